@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,6 +17,11 @@ PEER = ROOT / ".venv/peer/bin"
 EXAMPLES = ROOT / "examples"
 SHARED = Path(os.environ["VETBOX_SHARED"]) if os.environ.get("VETBOX_SHARED") else None
 FORMATS = ["text", "json", "feedback", "sarif", "junit", "github", "html"]
+
+# A program that loads the library must be built with the same sanitizers.
+SANITIZER_FLAGS = sorted(
+    set(re.findall(r"-fsanitize=[\w,]+", (BUILD / "compile_commands.json").read_text()))
+)
 
 needs_shared = pytest.mark.skipif(not SHARED, reason="VETBOX_SHARED is not set")
 

@@ -1,0 +1,1 @@
+<Project><Tasks></Project>
