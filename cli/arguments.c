@@ -1,7 +1,7 @@
 #include "arguments.h"
 
 #include "base/suggest.h"
-#include "validate/today.h"
+#include "gate/validate/today.h"
 
 bool is_help_flag(const char *word)
 {

@@ -1,8 +1,8 @@
 #include "cli.h"
 
 #include "arguments.h"
-#include "base/file.h"
 #include "base/suggest.h"
+#include "base/system/file.h"
 #include "handover.h"
 #include "help.h"
 #include "session.h"

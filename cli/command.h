@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/names.h"
-#include "base/output.h"
+#include "base/system/output.h"
 #include "model/registry.h"
 
 /* In order of severity, so that the worst of several is the largest. */

@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "report/report.h"
+#include "gate/report/report.h"
 
 #include <stdlib.h>
 #include <unistd.h>

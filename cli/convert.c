@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "formats/json_writer.h"
+#include "gate/validate/document.h"
+#include "gate/validate/loaded_policy.h"
 #include "reading.h"
-#include "validate/document.h"
-#include "validate/loaded_policy.h"
 
 enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT };
 

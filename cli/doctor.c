@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "box/box.h"
+#include "box/kernel/box.h"
 #include "run/config.h"
 #include "run/session.h"
 

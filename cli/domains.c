@@ -1,8 +1,8 @@
 #include "command.h"
 
-#include "gate/params.h"
-#include "validate/bundled.h"
-#include "validate/loaded_policy.h"
+#include "gate/policy/params.h"
+#include "gate/validate/bundled.h"
+#include "gate/validate/loaded_policy.h"
 
 static void add_params(buffer *out, const param_spec *specs)
 {

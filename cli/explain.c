@@ -1,9 +1,9 @@
 #include "command.h"
 
 #include "formats/json_writer.h"
-#include "gate/waivers.h"
+#include "gate/policy/waivers.h"
+#include "gate/validate/loaded_policy.h"
 #include "model/show.h"
-#include "validate/loaded_policy.h"
 
 static void add_heading(buffer *out, const policy *rules)
 {

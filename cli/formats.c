@@ -1,9 +1,9 @@
 #include "formats.h"
 
-#include "base/file.h"
 #include "base/suggest.h"
-#include "export/export.h"
-#include "report/feedback.h"
+#include "base/system/file.h"
+#include "gate/report/export.h"
+#include "gate/report/feedback.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* --format and --output. */
 #pragma once
 
-#include "base/staged_file.h"
+#include "base/system/staged_file.h"
 #include "command.h"
-#include "report/report.h"
+#include "gate/report/report.h"
 
 #define OUTPUT_OPTION {"--output", "FILE", .help = "write the report there, not to standard output"}
 

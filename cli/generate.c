@@ -1,7 +1,7 @@
 #include "generate.h"
 
 #include "base/suggest.h"
-#include "validate/bundled.h"
+#include "gate/validate/bundled.h"
 
 /* By the name that --help gives the value. One in small letters is the choices themselves. */
 completion_kind completion_of(const option_spec *option)

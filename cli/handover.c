@@ -1,7 +1,7 @@
 #include "handover.h"
 
-#include "base/process.h"
-#include "box/box.h"
+#include "base/system/process.h"
+#include "box/kernel/box.h"
 #include "run/config.h"
 
 #include <unistd.h>

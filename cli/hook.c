@@ -1,10 +1,10 @@
 /* The agents block on exit 2 with a reason. Any other failure lets the action go ahead. */
 #include "command.h"
 
-#include "base/file.h"
-#include "base/process.h"
+#include "base/system/file.h"
+#include "base/system/process.h"
 #include "formats/json_writer.h"
-#include "gate/builtins.h"
+#include "gate/policy/builtins.h"
 #include "hook/hook.h"
 #include "hook/install.h"
 #include "run/config.h"

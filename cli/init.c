@@ -1,11 +1,11 @@
 #include "command.h"
 
 #include "base/text.h"
+#include "gate/sheet/draft.h"
+#include "gate/validate/document.h"
+#include "gate/validate/loaded_policy.h"
 #include "reading.h"
 #include "run/config.h"
-#include "table/draft.h"
-#include "validate/document.h"
-#include "validate/loaded_policy.h"
 
 #include <errno.h>
 #include <fcntl.h>

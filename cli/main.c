@@ -1,6 +1,6 @@
 #include "cli.h"
 
-#include "gate/builtins.h"
+#include "gate/policy/builtins.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -21,8 +21,6 @@ cli_sources = files(
   'mcp_run.c',
   'progress.c',
   'replay.c',
-  'replay_json.c',
-  'replay_text.c',
   'run.c',
   'run_messages.c',
   'session.c',

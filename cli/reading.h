@@ -1,7 +1,7 @@
 /* The flags that say how to read a document, which several commands share. */
 #pragma once
 
-#include "formats/flags.h"
+#include "gate/readers/flags.h"
 
 /* clang-format off */
 static inline const char *input_format_at(size_t index)

@@ -1,9 +1,9 @@
 #include "command.h"
 
 #include "arguments.h"
-#include "export/html_replay.h"
 #include "formats.h"
-#include "replay_report.h"
+#include "gate/replay/html_replay.h"
+#include "gate/replay/report.h"
 
 enum { POLICY, DOCUMENT, BASELINE, AS_OF, EXPECT, REQUIRE_PASS, SIGNERS, FORMAT, OUTPUT, JSON };
 enum { AS_TEXT, AS_JSON, AS_HTML };

@@ -1,11 +1,11 @@
 #include "command.h"
 
-#include "box/box.h"
+#include "box/kernel/box.h"
+#include "box/zones/hosts.h"
 #include "run/config.h"
 #include "run/config_tables.h"
 #include "run/session.h"
 #include "run_messages.h"
-#include "zones/hosts.h"
 
 enum { CONFIG, LINE, TRACE, SIGN, DRY_RUN, WATCH_READS, NO_WATCH, ENV, NETWORK, READ, WRITE, HOME };
 

@@ -1,7 +1,7 @@
 #include "run_messages.h"
 
-#include "report/report.h"
-#include "zones/surroundings.h"
+#include "box/zones/surroundings.h"
+#include "gate/report/report.h"
 
 /* Every message passes through here, since any of them may repeat what an agent chose. */
 static void send(const session *run, console *io, buffer *text)

@@ -1,7 +1,7 @@
 #include "session_reply.h"
 
+#include "box/zones/surroundings.h"
 #include "formats/json_writer.h"
-#include "zones/surroundings.h"
 
 static void note_event(const session *run, void *context, const box_event *event)
 {

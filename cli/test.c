@@ -1,7 +1,7 @@
 #include "command.h"
 
 #include "arguments.h"
-#include "validate/policy_test.h"
+#include "gate/validate/policy_test.h"
 
 enum { STRICT, AS_OF };
 

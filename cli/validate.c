@@ -1,11 +1,11 @@
 #include "command.h"
 
 #include "arguments.h"
-#include "base/pipeline.h"
+#include "base/system/pipeline.h"
 #include "formats.h"
+#include "gate/validate/batch.h"
 #include "progress.h"
 #include "reading.h"
-#include "validate/batch.h"
 
 enum {
     POLICY,

@@ -4,8 +4,8 @@
 
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"
+#include "gate/validate/document.h"
 #include "model/equality.h"
-#include "validate/document.h"
 
 static const char *const for_trees[] = {
     "builtin:schedule",

@@ -1,8 +1,8 @@
 /* What the fuzz targets share. A target aborts where a property does not hold. */
 #pragma once
 
-#include "formats/reading.h"
-#include "validate/validate.h"
+#include "gate/validate/validate.h"
+#include "model/reading.h"
 
 /* What libFuzzer calls. */
 int LLVMFuzzerInitialize(int *count, char ***arguments);

@@ -1,10 +1,10 @@
 #include "fuzz.h"
 
 #include "base/memory.h"
-#include "export/export.h"
-#include "formats/read.h"
-#include "gate/builtins.h"
-#include "validate/replay.h"
+#include "gate/policy/builtins.h"
+#include "gate/readers/read.h"
+#include "gate/replay/replay.h"
+#include "gate/report/export.h"
 
 #include <expat.h>
 

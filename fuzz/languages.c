@@ -1,7 +1,7 @@
 /* What the author of a policy writes: expressions, schemas and the policy itself. */
 #include "fuzz.h"
 
-#include "expr/expr.h"
+#include "gate/expr/expr.h"
 
 static void start_run(expr_run *run)
 {

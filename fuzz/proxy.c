@@ -1,7 +1,7 @@
 /* The parser of requests to the proxy. No socket is opened. */
 #include "fuzz.h"
 
-#include "box/proxy_request.h"
+#include "box/proxy/request.h"
 
 static bool is_line_end(char byte)
 {

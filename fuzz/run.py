@@ -25,7 +25,7 @@ def write_seeds(target: str, folder: Path, most: int | None) -> int:
 
 
 def write_dictionary(target: str, path: Path) -> Path:
-    words = words_in(*SOURCES.get(target, ["domains/*"]))
+    words = words_in(*SOURCES.get(target, ["gate/auditors/*", "gate/schedule/audit*"]))
     path.write_bytes(b"".join(b'"%s"\n' % word for word in words))
     return path
 

@@ -101,14 +101,14 @@ def words_in(*patterns: str) -> list[bytes]:
 
 
 SOURCES = {
-    "expression": ["expr/*"],
-    "schema": ["schema/*"],
-    "shell": ["shell/*", "zones/command*"],
-    "xer": ["formats/xer*"],
-    "mspdi": ["formats/mspdi*"],
-    "table": ["formats/xlsx*", "table/*"],
-    "trace": ["trace/*", "validate/replay*"],
-    "policy": ["gate/*", "checks/*"],
+    "expression": ["gate/expr/*"],
+    "schema": ["gate/schema/*"],
+    "shell": ["box/shell/*", "box/commands/*"],
+    "xer": ["gate/schedule/xer*"],
+    "mspdi": ["gate/schedule/mspdi*"],
+    "table": ["gate/sheet/*"],
+    "trace": ["gate/trace/*", "gate/replay/*"],
+    "policy": ["gate/policy/*", "gate/checks/*"],
 }
 
 SEEDS: dict[str, Callable[[], Seeds]] = {

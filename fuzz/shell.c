@@ -1,9 +1,9 @@
 /* The shell parser and the check of a command. The text is only judged, and nothing runs it. */
 #include "fuzz.h"
 
+#include "box/commands/command.h"
+#include "box/shell/parse.h"
 #include "run/config.h"
-#include "shell/parse.h"
-#include "zones/command.h"
 
 static const plan *agent_plan(void)
 {

@@ -1,9 +1,9 @@
 /* Replay, of the bytes as they are and as a forger would seal them. */
 #include "fuzz.h"
 
-#include "base/file.h"
-#include "gate/builtins.h"
-#include "validate/replay.h"
+#include "base/system/file.h"
+#include "gate/policy/builtins.h"
+#include "gate/replay/replay.h"
 
 #include <fcntl.h>
 

@@ -12,7 +12,7 @@ def c_source(policies: list[Path]) -> str:
         arrays.append(f"static const unsigned char policy_{number}[] = {{{contents}}};")
         entries.append(f'    {{"{path.stem}", policy_{number}, sizeof policy_{number}}},')
     table = ["const bundled_policy bundled_policies[] = {", *entries, "    {0},", "};"]
-    return "\n".join(['#include "validate/bundled.h"', *arrays, *table, ""])
+    return "\n".join(['#include "gate/validate/bundled.h"', *arrays, *table, ""])
 
 
 if __name__ == "__main__":

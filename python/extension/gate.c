@@ -4,8 +4,8 @@
 
 #include "api/submission.h"
 #include "base/memory.h"
-#include "report/feedback.h"
-#include "report/in_memory.h"
+#include "gate/report/feedback.h"
+#include "gate/report/in_memory.h"
 
 #define CASE_CAPSULE "vetbox.case"
 

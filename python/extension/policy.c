@@ -3,7 +3,7 @@
 #include "native.h"
 
 #include "base/memory.h"
-#include "gate/builtins.h"
+#include "gate/policy/builtins.h"
 
 static input input_of(input_role role, const char *path, PyObject *bytes)
 {

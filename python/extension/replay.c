@@ -1,8 +1,8 @@
 #include "native.h"
 
 #include "base/memory.h"
-#include "validate/replay.h"
-#include "validate/today.h"
+#include "gate/replay/replay.h"
+#include "gate/validate/today.h"
 
 static PyObject *list_problems(const divergences *found)
 {

@@ -1,7 +1,7 @@
 #include "native.h"
 
 #include "api/sandbox.h"
-#include "zones/access.h"
+#include "box/zones/access.h"
 
 #define SANDBOX_CAPSULE "vetbox.sandbox"
 

@@ -1,6 +1,6 @@
 #include "api/handles.h"
 
-#include "gate/builtins.h"
+#include "gate/policy/builtins.h"
 
 #include <stdio.h>
 

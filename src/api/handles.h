@@ -1,7 +1,7 @@
 /* What the files behind vetbox.h share. */
 #pragma once
 
-#include "validate/loaded_policy.h"
+#include "gate/validate/loaded_policy.h"
 #include "vetbox.h"
 
 struct vetbox_policy {

@@ -1,9 +1,9 @@
 /* Checks and auditors that a C program brings. */
 #include "api/handles.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "gate/builtins.h"
+#include "base/system/file.h"
+#include "gate/policy/builtins.h"
 
 struct vetbox_call {
     buffer *message;

@@ -1,8 +1,8 @@
 #include "api/handles.h"
 
 #include "base/memory.h"
-#include "validate/replay.h"
-#include "validate/today.h"
+#include "gate/replay/replay.h"
+#include "gate/validate/today.h"
 
 #include <unistd.h>
 

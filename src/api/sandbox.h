@@ -1,8 +1,8 @@
 /* For the Python package, whose sandboxes are not files. */
 #pragma once
 
+#include "box/zones/sandbox.h"
 #include "vetbox.h"
-#include "zones/sandbox.h"
 
 struct vetbox_sandbox {
     sandbox zones;

@@ -1,6 +1,6 @@
 #include "api/submission.h"
 
-#include "validate/today.h"
+#include "gate/validate/today.h"
 
 #include <unistd.h>
 

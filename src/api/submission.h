@@ -1,8 +1,8 @@
 /* A document with the options that a program gave for it. */
 #pragma once
 
-#include "formats/flags.h"
-#include "validate/validate.h"
+#include "gate/readers/flags.h"
+#include "gate/validate/validate.h"
 #include "vetbox.h"
 
 /* `work` points into it, so it must not move once it is started. */

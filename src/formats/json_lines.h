@@ -1,7 +1,7 @@
 /* JSON Lines: each line that is not blank is a document of its own. */
 #pragma once
 
-#include "formats/reading.h"
+#include "model/reading.h"
 
 /* Set `rest` to the whole text, which is UTF-8. */
 typedef struct {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/output.h"
+#include "base/system/output.h"
 #include "model/value.h"
 
 /* Adds valid UTF-8 in quotes, with only the escapes that JSON demands. */

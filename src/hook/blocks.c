@@ -1,8 +1,8 @@
 #include "hook/blocks.h"
 
 #include "base/digest.h"
-#include "base/file.h"
-#include "base/process.h"
+#include "base/system/file.h"
+#include "base/system/process.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
  * each event has a process of its own. */
 #pragma once
 
-#include "zones/path.h"
+#include "box/zones/path.h"
 
 typedef struct {
     path_text file; /* empty if there is no place for it */

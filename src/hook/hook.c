@@ -1,8 +1,8 @@
 #include "hook/hook.h"
 
+#include "gate/report/report.h"
 #include "hook/blocks.h"
 #include "hook/permission.h"
-#include "report/report.h"
 #include "run/config.h"
 #include "run/draft.h"
 

@@ -1,7 +1,7 @@
 #include "hook/install.h"
 
-#include "base/file.h"
-#include "base/staged_file.h"
+#include "base/system/file.h"
+#include "base/system/staged_file.h"
 #include "base/text.h"
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"

@@ -1,8 +1,8 @@
 /* Puts the hook into a client's settings for the project. */
 #pragma once
 
+#include "box/zones/sandbox.h"
 #include "hook/settings.h"
-#include "zones/sandbox.h"
 
 typedef struct {
     path_text file; /* set as soon as it is known, for the error */

@@ -1,9 +1,9 @@
 #include "hook/permission.h"
 
 #include "base/text.h"
+#include "box/commands/command.h"
+#include "box/zones/runtime.h"
 #include "hook/clients.h"
-#include "zones/command.h"
-#include "zones/runtime.h"
 
 #define HOLDS_THE_HOOK "Holds the settings of vetbox's hook (read-only)"
 

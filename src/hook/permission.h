@@ -1,8 +1,8 @@
 /* Whether the zones allow a call of a tool. */
 #pragma once
 
+#include "box/zones/sandbox.h"
 #include "hook/tools.h"
-#include "zones/sandbox.h"
 
 typedef struct {
     const sandbox *zones;

@@ -1,6 +1,6 @@
 #include "mcp/capture.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 #include <errno.h>

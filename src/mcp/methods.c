@@ -3,8 +3,8 @@
 
 #include "formats/json_member.h"
 #include "formats/json_writer.h"
+#include "gate/report/report.h"
 #include "model/show.h"
-#include "report/report.h"
 
 #define STATELESS_REVISION "2026-07-28"
 #define REVISION_WITH_BATCHES "2025-03-26"

@@ -1,9 +1,9 @@
 #include "mcp/scope.h"
 
 #include "base/suggest.h"
+#include "box/zones/access.h"
+#include "gate/validate/bundled.h"
 #include "run/config.h"
-#include "validate/bundled.h"
-#include "zones/access.h"
 
 static bool is_served(const mcp_scope *scope, const agent_settings *agent)
 {

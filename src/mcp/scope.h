@@ -1,8 +1,8 @@
 /* What a client may name. It speaks for a model, so it gets no more than the agent would. */
 #pragma once
 
+#include "box/zones/sandbox.h"
 #include "model/registry.h"
-#include "zones/sandbox.h"
 
 typedef struct {
     const char *config;     /* NULL if there is none */

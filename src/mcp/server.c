@@ -1,6 +1,6 @@
 #include "mcp/server.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"

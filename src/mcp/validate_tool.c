@@ -1,7 +1,7 @@
 #include "mcp/tool.h"
 
 #include "formats/json_writer.h"
-#include "report/feedback.h"
+#include "gate/report/feedback.h"
 #include "run/draft.h"
 
 #include <errno.h>

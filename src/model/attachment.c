@@ -1,6 +1,6 @@
 #include "model/attachment.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "base/text.h"
 
 /* `path` is tidy, and is empty or ends in a slash. */

@@ -1,7 +1,7 @@
 #include "model/input.h"
 
-#include "base/file.h"
 #include "base/limits.h"
+#include "base/system/file.h"
 
 static size_t size_limit(input_role role)
 {

@@ -10,9 +10,11 @@ library_sources += files(
   'id.c',
   'input.c',
   'path.c',
+  'reading.c',
   'recording.c',
   'registry.c',
   'selector.c',
+  'settings.c',
   'show.c',
   'value.c',
 )

@@ -1,8 +1,8 @@
 #include "run/config.h"
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include "formats/json_reader.h"
-#include "formats/read.h"
+#include "gate/readers/read.h"
 #include "run/config_policies.h"
 #include "run/config_tables.h"
 

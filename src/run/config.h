@@ -1,7 +1,7 @@
 /* vetbox.toml */
 #pragma once
 
-#include "zones/sandbox.h"
+#include "box/zones/sandbox.h"
 
 #define CONFIG_NAME "vetbox.toml"
 

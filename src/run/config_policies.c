@@ -1,8 +1,8 @@
 #include "run/config_policies.h"
 
-#include "gate/builtins.h"
-#include "validate/loaded_policy.h"
-#include "zones/outputs.h"
+#include "box/zones/outputs.h"
+#include "gate/policy/builtins.h"
+#include "gate/validate/loaded_policy.h"
 
 /* A policy that does not load stops its own agent's run, and nobody else's. */
 static bool freeze_named_files(sandbox *zones, const char *path, fault *error)

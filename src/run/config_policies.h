@@ -1,6 +1,6 @@
 #pragma once
 
-#include "zones/sandbox.h"
+#include "box/zones/sandbox.h"
 
 /* Resolves the policy of every agent's outputs, and makes all that they rest on unwritable for all
  * agents. `zones` must be settled. */

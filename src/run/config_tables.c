@@ -1,7 +1,7 @@
 #include "run/config_tables.h"
 
+#include "box/zones/hosts.h"
 #include "model/show.h"
-#include "zones/hosts.h"
 
 static const char *const file_keys[] = {"sandbox", "agents", NULL};
 static const char *const sandbox_keys[] = {

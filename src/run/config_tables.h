@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gate/settings.h"
-#include "zones/sandbox.h"
+#include "box/zones/sandbox.h"
+#include "model/settings.h"
 
 /* Copies the settings out of the tree of a vetbox.toml, with paths as they are written. */
 bool config_read_tables(settings_reader *in, const value *root, sandbox *zones);

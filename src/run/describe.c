@@ -1,8 +1,8 @@
 #include "run/launch.h"
 
 #include "base/text.h"
-#include "zones/surroundings.h"
-#include "zones/warnings.h"
+#include "box/zones/surroundings.h"
+#include "box/zones/warnings.h"
 
 static void add_line(buffer *out, const char *heading, const char *text, const char *note)
 {

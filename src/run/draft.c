@@ -1,8 +1,8 @@
 #include "run/draft.h"
 
-#include "base/file.h"
-#include "report/feedback.h"
-#include "report/in_memory.h"
+#include "base/system/file.h"
+#include "gate/report/feedback.h"
+#include "gate/report/in_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

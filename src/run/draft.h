@@ -1,9 +1,9 @@
 /* One output of an agent: its policy, and the bytes that the gate last saw. */
 #pragma once
 
-#include "report/report.h"
-#include "validate/validate.h"
-#include "zones/sandbox.h"
+#include "box/zones/sandbox.h"
+#include "gate/report/report.h"
+#include "gate/validate/validate.h"
 
 #include <sys/stat.h>
 

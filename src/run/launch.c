@@ -1,12 +1,12 @@
 #include "run/launch.h"
 
-#include "box/box.h"
-#include "trace/signature.h"
-#include "zones/command.h"
-#include "zones/hidden.h"
-#include "zones/layout.h"
-#include "zones/runtime.h"
-#include "zones/surroundings.h"
+#include "base/system/signature.h"
+#include "box/commands/command.h"
+#include "box/kernel/box.h"
+#include "box/zones/hidden.h"
+#include "box/zones/layout.h"
+#include "box/zones/runtime.h"
+#include "box/zones/surroundings.h"
 
 #include <unistd.h>
 

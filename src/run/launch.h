@@ -2,7 +2,7 @@
  * each command gets a new one. */
 #pragma once
 
-#include "zones/access.h"
+#include "box/zones/access.h"
 
 typedef struct {
     const char *line;         /* for a shell; or else */

@@ -1,6 +1,6 @@
 #include "run/lock.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* One agent has one gated run at a time: two would judge each other's files. */
 #pragma once
 
-#include "zones/sandbox.h"
+#include "box/zones/sandbox.h"
 
 typedef struct {
     bool is_held;

@@ -7,6 +7,7 @@ library_sources += files(
   'launch.c',
   'lock.c',
   'question.c',
+  'records.c',
   'release.c',
   'session.c',
   'session_open.c',

@@ -1,9 +1,9 @@
 #include "run/question.h"
 
 #include "base/text.h"
+#include "box/commands/command.h"
 #include "formats/json_writer.h"
 #include "run/config.h"
-#include "zones/command.h"
 
 static decision ask_about_path(const plan *reach, const char *current, const char *path,
                                access_mode mode)

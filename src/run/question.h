@@ -1,7 +1,7 @@
 /* One question to the zones, as `vetbox check` and the library ask it. */
 #pragma once
 
-#include "zones/access.h"
+#include "box/zones/access.h"
 
 typedef enum { ASK_WRITE, ASK_READ, ASK_COMMAND } question_kind;
 

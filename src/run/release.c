@@ -1,6 +1,6 @@
 #include "run/release.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "run/draft.h"
-#include "trace/run_records.h"
+#include "run/records.h"
 
 /* Fails if something other than a file stands at the output's release path. */
 bool release_check(const gated_output *spec, fault *error);

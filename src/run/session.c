@@ -1,7 +1,7 @@
 #include "run/session.h"
 
+#include "box/zones/git.h"
 #include "run/release.h"
-#include "zones/git.h"
 
 #include <unistd.h>
 

@@ -1,11 +1,11 @@
 /* One run of one agent: open, then commands and the gate in turn, then finish and close. */
 #pragma once
 
-#include "box/box.h"
+#include "box/kernel/box.h"
 #include "run/draft.h"
 #include "run/launch.h"
 #include "run/lock.h"
-#include "trace/run_records.h"
+#include "run/records.h"
 
 typedef struct session session;
 

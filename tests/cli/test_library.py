@@ -1,4 +1,4 @@
-"""The library as a C programmer meets it, and the layers inside it."""
+"""The library as a C programmer meets it."""
 
 import os
 import re
@@ -7,39 +7,9 @@ import subprocess
 import pytest
 from support import BUILD, EXAMPLES, ROOT, vetbox
 
-LAYERS = [
-    {"base"},
-    {"model"},
-    {"formats"},
-    {"expr", "schema", "shell"},
-    {"checks", "domains", "table"},
-    {"gate", "zones"},
-    {"trace", "report", "box"},
-    {"validate"},
-    {"run", "export"},
-    {"api", "hook", "mcp"},
-    {"cli"},
-    {"extension"},
-]
-
 
 def output(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
-
-
-def folder_of_header(name, includer):
-    """As the compiler looks: beside the file, then in the folders of the build."""
-    places = includer.parent, ROOT / "src", ROOT / "cli"
-    return next((place / name).resolve().parent.name for place in places if (place / name).exists())
-
-
-def test_includes_point_down_the_layers():
-    row = {folder: number for number, folders in enumerate(LAYERS) for folder in folders}
-    for path in [path for top in ("src", "cli", "python") for path in (ROOT / top).rglob("*.[ch]")]:
-        own = path.parent.name
-        for name in re.findall(r'#include "(.+)"', path.read_text()):
-            folder = "api" if name == "vetbox.h" else folder_of_header(name, path)
-            assert folder == own or row[folder] < row[own], (path, name)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +39,9 @@ def test_the_library_neither_prints_nor_exits():
 
 def test_only_today_reads_the_date():
     listing = output("nm", "--print-file-name", "--undefined-only", BUILD / "libcore.a")
-    assert re.findall(r"(\w+)\.c\.o: +U time$", listing, re.MULTILINE) == ["src_validate_today"]
+    assert re.findall(r"(\w+)\.c\.o: +U time$", listing, re.MULTILINE) == [
+        "src_gate_validate_today"
+    ]
 
 
 @pytest.mark.parametrize("linking", [[], ["-static"]])

@@ -142,7 +142,9 @@ def test_a_destination_that_is_no_file_is_an_error_and_is_left_alone(destination
 
 
 def test_recorded_traces_of_every_revision_replay():
-    current = re.search(r"TRACE_REVISION = (\d+)", (ROOT / "src/trace/record.h").read_text())[1]
+    current = re.search(r"TRACE_REVISION = (\d+)", (ROOT / "src/gate/trace/record.h").read_text())[
+        1
+    ]
     assert list(ROOT.glob(f"tests/traces/revision-{current}/*.jsonl")), "see tests/traces/README.md"
     for path in ROOT.glob("tests/traces/revision-*/*.jsonl"):
         result = vetbox("replay", path)

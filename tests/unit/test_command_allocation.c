@@ -5,9 +5,9 @@
  * So only some are failed, unless VETBOX_STRESS is set. */
 #include "harness.h"
 
-#include "base/file.h"
+#include "base/system/file.h"
 #include "cli.h"
-#include "gate/builtins.h"
+#include "gate/policy/builtins.h"
 
 #include <stdio.h>
 #include <stdlib.h>

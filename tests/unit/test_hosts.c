@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "base/macros.h"
-#include "zones/hosts.h"
+#include "box/zones/hosts.h"
 
 typedef struct {
     const char *host;

@@ -1,9 +1,9 @@
 /* Checks and auditors that are added at run time. */
 #include "harness.h"
 
-#include "gate/builtins.h"
-#include "validate/replay.h"
-#include "validate/validate.h"
+#include "gate/policy/builtins.h"
+#include "gate/replay/replay.h"
+#include "gate/validate/validate.h"
 
 #define DIGEST_A "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
 #define DIGEST_B "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb"

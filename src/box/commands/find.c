@@ -1,0 +1,117 @@
+/* find: where it starts, what it deletes and what it runs. */
+#include "base/system/file.h"
+#include "box/commands/options.h"
+
+static const name_set actions_that_run = "-exec -execdir -ok -okdir";
+static const name_set actions_that_write = "-fprint -fprint0 -fprintf -fls";
+static const name_set tests_with_value =
+    "-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -regextype "
+    "-type -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -mtime -atime "
+    "-ctime -mmin -amin -cmin -newer -anewer -cnewer -newermt -used -maxdepth -mindepth -printf";
+
+/* These leave practically everything under the start to be acted on. */
+static const name_set selecting_nothing =
+    "-depth -xdev -mount -follow -maxdepth -mindepth -print -print0 -printf -ls -true -a -and ( )";
+
+typedef struct {
+    judge *j;
+    const shell_state *shell;
+    word_list starts, starts_end;
+    bool is_selective; /* a test has come before this point */
+} search;
+
+static void judge_removals(const search *s)
+{
+    for (word_list start = s->starts; !s->is_selective && start < s->starts_end; start++)
+        judge_removal(s->j, s->shell->folders.current, *start);
+}
+
+static void judge_starts(const search *s, path_use use)
+{
+    for (word_list start = s->starts; start < s->starts_end; start++)
+        judge_path(s->j, s->shell->folders.current, *start, use);
+}
+
+/* A pattern that stands for the files found. It is absolute, so -execdir does not change it. */
+static const char *files_under(const search *s, const char *start)
+{
+    const char *folder = judge_folder(s->j, s->shell->folders.current, start);
+    buffer pattern = {0};
+    buffer_printf(&pattern, "%s/" MARK_WILDCARD "?" MARK_WILDCARD "*",
+                  folder ? folder : MARK_COMPUTED);
+    return judge_keep(s->j, &pattern);
+}
+
+static void judge_run_under(const search *s, const char *start, word_list action, word_list end)
+{
+    judge *j = s->j;
+    const char *found = files_under(s, start);
+    name_list words = {0};
+    for (word_list word = action + 1; word < end; word++) {
+        const char *filled = judge_replace(j, *word, "{}", MARK_COMPUTED);
+        if (!judge_add_word(j, &words, word_is(*word, "{}") ? found : filled))
+            return;
+    }
+    shell_state own = *s->shell;
+    if (strstr(*action, "dir"))
+        own.folders = (shell_folders){0};
+    if (words.count && judge_enter(j)) {
+        judge_program(j, &own, words.each);
+        judge_leave(j);
+    }
+}
+
+/* Returns the last word of the action. */
+static word_list judge_run(const search *s, word_list action)
+{
+    word_list end = action + 1;
+    bool takes_files = false;
+    for (; *end && !word_is(*end, ";") && !(word_is(*end, "+") && word_is(end[-1], "{}")); end++)
+        takes_files |= word_is(*end, "{}");
+    if (takes_files && word_is(file_base_name(action[1]), "rm"))
+        judge_removals(s);
+    for (word_list start = s->starts; start < s->starts_end; start++)
+        judge_run_under(s, *start, action, end);
+    return *end ? end : end - 1;
+}
+
+static bool selects(word_list test)
+{
+    if (word_is(*test, "-type"))
+        return !test[1] || !set_has("f d", span_of(test[1]));
+    return !set_has(selecting_nothing, span_of(*test));
+}
+
+/* Returns the last word that it has dealt with. */
+static word_list judge_term(search *s, word_list term)
+{
+    span name = span_of(*term);
+    if (set_has(actions_that_run, name))
+        return judge_run(s, term);
+    if (set_has(actions_that_write, name) && term[1]) {
+        judge_path(s->j, s->shell->folders.current, term[1], USE_WRITE);
+        return term + 1;
+    }
+    if (span_is(name, "-delete")) {
+        judge_removals(s);
+        judge_starts(s, USE_WRITE);
+        return term;
+    }
+    s->is_selective |= selects(term);
+    return term + (term[1] && set_has(tests_with_value, name));
+}
+
+void judge_find(judge *j, shell_state *shell, word_list arguments)
+{
+    static const char *const here[] = {".", NULL};
+    while (*arguments && set_has("-H -L -P -O1 -O2 -O3 --", span_of(*arguments)))
+        arguments++;
+    word_list term = arguments;
+    while (*term && **term != '-' && !set_has("( !", span_of(*term)))
+        term++;
+    bool has_starts = term > arguments;
+    search s = {j, shell, has_starts ? arguments : here, has_starts ? term : here + 1, false};
+    judge_starts(&s, USE_READ);
+    for (; *term && judge_spend(j, (size_t)(s.starts_end - s.starts)); term++)
+        term = judge_term(&s, term);
+}

@@ -1,0 +1,17 @@
+library_sources += files(
+  'command.c',
+  'find.c',
+  'folders.c',
+  'functions.c',
+  'options.c',
+  'paths.c',
+  'program.c',
+  'removal.c',
+  'shells.c',
+  'tar.c',
+  'tools.c',
+  'verdict.c',
+  'walk.c',
+  'words.c',
+  'wrappers.c',
+)

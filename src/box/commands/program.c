@@ -1,0 +1,73 @@
+/* One program with its arguments: is it blocked, and who knows what the arguments mean? */
+#include "base/system/file.h"
+#include "base/text.h"
+#include "box/commands/options.h"
+#include "box/zones/blocked.h"
+
+static const struct {
+    name_set names;
+    program_handler *handle;
+} handlers[] = {
+    {"sh bash dash zsh ksh mksh ash rbash", judge_shell},
+    {". source", judge_source},
+    {"eval", judge_eval},
+    {"trap", judge_trap},
+    {"cd", judge_cd},
+    {"pushd", judge_pushd},
+    {"popd", judge_popd},
+    {"return exit", judge_return},
+    {"unset", judge_unset},
+    {"find", judge_find},
+    {"tar", judge_tar},
+    {"rm", judge_rm},
+};
+
+static const name_set downloaders = "curl wget fetch aria2c http https xh nc ncat";
+
+/* Their output is meant for eval, and running it is no more than running the tool. */
+static const name_set setup_tools =
+    "pyenv rbenv nodenv goenv jenv plenv conda mamba micromamba fnm mise asdf direnv brew opam "
+    "luarocks ssh-agent dircolors dbus-launch starship zoxide minikube docker-machine";
+
+static bool prints_setup(span name, word_list arguments)
+{
+    const char *subcommand = *arguments ? *arguments : "";
+    if (span_is(name, "poetry"))
+        return word_is(subcommand, "env");
+    return set_has(setup_tools, name) || (set_has("completion completions", span_of(subcommand)) &&
+                                          !set_has("echo printf cat", name));
+}
+
+static void judge_arguments(judge *j, shell_state *shell, span name, word_list arguments)
+{
+    for (size_t i = 0; i < COUNT_OF(handlers); i++) {
+        if (set_has(handlers[i].names, name)) {
+            handlers[i].handle(j, shell, arguments);
+            return;
+        }
+    }
+    if (!judge_wrapper(j, shell, name, arguments))
+        judge_file_tool(j, shell, name, arguments);
+}
+
+/* Only the last part of the name counts, so $VENV/bin/python is known and $DIR/sudo is blocked.
+ * Apart from its caller, so that the reason is off the stack during the recursion. */
+__attribute__((noinline)) static bool judge_name(judge *j, const char *name)
+{
+    if (strpbrk(name, MARKS_OF_UNKNOWN_TEXT MARK_WILDCARD))
+        judge_refuse(j, decision_refuse(ZONE_SYSTEM, "The command name is computed"));
+    else if (blocked_has(j->reach->zones, span_of(name)))
+        judge_block(j, text_show(span_of(name)).text);
+    else
+        return true;
+    return false;
+}
+
+void judge_program(judge *j, shell_state *shell, word_list words)
+{
+    span name = span_of(file_base_name(words[0]));
+    j->downloads += set_has(downloaders, name);
+    j->last_printed_setup = prints_setup(name, words + 1);
+    if (judge_name(j, name.bytes))
+        judge_arguments(j, shell, name, words + 1);
+}

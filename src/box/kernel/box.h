@@ -1,0 +1,46 @@
+/* Runs one command so that the kernel keeps it to a plan.
+ *
+ * Three processes take part. The supervisor, which is the caller, stays outside for signals and
+ * events. An init sets up the box, keeps the time limit and reaps. The command sheds its rights and
+ * is executed. For a list of hosts a fourth, the proxy, stays outside too. */
+#pragma once
+
+#include "box/zones/event.h"
+
+enum {
+    STATUS_REFUSED = 123,
+    STATUS_TIME_LIMIT = 124,
+    STATUS_NOT_CONFINED = 125,
+    STATUS_NOT_EXECUTABLE = 126,
+    STATUS_NOT_FOUND = 127,
+};
+
+/* Which denials are reported. This never changes what is denied. */
+typedef enum { WATCH_WRITES, WATCH_READS_TOO, WATCH_NOTHING } watch_level;
+
+typedef struct {
+    const plan *reach; /* finished by layout_finish() */
+    const char *folder;
+    const char *const *words; /* ending with NULL; or NULL, to set everything up and run nothing */
+    size_t attempt;           /* 0 unless the run is gated */
+    span feedback;            /* on the attempt before; may be empty */
+    watch_level watch;
+    box_listener listener; /* may be zeroed */
+    int lifeline; /* a descriptor that ends the box once it is readable or closed; 0 for none */
+} box_job;
+
+typedef struct {
+    int status;             /* 128 + N for a signal */
+    size_t unlisted_events; /* past the limit, they are only counted */
+    bool was_interrupted;   /* someone asked the run to end */
+} box_ending;
+
+/* Returns once the command and all that it started are dead. If the status is one of ours instead
+ * of the command's, returns false and says why. The calling process must have only one thread. */
+bool box_run(const box_job *job, box_ending *ending, fault *error);
+
+/* The version of Landlock that the kernel offers, or 0. */
+int box_landlock_version(void);
+
+/* Lists what the box will not stop for this plan on this kernel. */
+bool box_find_gaps(const plan *reach, arena *pool, name_list *gaps);

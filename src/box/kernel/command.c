@@ -1,0 +1,100 @@
+/* The last steps before the agent's program. Their order matters, and each comment says why. */
+#include "box/kernel/inside.h"
+
+#include "base/system/file.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/close_range.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+/* With no-new-privs set and nothing permitted, not even root regains a capability at exec. */
+static bool drop_privileges(fault *error)
+{
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
+    for (unsigned long capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++)
+        ;
+    return (syscall(SYS_capset, &header, none) == 0 &&
+            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
+           fault_from_errno(error, "cannot confine: cannot drop privileges");
+}
+
+/* The agent may have changed a kept home, so this runs with no more than the agent's own rights.
+ * A link is only a convenience, and one that cannot be made is left out. */
+static void link_home(const box *self)
+{
+    const name_list *paths = &self->reach->home_links;
+    for (size_t i = 0; i < paths->count; i++) {
+        path_text link =
+            path_join(self->folders.home, paths->each[i] + strlen(self->reach->zones->home));
+        fault ignored;
+        if (access(paths->each[i], F_OK) == 0 &&
+            file_make_folders(path_parent(link.text).text, &ignored) &&
+            symlink(paths->each[i], link.text) != 0)
+            continue;
+    }
+}
+
+static bool lower_limit(unsigned resource, rlim_t most)
+{
+    struct rlimit limit;
+    if (most == 0 || getrlimit(resource, &limit) != 0)
+        return most == 0;
+    limit.rlim_max = most < limit.rlim_max ? most : limit.rlim_max;
+    limit.rlim_cur = most < limit.rlim_cur ? most : limit.rlim_cur;
+    return setrlimit(resource, &limit) == 0;
+}
+
+/* RLIMIT_AS would kill node, which reserves far more than it uses. Init counts as a process. */
+static bool set_limits(const agent_limits *limits, fault *error)
+{
+    return (lower_limit(RLIMIT_NPROC, limits->processes ? limits->processes + 1 : 0) &&
+            lower_limit(RLIMIT_FSIZE, (rlim_t)limits->file_mb << 20) &&
+            lower_limit(RLIMIT_DATA, (rlim_t)limits->memory_mb << 20)) ||
+           fault_from_errno(error, "cannot confine: cannot set the limits");
+}
+
+static bool confine(const box *self, fault *error)
+{
+    /* Marked, not closed, since a failed exec must still reach the socket of notices. */
+    if (syscall(SYS_close_range, 3, ~0U, CLOSE_RANGE_CLOEXEC) != 0)
+        return fault_from_errno(error, "cannot confine: cannot close inherited descriptors");
+    if (chdir(self->job->folder) != 0)
+        return fault_set(error, "cannot start in %s: %s", self->job->folder, errno_text(errno));
+    SCOPED_DESCRIPTOR root = open_exactly(AT_FDCWD, "/");
+    notice_send(self->notices, &(notice){.kind = NOTICE_ROOT}, root);
+    /* Landlock and seccomp both demand no-new-privs first. */
+    if (!drop_privileges(error) || !landlock_restrict(self, error) || !filter_install(self, error))
+        return false;
+    link_home(self);
+    /* The limits come last, so that a small one cannot make the other steps fail. */
+    return filter_install_watch(self, error) && set_limits(&self->reach->agent->limits, error);
+}
+
+void command_main(box *self)
+{
+    fault error;
+    if (!confine(self, &error))
+        box_fail(self, STATUS_NOT_CONFINED, &error);
+    const char *const *words = self->job->words;
+    if (!words)
+        _exit(0);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &self->callers_mask, NULL);
+    environ = (char **)self->environment.each;
+    execvp(words[0], (char *const *)words);
+    bool is_absent = errno == ENOENT || errno == ENOTDIR;
+    fault_set(
+        &error, "cannot run %s in the box: %s%s", text_quote(span_of(words[0])).text,
+        errno_text(errno),
+        is_absent
+            ? "; if it or its interpreter lies outside the project, add that folder to runtime"
+            : "");
+    box_fail(self, is_absent ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE, &error);
+}

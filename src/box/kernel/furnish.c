@@ -1,0 +1,136 @@
+#include "box/kernel/furnish.h"
+
+#include "box/kernel/mounts.h"
+#include "box/zones/places.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+bool furnish_from_host(int root, const char *source, const char *path, unsigned attributes)
+{
+    SCOPED_DESCRIPTOR original = open_exactly(AT_FDCWD, source);
+    struct stat status;
+    if (original < 0 || fstat(original, &status) != 0)
+        return false;
+    SCOPED_DESCRIPTOR copy = mount_copy(original, attributes);
+    return copy >= 0 && mount_make_point(root, path, S_ISDIR(status.st_mode)) &&
+           mount_attach(root, path, copy);
+}
+
+static bool add_new(int root, const char *path, const char *type, const char *const *options,
+                    unsigned attributes)
+{
+    SCOPED_DESCRIPTOR mount = mount_new(type, options, attributes);
+    return mount >= 0 && mount_make_point(root, path, true) && mount_attach(root, path, mount);
+}
+
+/* Files here take memory that RLIMIT_DATA does not see, so the same limit is their size. */
+static bool add_scratch(const box *self, int root, const char *path, const char *mode)
+{
+    size_t megabytes = self->reach->agent->limits.memory_mb;
+    char size[32];
+    snprintf(size, sizeof size, "%zum", megabytes);
+    const char *const options[] = {"mode", mode, megabytes ? "size" : NULL, size, NULL};
+    return add_new(root, path, "tmpfs", options, MOUNT_PLAIN);
+}
+
+static bool add_all_scratch(const box *self, int root)
+{
+    const char *kept = self->reach->kept_home;
+    return add_scratch(self, root, "/tmp", "1777") && add_scratch(self, root, "/dev/shm", "1777") &&
+           (kept ? furnish_from_host(root, kept, BOX_HOME, MOUNT_PLAIN)
+                 : add_scratch(self, root, BOX_HOME, "700"));
+}
+
+/* A device can still be written through a read-only mount, but its mode cannot be changed. */
+static bool add_device(int root, const char *source, const char *path)
+{
+    return furnish_from_host(root, source, path,
+                             MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC);
+}
+
+/* The caller's terminal is not in the private /dev/pts, and some programs insist on its name. */
+static void add_terminal(int root)
+{
+    char name[PATH_MAX];
+    if (ttyname_r(STDIN_FILENO, name, sizeof name) == 0)
+        add_device(root, name, "/dev/console");
+}
+
+static bool add_devices(int root)
+{
+    static const char *const devices[] = HARMLESS_DEVICES;
+    static const known_link links[] = {
+        {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
+        {"/dev/stdout", "/proc/self/fd/1"}, {"/dev/stderr", "/proc/self/fd/2"},
+        {"/dev/ptmx", "pts/ptmx"},
+    };
+    bool ok = true;
+    for (const char *const *device = devices; ok && *device; device++)
+        ok = add_device(root, *device, *device);
+    for (size_t i = 0; ok && i < COUNT_OF(links); i++)
+        ok = mount_make_link(root, links[i].path, links[i].target);
+    add_terminal(root);
+    const char *const options[] = {"mode", "620", "ptmxmode", "666", NULL};
+    return ok &&
+           add_new(root, "/dev/pts", "devpts", options, MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC);
+}
+
+/* Read-only, because root owns /proc/sys even without capabilities. Init is left out of it. */
+static bool add_proc(int root)
+{
+    const char *const options[] = {"hidepid", "ptraceable", NULL};
+    return add_new(root, "/proc", "proc", options,
+                   MOUNT_PLAIN | MOUNT_ATTR_NOEXEC | MOUNT_ATTR_RDONLY);
+}
+
+static bool add_file(int root, const char *path, buffer *contents)
+{
+    bool ok =
+        !contents->failed && write_file_at(root, path, O_CREAT | O_EXCL, buffer_span(contents));
+    buffer_clear(contents);
+    return ok;
+}
+
+static bool add_made_up_files(const box *self, int root, buffer *text)
+{
+    const char *name = surroundings_user_name(self->reach);
+    buffer_printf(text, "%s:x:%u:%u:%s:" BOX_HOME ":/bin/sh\n", name, self->user, self->group,
+                  name);
+    if (!mount_make_point(root, "/etc", true) || !add_file(root, "etc/passwd", text))
+        return false;
+    buffer_printf(text, "%s:x:%u:\n", name, self->group);
+    if (!add_file(root, "etc/group", text))
+        return false;
+    buffer_add_string(text, "127.0.0.1 localhost vetbox\n::1 localhost\n");
+    if (!add_file(root, "etc/hosts", text))
+        return false;
+    buffer_add(text, buffer_span(&self->git_identity));
+    if (!add_file(root, "etc/gitconfig", text))
+        return false;
+    buffer_add(text, self->job->feedback);
+    if (self->folders.feedback && !add_file(root, &BOX_FEEDBACK[1], text))
+        return false;
+    path_text resolver;
+    fault ignored;
+    return !self->reach->agent->has_host_network ||
+           !path_resolve("/", "/etc/resolv.conf", NULL, &resolver, &ignored) ||
+           !path_read_start(resolver.text, 1 << 16, text) ||
+           add_file(root, "etc/resolv.conf", text);
+}
+
+bool furnish_root(const box *self, int root, fault *error)
+{
+    if (!add_proc(root))
+        return machine_refused(error, "mount a fresh /proc");
+    if (!add_devices(root))
+        return machine_refused(error, "mount the devices");
+    if (!add_all_scratch(self, root))
+        return machine_refused(error, "mount scratch space and the home");
+    buffer text = {0};
+    bool ok = add_made_up_files(self, root, &text) ||
+              fault_from_errno(error, "cannot confine: cannot fill /etc");
+    buffer_free(&text);
+    return ok;
+}

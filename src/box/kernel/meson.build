@@ -1,0 +1,21 @@
+if has_box
+  library_sources += files(
+    'command.c',
+    'filter.c',
+    'furnish.c',
+    'init.c',
+    'landlock.c',
+    'machine.c',
+    'mounts.c',
+    'namespaces.c',
+    'notice.c',
+    'root.c',
+    'scratch.c',
+    'standard_input.c',
+    'supervisor.c',
+    'watch.c',
+    'watch_judge.c',
+  )
+else
+  library_sources += files('unavailable.c')
+endif

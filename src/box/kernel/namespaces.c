@@ -1,0 +1,74 @@
+#include "box/kernel/inside.h"
+
+#include <fcntl.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/utsname.h>
+
+/* Once it has wrapped, the kernel hands out no process id below this one. */
+enum { FIRST_REUSED_PID = 300, HIGHEST_PID = 4194304 };
+
+static bool map_to_itself(const char *file, unsigned id)
+{
+    char line[64];
+    snprintf(line, sizeof line, "%u %u 1", id, id);
+    return write_file_at(AT_FDCWD, file, 0, span_of(line));
+}
+
+static bool raise_loopback(void)
+{
+    SCOPED_DESCRIPTOR any = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
+    return any >= 0 && ioctl(any, SIOCSIFFLAGS, &loopback) == 0;
+}
+
+static bool pid_max_is_per_namespace(void)
+{
+    struct utsname kernel;
+    if (uname(&kernel) != 0)
+        return false;
+    char *dot;
+    long major = strtol(kernel.release, &dot, 10);
+    long minor = *dot == '.' ? strtol(dot + 1, NULL, 10) : 0;
+    return major > 6 || (major == 6 && minor >= 14);
+}
+
+static bool write_setting(const char *file, size_t number)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%zu", number);
+    return write_file_at(AT_FDCWD, file, 0, span_of(text));
+}
+
+/* RLIMIT_NPROC never binds root, so the namespace gets just that many process ids instead. */
+static bool limit_processes_of_root(const box *self, fault *error)
+{
+    size_t limit = self->reach->agent->limits.processes;
+    if (!limit || !self->is_root || limit > HIGHEST_PID - FIRST_REUSED_PID)
+        return true;
+    /* Before Linux 6.14 the write below would limit the whole machine. */
+    if (!pid_max_is_per_namespace())
+        return fault_set(error,
+                         "cannot confine: a limit on root's processes needs Linux 6.14; run as an "
+                         "ordinary user, or drop that limit");
+    return (write_setting("/proc/sys/kernel/pid_max", FIRST_REUSED_PID + limit) &&
+            write_setting("/proc/sys/kernel/ns_last_pid", FIRST_REUSED_PID)) ||
+           fault_from_errno(
+               error, "cannot confine: cannot limit root's processes; run as an ordinary user");
+}
+
+bool namespaces_set_up(const box *self, fault *error)
+{
+    if (!write_file_at(AT_FDCWD, "/proc/self/setgroups", 0, SPAN("deny")) ||
+        !map_to_itself("/proc/self/uid_map", self->user) ||
+        !map_to_itself("/proc/self/gid_map", self->group))
+        return machine_refused(error, "map the user into the namespace");
+    if (sethostname("vetbox", strlen("vetbox")) != 0)
+        return machine_refused(error, "give the namespace its rights");
+    if (!self->reach->agent->has_host_network && !raise_loopback())
+        return machine_refused(error, "bring up the private loopback");
+    return limit_processes_of_root(self, error);
+}

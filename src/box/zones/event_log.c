@@ -1,0 +1,38 @@
+#include "box/zones/event_log.h"
+
+#include "base/limits.h"
+
+#include <stdio.h>
+
+static bool remember(event_log *log, span key)
+{
+    if (!log->seen.pool && !table_init(&log->seen, &log->pool, 0)) {
+        log->seen = (table){0};
+        return false;
+    }
+    const void **slot = table_slot(&log->seen, key);
+    if (slot)
+        *slot = log;
+    return slot;
+}
+
+void events_report(event_log *log, const box_event *event)
+{
+    char key[PATH_MAX + 32];
+    snprintf(key, sizeof key, "%d %d %u %s", (int)event->kind, event->answer.allowed, event->port,
+             event->subject);
+    if (!log->listener.hear || (log->seen.pool && table_get(&log->seen, span_of(key))))
+        return;
+    size_t *listed = event->answer.allowed ? &log->connections : &log->refusals;
+    if (*listed == LIMIT_LISTED_EVENTS || !remember(log, span_of(key))) {
+        log->unlisted++;
+        return;
+    }
+    ++*listed;
+    log->listener.hear(log->listener.context, event);
+}
+
+void events_free(event_log *log)
+{
+    arena_free(&log->pool);
+}

@@ -1,0 +1,18 @@
+/* Passes each event on once. Past a limit they are only counted, so that an agent cannot flood the
+ * terminal or the trace. */
+#pragma once
+
+#include "base/table.h"
+#include "box/zones/event.h"
+
+/* Starts zeroed but for `listener`. */
+typedef struct {
+    box_listener listener;
+    arena pool;
+    table seen;
+    size_t refusals, connections; /* apart, so that refusals cannot hide what was reached */
+    size_t unlisted;
+} event_log;
+
+void events_report(event_log *log, const box_event *event);
+void events_free(event_log *log);

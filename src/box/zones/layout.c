@@ -1,0 +1,227 @@
+#include "box/zones/layout.h"
+
+#include "base/limits.h"
+#include "base/system/file.h"
+#include "box/zones/blocked.h"
+#include "box/zones/hidden.h"
+#include "box/zones/places.h"
+#include "box/zones/walk.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool make_folder(const char *path, fault *error)
+{
+    return exists(path) || file_make_folders(path, error) || fault_add_context(error, "%s", path);
+}
+
+/* An empty file in its place could break the tool that owns it, so a file is never made. */
+static bool make_writable_path(const char *path, fault *error)
+{
+    const char *dot = strrchr(file_base_name(path), '.');
+    if (exists(path) || !dot || dot == file_base_name(path))
+        return make_folder(path, error);
+    return fault_set(error, "write_access names %s, which does not exist; create it first", path);
+}
+
+static bool make_kept_home(const char *home, fault *error)
+{
+    return make_folder(path_parent(home).text, error) &&
+           (mkdir(home, 0700) == 0 || errno == EEXIST ||
+            fault_from_errno(error, "cannot make the kept home"));
+}
+
+bool layout_make_folders(const plan *reach, fault *error)
+{
+    const agent_settings *agent = reach->agent;
+    if (!exists(reach->zones->project_root))
+        return fault_set(error, "the project %s does not exist", reach->zones->project_root);
+    bool ok = make_folder(agent->territory, error) &&
+              (!reach->kept_home || make_kept_home(reach->kept_home, error));
+    for (size_t i = 0; ok && i < agent->write_access.count; i++)
+        ok = make_writable_path(agent->write_access.each[i], error);
+    for (size_t i = 0; ok && i < plan_count(reach); i++) {
+        const plan_entry *entry = plan_at(reach, i);
+        const char *framework = reach->zones->framework_root;
+        bool is_folder_to_lock =
+            entry->kind == ENTRY_FROZEN || (framework && strcmp(entry->path, framework) == 0);
+        if (is_folder_to_lock && plan_covering(reach, ENTRY_WRITE, entry->path))
+            ok = make_folder(entry->path, error);
+    }
+    return ok;
+}
+
+static bool is_readable_in_scratch(const plan_entry *entry)
+{
+    return (entry->kind == ENTRY_READ || entry->kind == ENTRY_RUNTIME) &&
+           place_scratch_above(entry->path);
+}
+
+bool layout_reads_under_scratch(const plan *reach)
+{
+    for (size_t i = 0; i < plan_count(reach); i++)
+        if (is_readable_in_scratch(plan_at(reach, i)))
+            return true;
+    return false;
+}
+
+static bool mask_if_pipe(void *context, const char *path, found_kind kind)
+{
+    bool is_writable = plan_covering(context, ENTRY_WRITE, path);
+    if (kind == FOUND_PIPE && !is_writable)
+        plan_add(context, ENTRY_MASKED, path, "A pipe of another process");
+    return !is_writable;
+}
+
+/* A read-only mount does not stop a write to a pipe, and under /tmp nor does Landlock. */
+static void mask_pipes_under_scratch(plan *reach)
+{
+    for (size_t i = 0, count = plan_count(reach); i < count; i++)
+        if (is_readable_in_scratch(plan_at(reach, i)))
+            walk_folder(plan_at(reach, i)->path, mask_if_pipe, reach);
+}
+
+static bool has_above(const plan *reach, entry_kind kind, const char *path)
+{
+    return plan_covering(reach, kind, path_parent(path).text) != NULL;
+}
+
+static bool grant_is_needed(const plan *reach, const plan_entry *entry)
+{
+    const char *path = entry->path;
+    if (plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path) ||
+        has_above(reach, ENTRY_WRITE, path))
+        return false;
+    return entry->kind == ENTRY_WRITE || (!plan_shows(reach, path_parent(path).text) &&
+                                          !plan_covering(reach, ENTRY_WRITE, path) && exists(path));
+}
+
+static bool is_needed(const plan *reach, const plan_entry *entry)
+{
+    const char *path = entry->path;
+    if (entry_is_grant(entry))
+        return grant_is_needed(reach, entry);
+    if (entry->kind == ENTRY_LINK)
+        return !plan_shows(reach, path) && !place_is_reserved(path);
+    if (entry->kind == ENTRY_HIDDEN)
+        return plan_shows(reach, path_parent(path).text) && !has_above(reach, ENTRY_HIDDEN, path) &&
+               exists(path);
+    if (plan_covering(reach, ENTRY_HIDDEN, path))
+        return false;
+    if (entry->kind == ENTRY_MASKED)
+        return reach->zones->mode == MODE_FULL && plan_shows(reach, path);
+    if (entry->kind == ENTRY_PINNED)
+        return has_above(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path);
+    return plan_covering(reach, ENTRY_WRITE, path) && !has_above(reach, ENTRY_FROZEN, path) &&
+           exists(path);
+}
+
+/* Renaming a folder would carry a lock's file away from the lock, ready for the next run. */
+static void add_pins(plan *reach)
+{
+    name_list pinned = {0};
+    for (size_t i = 0, count = plan_count(reach); i < count; i++) {
+        plan_entry entry = *plan_at(reach, i);
+        if (entry.kind < ENTRY_PINNED || !has_above(reach, ENTRY_WRITE, entry.path) ||
+            !exists(entry.path))
+            continue;
+        for (path_text above = path_parent(entry.path); has_above(reach, ENTRY_WRITE, above.text);
+             above = path_parent(above.text))
+            plan_remember(reach, &pinned, above.text);
+    }
+    for (size_t i = 0; i < pinned.count; i++)
+        plan_add(reach, ENTRY_PINNED, pinned.each[i], "Holds a lock");
+}
+
+/* A write entry beneath a frozen one would be mounted on top of it. */
+static void demote_frozen_grants(plan *reach)
+{
+    for (size_t i = 0; i < plan_count(reach); i++) {
+        plan_entry *entry = (plan_entry *)plan_at(reach, i);
+        if (entry->kind == ENTRY_WRITE && has_above(reach, ENTRY_FROZEN, entry->path))
+            entry->kind = ENTRY_READ;
+    }
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const plan_entry *a = left;
+    const plan_entry *b = right;
+    int order = strcmp(a->path, b->path);
+    if (order == 0)
+        order = (int)a->kind - (int)b->kind;
+    return order ? order : strcmp(a->why, b->why);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void keep_needed(plan *reach)
+{
+    /* A link to ~/.cache must be made before one to ~/.cache/pip makes that a folder. */
+    if (reach->home_links.count)
+        qsort((void *)reach->home_links.each, reach->home_links.count, sizeof(char *),
+              compare_names);
+    qsort(reach->entries.bytes, plan_count(reach), sizeof(plan_entry), compare_entries);
+    buffer kept = {0};
+    for (size_t i = 0; i < plan_count(reach); i++) {
+        const plan_entry *entry = plan_at(reach, i);
+        bool is_repeat =
+            i > 0 && entry[-1].kind == entry->kind && strcmp(entry[-1].path, entry->path) == 0;
+        if (!is_repeat && is_needed(reach, entry))
+            buffer_add(&kept, (span){(const char *)entry, sizeof *entry});
+    }
+    buffer_free(&reach->entries);
+    reach->entries = kept;
+    reach->failed |= kept.failed;
+}
+
+static bool check_landlock_can_keep(const plan *reach, fault *error)
+{
+    for (size_t i = 0; i < plan_count(reach); i++)
+        if (plan_at(reach, i)->kind >= ENTRY_PINNED)
+            return fault_set(
+                error,
+                "mode \"landlock\" cannot lock %s inside a folder that the agent can reach; "
+                "move it out, or use mode \"full\"",
+                plan_at(reach, i)->path);
+    if (reach->agent->hosts.count)
+        return fault_set(error, "mode \"landlock\" cannot keep an agent to a list of hosts; use "
+                                "mode \"full\", or the network \"none\" or \"host\"");
+    return !reach->agent->limits.processes ||
+           fault_set(
+               error,
+               "mode \"landlock\" cannot limit processes; drop that limit, or use mode \"full\"");
+}
+
+bool layout_finish(plan *reach, fault *error)
+{
+    bool is_full = reach->zones->mode == MODE_FULL;
+    hidden_add_matches(reach);
+    demote_frozen_grants(reach);
+    if (is_full) {
+        blocked_add_masks(reach);
+        mask_pipes_under_scratch(reach);
+    }
+    if (plan_count(reach) > LIMIT_PLAN_ENTRIES)
+        return fault_set(error,
+                         "the box needs more than the limit of %d mounts; hide folders, not "
+                         "the many files in them, such as %s",
+                         LIMIT_PLAN_ENTRIES, plan_at(reach, plan_count(reach) / 2)->path);
+    if (is_full)
+        add_pins(reach);
+    if (!reach->failed)
+        keep_needed(reach);
+    if (reach->failed)
+        return fault_out_of_memory(error);
+    return is_full || check_landlock_can_keep(reach, error);
+}

@@ -1,0 +1,18 @@
+library_sources += files(
+  'access.c',
+  'blocked.c',
+  'event_log.c',
+  'git.c',
+  'git_identity.c',
+  'hidden.c',
+  'hosts.c',
+  'layout.c',
+  'outputs.c',
+  'path.c',
+  'plan.c',
+  'runtime.c',
+  'sandbox.c',
+  'surroundings.c',
+  'walk.c',
+  'warnings.c',
+)

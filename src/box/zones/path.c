@@ -1,0 +1,147 @@
+#include "box/zones/path.h"
+
+#include "base/system/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40 }; /* as in Linux */
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (length == 1 || !path[length] || path[length] == '/');
+}
+
+path_text path_join(const char *folder, const char *name)
+{
+    path_text joined;
+    int length =
+        snprintf(joined.text, sizeof joined.text, "%s/%s", strcmp(folder, "/") ? folder : "", name);
+    if (length < 0 || (size_t)length >= sizeof joined.text)
+        joined.text[0] = '\0';
+    return joined;
+}
+
+static void go_up(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash)
+        slash[slash == path] = '\0';
+}
+
+path_text path_parent(const char *path)
+{
+    path_text parent;
+    snprintf(parent.text, sizeof parent.text, "%s", path);
+    go_up(parent.text);
+    return parent;
+}
+
+typedef struct {
+    const path_watcher *watcher;
+    int root; /* a descriptor, or AT_FDCWD for our own */
+    char *at;
+    size_t links;
+    fault *error;
+} resolution;
+
+static bool follow(resolution *r, const char *path, bool follows_last);
+
+static bool tell(const resolution *r, const char *target)
+{
+    return !r->watcher || r->watcher->see(r->watcher->context, r->at, target, r->error);
+}
+
+static bool step_into(resolution *r, span name, bool follows_link)
+{
+    size_t length = r->at[1] ? strlen(r->at) : 0;
+    if (length + 1 + name.length >= PATH_MAX)
+        return fault_set(r->error, "the path is too long");
+    r->at[length] = '/';
+    memcpy(r->at + length + 1, name.bytes, name.length);
+    r->at[length + 1 + name.length] = '\0';
+    if (!follows_link)
+        return true;
+
+    char target[PATH_MAX];
+    ssize_t target_length =
+        readlinkat(r->root, r->at + (r->root != AT_FDCWD), target, sizeof target - 1);
+    /* A folder that cannot be searched might hold a link to anywhere. */
+    if (target_length < 0)
+        return errno == EINVAL || errno == ENOENT || errno == ENOTDIR ||
+               fault_set(r->error, "%s", errno_text(errno));
+    target[target_length] = '\0';
+    if (++r->links > MOST_LINKS)
+        return fault_set(r->error, "it passes through too many links");
+    if (!tell(r, target))
+        return false;
+    go_up(r->at);
+    return follow(r, target, true);
+}
+
+static bool follow(resolution *r, const char *path, bool follows_last)
+{
+    if (*path == '/')
+        memcpy(r->at, "/", 2);
+    while (*path) {
+        span name = {path, strcspn(path, "/")};
+        path += name.length + (path[name.length] == '/');
+        if (span_is(name, "..")) {
+            if (!tell(r, NULL))
+                return false;
+            go_up(r->at);
+        } else if (name.length && !span_is(name, ".") &&
+                   !step_into(r, name, follows_last || *path)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool path_resolve(const char *base, const char *path, const path_watcher *watcher,
+                  path_text *resolved, fault *error)
+{
+    snprintf(resolved->text, sizeof resolved->text, "%s", base);
+    if (!*path)
+        return fault_set(error, "the path is empty");
+    return follow(&(resolution){watcher, AT_FDCWD, resolved->text, .error = error}, path, true);
+}
+
+void path_resolve_under(int root, const char *base, const char *path, bool follows_last,
+                        path_text *resolved)
+{
+    fault ignored;
+    snprintf(resolved->text, sizeof resolved->text, "%s", base);
+    follow(&(resolution){.root = root, .at = resolved->text, .error = &ignored}, path,
+           follows_last);
+}
+
+bool path_read_start(const char *path, size_t most, buffer *contents)
+{
+    int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    struct stat status;
+    bool ok = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+              file_read_some(descriptor, contents,
+                             (size_t)status.st_size < most ? (size_t)status.st_size : most) >= 0;
+    close(descriptor);
+    return ok;
+}
+
+path_text path_read_line(const char *path)
+{
+    path_text line = {""};
+    buffer contents = {0};
+    if (path_read_start(path, sizeof line.text - 1, &contents)) {
+        const char *text = buffer_string(&contents);
+        memcpy(line.text, text, strcspn(text, "\r\n"));
+    }
+    buffer_free(&contents);
+    return line;
+}

@@ -1,0 +1,32 @@
+/* The places that the box makes for itself. */
+#pragma once
+
+#include "box/zones/path.h"
+
+#define BOX_FOLDER "/vetbox"
+
+/* Not at the caller's home: Landlock's grant on it would flow down to a project beneath. */
+#define BOX_HOME BOX_FOLDER "/home"
+
+#define BOX_FEEDBACK BOX_FOLDER "/feedback"
+
+/* On the box's own loopback, and above the ports that the kernel hands out. */
+enum { BOX_PROXY_PORT = 63128 };
+
+/* The scratch folder that `path` is in, or NULL. */
+static inline const char *place_scratch_above(const char *path)
+{
+    if (path_is_within(path, "/tmp"))
+        return "/tmp";
+    return path_is_within(path, "/dev/shm") ? "/dev/shm" : NULL;
+}
+
+static inline bool place_is_reserved(const char *path)
+{
+    return path_is_within("/dev", path) || path_is_within(path, "/proc") ||
+           path_is_within(path, "/dev/pts") || path_is_within(path, BOX_FOLDER);
+}
+
+/* An initialiser that ends with NULL. */
+#define HARMLESS_DEVICES                                                                           \
+    {"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", NULL}

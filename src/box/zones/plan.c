@@ -1,0 +1,155 @@
+#include "box/zones/plan.h"
+
+#include "base/digest.h"
+#include "box/zones/git.h"
+#include "box/zones/runtime.h"
+
+#include <unistd.h>
+
+const char *entry_kind_name(entry_kind kind)
+{
+    static const char *const names[] = {"link",   "runtime", "read",   "write",
+                                        "pinned", "frozen",  "masked", "hidden"};
+    return names[kind];
+}
+
+void plan_add(plan *reach, entry_kind kind, const char *path, const char *why)
+{
+    plan_entry entry = {kind, arena_string(&reach->pool, span_of(path)), why};
+    if (entry.path && why)
+        buffer_add(&reach->entries, (span){(const char *)&entry, sizeof entry});
+    reach->failed |= !entry.path || !why || reach->entries.failed;
+}
+
+void plan_add_links(plan *reach, const buffer *links)
+{
+    for (size_t at = 0; at < links->length; at += sizeof(known_link)) {
+        const known_link *link = (const known_link *)(links->bytes + at);
+        plan_add(reach, ENTRY_LINK, link->path, link->target);
+        runtime_link_from_home(reach, link->path);
+    }
+}
+
+void plan_remember(plan *reach, name_list *list, const char *name)
+{
+    if (!names_have(list, name))
+        reach->failed |= !names_add(list, &reach->pool, arena_string(&reach->pool, span_of(name)));
+}
+
+const plan_entry *plan_covering(const plan *reach, entry_kind kind, const char *path)
+{
+    for (size_t i = 0; i < plan_count(reach); i++)
+        if (plan_at(reach, i)->kind == kind && path_is_within(path, plan_at(reach, i)->path))
+            return plan_at(reach, i);
+    return NULL;
+}
+
+bool plan_shows(const plan *reach, const char *path)
+{
+    return plan_covering(reach, ENTRY_RUNTIME, path) || plan_covering(reach, ENTRY_READ, path) ||
+           plan_covering(reach, ENTRY_WRITE, path);
+}
+
+const char *plan_start_folder(const plan *reach, const char *current)
+{
+    return path_is_within(current, reach->agent->territory) ? current : reach->agent->territory;
+}
+
+static void add_all(plan *reach, entry_kind kind, const name_list *paths, const char *why)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        plan_add(reach, kind, paths->each[i], why);
+        runtime_link_from_home(reach, paths->each[i]);
+    }
+}
+
+static void add_grants(plan *reach)
+{
+    const agent_settings *agent = reach->agent;
+    plan_add(reach, ENTRY_WRITE, agent->territory, "Inside agent territory");
+    add_all(reach, ENTRY_WRITE, &agent->write_access, "Named in write_access");
+    add_all(reach, ENTRY_READ, &agent->read_access, "Named in read_access");
+    if (!agent->reads_only_listed)
+        plan_add(reach, ENTRY_READ, reach->zones->project_root, "Inside project (read-only)");
+    add_all(reach, ENTRY_RUNTIME, &reach->zones->runtime, "Named in runtime");
+    plan_add_links(reach, &reach->zones->links);
+}
+
+/* Packages lie in the runtime, where the weaker mode can hide nothing. */
+static void add_framework(plan *reach)
+{
+    static const char reason[] = "Framework files are off limits";
+    const sandbox *zones = reach->zones;
+    if (zones->framework_root)
+        plan_add(reach, ENTRY_HIDDEN, zones->framework_root, reason);
+    for (size_t i = 0; i < zones->packages.count; i++)
+        plan_add(reach, zones->mode == MODE_FULL ? ENTRY_HIDDEN : ENTRY_FROZEN,
+                 zones->packages.each[i], reason);
+}
+
+static void add_locks(plan *reach)
+{
+    const sandbox *zones = reach->zones;
+    add_framework(reach);
+    for (size_t i = 0; i < zones->hide.count; i++)
+        if (!zones->hidden[i].wildcards)
+            plan_add(reach, ENTRY_HIDDEN, zones->hidden[i].folder, HIDDEN_BY_SETTINGS);
+    /* An absent name cannot be locked, and `check` must not promise more than the box keeps. */
+    for (size_t i = 0; i < zones->frozen.count; i++)
+        if (access(zones->frozen.each[i], F_OK) == 0)
+            plan_add(reach, ENTRY_FROZEN, zones->frozen.each[i], "Belongs to vetbox (read-only)");
+    /* A folder above the territory, such as the project root, is read-only already. */
+    for (size_t i = 0; i < zones->frozen_folders.count; i++)
+        if (plan_covering(reach, ENTRY_WRITE, zones->frozen_folders.each[i]))
+            plan_add(reach, ENTRY_FROZEN, zones->frozen_folders.each[i],
+                     "Only the gate writes here (read-only)");
+}
+
+/* Kept homes hold logins, so no agent sees the folder of them, whatever its read_access. */
+static bool add_kept_homes(plan *reach, fault *error)
+{
+    const char *state = sandbox_variable(reach->zones, "XDG_STATE_HOME");
+    path_text written =
+        path_join(state && state[0] == '/' ? state : "~/.local/state", "vetbox/homes");
+    const char *homes;
+    buffer links = {0};
+    bool ok = sandbox_resolve(reach->zones, "/", written.text, &links, &reach->pool, &homes, error);
+    buffer_free(&links);
+    if (!ok)
+        return !reach->agent->keeps_home && error->kind != FAULT_OUT_OF_MEMORY;
+    plan_add(reach, ENTRY_HIDDEN, homes, "Kept homes are private");
+    if (reach->agent->keeps_home) {
+        digest project = digest_of(span_of(reach->zones->project_root));
+        reach->kept_home =
+            arena_printf(&reach->pool, "%s/%.16s-%s", homes, project.hex, reach->agent->name);
+        reach->failed |= !reach->kept_home;
+    }
+    return true;
+}
+
+bool plan_make_cautious(plan *reach, const sandbox *zones, const agent_settings *agent,
+                        fault *error)
+{
+    *reach = (plan){.zones = zones, .agent = agent, .lacks_runtime = true};
+    add_grants(reach);
+    add_locks(reach);
+    if (!add_kept_homes(reach, error))
+        return false;
+    git_add_to_plan(reach);
+    return !reach->failed || fault_out_of_memory(error);
+}
+
+bool plan_make(plan *reach, const sandbox *zones, const agent_settings *agent, fault *error)
+{
+    if (!plan_make_cautious(reach, zones, agent, error))
+        return false;
+    reach->lacks_runtime = false;
+    runtime_add_to_plan(reach);
+    return !reach->failed || fault_out_of_memory(error);
+}
+
+void plan_free(plan *reach)
+{
+    arena_free(&reach->pool);
+    buffer_free(&reach->entries);
+}

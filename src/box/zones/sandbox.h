@@ -1,0 +1,99 @@
+/* Who may do what: the settings of vetbox.toml, wherever they came from. */
+#pragma once
+
+#include "base/names.h"
+#include "box/zones/path.h"
+
+/* At the project root, for traces and locks. */
+#define OWN_FOLDER ".vetbox"
+
+/* 0 means no limit. */
+typedef struct {
+    size_t seconds, processes, memory_mb, file_mb;
+} agent_limits;
+
+typedef struct {
+    const char *written, *resolved;
+} configured_path;
+
+typedef struct {
+    configured_path file, policy;
+    configured_path release; /* both NULL if it has none */
+} gated_output;
+
+typedef struct {
+    const char *name;
+    const char *territory;
+    name_list read_access, write_access;
+    name_list env;
+    bool keeps_home;
+    bool reads_only_listed;
+    bool has_host_network;
+    name_list hosts; /* that the proxy lets it reach */
+    agent_limits limits;
+
+    name_list command;        /* for a run that is given none; or else */
+    const char *command_line; /* for a shell */
+    size_t attempts;
+    gated_output *outputs;
+    size_t output_count;
+} agent_settings;
+
+typedef enum { MODE_FULL, MODE_LANDLOCK } box_mode;
+
+/* A link that a configured path passes through. The box needs it for that spelling to work. */
+typedef struct {
+    const char *path, *target;
+} known_link;
+
+/* An entry of `hide`, split before its first wildcard. */
+typedef struct {
+    const char *folder;    /* resolved; the whole path if there are no wildcards */
+    const char *wildcards; /* or NULL */
+} hidden_pattern;
+
+/* Fill in the settings with paths as the user wrote them, then call sandbox_settle(). */
+typedef struct {
+    arena pool;
+    char *const *environment; /* the caller's */
+    const char *config_path;  /* NULL if there is no file */
+    const char *project_root;
+    const char *framework_root; /* may be NULL */
+    name_list packages;         /* of Python, vetbox's own among them: framework too */
+    name_list hide, runtime, block;
+    const char *traces;       /* the folder; NULL if no run keeps one */
+    name_list frozen;         /* never writable: the configuration, policies, vetbox itself */
+    name_list frozen_folders; /* the same for releases and traces, and made if they are absent */
+    box_mode mode;
+    agent_settings *agents;
+    size_t agent_count;
+
+    const char *home;       /* the caller's, resolved */
+    hidden_pattern *hidden; /* one for each of `hide` */
+    buffer links;           /* of known_link */
+} sandbox;
+
+/* Resolves every path, and refuses settings that cannot hold together. A relative project root
+ * starts at `base`. No folder needs to exist. */
+bool sandbox_settle(sandbox *zones, const char *base, fault *error);
+
+/* Resolves a path of the user's, with `~`, starting at `base`. An agent may have changed whatever
+ * it can write since the last run, so a link in such a place is refused. */
+bool sandbox_resolve(const sandbox *zones, const char *base, const char *path, buffer *links,
+                     arena *pool, const char **resolved, fault *error);
+
+/* True if some agent can write there. Nothing found there is trusted. */
+bool sandbox_is_agents_ground(const sandbox *zones, const char *resolved);
+
+/* True if no agent can change what this absolute path leads to. It fits a program_filter. */
+bool sandbox_is_beyond_agents(const void *zones, const char *path);
+
+/* NULL, with `error` set, if there is none. */
+const agent_settings *sandbox_find_agent(const sandbox *zones, const char *name, fault *error);
+
+/* NULL if the caller has not set it, or has set it to nothing. */
+const char *sandbox_variable(const sandbox *zones, const char *name);
+
+const char *box_mode_name(box_mode mode);
+
+void sandbox_free(sandbox *zones);

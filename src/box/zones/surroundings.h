@@ -1,0 +1,25 @@
+/* What a command finds around it in place of the caller's own: variables, and made-up files. */
+#pragma once
+
+#include "box/zones/plan.h"
+
+typedef struct {
+    const char *home, *temporary, *git_settings, *start;
+    const char *feedback; /* a file; NULL if there is none */
+} box_folders;
+
+/* The names of the caller's variables that are passed on. */
+bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names);
+
+/* NAME=value, for exec. `attempt` is 0 unless the run is gated. */
+bool surroundings_environment(const plan *reach, box_folders folders, size_t attempt, arena *pool,
+                              name_list *variables);
+
+/* Adds `text` with ${NAME} in place of the value of each variable of `env`. An agent can put a
+ * value into a path or a host's name, and a caller's shell into an argument. */
+void surroundings_add_without_secrets(const plan *reach, buffer *out, const char *text);
+
+const char *surroundings_user_name(const plan *reach);
+
+/* Adds a git configuration with the caller's name and address, and nothing else of theirs. */
+void surroundings_add_git_identity(const plan *reach, buffer *out);

@@ -1,0 +1,17 @@
+/* Visits all beneath a folder, following no link. */
+#pragma once
+
+#include "box/zones/path.h"
+
+typedef enum {
+    FOUND_FILE,
+    FOUND_FOLDER,
+    FOUND_LINK,
+    FOUND_PIPE,
+    FOUND_OPAQUE, /* a folder, already visited, whose contents cannot all be listed */
+} found_kind;
+
+/* For a folder, returns whether to go into it. */
+typedef bool (*walk_visitor)(void *context, const char *path, found_kind kind);
+
+void walk_folder(const char *folder, walk_visitor visit, void *context);

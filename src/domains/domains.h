@@ -1,8 +1,0 @@
-/* The built-in auditors. gate/builtins.c registers them. */
-#pragma once
-
-#include "model/auditor.h"
-
-extern const auditor_spec budget_auditor;
-extern const auditor_spec safety_auditor;
-extern const auditor_spec schedule_auditor;

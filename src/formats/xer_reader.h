@@ -1,7 +1,0 @@
-/* Primavera P6's XER export. */
-#pragma once
-
-#include "formats/reading.h"
-
-/* `bytes` must be followed by a NUL. */
-bool xer_read(span bytes, read_options options, arena *pool, reading *result, fault *error);

@@ -1,7 +1,0 @@
-/* Office Open XML workbooks. Formulas are not recalculated. */
-#pragma once
-
-#include "formats/workbook.h"
-
-/* The result lives in `pool`. Returns NULL with the error set. */
-const workbook *xlsx_read(span bytes, arena *pool, fault *error);

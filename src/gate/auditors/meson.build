@@ -1,0 +1,4 @@
+library_sources += files(
+  'budget.c',
+  'safety.c',
+)

@@ -1,0 +1,110 @@
+#include "gate/auditors/auditors.h"
+
+#include "model/id.h"
+#include "model/show.h"
+
+enum { BLOCK_OPEN_SEVERITIES, CLOSED_STATUSES };
+
+static const param_spec specs[] = {
+    [BLOCK_OPEN_SEVERITIES] = {"block_open_severities", PARAM_LABELS,
+                               .fallback = "[\"critical\", \"high\"]"},
+    [CLOSED_STATUSES] = {"closed_statuses", PARAM_LABELS, .fallback = "[\"resolved\", \"closed\"]"},
+    {0},
+};
+
+static const audit_rule no_action = {1, SEVERITY_FAIL};
+static const audit_rule no_note = {2, SEVERITY_WARN};
+
+static bool says_nothing(const value *field, buffer *work)
+{
+    return value_is_empty(field) || field->kind == VALUE_FALSE ||
+           (field->kind == VALUE_NUMBER && span_is(id_text(field, work), "0"));
+}
+
+/* Folding has already removed the hyphen of "-". */
+static bool is_placeholder(const value *action, buffer *work)
+{
+    static const char *const placeholders[] = {"", "tbd", "todo", "n/a", "none"};
+    for (size_t i = 0; value_is_container(action) && i < value_length(action); i++) {
+        const value *part =
+            action->kind == VALUE_LIST ? value_item(action, i) : value_member_at(action, i);
+        if (!says_nothing(part, work) && !is_placeholder(part, work))
+            return false;
+    }
+    if (action->kind != VALUE_TEXT)
+        return value_is_container(action);
+    span folded = label_text(action, work);
+    while (folded.length && folded.bytes[folded.length - 1] == '.')
+        folded.length--;
+    for (size_t i = 0; i < COUNT_OF(placeholders); i++)
+        if (span_is(folded, placeholders[i]))
+            return true;
+    return false;
+}
+
+static bool is_listed(const value *label, const param *list, buffer *work)
+{
+    return value_is_id(label) && table_get(&list->labels, label_text(label, work));
+}
+
+static void audit_action(audit *context, audit_place place, const value *severity)
+{
+    const value *action = value_get(place.node, SPAN("corrective_action"));
+    bool is_blank = says_nothing(action, &context->work);
+    if (!is_blank && !is_placeholder(action, &context->work))
+        return;
+    audit_report(context, no_action, place, action,
+                 "finding %s is %s and open, but has no corrective_action%s%s",
+                 value_show(value_get(place.node, SPAN("id"))).text, value_show_bare(severity).text,
+                 is_blank ? "" : " beyond ", is_blank ? "" : value_show(action).text);
+}
+
+static void audit_note(audit *context, audit_place place)
+{
+    const value *note = value_get(place.node, SPAN("resolution_note"));
+    if (says_nothing(note, &context->work))
+        audit_report(context, no_note, place, note,
+                     "finding %s is resolved, but has no resolution_note",
+                     value_show(value_get(place.node, SPAN("id"))).text);
+}
+
+static const value *read_label(audit *context, audit_place place, const char *key)
+{
+    const value *label = value_get(place.node, span_of(key));
+    if (label && value_is_container(label))
+        audit_wrong_type(context, place, key, label, "text");
+    return label;
+}
+
+static void audit_finding(audit *context, audit_place place, const param *params)
+{
+    if (place.node->kind != VALUE_OBJECT)
+        audit_wrong_type(context, place, "this finding", place.node, "an object");
+    const value *severity = read_label(context, place, "severity");
+    const value *status = read_label(context, place, "status");
+    if (is_listed(severity, &params[BLOCK_OPEN_SEVERITIES], &context->work) &&
+        !is_listed(status, &params[CLOSED_STATUSES], &context->work))
+        audit_action(context, place, severity);
+    if (value_is_id(status) && span_is(label_text(status, &context->work), "resolved"))
+        audit_note(context, place);
+}
+
+static bool run(const value *root, const param *params, audit *context)
+{
+    const value *list = audit_list(context, root, "findings");
+    size_t count = list ? value_length(list) : 0;
+    trail to_list = {.key = SPAN("findings")};
+    for (trail to_item = {.parent = &to_list}; to_item.index < count; to_item.index++)
+        audit_finding(context, (audit_place){value_item(list, to_item.index), &to_item}, params);
+    return true;
+}
+
+const auditor_spec safety_auditor = {
+    .name = "audit_safety",
+    .domain = "safety_audit",
+    .summary = "serious open findings have an action; resolved ones have a note",
+    .id_prefix = "AUD-SAF",
+    .all_clear = "every serious open finding has an action, and every resolved one a note",
+    .params = specs,
+    .run = run,
+};

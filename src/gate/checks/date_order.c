@@ -1,0 +1,68 @@
+#include "gate/checks/checks.h"
+
+#include "base/date.h"
+#include "model/show.h"
+
+enum { EARLIER, LATER, STRICT };
+
+static const param_spec specs[] = {
+    [EARLIER] = {"earlier", PARAM_FIELD, .required = true},
+    [LATER] = {"later", PARAM_FIELD, .required = true},
+    [STRICT] = {"strict", PARAM_FLAG, .fallback = "false"},
+    {0},
+};
+
+static const char *relation(const param *params)
+{
+    return params[STRICT].flag ? "<" : "<=";
+}
+
+static void describe(const param *params, buffer *out)
+{
+    buffer_printf(out, "%s %s %s", params[EARLIER].field.name, relation(params),
+                  params[LATER].field.name);
+}
+
+static bool read_date(check_context *context, const selector *field, const value *found,
+                      moment *when)
+{
+    *when = found->kind == VALUE_TEXT ? moment_parse(value_span(found)) : (moment){0};
+    if (when->is_valid)
+        return true;
+    check_error(context, found, "%s is %s, not an ISO 8601 date; write a real day as YYYY-MM-DD",
+                field->name, value_describe(found).text);
+    return false;
+}
+
+static outcome run(const value *node, const param *params, check_context *context)
+{
+    const selector *earlier = &params[EARLIER].field;
+    const selector *later = &params[LATER].field;
+    const value *first = selector_get(earlier, node);
+    const value *second = selector_get(later, node);
+    if (!first || !second)
+        return check_missing(context, first ? later : earlier);
+    moment from;
+    moment to;
+    if (!read_date(context, earlier, first, &from) || !read_date(context, later, second, &to))
+        return OUTCOME_ERROR;
+    if (from.has_zone != to.has_zone)
+        return check_error(context, from.has_zone ? second : first,
+                           "only one of %s=%s and %s=%s has a time zone; give both one, or neither",
+                           earlier->name, value_show_bare(first).text, later->name,
+                           value_show_bare(second).text);
+    if (from.microseconds + params[STRICT].flag <= to.microseconds)
+        return OUTCOME_OK;
+    /* Either date may be the wrong one, so the position stays on the node that holds both. */
+    return check_not_ok(context, NULL, "%s=%s not %s %s=%s", earlier->name,
+                        value_show_bare(first).text, relation(params), later->name,
+                        value_show_bare(second).text);
+}
+
+const check_spec date_order_check = {
+    .name = "date_order",
+    .summary = "two ISO 8601 dates or times are in order",
+    .params = specs,
+    .describe = describe,
+    .run = run,
+};

@@ -1,0 +1,107 @@
+#include "gate/checks/checks.h"
+
+#include "model/show.h"
+
+enum { ITEMS, FIELD };
+
+static const param_spec specs[] = {
+    [ITEMS] = {"items", PARAM_FIELD, .required = true},
+    [FIELD] = {"field", PARAM_FIELD_OR_FIELDS, .required = true},
+    {0},
+};
+
+typedef struct {
+    const value *list;
+    const char *list_name;
+    field_list fields;
+    value *parts; /* the current item's fields, side by side */
+    value_map seen;
+    listing offenders;
+    check_context *context;
+} search;
+
+static void describe(const param *params, buffer *out)
+{
+    add_field_names(out, params[FIELD].fields, " + ");
+    buffer_printf(out, " is unique in %s", params[ITEMS].field.name);
+}
+
+static bool start_offender(search *s, const value *at)
+{
+    if (s->offenders.count == 0)
+        s->context->at = at;
+    return listing_next(&s->offenders);
+}
+
+static bool gather_parts(search *s, size_t index)
+{
+    const value *item = value_item_in_turn(s->list, index);
+    for (size_t i = 0; i < s->fields.count; i++) {
+        const value *part = selector_get(&s->fields.each[i], item);
+        if (!part) {
+            if (start_offender(s, item))
+                buffer_printf(s->context->message, "%s[%zu] has no %s", s->list_name, index,
+                              s->fields.each[i].name);
+            return false;
+        }
+        s->parts[i] = *part;
+    }
+    return true;
+}
+
+static void report_repeat(search *s, size_t index, const value *first_item)
+{
+    buffer *message = s->context->message;
+    if (!start_offender(s, selector_get(s->fields.each, value_item(s->list, index))))
+        return;
+    buffer_printf(message, "%s[%zu] repeats ", s->list_name, index);
+    for (size_t i = 0; i < s->fields.count; i++)
+        buffer_printf(message, "%s%s=%s", i ? ", " : "", s->fields.each[i].name,
+                      value_show(&s->parts[i]).text);
+    buffer_printf(message, " of %s[%td]", s->list_name, first_item - value_item(s->list, 0));
+}
+
+/* Returns false when memory runs out. */
+static bool look_at_item(search *s, size_t index)
+{
+    if (!gather_parts(s, index))
+        return true;
+    value together = value_make(VALUE_LIST, s->parts, s->fields.count, 0);
+    const void **slot =
+        value_map_slot(&s->seen, s->fields.count == 1 ? s->parts : &together, &s->context->work);
+    if (slot && *slot)
+        report_repeat(s, index, *slot);
+    else if (slot)
+        *slot = value_item(s->list, index);
+    return slot != NULL;
+}
+
+static outcome run(const value *node, const param *params, check_context *context)
+{
+    const value *list = selector_get(&params[ITEMS].field, node);
+    if (!value_is(list, VALUE_LIST))
+        return check_no_list(context, &params[ITEMS].field, list);
+    search s = {
+        .list = list,
+        .list_name = params[ITEMS].field.name,
+        .fields = params[FIELD].fields,
+        .parts = arena_zeroed(&context->scratch, params[FIELD].fields.count, sizeof(value)),
+        .offenders = {.out = context->message, .separator = "; "},
+        .context = context,
+    };
+    if (!s.parts || !value_map_init(&s.seen, &context->scratch, value_length(list)))
+        return check_out_of_memory(context);
+    for (size_t i = 0; i < value_length(list); i++)
+        if (!look_at_item(&s, i))
+            return check_out_of_memory(context);
+    listing_finish(&s.offenders);
+    return s.offenders.count ? OUTCOME_NOT_OK : OUTCOME_OK;
+}
+
+const check_spec unique_check = {
+    .name = "unique",
+    .summary = "every item of a list has the field, or fields, and no value repeats",
+    .params = specs,
+    .describe = describe,
+    .run = run,
+};

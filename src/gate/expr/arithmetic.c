@@ -1,0 +1,128 @@
+/* + - * / and %, on numbers, and where they make sense on text, lists, dates and durations. */
+#include "gate/expr/evaluate.h"
+
+enum { STEPS_PER_DIVISION = 30 };
+
+/* Twice what a written exponent can be. It keeps every sum of two exponents in range. */
+#define LARGEST_EXPONENT INT64_C(2000000000)
+
+static bool set_result(expr_run *run, const expr *node, bool fits, const decimal *result,
+                       datum *out)
+{
+    if (!fits)
+        return run_fail(run, NULL, TOO_MANY_DIGITS("%s") ", or divide last", expr_show(node).text);
+    if (result->exponent > LARGEST_EXPONENT || result->exponent < -LARGEST_EXPONENT)
+        return run_fail(run, NULL, "the exponent of %s is longer than the limit of %d digits",
+                        expr_show(node).text, LIMIT_EXPONENT_DIGITS);
+    return datum_set_number(out, *result);
+}
+
+bool add_numbers(expr_run *run, const expr *node, decimal a, decimal b, datum *out)
+{
+    decimal sum;
+    return set_result(run, node, decimal_add(a, b, &sum), &sum, out);
+}
+
+static bool on_numbers(expr_run *run, const expr *node, const datum *a, const datum *b, datum *out)
+{
+    decimal result;
+    if (node->kind == EXPR_ADD || node->kind == EXPR_SUBTRACT)
+        return add_numbers(run, node, a->number,
+                           node->kind == EXPR_ADD ? b->number : decimal_negated(b->number), out);
+    if (node->kind == EXPR_MULTIPLY)
+        return set_result(run, node, decimal_multiply(a->number, b->number, &result), &result, out);
+    if (b->number.coefficient == 0)
+        return run_fail(run, b, "division by zero in %s", expr_show(node).text);
+    result = (node->kind == EXPR_DIVIDE ? decimal_divide : decimal_remainder)(a->number, b->number);
+    return run_spend(run, STEPS_PER_DIVISION) && set_result(run, node, true, &result, out);
+}
+
+static bool join_texts(expr_run *run, span a, span b, datum *out)
+{
+    char *joined = run_alloc(run, a.length + b.length);
+    if (!joined)
+        return false;
+    memcpy(joined, a.bytes, a.length);
+    memcpy(joined + a.length, b.bytes, b.length);
+    return datum_set_text(out, (span){joined, a.length + b.length});
+}
+
+static bool join_lists(expr_run *run, const datum *a, const datum *b, datum *out)
+{
+    datum_list joined = {0};
+    return datum_list_reserve(run, &joined, a->count + b->count) &&
+           datum_list_add_all(run, &joined, a) && datum_list_add_all(run, &joined, b) &&
+           datum_set_list(out, &joined);
+}
+
+/* `start` is a date or a duration. */
+static bool shift(expr_run *run, const expr *node, const datum *start, int64_t by, datum *out)
+{
+    *out = (datum){.kind = start->kind};
+    bool fits;
+    if (start->kind == DATUM_DATE) {
+        out->date = moment_shifted(start->date, by);
+        fits = out->date.is_valid;
+    } else {
+        out->microseconds = start->microseconds + by;
+        fits = out->microseconds <= LONGEST_DURATION && out->microseconds >= -LONGEST_DURATION;
+    }
+    return fits ||
+           run_fail(run, NULL, "%s is out of the range of 9999 years", expr_show(node).text);
+}
+
+static bool is_time(const datum *operand)
+{
+    return operand->kind == DATUM_DATE || operand->kind == DATUM_DURATION;
+}
+
+static bool mismatch(expr_run *run, const expr *node, const datum *a, const datum *b)
+{
+    if (a->kind == DATUM_NUMBER && !is_time(b))
+        return wrong_kind(run, node->operands[1], b, "a number");
+    if (b->kind == DATUM_NUMBER && !is_time(a))
+        return wrong_kind(run, node->operands[0], a, "a number");
+    return run_fail(run, a, "%s cannot be worked out from %s and %s%s", expr_show(node).text,
+                    datum_describe(a).text, datum_describe(b).text,
+                    is_time(a) || is_time(b) || node->kind == EXPR_SUBTRACT
+                        ? "; for dates, see days_between(), date() and duration()"
+                        : "");
+}
+
+bool evaluate_arithmetic(expr_run *run, const expr *node, datum *out)
+{
+    datum a;
+    datum b;
+    if (!evaluate(run, node->operands[0], &a) || !evaluate(run, node->operands[1], &b))
+        return false;
+    bool adds = node->kind == EXPR_ADD;
+    bool subtracts = node->kind == EXPR_SUBTRACT;
+    if (a.kind == DATUM_NUMBER && b.kind == DATUM_NUMBER)
+        return on_numbers(run, node, &a, &b, out);
+    if (adds && a.kind == DATUM_TEXT && b.kind == DATUM_TEXT)
+        return join_texts(run, a.text, b.text, out);
+    if (adds && a.kind == DATUM_LIST && b.kind == DATUM_LIST)
+        return join_lists(run, &a, &b, out);
+    if ((adds || subtracts) && is_time(&a) && b.kind == DATUM_DURATION)
+        return shift(run, node, &a, adds ? b.microseconds : -b.microseconds, out);
+    if (adds && a.kind == DATUM_DURATION && b.kind == DATUM_DATE)
+        return shift(run, node, &b, a.microseconds, out);
+    if (!subtracts || a.kind != DATUM_DATE || b.kind != DATUM_DATE)
+        return mismatch(run, node, &a, &b);
+    *out =
+        (datum){.kind = DATUM_DURATION, .microseconds = a.date.microseconds - b.date.microseconds};
+    return datum_check_zones(run, a.date, b.date);
+}
+
+bool evaluate_negation(expr_run *run, const expr *node, datum *out)
+{
+    datum operand;
+    if (!evaluate(run, node->operands[0], &operand))
+        return false;
+    if (operand.kind == DATUM_NUMBER)
+        return datum_set_number(out, decimal_negated(operand.number));
+    if (operand.kind != DATUM_DURATION)
+        return wrong_kind(run, node->operands[0], &operand, "a number");
+    *out = (datum){.kind = DATUM_DURATION, .microseconds = -operand.microseconds};
+    return true;
+}

@@ -1,0 +1,104 @@
+/* The values that expressions compute with. Lists and objects of a tree are used where they lie. */
+#pragma once
+
+#include "base/decimal.h"
+#include "gate/expr/expr.h"
+
+typedef enum {
+    DATUM_NULL,
+    DATUM_FLAG,
+    DATUM_NUMBER,
+    DATUM_TEXT,
+    DATUM_DATE,
+    DATUM_DURATION,
+    DATUM_LIST,
+    DATUM_OBJECT,
+} datum_kind;
+
+typedef struct datum {
+    union {
+        bool flag;
+        decimal number;
+        span text;
+        moment date;
+        int64_t microseconds;
+        struct {
+            const struct datum *parts; /* if it has no node: items, or keys and values in turn */
+            size_t count;              /* of items or members */
+        };
+    };
+    const value *node; /* what it was read from, or NULL if it was computed */
+    datum_kind kind;
+    bool is_in_document; /* and not in the baseline or the policy */
+} datum;
+
+static inline bool datum_set_flag(datum *out, bool flag)
+{
+    *out = (datum){.kind = DATUM_FLAG, .flag = flag};
+    return true;
+}
+
+static inline bool datum_set_number(datum *out, decimal number)
+{
+    *out = (datum){.kind = DATUM_NUMBER, .number = number};
+    return true;
+}
+
+static inline bool datum_set_text(datum *out, span text)
+{
+    *out = (datum){.kind = DATUM_TEXT, .text = text};
+    return true;
+}
+
+static inline bool datum_is_container(const datum *item)
+{
+    return item->kind == DATUM_LIST || item->kind == DATUM_OBJECT;
+}
+
+/* Whatever takes a run returns false once it has set the run's error. */
+
+/* NULL is read as null. */
+bool datum_read(expr_run *run, const value *node, bool is_in_document, datum *out);
+
+/* An item of a list, or a key of an object. */
+bool datum_item(expr_run *run, const datum *container, size_t index, datum *out);
+
+/* Looks a key up in an object. `out` may be NULL, to ask only whether it is there. */
+bool datum_find(expr_run *run, const datum *object, const datum *key, bool *is_found, datum *out);
+
+/* Values of different kinds are simply unequal here. */
+bool datum_equals(expr_run *run, const datum *a, const datum *b, bool *same);
+
+/* Reads a date, or text that holds one. */
+bool datum_to_date(expr_run *run, const datum *given, moment *date);
+
+/* Refuses dates of which only one has a zone. */
+bool datum_check_zones(expr_run *run, moment a, moment b);
+
+/* A list that grows. It starts zeroed. */
+typedef struct {
+    datum *items;
+    size_t count, capacity;
+} datum_list;
+
+bool datum_list_reserve(expr_run *run, datum_list *list, size_t capacity);
+bool datum_list_add(expr_run *run, datum_list *list, const datum *item);
+bool datum_list_add_all(expr_run *run, datum_list *list, const datum *other);
+bool datum_set_list(datum *out, const datum_list *list);
+
+/* Bytes that two texts, or two numbers, share exactly when they are equal. They may lie in `room`.
+ */
+typedef struct {
+    char bytes[sizeof(decimal_coefficient) + sizeof(int64_t)];
+} datum_key_room;
+
+span datum_key(const datum *text_or_number, datum_key_room *room);
+
+/* For messages, as value_show() and its kin. */
+shown datum_show(const datum *item);
+shown datum_show_bare(const datum *item);
+shown datum_describe(const datum *item);
+const char *datum_kind_name(datum_kind kind);
+
+/* The same, but with the first items of a list. */
+void datum_add_shown(buffer *out, const datum *item);

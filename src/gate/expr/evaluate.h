@@ -1,0 +1,34 @@
+/* What the files of the evaluator share. Whatever returns false has set the run's error. */
+#pragma once
+
+#include "gate/expr/run.h"
+#include "gate/expr/tree.h"
+
+bool evaluate(expr_run *run, const expr *node, datum *out);
+
+/* The same, but the value must be of this kind. */
+bool evaluate_as(expr_run *run, const expr *node, datum_kind kind, datum *out);
+bool evaluate_flag(expr_run *run, const expr *node, bool *flag);
+
+/* Says that `node` gave `found` where `expected` was needed. */
+bool wrong_kind(expr_run *run, const expr *node, const datum *found, const char *expected);
+
+/* Puts the source of `node` before an error that was set without it. */
+bool blame_source(expr_run *run, const expr *node);
+
+/* access.c */
+bool evaluate_member(expr_run *run, const expr *node, datum *out);
+bool evaluate_index(expr_run *run, const expr *node, datum *out);
+
+/* arithmetic.c */
+bool evaluate_arithmetic(expr_run *run, const expr *node, datum *out);
+bool evaluate_negation(expr_run *run, const expr *node, datum *out);
+bool add_numbers(expr_run *run, const expr *node, decimal a, decimal b, datum *out);
+
+/* comparison.c. `order` is negative, zero or positive as `a` is below, equal to or above `b`. */
+bool evaluate_comparison(expr_run *run, const expr *node, datum *out);
+bool evaluate_membership(expr_run *run, const expr *node, datum *out);
+bool compare_order(expr_run *run, const expr *node, const datum *a, const datum *b, int *order);
+
+/* loops.c */
+bool evaluate_loop(expr_run *run, const expr *node, datum *out);

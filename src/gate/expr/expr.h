@@ -1,0 +1,85 @@
+/* Expressions: a subset of CEL with exact numbers. docs/expressions.md describes the language. */
+#pragma once
+
+#include "base/date.h"
+#include "base/decimal.h"
+#include "base/regex.h"
+#include "base/table.h"
+#include "model/finding.h"
+
+/* Both live in the compiler's pool, point into their text and never change. */
+typedef struct expr expr;
+typedef struct expr_template expr_template;
+
+/* Set the first three. One compiler serves any number of expressions. */
+typedef struct expr_compiler {
+    const value *vars; /* the policy's [vars] table, or NULL */
+    arena *pool;
+    fault *error;
+    size_t error_offset; /* into the text that was refused */
+    bool uses_as_of;     /* in any expression so far */
+} expr_compiler;
+
+/* These return NULL on an error. A template is text with expressions in braces. */
+const expr *expr_compile(expr_compiler *compiler, span text);
+const expr_template *expr_compile_template(expr_compiler *compiler, span text);
+
+/* Adds the expression as it was written, escaped and on one line. */
+void expr_add_source(buffer *out, const expr *compiled);
+
+/* What the names other than `self` and `parent` stand for. NULL is null. */
+typedef struct {
+    const value *doc;
+    const value *baseline;
+    moment as_of;
+    input_format format;
+    size_t size; /* the bytes of both documents, with which the allowance of steps grows */
+} expr_inputs;
+
+/* For how long a result that was worked out once stays true. */
+typedef enum { EXPR_FOR_RUN, EXPR_FOR_PARENT, EXPR_FOR_SELF, EXPR_FOR_ITEM } expr_lifetime;
+
+/* Evaluations that share their inputs, one allowance, and the parts that do not depend on `self`.
+ */
+typedef struct expr_run {
+    fault error;       /* after OUTCOME_ERROR or false */
+    const value *at;   /* the value of the document that is to blame, or NULL */
+    bool cannot_go_on; /* the steps or the memory are spent */
+
+    /* The rest is private. */
+    expr_inputs inputs;
+    uint64_t steps_left;
+    size_t suggestion_tries;
+    const value *self, *parent;
+    const struct datum *items[LIMIT_EXPR_LOOP_DEPTH];
+    arena pools[EXPR_FOR_ITEM];
+    size_t epochs[EXPR_FOR_ITEM];
+    expr_lifetime building_for;
+    table memos, patterns;
+    regex_matcher matcher;
+} expr_run;
+
+/* The run must stay where it is until expr_run_free(). */
+void expr_run_start(expr_run *run, expr_inputs inputs);
+void expr_run_free(expr_run *run);
+
+/* In each of these, `where` leads to `self` and gives `parent`. It may be NULL. */
+
+/* OUTCOME_OK for true and OUTCOME_NOT_OK for false. Any other value is an error. */
+outcome expr_test(const expr *condition, const value *self, const trail *where, expr_run *run);
+
+/* Any value but a number is an error. */
+bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
+                 decimal *number);
+
+/* Says why a condition that has just been tested was false, with the values that it compared. */
+bool expr_explain(const expr *condition, expr_run *run, buffer *out);
+
+/* Adds the whole of a value that is no list or object, as string() gives it. It is not escaped. */
+bool expr_add_value(const expr *compiled, const value *self, const trail *where, expr_run *run,
+                    buffer *out);
+
+/* Adds the template with its values, which are escaped and cut short. The run is then at the
+ * first that is the document's own. */
+bool expr_fill(const expr_template *template, const value *self, const trail *where, expr_run *run,
+               buffer *out);

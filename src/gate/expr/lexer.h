@@ -1,0 +1,26 @@
+/* The words of an expression. */
+#pragma once
+
+#include "gate/expr/datum.h"
+
+typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_SYMBOL, TOKEN_CONSTANT } token_kind;
+
+typedef struct {
+    expr_compiler *compiler;
+    span source;
+    const char *taken_until; /* the end of the token before this one */
+
+    token_kind kind;
+    span text;
+    datum constant;
+} lexer;
+
+/* These return false with the compiler's error set. */
+bool lexer_start(lexer *in, expr_compiler *compiler, span source, size_t offset);
+bool lexer_advance(lexer *in);
+bool lexer_fail(lexer *in, const char *at, const char *format, ...) PRINTF_LIKE(3);
+
+static inline bool lexer_is_at(const lexer *in, const char *word)
+{
+    return in->kind != TOKEN_CONSTANT && span_is(in->text, word);
+}

@@ -1,0 +1,55 @@
+/* The allowance, the memory and the errors of a run. */
+#pragma once
+
+#include "gate/expr/datum.h"
+
+/* These return false. `culprit` may be NULL. */
+bool run_fail(expr_run *run, const datum *culprit, const char *format, ...) PRINTF_LIKE(3);
+bool run_out_of_steps(expr_run *run);
+bool run_out_of_memory(expr_run *run);
+
+/* Makes `culprit` the value to change, if it is one of the document. */
+void run_blame(expr_run *run, const datum *culprit);
+
+static inline bool run_spend(expr_run *run, uint64_t steps)
+{
+    if (steps > run->steps_left)
+        return run_out_of_steps(run);
+    run->steps_left -= steps;
+    return true;
+}
+
+/* Pays for reading over so many bytes. */
+static inline bool run_scan(expr_run *run, size_t bytes)
+{
+    return run_spend(run, bytes / 8);
+}
+
+/* Where to put what is being computed, so that it lasts as long as it is needed. */
+static inline arena *run_pool(expr_run *run)
+{
+    return &run->pools[run->building_for];
+}
+
+/* Takes from that pool, and pays for it. Returns NULL with the error set. */
+void *run_alloc(expr_run *run, size_t size);
+bool run_copy_text(expr_run *run, span text, datum *out);
+
+/* Sets `self` and `parent`, and forgets what was true only of the ones before. */
+void run_move_to(expr_run *run, const value *self, const trail *where);
+
+/* What a run remembers for one part of an expression. */
+typedef struct {
+    size_t epoch;
+    const char *error; /* if it could not be evaluated */
+    const value *error_at;
+    datum result;
+    struct lookup *index;
+} memo;
+
+/* `owner` is any address that stands for the part. If `*is_new`, the memo is empty and the caller
+ * fills it. Returns NULL with the error set. */
+memo *run_memo(expr_run *run, const void *owner, expr_lifetime lifetime, bool *is_new);
+
+/* Where the run keeps the compiled form of a pattern. Returns NULL with the error set. */
+const void **run_pattern_slot(expr_run *run, span pattern);

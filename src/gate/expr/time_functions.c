@@ -1,0 +1,121 @@
+#include "gate/expr/evaluate.h"
+
+#define NOT_A_DURATION "%s is not a duration such as '36h', '1h30m' or '14d', up to 9999 years"
+
+static bool to_date(expr_run *run, const expr *node, size_t which, const datum *given, moment *date)
+{
+    return datum_to_date(run, &given[which], date) || blame_source(run, node->operands[which]);
+}
+
+static bool call_timestamp(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    *out = (datum){.kind = DATUM_DATE};
+    return to_date(run, node, 0, given, &out->date);
+}
+
+static bool call_date(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    if (!call_timestamp(run, node, given, out))
+        return false;
+    if (given->kind == DATUM_TEXT && out->date.has_zone)
+        out->date = moment_parse_day(given->text);
+    out->date.microseconds = moment_days_between((moment){0}, out->date) * MOMENT_DAY;
+    out->date.has_zone = false;
+    return true;
+}
+
+static bool check_date(expr *node, span text, expr_compiler *compiler)
+{
+    (void)node;
+    return moment_parse(text).is_valid ||
+           fault_set(compiler->error, "%s is not an ISO 8601 date; write a real day as YYYY-MM-DD",
+                     text_quote(text).text);
+}
+
+static bool call_days_between(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    moment from;
+    moment to;
+    return to_date(run, node, 0, given, &from) && to_date(run, node, 1, given, &to) &&
+           (datum_check_zones(run, from, to) || blame_source(run, node)) &&
+           datum_set_number(out, decimal_of(moment_days_between(from, to)));
+}
+
+static span take_run(span *text, const char *set)
+{
+    span taken = {text->bytes, 0};
+    while (taken.length < text->length && text->bytes[taken.length] &&
+           strchr(set, text->bytes[taken.length]))
+        taken.length++;
+    *text = (span){text->bytes + taken.length, text->length - taken.length};
+    return taken;
+}
+
+static bool take_amount(span *text, decimal *amount)
+{
+    const char *start = text->bytes;
+    size_t digits = take_run(text, "0123456789").length;
+    size_t points = take_run(text, ".").length;
+    digits += take_run(text, "0123456789").length;
+    return digits && points <= 1 && decimal_parse(span_between(start, text->bytes), amount);
+}
+
+static bool take_unit(span *text, decimal *microseconds)
+{
+    static const struct {
+        const char *name;
+        decimal microseconds;
+    } units[] = {
+        {"d", {864, 8}}, {"h", {36, 8}}, {"m", {6, 7}},   {"s", {1, 6}},
+        {"ms", {1, 3}},  {"us", {1, 0}}, {"ns", {1, -3}},
+    };
+    span name = take_run(text, "dhmnsu");
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        *microseconds = units[i].microseconds;
+        if (span_is(name, units[i].name))
+            return true;
+    }
+    return false;
+}
+
+static bool parse_duration(span text, int64_t *microseconds)
+{
+    span sign = take_run(&text, "+-");
+    decimal total = decimal_of(0);
+    for (bool has_more = !span_is(text, "0"); has_more; has_more = text.length > 0) {
+        decimal amount;
+        decimal unit;
+        if (!take_amount(&text, &amount) || !take_unit(&text, &unit) ||
+            !decimal_multiply(amount, unit, &amount) || !decimal_add(total, amount, &total))
+            return false;
+    }
+    if (sign.length > 1 || decimal_compare(total, decimal_of(LONGEST_DURATION)) > 0)
+        return false;
+    total = decimal_truncated(total);
+    return decimal_to_whole(span_is(sign, "-") ? decimal_negated(total) : total, microseconds);
+}
+
+static bool call_duration(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    (void)node;
+    *out = (datum){.kind = DATUM_DURATION};
+    return run_spend(run, given->text.length) &&
+           (parse_duration(given->text, &out->microseconds) ||
+            run_fail(run, given, NOT_A_DURATION, datum_show(given).text));
+}
+
+static bool check_duration(expr *node, span text, expr_compiler *compiler)
+{
+    (void)node;
+    int64_t microseconds;
+    return parse_duration(text, &microseconds) ||
+           fault_set(compiler->error, NOT_A_DURATION, text_quote(text).text);
+}
+
+const expr_function time_functions[] = {
+    {"date", "date(text)", 1, {ANY_KIND}, call_date, check_date},
+    {"timestamp", "timestamp(text)", 1, {ANY_KIND}, call_timestamp, check_date},
+    {"duration", "duration('36h')", 1, {DATUM_TEXT}, call_duration, check_duration},
+    {"days_between", "days_between(from, to)", 2, {ANY_KIND}, call_days_between, check_date},
+    {0},
+};

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "gate/policy/policy.h"
+#include "model/settings.h"
+
+/* Picks the auditors of the policy's domain, and gives them the [auditor] table under `root`. */
+bool auditors_compile(settings_reader *in, const value *root, const registry *known,
+                      policy *result);

@@ -1,0 +1,207 @@
+#include "gate/policy/evaluate.h"
+
+#include "gate/checks/checks.h"
+
+typedef struct {
+    check_context context;
+    const policy_rule *rule;
+    finding_stream *stream;
+    expr_run expressions;
+    buffer wording;
+    bool picked_any;
+} evaluation;
+
+static finding_subject subject_at(const evaluation *run, const trail *where)
+{
+    return (finding_subject){
+        .rule_id = run->rule->id,
+        .severity = run->rule->severity,
+        .where = where,
+        .at = run->context.at,
+        .node = run->context.node,
+        .node_trail = run->context.where,
+    };
+}
+
+static void take_wording(evaluation *run)
+{
+    buffer *message = run->context.message;
+    buffer_clear(message);
+    buffer_add(message, buffer_span(&run->wording));
+    message->failed |= run->wording.failed;
+}
+
+/* Puts the rule's own message in place of the check's. Where the check blamed no one value, the
+ * first that the message shows is the best place to look. */
+static bool reword(evaluation *run)
+{
+    check_context *context = &run->context;
+    buffer_clear(&run->wording);
+    if (!expr_fill(run->rule->message, context->node, context->where, &run->expressions,
+                   &run->wording))
+        return false;
+    if (context->at == context->node && run->expressions.at)
+        context->at = run->expressions.at;
+    take_wording(run);
+    return true;
+}
+
+/* A message that cannot be filled in is an error, but it does not hide the finding. */
+static void report(check_context *context, const trail *where, outcome result)
+{
+    evaluation *run = (evaluation *)context;
+    bool is_worded = result != OUTCOME_NOT_OK || !run->rule->message || reword(run);
+    finding_subject subject = subject_at(run, where);
+    if (result == OUTCOME_OK && context->message->length == 0)
+        stream_pass(run->stream, &subject, run->rule->when_ok);
+    else
+        stream_emit(run->stream, &subject, result);
+    context->at = context->node;
+    if (!is_worded)
+        report(context, where, check_expression_error(context, "message"));
+}
+
+static void move_to(check_context *context, const value *node, const trail *where)
+{
+    context->node = context->at = node;
+    context->where = where;
+    context->give_up = context->is_reported = false;
+}
+
+/* What comes back from a plugin goes into reports and traces, so it is not taken on trust. */
+static outcome vet_answer(evaluation *run, outcome result)
+{
+    buffer *message = run->context.message;
+    if ((unsigned)result > OUTCOME_OK) {
+        buffer_clear(message);
+        return check_error(&run->context, NULL, "the check gave an unknown outcome");
+    }
+    buffer_clear(&run->wording);
+    text_add_valid(&run->wording, buffer_span(message));
+    take_wording(run);
+    return result;
+}
+
+static bool judge_node(const value *node, const trail *where, void *state)
+{
+    evaluation *run = state;
+    const policy_rule *rule = run->rule;
+    check_context *context = &run->context;
+    run->picked_any = true;
+    move_to(context, node, where);
+
+    outcome result =
+        rule->where ? expr_test(rule->where, node, where, &run->expressions) : OUTCOME_OK;
+    if (result == OUTCOME_NOT_OK)
+        return true;
+    result = result == OUTCOME_OK ? rule->check->run(node, rule->params, context)
+                                  : check_expression_error(context, "where");
+    if (!rule->check->params)
+        result = vet_answer(run, result);
+    if (context->work.failed)
+        result = check_out_of_memory(context);
+    if (context->scratch.used)
+        arena_reset(&context->scratch);
+
+    /* Nearly every node passes unseen, and then there is only a count to keep. */
+    if (result == OUTCOME_OK && !run->stream->wants_passes && !context->message->length)
+        run->stream->counts.checked++;
+    else if (result == OUTCOME_ERROR || !context->is_reported)
+        report(context, where, result);
+    return !context->give_up;
+}
+
+static void report_not_applied(evaluation *run, finding_status status)
+{
+    finding_subject subject = subject_at(run, NULL);
+    subject.status = status;
+    subject.node = NULL;
+    stream_emit(run->stream, &subject, OUTCOME_NOT_OK);
+}
+
+static bool has_what_it_needs(evaluation *run)
+{
+    check_context *context = &run->context;
+    const expr *needs = run->rule->needs;
+    outcome result = needs ? expr_test(needs, context->root, NULL, &run->expressions) : OUTCOME_OK;
+    if (result == OUTCOME_ERROR) {
+        report(context, NULL, check_expression_error(context, "needs"));
+    } else if (result == OUTCOME_NOT_OK) {
+        buffer_add(context->message, SPAN("not assessed: it needs "));
+        if (run->rule->needs_message.length)
+            text_add_escaped(context->message, run->rule->needs_message);
+        else
+            expr_add_source(context->message, needs);
+        report_not_applied(run, STATUS_NOT_ASSESSED);
+    }
+    return result == OUTCOME_OK;
+}
+
+static void apply_rule(evaluation *run, const policy_rule *rule)
+{
+    check_context *context = &run->context;
+    run->rule = rule;
+    run->picked_any = false;
+    context->spec = rule->check;
+    context->allow_empty = rule->allow_empty;
+    move_to(context, context->root, NULL);
+    if (!has_what_it_needs(run))
+        return;
+    selector_walk(&rule->scope, context->root, judge_node, run);
+    if (run->picked_any || rule->allow_empty)
+        return;
+    buffer_printf(context->message, "scope '%s' picks nothing, so the rule was not applied",
+                  rule->scope.name);
+    report_not_applied(run, STATUS_NONE);
+}
+
+static void apply_rules(const policy *rules, expr_inputs inputs, finding_stream *stream)
+{
+    evaluation run = {
+        .context = {.root = inputs.doc, .message = &stream->message, .report = report},
+        .stream = stream,
+    };
+    run.context.expressions = &run.expressions;
+    run.context.for_plugins = &stream->for_plugins;
+    for (size_t i = 0; i < rules->rule_count; i++) {
+        expr_run_start(&run.expressions, inputs);
+        apply_rule(&run, &rules->rules[i]);
+        expr_run_free(&run.expressions);
+        arena_free(&run.context.kept);
+        run.context.memo = NULL;
+    }
+    arena_free(&run.context.scratch);
+    buffer_free(&run.context.work);
+    regex_matcher_free(&run.context.matcher);
+    buffer_free(&run.wording);
+}
+
+bool policy_is_ready(const policy *rules, moment as_of, fault *error)
+{
+    if (rules->awaits_plugins)
+        return fault_set(error, "the policy was loaded before its plugins; load it again");
+    return !rules->needs_as_of || as_of.is_valid ||
+           fault_set(error,
+                     "the policy needs a date for its %s; set as_of in [policy] to a date or "
+                     "\"today\", or give --as-of YYYY-MM-DD",
+                     rules->waiver_count ? "waivers" : "expressions");
+}
+
+void policy_evaluate(const policy *rules, expr_inputs inputs, finding_stream *stream)
+{
+    apply_rules(rules, inputs, stream);
+    for (size_t i = 0; i < rules->auditor_count; i++)
+        auditor_run(rules->auditors[i].spec, inputs.doc, rules->auditors[i].params, stream);
+    if (stream->for_plugins.kept)
+        stream->for_plugins.release(stream->for_plugins.kept);
+    stream->for_plugins = (plugin_memo){0};
+}
+
+verdict gate_decide(gate_mode gate, finding_counts counts)
+{
+    if (counts.errors)
+        return VERDICT_ERROR;
+    if (counts.failed || (gate == GATE_STRICT && counts.warned))
+        return VERDICT_FAIL;
+    return VERDICT_PASS;
+}

@@ -1,0 +1,13 @@
+/* A policy's [input] table: how its documents are read. */
+#pragma once
+
+#include "gate/sheet/mapping.h"
+#include "model/settings.h"
+
+/* A zeroed one is that of a policy with no [input]. */
+typedef struct {
+    const char *encoding, *project; /* each may be NULL, and a flag comes before either */
+    table_mapping table;
+} input_settings;
+
+bool input_settings_compile(settings_reader *in, const value *root, input_settings *result);

@@ -1,0 +1,15 @@
+library_sources += files(
+  'auditors.c',
+  'builtins.c',
+  'evaluate.c',
+  'expressions.c',
+  'inherit.c',
+  'input_settings.c',
+  'overlay.c',
+  'params.c',
+  'policy.c',
+  'rules.c',
+  'tests.c',
+  'waivers.c',
+  'waivers_compile.c',
+)

@@ -1,0 +1,256 @@
+#include "gate/policy/overlay.h"
+
+#include "base/table.h"
+#include "model/show.h"
+
+/* Makes `own`, which starts as the child's value under `key`, the combination of both. */
+typedef bool (*combiner)(settings_reader *in, span key, const value *parent, value *own);
+
+static bool replace(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)in;
+    (void)key;
+    (void)parent;
+    (void)own;
+    return true;
+}
+
+/* The parent's keys in their order, and then the child's new ones. `drops` may be NULL. */
+static bool merge_tables(settings_reader *in, const value *parent, value *own, combiner combine,
+                         bool (*drops)(span key, const value *context), const value *context)
+{
+    if (parent->kind != VALUE_OBJECT || own->kind != VALUE_OBJECT)
+        return true;
+    value *parts =
+        arena_zeroed(in->pool, value_length(parent) + value_length(own), 2 * sizeof *own);
+    if (!parts)
+        return fault_out_of_memory(in->error);
+    size_t count = 0;
+    for (size_t i = 0; i < value_length(parent); i++) {
+        span key = value_span(value_key_at(parent, i));
+        const value *given = value_get(own, key);
+        if (!given && drops && drops(key, context))
+            continue;
+        parts[count++] = *value_key_at(parent, i);
+        parts[count++] = given ? *given : *value_member_at(parent, i);
+        if (given && !combine(in, key, value_member_at(parent, i), &parts[count - 1]))
+            return false;
+    }
+    for (size_t i = 0; i < value_length(own); i++) {
+        if (value_get(parent, value_span(value_key_at(own, i))))
+            continue;
+        parts[count++] = *value_key_at(own, i);
+        parts[count++] = *value_member_at(own, i);
+    }
+    return value_fill_object(own, parts, count, in->pool) || fault_out_of_memory(in->error);
+}
+
+static bool merge_by_key(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_tables(in, parent, own, replace, NULL, NULL);
+}
+
+static bool merge_at_every_level(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_tables(in, parent, own, merge_at_every_level, NULL, NULL);
+}
+
+/* Copies the parent's items, with room for the child's after them. */
+static value *start_list(settings_reader *in, const value *parent, const value *own)
+{
+    value *items = arena_zeroed(in->pool, value_length(parent) + value_length(own), sizeof *items);
+    for (size_t i = 0; items && i < value_length(parent); i++)
+        items[i] = *value_item(parent, i);
+    return items || fault_out_of_memory(in->error) ? items : NULL;
+}
+
+static bool append(settings_reader *in, span key, const value *parent, value *own)
+{
+    if (parent->kind != VALUE_LIST || own->kind != VALUE_LIST)
+        return settings_wrong_type(in, text_show(key).text, own->kind == VALUE_LIST ? parent : own,
+                                   "a list");
+    value *items = start_list(in, parent, own);
+    for (size_t i = 0; items && i < value_length(own); i++)
+        items[value_length(parent) + i] = *value_item(own, i);
+    *own = value_make(VALUE_LIST, items, value_length(parent) + value_length(own), own->offset);
+    return items != NULL;
+}
+
+static bool combine_in_heading(settings_reader *in, span key, const value *parent, value *own)
+{
+    return !span_is(key, "requires") || append(in, key, parent, own);
+}
+
+static bool merge_heading(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_tables(in, parent, own, combine_in_heading, NULL, NULL);
+}
+
+/* These may stand on a rule or in its params, and the child's replaces the parent's in either. */
+static bool is_given_in(span key, const value *rule)
+{
+    bool is_movable = span_is(key, "where") || span_is(key, "needs") || span_is(key, "message") ||
+                      span_is(key, "allow_empty");
+    return is_movable && (value_get(rule, key) || value_get(value_get(rule, SPAN("params")), key));
+}
+
+static bool changes_check(const value *parent, const value *own)
+{
+    const value *before = value_get(parent, SPAN("check"));
+    const value *after = value_get(own, SPAN("check"));
+    return value_is(before, VALUE_TEXT) && value_is(after, VALUE_TEXT) &&
+           !span_equals(value_span(before), value_span(after));
+}
+
+static bool is_about_one_check(span key, const value *rule)
+{
+    bool is_general = span_is(key, "scope") || span_is(key, "where") || span_is(key, "needs") ||
+                      span_is(key, "message") || span_is(key, "allow_empty");
+    return !is_general || is_given_in(key, rule);
+}
+
+/* The parent's id is kept, since its position tells where the rule came from. */
+static bool combine_in_rule(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)in;
+    if (span_is(key, "id"))
+        *own = *parent;
+    return true;
+}
+
+static bool merge_rule(settings_reader *in, const value *parent, value *own)
+{
+    const value written = *own;
+    const value *inherited = value_get(parent, SPAN("params"));
+    const value *given = value_get(&written, SPAN("params"));
+    if (!merge_tables(in, parent, own, combine_in_rule, is_given_in, &written))
+        return false;
+    if (!value_is(inherited, VALUE_OBJECT))
+        return true;
+    /* The merged table is new, so its member may be changed. */
+    value *params = (value *)value_get(own, SPAN("params"));
+    if (!given)
+        *params = value_make(VALUE_OBJECT, NULL, 0, inherited->offset);
+    return merge_tables(in, inherited, params, replace,
+                        changes_check(parent, &written) ? is_about_one_check : is_given_in,
+                        &written);
+}
+
+/* Where `rule`'s id is kept in `ids`. A rule without one gets a place that nothing else has. */
+static const void **slot_of_rule(table *ids, const value *rule, const void **spare)
+{
+    const value *id = value_get(rule, SPAN("id"));
+    *spare = NULL;
+    return value_is(id, VALUE_TEXT) ? table_slot(ids, value_span(id)) : spare;
+}
+
+static bool merge_rules(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    value *rules = start_list(in, parent, own);
+    size_t count = value_length(parent);
+    const void *spare;
+    table ids;
+    if (!rules || !table_init(&ids, in->pool, count))
+        return fault_out_of_memory(in->error);
+    for (size_t i = 0; i < count; i++) {
+        const void **slot = slot_of_rule(&ids, &rules[i], &spare);
+        if (!slot)
+            return fault_out_of_memory(in->error);
+        *slot = &rules[i];
+    }
+    for (size_t i = 0; i < value_length(own); i++) {
+        value rule = *value_item(own, i);
+        const void **slot = slot_of_rule(&ids, &rule, &spare);
+        if (!slot)
+            return fault_out_of_memory(in->error);
+        value *place = *slot ? (value *)*slot : &rules[count++];
+        if (*slot && !merge_rule(in, place, &rule))
+            return false;
+        *place = rule;
+        *slot = NULL; /* a second rule with this id is added, and then refused as a repeat */
+    }
+    *own = value_make(VALUE_LIST, rules, count, own->offset);
+    return true;
+}
+
+/* `optional` went with the parent's way of finding the thing. If the child has its own, a slip in
+ * that must not pass for an absence. */
+static bool is_about_finding(span key, const value *own)
+{
+    bool has_own_way = value_get(own, SPAN("header")) || value_get(own, SPAN("column")) ||
+                       value_get(own, SPAN("label")) || value_get(own, SPAN("where"));
+    return has_own_way &&
+           (span_is(key, "header") || span_is(key, "column") || span_is(key, "optional"));
+}
+
+static bool merge_mapped(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    const value written = *own;
+    return merge_tables(in, parent, own, replace, is_about_finding, &written);
+}
+
+static bool combine_in_input(settings_reader *in, span key, const value *parent, value *own)
+{
+    if (span_is(key, "total_row"))
+        return merge_mapped(in, key, parent, own);
+    return merge_tables(in, parent, own, span_is(key, "root") ? replace : merge_mapped, NULL, NULL);
+}
+
+static bool merge_input(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_tables(in, parent, own, combine_in_input, NULL, NULL);
+}
+
+static const struct {
+    const char *name;
+    value_kind kind;
+    combiner combine;
+} sections[] = {
+    {"policy", VALUE_OBJECT, merge_heading},
+    {"rule", VALUE_LIST, merge_rules},
+    {"auditor", VALUE_OBJECT, merge_by_key},
+    {"metadata", VALUE_OBJECT, merge_by_key},
+    {"vars", VALUE_OBJECT, merge_at_every_level},
+    {"input", VALUE_OBJECT, merge_input},
+    {"waiver", VALUE_LIST, append},
+    {"test", VALUE_LIST, append},
+};
+
+bool overlay_check_sections(settings_reader *in, const value *root)
+{
+    const char *names[COUNT_OF(sections) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        names[i] = sections[i].name;
+    if (!settings_check_keys(in, "a policy file", root, names))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        const value *found = value_get(root, span_of(names[i]));
+        if (!found || found->kind == sections[i].kind)
+            continue;
+        if (sections[i].kind == VALUE_LIST)
+            return settings_fail(in, found, "each %s starts with [[%s]], in double brackets",
+                                 names[i], names[i]);
+        return settings_fail(in, found, "[%s] must be a table, but is %s", names[i],
+                             value_describe(found).text);
+    }
+    return true;
+}
+
+static bool combine_section(settings_reader *in, span key, const value *parent, value *own)
+{
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        if (span_is(key, sections[i].name))
+            return sections[i].combine(in, key, parent, own);
+    return true;
+}
+
+bool overlay(settings_reader *in, const value *parent, value *own)
+{
+    return merge_tables(in, parent, own, combine_section, NULL, NULL);
+}

@@ -1,0 +1,10 @@
+/* The sections of a policy file, and how each is laid over that of the policy which it extends. */
+#pragma once
+
+#include "model/settings.h"
+
+/* Refuses a section that is unknown, or is a table where a list belongs, or the reverse. */
+bool overlay_check_sections(settings_reader *in, const value *root);
+
+/* Makes `own` the combination of both. Their sections have been checked. */
+bool overlay(settings_reader *in, const value *parent, value *own);

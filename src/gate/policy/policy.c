@@ -1,0 +1,105 @@
+#include "gate/policy/policy.h"
+
+#include "gate/policy/auditors.h"
+#include "gate/policy/inherit.h"
+#include "gate/policy/rules.h"
+#include "gate/policy/tests.h"
+#include "gate/policy/waivers.h"
+#include "model/show.h"
+
+static const char *const gate_names[] = {
+    [GATE_STRICT] = "strict", [GATE_NO_FAIL] = "no_fail", NULL};
+static const char *const policy_keys[] = {
+    "name", "domain", "gate", "version", "description", "requires", "extends", "as_of", NULL,
+};
+
+const char *gate_name(gate_mode gate)
+{
+    return gate_names[gate];
+}
+
+static bool read_gate(settings_reader *in, const value *heading, policy *result)
+{
+    size_t chosen = GATE_NO_FAIL;
+    bool ok = !value_get(heading, SPAN("gate")) ||
+              settings_choice(in, heading, "gate", gate_names, &chosen);
+    result->gate = (gate_mode)chosen;
+    return ok;
+}
+
+static bool check_requirement(settings_reader *in, const value *module, const registry *known)
+{
+    if (module->kind != VALUE_TEXT)
+        return settings_wrong_type(in, "an entry of requires", module, "a module name");
+    if (known->awaits_plugins || registry_find_plugin(known, value_span(module)))
+        return true;
+    settings_fail(in, module, "it requires the plugin %s, which is not loaded (--plugins %s)",
+                  value_show(module).text, value_show_bare(module).text);
+    in->error->kind = FAULT_NEEDS_PLUGIN;
+    return false;
+}
+
+static bool check_requirements(settings_reader *in, const value *heading, const registry *known)
+{
+    const value *modules = value_get(heading, SPAN("requires"));
+    if (modules && modules->kind != VALUE_LIST)
+        return settings_wrong_type(in, "requires", modules, "a list of module names");
+    for (size_t i = 0; modules && i < value_length(modules); i++)
+        if (!check_requirement(in, value_item(modules, i), known))
+            return false;
+    return true;
+}
+
+static bool read_as_of(settings_reader *in, const value *heading, policy *result)
+{
+    const value *given = value_get(heading, SPAN("as_of"));
+    result->is_as_of_today = value_is_text(given, "today");
+    return result->is_as_of_today || settings_day(in, heading, "as_of", &result->as_of) ||
+           settings_wrong_type(in, "as_of", given, "a date such as 2027-03-31, or \"today\"");
+}
+
+static bool read_heading(settings_reader *in, const value *root, const registry *known,
+                         policy *result)
+{
+    const value *heading = value_get(root, SPAN("policy"));
+    if (!heading)
+        return settings_fail(in, root,
+                             "there is no [policy] table; add one with a name and a domain");
+    if (!settings_check_keys(in, "[policy]", heading, policy_keys))
+        return false;
+    result->version = SPAN("1");
+    bool ok = settings_name(in, heading, "name", &result->name) &&
+              settings_name(in, heading, "domain", &result->domain) &&
+              settings_note(in, heading, "version", &result->version) &&
+              settings_note(in, heading, "description", &result->description) &&
+              read_gate(in, heading, result) && read_as_of(in, heading, result) &&
+              check_requirements(in, heading, known);
+    return ok || fault_add_context(in->error, "[policy]");
+}
+
+bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
+                    policy *result, fault *error)
+{
+    value *root = arena_alloc(pool, sizeof *root);
+    *result = (policy){.tree = root, .awaits_plugins = known->awaits_plugins};
+    expr_compiler expressions = {.pool = pool, .error = error};
+    settings_reader in = {
+        .source = input_bytes(source),
+        .pool = pool,
+        .error = error,
+        .expressions = &expressions,
+        .files = files,
+    };
+    if (!root)
+        return fault_out_of_memory(error);
+    if (!inherit_read(&in, source, root))
+        return false;
+    result->vars = expressions.vars = value_get(root, SPAN("vars"));
+    bool ok = read_heading(&in, root, known, result) &&
+              input_settings_compile(&in, root, &result->input) &&
+              auditors_compile(&in, root, known, result) &&
+              rules_compile(&in, root, known, result) && waivers_compile(&in, root, result) &&
+              tests_compile(&in, root, result);
+    result->needs_as_of = expressions.uses_as_of || result->waiver_count;
+    return ok;
+}

@@ -1,0 +1,83 @@
+/* A compiled policy. Everything that can be wrong with one is found here, before any document. */
+#pragma once
+
+#include "gate/expr/expr.h"
+#include "gate/policy/input_settings.h"
+#include "model/registry.h"
+
+typedef enum { GATE_STRICT, GATE_NO_FAIL } gate_mode;
+
+const char *gate_name(gate_mode gate);
+
+typedef struct {
+    span id;
+    span description;
+    severity_level severity;
+    selector scope;
+    bool allow_empty;
+    const expr *where, *needs;    /* each may be NULL */
+    const expr_template *message; /* and so may this */
+    span needs_message;           /* what `needs` asks for, in words; may be empty */
+    const check_spec *check;
+    const param *params;
+    const value *written; /* its table, with what it inherits */
+    span when_ok;         /* the message of a passing finding */
+
+    /* The policies that first gave it and last changed it. "" is the one that was loaded. */
+    const char *origin, *changed_in;
+} policy_rule;
+
+typedef struct {
+    const auditor_spec *spec;
+    const param *params;
+} policy_auditor;
+
+typedef struct {
+    span rule_id;
+    const expr *where; /* NULL for every finding of the rule */
+    span reason, owner;
+    moment expires; /* the last day on which it holds */
+} policy_waiver;
+
+/* A document or a baseline of a test. At most one of the first three is set. */
+typedef struct {
+    const value *tree;
+    const value *text;
+    const char *file;    /* named as an attachment is, but not read until the test runs */
+    input_format format; /* of `text` */
+} test_input;
+
+typedef struct {
+    span name;
+    test_input document, baseline;
+    moment as_of;                  /* not valid if the test gives none */
+    verdict expected;              /* VERDICT_NONE if it gives none */
+    const value *failing, *waived; /* lists of ids, or NULL */
+    bool is_inherited;
+} policy_test;
+
+/* It never changes once compiled, so threads may share it. */
+typedef struct {
+    span name, domain, version, description;
+    gate_mode gate;
+    const policy_rule *rules;
+    size_t rule_count;
+    const policy_auditor *auditors;
+    size_t auditor_count;
+    const policy_waiver *waivers;
+    size_t waiver_count;
+    const policy_test *tests;
+    size_t test_count;
+    input_settings input;
+
+    const value *tree;   /* the whole policy, with what it inherits */
+    const value *vars;   /* may be NULL */
+    bool awaits_plugins; /* as its registry did, so it cannot be evaluated */
+    bool needs_as_of;
+    bool is_as_of_today;
+    moment as_of; /* valid only if the policy gives a date */
+} policy;
+
+/* The result lives in `pool` and points into `source` and `files`, which gains what it names. */
+bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
+                    policy *result, fault *error);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "gate/policy/policy.h"
+#include "model/settings.h"
+
+/* Compiles the [[test]] tables under `root`. */
+bool tests_compile(settings_reader *in, const value *root, policy *result);

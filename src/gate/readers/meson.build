@@ -1,0 +1,4 @@
+library_sources += files(
+  'flags.c',
+  'read.c',
+)

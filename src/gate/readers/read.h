@@ -1,0 +1,11 @@
+/* From an input's bytes to the tree. */
+#pragma once
+
+#include "model/reading.h"
+
+/* The result lives in `pool` and points into the input, so both must outlast it. Tables and JSON
+ * Lines are not one tree by themselves, and have readers of their own. */
+bool read_input(const input *in, read_options options, arena *pool, reading *result, fault *error);
+
+/* The same with no options, where only the values matter. */
+bool read_tree(const input *in, arena *pool, value *root, fault *error);

@@ -1,0 +1,179 @@
+#include "gate/replay/html_replay.h"
+
+#include "gate/replay/html_run.h"
+#include "gate/report/html_frame.h"
+#include "gate/report/markup.h"
+
+static void take(finding_sink *sink, const finding *item)
+{
+    page_take(&((replay_page *)sink)->page, item);
+}
+
+static void see_judged(finding_sink *sink, const value *root)
+{
+    page_see_judged(&((replay_page *)sink)->page, root);
+}
+
+static void begin(replay_observer *observer, const policy *rules, const input *document)
+{
+    replay_page *self = (replay_page *)observer;
+    self->page.is_brief = self->story.title.text[0] != '\0';
+    page_begin(&self->page, rules, document);
+}
+
+static void end(replay_observer *observer, const replayed_judgement *judged)
+{
+    replay_page *self = (replay_page *)observer;
+    html_section *section = page_end(
+        &self->page, &(run_summary){.result = judged->result, .as_of = judged->options.as_of});
+    if (section && self->page.is_brief)
+        story_add_judged(&self->story, section);
+}
+
+static void see_record(replay_observer *observer, const value *record)
+{
+    story_add_record(&((replay_page *)observer)->story, record);
+}
+
+void replay_page_start(replay_page *self)
+{
+    *self = (replay_page){
+        .observer = {{take, .wants_passes = true, .see_judged = see_judged},
+                     begin,
+                     end,
+                     see_record},
+    };
+}
+
+void replay_page_free(replay_page *self)
+{
+    page_free(&self->page);
+    story_free(&self->story);
+}
+
+static void add_unsound(buffer *out, const char *trace_path, const replay_result *replayed,
+                        const fault *error)
+{
+    const divergences *found = &replayed->found;
+    frame_add_banner(out, error ? VERDICT_ERROR : VERDICT_FAIL,
+                     error ? "The trace could not be checked" : "The trace does not hold",
+                     frame_name(trace_path).text);
+    frame_add_facts_end(out);
+    buffer_add_string(out,
+                      "<article class=\"fail\"><header><h3>Do not rely on it</h3></header><ul>");
+    if (error)
+        markup_wrap(out, "<li>", span_of(error->message), "</li>");
+    for (size_t i = 0; !error && i < divergences_shown(found); i++)
+        markup_wrap(out, "<li>", span_of(found->shown[i].message), "</li>");
+    if (!error && found->count > divergences_shown(found))
+        buffer_printf(out, "<li>and %zu more</li>", found->count - divergences_shown(found));
+    buffer_add_string(out, "</ul></article>\n");
+}
+
+/* Anyone can make a sound trace from inputs of their own, so the page says what was pinned. */
+static void add_assurance(buffer *out, const replay_result *replayed)
+{
+    bool has_policy = false;
+    bool has_document = false;
+    for (size_t i = 0; i < replayed->judgement_count; i++) {
+        has_policy |= replayed->judgements[i].policy.is_pinned;
+        has_document |= replayed->judgements[i].document.is_pinned;
+    }
+    frame_add_hash(out, "Trace hash", replayed->last_hash.hex);
+    buffer_printf(out, "<dt>Replay</dt><dd>The trace is intact, and %s.",
+                  replayed->result == VERDICT_NONE ? "has no verdict to recompute"
+                                                   : "its verdict was recomputed");
+    if (!replayed->messages_verified)
+        buffer_add_string(out, "<small>It is of an older revision, so the messages here are "
+                               "today's, not the recorded ones.</small>");
+    markup_wrap(out, "<small>Signed by ", span_of(replayed->signer.text), ".</small>");
+    if (replayed->is_hash_pinned)
+        buffer_add_string(out, "<small>Its hash is the expected one.</small>");
+    else if (!replayed->signer.text[0] && !has_policy && !has_document)
+        buffer_add_string(out, "<small>Nothing vouched for it: compare its hash with one that you "
+                               "trust.</small>");
+    else if (!replayed->signer.text[0])
+        buffer_printf(out, "<small>It holds the expected %s; nothing vouched for the rest.</small>",
+                      has_policy && has_document ? "policy and document"
+                      : has_policy               ? "policy"
+                                                 : "document");
+    buffer_add_string(out, "</dd>");
+}
+
+static void add_validation(buffer *out, const html_section *only, const replay_result *replayed)
+{
+    frame_add_banner(out, only->result, frame_headline(only), only->name.text);
+    add_assurance(out, replayed);
+    buffer_add(out, buffer_span(&only->facts));
+    frame_add_facts_end(out);
+    buffer_add(out, buffer_span(&only->body));
+}
+
+/* Returns how many there are. `out` may be NULL. */
+static size_t add_releases(buffer *out, const replay_result *replayed)
+{
+    size_t count = 0;
+    for (const replayed_judgement *each = replayed->judgements;
+         each < replayed->judgements + replayed->judgement_count; each++) {
+        count += each->release.text[0] != '\0';
+        if (!out || !each->release.text[0])
+            continue;
+        markup_wrap(out, "<dt>Released</dt><dd>", span_of(each->release.text), "<small>");
+        buffer_printf(out, "SHA-256 <code>%s</code></small></dd>", each->document.sha256.hex);
+    }
+    return count;
+}
+
+static const char *run_headline(const replay_result *replayed)
+{
+    if (replayed->result == VERDICT_PASS)
+        return add_releases(NULL, replayed) ? "Passed and released" : "Passed";
+    if (replayed->result == VERDICT_NONE)
+        return "Ran with no outputs to check";
+    return replayed->result == VERDICT_FAIL ? "Refused: nothing was released"
+                                            : "Could not be checked: nothing was released";
+}
+
+/* The last attempt decides, so its documents come first. */
+static void write_drafts(output *out, const replay_page *self)
+{
+    size_t last = self->story.attempt;
+    for (size_t attempt = last; attempt; attempt--) {
+        bool has_heading = false;
+        for (const html_section *each = self->page.first; each; each = each->next) {
+            if (each->attempt != attempt)
+                continue;
+            if (!has_heading)
+                buffer_printf(&out->pending, "<h2>%s of attempt %zu</h2>",
+                              attempt == last ? "The outputs" : "The drafts", attempt);
+            has_heading = true;
+            frame_add_folded(&out->pending, each, attempt == last);
+            output_flush_if_full(out);
+        }
+    }
+}
+
+static void write_run(output *out, const replay_page *self, const replay_result *replayed)
+{
+    buffer *text = &out->pending;
+    frame_add_banner(text, replayed->result, run_headline(replayed), self->story.title.text);
+    add_assurance(text, replayed);
+    add_releases(text, replayed);
+    buffer_add(text, buffer_span(&self->story.setting));
+    frame_add_facts_end(text);
+    story_add_to(text, &self->story);
+    write_drafts(out, self);
+}
+
+void replay_page_write(replay_page *self, const char *trace_path, const replay_result *replayed,
+                       const fault *error, output *out)
+{
+    out->pending.failed |= self->page.failed;
+    if (error || !replay_is_sound(replayed))
+        add_unsound(&out->pending, trace_path, replayed, error);
+    else if (replayed->is_run)
+        write_run(out, self, replayed);
+    else if (self->page.first)
+        add_validation(&out->pending, self->page.first, replayed);
+    frame_add_closing(&out->pending);
+}

@@ -1,0 +1,21 @@
+/* What happened in a run, from the records that replay cannot recompute. Any of them may be forged,
+ * so none is trusted to have its shape. */
+#pragma once
+
+#include "gate/report/html_page.h"
+
+/* Starts zeroed. */
+typedef struct {
+    shown title;
+    buffer setting; /* facts from the plan */
+    buffer steps;
+    size_t attempt;  /* the one under way, from 1 */
+    bool was_judged; /* so the next command starts another */
+    bool is_gated;
+} run_story;
+
+void story_add_record(run_story *story, const value *record);
+void story_add_judged(run_story *story, html_section *section);
+
+void story_add_to(buffer *out, const run_story *story);
+void story_free(run_story *story);

@@ -1,0 +1,98 @@
+#include "gate/replay/report.h"
+
+#include "formats/json_writer.h"
+
+static const char *json_flag(bool flag)
+{
+    return flag ? "true" : "false";
+}
+
+static void add_json_input(buffer *out, const char *role, const replay_result *replayed,
+                           const replayed_input *source)
+{
+    buffer_printf(out, ", \"%s\": {\"name\": ", role);
+    json_add_safe_text(out, span_of(source->name.text));
+    buffer_printf(out, ", \"sha256\": \"%s\", \"pinned\": %s}", source->sha256.hex,
+                  json_flag(is_vouched_for(replayed, source)));
+}
+
+static void add_json_judgement(buffer *out, const replay_result *replayed,
+                               const replayed_judgement *judged)
+{
+    buffer_add_string(out, ", \"options\": ");
+    record_add_options(out, &judged->options);
+    buffer_printf(out, ", \"waived\": %zu", judged->counts.waived);
+    if (judged->options.has_baseline)
+        add_json_input(out, "baseline", replayed, &judged->baseline);
+    add_json_input(out, "policy", replayed, &judged->policy);
+    add_json_input(out, "document", replayed, &judged->document);
+}
+
+static void add_json_name(buffer *out, const char *key, const shown *name)
+{
+    buffer_printf(out, "\"%s\": ", key);
+    if (name->text[0])
+        json_add_safe_text(out, span_of(name->text));
+    else
+        buffer_add_string(out, "null");
+}
+
+static void add_json_run(buffer *out, const replay_result *replayed)
+{
+    run_tally tally = replayed->tally;
+    buffer_printf(out,
+                  ", \"commands\": %zu, \"attempts\": %zu, \"denials\": %zu, \"connections\": %zu, "
+                  "\"outputs\": [",
+                  tally.commands, replayed->attempts, tally.denials, tally.connections);
+    for (size_t i = 0; i < replayed->judgement_count; i++) {
+        const replayed_judgement *judged = &replayed->judgements[i];
+        buffer_add_string(out, i ? ", {" : "{");
+        add_json_name(out, "file", &judged->file);
+        buffer_printf(out, ", \"verdict\": \"%s\", ", verdict_name(judged->result));
+        add_json_name(out, "release", &judged->release);
+        add_json_judgement(out, replayed, judged);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+static void add_json_details(buffer *out, const replay_result *replayed)
+{
+    buffer_printf(out, ", \"revision\": %zu, \"hash\": ", replayed->revision);
+    json_add_safe_text(out, span_of(replayed->last_hash.hex));
+    buffer_add_string(out, ", ");
+    add_json_name(out, "signer", &replayed->signer);
+    if (replayed->is_run)
+        add_json_run(out, replayed);
+    else
+        add_json_judgement(out, replayed, &replayed->judgements[0]);
+}
+
+static void add_json(buffer *out, const replay_result *replayed)
+{
+    const divergences *found = &replayed->found;
+    bool results_match = replay_do_results_match(replayed);
+    buffer_printf(out,
+                  "{\"ok\": %s, \"chain_ok\": %s, \"match_ok\": %s, \"messages_verified\": %s, "
+                  "\"verdict\": \"%s\", \"problem_count\": %zu, \"problems\": [",
+                  json_flag(replay_is_sound(replayed)), json_flag(replay_is_chain_intact(replayed)),
+                  json_flag(results_match), json_flag(results_match && replayed->messages_verified),
+                  verdict_name(replayed->result), found->count);
+    for (size_t i = 0; i < divergences_shown(found); i++) {
+        buffer_add_string(out, i ? ", " : "");
+        json_add_safe_text(out, span_of(found->shown[i].message));
+    }
+    buffer_add_byte(out, ']');
+    if (replayed->was_evaluated)
+        add_json_details(out, replayed);
+}
+
+void replay_add_json(buffer *out, const replay_result *replayed, const fault *error)
+{
+    add_json(out, replayed ? replayed : &(replay_result){0});
+    if (!replayed) {
+        buffer_add_string(out, ", \"error\": ");
+        json_add_safe_text(out, span_of(error->message));
+    }
+    buffer_add_string(out, "}\n");
+}

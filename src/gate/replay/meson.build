@@ -1,0 +1,10 @@
+library_sources += files(
+  'html_replay.c',
+  'html_run.c',
+  'json.c',
+  'judgement.c',
+  'pins.c',
+  'replay.c',
+  'run.c',
+  'text.c',
+)

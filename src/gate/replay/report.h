@@ -1,0 +1,22 @@
+/* What `replay` prints. */
+#pragma once
+
+#include "gate/replay/replay.h"
+
+void replay_add_text(buffer *out, const replay_result *replayed);
+
+/* With no answer, `replayed` is NULL and `error` says why. */
+void replay_add_json(buffer *out, const replay_result *replayed, const fault *error);
+
+/* A hash or a signature covers the whole trace. */
+static inline const char *flag_that_pins_all(const replay_result *replayed)
+{
+    if (replayed->is_hash_pinned)
+        return "expect";
+    return replayed->signer.text[0] ? "signers" : NULL;
+}
+
+static inline bool is_vouched_for(const replay_result *replayed, const replayed_input *source)
+{
+    return replay_is_sound(replayed) && (source->is_pinned || flag_that_pins_all(replayed));
+}

@@ -1,0 +1,125 @@
+#include "gate/replay/run.h"
+
+#include "gate/trace/comparer.h"
+#include "gate/trace/run_records.h"
+
+static bool replay_output(const replaying *job, const planned_output *listed,
+                          replayed_judgement *judged)
+{
+    *judged = (replayed_judgement){0};
+    trace_opening opening = {.is_run = true};
+    bool ok = !opening_read_output(job->in, listed->file, &opening) ||
+              replay_judgement(job, &opening, judged);
+    opening_free(&opening);
+    return ok;
+}
+
+/* Every attempt that reaches the gate judges all the outputs, and the last one decides. */
+static bool replay_attempt(const replaying *job, const recorded_plan *planned, run_outcome *overall)
+{
+    replay_result *replayed = job->replayed;
+    *overall = (run_outcome){.result = VERDICT_PASS};
+    replayed->judgement_count = planned->output_count;
+    replayed->attempts++;
+    for (size_t i = 0; i < planned->output_count; i++) {
+        replayed_judgement *judged = &replayed->judgements[i];
+        if (!replay_output(job, &planned->outputs[i], judged))
+            return false;
+        judged->file = text_show(planned->outputs[i].file);
+        run_outcome_add(overall, judged->result, judged->counts);
+    }
+    return true;
+}
+
+static void show_record(void *context, const value *record)
+{
+    replay_observer *observer = context;
+    if (observer)
+        observer->see_record(observer, record);
+}
+
+static bool replay_attempts(const replaying *job, const recorded_plan *planned,
+                            run_outcome *overall)
+{
+    replay_result *replayed = job->replayed;
+    record_watcher watcher = {show_record, job->pinned.pins.observer};
+    *overall = run_outcome_unjudged(planned->output_count);
+    for (size_t line = 0; overall->result != VERDICT_PASS && line != job->in->number;) {
+        line = job->in->number;
+        if (run_skip_commands(job->in, &replayed->tally, watcher)) {
+            *overall = run_outcome_unjudged(planned->output_count);
+            replayed->judgement_count = 0;
+        }
+        if (planned->output_count && replayed->attempts < planned->attempts &&
+            run_reader_sees(job->in, "output") && !replay_attempt(job, planned, overall))
+            return false;
+    }
+    return true;
+}
+
+static void replay_releases(const replaying *job, const recorded_plan *planned)
+{
+    for (size_t i = 0; i < planned->output_count; i++) {
+        replayed_judgement *judged = &job->replayed->judgements[i];
+        if (!planned->outputs[i].release.bytes)
+            continue;
+        run_expect_release(job->in, &planned->outputs[i], &judged->document.sha256);
+        judged->release = text_show(planned->outputs[i].release);
+    }
+}
+
+static bool holds_other_pins(replay_pins pins, const replayed_judgement *judged)
+{
+    return (!pins.policy || judged->policy.is_pinned) &&
+           (!pins.baseline || judged->baseline.is_pinned) &&
+           (!pins.as_of.is_valid || judged->is_date_pinned);
+}
+
+/* All pins must hold for one and the same output, and a draft that was refused matches nothing. */
+static void check_pins(const replaying *job)
+{
+    replay_result *replayed = job->replayed;
+    replay_pins pins = job->pinned.pins;
+    const char *document = pins.document;
+    bool has_document = !document;
+    bool has_all = !document && holds_other_pins(pins, &(replayed_judgement){0});
+    for (size_t i = 0; i < replayed->judgement_count; i++) {
+        replayed_judgement *judged = &replayed->judgements[i];
+        judged->document.is_pinned &= judged->release.text[0] != '\0';
+        has_document |= judged->document.is_pinned;
+        has_all |= (!document || judged->document.is_pinned) && holds_other_pins(pins, judged);
+    }
+    if (!has_document)
+        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not release %s",
+                text_quote(span_of(document)).text);
+    else if (!has_all)
+        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not judge %s by %s%s",
+                document ? text_quote(span_of(document)).text : "any final output",
+                pins.policy ? text_quote(span_of(pins.policy)).text : "its policy",
+                pins.baseline || pins.as_of.is_valid ? " with that baseline and date" : "");
+}
+
+static void replay_ending(const replaying *job, const recorded_plan *planned, run_outcome overall)
+{
+    if (overall.result == VERDICT_PASS)
+        replay_releases(job, planned);
+    trace_comparer comparer;
+    comparer_start(&comparer, job->in, true);
+    comparer_finish(&comparer, CLOSING_VERDICT, overall.result, overall.counts);
+    job->replayed->result = overall.result;
+    job->replayed->was_evaluated = true;
+    check_pins(job);
+}
+
+bool replay_run(const replaying *job)
+{
+    arena pool = {0};
+    recorded_plan planned;
+    run_outcome overall;
+    bool has_plan = run_read_plan(job->in, &pool, &planned);
+    bool ok = !has_plan || replay_attempts(job, &planned, &overall);
+    if (ok && has_plan)
+        replay_ending(job, &planned, overall);
+    arena_free(&pool);
+    return ok;
+}

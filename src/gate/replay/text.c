@@ -1,0 +1,126 @@
+#include "gate/replay/report.h"
+
+static void add_input(buffer *out, const char *role, const replay_result *replayed,
+                      const replayed_input *source)
+{
+    /* A name with spaces could pass for the rest of this line. */
+    bool shows_name = source->name.text[0] && !strpbrk(source->name.text, " (");
+    buffer_printf(out, "%s %s%s", role, shows_name ? source->name.text : "", shows_name ? " " : "");
+    if (source->sha256.hex[0])
+        buffer_printf(out, "sha256:%s", source->sha256.hex);
+    else
+        buffer_add_string(out, "unreadable");
+    if (is_vouched_for(replayed, source))
+        buffer_printf(out, " (pinned by --%s)",
+                      source->is_pinned ? role : flag_that_pins_all(replayed));
+    else
+        buffer_printf(out, " (nothing vouched for it; pin it with --%s)", role);
+}
+
+static void add_options(buffer *out, const replay_result *replayed,
+                        const replayed_judgement *judged)
+{
+    const judging_options *used = &judged->options;
+    buffer_printf(out, "options: input_format=%s", input_format_name(used->document_format));
+    if (*used->encoding)
+        buffer_printf(out, " encoding=%s", text_show(span_of(used->encoding)).text);
+    if (*used->project)
+        buffer_printf(out, " project=%s", text_quote(span_of(used->project)).text);
+    if (used->has_baseline)
+        buffer_printf(out, " baseline_format=%s", input_format_name(used->baseline_format));
+    if (used->as_of.is_valid)
+        buffer_printf(out, " as_of=%s (%s)", moment_show(used->as_of).text,
+                      judged->is_date_pinned || flag_that_pins_all(replayed)
+                          ? "pinned"
+                          : "nothing vouched for the date; pin it with --as-of");
+    buffer_add_byte(out, '\n');
+    if (judged->counts.waived)
+        buffer_printf(out, "waivers: %zu waived, of %s\n", judged->counts.waived,
+                      judged->waived_rules.text);
+}
+
+static void add_judgement(buffer *out, const replay_result *replayed,
+                          const replayed_judgement *judged)
+{
+    if (replayed->is_run)
+        buffer_printf(out, "output %s: %s, %s%s\n", judged->file.text, verdict_name(judged->result),
+                      judged->release.text[0] ? "released to " : "not released",
+                      judged->release.text);
+    add_input(out, "policy", replayed, &judged->policy);
+    buffer_add_string(out, ", ");
+    add_input(out, "document", replayed, &judged->document);
+    if (judged->options.has_baseline) {
+        buffer_add_byte(out, '\n');
+        add_input(out, "baseline", replayed, &judged->baseline);
+    }
+    buffer_add_byte(out, '\n');
+    add_options(out, replayed, judged);
+}
+
+static void add_run(buffer *out, const replay_result *replayed)
+{
+    run_tally tally = replayed->tally;
+    buffer_printf(out, "run: commands %zu, attempts judged %zu, denials %zu, connections %zu; ",
+                  tally.commands, replayed->attempts, tally.denials, tally.connections);
+    if (flag_that_pins_all(replayed))
+        buffer_printf(out, "as recorded (pinned by --%s)\n", flag_that_pins_all(replayed));
+    else
+        buffer_add_string(out, "as recorded (nothing vouched for that; pin it with --expect)\n");
+}
+
+static void add_headline(buffer *out, const replay_result *replayed)
+{
+    const char *result = verdict_name(replayed->result);
+    if (replayed->result == VERDICT_NONE)
+        buffer_add_string(
+            out, "replay OK: chain intact, verdict 'none': the run had no outputs to judge\n");
+    else if (replayed->messages_verified)
+        buffer_printf(out, "replay OK: chain intact, verdict '%s' reproduced deterministically\n",
+                      result);
+    else
+        buffer_printf(out,
+                      "replay of revision %zu%s: chain intact, verdict '%s' reproduced; messages "
+                      "were not verified\n",
+                      replayed->revision, replayed->is_legacy ? " (vetbox 0.1.0)" : "", result);
+}
+
+static void add_sound(buffer *out, const replay_result *replayed)
+{
+    add_headline(out, replayed);
+    if (replayed->is_run)
+        add_run(out, replayed);
+    for (size_t i = 0; i < replayed->judgement_count; i++)
+        add_judgement(out, replayed, &replayed->judgements[i]);
+    if (replayed->signer.text[0])
+        buffer_printf(out, "signed by: %s\n", replayed->signer.text);
+    buffer_printf(out, "hash: %s\n", replayed->last_hash.hex);
+}
+
+static bool rules_may_have_changed(const replay_result *replayed)
+{
+    bool is_older =
+        replayed->is_legacy || (replayed->was_evaluated && !replayed->messages_verified);
+    return is_older && replayed->found.has[DIVERGED_RESULT] && !replayed->found.has[DIVERGED_CHAIN];
+}
+
+static void add_diverged(buffer *out, const replay_result *replayed)
+{
+    const divergences *found = &replayed->found;
+    for (size_t i = 0; i < divergences_shown(found); i++) {
+        buffer_add_string(out, "DIVERGED ");
+        text_add_escaped(out, span_of(found->shown[i].message));
+        buffer_add_byte(out, '\n');
+    }
+    if (found->count > divergences_shown(found))
+        buffer_printf(out, "DIVERGED in %zu more ways\n", found->count - divergences_shown(found));
+    if (rules_may_have_changed(replayed))
+        buffer_printf(out,
+                      "note: the trace is of revision %zu, and the rules have changed since, so it "
+                      "may have been right when it was written\n",
+                      replayed->revision);
+}
+
+void replay_add_text(buffer *out, const replay_result *replayed)
+{
+    (replay_is_sound(replayed) ? add_sound : add_diverged)(out, replayed);
+}

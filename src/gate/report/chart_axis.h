@@ -1,0 +1,21 @@
+/* The time axis of a schedule. Times are seconds since the start of 0001-01-01. */
+#pragma once
+
+#include "gate/report/charts.h"
+
+typedef struct {
+    int64_t first, last;
+} time_axis;
+
+/* With a margin, so that the first and the last bar do not touch the edges. */
+time_axis axis_around(int64_t earliest, int64_t latest);
+
+/* In hundredths of a per cent, and never off the axis. */
+int64_t axis_place(time_axis axis, int64_t time);
+
+/* The labels, and a CSS gradient with a line at each. */
+void axis_add_labels(buffer *out, time_axis axis);
+void axis_add_grid(buffer *out, time_axis axis);
+
+/* 1 Mar 2027 */
+void axis_add_date(buffer *out, int64_t time);

@@ -1,0 +1,121 @@
+#include "gate/report/html_frame.h"
+
+#include "gate/report/markup.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *colour, *headline;
+} verdicts[] = {
+    [VERDICT_ERROR] = {"error", "Could not be checked"},
+    [VERDICT_FAIL] = {"fail", "Does not pass"},
+    [VERDICT_PASS] = {"pass", "Passes"},
+    [VERDICT_NONE] = {"note", "Nothing to check"},
+};
+
+const char *frame_headline(const html_section *section)
+{
+    if (section->result != VERDICT_PASS)
+        return verdicts[section->result].headline;
+    if (section->counts[GRADE_WAIVED])
+        return "Passes, with waivers";
+    return section->counts[GRADE_WARN] ? "Passes, with warnings" : verdicts[VERDICT_PASS].headline;
+}
+
+void frame_add_verdict_badge(buffer *out, verdict result)
+{
+    buffer_printf(out, "<span class=\"badge %s\">%s</span>", verdicts[result].colour,
+                  verdict_name(result));
+}
+
+shown frame_name(const char *path)
+{
+    enum { KEPT = LIMIT_SHOWN_CHARACTERS - 3 };
+    span whole = span_of(path);
+    size_t count = text_character_count(whole);
+    if (count <= LIMIT_SHOWN_CHARACTERS)
+        return text_show(whole);
+    shown end = text_show(span_of(path + text_prefix(whole, count - KEPT).length));
+    shown name;
+    snprintf(name.text, sizeof name.text, "...%.*s", (int)sizeof name.text - 4, end.text);
+    return name;
+}
+
+/* Even if some text were not escaped, the policy would let it neither run nor fetch anything. */
+static void add_head(buffer *out, const char *headline, const char *subject)
+{
+    buffer_add_string(
+        out, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+             "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+             "<link rel=\"icon\" href=\"data:,\">\n");
+    buffer_printf(out, "<title>%s: ", headline);
+    markup_add_string(out, subject);
+    buffer_add_string(out, "</title>\n<style>\n");
+    buffer_add_string(out, (const char *)html_style);
+    buffer_add_string(out, "</style></head>\n");
+}
+
+void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
+{
+    add_head(out, headline, subject);
+    buffer_printf(out, "<body><main><header class=\"banner %s\"><p>Verdict: %s</p><h1>%s</h1>",
+                  verdicts[result].colour, verdict_name(result), headline);
+    markup_wrap(out, "<p class=\"subject\">", span_of(subject), "</p>");
+    buffer_add_string(out, "</header>\n<dl class=\"facts\">");
+}
+
+void frame_add_facts_end(buffer *out)
+{
+    buffer_add_string(out, "</dl>\n");
+}
+
+void frame_add_closing(buffer *out)
+{
+    buffer_add_string(out, "<footer>Made by vetbox " VETBOX_VERSION
+                           ". A page can be edited, so the proof is the trace: <code>vetbox replay "
+                           "TRACE --expect HASH</code> checks it.</footer></main></body></html>\n");
+}
+
+void frame_add_fact(buffer *out, const char *name, span text)
+{
+    if (text.length)
+        buffer_printf(out, "<dt>%s</dt>", name);
+    markup_wrap(out, "<dd>", text, "</dd>");
+}
+
+void frame_add_hash(buffer *out, const char *name, const char *hex)
+{
+    if (*hex)
+        buffer_printf(out, "<dt>%s</dt>", name);
+    markup_wrap(out, "<dd><code>", span_of(hex), "</code></dd>");
+}
+
+void frame_add_summary(buffer *out, const html_section *section)
+{
+    markup_wrap(out, " <b>", span_of(section->name.text), "</b>");
+    buffer_add_string(out, " <span class=\"where\">");
+    static const char *const nouns[] = {"error", "failure", "warning"};
+    const char *before = "";
+    for (grade level = GRADE_ERROR; level <= GRADE_WARN; level++)
+        if (section->counts[level]) {
+            buffer_add_string(out, before);
+            markup_add_count(out, section->counts[level], nouns[level]);
+            before = ", ";
+        }
+    buffer_add_string(out, "</span>");
+}
+
+void frame_add_folded(buffer *out, const html_section *section, bool is_open)
+{
+    buffer_printf(out, "<details class=\"document\"%s><summary>", is_open ? " open" : "");
+    frame_add_verdict_badge(out, section->result);
+    frame_add_summary(out, section);
+    buffer_add_string(out, "</summary>\n<dl class=\"facts\">");
+    frame_add_hash(out, "Trace hash", section->trace_hash.hex);
+    buffer_add(out, buffer_span(&section->facts));
+    frame_add_facts_end(out);
+    buffer_add(out, buffer_span(&section->body));
+    buffer_add_string(out, "</details>\n");
+}

@@ -1,0 +1,29 @@
+/* What surrounds the sections of a page. In order: the banner, facts, the end of those, any
+ * sections, the closing. */
+#pragma once
+
+#include "gate/report/html_page.h"
+
+/* `headline` is markup, and `subject` is text. */
+void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject);
+void frame_add_facts_end(buffer *out);
+void frame_add_closing(buffer *out);
+
+/* Nothing if `text` is empty. */
+void frame_add_fact(buffer *out, const char *name, span text);
+void frame_add_hash(buffer *out, const char *name, const char *hex);
+
+/* Its name, and how much is wrong with it. */
+void frame_add_summary(buffer *out, const html_section *section);
+
+/* One of several sections, which opens on a click. */
+void frame_add_folded(buffer *out, const html_section *section, bool is_open);
+
+const char *frame_headline(const html_section *section);
+void frame_add_verdict_badge(buffer *out, verdict result);
+
+/* A long path keeps its end, where the file's name is. */
+shown frame_name(const char *path);
+
+/* html_style.css, compiled in by scripts/embed_text.py. */
+extern const unsigned char html_style[];

@@ -1,0 +1,39 @@
+/* One file that needs no network and runs no script. The verdict comes first but is known last, so
+ * each document's section is kept until the page is written. */
+#pragma once
+
+#include "base/digest.h"
+#include "gate/report/rows.h"
+
+typedef struct html_section {
+    struct html_section *next;
+    shown name;
+    verdict result;
+    size_t counts[GRADE_COUNT];
+    size_t attempt;    /* in a run */
+    digest trace_hash; /* empty if there is none */
+    buffer facts, body;
+} html_section;
+
+/* Starts zeroed. */
+typedef struct {
+    html_section *first, *last;
+    size_t count;
+    bool is_brief; /* there will be several sections */
+    arena pool;
+    bool failed;
+
+    /* For the current document. */
+    const input *document;
+    rule_tally tally;
+    row_index rows;
+    buffer charts, title;
+} html_page;
+
+/* These take a document as a report_format does. The last returns NULL when memory runs out. */
+void page_begin(html_page *page, const policy *rules, const input *document);
+void page_take(html_page *page, const finding *item);
+void page_see_judged(html_page *page, const value *root);
+html_section *page_end(html_page *page, const run_summary *summary);
+
+void page_free(html_page *page);

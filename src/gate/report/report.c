@@ -1,0 +1,111 @@
+#include "gate/report/report.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+void add_location(buffer *out, const char *file, position at)
+{
+    text_add_escaped(out, span_of(file));
+    if (at.line)
+        buffer_printf(out, ":%u:%u", at.line, at.column);
+}
+
+void add_finding_location(buffer *out, const finding *item)
+{
+    add_location(out, input_label(item->source), item->place.length ? (position){0} : item->at);
+    if (item->place.length) {
+        buffer_printf(out, ":%u ", item->at.line);
+        text_add_escaped(out, item->place);
+    }
+}
+
+static void add_complaint_line(buffer *out, const char *file, position at, span rule_id,
+                               span message)
+{
+    buffer_add(out, SPAN("error: "));
+    if (file) {
+        add_location(out, file, at);
+        buffer_add(out, SPAN(": "));
+    }
+    if (rule_id.length)
+        buffer_printf(out, "rule %s could not be evaluated: ", text_show(rule_id).text);
+    text_add_escaped(out, message);
+    buffer_add_byte(out, '\n');
+}
+
+void add_complaint(buffer *out, const char *file, const fault *error)
+{
+    add_complaint_line(out, file, error->at, SPAN(""), span_of(error->message));
+}
+
+/* Exit 2 always comes with a reason on standard error. The report lists every rule's error, so one
+ * of those is enough, and a broken policy is named once however many documents it meets. */
+static void complain(report *self, const finding *item)
+{
+    bool is_about_policy = item->source && item->source->role == ROLE_POLICY;
+    if ((is_about_policy && self->has_blamed_policy) ||
+        (item->rule_id.length && self->has_blamed_rule))
+        return;
+    self->has_blamed_policy |= is_about_policy;
+    self->has_blamed_rule |= item->rule_id.length > 0;
+    add_complaint_line(self->complaints, item->source ? input_label(item->source) : NULL, item->at,
+                       item->rule_id, item->message);
+}
+
+static void take_finding(finding_sink *sink, const finding *item)
+{
+    report *self = (report *)sink;
+    if (item->result == OUTCOME_ERROR)
+        complain(self, item);
+    self->format->take(self, item);
+    output_flush_if_full(self->out);
+}
+
+static void see_judged(finding_sink *sink, const value *root)
+{
+    report *self = (report *)sink;
+    if (self->format->see_judged)
+        self->format->see_judged(self, root);
+}
+
+void report_start(report *self, const report_format *format, report_style style, output *out,
+                  buffer *complaints)
+{
+    *self = (report){
+        .sink = {take_finding, .wants_passes = style.verbose || format->always_wants_passes,
+                 .see_judged = see_judged},
+        .format = format,
+        .style = style,
+        .out = out,
+        .complaints = complaints,
+    };
+}
+
+void report_begin(report *self, const policy *rules, const input *document)
+{
+    self->has_waivers = rules && rules->waiver_count;
+    self->has_blamed_rule = false;
+    self->written = 0;
+    buffer_clear(&self->held);
+    self->format->begin(self, rules, document);
+}
+
+void report_end(report *self, const run_summary *summary)
+{
+    self->out->pending.failed |= self->held.failed;
+    self->format->end(self, summary);
+}
+
+void report_finish(report *self)
+{
+    if (!self->state)
+        return;
+    self->format->finish(self);
+    memory_free(self->state);
+    self->state = NULL;
+}
+
+void report_free(report *self)
+{
+    buffer_free(&self->held);
+}

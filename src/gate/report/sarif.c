@@ -1,0 +1,246 @@
+/* SARIF 2.1.0, with what GitHub's code scanning demands of it. There is one run for all documents.
+ * Results are written as they come, so the rules, which auditors add to, follow them. */
+#include "gate/report/export.h"
+
+#include "base/digest.h"
+#include "formats/json_writer.h"
+#include "gate/report/tally.h"
+#include "model/id.h"
+
+#define SCHEMA                                                                                     \
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+/* GitHub takes no longer description. */
+enum { MOST_DESCRIPTION_CHARACTERS = 1024 };
+
+typedef struct {
+    rule_tally rules;
+    const input *document;
+    size_t results;
+    buffer documents, notifications;
+    buffer work;
+
+    table repeats; /* of each fingerprint, in this document */
+    arena repeats_pool;
+} sarif_log;
+
+static const char *level_name(grade level)
+{
+    if (level <= GRADE_FAIL)
+        return "error";
+    return level == GRADE_WARN ? "warning" : "note";
+}
+
+/* In a message, braces would be a placeholder and `](` would make a link. */
+static void add_message(buffer *out, buffer *work, span text)
+{
+    buffer_clear(work);
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.bytes[i];
+        if (byte == '(' && i && text.bytes[i - 1] == ']')
+            buffer_add_byte(work, ' ');
+        buffer_repeat(work, byte, byte == '{' || byte == '}' ? 2 : 1);
+    }
+    buffer_add_string(out, "{\"text\":");
+    json_add_safe_text(out, work->length ? buffer_span(work) : SPAN("(no message)"));
+    buffer_add_byte(out, '}');
+}
+
+static void add_uri(buffer *out, buffer *work, const input *file)
+{
+    buffer_clear(work);
+    source_add_relative_path(work, file);
+    buffer_add_string(out, "{\"uri\":\"");
+    for (const char *at = buffer_string(work); *at; at++) {
+        char lower = ascii_lower(*at);
+        if ((lower >= 'a' && lower <= 'z') || ascii_is_digit(*at) || strchr("/-._~", *at))
+            buffer_add_byte(out, *at);
+        else
+            buffer_printf(out, "%%%02X", (unsigned)(unsigned char)*at);
+    }
+    buffer_add_string(out, "\"}");
+}
+
+/* GitHub wants a region for every result, so one about a whole file points at its start. */
+static void add_location_of(buffer *out, sarif_log *log, const finding *item)
+{
+    position at = {item->at.line ? item->at.line : 1, item->at.column ? item->at.column : 1};
+    buffer_add_string(out, "\"locations\":[{\"physicalLocation\":{\"artifactLocation\":");
+    add_uri(out, &log->work, item->source ? item->source : log->document);
+    buffer_printf(out,
+                  ",\"region\":{\"startLine\":%u,\"startColumn\":%u,\"endLine\":%u,"
+                  "\"endColumn\":%zu}},\"logicalLocations\":[{\"fullyQualifiedName\":",
+                  at.line, at.column, at.line, at.column + source_width_of(item));
+    json_add_safe_text(out, item->path);
+    if (item->place.length) {
+        buffer_add_string(out, ",\"name\":");
+        json_add_safe_text(out, item->place);
+    }
+    buffer_add_string(out, "}]}]");
+}
+
+/* One item can have any number of findings, and each would hash its id anew. */
+static const value *short_id_of(const value *item)
+{
+    const value *id = source_id_of(item);
+    return id && value_length(id) <= LIMIT_FINGERPRINTED_ID_BYTES ? id : NULL;
+}
+
+/* It rests on the item's id where there is one, so it outlives edits that move lines or items. */
+static digest identity_of(sarif_log *log, const finding *item)
+{
+    const value *id = short_id_of(item->node);
+    digester hash;
+    digester_start(&hash);
+    buffer_clear(&log->work);
+    source_add_relative_path(&log->work, item->source ? item->source : log->document);
+    const span parts[] = {buffer_span(&log->work), rule_id_of(item)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        digester_add(&hash, parts[i]);
+        digester_add(&hash, SPAN("\0"));
+    }
+    digester_add(&hash, id ? id_text(id, &log->work) : item->path);
+    return digester_finish(&hash);
+}
+
+static void add_fingerprint(buffer *out, sarif_log *log, const finding *item)
+{
+    enum { DIGITS = 16 };
+    digest identity = identity_of(log, item);
+    const void **slot = table_slot(&log->repeats, (span){identity.hex, DIGITS});
+    if (slot && !*slot)
+        *slot = arena_zeroed(&log->repeats_pool, 1, sizeof(size_t));
+    size_t *count = slot ? (size_t *)*slot : NULL;
+    log->rules.failed |= !count;
+    buffer_printf(out, ",\"partialFingerprints\":{\"primaryLocationLineHash\":\"%.*s:%zu\"}",
+                  DIGITS, identity.hex, count ? ++*count : 0);
+}
+
+static void add_notification(sarif_log *log, const finding *item)
+{
+    buffer *out = &log->notifications;
+    buffer_printf(out, "%s{\"level\":\"error\",\"message\":", out->length ? ",\n" : "");
+    add_message(out, &log->work, item->message);
+    buffer_add_byte(out, ',');
+    add_location_of(out, log, item);
+    buffer_add_byte(out, '}');
+}
+
+/* An error is a result too: a service that saw none would close every alert as fixed. */
+static void take(report *self, const finding *item)
+{
+    sarif_log *log = self->state;
+    if (!log || log->rules.failed || item->result == OUTCOME_OK)
+        return;
+    rule_group *group = tally_group(&log->rules, rule_id_of(item));
+    if (!group)
+        return;
+    grade level = grade_of(item, log->rules.rules);
+    group->counts[level]++;
+    buffer *out = &self->out->pending;
+    buffer_printf(out, "%s\n{\"ruleId\":", log->results++ ? "," : "");
+    json_add_safe_text(out, group->id);
+    buffer_printf(out, ",\"ruleIndex\":%zu,\"level\":\"%s\",\"message\":", group->index,
+                  level_name(level));
+    add_message(out, &log->work, item->message);
+    buffer_add_byte(out, ',');
+    add_location_of(out, log, item);
+    add_fingerprint(out, log, item);
+    if (level == GRADE_WAIVED)
+        buffer_add_string(out,
+                          ",\"suppressions\":[{\"kind\":\"external\",\"status\":\"accepted\"}]");
+    buffer_add_byte(out, '}');
+    if (level == GRADE_ERROR && log->rules.counts[GRADE_ERROR]++ < LIMIT_KEPT_FINDINGS)
+        add_notification(log, item);
+}
+
+static void begin(report *self, const policy *rules, const input *document)
+{
+    bool is_first = !self->state;
+    sarif_log *log = export_state(self, sizeof *log);
+    if (!log)
+        return;
+    if (is_first) {
+        tally_start(&log->rules, rules);
+        buffer_add_string(&self->out->pending,
+                          "{\"$schema\":\"" SCHEMA "\",\"version\":\"2.1.0\",\"runs\":[{"
+                          "\"columnKind\":\"unicodeCodePoints\",\"results\":[");
+    }
+    log->document = document;
+    arena_reset(&log->repeats_pool);
+    log->rules.failed |= !table_init(&log->repeats, &log->repeats_pool, 0);
+}
+
+static void end(report *self, const run_summary *summary)
+{
+    sarif_log *log = self->state;
+    if (!log)
+        return;
+    buffer *out = &log->documents;
+    buffer_printf(out, "%s{\"document\":", out->length ? ",\n" : "");
+    add_uri(out, &log->work, log->document);
+    buffer_printf(out, ",\"verdict\":\"%s\"", verdict_name(summary->result));
+    if (summary->trace_hash)
+        buffer_printf(out, ",\"trace_hash\":\"%s\"", summary->trace_hash);
+    buffer_add_byte(out, '}');
+}
+
+static void add_help(buffer *out, sarif_log *log, const rule_group *group, span description)
+{
+    buffer help = {0};
+    buffer_add(&help, description);
+    if (group->rule) {
+        const selector *scope = &group->rule->scope;
+        buffer_printf(&help, "\n\nAt %s: ", scope->count ? scope->name : "the root");
+        buffer_add(&help, group->rule->when_ok);
+    }
+    add_message(out, &log->work, help.failed ? description : (span){help.bytes, help.length});
+    out->failed |= help.failed;
+    buffer_free(&help);
+}
+
+static void add_rule(buffer *out, sarif_log *log, const rule_group *group)
+{
+    span whole = group->description.length ? group->description : group->id;
+    span description = text_prefix(whole, MOST_DESCRIPTION_CHARACTERS);
+    finding usual = {OUTCOME_NOT_OK,
+                     .severity = group->rule ? group->rule->severity : SEVERITY_FAIL};
+    buffer_printf(out, "%s\n{\"id\":", group->index ? "," : "");
+    json_add_safe_text(out, group->id);
+    buffer_add_string(out, ",\"shortDescription\":");
+    add_message(out, &log->work, description);
+    buffer_add_string(out, ",\"fullDescription\":");
+    add_message(out, &log->work, description);
+    buffer_add_string(out, ",\"help\":");
+    add_help(out, log, group, whole);
+    buffer_printf(
+        out, ",\"defaultConfiguration\":{\"level\":\"%s\"}}",
+        level_name(group->rule ? grade_of(&usual, log->rules.rules) : group_grade(group)));
+}
+
+static void finish(report *self)
+{
+    sarif_log *log = self->state;
+    buffer *out = &self->out->pending;
+    buffer_add_string(out, "],\n\"tool\":{\"driver\":{\"name\":\"vetbox\",\"semanticVersion\":"
+                           "\"" VETBOX_VERSION "\",\"rules\":[");
+    for (const rule_group *group = log->rules.first; group; group = group->next)
+        add_rule(out, log, group);
+    buffer_printf(out, "]}},\n\"invocations\":[{\"executionSuccessful\":%s,",
+                  log->rules.counts[GRADE_ERROR] ? "false" : "true");
+    buffer_add_string(out, "\"toolExecutionNotifications\":[");
+    buffer_add(out, buffer_span(&log->notifications));
+    buffer_add_string(out, "]}],\n\"properties\":{\"documents\":[\n");
+    buffer_add(out, buffer_span(&log->documents));
+    buffer_add_string(out, "]}}]}\n");
+    buffer *const all[] = {&log->documents, &log->notifications, &log->work};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        out->failed |= all[i]->failed || log->rules.failed;
+        buffer_free(all[i]);
+    }
+    tally_free(&log->rules);
+    arena_free(&log->repeats_pool);
+}
+
+const report_format sarif_report_format = {
+    .begin = begin, .take = take, .end = end, .finish = finish};

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "gate/policy.h"
-#include "gate/settings.h"
-
-/* Compiles the [[rule]] tables under `root`. */
-bool rules_compile(settings_reader *in, const value *root, const registry *known, policy *result);

@@ -1,0 +1,150 @@
+#include "gate/schedule/calendar.h"
+
+#include <stdlib.h>
+
+const char *weekday_name(size_t weekday)
+{
+    static const char *const names[DAYS_PER_WEEK] = {
+        "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+    };
+    return names[weekday];
+}
+
+/* Returns -1 for what is no time of day. Seconds round to the nearest minute, so that 23:59:59 is
+ * midnight. */
+static int32_t minutes_of(span time)
+{
+    size_t digits = time.length % 3;
+    bool has_seconds = time.length > 5;
+    if (time.length < 4 || time.length > 8 || digits == 0 || time.bytes[digits] != ':' ||
+        (has_seconds && time.bytes[digits + 3] != ':'))
+        return -1;
+    int64_t hours = ascii_fixed_number(time.bytes, (int)digits, 10);
+    int64_t minutes = ascii_fixed_number(time.bytes + digits + 1, 2, 10);
+    int64_t seconds = has_seconds ? ascii_fixed_number(time.bytes + digits + 4, 2, 10) : 0;
+    if (hours < 0 || minutes < 0 || minutes > 59 || seconds < 0 || seconds > 59)
+        return -1;
+    return (int32_t)(hours * 60 + minutes + (seconds >= 30));
+}
+
+bool shift_list_add(shift_list *list, span from, span to)
+{
+    shift added = {minutes_of(from), minutes_of(to)};
+    if (added.to == 0)
+        added.to = MINUTES_PER_DAY;
+    if (added.from < 0 || added.to < added.from || added.to > MINUTES_PER_DAY ||
+        list->count == LIMIT_CALENDAR_SHIFTS)
+        return false;
+    size_t place = list->count++;
+    for (; place > 0 && list->each[place - 1].from > added.from; place--)
+        list->each[place] = list->each[place - 1];
+    list->each[place] = added;
+    return true;
+}
+
+bool shift_list_finish(shift_list *list, arena *pool, working_day *day)
+{
+    shift *merged = arena_alloc(pool, list->count * sizeof *merged);
+    size_t count = 0;
+    for (size_t i = 0; merged && i < list->count; i++) {
+        shift next = list->each[i];
+        if (count == 0 || next.from > merged[count - 1].to)
+            merged[count++] = next;
+        else if (next.to > merged[count - 1].to)
+            merged[count - 1].to = next.to;
+    }
+    *day = (working_day){merged, count};
+    return merged != NULL;
+}
+
+static int64_t seconds_worked_until(working_day day, int64_t second_of_day)
+{
+    int64_t worked = 0;
+    for (size_t i = 0; i < day.count && day.shifts[i].from * INT64_C(60) < second_of_day; i++) {
+        int64_t end = day.shifts[i].to * INT64_C(60);
+        worked += (end < second_of_day ? end : second_of_day) - day.shifts[i].from * INT64_C(60);
+    }
+    return worked;
+}
+
+int64_t working_day_seconds(working_day day)
+{
+    return seconds_worked_until(day, SECONDS_PER_DAY);
+}
+
+/* While they are sorted, `gained` holds the order in which they were gathered. */
+static int compare_exceptions(const void *left, const void *right)
+{
+    const calendar_exception *a = left;
+    const calendar_exception *b = right;
+    int64_t order = a->day != b->day ? a->day - b->day : a->gained - b->gained;
+    return (order > 0) - (order < 0);
+}
+
+bool calendar_finish(calendar *self, const buffer *exceptions, arena *pool)
+{
+    size_t count = exceptions->length / sizeof(calendar_exception);
+    calendar_exception *sorted = (calendar_exception *)arena_string(pool, buffer_span(exceptions));
+    if (!sorted || exceptions->failed)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sorted[i].gained = (int64_t)i;
+    qsort(sorted, count, sizeof *sorted, compare_exceptions);
+    size_t kept = 0;
+    int64_t gained = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept && sorted[i].day == sorted[kept - 1].day)
+            continue;
+        gained += working_day_seconds(sorted[i].hours) -
+                  working_day_seconds(self->week[sorted[i].day % DAYS_PER_WEEK]);
+        sorted[kept++] = (calendar_exception){sorted[i].day, sorted[i].hours, gained};
+    }
+    self->exceptions = sorted;
+    self->exception_count = kept;
+    return true;
+}
+
+int64_t calendar_day_seconds(const calendar *self)
+{
+    int64_t seconds = 0;
+    int64_t days = 0;
+    for (size_t i = 0; i < DAYS_PER_WEEK; i++) {
+        int64_t worked = working_day_seconds(self->week[i]);
+        seconds += worked;
+        days += worked > 0;
+    }
+    return days ? seconds / days : 0;
+}
+
+static size_t exceptions_before(const calendar *self, int64_t day)
+{
+    size_t low = 0;
+    for (size_t high = self->exception_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (self->exceptions[middle].day < day)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* All the working time since day 0, so that a span costs the same however long it is. */
+static int64_t seconds_worked_before(const calendar *self, int64_t instant)
+{
+    int64_t day = instant / SECONDS_PER_DAY;
+    int64_t weekday = day % DAYS_PER_WEEK;
+    int64_t worked = 0;
+    for (int64_t i = 0; i < DAYS_PER_WEEK; i++)
+        worked += working_day_seconds(self->week[i]) * (day / DAYS_PER_WEEK + (i < weekday));
+    size_t passed = exceptions_before(self, day);
+    bool is_exception = passed < self->exception_count && self->exceptions[passed].day == day;
+    working_day today = is_exception ? self->exceptions[passed].hours : self->week[weekday];
+    return worked + (passed ? self->exceptions[passed - 1].gained : 0) +
+           seconds_worked_until(today, instant % SECONDS_PER_DAY);
+}
+
+int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to)
+{
+    return seconds_worked_before(self, to) - seconds_worked_before(self, from);
+}

@@ -1,0 +1,65 @@
+/* Working calendars: a usual week, and the days that differ from it. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/civil.h"
+#include "base/limits.h"
+
+enum { DAYS_PER_WEEK = 7, MINUTES_PER_DAY = 1440 };
+
+/* "monday" for 0, as a document spells it. */
+const char *weekday_name(size_t weekday);
+
+/* Minutes after midnight. */
+typedef struct {
+    int32_t from, to;
+} shift;
+
+/* In order, and none overlaps another. A zeroed one is a day off. */
+typedef struct {
+    const shift *shifts;
+    size_t count;
+} working_day;
+
+/* A day while it is being read. It starts zeroed. */
+typedef struct {
+    shift each[LIMIT_CALENDAR_SHIFTS];
+    size_t count;
+} shift_list;
+
+/* Takes times such as 8:00 or 17:00:00, where an end of 00:00 is midnight. Returns false for
+ * anything else, for a shift that runs backwards, and past the limit. */
+bool shift_list_add(shift_list *list, span from, span to);
+
+/* Returns false when memory runs out. */
+bool shift_list_finish(shift_list *list, arena *pool, working_day *day);
+
+int64_t working_day_seconds(working_day day);
+
+typedef struct {
+    int64_t day;
+    working_day hours;
+    int64_t gained; /* over the usual week, by all exceptions up to and including this one */
+} calendar_exception;
+
+typedef struct {
+    working_day week[DAYS_PER_WEEK]; /* from Monday */
+    const calendar_exception *exceptions;
+    size_t exception_count;
+} calendar;
+
+static inline void calendar_gather(buffer *exceptions, int64_t day, working_day hours)
+{
+    calendar_exception added = {.day = day, .hours = hours};
+    buffer_add(exceptions, (span){(const char *)&added, sizeof added});
+}
+
+/* Gives a calendar whose week is set the exceptions that were gathered. Where a day is there
+ * twice, the first counts. Returns false when memory runs out. */
+bool calendar_finish(calendar *self, const buffer *exceptions, arena *pool);
+
+/* The usual length of a day that is worked, or 0 if none is. */
+int64_t calendar_day_seconds(const calendar *self);
+
+/* Negative if `to` is the earlier. Both count seconds from the start of day 0. */
+int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to);

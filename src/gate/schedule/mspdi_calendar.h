@@ -1,0 +1,19 @@
+/* The calendars of an MS Project XML file. */
+#pragma once
+
+#include "base/table.h"
+#include "gate/schedule/mspdi_fields.h"
+
+typedef struct {
+    schedule_file *plan;
+    table by_uid;
+    int64_t week_start; /* from Sunday */
+    fault *error;
+} mspdi_calendars;
+
+/* Takes in one <Calendar>. */
+bool mspdi_calendar_read(mspdi_calendars *all, const xml_element *record);
+
+/* Once all are in, works out the hours of the one with this UID, with what it inherits. One that
+ * the file does not hold has no hours. Returns NULL with the error set. */
+schedule_calendar *mspdi_calendar_use(mspdi_calendars *all, span uid, uint32_t line);

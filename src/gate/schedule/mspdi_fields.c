@@ -1,0 +1,96 @@
+#include "gate/schedule/mspdi_fields.h"
+
+#include "base/pieces.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+static span text_of(const xml_element *field)
+{
+    return field ? span_trimmed(field->text) : SPAN("");
+}
+
+bool mspdi_refuse(const xml_element *field, const char *problem, fault *error)
+{
+    return fault_at(error, (position){field->line, 1}, "<%s> %s %s", field->name.bytes,
+                    text_quote(text_of(field)).text, problem);
+}
+
+bool mspdi_require(const xml_element *record, const char *name, fault *error)
+{
+    return xml_child_text(record, name).length ||
+           fault_at(error, (position){record->line, 1}, "this <%s> has no <%s>", record->name.bytes,
+                    name);
+}
+
+bool mspdi_integer(const xml_element *field, int64_t least, int64_t most, int64_t *number,
+                   fault *error)
+{
+    span text = text_of(field);
+    if (text.length == 0)
+        return true;
+    int64_t sign = span_take(&text, "-") ? -1 : 1;
+    bool is_whole = span_take_number(&text, number) && text.length == 0;
+    *number *= sign;
+    if (is_whole && *number >= least && *number <= most)
+        return true;
+    fault problem;
+    fault_set(&problem, "is not a whole number from %" PRId64 " to %" PRId64, least, most);
+    return mspdi_refuse(field, problem.message, error);
+}
+
+bool mspdi_amount(const xml_element *field, int64_t unit, int64_t *amount, fault *error)
+{
+    span text = text_of(field);
+    return text.length == 0 || schedule_parse_amount(text, '.', unit, amount) ||
+           mspdi_refuse(field, "is not a number", error);
+}
+
+bool mspdi_date(const xml_element *field, int64_t *date, fault *error)
+{
+    span text = text_of(field);
+    return text.length == 0 || span_is(text, "NA") || schedule_parse_date(text, date) ||
+           mspdi_refuse(field, "is not a date such as 2027-03-01T08:00:00", error);
+}
+
+static bool is_in_number(char c)
+{
+    return ascii_is_digit(c) || c == '.' || c == '-';
+}
+
+static bool parse_duration(span text, int64_t *seconds)
+{
+    static const struct {
+        const char *letter;
+        int64_t seconds;
+    } units[] = {{"H", 3600}, {"M", 60}, {"S", 1}};
+    int64_t sign = span_take(&text, "-") ? -1 : 1;
+    if (!span_take(&text, "PT") && !span_take(&text, "P0DT"))
+        return false;
+    *seconds = 0;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        span rest = text;
+        span number = span_take_while(&rest, is_in_number);
+        int64_t part;
+        if (number.length && span_take(&rest, units[i].letter) &&
+            schedule_parse_amount(number, '.', units[i].seconds, &part)) {
+            *seconds += sign * part;
+            text = rest;
+        }
+    }
+    return text.length == 0;
+}
+
+bool mspdi_duration(const xml_element *field, int64_t *seconds, fault *error)
+{
+    span text = text_of(field);
+    return text.length == 0 || parse_duration(text, seconds) ||
+           mspdi_refuse(field, "is not a duration such as PT8H0M0S", error);
+}
+
+bool mspdi_text(const xml_element *field, arena *pool, span *text, fault *error)
+{
+    *text = text_of(field);
+    text->bytes = arena_string(pool, *text);
+    return text->bytes || fault_out_of_memory(error);
+}

@@ -1,0 +1,27 @@
+/* The values in the elements of an MS Project XML file. */
+#pragma once
+
+#include "formats/xml.h"
+#include "gate/schedule/schedule.h"
+
+/* Each reads the element itself, which may be NULL. One that is absent or empty leaves the result
+ * as it was. */
+bool mspdi_integer(const xml_element *field, int64_t least, int64_t most, int64_t *number,
+                   fault *error);
+bool mspdi_amount(const xml_element *field, int64_t unit, int64_t *amount, fault *error);
+bool mspdi_date(const xml_element *field, int64_t *date, fault *error);
+bool mspdi_duration(const xml_element *field, int64_t *seconds, fault *error);
+
+/* Copies the text, which is empty for NULL, into `pool`. */
+bool mspdi_text(const xml_element *field, arena *pool, span *text, fault *error);
+
+static inline bool mspdi_flag(const xml_element *parent, const char *name)
+{
+    return xml_is_true(xml_child_text(parent, name));
+}
+
+/* Says "<Name> 'text' `problem`", and returns false. */
+bool mspdi_refuse(const xml_element *field, const char *problem, fault *error);
+
+/* Refuses a record that lacks the child. */
+bool mspdi_require(const xml_element *record, const char *name, fault *error);

@@ -1,0 +1,137 @@
+#include "gate/schedule/xer_reader.h"
+
+#include "base/pieces.h"
+#include "base/text.h"
+#include "gate/schedule/xer_reading.h"
+
+bool xer_add_to_index(xer_reader *in, table *index, const xer_row *row, const void *record)
+{
+    const void **slot = record ? table_slot(index, row->fields[0]) : NULL;
+    if (!slot)
+        return xer_out_of_memory(in);
+    if (*slot)
+        return xer_refuse(row, 0, "is also that of an earlier record");
+    *slot = record;
+    return true;
+}
+
+enum { CURRENCY_NAME, CURRENCY_MARK };
+static const xer_table_spec currency_table = {"CURRTYPE", 0, {"curr_short_name", "decimal_symbol"}};
+
+/* The header ends with the currency that the file was written in. Failing that, the first is. */
+static bool read_currency(void *reader, const xer_row *row)
+{
+    xer_reader *in = reader;
+    span header = span_trimmed(in->records.header);
+    span last_field = header;
+    while (header.length)
+        last_field = span_take_until(&header, '\t');
+    span mark = row->fields[CURRENCY_MARK];
+    if (!in->has_currency || span_equals(last_field, row->fields[CURRENCY_NAME]))
+        in->records.decimal_mark = span_is(mark, ",") || span_is(mark, "ds_Comma") ? ',' : '.';
+    in->has_currency = true;
+    return true;
+}
+
+enum { PROJECT_KEY, PROJECT_NAME, PROJECT_CALENDAR, PROJECT_DATA_DATE };
+static const xer_table_spec project_table = {
+    "PROJECT", 1, {"proj_id", "proj_short_name", "clndr_id", "last_recalc_date"}};
+
+schedule_project *xer_add_project(xer_reader *in, uint32_t line)
+{
+    schedule_project *project = schedule_add_project(&in->plan, line);
+    if (project)
+        project->lag_calendar = "predecessor";
+    return project;
+}
+
+static bool read_project(void *reader, const xer_row *row)
+{
+    xer_reader *in = reader;
+    schedule_project *project = xer_add_project(in, row->line);
+    size_t name = row->fields[PROJECT_NAME].length ? PROJECT_NAME : PROJECT_KEY;
+    if (row->fields[name].length > LIMIT_PROJECT_NAME_BYTES)
+        return fault_at(in->records.error, (position){row->line, 1},
+                        "this project's name is longer than the limit of %d bytes",
+                        LIMIT_PROJECT_NAME_BYTES);
+    return xer_add_to_index(in, &in->projects, row, project) &&
+           xer_text(row, name, &project->name) &&
+           xer_date(row, PROJECT_DATA_DATE, &project->data_date) &&
+           (!row->fields[PROJECT_CALENDAR].length ||
+            xer_find_calendar(in, row, PROJECT_CALENDAR, &project->calendar));
+}
+
+enum { OPTIONS_PROJECT, OPTIONS_LAG };
+static const xer_table_spec options_table = {
+    "SCHEDOPTIONS", 0, {"proj_id", "sched_calendar_on_relationship_lag"}};
+
+static bool read_schedule_options(void *reader, const xer_row *row)
+{
+    static const xer_code lag_calendars[] = {
+        {"rcal_Predecessor", "predecessor"},
+        {"rcal_Successor", "successor"},
+        {"rcal_24Hour", "clock"},
+        {"rcal_ProjDefault", "project"},
+        {0},
+    };
+    xer_reader *in = reader;
+    span key = row->fields[OPTIONS_PROJECT];
+    schedule_project *project =
+        key.length ? (schedule_project *)table_get(&in->projects, key) : in->plan.first_project;
+    return !project || xer_choice(row, OPTIONS_LAG, lag_calendars, &project->lag_calendar);
+}
+
+static bool add_notes(xer_reader *in, bool is_encoding_assumed)
+{
+    arena *pool = in->plan.pool;
+    uint32_t line = in->records.first_decoded_line;
+    if (is_encoding_assumed && line &&
+        !reading_add_note(
+            in->result, pool, NOTE_ENCODING_ASSUMED, 0,
+            "names such as that on line %u were read as %s; if they look wrong, give "
+            "--encoding, as in windows-1251 (Cyrillic), windows-1256 (Arabic) or utf-8",
+            line, in->records.names.encoding))
+        return xer_out_of_memory(in);
+    return !in->links_out ||
+           reading_add_note(in->result, pool, NOTE_LEFT_OUT, 0,
+                            "links to successors in projects outside this file were left out: %zu",
+                            in->links_out) ||
+           xer_out_of_memory(in);
+}
+
+/* Each table is read after those that it refers to, whatever their order in the file. */
+static bool read_tables(xer_reader *in, span bytes)
+{
+    xer_file *file = &in->records;
+    arena *pool = in->plan.pool;
+    if (!table_init(&in->calendars, pool, 0) || !table_init(&in->projects, pool, 0) ||
+        !table_init(&in->tasks, pool, bytes.length / 1024))
+        return xer_out_of_memory(in);
+    return xer_find_tables(file, bytes) && xer_each_row(file, &currency_table, read_currency, in) &&
+           xer_read_calendars(in) && xer_each_row(file, &project_table, read_project, in) &&
+           xer_each_row(file, &options_table, read_schedule_options, in) && xer_read_tasks(in) &&
+           xer_finish_calendars(in);
+}
+
+bool xer_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
+{
+    xer_reader in = {
+        .records = {.pool = pool, .error = error, .decimal_mark = '.'},
+        .plan = {.source = "p6", .pool = pool},
+        .result = result,
+    };
+    /* Where even the tabs are not ASCII, as in UTF-16, fields cannot be decoded one by one. */
+    const char *encoding = options.encoding;
+    if (!span_starts_with(bytes, SPAN("ERMHDR")) && (encoding || text_bom_length(bytes))) {
+        if (!decode_text(bytes, encoding, pool, &bytes, error))
+            return false;
+        bytes = span_after(bytes, text_bom_length(bytes));
+        encoding = "UTF-8";
+    }
+    if (!decoder_open(&in.records.names, encoding ? encoding : "windows-1252", error))
+        return false;
+    bool ok = read_tables(&in, bytes) && add_notes(&in, !encoding) &&
+              schedule_to_tree(&in.plan, options, result, error);
+    decoder_close(&in.records.names);
+    return ok;
+}

@@ -1,0 +1,7 @@
+/* Primavera P6's XER export. */
+#pragma once
+
+#include "model/reading.h"
+
+/* `bytes` must be followed by a NUL. */
+bool xer_read(span bytes, read_options options, arena *pool, reading *result, fault *error);

@@ -1,0 +1,39 @@
+/* What the readers of an XER file's tables share. Each returns false with the error set. */
+#pragma once
+
+#include "base/table.h"
+#include "gate/schedule/schedule.h"
+#include "gate/schedule/xer_records.h"
+
+typedef struct {
+    xer_file records;
+    schedule_file plan;
+    reading *result;
+    table calendars, projects, tasks; /* by their keys */
+    struct calendar_source *sources;
+    bool has_currency;
+    size_t links_out; /* to successors that the file does not hold */
+} xer_reader;
+
+static inline bool xer_out_of_memory(xer_reader *in)
+{
+    return fault_out_of_memory(in->records.error);
+}
+
+/* Every table that is indexed has its key first. A NULL `record` means that memory ran out. */
+bool xer_add_to_index(xer_reader *in, table *index, const xer_row *row, const void *record);
+
+/* Returns NULL when memory runs out. */
+schedule_project *xer_add_project(xer_reader *in, uint32_t line);
+
+bool xer_read_calendars(xer_reader *in);
+
+/* A calendar that the file names but does not hold is one with no hours. */
+bool xer_find_calendar(xer_reader *in, const xer_row *row, size_t column,
+                       schedule_calendar **found);
+
+/* Reads the hours of those that were found. Exports carry every resource's calendar too. */
+bool xer_finish_calendars(xer_reader *in);
+
+/* With their links and assignments. */
+bool xer_read_tasks(xer_reader *in);

@@ -1,0 +1,161 @@
+/* JSON Schema ignores what it does not know. A gate must not, where the author plainly meant it. */
+#include "gate/schema/compiler.h"
+
+#include "base/suggest.h"
+#include "gate/schema/meta.h"
+#include "gate/schema/uri.h"
+#include "model/show.h"
+
+/* People write these with either scheme, and with or without the #. */
+static bool names_draft(const value *given, const char *draft)
+{
+    span text = value_span(given);
+    size_t scheme = span_starts_with(text, SPAN("https://"))
+                        ? 8
+                        : 7 * (size_t)span_starts_with(text, SPAN("http://"));
+    size_t mark = text.length && text.bytes[text.length - 1] == '#';
+    return scheme && span_is((span){text.bytes + scheme, text.length - scheme - mark}, draft);
+}
+
+static bool names_2020_12(const value *given)
+{
+    return value_is(given, VALUE_TEXT) &&
+           names_draft(given, "json-schema.org/draft/2020-12/schema");
+}
+
+static bool refuse_dialect(compiler *in, const resource *home, const value *given)
+{
+    return compiler_fail(in, home, given,
+                         "the dialect %s is not supported; use " DRAFT_2020_12
+                         "schema, or draft-07",
+                         value_show(given).text);
+}
+
+static bool read_vocabularies(compiler *in, const resource *meta, dialect *speaks)
+{
+    const value *listed = value_get(meta->root, SPAN("$vocabulary"));
+    if (!value_is(listed, VALUE_OBJECT))
+        return true;
+    speaks->left_out = ~(1U << VOCABULARY_CORE);
+    for (size_t i = 0; i < value_length(listed); i++) {
+        const value *name = value_key_at(listed, i);
+        vocabulary known = meta_find_vocabulary(value_span(name));
+        if (known == VOCABULARY_COUNT && value_member_at(listed, i)->kind != VALUE_FALSE)
+            return compiler_fail(in, meta, name, "the vocabulary %s is not supported",
+                                 value_show(name).text);
+        speaks->left_out &= ~(1U << known);
+    }
+    return true;
+}
+
+static bool read_custom(compiler *in, const value *given, resource *home)
+{
+    uri where;
+    if (memmem(given->bytes, value_length(given), "json-schema.org/", strlen("json-schema.org/")))
+        return refuse_dialect(in, home, given);
+    if (!uri_resolve(home->uri, value_span(given), in->pool, &where, in->error))
+        return compiler_point_at(in, home, given);
+    const resource *meta = document_read(in, where.address, home, given);
+    if (!meta)
+        return false;
+    if (!names_2020_12(value_get(meta->root, SPAN("$schema"))))
+        return refuse_dialect(in, home, given);
+    return read_vocabularies(in, meta, &home->speaks);
+}
+
+bool dialect_read(compiler *in, const value *written, resource *home)
+{
+    const value *given = value_get(written, SPAN("$schema"));
+    if (!value_is(given, VALUE_TEXT))
+        return true;
+    dialect before = home->speaks;
+    home->speaks = (dialect){.is_draft_7 = names_draft(given, "json-schema.org/draft-07/schema")};
+    if (!home->speaks.is_draft_7 && !names_2020_12(given) && !read_custom(in, given, home))
+        return false;
+    return home->root == written ||
+           (before.is_draft_7 == home->speaks.is_draft_7 &&
+            before.left_out == home->speaks.left_out) ||
+           compiler_fail(in, home, given, "a part in another dialect needs an $id of its own");
+}
+
+/* NULL if the member is no keyword of another dialect, or changes nothing. */
+static const char *advice_on_foreign(const value *key, const value *given)
+{
+    static const char *const foreign[][2] = {
+        {"dependencies", "write dependentRequired or dependentSchemas"},
+        {"$recursiveRef", "write $dynamicRef"},
+        {"$recursiveAnchor", "write $dynamicAnchor"},
+        {"divisibleBy", "write multipleOf"},
+    };
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (value_is_text(key, foreign[i][0]))
+            return foreign[i][1];
+    if (value_is_text(key, "nullable") && given->kind == VALUE_TRUE)
+        return "add \"null\" to type";
+    if ((value_is_text(key, "items") && given->kind == VALUE_LIST) ||
+        (value_is_text(key, "additionalItems") && given->kind != VALUE_TRUE))
+        return "write prefixItems for the first items, and items for the rest";
+    return NULL;
+}
+
+static const keyword *find_keyword(span name)
+{
+    const keyword *word = keywords;
+    while (word->name && !span_is(name, word->name))
+        word++;
+    return word->name ? word : NULL;
+}
+
+/* One slip away from a keyword that would have checked something, with a value that suits it. */
+static const keyword *find_misspelt(span name, const value *given)
+{
+    for (const keyword *word = keywords; word->name; word++) {
+        size_t length = strlen(word->name);
+        if (word->apply && length > 3 && name.length + 1 >= length && name.length <= length + 1 &&
+            edit_distance(name, span_of(word->name)) <= 1 && shape_holds(word->shape, given))
+            return word;
+    }
+    return NULL;
+}
+
+static bool check_in_draft_7(compiler *in, const value *written, const resource *home,
+                             const keyword *word, const value *given)
+{
+    if (word->is_after_draft_7)
+        return compiler_fail(in, home, given,
+                             "draft-07 has no %s; set $schema to " DRAFT_2020_12 "schema",
+                             word->name);
+    if (word->apply && word->shape != SHAPE_REFERENCE && value_get(written, SPAN("$ref")))
+        return compiler_fail(
+            in, home, given,
+            "draft-07 ignores %s beside $ref, and 2020-12 does not; put the $ref in an allOf",
+            word->name);
+    return true;
+}
+
+static bool check_member(compiler *in, const value *written, const resource *home, size_t index)
+{
+    const value *key = value_key_at(written, index);
+    const value *given = value_member_at(written, index);
+    const char *advice = advice_on_foreign(key, given);
+    if (advice)
+        return compiler_fail(
+            in, home, given,
+            "this use of %s is from another dialect, and would be misread; in 2020-12, %s",
+            value_show_bare(key).text, advice);
+    const keyword *word = find_keyword(value_span(key));
+    if (word)
+        return !home->speaks.is_draft_7 || check_in_draft_7(in, written, home, word, given);
+    word = find_misspelt(value_span(key), given);
+    return !word || compiler_fail(in, home, given,
+                                  "%s is no keyword, and would be ignored (did you mean '%s'?)",
+                                  value_show(key).text, word->name);
+}
+
+bool dialect_check(compiler *in, const value *written, const resource *home)
+{
+    for (size_t i = 0; i < value_length(written); i++)
+        if (!check_member(in, written, home, i))
+            return false;
+    return true;
+}

@@ -1,0 +1,60 @@
+/* The keywords as data. Compiling, evaluating and the meta-schemas all come from this table. */
+#pragma once
+
+#include "gate/schema/tree.h"
+
+/* What a keyword's value must be. */
+typedef enum {
+    SHAPE_ANY,
+    SHAPE_TEXT,
+    SHAPE_FLAG,
+    SHAPE_LIST,
+    SHAPE_NUMBER,
+    SHAPE_POSITIVE,
+    SHAPE_COUNT,
+    SHAPE_NAMES,
+    SHAPE_NAMES_BY_NAME,
+    SHAPE_FLAGS_BY_NAME,
+    SHAPE_TYPES,
+    SHAPE_CONSTANT,
+    SHAPE_CHOICES,
+    SHAPE_PATTERN,
+    SHAPE_FORMAT,
+    SHAPE_ID,
+    SHAPE_ANCHOR,
+    SHAPE_REFERENCE,
+    SHAPE_SCHEMA, /* this and those after it hold schemas */
+    SHAPE_SCHEMAS,
+    SHAPE_SCHEMAS_BY_NAME,
+    SHAPE_SCHEMAS_BY_PATTERN,
+} keyword_shape;
+
+typedef struct walk walk;
+typedef struct instance instance;
+
+/* False if the instance breaks the clause, or the walk has stopped. */
+typedef bool applier(walk *run, const clause *self, const instance *it);
+
+struct keyword {
+    const char *name;
+    vocabulary belongs_to;
+    keyword_shape shape;
+    applier *apply;      /* NULL if it does nothing by itself */
+    value_kind only_for; /* VALUE_NULL if it applies to every kind */
+    bool is_in_place;    /* its schemas apply to the instance itself, not to its parts */
+    bool is_after_draft_7;
+    const char *partners[2]; /* keywords beside it that it reads */
+};
+
+/* Ends with an entry that has no name. */
+extern const keyword keywords[];
+
+/* NULL if the schema has no clause that this function applies. */
+const clause *schema_find_clause(const schema *node, applier *apply);
+
+/* Subschemas are not looked into. */
+bool shape_holds(keyword_shape shape, const value *given);
+const char *shape_description(keyword_shape shape);
+
+/* The bits of a name such as "string"; 0 if it is none. */
+unsigned type_named(const value *name);

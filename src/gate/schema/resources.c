@@ -1,0 +1,86 @@
+/* The names by which a reference can find a schema. */
+#include "gate/schema/compiler.h"
+
+#include "gate/schema/uri.h"
+#include "model/show.h"
+
+/* Most resources have no anchor, so a table is made at its first use. */
+static bool claim(compiler *in, table *names, span name, const void *owner, const schema *node)
+{
+    const void **slot =
+        names->pool || table_init(names, in->pool, 0) ? table_slot(names, name) : NULL;
+    if (!slot)
+        return fault_out_of_memory(in->error);
+    if (*slot && *slot != owner)
+        return compiler_fail(in, node->home, node->written, "two schemas are named %s",
+                             text_quote(name).text);
+    *slot = owner;
+    return true;
+}
+
+/* One file may be reached both by its path and through `remotes`, and must be compiled once. */
+static resource *find_same_file(const compiler *in, resource *whole)
+{
+    for (const schema *each = in->first; whole->file && each; each = each->next)
+        if (each->home->file == whole->file)
+            return each->home;
+    return whole;
+}
+
+schema *resource_compile(compiler *in, resource *whole)
+{
+    const void **slot = table_slot(&in->resources, whole->uri);
+    if (!slot) {
+        fault_out_of_memory(in->error);
+        return NULL;
+    }
+    *slot = whole = find_same_file(in, whole);
+    return compile_schema(in, whole->root, whole);
+}
+
+static bool move_to_own_resource(compiler *in, schema *node, span address)
+{
+    resource *around = node->home;
+    if (around->root != node->written) {
+        node->home = compiler_alloc(in, 1, sizeof *node->home);
+        if (!node->home)
+            return false;
+        *node->home =
+            (resource){.root = node->written, .file = around->file, .speaks = around->speaks};
+    }
+    node->home->uri = address;
+    return claim(in, &in->resources, address, node->home, node);
+}
+
+/* Draft-07 spells an anchor as an $id with a fragment. Generators also put a path there. */
+static bool name_by_fragment(compiler *in, schema *node, const value *id, span fragment)
+{
+    if (!node->home->speaks.is_draft_7)
+        return compiler_fail(in, node->home, id, "$id must not have a # part; write $anchor");
+    return fragment.bytes[0] == '/' || claim(in, &node->home->anchors, fragment, node, node);
+}
+
+static bool read_anchor(compiler *in, schema *node, span key, table *anchors)
+{
+    const value *name = value_get(node->written, key);
+    return !value_is(name, VALUE_TEXT) || claim(in, anchors, value_span(name), node, node);
+}
+
+bool resource_identify(compiler *in, schema *node)
+{
+    const value *id = value_get(node->written, SPAN("$id"));
+    uri named = {0};
+    if (value_is(id, VALUE_TEXT)) {
+        if (!uri_resolve(node->home->uri, value_span(id), in->pool, &named, in->error))
+            return compiler_point_at(in, node->home, id);
+        if (value_length(id) && id->bytes[0] != '#' &&
+            !move_to_own_resource(in, node, named.address))
+            return false;
+    }
+    resource *home = node->home;
+    return dialect_read(in, node->written, home) &&
+           (!named.fragment.length || name_by_fragment(in, node, id, named.fragment)) &&
+           read_anchor(in, node, SPAN("$anchor"), &home->anchors) &&
+           read_anchor(in, node, SPAN("$dynamicAnchor"), &home->anchors) &&
+           read_anchor(in, node, SPAN("$dynamicAnchor"), &home->dynamic_anchors);
+}

@@ -1,0 +1,173 @@
+#include "gate/sheet/cells.h"
+
+/* How messages speak of one convention. */
+typedef struct {
+    spelling_reader read;
+    const char *noun, *key;
+    const char *values[2], *descriptions[2];
+} convention_words;
+
+static const convention_words number_words = {
+    spelling_read_number, "number", "decimal", {".", ","}, {"a decimal point", "a decimal comma"}};
+static const convention_words date_words = {
+    spelling_read_date, "date", "dates", {"dmy", "mdy"}, {"the day first", "the month first"}};
+
+bool cells_check_stored(cell_place place, fault *error)
+{
+    if (place.in->kind == CELL_ERROR)
+        return cell_refuse(place, error, "it holds the error %s; repair its formula",
+                           text_show(cell_text(place.in)).text);
+    return place.in->kind != CELL_UNCALCULATED ||
+           cell_refuse(place, error,
+                       "the formula %s has no stored value; open the workbook in a spreadsheet "
+                       "program and save it, or write the value",
+                       text_quote(cell_text(place.in)).text);
+}
+
+/* A workbook's own numbers and dates need no reading. */
+static bool needs_reading(cell_place place, column_type type)
+{
+    if (type == COLUMN_DATE)
+        return place.in->kind != CELL_DATE && !spelling_is_dash(cell_text(place.in));
+    return type == COLUMN_NUMBER && place.in->kind != CELL_NUMBER;
+}
+
+static bool read_both_ways(cell_reader *in, const convention_words *words, cell_place place,
+                           bool fits[2])
+{
+    for (size_t i = 0; i < 2; i++) {
+        buffer_clear(&in->readings[i]);
+        fits[i] =
+            words->read(cell_text(place.in), i ? READING_SECOND : READING_FIRST, &in->readings[i]);
+    }
+    return (!in->readings[0].failed && !in->readings[1].failed) || fault_out_of_memory(in->error);
+}
+
+bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
+{
+    if (!cells_check_stored(place, in->error))
+        return false;
+    if (!needs_reading(place, rule->type))
+        return true;
+    convention *seen = rule->type == COLUMN_DATE ? &in->dates : &in->numbers;
+    const convention_words *words = rule->type == COLUMN_DATE ? &date_words : &number_words;
+    bool fits[2];
+    if (!read_both_ways(in, words, place, fits))
+        return false;
+    if (!fits[0] && !fits[1])
+        return cell_refuse(place, in->error,
+                           "%s is not a %s, which %s must be; correct it, or leave its row out "
+                           "with skip_rows under [input]",
+                           text_quote(cell_text(place.in)).text, words->noun,
+                           text_show(rule->field).text);
+    for (size_t i = 0; i < 2; i++)
+        if (!fits[i] && !seen->misfits[i].in)
+            seen->misfits[i] = place;
+    if (!seen->doubt.in && fits[0] && fits[1] &&
+        !span_equals(buffer_span(&in->readings[0]), buffer_span(&in->readings[1])))
+        seen->doubt = place;
+    return true;
+}
+
+static bool refuse_mixture(cell_reader *in, const convention *seen, const convention_words *words)
+{
+    size_t later = cell_offset(seen->misfits[1]) > cell_offset(seen->misfits[0]);
+    cell_place other = seen->misfits[!later];
+    return cell_refuse(seen->misfits[later], in->error,
+                       "%s has %s, but %s in cell %s has %s; no one reading fits the file, so "
+                       "correct the cells (%s under [input] says which is meant)",
+                       text_quote(cell_text(seen->misfits[later].in)).text,
+                       words->descriptions[!later], text_quote(cell_text(other.in)).text,
+                       cell_name(other.row, other.in->column).text, words->descriptions[later],
+                       words->key);
+}
+
+static bool refuse_doubt(cell_reader *in, cell_place place, const convention_words *words)
+{
+    bool fits[2];
+    return read_both_ways(in, words, place, fits) &&
+           cell_refuse(place, in->error,
+                       "%s could be %s or %s, and no other cell tells which; set %s = \"%s\" or "
+                       "%s = \"%s\" under [input]",
+                       text_quote(cell_text(place.in)).text,
+                       text_show(buffer_span(&in->readings[0])).text,
+                       text_show(buffer_span(&in->readings[1])).text, words->key, words->values[0],
+                       words->key, words->values[1]);
+}
+
+static bool settle(cell_reader *in, convention *seen, const convention_words *words)
+{
+    if (seen->reading != READING_UNSAID) {
+        size_t stated = seen->reading == READING_SECOND;
+        cell_place misfit = seen->misfits[stated];
+        return !misfit.in ||
+               cell_refuse(misfit, in->error, "%s is not a %s with %s, as [input] %s = \"%s\" says",
+                           text_quote(cell_text(misfit.in)).text, words->noun,
+                           words->descriptions[stated], words->key, words->values[stated]);
+    }
+    if (seen->misfits[0].in && seen->misfits[1].in)
+        return refuse_mixture(in, seen, words);
+    if (!seen->misfits[0].in && !seen->misfits[1].in && seen->doubt.in)
+        return refuse_doubt(in, seen->doubt, words);
+    seen->reading = seen->misfits[0].in ? READING_SECOND : READING_FIRST;
+    return true;
+}
+
+bool cells_settle(cell_reader *in)
+{
+    return settle(in, &in->numbers, &number_words) && settle(in, &in->dates, &date_words);
+}
+
+/* Most cells are already spelt as a document would, and need no copy. */
+static value respelt(tree_builder *out, value_kind kind, span text)
+{
+    if (!span_equals(buffer_span(&out->spelling), text))
+        return builder_spelt(out, kind);
+    buffer_clear(&out->spelling);
+    return value_make(kind, text.bytes, text.length, out->offset);
+}
+
+static column_type type_of(const cell *in, column_type declared)
+{
+    if (declared != COLUMN_AS_STORED)
+        return declared;
+    if (in->kind == CELL_FLAG)
+        return COLUMN_BOOLEAN;
+    return in->kind == CELL_NUMBER ? COLUMN_NUMBER : COLUMN_TEXT;
+}
+
+bool cells_read(cell_reader *in, cell_place place, const column_rule *rule, tree_builder *out,
+                value *result)
+{
+    span text = cell_text(place.in);
+    column_type type = type_of(place.in, rule->type);
+    value_kind kind = type == COLUMN_NUMBER ? VALUE_NUMBER : VALUE_TEXT;
+    out->offset = cell_offset(place);
+    *result = value_make(kind, text.bytes, text.length, out->offset);
+    if (needs_reading(place, type)) {
+        if (type == COLUMN_NUMBER)
+            spelling_read_number(text, in->numbers.reading, &out->spelling);
+        else
+            spelling_read_date(text, in->dates.reading, &out->spelling);
+        *result = respelt(out, kind, text);
+    } else if ((type == COLUMN_DATE || type == COLUMN_BOOLEAN) && spelling_is_dash(text)) {
+        *result = value_make(VALUE_NULL, NULL, 0, out->offset);
+    } else if (type == COLUMN_BOOLEAN) {
+        bool flag;
+        if (!spelling_read_flag(text, &flag))
+            return cell_refuse(place, in->error, "%s is neither yes nor no", text_quote(text).text);
+        *result = builder_flag(out, flag);
+    } else if (type == COLUMN_LIST || type == COLUMN_LINKS) {
+        return spelling_read_list(text, type == COLUMN_LINKS, out, result) ||
+               cell_refuse(place, in->error,
+                           "%s has a lag that is not in hours, days or weeks, as in A1020SS+2d",
+                           text_quote(text).text);
+    }
+    return true;
+}
+
+void cells_free(cell_reader *in)
+{
+    buffer_free(&in->readings[0]);
+    buffer_free(&in->readings[1]);
+}

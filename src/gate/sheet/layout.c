@@ -1,0 +1,341 @@
+#include "gate/sheet/layout.h"
+
+#include "base/limits.h"
+#include "base/suggest.h"
+#include "formats/decode.h"
+#include "gate/sheet/csv_reader.h"
+#include "gate/sheet/xlsx_reader.h"
+#include "model/show.h"
+
+typedef struct {
+    size_t column, rank;
+    const cell *rival; /* another that matches as well */
+} column_match;
+
+typedef struct {
+    column_rules rules;
+    heading_index index;
+    column_match *matches; /* of the row that was last matched */
+    bool needs_header; /* false if no column is mapped, or those that must be there have numbers */
+} header_search;
+
+/* How well a row does as the header. */
+typedef struct {
+    const sheet_row *row;
+    bool is_complete;
+    size_t matched;
+} candidate;
+
+static bool search_start(header_search *search, column_rules rules, arena *pool, fault *error)
+{
+    *search = (header_search){.rules = rules};
+    bool has_numbered = false;
+    for (size_t i = 0; i < rules.count; i++) {
+        has_numbered |= rules.each[i].number > 0;
+        search->needs_header |= rules.each[i].number == 0 && !rules.each[i].is_optional;
+    }
+    search->needs_header |= rules.count && !has_numbered;
+    search->matches = arena_alloc(pool, rules.count * sizeof *search->matches);
+    return (search->matches && headings_index(&search->index, rules, pool)) ||
+           fault_out_of_memory(error);
+}
+
+static void match_cell(header_search *search, const cell *in)
+{
+    size_t penalty;
+    for (const heading *each = headings_find(&search->index, cell_text(in), &penalty); each;
+         each = each->next) {
+        column_match *match = &search->matches[each->rule];
+        if (each->rank + penalty < match->rank)
+            *match = (column_match){in->column, each->rank + penalty, NULL};
+        else if (each->rank + penalty == match->rank)
+            match->rival = in;
+    }
+}
+
+static candidate match_row(header_search *search, const sheet_row *row)
+{
+    const column_rule *rules = search->rules.each;
+    for (size_t i = 0; i < search->rules.count; i++)
+        search->matches[i] =
+            (column_match){rules[i].number ? rules[i].number - 1 : NO_COLUMN, SIZE_MAX, NULL};
+    for (size_t i = 0; i < row->count; i++)
+        match_cell(search, &row->cells[i]);
+    candidate result = {.row = row, .is_complete = true};
+    for (size_t i = 0; i < search->rules.count; i++) {
+        result.matched += search->matches[i].rank != SIZE_MAX;
+        result.is_complete &= rules[i].is_optional || search->matches[i].column != NO_COLUMN;
+    }
+    result.is_complete &= result.matched > 0 || !search->needs_header;
+    return result;
+}
+
+static bool comes_closer(candidate next, candidate best)
+{
+    if (!best.row || next.is_complete)
+        return true;
+    return next.matched == best.matched ? next.row->count > best.row->count
+                                        : next.matched > best.matched;
+}
+
+/* The first row that is complete, or else the one that comes closest. */
+static candidate search_sheet(header_search *search, const sheet *in)
+{
+    candidate best = {0};
+    for (size_t i = 0; i < in->count && i < LIMIT_HEADER_SEARCH_ROWS && !best.is_complete; i++) {
+        candidate next = match_row(search, &in->rows[i]);
+        if (comes_closer(next, best))
+            best = next;
+    }
+    return best;
+}
+
+/* The right separator gives most rows the same number of fields, and more than one. */
+static size_t evenness(const sheet *in)
+{
+    size_t score = 0;
+    for (size_t i = 0; i < in->count; i++)
+        if (in->rows[i].width > 1)
+            score += i == 0 || in->rows[i].width == in->rows[i - 1].width ? 5U : 1U;
+    return score;
+}
+
+typedef struct {
+    size_t ranks[4]; /* the first that differs decides, and more is better */
+} separator_fit;
+
+static separator_fit fit_of(header_search *search, const sheet *in)
+{
+    candidate header = search->needs_header ? search_sheet(search, in) : (candidate){0};
+    return (separator_fit){
+        {header.is_complete, header.matched, evenness(in), in->count ? in->rows[0].width : 0}};
+}
+
+static bool fits_better(separator_fit a, separator_fit b)
+{
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(a.ranks) && a.ranks[i] == b.ranks[i])
+        i++;
+    return a.ranks[i] > b.ranks[i];
+}
+
+/* Commas come last, because where another does as well, they are decimal marks. */
+static bool choose_separator(span text, column_rules rules, char *chosen, fault *error)
+{
+    arena scratch = {0};
+    header_search search;
+    bool ok = search_start(&search, rules, &scratch, error);
+    separator_fit best = {0};
+    for (const char *each = "\t;|,"; ok && *each; each++) {
+        const workbook *start =
+            csv_read_start(text, *each, LIMIT_HEADER_SEARCH_ROWS, &scratch, error);
+        ok = start != NULL;
+        separator_fit fit = ok ? fit_of(&search, start->first_sheet) : best;
+        if (!*chosen || fits_better(fit, best)) {
+            best = fit;
+            *chosen = *each;
+        }
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+const workbook *layout_read_cells(const input *in, const char *encoding,
+                                  const table_mapping *mapping, arena *pool, fault *error)
+{
+    span text = input_bytes(in);
+    char separator = mapping->separator;
+    const workbook *book = NULL;
+    if (in->unreadable)
+        fault_set(error, "%s", in->unreadable);
+    else if (in->format == FORMAT_XLSX)
+        book = xlsx_read(text, pool, error);
+    else if (decode_text(text, encoding, pool, &text, error) &&
+             (separator || choose_separator(text, mapping->columns, &separator, error)))
+        book = csv_read(text, separator, pool, error);
+    if (book && book->row_count == 0) {
+        fault_at(error, (position){1, 1}, "the input is empty");
+        return NULL;
+    }
+    return book;
+}
+
+static void add_missing(const header_search *search, buffer *out)
+{
+    listing missing = {.out = out, .separator = ", "};
+    for (size_t i = 0; i < search->rules.count; i++) {
+        const column_rule *rule = &search->rules.each[i];
+        if (search->matches[i].column != NO_COLUMN || rule->is_optional || !listing_next(&missing))
+            continue;
+        buffer_printf(out, "%s (headed", text_show(rule->field).text);
+        for (size_t name = 0; name < rule->name_count && name < 3; name++)
+            buffer_printf(out, "%s %s", name ? " or" : "", text_quote(rule->names[name]).text);
+        buffer_add_string(out, rule->name_count > 3 ? " or the like)" : ")");
+    }
+    listing_finish(&missing);
+    buffer_add_string(out, missing.count ? "" : "any of the columns");
+}
+
+static bool refuse_no_header(header_search *search, const sheet_row *closest, fault *error)
+{
+    buffer missing = {0};
+    match_row(search, closest);
+    add_missing(search, &missing);
+    fault_at(error, (position){closest->line, 1},
+             "no header was found: the closest row, at %s, lacks %s; name the sheet's own headings "
+             "under [input.columns], which `vetbox init --from FILE` drafts",
+             cell_name(closest, closest->cells[0].column).text, buffer_string(&missing));
+    if (missing.failed)
+        fault_out_of_memory(error);
+    buffer_free(&missing);
+    return false;
+}
+
+bool layout_refuse_sheet(const workbook *book, span wanted, fault *error)
+{
+    suggestion hint = {.typed = wanted};
+    for (const sheet *each = book->first_sheet; each; each = each->next)
+        if (each->count)
+            suggestion_offer(&hint, each->name);
+    return fault_set(error, "the workbook has no sheet %s with anything in it%s",
+                     text_quote(wanted).text, suggestion_or_choices(&hint).text);
+}
+
+static bool find_header(header_search *search, const workbook *book, span wanted,
+                        const sheet_row **header, fault *error)
+{
+    candidate best = {0};
+    for (const sheet *each = book->first_sheet; each; each = each->next) {
+        if (!each->count ||
+            (wanted.length && each->name.length && !headings_are_alike(wanted, each->name)))
+            continue;
+        candidate next = search_sheet(search, each);
+        if (next.is_complete && best.is_complete)
+            return fault_set(error,
+                             "the sheets %s and %s could each be the table; name one as sheet "
+                             "under [input]",
+                             text_quote(best.row->sheet->name).text, text_quote(each->name).text);
+        if (!best.is_complete && comes_closer(next, best))
+            best = next;
+    }
+    *header = best.row;
+    if (!best.row)
+        return layout_refuse_sheet(book, wanted, error);
+    return best.is_complete || refuse_no_header(search, best.row, error);
+}
+
+/* `header` is the row that was last matched. */
+static bool place_columns(const header_search *search, const sheet_row *header, size_t *places,
+                          fault *error)
+{
+    for (size_t i = 0; i < search->rules.count; i++) {
+        const column_match *match = &search->matches[i];
+        places[i] = match->column;
+        if (match->rival)
+            return cell_refuse((cell_place){header, match->rival}, error,
+                               "%s and the heading of column %s could each be %s; give its whole "
+                               "heading, or its letter as column, under [input.columns]",
+                               text_quote(cell_text(match->rival)).text,
+                               column_name(match->column).text,
+                               text_show(search->rules.each[i].field).text);
+    }
+    return true;
+}
+
+/* Forms put two headings under one that spans both, and merge the others downwards. */
+static bool take_second_header_row(header_search *search, const table_layout *layout,
+                                   size_t *places)
+{
+    const sheet_row *below = layout->body + 1;
+    if (below == layout->end || match_row(search, below).matched == 0)
+        return false;
+    for (size_t i = 0; i < search->rules.count; i++)
+        if (!search->rules.each[i].is_optional && layout_cell(layout, below, i).in)
+            return false;
+    bool adds_one = false;
+    for (size_t i = 0; i < search->rules.count; i++) {
+        if (places[i] == NO_COLUMN && search->matches[i].column != NO_COLUMN) {
+            places[i] = search->matches[i].column;
+            adds_one = true;
+        }
+    }
+    return adds_one;
+}
+
+static bool map_columns(header_search *search, table_layout *layout, arena *pool, fault *error)
+{
+    size_t *places = arena_alloc(pool, search->rules.count * sizeof *places);
+    if (!places)
+        return fault_out_of_memory(error);
+    layout->places = places;
+    bool has_header = match_row(search, layout->body).matched > 0;
+    if (!place_columns(search, layout->body, places, error))
+        return false;
+    if (has_header) {
+        layout->header = layout->body;
+        layout->body += take_second_header_row(search, layout, places) ? 2 : 1;
+    }
+    return true;
+}
+
+/* Every heading becomes a key, and a column to the left of the last one that has none is called by
+ * its letter. */
+static bool take_every_column(table_layout *layout, arena *pool, fault *error)
+{
+    const sheet_row *header = layout->header = layout->body++;
+    size_t count = header->cells[header->count - 1].column + 1U;
+    column_rule *rules = arena_zeroed(pool, count, sizeof *rules);
+    size_t *places = arena_alloc(pool, count * sizeof *places);
+    table seen;
+    if (!rules || !places || !table_init(&seen, pool, count))
+        return fault_out_of_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        cell_place place = row_cell(header, i);
+        const char *letter = place.in ? "" : arena_string(pool, span_of(column_name(i).text));
+        rules[i].field = place.in ? cell_text(place.in) : span_of(letter ? letter : "");
+        rules[i].type = COLUMN_AS_STORED;
+        places[i] = i;
+        const void **slot = letter ? table_slot(&seen, rules[i].field) : NULL;
+        if (!slot)
+            return fault_out_of_memory(error);
+        if (*slot)
+            return fault_at(error, (position){header->line, (uint32_t)i + 1},
+                            "two columns are headed %s; rename one, or map them under "
+                            "[input.columns]",
+                            text_quote(rules[i].field).text);
+        *slot = header;
+    }
+    layout->rules = (column_rules){rules, count};
+    layout->places = places;
+    return true;
+}
+
+static bool check_area(const table_layout *layout, fault *error)
+{
+    const sheet_row *last = layout->end - 1;
+    uint64_t cells = last->offset + last->count - layout->sheet->rows->offset;
+    size_t rows = (size_t)(layout->end - layout->body);
+    return (uint64_t)rows * layout->rules.count <=
+               LIMIT_TABLE_AREA + cells * LIMIT_TABLE_AREA_PER_CELL ||
+           fault_set(error,
+                     "%zu rows of %zu columns are past the limit for a table that is so nearly "
+                     "blank; name fewer under [input.columns]",
+                     rows, layout->rules.count);
+}
+
+bool layout_find(const input *in, const char *encoding, const table_mapping *mapping, arena *pool,
+                 table_layout *layout, fault *error)
+{
+    *layout = (table_layout){.rules = mapping->columns};
+    layout->book = layout_read_cells(in, encoding, mapping, pool, error);
+    header_search search;
+    if (!layout->book || !search_start(&search, mapping->columns, pool, error) ||
+        !find_header(&search, layout->book, mapping->sheet, &layout->body, error))
+        return false;
+    layout->sheet = layout->body->sheet;
+    layout->end = layout->sheet->rows + layout->sheet->count;
+    layout->headings = search.index;
+    return (mapping->columns.count ? map_columns(&search, layout, pool, error)
+                                   : take_every_column(layout, pool, error)) &&
+           check_area(layout, error);
+}

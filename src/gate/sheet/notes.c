@@ -1,0 +1,162 @@
+#include "gate/sheet/notes.h"
+
+#include "model/show.h"
+
+typedef struct {
+    buffer text;
+    const sheet_row *first;
+} left_out;
+
+static void start_clause(left_out *note, const sheet_row *row, const char *words)
+{
+    buffer_printf(&note->text, "%s%s", note->text.length ? "; " : "", words);
+    note->first = note->first ? note->first : row;
+}
+
+/* With no `roles`, all the rows are meant. */
+typedef struct {
+    const sheet_row *rows;
+    size_t count;
+    const uint8_t *roles;
+    row_role wanted;
+} row_choice;
+
+static bool is_chosen(row_choice choice, size_t index)
+{
+    return index < choice.count && (!choice.roles || choice.roles[index] == choice.wanted);
+}
+
+static void add_rows(left_out *note, row_choice choice, const char *cause)
+{
+    size_t chosen = 0;
+    for (size_t i = 0; i < choice.count; i++)
+        chosen += is_chosen(choice, i);
+    listing stretches = {.out = &note->text, .separator = ", "};
+    for (size_t i = 0; i < choice.count; i++) {
+        if (!is_chosen(choice, i))
+            continue;
+        const sheet_row *first = &choice.rows[i];
+        while (is_chosen(choice, i + 1))
+            i++;
+        if (stretches.count == 0)
+            start_clause(note, first, chosen == 1 ? "row " : "rows ");
+        if (!listing_next(&stretches))
+            continue;
+        buffer_add_count(&note->text, first->number);
+        if (first != &choice.rows[i])
+            buffer_printf(&note->text, "-%u", choice.rows[i].number);
+    }
+    listing_finish(&stretches);
+    if (chosen)
+        buffer_printf(&note->text, " (%s)", cause);
+}
+
+static void add_other_sheets(left_out *note, const table_layout *layout)
+{
+    listing names = {.out = &note->text, .separator = ", "};
+    for (const sheet *each = layout->book->first_sheet; each; each = each->next) {
+        if (each == layout->sheet || each->count == 0)
+            continue;
+        if (names.count == 0)
+            start_clause(note, each->rows, "sheet ");
+        if (listing_next(&names))
+            buffer_add_string(&note->text, text_quote(each->name).text);
+    }
+    listing_finish(&names);
+}
+
+static bool note_left_out(const table_layout *layout, const table_mapping *mapping,
+                          const uint8_t *roles, arena *pool, reading *result)
+{
+    static const char *const causes[] = {
+        [ROW_TOTAL] = "the total",
+        [ROW_SUBTOTAL] = "subtotal",
+        [ROW_SKIPPED] = "skip_rows",
+        [ROW_REPEATED_HEADER] = "the header again",
+        [ROW_BESIDE] = "nothing in the mapped columns",
+    };
+    left_out note = {0};
+    size_t count = (size_t)(layout->end - layout->body);
+    size_t above = layout->header ? (size_t)(layout->header - layout->sheet->rows) : 0;
+    add_rows(&note, (row_choice){.rows = layout->sheet->rows, .count = above}, "above the header");
+    for (size_t role = ROW_TOTAL; role < COUNT_OF(causes); role++)
+        add_rows(&note, (row_choice){layout->body, count, roles, (row_role)role}, causes[role]);
+    add_other_sheets(&note, layout);
+    bool ok =
+        !note.text.failed &&
+        (!note.first || reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,
+                                         "left out of the list: %s", buffer_string(&note.text)));
+    buffer_free(&note.text);
+    if (!ok || !mapping->total_where || memchr(roles, ROW_TOTAL, count))
+        return ok;
+    return reading_add_note(result, pool, NOTE_NO_TOTAL, layout->end[-1].offset,
+                            "the sheet has no total row, so there is no total to check");
+}
+
+/* A number or a date that could have come from another column. */
+static bool note_choice(const table_layout *layout, const cell *unread, arena *pool,
+                        reading *result)
+{
+    size_t penalty;
+    for (const heading *each = headings_find(&layout->headings, cell_text(unread), &penalty); each;
+         each = each->next) {
+        const column_rule *rule = &layout->rules.each[each->rule];
+        cell_place chosen = layout_cell(layout, layout->header, each->rule);
+        if (chosen.in && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE))
+            return reading_add_note(
+                result, pool, NOTE_COLUMN_CHOSEN, cell_offset(chosen),
+                "%s was read from the column %s, not %s; to choose, give its header under "
+                "[input.columns]",
+                text_show(rule->field).text, text_quote(cell_text(chosen.in)).text,
+                text_quote(cell_text(unread)).text);
+    }
+    return true;
+}
+
+/* An optional column under a heading that is not known would go unchecked in silence. */
+static bool note_absent(const table_layout *layout, buffer *unread, arena *pool, reading *result)
+{
+    buffer names = {0};
+    listing absent = {.out = &names, .separator = ", "};
+    for (size_t i = 0; i < layout->rules.count; i++)
+        if (layout->places[i] == NO_COLUMN && listing_next(&absent))
+            buffer_add_string(&names, text_show(layout->rules.each[i].field).text);
+    listing_finish(&absent);
+    bool ok = !names.failed &&
+              (absent.count == 0 || unread->length == 0 ||
+               reading_add_note(result, pool, NOTE_COLUMN_ABSENT, layout->header->offset,
+                                "no column was found for %s, and these were not read: %s",
+                                buffer_string(&names), buffer_string(unread)));
+    buffer_free(&names);
+    return ok;
+}
+
+static bool note_columns(const table_layout *layout, arena *pool, reading *result)
+{
+    bool *is_read = arena_zeroed(pool, LIMIT_TABLE_COLUMNS, sizeof *is_read);
+    for (size_t i = 0; is_read && i < layout->rules.count; i++)
+        if (layout->places[i] != NO_COLUMN)
+            is_read[layout->places[i]] = true;
+    buffer names = {0};
+    listing unread = {.out = &names, .separator = ", "};
+    bool ok = is_read != NULL;
+    for (size_t i = 0; ok && i < layout->header->count; i++) {
+        const cell *each = &layout->header->cells[i];
+        if (is_read[each->column])
+            continue;
+        if (listing_next(&unread))
+            buffer_add_string(&names, text_quote(cell_text(each)).text);
+        ok = note_choice(layout, each, pool, result);
+    }
+    listing_finish(&unread);
+    ok = ok && !names.failed && note_absent(layout, &names, pool, result);
+    buffer_free(&names);
+    return ok;
+}
+
+bool notes_on_table(const table_layout *layout, const table_mapping *mapping, const uint8_t *roles,
+                    arena *pool, reading *result)
+{
+    return (!layout->header || note_columns(layout, pool, result)) &&
+           note_left_out(layout, mapping, roles, pool, result);
+}

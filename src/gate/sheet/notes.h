@@ -1,0 +1,8 @@
+/* Tells the user what of a sheet is not in the document: rows, columns and other sheets. */
+#pragma once
+
+#include "gate/sheet/roles.h"
+
+/* Returns false when memory runs out. */
+bool notes_on_table(const table_layout *layout, const table_mapping *mapping, const uint8_t *roles,
+                    arena *pool, reading *result);

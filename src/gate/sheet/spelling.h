@@ -1,0 +1,28 @@
+/* Values as people write them in cells. */
+#pragma once
+
+#include "formats/builder.h"
+#include "gate/sheet/mapping.h"
+
+/* Adds the value as a document spells it. Returns false if `text` does not fit the reading, and
+ * `out` then holds nothing of use. */
+typedef bool (*spelling_reader)(span text, stated_reading reading, buffer *out);
+
+bool spelling_read_number(span text, stated_reading reading, buffer *out);
+bool spelling_read_date(span text, stated_reading reading, buffer *out);
+
+/* The sign or code of the currency in a number, which is empty if it has none. */
+span spelling_currency(span number);
+
+/* A hyphen or a dash alone, which stands for nothing. */
+bool spelling_is_dash(span text);
+
+/* Whether one of the ASCII words of `text` is among `words`, whatever its case. */
+bool spelling_has_word(span text, const char *words);
+bool spelling_speaks_of_total(span text);
+
+bool spelling_read_flag(span text, bool *flag);
+
+/* Entries apart by commas, semicolons, bars or line ends. As links they may be written as
+ * schedulers do, as in A1020SS+2d. Returns false for a lag that cannot be read. */
+bool spelling_read_list(span text, bool as_links, tree_builder *out, value *list);

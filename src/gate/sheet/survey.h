@@ -1,0 +1,24 @@
+/* What a sheet seems to hold, judged by its cells alone. */
+#pragma once
+
+#include "gate/sheet/mapping.h"
+#include "gate/sheet/workbook.h"
+
+typedef struct {
+    const cell *heading; /* may be NULL */
+    const cell *example; /* its first below the header; NULL if the column is empty */
+    column_type type;
+    size_t filled, numbers, dates, codes;
+} column_survey;
+
+typedef struct {
+    const sheet_row *header; /* NULL if there seems to be none */
+    const sheet_row *body, *end;
+    const sheet_row *total;  /* the last row, if it looks like one; it is then outside the body */
+    const cell *total_label; /* may be NULL */
+    column_survey *columns;
+    size_t column_count;
+} sheet_survey;
+
+/* `in` has at least one row. Returns false when memory runs out. */
+bool survey_sheet(const sheet *in, arena *pool, sheet_survey *result);

@@ -1,0 +1,140 @@
+#include "gate/sheet/workbook.h"
+
+#include "base/limits.h"
+#include "base/pieces.h"
+
+#include <stdio.h>
+
+cell_place row_cell(const sheet_row *row, size_t column)
+{
+    size_t low = 0;
+    size_t high = column < row->count ? column + 1 : row->count;
+    if (row->cells[high - 1].column == column)
+        return (cell_place){row, &row->cells[high - 1]};
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (row->cells[middle].column < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < row->count && row->cells[low].column == column;
+    return (cell_place){row, found ? &row->cells[low] : NULL};
+}
+
+shown column_name(size_t column)
+{
+    char letters[16];
+    char *end = letters + sizeof letters;
+    char *first = end;
+    for (size_t rest = column + 1; rest; rest = (rest - 1) / 26)
+        *--first = (char)('A' + (rest - 1) % 26);
+    return text_show(span_between(first, end));
+}
+
+shown cell_name(const sheet_row *row, size_t column)
+{
+    shown name;
+    span owner = text_prefix(row->sheet->name, 40);
+    snprintf(name.text, sizeof name.text, "%.250s%s%.3s%u", text_show(owner).text,
+             owner.length ? "!" : "", column_name(column).text, row->number);
+    return name;
+}
+
+bool column_take(span *text, size_t *column)
+{
+    span letters = span_take_while(text, ascii_is_letter);
+    size_t number = 0;
+    for (size_t i = 0; i < letters.length && number <= LIMIT_TABLE_COLUMNS; i++)
+        number = number * 26 + (size_t)(ascii_lower(letters.bytes[i]) - 'a' + 1);
+    *column = number - 1;
+    return number >= 1 && number <= LIMIT_TABLE_COLUMNS;
+}
+
+static position position_of(cell_place place)
+{
+    return (position){place.row->line, place.in->column + 1U};
+}
+
+bool cell_refuse(cell_place place, fault *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fault_vat(error, position_of(place), format, arguments);
+    va_end(arguments);
+    return fault_add_context(error, "cell %s", cell_name(place.row, place.in->column).text);
+}
+
+static position find_cell(const place_map *map, size_t offset, buffer *name)
+{
+    const workbook *book = (const workbook *)map;
+    size_t low = 0;
+    for (size_t high = book->row_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        *(book->rows[middle].offset <= offset ? &low : &high) = middle;
+    }
+    const sheet_row *row = &book->rows[low];
+    size_t index = offset - row->offset;
+    cell_place place = {row, &row->cells[index < row->count ? index : 0]};
+    buffer_add_string(name, cell_name(row, place.in->column).text);
+    return position_of(place);
+}
+
+void workbook_add_sheet(workbook_builder *out, span name)
+{
+    sheet *added = arena_alloc(out->pool, sizeof *added);
+    out->failed |= !added;
+    if (out->failed)
+        return;
+    *added = (sheet){.name = name};
+    *(out->last_sheet ? &out->last_sheet->next : &out->result.first_sheet) = added;
+    out->last_sheet = added;
+}
+
+void workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, span text, bool copy)
+{
+    text = text_trimmed(text);
+    if (text.length == 0)
+        return;
+    cell added = {copy ? arena_string(out->pool, text) : text.bytes, (uint32_t)text.length,
+                  (uint16_t)column, (uint8_t)kind};
+    out->failed |= !added.bytes;
+    out->result.text_bytes += text.length + 1;
+    buffer_add(&out->cells, (span){(const char *)&added, sizeof added});
+}
+
+void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uint32_t width)
+{
+    uint32_t count = (uint32_t)(out->cells.length / sizeof(cell));
+    cell *cells = count && !out->failed ? arena_alloc(out->pool, out->cells.length) : NULL;
+    out->failed |= count && !cells;
+    if (cells) {
+        memcpy(cells, out->cells.bytes, out->cells.length);
+        sheet_row added = {cells, out->last_sheet, count, width, number, line, out->cell_count};
+        buffer_add(&out->rows, (span){(const char *)&added, sizeof added});
+        out->last_sheet->count++;
+        out->result.row_count++;
+        out->cell_count += count;
+    }
+    buffer_clear(&out->cells);
+}
+
+const workbook *workbook_finish(workbook_builder *out, fault *error)
+{
+    bool failed = out->failed || out->cells.failed || out->rows.failed;
+    const sheet_row *rows =
+        failed ? NULL : (const sheet_row *)arena_string(out->pool, buffer_span(&out->rows));
+    workbook *book = rows ? arena_alloc(out->pool, sizeof *book) : NULL;
+    buffer_free(&out->cells);
+    buffer_free(&out->rows);
+    if (!book) {
+        fault_out_of_memory(error);
+        return NULL;
+    }
+    *book = out->result;
+    book->places.find = find_cell;
+    book->rows = rows;
+    for (sheet *each = book->first_sheet; each; rows += each->count, each = each->next)
+        each->rows = rows;
+    return book;
+}

@@ -1,0 +1,18 @@
+/* What a number in a workbook stands for, by its cell's format. */
+#pragma once
+
+#include "gate/sheet/workbook.h"
+
+typedef enum { SHOWN_PLAIN, SHOWN_PERCENT, SHOWN_DATE, SHOWN_PADDED } number_style;
+
+typedef struct {
+    uint8_t style;
+    uint8_t digits; /* to pad to */
+} number_format;
+
+number_format number_format_of_code(span code);
+number_format number_format_built_in(int64_t id);
+
+/* Adds the cell's text, and gives its kind. Returns false if `stored` is no number. */
+bool xlsx_add_number(buffer *out, span stored, number_format format, bool counts_from_1904,
+                     cell_kind *kind);

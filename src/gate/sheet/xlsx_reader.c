@@ -1,0 +1,299 @@
+#include "gate/sheet/xlsx_reader.h"
+
+#include "base/limits.h"
+#include "base/names.h"
+#include "base/pieces.h"
+#include "gate/sheet/xlsx_number.h"
+#include "gate/sheet/xlsx_package.h"
+
+typedef struct listed_sheet {
+    struct listed_sheet *next;
+    span name;
+    const char *part;
+} listed_sheet;
+
+typedef struct {
+    xlsx_package package;
+    arena scratch;
+    workbook_builder out;
+    fault *error;
+
+    span folder;   /* of the part whose relationships are being read */
+    table targets; /* of the workbook's relationships, by id */
+    table formats; /* those that the workbook defines, by id */
+    const char *main_part, *strings_part, *styles_part;
+    listed_sheet *first_sheet, *last_sheet;
+    bool counts_from_1904;
+    buffer strings; /* of spans */
+    buffer styles;  /* of number_formats */
+    buffer text;
+    uint32_t row_number;
+} xlsx_reader;
+
+static bool read_part(xlsx_reader *in, const char *part, size_t record_depth,
+                      bool (*visit)(void *, const xml_element *))
+{
+    xml_visitor visitor = {.visit = visit, .record_depth = record_depth, .context = in};
+    return package_read(&in->package, span_of(part), &visitor);
+}
+
+static bool has_role(const xml_element *relationship, const char *role)
+{
+    span type = xml_attribute(relationship, "Type");
+    span last = type;
+    while (type.length)
+        last = span_take_until(&type, '/');
+    return span_is(last, role);
+}
+
+static bool read_relationship(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    span target = xml_attribute(element, "Target");
+    span folder = span_take(&target, "/") || span_take(&target, "../") ? SPAN("") : in->folder;
+    span_take(&target, "./");
+    const char *part =
+        arena_printf(&in->scratch, "%.*s%s", (int)folder.length, folder.bytes, target.bytes);
+    const void **slot = part ? table_slot(&in->targets, xml_attribute(element, "Id")) : NULL;
+    if (!slot)
+        return fault_out_of_memory(in->error);
+    *slot = part;
+    if (has_role(element, "officeDocument"))
+        in->main_part = part;
+    else if (has_role(element, "sharedStrings"))
+        in->strings_part = part;
+    else if (has_role(element, "styles"))
+        in->styles_part = part;
+    return true;
+}
+
+static bool read_workbook_entry(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    if (xml_is(element, "workbookPr"))
+        in->counts_from_1904 |= xml_is_true(xml_attribute(element, "date1904"));
+    if (!xml_is(element, "sheet") || !xml_is(element->parent, "sheets"))
+        return true;
+    span name = xml_attribute(element, "name");
+    const char *part = table_get(&in->targets, xml_attribute(element, "id"));
+    if (!part)
+        return fault_set(in->error, "the workbook is damaged: the sheet %s is missing",
+                         text_quote(name).text);
+    listed_sheet *added = arena_alloc(&in->scratch, sizeof *added);
+    name.bytes = arena_string(in->out.pool, name);
+    if (!added || !name.bytes)
+        return fault_out_of_memory(in->error);
+    *added = (listed_sheet){.name = name, .part = part};
+    *(in->last_sheet ? &in->last_sheet->next : &in->first_sheet) = added;
+    in->last_sheet = added;
+    return true;
+}
+
+static bool find_parts(xlsx_reader *in)
+{
+    if (package_has(&in->package, SPAN("_rels/.rels")) &&
+        !read_part(in, "_rels/.rels", 1, read_relationship))
+        return false;
+    const char *main = in->main_part;
+    const char *dot = main ? strrchr(main, '.') : NULL;
+    if (!dot || !span_equals_ignoring_case(span_of(dot), SPAN(".xml")))
+        return fault_set(in->error, "this is not an .xlsx workbook; save it as one, or as CSV");
+    const char *name = strrchr(main, '/') ? strrchr(main, '/') + 1 : main;
+    in->folder = span_between(main, name);
+    const char *relationships =
+        arena_printf(&in->scratch, "%.*s_rels/%s.rels", (int)in->folder.length, main, name);
+    if (!relationships)
+        return fault_out_of_memory(in->error);
+    return read_part(in, relationships, 1, read_relationship) &&
+           read_part(in, main, 2, read_workbook_entry);
+}
+
+static bool define_format(xlsx_reader *in, span id, span code)
+{
+    number_format *format = arena_alloc(&in->scratch, sizeof *format);
+    const void **slot = format ? table_slot(&in->formats, id) : NULL;
+    if (!slot)
+        return fault_out_of_memory(in->error);
+    *format = number_format_of_code(code);
+    *slot = format;
+    return true;
+}
+
+static bool read_style(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    span id = xml_attribute(element, "numFmtId");
+    if (xml_is(element->parent, "numFmts"))
+        return define_format(in, id, xml_attribute(element, "formatCode"));
+    if (!xml_is(element->parent, "cellXfs"))
+        return true;
+    const number_format *defined = table_get(&in->formats, id);
+    int64_t number;
+    span_take_number(&id, &number);
+    number_format format = defined ? *defined : number_format_built_in(number);
+    buffer_add(&in->styles, (span){(const char *)&format, sizeof format});
+    return !in->styles.failed || fault_out_of_memory(in->error);
+}
+
+/* What XML cannot hold is spelt as in _x000D_. */
+static void add_unescaped(buffer *out, span text)
+{
+    enum { ESCAPE_LENGTH = 7 };
+    while (text.length) {
+        const char *mark = memchr(text.bytes, '_', text.length);
+        span plain = mark ? span_between(text.bytes, mark) : text;
+        buffer_add(out, plain);
+        text = span_after(text, plain.length);
+        bool is_escape = text.length >= ESCAPE_LENGTH && text.bytes[1] == 'x' &&
+                         text.bytes[ESCAPE_LENGTH - 1] == '_';
+        if (is_escape && text_encode(out, ascii_fixed_number(text.bytes + 2, 4, 16)))
+            text = span_after(text, ESCAPE_LENGTH);
+        else if (span_take(&text, "_"))
+            buffer_add_byte(out, '_');
+    }
+}
+
+/* Text is one <t>, or runs that each have one. Phonetic guides are no part of it. */
+static void add_rich_text(buffer *out, const xml_element *owner)
+{
+    for (const xml_element *child = owner ? owner->first_child : NULL; child; child = child->next) {
+        if (xml_is(child, "t"))
+            add_unescaped(out, child->text);
+        else if (xml_is(child, "r"))
+            add_rich_text(out, child);
+    }
+}
+
+static bool read_shared_string(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    if (!xml_is(element, "si"))
+        return true;
+    buffer_clear(&in->text);
+    add_rich_text(&in->text, element);
+    span text = {arena_string(in->out.pool, buffer_span(&in->text)), in->text.length};
+    buffer_add(&in->strings, (span){(const char *)&text, sizeof text});
+    return (text.bytes && !in->strings.failed) || fault_out_of_memory(in->error);
+}
+
+static bool refuse_cell(xlsx_reader *in, size_t column, span found, const char *problem)
+{
+    return fault_set(in->error, "cell %s%u is damaged: %s %s", column_name(column).text,
+                     in->row_number, text_quote(found).text, problem);
+}
+
+/* NULL unless `index` is that of one of the list's items. */
+static const void *item_at(const buffer *list, size_t size, span index)
+{
+    int64_t number;
+    bool fits = span_take_number(&index, &number) && index.length == 0 &&
+                (size_t)number < list->length / size;
+    return fits ? list->bytes + (size_t)number * size : NULL;
+}
+
+static bool add_shared_string(xlsx_reader *in, size_t column, span index)
+{
+    const span *text = item_at(&in->strings, sizeof *text, index);
+    if (!text)
+        return refuse_cell(in, column, index, "is not among the shared strings");
+    workbook_add_cell(&in->out, column, CELL_TEXT, *text, false);
+    return package_spend(&in->package, text->length);
+}
+
+static bool add_number(xlsx_reader *in, const xml_element *element, span stored, cell_kind *kind)
+{
+    const number_format *format = item_at(&in->styles, sizeof *format, xml_attribute(element, "s"));
+    return xlsx_add_number(&in->text, stored, format ? *format : (number_format){0},
+                           in->counts_from_1904, kind);
+}
+
+/* Only a formula whose result is text can have stored an empty one. */
+static bool is_uncalculated(const xml_element *element, span type, span stored)
+{
+    return xml_child(element, "f") && stored.length == 0 && !xml_child(element, "is") &&
+           !(span_is(type, "str") && xml_child(element, "v"));
+}
+
+static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column)
+{
+    span type = xml_attribute(element, "t");
+    span stored = xml_child_text(element, "v");
+    cell_kind kind = span_is(type, "e") ? CELL_ERROR : CELL_TEXT;
+    buffer_clear(&in->text);
+    if (is_uncalculated(element, type, stored)) {
+        kind = CELL_UNCALCULATED;
+        buffer_add_byte(&in->text, '=');
+        buffer_add(&in->text, xml_child_text(element, "f"));
+    } else if (stored.length == 0) {
+        add_rich_text(&in->text, xml_child(element, "is"));
+    } else if (span_is(type, "s")) {
+        return add_shared_string(in, column, stored);
+    } else if (span_is(type, "b")) {
+        kind = CELL_FLAG;
+        buffer_add_string(&in->text, xml_is_true(stored) ? "TRUE" : "FALSE");
+    } else if (type.length && !span_is(type, "n")) {
+        add_unescaped(&in->text, stored);
+    } else if (!add_number(in, element, stored, &kind)) {
+        return refuse_cell(in, column, stored, "is not a number");
+    }
+    workbook_add_cell(&in->out, column, kind, buffer_span(&in->text), true);
+    return true;
+}
+
+/* Rows and cells may leave out their addresses, and then follow on. */
+static bool read_row(void *reader, const xml_element *row)
+{
+    xlsx_reader *in = reader;
+    if (!xml_is(row, "row") || !xml_is(row->parent, "sheetData"))
+        return true;
+    span address = xml_attribute(row, "r");
+    int64_t number = in->row_number + 1;
+    if (address.length && (!span_take_number(&address, &number) || number <= in->row_number))
+        return fault_set(in->error, "the sheet is damaged: the row after row %u is out of order",
+                         in->row_number);
+    in->row_number = (uint32_t)number;
+    size_t next = 0;
+    for (const xml_element *each = xml_child(row, "c"); each; each = xml_next_namesake(each)) {
+        size_t column = next;
+        address = xml_attribute(each, "r");
+        if ((address.length && !column_take(&address, &column)) || column < next ||
+            column >= LIMIT_TABLE_COLUMNS)
+            return refuse_cell(in, next, xml_attribute(each, "r"), "is out of order");
+        if (!read_cell(in, each, column))
+            return false;
+        next = column + 1;
+    }
+    workbook_end_row(&in->out, in->row_number, in->row_number, 0);
+    return true;
+}
+
+static bool read_parts(xlsx_reader *in)
+{
+    if (!table_init(&in->targets, &in->scratch, 0) || !table_init(&in->formats, &in->scratch, 0))
+        return fault_out_of_memory(in->error);
+    if (!find_parts(in) || (in->styles_part && !read_part(in, in->styles_part, 2, read_style)) ||
+        (in->strings_part && !read_part(in, in->strings_part, 1, read_shared_string)))
+        return false;
+    for (const listed_sheet *each = in->first_sheet; each; each = each->next) {
+        in->row_number = 0;
+        workbook_add_sheet(&in->out, each->name);
+        if (!read_part(in, each->part, 2, read_row))
+            return fault_add_context(in->error, "sheet %s", text_quote(each->name).text);
+    }
+    return in->first_sheet ||
+           fault_set(in->error, "this is not an .xlsx workbook: it has no sheets");
+}
+
+const workbook *xlsx_read(span bytes, arena *pool, fault *error)
+{
+    xlsx_reader in = {.out.pool = pool, .error = error, .folder = SPAN("")};
+    bool ok = package_open(&in.package, bytes, &in.scratch, error) && read_parts(&in);
+    package_close(&in.package);
+    in.out.failed |= in.text.failed;
+    const workbook *book = workbook_finish(&in.out, error);
+    buffer_free(&in.strings);
+    buffer_free(&in.styles);
+    buffer_free(&in.text);
+    arena_free(&in.scratch);
+    return ok ? book : NULL;
+}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "gate/policy.h"
-#include "gate/settings.h"
-
-/* Compiles the [[test]] tables under `root`. */
-bool tests_compile(settings_reader *in, const value *root, policy *result);

@@ -1,0 +1,15 @@
+library_sources += files(
+  'backlog.c',
+  'chain.c',
+  'comparer.c',
+  'divergence.c',
+  'embedded.c',
+  'lines.c',
+  'opening.c',
+  'plugins.c',
+  'reader.c',
+  'record.c',
+  'run_reader.c',
+  'run_records.c',
+  'writer.c',
+)

@@ -1,0 +1,192 @@
+#include "gate/trace/opening.h"
+
+#include "formats/json_writer.h"
+#include "gate/trace/plugins.h"
+
+static bool refuse_newer(trace_reader *in, const char *what, size_t recorded, int known)
+{
+    in->failed = true;
+    return fault_set(in->error,
+                     "the trace has %s %zu, and this vetbox knows up to %d; upgrade vetbox", what,
+                     recorded, known);
+}
+
+static bool bad_header(trace_reader *in)
+{
+    return diverge(in->found, DIVERGED_RESULT, 1, "this is not a header that vetbox writes");
+}
+
+/* Frees `ours`. */
+static bool is_spelt_as(trace_reader *in, buffer *ours)
+{
+    bool same = ours->failed ? reader_out_of_memory(in) : span_equals(buffer_span(ours), in->body);
+    buffer_free(ours);
+    return same;
+}
+
+static bool read_format(const value *written, input_format *format)
+{
+    return value_is(written, VALUE_TEXT) && input_format_parse(value_span(written), format);
+}
+
+static void read_name(const value *written, char *name, size_t size)
+{
+    if (value_is(written, VALUE_TEXT) && value_length(written) < size)
+        memcpy(name, written->bytes, value_length(written));
+}
+
+/* What this passes over is noticed when the record is spelt again. */
+static bool read_options(const value *tree, judging_options *options)
+{
+    const value *written = value_get(tree, SPAN("options"));
+    const value *as_of = value_get(written, SPAN("as_of"));
+    if (value_is(as_of, VALUE_TEXT))
+        options->as_of = moment_parse_plain_day(value_span(as_of));
+    read_name(value_get(written, SPAN("encoding")), options->encoding, sizeof options->encoding);
+    read_name(value_get(written, SPAN("project")), options->project, sizeof options->project);
+    options->has_baseline =
+        read_format(value_get(written, SPAN("baseline_format")), &options->baseline_format);
+    return read_format(value_get(written, SPAN("input_format")), &options->document_format);
+}
+
+static bool read_header_fields(trace_reader *in, const value *tree, trace_header *header)
+{
+    const value *version = value_get(tree, SPAN("vetbox_version"));
+    header->is_run = value_get(value_get(tree, SPAN("options")), SPAN("run"));
+    if (!value_is(version, VALUE_TEXT) ||
+        !(header->is_run || read_options(tree, &header->options)) ||
+        !plugins_read(in, value_get(tree, SPAN("plugins")), &in->pool, &header->plugins))
+        return false;
+    header->version = value_span(version);
+    buffer ours = {0};
+    record_add_header(&ours, header);
+    return is_spelt_as(in, &ours);
+}
+
+static bool read_header(trace_reader *in, const value *tree, const registry *known,
+                        trace_header *header)
+{
+    /* A header that fails its hash was changed, whatever it now claims to need. */
+    bool is_intact = !in->found->has[DIVERGED_CHAIN];
+    size_t format;
+    if (value_to_count(value_get(tree, SPAN("format")), &format) && format > TRACE_FORMAT)
+        return refuse_newer(in, "format", format, TRACE_FORMAT);
+    if (!value_to_count(value_get(tree, SPAN("revision")), &header->revision))
+        return bad_header(in);
+    if (is_intact && header->revision > TRACE_REVISION)
+        return refuse_newer(in, "revision", header->revision, TRACE_REVISION);
+    if (!read_header_fields(in, tree, header))
+        return bad_header(in);
+    if (is_intact && !plugins_check(in, header->plugins, known))
+        return false;
+    if (header->revision >= TRACE_FIRST_FORMATTED_REVISION)
+        return true;
+    return diverge(in->found, DIVERGED_RESULT, 1,
+                   "no vetbox wrote revision %zu in this format: the revision was lowered, so "
+                   "results and messages were not verified",
+                   header->revision);
+}
+
+/* 0.1.0 hashed each input's compact JSON, which is also how its header holds it. */
+static void read_legacy_input(trace_reader *in, input_role role, const char *key,
+                              const char *hash_key, recorded_input *recorded)
+{
+    const value *claimed = value_get(reader_tree(in), span_of(hash_key));
+    buffer json = {0};
+    json_add_value(&json, value_get(reader_tree(in), span_of(key)));
+    if (json.failed)
+        reader_out_of_memory(in);
+    recorded->sha256 = digest_of(buffer_span(&json));
+    recorded->source = input_from_buffer(role, SPAN(""), &json);
+    recorded->source.format = FORMAT_JSON;
+    if (!value_is_text(claimed, recorded->sha256.hex))
+        diverge(in->found, DIVERGED_RESULT, 1, "the embedded %s does not match its %s",
+                input_role_name(role), hash_key);
+}
+
+static bool read_legacy(trace_reader *in, const value *tree, trace_opening *opening)
+{
+    static const char *const keys[] = {
+        "doc", "doc_sha", "hash", "policy", "policy_sha", "type", "vetbox_version",
+    };
+    bool has_keys = value_length(tree) == COUNT_OF(keys);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        has_keys = has_keys && value_get(tree, span_of(keys[i]));
+    if (!has_keys)
+        return bad_header(in);
+    opening->is_legacy = true;
+    read_legacy_input(in, ROLE_POLICY, "policy", "policy_sha", &opening->policy);
+    read_legacy_input(in, ROLE_DOCUMENT, "doc", "doc_sha", &opening->document);
+    reader_advance(in);
+    return !in->failed;
+}
+
+static bool read_attachments(trace_reader *in, trace_opening *opening)
+{
+    recorded_attachment **place = &opening->attachments;
+    for (size_t count = 0; count < LIMIT_POLICY_FILES; count++, place = &(*place)->next) {
+        input_role role = embedded_sees(in, ROLE_PARENT) ? ROLE_PARENT : ROLE_SCHEMA;
+        if (!embedded_sees(in, role))
+            break;
+        *place = arena_zeroed(&opening->pool, 1, sizeof **place);
+        if (!*place)
+            return reader_out_of_memory(in);
+        if (!embedded_read(in, role, &(*place)->file))
+            return false;
+    }
+    return true;
+}
+
+static bool read_inputs(trace_reader *in, trace_opening *opening)
+{
+    const judging_options *options = &opening->options;
+    if (!embedded_read(in, ROLE_POLICY, &opening->policy) || !read_attachments(in, opening) ||
+        (options->has_baseline && !embedded_read(in, ROLE_BASELINE, &opening->baseline)) ||
+        !embedded_read(in, ROLE_DOCUMENT, &opening->document))
+        return false;
+    opening->baseline.source.format = options->baseline_format;
+    opening->document.source.format = options->document_format;
+    opening->document.source.encoding = *options->encoding ? options->encoding : NULL;
+    opening->document.source.project = *options->project ? options->project : NULL;
+    return !in->failed;
+}
+
+bool opening_read(trace_reader *in, const registry *known, trace_opening *opening)
+{
+    const value *tree = reader_tree(in);
+    if (!value_is_text(value_get(tree, SPAN("type")), "header"))
+        return diverge(in->found, DIVERGED_RESULT, 1,
+                       "the trace does not start with a whole header");
+    if (!value_get(tree, SPAN("format")))
+        return read_legacy(in, tree, opening);
+    trace_header header = {0};
+    if (!read_header(in, tree, known, &header))
+        return false;
+    opening->revision = header.revision;
+    opening->is_run = header.is_run;
+    opening->options = header.options;
+    reader_advance(in);
+    return header.is_run ? !in->failed : read_inputs(in, opening);
+}
+
+bool opening_read_output(trace_reader *in, span file, trace_opening *opening)
+{
+    buffer ours = {0};
+    bool has_options = read_options(reader_tree(in), &opening->options);
+    record_add_output(&ours, file, &opening->options);
+    if (!is_spelt_as(in, &ours) || !has_options)
+        return diverge(in->found, DIVERGED_RESULT, in->number + reader_at_end(in),
+                       "the output %s should be recorded here, and is not", text_quote(file).text);
+    reader_advance(in);
+    return read_inputs(in, opening);
+}
+
+void opening_free(trace_opening *opening)
+{
+    input_free(&opening->policy.source);
+    input_free(&opening->baseline.source);
+    input_free(&opening->document.source);
+    for (recorded_attachment *each = opening->attachments; each; each = each->next)
+        input_free(&each->file.source);
+    arena_free(&opening->pool);
+}

@@ -1,0 +1,23 @@
+/* Many documents under one policy, into one report. */
+#pragma once
+
+#include "gate/readers/flags.h"
+#include "gate/report/report.h"
+#include "gate/validate/validate.h"
+
+typedef struct {
+    const loaded_policy *loaded;
+    const char *const *paths;
+    size_t count;
+    reading_flags flags;
+    submission work; /* all but the document */
+    trace_destination where;
+    report *shown_as;
+
+    /* Hears of each document once it is reported: in order, but on any thread. */
+    void (*after_each)(void *context, verdict result);
+    void *context;
+} batch;
+
+/* The report is the same for any number of threads. */
+void batch_run(const batch *job);

@@ -1,0 +1,107 @@
+#include "gate/validate/document.h"
+
+#include "base/text.h"
+#include "formats/decode.h"
+#include "gate/readers/read.h"
+#include "gate/sheet/read.h"
+
+/* A baseline is read as its document is, if both are of one kind. P6 keeps it as a project with a
+ * name of its own, so there the project is only preferred. */
+static read_options options_for(const document_reader *in)
+{
+    const input *flagged = in->baseline_of ? in->baseline_of : in->source;
+    if (flagged->format != in->source->format)
+        return (read_options){.encoding = in->settings->encoding};
+    return (read_options){
+        .encoding = flagged->encoding ? flagged->encoding : in->settings->encoding,
+        .project = flagged->project ? flagged->project : in->settings->project,
+        .may_lack_project = in->baseline_of != NULL,
+    };
+}
+
+bool document_refuse_empty(fault *error)
+{
+    return fault_at(error, (position){1, 1}, "the input is empty");
+}
+
+static bool read_line(document_reader *in, reading *result, fault *error)
+{
+    arena_reset(&in->line_pool);
+    return json_lines_read(&in->lines, &in->line_pool, result, error);
+}
+
+static bool check_source(const input *source, fault *error)
+{
+    if (source->unreadable)
+        return fault_set(error, "%s", source->unreadable);
+    if (source->project && !input_format_is_schedule(source->format))
+        return fault_set(error,
+                         "--project picks a project of an XER or MS Project file, but this "
+                         "is read as %s",
+                         input_format_name(source->format));
+    if (source->format != FORMAT_REPLY && span_starts_with(input_bytes(source), SPAN("```")))
+        return fault_at(error, (position){1, 1},
+                        "this is a block of code; remove the Markdown fence, or if it holds JSON "
+                        "or YAML, give --input-format reply");
+    return true;
+}
+
+/* Unless an encoding is named, each line answers for its own bytes, as it must in a stream. The
+ * first character is enough to tell a file that is in UTF-16 throughout. */
+bool document_reader_open_lines(document_reader *in, fault *error)
+{
+    const char *encoding = options_for(in).encoding;
+    span text = input_bytes(in->source);
+    span first = text;
+    if (!check_source(in->source, error) ||
+        !decode_text(encoding ? text : text_prefix(first, 1), encoding, &in->pool, &first, error))
+        return false;
+    text = encoding ? first : text;
+    size_t mark = text_bom_length(text);
+    in->lines.rest = (span){text.bytes + mark, text.length - mark};
+    return true;
+}
+
+static bool read_first(document_reader *in, reading *result, fault *error)
+{
+    const input *source = in->source;
+    if (source->format == FORMAT_JSONL)
+        return document_reader_open_lines(in, error) &&
+               (json_lines_has_next(&in->lines) || document_refuse_empty(error)) &&
+               read_line(in, result, error);
+    if (!check_source(source, error))
+        return false;
+    if (input_format_is_table(source->format))
+        return table_read(source, options_for(in).encoding, &in->settings->table, &in->pool, result,
+                          error);
+    if (!read_input(source, options_for(in), &in->pool, result, error))
+        return false;
+    return in->takes_blank || !text_is_blank(result->source.text) || document_refuse_empty(error);
+}
+
+bool document_reader_has_next(document_reader *in)
+{
+    return !in->has_started || json_lines_has_next(&in->lines);
+}
+
+bool document_reader_next(document_reader *in, reading *result, fault *error)
+{
+    if (in->has_started)
+        return read_line(in, result, error);
+    in->has_started = true;
+    return read_first(in, result, error);
+}
+
+bool document_reader_only(document_reader *in, reading *result, fault *error)
+{
+    return document_reader_next(in, result, error) &&
+           (!document_reader_has_next(in) ||
+            fault_at(error, (position){in->lines.lines_passed + 1, 1},
+                     "a second document starts here, where only one can be used"));
+}
+
+void document_reader_free(document_reader *in)
+{
+    arena_free(&in->pool);
+    arena_free(&in->line_pool);
+}

@@ -1,0 +1,37 @@
+/* From an input to the documents that it holds: one, or in JSON Lines one for each line. */
+#pragma once
+
+#include "formats/json_lines.h"
+#include "gate/policy/input_settings.h"
+
+/* Set the first two, and the next two if need be, and end with document_reader_free(). */
+typedef struct {
+    const input *source;
+    const input_settings *settings;
+    const input *baseline_of; /* the document, if `source` is its baseline */
+
+    /* Nothing at all is a valid TOML file, but from an agent it means that the work was not done.
+     */
+    bool takes_blank;
+
+    arena pool, line_pool;
+    json_lines lines;
+    bool has_started;
+} document_reader;
+
+/* True at least once, since an input with nothing in it is an error to report. */
+bool document_reader_has_next(document_reader *in);
+
+/* The result lasts until the next call. After an error, the reader can still go on. */
+bool document_reader_next(document_reader *in, reading *result, fault *error);
+
+/* For an input that must hold exactly one. */
+bool document_reader_only(document_reader *in, reading *result, fault *error);
+
+/* For a caller that takes JSON Lines apart itself: sets `lines.rest`. */
+bool document_reader_open_lines(document_reader *in, fault *error);
+
+/* Returns false. */
+bool document_refuse_empty(fault *error);
+
+void document_reader_free(document_reader *in);

@@ -1,0 +1,46 @@
+#include "gate/validate/judging.h"
+
+#include "gate/policy/evaluate.h"
+#include "gate/schedule/baseline.h"
+
+#include <stdio.h>
+
+static void report_notes(finding_stream *stream, const reading *document)
+{
+    for (const reading_note *note = document->first_note; note; note = note->next) {
+        char id[sizeof NOTE_ID_PREFIX + 12];
+        snprintf(id, sizeof id, NOTE_ID_PREFIX "-%03u", (unsigned)note->kind);
+        value at = value_make(VALUE_NULL, NULL, 0, note->offset);
+        finding_subject subject = {
+            .rule_id = span_of(id),
+            .severity = note_is_warning(note->kind) ? SEVERITY_WARN : SEVERITY_INFO,
+            .at = &at,
+        };
+        buffer_add_string(&stream->message, note->message);
+        stream_emit(stream, &subject, OUTCOME_NOT_OK);
+    }
+}
+
+void judge_document(judging *job, reading *document, arena *pool)
+{
+    if (!job->can_judge)
+        return;
+    expr_inputs inputs = {
+        .doc = &document->root,
+        .baseline = job->baseline ? &job->baseline->root : NULL,
+        .as_of = job->work.as_of,
+        .format = job->work.document->format,
+        .size = document->size + (job->baseline ? job->baseline->size : 0),
+    };
+    fault error;
+    if (inputs.baseline && input_format_is_schedule(inputs.format) &&
+        !schedule_take_baseline(document, inputs.baseline, pool, &error)) {
+        stream_fault(job->stream, job->work.baseline, &error);
+        return;
+    }
+    stream_set_values(job->stream, document->source);
+    waivers_turn_to(&job->waivers, inputs);
+    report_notes(job->stream, document);
+    policy_evaluate(job->rules, inputs, job->stream);
+    stream_show_judged(job->stream, inputs.doc);
+}

@@ -1,0 +1,24 @@
+/* A policy at work on the documents of one input. */
+#pragma once
+
+#include "gate/policy/waivers.h"
+#include "gate/validate/validate.h"
+#include "model/reading.h"
+
+typedef struct {
+    const policy *rules;
+    submission work;
+    const reading *baseline; /* NULL if `work` has none */
+
+    /* Even where nothing can be judged, the documents are read, so that their faults show too. */
+    bool can_judge;
+
+    finding_stream *stream;
+    waiver_desk waivers;
+} judging;
+
+/* `pool` is the one that the document lives in. */
+void judge_document(judging *job, reading *document, arena *pool);
+
+/* For JSON Lines. `start` is the UTF-8 text, or as much of it as the input holds. */
+void judge_lines(judging *job, span start);

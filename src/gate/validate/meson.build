@@ -1,0 +1,10 @@
+library_sources += files(
+  'batch.c',
+  'document.c',
+  'judging.c',
+  'judging_lines.c',
+  'loaded_policy.c',
+  'policy_test.c',
+  'today.c',
+  'validate.c',
+)

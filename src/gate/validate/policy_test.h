@@ -1,0 +1,20 @@
+/* Runs the [[test]] tables of a policy. */
+#pragma once
+
+#include "gate/validate/validate.h"
+
+/* Set the first two. It ends with test_run_free(). */
+typedef struct {
+    const loaded_policy *loaded; /* valid */
+    moment as_of;                /* for tests that give none, in place of the policy's */
+    table seen_failing;
+    arena pool;
+} test_run;
+
+/* OUTCOME_NOT_OK if the test's expectations do not hold, and OUTCOME_ERROR if it could not be run.
+ * Either adds to `reasons` lines that say why, which are safe to show. */
+outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons);
+
+bool test_run_saw_fail(const test_run *run, span rule_id);
+
+void test_run_free(test_run *run);

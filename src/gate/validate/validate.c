@@ -1,0 +1,153 @@
+#include "gate/validate/validate.h"
+
+#include "gate/policy/evaluate.h"
+#include "gate/validate/document.h"
+#include "gate/validate/judging.h"
+
+#include <stdio.h>
+
+static bool check_policy(finding_stream *stream, const loaded_policy *loaded, moment as_of)
+{
+    fault error;
+    if (loaded->is_valid && policy_is_ready(&loaded->rules, as_of, &error))
+        return true;
+    stream_fault(stream, &loaded->source, loaded->is_valid ? &error : &loaded->error);
+    return false;
+}
+
+static void judge_documents(judging *job, document_reader *in)
+{
+    waivers_start(&job->waivers, job->rules, job->stream);
+    bool has_lines = in->source->format == FORMAT_JSONL;
+    reading document;
+    fault error;
+    if (!(has_lines ? document_reader_open_lines(in, &error)
+                    : document_reader_next(in, &document, &error)))
+        stream_fault(job->stream, in->source, &error);
+    else if (has_lines)
+        judge_lines(job, in->lines.rest);
+    else
+        judge_document(job, &document, &in->pool);
+    waivers_finish(&job->waivers);
+    stream_set_document(job->stream, in->source);
+}
+
+verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submission work)
+{
+    static const input_settings unmapped = {0};
+    const input_settings *settings = loaded->is_valid ? &loaded->rules.input : &unmapped;
+    document_reader documents = {.source = work.document, .settings = settings};
+    document_reader baseline = {
+        .source = work.baseline, .baseline_of = work.document, .settings = settings};
+    reading earlier;
+    judging job = {&loaded->rules, work, work.baseline ? &earlier : NULL, .stream = stream};
+    stream_set_document(stream, work.document);
+    job.can_judge = check_policy(stream, loaded, work.as_of);
+    fault error;
+    if (work.baseline && !document_reader_only(&baseline, &earlier, &error)) {
+        stream_fault(stream, work.baseline, &error);
+        job.can_judge = false;
+    }
+    /* Without its policy's mapping, a sound table could only be blamed for the wrong thing. */
+    if (loaded->is_valid || !input_format_is_table(work.document->format))
+        judge_documents(&job, &documents);
+    document_reader_free(&documents);
+    document_reader_free(&baseline);
+    return gate_decide(loaded->rules.gate, stream->counts);
+}
+
+bool trace_destination_spares_policy(trace_destination where, const loaded_policy *loaded,
+                                     fault *error)
+{
+    bool ok = trace_destination_spares(where, loaded->source.path, error);
+    for (const attachment *file = loaded->files.first; ok && file; file = file->next)
+        ok = trace_destination_spares(where, file->source.path, error);
+    return ok;
+}
+
+static bool finish_trace(trace_writer *writer, finding_counts counts, validation *done)
+{
+    if (!trace_finish(writer, done->result, counts, &done->trace_error))
+        return false;
+    done->trace_hash = writer->links.last;
+    done->trace_path = writer->path;
+    writer->path = (buffer){0};
+    return true;
+}
+
+static judging_options options_of(submission work)
+{
+    const input *document = work.document;
+    judging_options options = {
+        .document_format = document->format,
+        .has_baseline = work.baseline != NULL,
+        .baseline_format = work.baseline ? work.baseline->format : FORMAT_JSON,
+        .as_of = work.as_of,
+    };
+    snprintf(options.encoding, sizeof options.encoding, "%s",
+             document->encoding ? document->encoding : "");
+    snprintf(options.project, sizeof options.project, "%s",
+             document->project ? document->project : "");
+    return options;
+}
+
+static input_set inputs_of(const loaded_policy *loaded, submission work)
+{
+    return (input_set){&loaded->source, loaded->files.first, work.baseline, work.document};
+}
+
+static void validate_with_trace(finding_stream *stream, const loaded_policy *loaded,
+                                submission work, trace_destination trace, validation *done)
+{
+    trace_writer writer;
+    trace_header header = {.options = options_of(work), .plugins = loaded->plugins};
+    bool is_open = trace_open(&writer, trace, &header, &done->trace_error);
+    size_t other_sinks = stream->sink_count;
+    if (is_open) {
+        trace_add_inputs(&writer, inputs_of(loaded, work), work.threads > 1);
+        stream_add_sink(stream, &writer.sink);
+    }
+    done->result = validate_into(stream, loaded, work);
+    stream->sink_count = other_sinks;
+    if (!is_open || !finish_trace(&writer, stream->counts, done)) {
+        stream_fault(stream, NULL, &done->trace_error);
+        done->result = VERDICT_ERROR;
+    }
+    trace_close(&writer);
+}
+
+void validate_document(const loaded_policy *loaded, submission work, finding_sink *sink,
+                       trace_destination trace, validation *done)
+{
+    work.as_of = loaded_policy_settle_date(loaded, work.as_of);
+    *done = (validation){.as_of = work.as_of};
+    finding_stream stream = {0};
+    stream_add_sink(&stream, sink);
+    if (trace.file || trace.folder)
+        validate_with_trace(&stream, loaded, work, trace, done);
+    else
+        done->result = validate_into(&stream, loaded, work);
+    done->counts = stream.counts;
+    stream_free(&stream);
+}
+
+void validate_output(const loaded_policy *loaded, submission work, finding_sink *sink,
+                     trace_writer *trace, validation *done)
+{
+    work.as_of = loaded_policy_settle_date(loaded, work.as_of);
+    judging_options options = options_of(work);
+    trace_begin_output(trace, span_of(work.document->path), &options);
+    trace_add_inputs(trace, inputs_of(loaded, work), work.threads > 1);
+    finding_stream stream = {0};
+    stream_add_sink(&stream, sink);
+    stream_add_sink(&stream, &trace->sink);
+    *done = (validation){.result = validate_into(&stream, loaded, work), .as_of = work.as_of};
+    done->counts = stream.counts;
+    trace_end_output(trace, done->result, done->counts);
+    stream_free(&stream);
+}
+
+void validation_free(validation *done)
+{
+    buffer_free(&done->trace_path);
+}

@@ -1,0 +1,20 @@
+#include "model/reading.h"
+
+bool reading_add_note(reading *self, arena *pool, note_kind kind, size_t offset, const char *format,
+                      ...)
+{
+    buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *message = text.failed ? NULL : arena_string(pool, buffer_span(&text));
+    buffer_free(&text);
+    reading_note *note = message ? arena_alloc(pool, sizeof *note) : NULL;
+    if (!note)
+        return false;
+    *note = (reading_note){.kind = kind, .offset = offset, .message = message};
+    *(self->last_note ? &self->last_note->next : &self->first_note) = note;
+    self->last_note = note;
+    return true;
+}

@@ -1,0 +1,55 @@
+/* Reading the tables of a policy, with errors that point into its file. */
+#pragma once
+
+#include "base/date.h"
+#include "base/decimal.h"
+#include "model/attachment.h"
+#include "model/finding.h"
+
+/* An offset's bits from this one up number the parent that it lies in, from 1. */
+enum { SETTINGS_FILE_SHIFT = 25 };
+_Static_assert(LIMIT_POLICY_BYTES < 1 << SETTINGS_FILE_SHIFT &&
+                   LIMIT_PARENT_POLICIES < 1 << (30 - SETTINGS_FILE_SHIFT),
+               "both parts fit in an offset");
+
+/* Only the first three are needed for a file that is no policy. */
+typedef struct {
+    span source;
+    arena *pool;
+    fault *error;
+
+    struct expr_compiler *expressions;
+    attachment_set *files;
+    const attachment *parents[LIMIT_PARENT_POLICIES];
+    size_t parent_count;
+    size_t extends_offset; /* where an error in a parent shows; its message tells the rest */
+} settings_reader;
+
+/* About the file in which a value stands: its name ("" for the first), the value's text there, and
+ * its position. */
+const char *settings_origin(const settings_reader *in, const value *given);
+const char *settings_text_at(const settings_reader *in, const value *given);
+position settings_position(const settings_reader *in, const value *given);
+
+/* These return false. The second gives a position to the error that is already set. */
+bool settings_fail(settings_reader *in, const value *at, const char *format, ...) PRINTF_LIKE(3);
+bool settings_point_at(settings_reader *in, const value *at);
+bool settings_wrong_type(settings_reader *in, const char *name, const value *found,
+                         const char *expected);
+
+/* Refuses `members`, called `owner`, unless it is a table with none but the `keys`, which end with
+ * NULL. An absent table is fine. */
+bool settings_check_keys(settings_reader *in, const char *owner, const value *members,
+                         const char *const *keys);
+
+/* Text that must be there and not be blank. */
+bool settings_name(settings_reader *in, const value *members, const char *key, span *name);
+
+/* These leave the result alone if the key is absent. A note is text or a number. */
+bool settings_note(settings_reader *in, const value *members, const char *key, span *note);
+bool settings_flag(settings_reader *in, const value *members, const char *key, bool *flag);
+bool settings_day(settings_reader *in, const value *members, const char *key, moment *day);
+
+/* One of `choices`, which end with NULL. */
+bool settings_choice(settings_reader *in, const value *members, const char *key,
+                     const char *const *choices, size_t *chosen);

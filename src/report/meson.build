@@ -1,7 +1,0 @@
-library_sources += files(
-  'feedback.c',
-  'in_memory.c',
-  'json.c',
-  'report.c',
-  'text.c',
-)

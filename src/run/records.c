@@ -1,0 +1,115 @@
+#include "run/records.h"
+
+#include "box/zones/surroundings.h"
+#include "formats/json_writer.h"
+
+typedef struct {
+    buffer *out;
+    const plan *reach;
+} spelling;
+
+static void add_value(spelling to, const char *text)
+{
+    buffer safe = {0};
+    surroundings_add_without_secrets(to.reach, &safe, text);
+    json_add_safe_text(to.out, buffer_span(&safe));
+    to.out->failed |= safe.failed;
+    buffer_free(&safe);
+}
+
+static void add_text(spelling to, const char *key, const char *text)
+{
+    buffer_printf(to.out, ",\"%s\":", key);
+    add_value(to, text);
+}
+
+static void add_list(spelling to, const char *key, const char *const *texts)
+{
+    buffer_printf(to.out, ",\"%s\":[", key);
+    for (const char *const *each = texts; each && *each; each++) {
+        buffer_add_string(to.out, each == texts ? "" : ",");
+        add_value(to, *each);
+    }
+    buffer_add_byte(to.out, ']');
+}
+
+static void add_entries(spelling to)
+{
+    buffer_add_string(to.out, ",\"paths\":[");
+    for (size_t i = 0; i < plan_count(to.reach); i++) {
+        const plan_entry *entry = plan_at(to.reach, i);
+        buffer_printf(to.out, "%s{\"access\":\"%s\"", i ? "," : "", entry_kind_name(entry->kind));
+        add_text(to, "path", entry->path);
+        add_text(to, entry->kind == ENTRY_LINK ? "target" : "reason", entry->why);
+        buffer_add_byte(to.out, '}');
+    }
+    buffer_add_byte(to.out, ']');
+}
+
+static void add_outputs(buffer *out, const agent_settings *agent)
+{
+    buffer_printf(out, ",\"attempts\":%zu,\"outputs\":[", agent->attempts);
+    for (size_t i = 0; i < agent->output_count; i++) {
+        const char *release = agent->outputs[i].release.written;
+        buffer_add_string(out, i ? ",{" : "{");
+        run_add_file_and_release(out, span_of(agent->outputs[i].file.written),
+                                 release ? span_of(release) : (span){0});
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+void run_add_plan(buffer *out, const plan *reach, const name_list *variables, const name_list *gaps)
+{
+    spelling to = {out, reach};
+    const agent_settings *agent = reach->agent;
+    buffer_add_string(out, "{\"type\":\"plan\"");
+    add_text(to, "agent", agent->name);
+    add_text(to, "mode", box_mode_name(reach->zones->mode));
+    if (agent->hosts.count)
+        add_list(to, "network", agent->hosts.each);
+    else
+        add_text(to, "network", agent->has_host_network ? "host" : "none");
+    add_text(to, "home", agent->keeps_home ? "kept" : "fresh");
+    buffer_printf(
+        out, ",\"limits\":{\"seconds\":%zu,\"processes\":%zu,\"memory_mb\":%zu,\"file_mb\":%zu}",
+        agent->limits.seconds, agent->limits.processes, agent->limits.memory_mb,
+        agent->limits.file_mb);
+    add_list(to, "env", variables->each);
+    add_list(to, "gaps", gaps->each);
+    add_outputs(out, agent);
+    add_entries(to);
+}
+
+void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
+                     const char *const *words)
+{
+    buffer_printf(out, "{\"type\":\"command\",\"attempt\":%zu", attempt);
+    add_list((spelling){out, reach}, "argv", words);
+    add_text((spelling){out, reach}, "cwd", folder);
+}
+
+void run_add_event(buffer *out, const plan *reach, const box_event *event)
+{
+    spelling to = {out, reach};
+    if (event->kind == EVENT_CONNECT) {
+        buffer_add_string(out, "{\"type\":\"connection\"");
+        add_text(to, "host", event->subject);
+        buffer_printf(out, ",\"port\":%u,\"allowed\":%s", event->port,
+                      event->answer.allowed ? "true" : "false");
+    } else {
+        buffer_printf(out, "{\"type\":\"denial\",\"access\":\"%s\"", event_kind_name(event->kind));
+        add_text(to, "path", event->subject);
+        buffer_printf(out, ",\"zone\":\"%s\",\"inferred\":true", zone_name(event->answer.where));
+    }
+    add_text(to, "reason", event->answer.reason);
+}
+
+void run_add_exit(buffer *out, const plan *reach, const command_exit *ending)
+{
+    buffer_printf(out, "{\"type\":\"exit\",\"status\":%d", ending->status);
+    if (ending->trouble)
+        add_text((spelling){out, reach}, "error", ending->trouble);
+    buffer_printf(out, ",\"unlisted_events\":%zu", ending->unlisted);
+    add_list((spelling){out, reach}, "new_control_files", ending->new_files.each);
+}

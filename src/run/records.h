@@ -1,0 +1,25 @@
+/* The records of a run that say what happened in the box. Replay cannot recompute them. */
+#pragma once
+
+#include "box/zones/event.h"
+#include "gate/trace/run_records.h"
+
+/* These add a body, ready for chain_seal(). Of passed variables they hold the names, and where a
+ * value turns up in some other text, its name stands in for it. */
+void run_add_plan(buffer *out, const plan *reach, const name_list *variables,
+                  const name_list *gaps);
+
+/* `attempt` counts from 1. */
+void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
+                     const char *const *words);
+
+void run_add_event(buffer *out, const plan *reach, const box_event *event);
+
+typedef struct {
+    int status;
+    const char *trouble; /* why the status is vetbox's own, or NULL */
+    size_t unlisted;     /* events past the limit, which were only counted */
+    name_list new_files; /* that git or vetbox may obey later, outside the box */
+} command_exit;
+
+void run_add_exit(buffer *out, const plan *reach, const command_exit *ending);

@@ -1,8 +1,0 @@
-/* Tells the user what of a sheet is not in the document: rows, columns and other sheets. */
-#pragma once
-
-#include "table/roles.h"
-
-/* Returns false when memory runs out. */
-bool notes_on_table(const table_layout *layout, const table_mapping *mapping, const uint8_t *roles,
-                    arena *pool, reading *result);

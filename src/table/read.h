@@ -1,9 +1,0 @@
-/* From a CSV file or a workbook to the tree. */
-#pragma once
-
-#include "formats/reading.h"
-#include "table/mapping.h"
-
-/* The result lives in `pool`, and points into the input and the mapping. */
-bool table_read(const input *source, const char *encoding, const table_mapping *mapping,
-                arena *pool, reading *result, fault *error);

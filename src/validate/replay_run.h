@@ -1,8 +1,0 @@
-/* The trace of a run. Its commands are never run again: every finding is recomputed, and each
- * release must be of a document that passed. */
-#pragma once
-
-#include "validate/replay_judgement.h"
-
-/* Starts after the header. Returns false if there is no answer. */
-bool replay_run(const replaying *job);
