@@ -1,7 +1,7 @@
 #include "command.h"
 
 #include "base/text.h"
-#include "gate/sheet/draft.h"
+#include "gate/sheet/starter_policy.h"
 #include "gate/validate/document.h"
 #include "gate/validate/loaded_policy.h"
 #include "reading.h"
@@ -98,11 +98,11 @@ static const option_spec options[] = {
     {0},
 };
 
-/* Says at once what the draft cannot know, such as whether 3.000 is three. */
-static void try_draft(const input *source, span drafted, console *io)
+/* Says at once what the starter policy cannot know, such as whether 3.000 is three. */
+static void try_starter(const input *source, span starter, console *io)
 {
     loaded_policy loaded;
-    loaded_policy_start(&loaded, input_from_bytes(ROLE_POLICY, SPAN("draft"), drafted), io->known);
+    loaded_policy_start(&loaded, input_from_bytes(ROLE_POLICY, SPAN("draft"), starter), io->known);
     document_reader in = {.source = source, .settings = &loaded.rules.input};
     reading document;
     fault error = loaded.error;
@@ -115,14 +115,14 @@ static void try_draft(const input *source, span drafted, console *io)
     loaded_policy_free(&loaded);
 }
 
-static bool write_draft(const char *name, buffer *drafted, console *io)
+static bool write_starter(const char *name, buffer *starter, console *io)
 {
     if (strcmp(name, "-") == 0) {
-        buffer_add(&io->out.pending, buffer_span(drafted));
+        buffer_add(&io->out.pending, buffer_span(starter));
         return true;
     }
     if (access(name, F_OK) != 0)
-        return write_new_file(name, buffer_string(drafted), io);
+        return write_new_file(name, buffer_string(starter), io);
     console_error(io, "%s exists; name another file with --output, or give --output -",
                   text_show(span_of(name)).text);
     return false;
@@ -137,23 +137,23 @@ static bool check_is_table(const input *source, fault *error)
                      input_format_name(source->format));
 }
 
-static exit_code draft_from(const arguments *given, console *io)
+static exit_code start_from(const arguments *given, console *io)
 {
     fault error;
     reading_flags flags = {given->options[INPUT_FORMAT], given->options[ENCODING], NULL};
     if (!reading_flags_check(flags, &error))
         return console_fault(io, NULL, &error);
     input source = input_as_flagged(ROLE_DOCUMENT, given->options[FROM], flags);
-    buffer drafted = {0};
+    buffer starter = {0};
     bool ok = check_is_table(&source, &error) &&
-              table_draft_policy(&source, given->options[SHEET], &drafted, &error);
+              starter_policy_write(&source, given->options[SHEET], &starter, &error);
     if (!ok)
         console_fault(io, input_label(&source), &error);
-    ok = ok &&
-         write_draft(given->options[OUTPUT] ? given->options[OUTPUT] : "policy.toml", &drafted, io);
+    ok = ok && write_starter(given->options[OUTPUT] ? given->options[OUTPUT] : "policy.toml",
+                             &starter, io);
     if (ok)
-        try_draft(&source, buffer_span(&drafted), io);
-    buffer_free(&drafted);
+        try_starter(&source, buffer_span(&starter), io);
+    buffer_free(&starter);
     input_free(&source);
     return ok ? EXIT_PASS : EXIT_ERROR;
 }
@@ -161,7 +161,7 @@ static exit_code draft_from(const arguments *given, console *io)
 static exit_code run(const arguments *given, console *io)
 {
     if (given->options[FROM])
-        return draft_from(given, io);
+        return start_from(given, io);
     for (size_t i = 0; options[i].name; i++)
         if (given->options[i])
             return console_error(io, "%s goes with --from FILE", options[i].name);

@@ -6,12 +6,12 @@ library_sources += files(
   'decimal_division.c',
   'digest.c',
   'error.c',
+  'hash_map.c',
   'names.c',
   'position.c',
   'regex.c',
   'regex_dialect.c',
   'regex_ecma.c',
   'suggest.c',
-  'table.c',
   'text.c',
 )

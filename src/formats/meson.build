@@ -9,7 +9,7 @@ library_sources += files(
   'reply_reader.c',
   'scanner.c',
   'toml_bare_value.c',
-  'toml_draft.c',
+  'toml_pending.c',
   'toml_reader.c',
   'toml_string.c',
   'xml.c',

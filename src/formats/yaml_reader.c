@@ -1,8 +1,8 @@
 #include "formats/yaml_reader.h"
 
+#include "base/hash_map.h"
 #include "base/limits.h"
 #include "base/pieces.h"
-#include "base/table.h"
 #include "base/text.h"
 #include "formats/yaml_scalar.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     const char *first_character;
     yaml_parser_t parser;
     yaml_event_t event;
-    table anchors;
+    hash_map anchors;
     size_t aliased_bytes;
 } yaml_reader;
 
@@ -142,7 +142,7 @@ static bool read_container(yaml_reader *in, size_t levels_left, weighed *node)
 static bool read_alias(yaml_reader *in, size_t levels_left, weighed *node)
 {
     span name = span_of((const char *)in->event.data.alias.anchor);
-    const weighed *anchored = table_get(&in->anchors, name);
+    const weighed *anchored = hash_map_get(&in->anchors, name);
     if (!anchored || anchored->weight == 0)
         return scanner_fail(&in->text, in->text.at,
                             "the alias %s has no anchor that ends before it",
@@ -171,7 +171,7 @@ static bool read_node(yaml_reader *in, size_t levels_left, bool is_key, weighed 
         return read_alias(in, levels_left, node);
     const char *name = (const char *)anchor_of(&in->event);
     weighed *anchored = name ? arena_zeroed(in->text.pool, 1, sizeof *anchored) : NULL;
-    const void **slot = anchored ? table_slot(&in->anchors, span_of(name)) : NULL;
+    const void **slot = anchored ? hash_map_slot(&in->anchors, span_of(name)) : NULL;
     if (name && !slot)
         return fault_out_of_memory(in->text.error);
     if (slot)
@@ -207,7 +207,7 @@ static bool read_stream(yaml_reader *in, value *root)
 
 static bool parse(yaml_reader *in, value *root)
 {
-    if (!table_init(&in->anchors, in->text.pool, 0) || !yaml_parser_initialize(&in->parser))
+    if (!hash_map_init(&in->anchors, in->text.pool, 0) || !yaml_parser_initialize(&in->parser))
         return fault_out_of_memory(in->text.error);
     in->first_character = in->text.at;
     yaml_parser_set_encoding(&in->parser, YAML_UTF8_ENCODING);

@@ -70,12 +70,12 @@ static bool judge_outputs(hearing *self, fault *error)
     return ok;
 }
 
-static bool judge_event(hearing *self, fault *error)
+static bool hear_event(hearing *self, fault *error)
 {
     hook_point point = self->event->point;
     if (point != AT_STOP && !hook_call_read(&self->called, self->event, &self->pool, error))
         return false;
-    if (point == BEFORE_TOOL && !hook_call_judge(&self->called, self->objections, error))
+    if (point == BEFORE_TOOL && !hook_call_check(&self->called, self->objections, error))
         return false;
     return self->objections->length || judge_outputs(self, error);
 }
@@ -138,7 +138,7 @@ hook_outcome hook_answer(const hook_setting *setting, const hook_event *event, c
         object_to_fault(&self, NULL, unread);
     else if (!load_agent(&self, &error))
         object_to_fault(&self, self.zones.config_path, &error);
-    else if (!judge_event(&self, &error))
+    else if (!hear_event(&self, &error))
         object_to_fault(&self, NULL, &error);
     hook_outcome result = conclude(&self, text);
     buffer_free(&objections);

@@ -164,7 +164,7 @@ static void add_refusal(const hook_call *self, const ruling *refused, buffer *ou
 }
 
 /* Most calls stay in the project, and the quicker plan settles those. */
-bool hook_call_judge(const hook_call *self, buffer *refusal, fault *error)
+bool hook_call_check(const hook_call *self, buffer *refusal, fault *error)
 {
     const tool_call *call = &self->call;
     ruling result = {0};

@@ -14,6 +14,6 @@ typedef struct {
 bool hook_call_read(hook_call *self, const hook_event *event, arena *pool, fault *error);
 
 /* Adds the reason to `refusal` if the call is refused. Returns false if there is no answer. */
-bool hook_call_judge(const hook_call *self, buffer *refusal, fault *error);
+bool hook_call_check(const hook_call *self, buffer *refusal, fault *error);
 
 bool hook_call_writes(const hook_call *self, const char *resolved);

@@ -59,20 +59,20 @@ bool value_equals(const value *a, const value *b, bool *same)
 
 bool value_map_init(value_map *map, arena *pool, size_t expected)
 {
-    return table_init(&map->texts, pool, expected) && table_init(&map->others, pool, 0);
+    return hash_map_init(&map->texts, pool, expected) && hash_map_init(&map->others, pool, 0);
 }
 
 const void *value_map_get(const value_map *map, const value *key, buffer *work)
 {
     if (key->kind == VALUE_TEXT)
-        return table_get(&map->texts, value_span(key));
-    return table_get(&map->others, identity_of(key, work));
+        return hash_map_get(&map->texts, value_span(key));
+    return hash_map_get(&map->others, identity_of(key, work));
 }
 
 const void **value_map_slot(value_map *map, const value *key, buffer *work)
 {
     if (key->kind == VALUE_TEXT)
-        return table_slot(&map->texts, value_span(key));
+        return hash_map_slot(&map->texts, value_span(key));
     span identity = identity_of(key, work);
-    return work->failed ? NULL : table_slot(&map->others, identity);
+    return work->failed ? NULL : hash_map_slot(&map->others, identity);
 }

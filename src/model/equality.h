@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "model/value.h"
 
 /* Adds bytes that are the same for two values exactly when the values are equal. */
@@ -13,12 +13,13 @@ bool value_equals(const value *a, const value *b, bool *same);
 
 /* A map whose keys are values. */
 typedef struct {
-    table texts;  /* keyed by the text itself, which saves a copy in the usual case */
-    table others; /* keyed by identity */
+    hash_map texts;  /* keyed by the text itself, which saves a copy in the usual case */
+    hash_map others; /* keyed by identity */
 } value_map;
 
 bool value_map_init(value_map *map, arena *pool, size_t expected);
 
-/* As table_get() and table_slot(). `work` is scratch space, and fails when memory runs out. */
+/* As hash_map_get() and hash_map_slot(). `work` is scratch space, and fails when memory runs out.
+ */
 const void *value_map_get(const value_map *map, const value *key, buffer *work);
 const void **value_map_slot(value_map *map, const value *key, buffer *work);

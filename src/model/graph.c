@@ -113,7 +113,7 @@ bool graph_find_cycle(const graph_item *items, size_t count, arena *pool, buffer
     *cycle = (graph_cycle){0};
     id_index index = {.work = work};
     vertex *vertices = arena_alloc(pool, count * sizeof *vertices);
-    if (!vertices || !table_init(&index.by_text, pool, count) ||
+    if (!vertices || !hash_map_init(&index.by_text, pool, count) ||
         !index_vertices(items, count, vertices, &index))
         return false;
     for (size_t i = 0; i < count && !cycle->length; i++)

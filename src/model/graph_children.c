@@ -42,7 +42,7 @@ bool graph_qualify_children(const value *parent_id, graph_item *children, size_t
     span parent = id_text(parent_id, work);
     parent.bytes = arena_string(pool, parent);
     id_index siblings = {.work = work};
-    if (!parent.bytes || !table_init(&siblings.by_text, pool, count))
+    if (!parent.bytes || !hash_map_init(&siblings.by_text, pool, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         const void **slot = id_index_slot(&siblings, children[i].id);

@@ -24,10 +24,10 @@ span label_text(const value *label, buffer *work)
 
 const void *id_index_get(const id_index *index, const value *id)
 {
-    return value_is_id(id) ? table_get(&index->by_text, id_text(id, index->work)) : NULL;
+    return value_is_id(id) ? hash_map_get(&index->by_text, id_text(id, index->work)) : NULL;
 }
 
 const void **id_index_slot(id_index *index, const value *id)
 {
-    return table_slot(&index->by_text, id_text(id, index->work));
+    return hash_map_slot(&index->by_text, id_text(id, index->work));
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "model/value.h"
 
 typedef struct {
-    table by_text;
+    hash_map by_text;
     buffer *work; /* scratch space, which fails when memory runs out */
 } id_index;
 
@@ -28,6 +28,6 @@ span id_text(const value *id, buffer *work);
 /* The same for a label such as a status, which people spell freely; see text_add_folded(). */
 span label_text(const value *label, buffer *work);
 
-/* As table_get() and table_slot(). Looking up what is no id finds nothing. */
+/* As hash_map_get() and hash_map_slot(). Looking up what is no id finds nothing. */
 const void *id_index_get(const id_index *index, const value *id);
 const void **id_index_slot(id_index *index, const value *id);

@@ -51,7 +51,7 @@ typedef struct {
         bool flag;
         const regex *pattern;
         value_map values;
-        table labels;
+        hash_map labels;
         const struct expr *expression;
         const void *prepared;
     };

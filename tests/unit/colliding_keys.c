@@ -1,6 +1,6 @@
 /* Prints a million keys that all have one hash, for the tests of worst shapes. It exits 1 if they
- * do not, which means that table_hash() has changed and mix() must follow it. */
-#include "base/table.h"
+ * do not, which means that hash_map_hash() has changed and mix() must follow it. */
+#include "base/hash_map.h"
 
 #include <stdio.h>
 
@@ -57,7 +57,7 @@ int main(void)
     for (size_t i = 0; i < (size_t)CHOICES * CHOICES; i++) {
         memcpy(key, &heads[i / CHOICES], sizeof(block));
         memcpy(key + sizeof(block), &tails[i % CHOICES], sizeof(block));
-        uint32_t hash = table_hash((span){key, KEY_BYTES});
+        uint32_t hash = hash_map_hash((span){key, KEY_BYTES});
         if (i && hash != first_hash)
             return 1;
         first_hash = hash;

@@ -1,7 +1,7 @@
 cmocka = dependency('cmocka')
 core_without_allocator = core.extract_objects(library_sources, generated_sources)
 
-unit_tests = ['api', 'api_allocation', 'command_allocation', 'hosts', 'plugin_api', 'position', 'registry', 'table']
+unit_tests = ['api', 'api_allocation', 'command_allocation', 'hash_map', 'hosts', 'plugin_api', 'position', 'registry']
 
 foreach name : unit_tests
   test(

@@ -1,34 +1,34 @@
 #include "box/commands/command.h"
 
-#include "box/commands/judge.h"
+#include "box/commands/inspector.h"
 
-static judge start(const plan *reach)
+static inspector start(const plan *reach)
 {
-    return (judge){
+    return (inspector){
         .reach = reach,
         .verdict = decision_allow(ZONE_PROJECT, "No blocked command, and no path out of reach"),
     };
 }
 
-static decision finish(judge *j)
+static decision finish(inspector *self)
 {
-    judge_uncalled_functions(j);
-    arena_free(&j->pool);
-    return j->verdict;
+    inspect_uncalled_functions(self);
+    arena_free(&self->pool);
+    return self->verdict;
 }
 
 decision command_check_line(const plan *reach, const char *folder, span line)
 {
-    judge j = start(reach);
-    judge_script(&j, &(shell_state){.folders.current = folder}, line);
-    return finish(&j);
+    inspector self = start(reach);
+    inspect_script(&self, &(shell_state){.folders.current = folder}, line);
+    return finish(&self);
 }
 
 decision command_check_words(const plan *reach, const char *folder, const char *const *words)
 {
     if (!words[0])
         return decision_refuse(ZONE_SYSTEM, "There is no command");
-    judge j = start(reach);
-    judge_program(&j, &(shell_state){.folders.current = folder}, words);
-    return finish(&j);
+    inspector self = start(reach);
+    inspect_program(&self, &(shell_state){.folders.current = folder}, words);
+    return finish(&self);
 }

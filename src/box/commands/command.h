@@ -1,5 +1,5 @@
 /* Whether an agent may run a command. This is advice: `python app.py` can do anything, and only
- * the box stops that. Nothing here ever runs what it judges. */
+ * the box stops that. Nothing here ever runs what it inspects. */
 #pragma once
 
 #include "box/zones/access.h"

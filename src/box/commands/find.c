@@ -14,64 +14,64 @@ static const name_set selecting_nothing =
     "-depth -xdev -mount -follow -maxdepth -mindepth -print -print0 -printf -ls -true -a -and ( )";
 
 typedef struct {
-    judge *j;
+    inspector *self;
     const shell_state *shell;
     word_list starts, starts_end;
     bool is_selective; /* a test has come before this point */
 } search;
 
-static void judge_removals(const search *s)
+static void inspect_removals(const search *s)
 {
     for (word_list start = s->starts; !s->is_selective && start < s->starts_end; start++)
-        judge_removal(s->j, s->shell->folders.current, *start);
+        inspect_removal(s->self, s->shell->folders.current, *start);
 }
 
-static void judge_starts(const search *s, path_use use)
+static void inspect_starts(const search *s, path_use use)
 {
     for (word_list start = s->starts; start < s->starts_end; start++)
-        judge_path(s->j, s->shell->folders.current, *start, use);
+        inspect_path(s->self, s->shell->folders.current, *start, use);
 }
 
 /* A pattern that stands for the files found. It is absolute, so -execdir does not change it. */
 static const char *files_under(const search *s, const char *start)
 {
-    const char *folder = judge_folder(s->j, s->shell->folders.current, start);
+    const char *folder = inspect_folder(s->self, s->shell->folders.current, start);
     buffer pattern = {0};
     buffer_printf(&pattern, "%s/" MARK_WILDCARD "?" MARK_WILDCARD "*",
                   folder ? folder : MARK_COMPUTED);
-    return judge_keep(s->j, &pattern);
+    return inspector_keep(s->self, &pattern);
 }
 
-static void judge_run_under(const search *s, const char *start, word_list action, word_list end)
+static void inspect_run_under(const search *s, const char *start, word_list action, word_list end)
 {
-    judge *j = s->j;
+    inspector *self = s->self;
     const char *found = files_under(s, start);
     name_list words = {0};
     for (word_list word = action + 1; word < end; word++) {
-        const char *filled = judge_replace(j, *word, "{}", MARK_COMPUTED);
-        if (!judge_add_word(j, &words, word_is(*word, "{}") ? found : filled))
+        const char *filled = inspect_replace(self, *word, "{}", MARK_COMPUTED);
+        if (!inspector_add_word(self, &words, word_is(*word, "{}") ? found : filled))
             return;
     }
     shell_state own = *s->shell;
     if (strstr(*action, "dir"))
         own.folders = (shell_folders){0};
-    if (words.count && judge_enter(j)) {
-        judge_program(j, &own, words.each);
-        judge_leave(j);
+    if (words.count && inspector_enter(self)) {
+        inspect_program(self, &own, words.each);
+        inspector_leave(self);
     }
 }
 
 /* Returns the last word of the action. */
-static word_list judge_run(const search *s, word_list action)
+static word_list inspect_run(const search *s, word_list action)
 {
     word_list end = action + 1;
     bool takes_files = false;
     for (; *end && !word_is(*end, ";") && !(word_is(*end, "+") && word_is(end[-1], "{}")); end++)
         takes_files |= word_is(*end, "{}");
     if (takes_files && word_is(file_base_name(action[1]), "rm"))
-        judge_removals(s);
+        inspect_removals(s);
     for (word_list start = s->starts; start < s->starts_end; start++)
-        judge_run_under(s, *start, action, end);
+        inspect_run_under(s, *start, action, end);
     return *end ? end : end - 1;
 }
 
@@ -83,25 +83,25 @@ static bool selects(word_list test)
 }
 
 /* Returns the last word that it has dealt with. */
-static word_list judge_term(search *s, word_list term)
+static word_list inspect_term(search *s, word_list term)
 {
     span name = span_of(*term);
     if (set_has(actions_that_run, name))
-        return judge_run(s, term);
+        return inspect_run(s, term);
     if (set_has(actions_that_write, name) && term[1]) {
-        judge_path(s->j, s->shell->folders.current, term[1], USE_WRITE);
+        inspect_path(s->self, s->shell->folders.current, term[1], USE_WRITE);
         return term + 1;
     }
     if (span_is(name, "-delete")) {
-        judge_removals(s);
-        judge_starts(s, USE_WRITE);
+        inspect_removals(s);
+        inspect_starts(s, USE_WRITE);
         return term;
     }
     s->is_selective |= selects(term);
     return term + (term[1] && set_has(tests_with_value, name));
 }
 
-void judge_find(judge *j, shell_state *shell, word_list arguments)
+void inspect_find(inspector *self, shell_state *shell, word_list arguments)
 {
     static const char *const here[] = {".", NULL};
     while (*arguments && set_has("-H -L -P -O1 -O2 -O3 --", span_of(*arguments)))
@@ -110,8 +110,8 @@ void judge_find(judge *j, shell_state *shell, word_list arguments)
     while (*term && **term != '-' && !set_has("( !", span_of(*term)))
         term++;
     bool has_starts = term > arguments;
-    search s = {j, shell, has_starts ? arguments : here, has_starts ? term : here + 1, false};
-    judge_starts(&s, USE_READ);
-    for (; *term && judge_spend(j, (size_t)(s.starts_end - s.starts)); term++)
-        term = judge_term(&s, term);
+    search s = {self, shell, has_starts ? arguments : here, has_starts ? term : here + 1, false};
+    inspect_starts(&s, USE_READ);
+    for (; *term && inspector_spend(self, (size_t)(s.starts_end - s.starts)); term++)
+        term = inspect_term(&s, term);
 }

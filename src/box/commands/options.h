@@ -1,7 +1,7 @@
 /* Telling a program's options from its operands, as getopt does. */
 #pragma once
 
-#include "box/commands/judge.h"
+#include "box/commands/inspector.h"
 
 /* Names with spaces between them, as in "-o --output". NULL is the empty set. */
 typedef const char *name_set;

@@ -8,18 +8,18 @@ static const struct {
     name_set names;
     program_handler *handle;
 } handlers[] = {
-    {"sh bash dash zsh ksh mksh ash rbash", judge_shell},
-    {". source", judge_source},
-    {"eval", judge_eval},
-    {"trap", judge_trap},
-    {"cd", judge_cd},
-    {"pushd", judge_pushd},
-    {"popd", judge_popd},
-    {"return exit", judge_return},
-    {"unset", judge_unset},
-    {"find", judge_find},
-    {"tar", judge_tar},
-    {"rm", judge_rm},
+    {"sh bash dash zsh ksh mksh ash rbash", inspect_shell},
+    {". source", inspect_source},
+    {"eval", inspect_eval},
+    {"trap", inspect_trap},
+    {"cd", inspect_cd},
+    {"pushd", inspect_pushd},
+    {"popd", inspect_popd},
+    {"return exit", inspect_return},
+    {"unset", inspect_unset},
+    {"find", inspect_find},
+    {"tar", inspect_tar},
+    {"rm", inspect_rm},
 };
 
 static const name_set downloaders = "curl wget fetch aria2c http https xh nc ncat";
@@ -38,36 +38,36 @@ static bool prints_setup(span name, word_list arguments)
                                           !set_has("echo printf cat", name));
 }
 
-static void judge_arguments(judge *j, shell_state *shell, span name, word_list arguments)
+static void inspect_arguments(inspector *self, shell_state *shell, span name, word_list arguments)
 {
     for (size_t i = 0; i < COUNT_OF(handlers); i++) {
         if (set_has(handlers[i].names, name)) {
-            handlers[i].handle(j, shell, arguments);
+            handlers[i].handle(self, shell, arguments);
             return;
         }
     }
-    if (!judge_wrapper(j, shell, name, arguments))
-        judge_file_tool(j, shell, name, arguments);
+    if (!inspect_wrapper(self, shell, name, arguments))
+        inspect_file_tool(self, shell, name, arguments);
 }
 
 /* Only the last part of the name counts, so $VENV/bin/python is known and $DIR/sudo is blocked.
  * Apart from its caller, so that the reason is off the stack during the recursion. */
-__attribute__((noinline)) static bool judge_name(judge *j, const char *name)
+__attribute__((noinline)) static bool inspect_name(inspector *self, const char *name)
 {
     if (strpbrk(name, MARKS_OF_UNKNOWN_TEXT MARK_WILDCARD))
-        judge_refuse(j, decision_refuse(ZONE_SYSTEM, "The command name is computed"));
-    else if (blocked_has(j->reach->zones, span_of(name)))
-        judge_block(j, text_show(span_of(name)).text);
+        inspector_refuse(self, decision_refuse(ZONE_SYSTEM, "The command name is computed"));
+    else if (blocked_has(self->reach->zones, span_of(name)))
+        inspector_block(self, text_show(span_of(name)).text);
     else
         return true;
     return false;
 }
 
-void judge_program(judge *j, shell_state *shell, word_list words)
+void inspect_program(inspector *self, shell_state *shell, word_list words)
 {
     span name = span_of(file_base_name(words[0]));
-    j->downloads += set_has(downloaders, name);
-    j->last_printed_setup = prints_setup(name, words + 1);
-    if (judge_name(j, name.bytes))
-        judge_arguments(j, shell, name, words + 1);
+    self->downloads += set_has(downloaders, name);
+    self->last_printed_setup = prints_setup(name, words + 1);
+    if (inspect_name(self, name.bytes))
+        inspect_arguments(self, shell, name, words + 1);
 }

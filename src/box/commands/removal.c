@@ -2,26 +2,26 @@
 #include "box/commands/options.h"
 
 /* The folder that `word` empties, or NULL if a pattern picks only some of what is there. */
-static const char *emptied_folder(judge *j, const char *folder, const char *word)
+static const char *emptied_folder(inspector *self, const char *folder, const char *word)
 {
     const char *wildcard = strstr(word, MARK_WILDCARD);
     if (!wildcard)
-        return judge_folder(j, folder, word);
+        return inspect_folder(self, folder, word);
     bool starts_name = wildcard == word || wildcard[-1] == '/';
     if (!starts_name || wildcard[strspn(wildcard, MARK_WILDCARD "*/")])
         return NULL;
-    const char *before = arena_string(&j->pool, span_between(word, wildcard));
-    return judge_had_memory(j, before != NULL) ? judge_folder(j, folder, before) : NULL;
+    const char *before = arena_string(&self->pool, span_between(word, wildcard));
+    return inspector_had_memory(self, before != NULL) ? inspect_folder(self, folder, before) : NULL;
 }
 
-void judge_removal(judge *j, const char *folder, const char *word)
+void inspect_removal(inspector *self, const char *folder, const char *word)
 {
-    const char *emptied = *word ? emptied_folder(j, folder, word) : NULL;
-    const char *home = j->reach->zones->home;
+    const char *emptied = *word ? emptied_folder(self, folder, word) : NULL;
+    const char *home = self->reach->zones->home;
     if (emptied && word_is(emptied, "/"))
-        judge_block(j, "recursive removal of /");
+        inspector_block(self, "recursive removal of /");
     else if (emptied && home && path_is_within(home, emptied))
-        judge_block(j, "recursive removal of the home folder");
+        inspector_block(self, "recursive removal of the home folder");
 }
 
 /* A long option may be cut short. */
@@ -35,7 +35,7 @@ static bool is_recursive(word_list arguments)
     return false;
 }
 
-void judge_rm(judge *j, shell_state *shell, word_list arguments)
+void inspect_rm(inspector *self, shell_state *shell, word_list arguments)
 {
     const char *folder = shell->folders.current;
     bool removes_trees = is_recursive(arguments);
@@ -45,7 +45,7 @@ void judge_rm(judge *j, shell_state *shell, word_list arguments)
             continue;
         /* Of a link, rm takes only the link. */
         if (removes_trees && !word_names_link(folder, found.value))
-            judge_removal(j, folder, found.value);
-        judge_path(j, folder, found.value, USE_ENTRY);
+            inspect_removal(self, folder, found.value);
+        inspect_path(self, folder, found.value, USE_ENTRY);
     }
 }

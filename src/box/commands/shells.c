@@ -8,39 +8,39 @@ typedef struct {
     word_list operands;
 } shell_options;
 
-static void judge_inner_script(judge *j, shell_state *shell, const char *text)
+static void inspect_inner_script(inspector *self, shell_state *shell, const char *text)
 {
-    if (text && judge_enter(j)) {
-        judge_script(j, shell, span_of(text));
-        judge_leave(j);
+    if (text && inspector_enter(self)) {
+        inspect_script(self, shell, span_of(text));
+        inspector_leave(self);
     }
 }
 
-void judge_joined_script(judge *j, shell_state *shell, word_list words)
+void inspect_joined_script(inspector *self, shell_state *shell, word_list words)
 {
     buffer text = {0};
     for (; *words; words++)
         buffer_printf(&text, "%s%s", *words, words[1] ? " " : "");
-    judge_inner_script(j, shell, judge_keep(j, &text));
+    inspect_inner_script(self, shell, inspector_keep(self, &text));
 }
 
-static void judge_input_as_script(judge *j, shell_state *shell)
+static void inspect_input_as_script(inspector *self, shell_state *shell)
 {
     const char *text = shell->input.text;
     if (shell->input.is_pipe)
-        judge_block_fed_script(j);
+        inspector_block_fed_script(self);
     shell->input = (shell_input){0};
-    judge_inner_script(j, shell, text);
+    inspect_inner_script(self, shell, text);
 }
 
-static void judge_script_file(judge *j, shell_state *shell, const char *path)
+static void inspect_script_file(inspector *self, shell_state *shell, const char *path)
 {
     if (word_is(path, MARK_PIPE))
-        judge_block_fed_script(j);
+        inspector_block_fed_script(self);
     else if (names_standard_input(path))
-        judge_input_as_script(j, shell);
+        inspect_input_as_script(self, shell);
     else
-        judge_path(j, shell->folders.current, path, USE_READ);
+        inspect_path(self, shell->folders.current, path, USE_READ);
 }
 
 /* Returns how many of the following words are values. Unlike getopt, a shell takes the value of
@@ -76,7 +76,7 @@ static shell_options read_shell_options(word_list rest)
     return options;
 }
 
-void judge_shell(judge *j, shell_state *shell, word_list arguments)
+void inspect_shell(inspector *self, shell_state *shell, word_list arguments)
 {
     shell_options options = read_shell_options(arguments);
     shell_state own = *shell;
@@ -84,11 +84,11 @@ void judge_shell(judge *j, shell_state *shell, word_list arguments)
     if (options.runs_nothing)
         return;
     if (options.has_script_operand)
-        judge_inner_script(j, &own, *options.operands);
+        inspect_inner_script(self, &own, *options.operands);
     else if (options.reads_input || !*options.operands)
-        judge_input_as_script(j, &own);
+        inspect_input_as_script(self, &own);
     else
-        judge_script_file(j, &own, *options.operands);
+        inspect_script_file(self, &own, *options.operands);
 }
 
 static word_list skip_double_dash(word_list arguments)
@@ -96,23 +96,23 @@ static word_list skip_double_dash(word_list arguments)
     return arguments + (*arguments && word_is(*arguments, "--"));
 }
 
-void judge_source(judge *j, shell_state *shell, word_list arguments)
+void inspect_source(inspector *self, shell_state *shell, word_list arguments)
 {
     const char *path = *skip_double_dash(arguments);
     if (path)
-        judge_script_file(j, shell, path);
+        inspect_script_file(self, shell, path);
 }
 
-void judge_eval(judge *j, shell_state *shell, word_list arguments)
+void inspect_eval(inspector *self, shell_state *shell, word_list arguments)
 {
-    judge_joined_script(j, shell, skip_double_dash(arguments));
+    inspect_joined_script(self, shell, skip_double_dash(arguments));
 }
 
 /* The action runs later, so a `cd` in it does not move what follows. */
-void judge_trap(judge *j, shell_state *shell, word_list arguments)
+void inspect_trap(inspector *self, shell_state *shell, word_list arguments)
 {
     word_list operands = skip_double_dash(arguments);
     shell_state later = *shell;
     if (operands[0] && operands[1] && operands[0][0] != '-')
-        judge_inner_script(j, &later, operands[0]);
+        inspect_inner_script(self, &later, operands[0]);
 }

@@ -9,25 +9,26 @@ typedef struct {
     bool packs, unpacks, prints;
 } tar_mode;
 
-static void add_short_option(judge *j, name_list *words, char letter, word_list *rest)
+static void add_short_option(inspector *self, name_list *words, char letter, word_list *rest)
 {
-    const char *name = arena_printf(&j->pool, "-%c", letter);
-    if (judge_add_word(j, words, name) && **rest && set_has(options_with_value, span_of(name)))
-        judge_add_word(j, words, *(*rest)++);
+    const char *name = arena_printf(&self->pool, "-%c", letter);
+    if (inspector_add_word(self, words, name) && **rest &&
+        set_has(options_with_value, span_of(name)))
+        inspector_add_word(self, words, *(*rest)++);
 }
 
-/* Rewrites `tar czf a.tgz` as `tar -c -z -f a.tgz`. Returns NULL once the judge has stopped. */
-static word_list with_dashes(judge *j, word_list arguments)
+/* Rewrites `tar czf a.tgz` as `tar -c -z -f a.tgz`. Returns NULL once the inspector has stopped. */
+static word_list with_dashes(inspector *self, word_list arguments)
 {
     if (!*arguments || !ascii_is_letter(**arguments))
         return arguments;
     name_list words = {0};
     word_list rest = arguments + 1;
-    for (const char *letter = *arguments; *letter && judge_spend(j, 0); letter++)
-        add_short_option(j, &words, *letter, &rest);
+    for (const char *letter = *arguments; *letter && inspector_spend(self, 0); letter++)
+        add_short_option(self, &words, *letter, &rest);
     for (; *rest; rest++)
-        judge_add_word(j, &words, *rest);
-    return j->has_stopped ? NULL : words.each;
+        inspector_add_word(self, &words, *rest);
+    return self->has_stopped ? NULL : words.each;
 }
 
 static tar_mode read_mode(option_reader reader)
@@ -41,9 +42,10 @@ static tar_mode read_mode(option_reader reader)
     return mode;
 }
 
-void judge_tar(judge *j, shell_state *shell, word_list arguments)
+void inspect_tar(inspector *self, shell_state *shell, word_list arguments)
 {
-    option_reader reader = {.rest = with_dashes(j, arguments), .with_value = {options_with_value}};
+    option_reader reader = {.rest = with_dashes(self, arguments),
+                            .with_value = {options_with_value}};
     if (!reader.rest)
         return;
     tar_mode mode = read_mode(reader);
@@ -53,14 +55,14 @@ void judge_tar(judge *j, shell_state *shell, word_list arguments)
         if (word_is(found.value, "-"))
             continue;
         if (set_has("-C --directory", found.name))
-            members_folder = judge_folder(j, members_folder, found.value);
+            members_folder = inspect_folder(self, members_folder, found.value);
         else if (set_has("-f --file", found.name))
-            judge_path(j, folder, found.value, mode.packs ? USE_WRITE : USE_READ);
+            inspect_path(self, folder, found.value, mode.packs ? USE_WRITE : USE_READ);
         else if (set_has("-T --files-from -X --exclude-from", found.name))
-            judge_path(j, folder, found.value, USE_READ);
+            inspect_path(self, folder, found.value, USE_READ);
         else if (!found.name.length && mode.packs)
-            judge_path(j, members_folder, found.value, USE_READ);
+            inspect_path(self, members_folder, found.value, USE_READ);
     }
     if (mode.unpacks && !mode.prints && members_folder)
-        judge_path(j, NULL, members_folder, USE_WRITE);
+        inspect_path(self, NULL, members_folder, USE_WRITE);
 }

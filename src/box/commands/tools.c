@@ -106,19 +106,19 @@ static const file_tool tools[] = {
      .writes = "-O -P -o -a --output-document --directory-prefix --output-file"},
 };
 
-/* Options may follow operands, so all are read before any operand is judged. */
+/* Options may follow operands, so all are read before any operand is inspected. */
 typedef struct {
-    judge *j;
+    inspector *self;
     const char *folder;
     bool is_piped_to;
     file_tool tool; /* as the options so far have changed it */
     name_list operands;
 } invocation;
 
-static void judge_file(const invocation *call, const char *word, path_use use)
+static void inspect_file(const invocation *call, const char *word, path_use use)
 {
     if (!word_is(word, "-"))
-        judge_path(call->j, call->folder, word, use);
+        inspect_path(call->self, call->folder, word, use);
 }
 
 static void take_option(invocation *call, const option *found)
@@ -126,9 +126,9 @@ static void take_option(invocation *call, const option *found)
     file_tool *tool = &call->tool;
     bool is_target = set_has(tool->targets, found->name);
     if (set_has(tool->reads, found->name))
-        judge_file(call, found->value, USE_READ);
+        inspect_file(call, found->value, USE_READ);
     if (is_target || set_has(tool->writes, found->name))
-        judge_file(call, found->value, USE_WRITE);
+        inspect_file(call, found->value, USE_WRITE);
     if (is_target)
         tool->last = USE_NONE;
     if (set_has(tool->scripts, found->name))
@@ -152,24 +152,24 @@ static path_use use_of_operand(const file_tool *tool, size_t index, size_t count
     return index && index + 1 == count && tool->last ? tool->last : tool->operands;
 }
 
-static void judge_operands(const invocation *call)
+static void inspect_operands(const invocation *call)
 {
     size_t count = call->operands.count;
     for (size_t i = 0; i < count; i++)
-        judge_file(call, call->operands.each[i], use_of_operand(&call->tool, i, count));
+        inspect_file(call, call->operands.each[i], use_of_operand(&call->tool, i, count));
     bool has_paths = count > call->tool.has_script;
     if (!has_paths && call->tool.lists_here && call->folder && !call->is_piped_to)
-        judge_file(call, call->folder, USE_READ);
+        inspect_file(call, call->folder, USE_READ);
 }
 
-bool judge_file_tool(judge *j, const shell_state *shell, span name, word_list arguments)
+bool inspect_file_tool(inspector *self, const shell_state *shell, span name, word_list arguments)
 {
     const file_tool *tool = tools;
     while (!set_has(tool->names, name))
         if (++tool == tools + COUNT_OF(tools))
             return false;
     invocation call = {
-        .j = j,
+        .self = self,
         .folder = shell->folders.current,
         .is_piped_to = shell->input.is_pipe,
         .tool = *tool,
@@ -183,9 +183,9 @@ bool judge_file_tool(judge *j, const shell_state *shell, span name, word_list ar
         if (found.name.length)
             take_option(&call, &found);
         else
-            judge_add_word(j, &call.operands, found.value);
+            inspector_add_word(self, &call.operands, found.value);
         reader.rest += *reader.rest && set_has(tool->paired, found.name);
     }
-    judge_operands(&call);
+    inspect_operands(&call);
     return true;
 }

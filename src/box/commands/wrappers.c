@@ -61,7 +61,7 @@ static const wrapper wrappers[] = {
 };
 
 typedef struct {
-    judge *j;
+    inspector *self;
     const wrapper *form;
     shell_state *shell;
     option_reader reader;
@@ -70,15 +70,16 @@ typedef struct {
 } unwrapping;
 
 /* The text of env -S is split into more of env's own arguments. */
-static void judge_split_text(unwrapping *u, const char *text)
+static void inspect_split_text(unwrapping *u, const char *text)
 {
     buffer line = {0};
     buffer_printf(&line, "env %s", text);
     for (word_list rest = u->reader.rest; *rest; rest++) {
-        const char *quoted = judge_replace(u->j, *rest, "'", "'\\''");
+        const char *quoted = inspect_replace(u->self, *rest, "'", "'\\''");
         buffer_printf(&line, " '%s'", quoted ? quoted : "");
     }
-    judge_joined_script(u->j, u->shell, (const char *[]){judge_keep(u->j, &line), NULL});
+    inspect_joined_script(u->self, u->shell,
+                          (const char *[]){inspector_keep(u->self, &line), NULL});
 }
 
 /* Returns false if no command can follow this option. */
@@ -87,13 +88,13 @@ static bool take_option(unwrapping *u, const option *found)
     shell_folders *folders = &u->shell->folders;
     if (set_has(u->form->scripts, found->name)) {
         if (u->form->is_env)
-            judge_split_text(u, found->value);
+            inspect_split_text(u, found->value);
         else
-            judge_shell(u->j, u->shell, (const char *[]){"-c", "--", found->value, NULL});
+            inspect_shell(u->self, u->shell, (const char *[]){"-c", "--", found->value, NULL});
         return false;
     }
     if (set_has(u->form->folders, found->name))
-        folders->current = judge_folder(u->j, folders->current, found->value);
+        folders->current = inspect_folder(u->self, folders->current, found->value);
     if (u->form->is_xargs && set_has("-I -i --replace", found->name))
         u->placeholder = *found->value ? found->value : "{}";
     if (set_has("-x --exec", found->name))
@@ -101,7 +102,7 @@ static bool take_option(unwrapping *u, const option *found)
     return !set_has(u->form->inert, found->name);
 }
 
-/* Returns the words of the command, or NULL if there is none left to judge. */
+/* Returns the words of the command, or NULL if there is none left to inspect. */
 static word_list find_command(unwrapping *u)
 {
     name_set subcommands = u->form->subcommands;
@@ -124,38 +125,39 @@ static word_list find_command(unwrapping *u)
 }
 
 /* xargs turns its input into arguments, so the command does not get it. */
-static void judge_with_input_words(unwrapping *u, word_list command)
+static void inspect_with_input_words(unwrapping *u, word_list command)
 {
-    judge *j = u->j;
+    inspector *self = u->self;
     const char *mark = u->shell->input.is_pipe ? MARK_FED : MARK_COMPUTED;
     name_list words = {0};
     for (; *command; command++)
-        judge_add_word(j, &words,
-                       judge_replace(j, *command, u->placeholder ? u->placeholder : "", mark));
+        inspector_add_word(
+            self, &words,
+            inspect_replace(self, *command, u->placeholder ? u->placeholder : "", mark));
     if (!u->placeholder)
-        judge_add_word(j, &words, mark);
+        inspector_add_word(self, &words, mark);
     u->shell->input = (shell_input){0};
-    if (!j->has_stopped)
-        judge_program(j, u->shell, words.each);
+    if (!self->has_stopped)
+        inspect_program(self, u->shell, words.each);
 }
 
-static void judge_wrapped(unwrapping *u)
+static void inspect_wrapped(unwrapping *u)
 {
     word_list command = find_command(u);
     if (!command || (u->form->runs_files && word_is(*command, MARK_COMPUTED)))
         return;
     if (u->joins_words) {
-        judge_joined_script(u->j, u->shell, command);
-    } else if (judge_enter(u->j)) {
+        inspect_joined_script(u->self, u->shell, command);
+    } else if (inspector_enter(u->self)) {
         if (u->form->is_xargs)
-            judge_with_input_words(u, command);
+            inspect_with_input_words(u, command);
         else
-            judge_program(u->j, u->shell, command);
-        judge_leave(u->j);
+            inspect_program(u->self, u->shell, command);
+        inspector_leave(u->self);
     }
 }
 
-bool judge_wrapper(judge *j, shell_state *shell, span name, word_list arguments)
+bool inspect_wrapper(inspector *self, shell_state *shell, span name, word_list arguments)
 {
     const wrapper *form = wrappers;
     while (!set_has(form->names, name))
@@ -163,8 +165,8 @@ bool judge_wrapper(judge *j, shell_state *shell, span name, word_list arguments)
             return false;
     shell_state own = *shell;
     own.shells++;
-    judge_wrapped(&(unwrapping){
-        .j = j,
+    inspect_wrapped(&(unwrapping){
+        .self = self,
         .form = form,
         .shell = form->stays_in_shell ? shell : &own,
         .reader = {.rest = arguments,

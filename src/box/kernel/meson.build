@@ -14,7 +14,7 @@ if has_box
     'standard_input.c',
     'supervisor.c',
     'watch.c',
-    'watch_judge.c',
+    'watch_explain.c',
   )
 else
   library_sources += files('unavailable.c')

@@ -121,5 +121,5 @@ void watch_take_call(const watcher *watch)
     if (ioctl(watch->calls, SECCOMP_IOCTL_NOTIF_SEND, &go_on) != 0)
         return;
     for (size_t i = 0; i < count; i++)
-        watch_judge(watch, &attempts[i]);
+        watch_explain(watch, &attempts[i]);
 }

@@ -47,4 +47,4 @@ typedef struct {
 } attempted_access;
 
 /* Reports it if the box refuses it. */
-void watch_judge(const watcher *watch, const attempted_access *attempt);
+void watch_explain(const watcher *watch, const attempted_access *attempt);

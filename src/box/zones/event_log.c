@@ -6,11 +6,11 @@
 
 static bool remember(event_log *log, span key)
 {
-    if (!log->seen.pool && !table_init(&log->seen, &log->pool, 0)) {
-        log->seen = (table){0};
+    if (!log->seen.pool && !hash_map_init(&log->seen, &log->pool, 0)) {
+        log->seen = (hash_map){0};
         return false;
     }
-    const void **slot = table_slot(&log->seen, key);
+    const void **slot = hash_map_slot(&log->seen, key);
     if (slot)
         *slot = log;
     return slot;
@@ -21,7 +21,7 @@ void events_report(event_log *log, const box_event *event)
     char key[PATH_MAX + 32];
     snprintf(key, sizeof key, "%d %d %u %s", (int)event->kind, event->answer.allowed, event->port,
              event->subject);
-    if (!log->listener.hear || (log->seen.pool && table_get(&log->seen, span_of(key))))
+    if (!log->listener.hear || (log->seen.pool && hash_map_get(&log->seen, span_of(key))))
         return;
     size_t *listed = event->answer.allowed ? &log->connections : &log->refusals;
     if (*listed == LIMIT_LISTED_EVENTS || !remember(log, span_of(key))) {

@@ -2,14 +2,14 @@
  * terminal or the trace. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "box/zones/event.h"
 
 /* Starts zeroed but for `listener`. */
 typedef struct {
     box_listener listener;
     arena pool;
-    table seen;
+    hash_map seen;
     size_t refusals, connections; /* apart, so that refusals cannot hide what was reached */
     size_t unlisted;
 } event_log;

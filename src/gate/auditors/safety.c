@@ -44,7 +44,7 @@ static bool is_placeholder(const value *action, buffer *work)
 
 static bool is_listed(const value *label, const param *list, buffer *work)
 {
-    return value_is_id(label) && table_get(&list->labels, label_text(label, work));
+    return value_is_id(label) && hash_map_get(&list->labels, label_text(label, work));
 }
 
 static void audit_action(audit *context, audit_place place, const value *severity)

@@ -64,7 +64,7 @@ static span qualify(const value *parent_id, const value *id, buffer *out, buffer
 
 static bool add_id(target_index *index, span id)
 {
-    const void **slot = table_slot(&index->ids.by_text, id);
+    const void **slot = hash_map_slot(&index->ids.by_text, id);
     if (slot)
         *slot = index;
     else
@@ -126,8 +126,8 @@ static target_index *build_index(const value *branch, const param *params, check
                             ? selector_get(&params[TARGET].field, branch)
                             : NULL;
     target_index *index = arena_zeroed(&context->kept, 1, sizeof *index);
-    if (!index || !table_init(&index->ids.by_text, &context->kept,
-                              value_is(list, VALUE_LIST) ? value_length(list) : 0))
+    if (!index || !hash_map_init(&index->ids.by_text, &context->kept,
+                                 value_is(list, VALUE_LIST) ? value_length(list) : 0))
         return NULL;
     index->branch = branch;
     index->ids.work = &context->work;
@@ -162,7 +162,7 @@ static bool is_known(const target_index *index, const value *id)
         return false;
     buffer joined = {0};
     bool is_sibling =
-        table_get(&index->ids.by_text, qualify(parent_id, id, &joined, index->ids.work));
+        hash_map_get(&index->ids.by_text, qualify(parent_id, id, &joined, index->ids.work));
     buffer_free(&joined);
     return is_sibling;
 }

@@ -33,7 +33,7 @@ typedef struct group {
 typedef struct {
     const param *params;
     check_context *context;
-    table by_name;
+    hash_map by_name;
     group *first, *last;
 } census;
 
@@ -119,7 +119,7 @@ static bool find_group(census *all, const value *item, const trail *where, group
     buffer_clear(name);
     if (!expr_add_value(all->params[PER].expression, item, where, all->context->expressions, name))
         return blame_item(all, PER, item, where);
-    const void **slot = table_slot(&all->by_name, buffer_span(name));
+    const void **slot = hash_map_slot(&all->by_name, buffer_span(name));
     if (slot && !*slot)
         *slot = add_group(all, buffer_span(name));
     *found = slot ? (group *)*slot : NULL;
@@ -208,7 +208,7 @@ static outcome judge(const group *counted, const param *params, check_context *c
 static outcome run(const value *node, const param *params, check_context *context)
 {
     census all = {.params = params, .context = context};
-    if (!table_init(&all.by_name, &context->scratch, 0))
+    if (!hash_map_init(&all.by_name, &context->scratch, 0))
         return check_out_of_memory(context);
     outcome walked =
         check_walk_items(context, &params[ITEMS].field, node, context->where, count_item, &all);

@@ -3,8 +3,8 @@
 
 #include "base/date.h"
 #include "base/decimal.h"
+#include "base/hash_map.h"
 #include "base/regex.h"
-#include "base/table.h"
 #include "model/finding.h"
 
 /* Both live in the compiler's pool, point into their text and never change. */
@@ -55,7 +55,7 @@ typedef struct expr_run {
     arena pools[EXPR_FOR_ITEM];
     size_t epochs[EXPR_FOR_ITEM];
     expr_lifetime building_for;
-    table memos, patterns;
+    hash_map memos, patterns;
     regex_matcher matcher;
 } expr_run;
 

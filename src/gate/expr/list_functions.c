@@ -73,13 +73,13 @@ static bool call_flatten(expr_run *run, const expr *node, const datum *given, da
     return datum_set_list(out, &flat);
 }
 
-static bool keep_if_new(expr_run *run, table *seen, const datum *item, datum_list *kept)
+static bool keep_if_new(expr_run *run, hash_map *seen, const datum *item, datum_list *kept)
 {
     datum_key_room room;
     span key = datum_key(item, &room);
     if (!run_spend(run, key.length))
         return false;
-    const void **slot = table_slot(seen, key);
+    const void **slot = hash_map_slot(seen, key);
     if (!slot)
         return run_out_of_memory(run);
     bool is_new = !*slot;
@@ -90,10 +90,10 @@ static bool keep_if_new(expr_run *run, table *seen, const datum *item, datum_lis
 static bool call_distinct(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     datum_list kept = {0};
-    table seen;
+    hash_map seen;
     if (!datum_list_reserve(run, &kept, given->count))
         return false;
-    if (!table_init(&seen, run_pool(run), given->count))
+    if (!hash_map_init(&seen, run_pool(run), given->count))
         return run_out_of_memory(run);
     for (size_t i = 0; i < given->count; i++) {
         datum item;

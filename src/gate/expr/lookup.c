@@ -6,7 +6,7 @@ enum { LONGEST_UNINDEXED_LIST = 8, STEPS_PER_ENTRY = 64 };
 
 struct lookup {
     datum_kind kind; /* of every key that is not null */
-    table first;     /* from a key to its first item's entry of `next` */
+    hash_map first;  /* from a key to its first item's entry of `next` */
     size_t *next;
 };
 
@@ -38,7 +38,7 @@ static bool add_entry(expr_run *run, lookup *index, const datum *key, size_t pla
     span bytes = datum_key(key, &room);
     if (!run_spend(run, bytes.length))
         return false;
-    const void **slot = table_slot(&index->first, bytes);
+    const void **slot = hash_map_slot(&index->first, bytes);
     if (!slot)
         return run_out_of_memory(run);
     index->next[place] = *slot ? (size_t)((const size_t *)*slot - index->next) : LOOKUP_END;
@@ -52,7 +52,7 @@ static lookup *build(expr_run *run, const expr *node, const datum *list)
     if (!index || !run_spend(run, list->count * STEPS_PER_ENTRY))
         return NULL;
     *index = (lookup){.next = (size_t *)(index + 1)};
-    if (!table_init(&index->first, run_pool(run), list->count)) {
+    if (!hash_map_init(&index->first, run_pool(run), list->count)) {
         run_out_of_memory(run);
         return NULL;
     }
@@ -104,7 +104,7 @@ bool lookup_first(expr_run *run, const lookup *index, const datum *wanted, size_
 {
     datum_key_room room;
     span bytes = datum_key(wanted, &room);
-    const size_t *entry = table_get(&index->first, bytes);
+    const size_t *entry = hash_map_get(&index->first, bytes);
     *place = entry ? (size_t)(entry - index->next) : LOOKUP_END;
     return run_scan(run, bytes.length);
 }

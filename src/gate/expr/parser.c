@@ -275,7 +275,7 @@ const expr *parser_read(parser *p, expr_compiler *compiler, span source, size_t 
     expr *root = lexer_start(&p->in, compiler, source, offset) ? parse_expression(p) : NULL;
     if (!root)
         return NULL;
-    root = expr_plan(root, compiler->pool);
+    root = expr_optimise(root, compiler->pool);
     return root || fault_out_of_memory(compiler->error) ? root : NULL;
 }
 

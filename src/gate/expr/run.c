@@ -84,11 +84,11 @@ void run_move_to(expr_run *run, const value *self, const trail *where)
 }
 
 /* Most runs need no table, so each is made at its first use. */
-static const void **find_slot(expr_run *run, table *map, span key)
+static const void **find_slot(expr_run *run, hash_map *map, span key)
 {
-    if (map->pool || table_init(map, &run->pools[EXPR_FOR_RUN], 0))
-        return table_slot(map, key);
-    *map = (table){0};
+    if (map->pool || hash_map_init(map, &run->pools[EXPR_FOR_RUN], 0))
+        return hash_map_slot(map, key);
+    *map = (hash_map){0};
     return NULL;
 }
 

@@ -94,7 +94,7 @@ static inline expr_lifetime expr_lifetime_of(uint64_t uses)
 }
 
 /* Arranges for repeated work to be done once. Returns NULL when memory runs out. */
-expr *expr_plan(expr *root, arena *pool);
+expr *expr_optimise(expr *root, arena *pool);
 
 /* The source, for a message: on one line, escaped and short. */
 shown expr_show(const expr *node);

@@ -1,6 +1,6 @@
 #include "gate/policy/overlay.h"
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "model/show.h"
 
 /* Makes `own`, which starts as the child's value under `key`, the combination of both. */
@@ -140,11 +140,11 @@ static bool merge_rule(settings_reader *in, const value *parent, value *own)
 }
 
 /* Where `rule`'s id is kept in `ids`. A rule without one gets a place that nothing else has. */
-static const void **slot_of_rule(table *ids, const value *rule, const void **spare)
+static const void **slot_of_rule(hash_map *ids, const value *rule, const void **spare)
 {
     const value *id = value_get(rule, SPAN("id"));
     *spare = NULL;
-    return value_is(id, VALUE_TEXT) ? table_slot(ids, value_span(id)) : spare;
+    return value_is(id, VALUE_TEXT) ? hash_map_slot(ids, value_span(id)) : spare;
 }
 
 static bool merge_rules(settings_reader *in, span key, const value *parent, value *own)
@@ -153,8 +153,8 @@ static bool merge_rules(settings_reader *in, span key, const value *parent, valu
     value *rules = start_list(in, parent, own);
     size_t count = value_length(parent);
     const void *spare;
-    table ids;
-    if (!rules || !table_init(&ids, in->pool, count))
+    hash_map ids;
+    if (!rules || !hash_map_init(&ids, in->pool, count))
         return fault_out_of_memory(in->error);
     for (size_t i = 0; i < count; i++) {
         const void **slot = slot_of_rule(&ids, &rules[i], &spare);

@@ -125,14 +125,14 @@ static bool fill_set(settings_reader *in, const param_spec *spec, param *result,
 {
     bool of_labels = spec->type == PARAM_LABELS;
     size_t count = value_length(result->given);
-    if (of_labels ? !table_init(&result->labels, in->pool, count)
+    if (of_labels ? !hash_map_init(&result->labels, in->pool, count)
                   : !value_map_init(&result->values, in->pool, count))
         return fault_out_of_memory(in->error);
     for (size_t i = 0; i < count; i++) {
         const value *entry = value_item(result->given, i);
         if (of_labels && !value_is_id(entry))
             return wrong_entry(in, spec, entry);
-        const void **slot = of_labels ? table_slot(&result->labels, label_text(entry, work))
+        const void **slot = of_labels ? hash_map_slot(&result->labels, label_text(entry, work))
                                       : value_map_slot(&result->values, entry, work);
         if (!slot || work->failed)
             return fault_out_of_memory(in->error);

@@ -159,9 +159,9 @@ static bool describe(settings_reader *in, policy_rule *rule)
     return ok || fault_out_of_memory(in->error);
 }
 
-static bool claim_id(settings_reader *in, const value *id, table *taken)
+static bool claim_id(settings_reader *in, const value *id, hash_map *taken)
 {
-    const void **slot = table_slot(taken, value_span(id));
+    const void **slot = hash_map_slot(taken, value_span(id));
     if (!slot)
         return fault_out_of_memory(in->error);
     const value *first = *slot;
@@ -170,7 +170,7 @@ static bool claim_id(settings_reader *in, const value *id, table *taken)
                                    settings_position(in, first).line);
 }
 
-static bool read_identity(settings_reader *in, const value *written, table *taken_ids,
+static bool read_identity(settings_reader *in, const value *written, hash_map *taken_ids,
                           policy_rule *rule)
 {
     const value *id = value_get(written, SPAN("id"));
@@ -198,7 +198,7 @@ static bool check_is_whole(settings_reader *in, const value *written, bool is_en
 }
 
 static bool add_rule(settings_reader *in, const value *written, const registry *known,
-                     table *taken_ids, policy_rule *rule, policy *result)
+                     hash_map *taken_ids, policy_rule *rule, policy *result)
 {
     bool is_enabled = true;
     if (!read_identity(in, written, taken_ids, rule) ||
@@ -228,8 +228,8 @@ bool rules_compile(settings_reader *in, const value *root, const registry *known
         return settings_fail(in, list ? list : root,
                              "the policy has no rule; add a [[rule]] table");
     policy_rule *rules = arena_zeroed(in->pool, value_length(list), sizeof *rules);
-    table taken_ids;
-    if (!rules || !table_init(&taken_ids, in->pool, value_length(list)))
+    hash_map taken_ids;
+    if (!rules || !hash_map_init(&taken_ids, in->pool, value_length(list)))
         return fault_out_of_memory(in->error);
     result->rules = rules;
     for (size_t i = 0; i < value_length(list); i++)

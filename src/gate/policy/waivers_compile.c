@@ -20,10 +20,10 @@ static bool could_give(const auditor_spec *auditor, span id)
     return !auditor->id_prefix || is_numbered(id, span_of(auditor->id_prefix));
 }
 
-static bool check_rule_id(settings_reader *in, const value *id, const table *rule_ids,
+static bool check_rule_id(settings_reader *in, const value *id, const hash_map *rule_ids,
                           const policy *result)
 {
-    if (result->awaits_plugins || table_get(rule_ids, value_span(id)) ||
+    if (result->awaits_plugins || hash_map_get(rule_ids, value_span(id)) ||
         is_numbered(value_span(id), SPAN(NOTE_ID_PREFIX)))
         return true;
     for (size_t i = 0; i < result->auditor_count; i++) {
@@ -41,13 +41,13 @@ static bool check_rule_id(settings_reader *in, const value *id, const table *rul
 }
 
 /* Disabled rules count: a policy may drop a rule for which it inherits a waiver. */
-static bool collect_rule_ids(settings_reader *in, const value *rules, table *ids)
+static bool collect_rule_ids(settings_reader *in, const value *rules, hash_map *ids)
 {
-    if (!table_init(ids, in->pool, value_length(rules)))
+    if (!hash_map_init(ids, in->pool, value_length(rules)))
         return fault_out_of_memory(in->error);
     for (size_t i = 0; i < value_length(rules); i++) {
         const void **slot =
-            table_slot(ids, value_span(value_get(value_item(rules, i), SPAN("id"))));
+            hash_map_slot(ids, value_span(value_get(value_item(rules, i), SPAN("id"))));
         if (!slot)
             return fault_out_of_memory(in->error);
         *slot = rules;
@@ -73,7 +73,7 @@ bool waivers_compile(settings_reader *in, const value *root, policy *result)
     if (value_is_empty(list))
         return true;
     policy_waiver *waivers = arena_zeroed(in->pool, value_length(list), sizeof *waivers);
-    table rule_ids;
+    hash_map rule_ids;
     if (!waivers)
         return fault_out_of_memory(in->error);
     if (!collect_rule_ids(in, value_get(root, SPAN("rule")), &rule_ids))

@@ -69,7 +69,7 @@ static bool read_bars(gantt *chart, const value *tasks)
 {
     arena *scratch = chart->source->scratch;
     chart->bars = arena_zeroed(scratch, value_length(tasks), sizeof *chart->bars);
-    if (!chart->bars || !table_init(&chart->by_id.by_text, scratch, value_length(tasks)))
+    if (!chart->bars || !hash_map_init(&chart->by_id.by_text, scratch, value_length(tasks)))
         return false;
     for (size_t i = 0; i < value_length(tasks); i++)
         chart->count += read_bar(chart->source, value_item(tasks, i), &chart->bars[chart->count]);

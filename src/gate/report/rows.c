@@ -27,7 +27,7 @@ static void file_under(row_index *rows, const value *node, row_note *note)
     if (!node)
         return;
     note_list *entry = arena_alloc(&rows->pool, sizeof *entry);
-    const void **slot = entry ? table_slot(&rows->notes_by_value, key_of(&node)) : NULL;
+    const void **slot = entry ? hash_map_slot(&rows->notes_by_value, key_of(&node)) : NULL;
     rows->failed |= !slot;
     if (slot) {
         *entry = (note_list){*slot, note};
@@ -45,8 +45,8 @@ void rows_note(row_index *rows, rule_tally *tally, const finding *item, kept_fin
     if (!item->culprit || level == GRADE_PASS || !is_about_row || !(kept || marks_row))
         return;
     if (!rows->is_started)
-        rows->failed |= !table_init(&rows->notes_by_value, &rows->pool, 0) ||
-                        !table_init(&rows->marks_by_row, &rows->pool, 0);
+        rows->failed |= !hash_map_init(&rows->notes_by_value, &rows->pool, 0) ||
+                        !hash_map_init(&rows->marks_by_row, &rows->pool, 0);
     rows->is_started = true;
     const rule_group *group = tally_group(tally, rule_id_of(item));
     row_note *note = group && !rows->failed ? arena_alloc(&rows->pool, sizeof *note) : NULL;
@@ -133,7 +133,7 @@ static void place(row_index *rows, rule_tally *tally, row_note *note, const valu
         describe(tally, note, row);
     if (!note->marks_row)
         return;
-    const void **slot = table_slot(&rows->marks_by_row, key_of(&row));
+    const void **slot = hash_map_slot(&rows->marks_by_row, key_of(&row));
     rows->failed |= !slot;
     if (slot) {
         note->mark.next = (row_mark *)*slot;
@@ -144,7 +144,7 @@ static void place(row_index *rows, rule_tally *tally, row_note *note, const valu
 /* A row is the outermost object on the way that is an item of a list. */
 static void walk(row_index *rows, rule_tally *tally, const value *node, const value *row)
 {
-    const note_list *entry = row ? table_get(&rows->notes_by_value, key_of(&node)) : NULL;
+    const note_list *entry = row ? hash_map_get(&rows->notes_by_value, key_of(&node)) : NULL;
     for (; entry; entry = entry->next)
         if (!entry->note->is_placed)
             place(rows, tally, entry->note, row);
@@ -164,7 +164,8 @@ void rows_settle(row_index *rows, rule_tally *tally, const value *root)
 
 const row_mark *rows_marks(const row_index *rows, const value *row)
 {
-    return rows->is_started && !rows->failed ? table_get(&rows->marks_by_row, key_of(&row)) : NULL;
+    return rows->is_started && !rows->failed ? hash_map_get(&rows->marks_by_row, key_of(&row))
+                                             : NULL;
 }
 
 grade rows_grade(const row_index *rows, const value *row)

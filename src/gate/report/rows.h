@@ -13,7 +13,7 @@ typedef struct row_mark {
 
 /* Starts zeroed, and holds for one tree. */
 typedef struct {
-    table notes_by_value, marks_by_row;
+    hash_map notes_by_value, marks_by_row;
     arena pool;
     bool is_started, failed;
 } row_index;

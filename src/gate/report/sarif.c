@@ -20,7 +20,7 @@ typedef struct {
     buffer documents, notifications;
     buffer work;
 
-    table repeats; /* of each fingerprint, in this document */
+    hash_map repeats; /* of each fingerprint, in this document */
     arena repeats_pool;
 } sarif_log;
 
@@ -107,7 +107,7 @@ static void add_fingerprint(buffer *out, sarif_log *log, const finding *item)
 {
     enum { DIGITS = 16 };
     digest identity = identity_of(log, item);
-    const void **slot = table_slot(&log->repeats, (span){identity.hex, DIGITS});
+    const void **slot = hash_map_slot(&log->repeats, (span){identity.hex, DIGITS});
     if (slot && !*slot)
         *slot = arena_zeroed(&log->repeats_pool, 1, sizeof(size_t));
     size_t *count = slot ? (size_t *)*slot : NULL;
@@ -168,7 +168,7 @@ static void begin(report *self, const policy *rules, const input *document)
     }
     log->document = document;
     arena_reset(&log->repeats_pool);
-    log->rules.failed |= !table_init(&log->repeats, &log->repeats_pool, 0);
+    log->rules.failed |= !hash_map_init(&log->repeats, &log->repeats_pool, 0);
 }
 
 static void end(report *self, const run_summary *summary)

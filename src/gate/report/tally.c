@@ -9,7 +9,7 @@ span tally_copy(rule_tally *tally, span text)
 
 static rule_group *find_or_add(rule_tally *tally, span id, const policy_rule *rule)
 {
-    const void **slot = tally->failed ? NULL : table_slot(&tally->by_id, id);
+    const void **slot = tally->failed ? NULL : hash_map_slot(&tally->by_id, id);
     if (slot && *slot)
         return (rule_group *)*slot;
     rule_group *group = slot ? arena_zeroed(&tally->pool, 1, sizeof *group) : NULL;
@@ -42,7 +42,7 @@ void tally_start(rule_tally *tally, const policy *rules)
     tally_free(tally);
     size_t count = rules ? rules->rule_count : 0;
     *tally = (rule_tally){.rules = rules};
-    tally->failed = !table_init(&tally->by_id, &tally->pool, count);
+    tally->failed = !hash_map_init(&tally->by_id, &tally->pool, count);
     for (size_t i = 0; i < count; i++)
         find_or_add(tally, rules->rules[i].id, &rules->rules[i]);
 }

@@ -1,7 +1,7 @@
 /* Findings by rule. All are counted, and the first of each grade are kept. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "gate/report/grade.h"
 #include "gate/report/source.h"
 
@@ -30,7 +30,7 @@ typedef struct {
     rule_group *first, *last;
     size_t counts[GRADE_COUNT];
     bool was_evaluated; /* for the format to set, once the rules have run */
-    table by_id;
+    hash_map by_id;
     arena pool;
     bool failed; /* memory ran out */
 } rule_tally;

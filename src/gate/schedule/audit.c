@@ -38,7 +38,7 @@ static void read_task(const schedule *plan, const value *item, task *own)
 
 static bool index_tasks(schedule *plan, const value *list, task *tasks)
 {
-    if (!table_init(&plan->by_id.by_text, &plan->context->scratch, value_length(list)))
+    if (!hash_map_init(&plan->by_id.by_text, &plan->context->scratch, value_length(list)))
         return false;
     for (size_t i = 0; i < value_length(list); i++) {
         read_task(plan, value_item_in_turn(list, i), &tasks[i]);

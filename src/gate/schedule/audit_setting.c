@@ -201,8 +201,8 @@ bool plan_setting_read(plan_setting *setting, const value *root, audit *context)
         .calendars.work = &context->work,
         .projects.work = &context->work,
     };
-    if (!table_init(&setting->calendars.by_text, &context->scratch, 0) ||
-        !table_init(&setting->projects.by_text, &context->scratch, 0))
+    if (!hash_map_init(&setting->calendars.by_text, &context->scratch, 0) ||
+        !hash_map_init(&setting->projects.by_text, &context->scratch, 0))
         return false;
     setting_reader in = {context, setting, {root, NULL}, false};
     bool ok = true;

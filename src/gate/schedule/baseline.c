@@ -16,7 +16,7 @@ static bool index_tasks(id_index *index, const value *tasks, arena *pool, fault 
 {
     if (!value_is(tasks, VALUE_LIST))
         return fault_set(error, "the baseline is no schedule: it has no list of tasks");
-    if (!table_init(&index->by_text, pool, value_length(tasks)))
+    if (!hash_map_init(&index->by_text, pool, value_length(tasks)))
         return fault_out_of_memory(error);
     for (size_t i = 0; i < value_length(tasks); i++) {
         const value *id = value_get(value_item(tasks, i), SPAN("id"));

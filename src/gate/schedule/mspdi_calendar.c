@@ -38,14 +38,14 @@ static bool read_hours(mspdi_calendars *all, const xml_element *owner, working_d
                             "12:00:00, and a day has at most the limit of %d",
                             LIMIT_CALENDAR_SHIFTS);
     *hours = usual_day;
-    return !shifts.count || shift_list_finish(&shifts, all->plan->pool, hours) ||
+    return !shifts.count || shift_list_finish(&shifts, all->schedule->pool, hours) ||
            fault_out_of_memory(all->error);
 }
 
 static bool add_exception(mspdi_calendars *all, exception **list, recurrence when,
                           const xml_element *day)
 {
-    exception *added = arena_alloc(all->plan->pool, sizeof *added);
+    exception *added = arena_alloc(all->schedule->pool, sizeof *added);
     if (!added)
         return fault_out_of_memory(all->error);
     *added = (exception){.next = *list, .when = when};
@@ -113,12 +113,12 @@ static bool read_each(mspdi_calendars *all, calendar_source *source, const xml_e
 
 static calendar_source *find_or_add(mspdi_calendars *all, span uid, uint32_t line)
 {
-    const void **slot = table_slot(&all->by_uid, uid);
+    const void **slot = hash_map_slot(&all->by_uid, uid);
     if (slot && *slot)
         return (calendar_source *)*slot;
-    calendar_source *added = slot ? arena_zeroed(all->plan->pool, 1, sizeof *added) : NULL;
+    calendar_source *added = slot ? arena_zeroed(all->schedule->pool, 1, sizeof *added) : NULL;
     if (added)
-        added->own = schedule_add_calendar(all->plan, line);
+        added->own = schedule_add_calendar(all->schedule, line);
     if (!added || !added->own) {
         fault_out_of_memory(all->error);
         return NULL;
@@ -130,7 +130,7 @@ static calendar_source *find_or_add(mspdi_calendars *all, span uid, uint32_t lin
 
 bool mspdi_calendar_read(mspdi_calendars *all, const xml_element *record)
 {
-    arena *pool = all->plan->pool;
+    arena *pool = all->schedule->pool;
     span uid;
     if (!mspdi_require(record, "UID", all->error) ||
         !mspdi_text(xml_child(record, "UID"), pool, &uid, all->error))
@@ -154,7 +154,7 @@ static bool gather_exceptions(mspdi_calendars *all, const calendar_source *sourc
     for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (const exception *each = source->exceptions[rank]; each; each = each->next) {
             size_t cost = recurrence_cost(&each->when);
-            if (!schedule_count_days(all->plan, cost ? cost : 1, source->own->line, all->error))
+            if (!schedule_count_days(all->schedule, cost ? cost : 1, source->own->line, all->error))
                 return false;
             recurrence_gather(&each->when, all->week_start, each->hours, gathered);
         }
@@ -164,7 +164,7 @@ static bool gather_exceptions(mspdi_calendars *all, const calendar_source *sourc
 
 static const calendar_source *base_of(const mspdi_calendars *all, const calendar_source *source)
 {
-    const calendar_source *base = table_get(&all->by_uid, source->base);
+    const calendar_source *base = hash_map_get(&all->by_uid, source->base);
     return base && base != source && base->is_in_file ? base : NULL;
 }
 
@@ -188,7 +188,7 @@ static bool inherit(mspdi_calendars *all, const calendar_source *source, buffer 
         if (!gather_exceptions(all, source, gathered))
             return false;
     }
-    return calendar_finish(&own->hours, gathered, all->plan->pool) ||
+    return calendar_finish(&own->hours, gathered, all->schedule->pool) ||
            fault_out_of_memory(all->error);
 }
 

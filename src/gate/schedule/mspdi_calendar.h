@@ -1,12 +1,12 @@
 /* The calendars of an MS Project XML file. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "gate/schedule/mspdi_fields.h"
 
 typedef struct {
-    schedule_file *plan;
-    table by_uid;
+    schedule_file *schedule;
+    hash_map by_uid;
     int64_t week_start; /* from Sunday */
     fault *error;
 } mspdi_calendars;

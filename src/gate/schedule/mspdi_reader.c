@@ -19,11 +19,11 @@ typedef struct percentage_lag {
 } percentage_lag;
 
 typedef struct {
-    schedule_file plan;
+    schedule_file schedule;
     schedule_project *project;
     mspdi_calendars calendars;
-    table tasks;       /* by UID */
-    table assignments; /* how many each task's UID has */
+    hash_map tasks;       /* by UID */
+    hash_map assignments; /* how many each task's UID has */
     task_source *sources;
     percentage_lag *percentages;
     span title, calendar_uid;
@@ -55,7 +55,7 @@ static bool read_lag(mspdi_reader *in, const xml_element *record, schedule_link 
     const xml_element *lag = xml_child(record, "LinkLag");
     if (format % ESTIMATED != PERCENT && format % ESTIMATED != ELAPSED_PERCENT)
         return mspdi_amount(lag, SECONDS_PER_TENTH_OF_MINUTE, &link->lag, in->error);
-    percentage_lag *pending = arena_alloc(in->plan.pool, sizeof *pending);
+    percentage_lag *pending = arena_alloc(in->schedule.pool, sizeof *pending);
     if (!pending)
         return fault_out_of_memory(in->error);
     *pending = (percentage_lag){in->percentages, link};
@@ -66,7 +66,7 @@ static bool read_lag(mspdi_reader *in, const xml_element *record, schedule_link 
 static bool read_link(mspdi_reader *in, const xml_element *record, schedule_task *task)
 {
     static const char *const types[] = {"FF", "FS", "SF", "SS"};
-    schedule_link *link = schedule_add_link(&in->plan, task, record->line);
+    schedule_link *link = schedule_add_link(&in->schedule, task, record->line);
     if (!link)
         return fault_out_of_memory(in->error);
     link->is_external = mspdi_flag(record, "CrossProject");
@@ -75,7 +75,8 @@ static bool read_link(mspdi_reader *in, const xml_element *record, schedule_task
         !(link->is_external || mspdi_require(record, "PredecessorUID", in->error)))
         return false;
     link->type = types[type];
-    return mspdi_text(xml_child(record, "PredecessorUID"), in->plan.pool, &link->key, in->error) &&
+    return mspdi_text(xml_child(record, "PredecessorUID"), in->schedule.pool, &link->key,
+                      in->error) &&
            read_lag(in, record, link);
 }
 
@@ -151,9 +152,9 @@ static void read_kind(const xml_element *record, schedule_task *task)
 
 static bool index_task(mspdi_reader *in, const xml_element *uid, schedule_task *task)
 {
-    if (!mspdi_text(uid, in->plan.pool, &task->id, in->error))
+    if (!mspdi_text(uid, in->schedule.pool, &task->id, in->error))
         return false;
-    const void **slot = table_slot(&in->tasks, task->id);
+    const void **slot = hash_map_slot(&in->tasks, task->id);
     if (!slot)
         return fault_out_of_memory(in->error);
     if (*slot)
@@ -164,8 +165,8 @@ static bool index_task(mspdi_reader *in, const xml_element *uid, schedule_task *
 
 static bool read_task(mspdi_reader *in, const xml_element *record)
 {
-    arena *pool = in->plan.pool;
-    schedule_task *task = schedule_add_task(&in->plan, in->project, record->line);
+    arena *pool = in->schedule.pool;
+    schedule_task *task = schedule_add_task(&in->schedule, in->project, record->line);
     task_source *source = task ? arena_alloc(pool, sizeof *source) : NULL;
     if (!source)
         return fault_out_of_memory(in->error);
@@ -190,9 +191,9 @@ static bool read_assignment(mspdi_reader *in, const xml_element *record)
     char first = span_first(xml_child_text(record, "ResourceUID"));
     if (!ascii_is_digit(first) || first == '0')
         return true;
-    const void **slot = table_slot(&in->assignments, xml_child_text(record, "TaskUID"));
+    const void **slot = hash_map_slot(&in->assignments, xml_child_text(record, "TaskUID"));
     if (slot && !*slot)
-        *slot = arena_zeroed(in->plan.pool, 1, sizeof(uint32_t));
+        *slot = arena_zeroed(in->schedule.pool, 1, sizeof(uint32_t));
     if (!slot || !*slot)
         return fault_out_of_memory(in->error);
     ++*(uint32_t *)*slot;
@@ -202,11 +203,11 @@ static bool read_assignment(mspdi_reader *in, const xml_element *record)
 static bool read_setting(mspdi_reader *in, const xml_element *field)
 {
     if (xml_is(field, "Name"))
-        return mspdi_text(field, in->plan.pool, &in->project->name, in->error);
+        return mspdi_text(field, in->schedule.pool, &in->project->name, in->error);
     if (xml_is(field, "Title"))
-        return mspdi_text(field, in->plan.pool, &in->title, in->error);
+        return mspdi_text(field, in->schedule.pool, &in->title, in->error);
     if (xml_is(field, "CalendarUID"))
-        return mspdi_text(field, in->plan.pool, &in->calendar_uid, in->error);
+        return mspdi_text(field, in->schedule.pool, &in->calendar_uid, in->error);
     if (xml_is(field, "StatusDate"))
         return mspdi_date(field, &in->project->data_date, in->error);
     if (xml_is(field, "MinutesPerDay"))
@@ -268,12 +269,12 @@ static bool settle_task(mspdi_reader *in, const task_source *source)
                          : in->project->calendar;
     if (!task->calendar)
         return false;
-    const uint32_t *resources = table_get(&in->assignments, task->id);
+    const uint32_t *resources = hash_map_get(&in->assignments, task->id);
     task->resources = resources ? *resources : 0;
     task->overrides_logic &= in->honours_constraints;
     settle_float(source);
     for (schedule_link *link = task->first_link; link; link = link->next)
-        link->predecessor = (schedule_task *)table_get(&in->tasks, link->key);
+        link->predecessor = (schedule_task *)hash_map_get(&in->tasks, link->key);
     return true;
 }
 
@@ -323,18 +324,18 @@ bool mspdi_read(span bytes, read_options options, arena *pool, reading *result, 
     if (options.encoding && !decode_text(bytes, options.encoding, pool, &bytes, error))
         return false;
     mspdi_reader in = {
-        .plan = {.source = "ms_project", .ids_are_hidden = true, .pool = pool},
-        .calendars = {.plan = &in.plan, .error = error},
+        .schedule = {.source = "ms_project", .ids_are_hidden = true, .pool = pool},
+        .calendars = {.schedule = &in.schedule, .error = error},
         .calendar_uid = SPAN("1"),
         .error = error,
     };
-    in.project = schedule_add_project(&in.plan, 1);
-    if (!in.project || !table_init(&in.calendars.by_uid, pool, 0) ||
-        !table_init(&in.tasks, pool, 0) || !table_init(&in.assignments, pool, 0))
+    in.project = schedule_add_project(&in.schedule, 1);
+    if (!in.project || !hash_map_init(&in.calendars.by_uid, pool, 0) ||
+        !hash_map_init(&in.tasks, pool, 0) || !hash_map_init(&in.assignments, pool, 0))
         return fault_out_of_memory(error);
     in.project->name = SPAN("");
     in.project->lag_calendar = "successor";
     xml_visitor visitor = {check_root, visit, 2, &in, .is_utf8 = options.encoding != NULL};
     return xml_read(&visitor, next_chunk, &bytes, error) && settle(&in) &&
-           schedule_to_tree(&in.plan, options, result, error);
+           schedule_to_tree(&in.schedule, options, result, error);
 }

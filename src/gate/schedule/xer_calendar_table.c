@@ -15,8 +15,8 @@ static const xer_table_spec calendar_table = {
 
 static calendar_source *add_calendar(xer_reader *in, uint32_t line)
 {
-    calendar_source *source = arena_alloc(in->plan.pool, sizeof *source);
-    schedule_calendar *own = source ? schedule_add_calendar(&in->plan, line) : NULL;
+    calendar_source *source = arena_alloc(in->schedule.pool, sizeof *source);
+    schedule_calendar *own = source ? schedule_add_calendar(&in->schedule, line) : NULL;
     if (!own)
         return NULL;
     *source = (calendar_source){in->sources, own, SPAN(""), SPAN("")};
@@ -44,7 +44,7 @@ bool xer_read_calendars(xer_reader *in)
 
 bool xer_find_calendar(xer_reader *in, const xer_row *row, size_t column, schedule_calendar **found)
 {
-    const void **slot = table_slot(&in->calendars, row->fields[column]);
+    const void **slot = hash_map_slot(&in->calendars, row->fields[column]);
     bool is_new = slot && !*slot;
     if (is_new)
         *slot = add_calendar(in, row->line);
@@ -60,13 +60,14 @@ static xer_hours_result read_hours(xer_reader *in, const calendar_source *source
                                    buffer *exceptions)
 {
     calendar *own = &source->own->hours;
-    xer_hours_result result = xer_read_working_hours(source->data, in->plan.pool, own, exceptions);
-    const calendar_source *base = table_get(&in->calendars, source->base);
+    xer_hours_result result =
+        xer_read_working_hours(source->data, in->schedule.pool, own, exceptions);
+    const calendar_source *base = hash_map_get(&in->calendars, source->base);
     if (result < XER_HOURS_NO_WEEK || !base || !source->base.length)
         return result;
     calendar inherited = {0};
     xer_hours_result of_base =
-        xer_read_working_hours(base->data, in->plan.pool, &inherited, exceptions);
+        xer_read_working_hours(base->data, in->schedule.pool, &inherited, exceptions);
     if (result == XER_HOURS_READ && of_base >= XER_HOURS_NO_WEEK)
         return result;
     *own = inherited;
@@ -77,18 +78,18 @@ static bool finish_calendar(xer_reader *in, const calendar_source *source, buffe
 {
     schedule_calendar *own = source->own;
     xer_hours_result result = read_hours(in, source, exceptions);
-    if (!schedule_count_days(&in->plan, exceptions->length / sizeof(calendar_exception), own->line,
-                             in->records.error))
+    if (!schedule_count_days(&in->schedule, exceptions->length / sizeof(calendar_exception),
+                             own->line, in->records.error))
         return false;
     if (result == XER_HOURS_OUT_OF_MEMORY ||
-        !calendar_finish(&own->hours, exceptions, in->plan.pool))
+        !calendar_finish(&own->hours, exceptions, in->schedule.pool))
         return xer_out_of_memory(in);
     int64_t usual_day = calendar_day_seconds(&own->hours);
     own->is_readable = result == XER_HOURS_READ;
     if (own->day_seconds <= 0)
         own->day_seconds = own->is_readable && usual_day ? usual_day : INT64_C(8) * 3600;
     return result != XER_HOURS_MALFORMED ||
-           reading_add_note(in->result, in->plan.pool, NOTE_CALENDAR_UNREADABLE, 0,
+           reading_add_note(in->result, in->schedule.pool, NOTE_CALENDAR_UNREADABLE, 0,
                             "the hours of calendar %s, on line %u, cannot be read, so its links "
                             "are measured on the clock",
                             text_quote(own->name).text, own->line) ||

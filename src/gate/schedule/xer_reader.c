@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "gate/schedule/xer_reading.h"
 
-bool xer_add_to_index(xer_reader *in, table *index, const xer_row *row, const void *record)
+bool xer_add_to_index(xer_reader *in, hash_map *index, const xer_row *row, const void *record)
 {
-    const void **slot = record ? table_slot(index, row->fields[0]) : NULL;
+    const void **slot = record ? hash_map_slot(index, row->fields[0]) : NULL;
     if (!slot)
         return xer_out_of_memory(in);
     if (*slot)
@@ -39,7 +39,7 @@ static const xer_table_spec project_table = {
 
 schedule_project *xer_add_project(xer_reader *in, uint32_t line)
 {
-    schedule_project *project = schedule_add_project(&in->plan, line);
+    schedule_project *project = schedule_add_project(&in->schedule, line);
     if (project)
         project->lag_calendar = "predecessor";
     return project;
@@ -76,14 +76,14 @@ static bool read_schedule_options(void *reader, const xer_row *row)
     };
     xer_reader *in = reader;
     span key = row->fields[OPTIONS_PROJECT];
-    schedule_project *project =
-        key.length ? (schedule_project *)table_get(&in->projects, key) : in->plan.first_project;
+    schedule_project *project = key.length ? (schedule_project *)hash_map_get(&in->projects, key)
+                                           : in->schedule.first_project;
     return !project || xer_choice(row, OPTIONS_LAG, lag_calendars, &project->lag_calendar);
 }
 
 static bool add_notes(xer_reader *in, bool is_encoding_assumed)
 {
-    arena *pool = in->plan.pool;
+    arena *pool = in->schedule.pool;
     uint32_t line = in->records.first_decoded_line;
     if (is_encoding_assumed && line &&
         !reading_add_note(
@@ -103,9 +103,9 @@ static bool add_notes(xer_reader *in, bool is_encoding_assumed)
 static bool read_tables(xer_reader *in, span bytes)
 {
     xer_file *file = &in->records;
-    arena *pool = in->plan.pool;
-    if (!table_init(&in->calendars, pool, 0) || !table_init(&in->projects, pool, 0) ||
-        !table_init(&in->tasks, pool, bytes.length / 1024))
+    arena *pool = in->schedule.pool;
+    if (!hash_map_init(&in->calendars, pool, 0) || !hash_map_init(&in->projects, pool, 0) ||
+        !hash_map_init(&in->tasks, pool, bytes.length / 1024))
         return xer_out_of_memory(in);
     return xer_find_tables(file, bytes) && xer_each_row(file, &currency_table, read_currency, in) &&
            xer_read_calendars(in) && xer_each_row(file, &project_table, read_project, in) &&
@@ -117,7 +117,7 @@ bool xer_read(span bytes, read_options options, arena *pool, reading *result, fa
 {
     xer_reader in = {
         .records = {.pool = pool, .error = error, .decimal_mark = '.'},
-        .plan = {.source = "p6", .pool = pool},
+        .schedule = {.source = "p6", .pool = pool},
         .result = result,
     };
     /* Where even the tabs are not ASCII, as in UTF-16, fields cannot be decoded one by one. */
@@ -131,7 +131,7 @@ bool xer_read(span bytes, read_options options, arena *pool, reading *result, fa
     if (!decoder_open(&in.records.names, encoding ? encoding : "windows-1252", error))
         return false;
     bool ok = read_tables(&in, bytes) && add_notes(&in, !encoding) &&
-              schedule_to_tree(&in.plan, options, result, error);
+              schedule_to_tree(&in.schedule, options, result, error);
     decoder_close(&in.records.names);
     return ok;
 }

@@ -1,15 +1,15 @@
 /* What the readers of an XER file's tables share. Each returns false with the error set. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "gate/schedule/schedule.h"
 #include "gate/schedule/xer_records.h"
 
 typedef struct {
     xer_file records;
-    schedule_file plan;
+    schedule_file schedule;
     reading *result;
-    table calendars, projects, tasks; /* by their keys */
+    hash_map calendars, projects, tasks; /* by their keys */
     struct calendar_source *sources;
     bool has_currency;
     size_t links_out; /* to successors that the file does not hold */
@@ -21,7 +21,7 @@ static inline bool xer_out_of_memory(xer_reader *in)
 }
 
 /* Every table that is indexed has its key first. A NULL `record` means that memory ran out. */
-bool xer_add_to_index(xer_reader *in, table *index, const xer_row *row, const void *record);
+bool xer_add_to_index(xer_reader *in, hash_map *index, const xer_row *row, const void *record);
 
 /* Returns NULL when memory runs out. */
 schedule_project *xer_add_project(xer_reader *in, uint32_t line);

@@ -22,11 +22,11 @@ static const xer_table_spec task_table = {"TASK", 2, {
 static bool find_project(xer_reader *in, const xer_row *row, schedule_project **found)
 {
     span key = row->fields[TASK_PROJECT];
-    if (!in->plan.first_project && !xer_add_project(in, 1))
+    if (!in->schedule.first_project && !xer_add_project(in, 1))
         return xer_out_of_memory(in);
     bool is_only_choice = in->projects.count == 0 || (in->projects.count == 1 && !key.length);
-    *found =
-        is_only_choice ? in->plan.first_project : (schedule_project *)table_get(&in->projects, key);
+    *found = is_only_choice ? in->schedule.first_project
+                            : (schedule_project *)hash_map_get(&in->projects, key);
     return *found || xer_refuse(row, TASK_PROJECT, "is not in the PROJECT table");
 }
 
@@ -112,7 +112,7 @@ static bool read_task(void *reader, const xer_row *row)
     schedule_project *project = NULL;
     if (!find_project(in, row, &project))
         return false;
-    schedule_task *task = schedule_add_task(&in->plan, project, row->line);
+    schedule_task *task = schedule_add_task(&in->schedule, project, row->line);
     if (!xer_add_to_index(in, &in->tasks, row, task))
         return false;
     task->calendar = row->fields[TASK_CALENDAR].length ? NULL : project->calendar;
@@ -135,7 +135,7 @@ static const xer_table_spec link_table = {
 
 static bool is_outside_file(const xer_reader *in, span project_key)
 {
-    const schedule_project *project = table_get(&in->projects, project_key);
+    const schedule_project *project = hash_map_get(&in->projects, project_key);
     return project_key.length && in->projects.count && (!project || project->task_count == 0);
 }
 
@@ -145,7 +145,7 @@ static bool name_absent_predecessor(xer_reader *in, const xer_row *row, schedule
     span key;
     if (!xer_text(row, LINK_FROM, &key))
         return false;
-    const char *name = arena_printf(in->plan.pool, "task_id %s", text_show(key).text);
+    const char *name = arena_printf(in->schedule.pool, "task_id %s", text_show(key).text);
     link->key = span_of(name ? name : "");
     link->is_external = is_outside_file(in, row->fields[LINK_FROM_PROJECT]);
     return name || xer_out_of_memory(in);
@@ -156,8 +156,8 @@ static bool read_link(void *reader, const xer_row *row)
     static const xer_code types[] = {
         {"PR_FS", "FS"}, {"PR_SS", "SS"}, {"PR_FF", "FF"}, {"PR_SF", "SF"}, {0}};
     xer_reader *in = reader;
-    schedule_task *from = (schedule_task *)table_get(&in->tasks, row->fields[LINK_FROM]);
-    schedule_task *to = (schedule_task *)table_get(&in->tasks, row->fields[LINK_TO]);
+    schedule_task *from = (schedule_task *)hash_map_get(&in->tasks, row->fields[LINK_FROM]);
+    schedule_task *to = (schedule_task *)hash_map_get(&in->tasks, row->fields[LINK_TO]);
     if (!to && !is_outside_file(in, row->fields[LINK_TO_PROJECT]))
         return xer_refuse(row, LINK_TO, "is not in the TASK table");
     if (!to) {
@@ -166,7 +166,7 @@ static bool read_link(void *reader, const xer_row *row)
             from->successors++;
         return true;
     }
-    schedule_link *link = schedule_add_link(&in->plan, to, row->line);
+    schedule_link *link = schedule_add_link(&in->schedule, to, row->line);
     if (!link)
         return xer_out_of_memory(in);
     link->predecessor = from;
@@ -181,7 +181,7 @@ static const xer_table_spec assignment_table = {"TASKRSRC", 1, {"task_id"}};
 static bool read_assignment(void *reader, const xer_row *row)
 {
     schedule_task *task =
-        (schedule_task *)table_get(&((xer_reader *)reader)->tasks, row->fields[0]);
+        (schedule_task *)hash_map_get(&((xer_reader *)reader)->tasks, row->fields[0]);
     if (task)
         task->resources++;
     return true;

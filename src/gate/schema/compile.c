@@ -50,10 +50,10 @@ static bool compile_subschemas(compiler *in, resource *home, clause *result)
 
 static bool index_by_name(compiler *in, clause *result)
 {
-    table *by_name = compiler_alloc(in, 1, sizeof *by_name);
-    bool ok = by_name && table_init(by_name, in->pool, result->count);
+    hash_map *by_name = compiler_alloc(in, 1, sizeof *by_name);
+    bool ok = by_name && hash_map_init(by_name, in->pool, result->count);
     for (size_t i = 0; ok && i < result->count; i++) {
-        const void **slot = table_slot(by_name, value_span(value_key_at(result->given, i)));
+        const void **slot = hash_map_slot(by_name, value_span(value_key_at(result->given, i)));
         ok = slot != NULL;
         if (ok)
             *slot = result->schemas[i];
@@ -206,13 +206,13 @@ static span place_of(const value *const *written)
 
 schema *find_compiled(const compiler *in, const value *written)
 {
-    return (schema *)table_get(&in->compiled, place_of(&written));
+    return (schema *)hash_map_get(&in->compiled, place_of(&written));
 }
 
 static schema *add_schema(compiler *in, const value *written, resource *home)
 {
     schema *node = compiler_alloc(in, 1, sizeof *node);
-    const void **slot = node ? table_slot(&in->compiled, place_of(&written)) : NULL;
+    const void **slot = node ? hash_map_slot(&in->compiled, place_of(&written)) : NULL;
     if (!slot) {
         fault_out_of_memory(in->error);
         return NULL;
@@ -245,7 +245,7 @@ const schema *schema_compile(schema_source source, check_setup *setup)
 {
     compiler in = {.source = source, .setup = setup, .pool = setup->pool, .error = setup->error};
     setup->culprit = source.file ? source.file : source.inline_schema;
-    if (!table_init(&in.resources, in.pool, 0) || !table_init(&in.compiled, in.pool, 0)) {
+    if (!hash_map_init(&in.resources, in.pool, 0) || !hash_map_init(&in.compiled, in.pool, 0)) {
         fault_out_of_memory(in.error);
         return NULL;
     }

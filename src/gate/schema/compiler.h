@@ -8,8 +8,8 @@ typedef struct {
     check_setup *setup;
     arena *pool;
     fault *error;
-    table resources; /* by address */
-    table compiled;  /* schemas, by where their value lies */
+    hash_map resources; /* by address */
+    hash_map compiled;  /* schemas, by where their value lies */
     schema *first, *last;
 } compiler;
 

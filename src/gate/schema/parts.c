@@ -100,7 +100,7 @@ static const schema *find_named(walk *run, const clause *properties, const insta
                                 size_t index)
 {
     span key = key_at(it, index);
-    return walk_scan(run, it, key.length) ? table_get(properties->by_name, key) : NULL;
+    return walk_scan(run, it, key.length) ? hash_map_get(properties->by_name, key) : NULL;
 }
 
 bool tag_holds(walk *run, const tag *self, const instance *it)

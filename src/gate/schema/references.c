@@ -46,7 +46,7 @@ static const value *follow_pointer(const compiler *in, span pointer, resource **
 static resource *find_resource(compiler *in, span address, const resource *from,
                                const value *reference)
 {
-    resource *known = (resource *)table_get(&in->resources, address);
+    resource *known = (resource *)hash_map_get(&in->resources, address);
     if (known)
         return known;
     resource *whole = document_read(in, address, from, reference);

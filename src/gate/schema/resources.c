@@ -5,10 +5,10 @@
 #include "model/show.h"
 
 /* Most resources have no anchor, so a table is made at its first use. */
-static bool claim(compiler *in, table *names, span name, const void *owner, const schema *node)
+static bool claim(compiler *in, hash_map *names, span name, const void *owner, const schema *node)
 {
     const void **slot =
-        names->pool || table_init(names, in->pool, 0) ? table_slot(names, name) : NULL;
+        names->pool || hash_map_init(names, in->pool, 0) ? hash_map_slot(names, name) : NULL;
     if (!slot)
         return fault_out_of_memory(in->error);
     if (*slot && *slot != owner)
@@ -29,7 +29,7 @@ static resource *find_same_file(const compiler *in, resource *whole)
 
 schema *resource_compile(compiler *in, resource *whole)
 {
-    const void **slot = table_slot(&in->resources, whole->uri);
+    const void **slot = hash_map_slot(&in->resources, whole->uri);
     if (!slot) {
         fault_out_of_memory(in->error);
         return NULL;
@@ -60,7 +60,7 @@ static bool name_by_fragment(compiler *in, schema *node, const value *id, span f
     return fragment.bytes[0] == '/' || claim(in, &node->home->anchors, fragment, node, node);
 }
 
-static bool read_anchor(compiler *in, schema *node, span key, table *anchors)
+static bool read_anchor(compiler *in, schema *node, span key, hash_map *anchors)
 {
     const value *name = value_get(node->written, key);
     return !value_is(name, VALUE_TEXT) || claim(in, anchors, value_span(name), node, node);

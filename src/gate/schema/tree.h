@@ -25,12 +25,12 @@ typedef struct {
     const value *root;
     const attachment *file; /* NULL if it stands in the policy or is built in */
     dialect speaks;
-    table anchors, dynamic_anchors; /* to schemas */
+    hash_map anchors, dynamic_anchors; /* to schemas */
 } resource;
 
-static inline const schema *anchors_get(const table *anchors, span name)
+static inline const schema *anchors_get(const hash_map *anchors, span name)
 {
-    return anchors->pool ? table_get(anchors, name) : NULL;
+    return anchors->pool ? hash_map_get(anchors, name) : NULL;
 }
 
 typedef struct keyword keyword;
@@ -57,7 +57,7 @@ typedef struct clause {
     union {
         unsigned types;
         const regex **patterns;
-        const table *by_name; /* to `schemas` */
+        const hash_map *by_name; /* to `schemas` */
         const value_map *values;
         const string_format *format; /* NULL if it is not asserted */
         span dynamic_anchor;         /* empty if the reference is static after all */

@@ -37,14 +37,14 @@ static span fold(span text, folded_room *room)
 
 bool headings_index(heading_index *index, column_rules rules, arena *pool)
 {
-    if (!table_init(&index->by_name, pool, rules.count))
+    if (!hash_map_init(&index->by_name, pool, rules.count))
         return false;
     for (size_t rule = 0; rule < rules.count; rule++) {
         for (size_t rank = 0; rank < rules.each[rule].name_count; rank++) {
             folded_room room;
             heading *added = arena_alloc(pool, sizeof *added);
             const void **slot =
-                added ? table_slot(&index->by_name, fold(rules.each[rule].names[rank], &room))
+                added ? hash_map_slot(&index->by_name, fold(rules.each[rule].names[rank], &room))
                       : NULL;
             if (!slot)
                 return false;
@@ -64,12 +64,12 @@ static bool is_before_bracket(char c)
 const heading *headings_find(const heading_index *index, span text, size_t *penalty)
 {
     folded_room room;
-    const heading *found = table_get(&index->by_name, fold(text, &room));
+    const heading *found = hash_map_get(&index->by_name, fold(text, &room));
     *penalty = found ? 0 : SIZE_MAX / 2;
     if (found)
         return found;
     span bare = span_take_while(&text, is_before_bracket);
-    return text.length && bare.length ? table_get(&index->by_name, fold(bare, &room)) : NULL;
+    return text.length && bare.length ? hash_map_get(&index->by_name, fold(bare, &room)) : NULL;
 }
 
 bool headings_are_alike(span a, span b)

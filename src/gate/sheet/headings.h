@@ -11,7 +11,7 @@ typedef struct heading {
 } heading;
 
 typedef struct {
-    table by_name;
+    hash_map by_name;
 } heading_index;
 
 /* Returns false when memory runs out. */

@@ -286,8 +286,8 @@ static bool take_every_column(table_layout *layout, arena *pool, fault *error)
     size_t count = header->cells[header->count - 1].column + 1U;
     column_rule *rules = arena_zeroed(pool, count, sizeof *rules);
     size_t *places = arena_alloc(pool, count * sizeof *places);
-    table seen;
-    if (!rules || !places || !table_init(&seen, pool, count))
+    hash_map seen;
+    if (!rules || !places || !hash_map_init(&seen, pool, count))
         return fault_out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
         cell_place place = row_cell(header, i);
@@ -295,7 +295,7 @@ static bool take_every_column(table_layout *layout, arena *pool, fault *error)
         rules[i].field = place.in ? cell_text(place.in) : span_of(letter ? letter : "");
         rules[i].type = COLUMN_AS_STORED;
         places[i] = i;
-        const void **slot = letter ? table_slot(&seen, rules[i].field) : NULL;
+        const void **slot = letter ? hash_map_slot(&seen, rules[i].field) : NULL;
         if (!slot)
             return fault_out_of_memory(error);
         if (*slot)

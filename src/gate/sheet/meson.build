@@ -1,7 +1,6 @@
 library_sources += files(
   'cells.c',
   'csv_reader.c',
-  'draft.c',
   'headings.c',
   'labels.c',
   'layout.c',
@@ -11,6 +10,7 @@ library_sources += files(
   'spelling_date.c',
   'spelling_list.c',
   'spelling_number.c',
+  'starter_policy.c',
   'sums.c',
   'survey.c',
   'workbook.c',

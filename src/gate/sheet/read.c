@@ -16,7 +16,7 @@ typedef struct {
     tree_builder out;
     buffer subtotals; /* of values */
     value total;
-    table root_keys;
+    hash_map root_keys;
     reading *result;
     fault *error;
 } table_reader;
@@ -157,7 +157,7 @@ static bool read_rows(table_reader *in, value *list)
 /* What the sheet says comes before what the policy says, so the first of each key counts. */
 static void put_root_field(table_reader *in, span key, value member)
 {
-    const void **slot = table_slot(&in->root_keys, key);
+    const void **slot = hash_map_slot(&in->root_keys, key);
     in->out.failed |= !slot;
     if (slot && !*slot && member.kind != VALUE_NULL) {
         *slot = in;
@@ -253,7 +253,8 @@ static bool prepare(table_reader *in, arena *pool)
     if (!in->labels)
         return false;
     return (notes_on_table(&in->layout, in->mapping, in->roles, pool, in->result) &&
-            sums_start(&in->sums, in->layout.rules, pool) && table_init(&in->root_keys, pool, 0)) ||
+            sums_start(&in->sums, in->layout.rules, pool) &&
+            hash_map_init(&in->root_keys, pool, 0)) ||
            fault_out_of_memory(in->error);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct column_sums {
     partial_sum over[STRETCH_COUNT];
-    table starts;         /* the sum since the header, at each place where a section may start */
+    hash_map starts;      /* the sum since the header, at each place where a section may start */
     const value *written; /* in the line at hand, if it is a number other than zero */
     decimal number;
 } column_sums;
@@ -19,7 +19,8 @@ bool sums_start(running_sums *sums, column_rules rules, arena *pool)
 {
     *sums = (running_sums){rules, arena_zeroed(pool, rules.count, sizeof(column_sums)), {0}};
     for (size_t i = 0; sums->columns && i < rules.count; i++)
-        if (rules.each[i].type == COLUMN_NUMBER && !table_init(&sums->columns[i].starts, pool, 0))
+        if (rules.each[i].type == COLUMN_NUMBER &&
+            !hash_map_init(&sums->columns[i].starts, pool, 0))
             return false;
     return sums->columns != NULL;
 }
@@ -109,7 +110,7 @@ void sums_restart(running_sums *sums, stretch longest)
             continue;
         memset(column->over, 0, (longest + 1U) * sizeof(partial_sum));
         const void **slot =
-            table_slot(&column->starts, key_of(sums, column->over[SINCE_HEADER].total));
+            hash_map_slot(&column->starts, key_of(sums, column->over[SINCE_HEADER].total));
         sums->key.failed |= !slot;
         if (slot)
             *slot = column;
@@ -125,7 +126,7 @@ static bool find_covered(running_sums *sums, const column_sums *column, decimal 
         decimal miss;
         if (sum->has_overflowed || !decimal_add(sum->total, decimal_negated(stated), &miss))
             return false;
-        if (each == SINCE_HEADER && table_get(&column->starts, key_of(sums, miss))) {
+        if (each == SINCE_HEADER && hash_map_get(&column->starts, key_of(sums, miss))) {
             *covered = stated;
         } else if (each == 0 || decimal_compare(decimal_abs(miss), least_miss) < 0) {
             *covered = sum->total;

@@ -79,7 +79,7 @@ static bool index_part(xlsx_package *package)
         unzGetFilePos64(package->archive, &entry->where))
         return refuse_damaged(package->error);
     entry->size = details.uncompressed_size;
-    const void **slot = table_slot(&package->parts, folded_name(span_of(name), name));
+    const void **slot = hash_map_slot(&package->parts, folded_name(span_of(name), name));
     if (!slot)
         return fault_out_of_memory(package->error);
     if (*slot)
@@ -111,7 +111,8 @@ bool package_open(xlsx_package *package, span bytes, arena *scratch, fault *erro
         .most_unpacked = (size_t)(most < LIMIT_DOCUMENT_BYTES ? most : LIMIT_DOCUMENT_BYTES),
         .error = error,
     };
-    if (!table_init(&package->parts, scratch, 0) || !buffer_reserve(&package->chunk, CHUNK_BYTES))
+    if (!hash_map_init(&package->parts, scratch, 0) ||
+        !buffer_reserve(&package->chunk, CHUNK_BYTES))
         return fault_out_of_memory(error);
     zlib_filefunc64_def in_memory = {open_bytes, read_bytes, NULL,       tell_bytes,
                                      seek_bytes, do_nothing, do_nothing, package};
@@ -135,7 +136,7 @@ void package_close(xlsx_package *package)
 static const part_entry *find_part(xlsx_package *package, span part)
 {
     char room[LONGEST_NAME];
-    return table_get(&package->parts, folded_name(part, room));
+    return hash_map_get(&package->parts, folded_name(part, room));
 }
 
 bool package_has(xlsx_package *package, span part)

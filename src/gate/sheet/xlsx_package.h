@@ -1,14 +1,14 @@
 /* The zip archive that a workbook is, and the XML parts in it. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_map.h"
 #include "formats/xml.h"
 
 typedef struct {
     span bytes;
     size_t cursor;
     void *archive;
-    table parts; /* by name, in lower case */
+    hash_map parts; /* by name, in lower case */
     size_t unpacked, most_unpacked;
     buffer chunk;
     fault *error;

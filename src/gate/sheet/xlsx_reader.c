@@ -18,9 +18,9 @@ typedef struct {
     workbook_builder out;
     fault *error;
 
-    span folder;   /* of the part whose relationships are being read */
-    table targets; /* of the workbook's relationships, by id */
-    table formats; /* those that the workbook defines, by id */
+    span folder;      /* of the part whose relationships are being read */
+    hash_map targets; /* of the workbook's relationships, by id */
+    hash_map formats; /* those that the workbook defines, by id */
     const char *main_part, *strings_part, *styles_part;
     listed_sheet *first_sheet, *last_sheet;
     bool counts_from_1904;
@@ -54,7 +54,7 @@ static bool read_relationship(void *reader, const xml_element *element)
     span_take(&target, "./");
     const char *part =
         arena_printf(&in->scratch, "%.*s%s", (int)folder.length, folder.bytes, target.bytes);
-    const void **slot = part ? table_slot(&in->targets, xml_attribute(element, "Id")) : NULL;
+    const void **slot = part ? hash_map_slot(&in->targets, xml_attribute(element, "Id")) : NULL;
     if (!slot)
         return fault_out_of_memory(in->error);
     *slot = part;
@@ -75,7 +75,7 @@ static bool read_workbook_entry(void *reader, const xml_element *element)
     if (!xml_is(element, "sheet") || !xml_is(element->parent, "sheets"))
         return true;
     span name = xml_attribute(element, "name");
-    const char *part = table_get(&in->targets, xml_attribute(element, "id"));
+    const char *part = hash_map_get(&in->targets, xml_attribute(element, "id"));
     if (!part)
         return fault_set(in->error, "the workbook is damaged: the sheet %s is missing",
                          text_quote(name).text);
@@ -111,7 +111,7 @@ static bool find_parts(xlsx_reader *in)
 static bool define_format(xlsx_reader *in, span id, span code)
 {
     number_format *format = arena_alloc(&in->scratch, sizeof *format);
-    const void **slot = format ? table_slot(&in->formats, id) : NULL;
+    const void **slot = format ? hash_map_slot(&in->formats, id) : NULL;
     if (!slot)
         return fault_out_of_memory(in->error);
     *format = number_format_of_code(code);
@@ -127,7 +127,7 @@ static bool read_style(void *reader, const xml_element *element)
         return define_format(in, id, xml_attribute(element, "formatCode"));
     if (!xml_is(element->parent, "cellXfs"))
         return true;
-    const number_format *defined = table_get(&in->formats, id);
+    const number_format *defined = hash_map_get(&in->formats, id);
     int64_t number;
     span_take_number(&id, &number);
     number_format format = defined ? *defined : number_format_built_in(number);
@@ -269,7 +269,8 @@ static bool read_row(void *reader, const xml_element *row)
 
 static bool read_parts(xlsx_reader *in)
 {
-    if (!table_init(&in->targets, &in->scratch, 0) || !table_init(&in->formats, &in->scratch, 0))
+    if (!hash_map_init(&in->targets, &in->scratch, 0) ||
+        !hash_map_init(&in->formats, &in->scratch, 0))
         return fault_out_of_memory(in->error);
     if (!find_parts(in) || (in->styles_part && !read_part(in, in->styles_part, 2, read_style)) ||
         (in->strings_part && !read_part(in, in->strings_part, 1, read_shared_string)))

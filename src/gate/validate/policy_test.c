@@ -14,7 +14,7 @@ typedef struct sighting {
 } sighting;
 
 typedef struct {
-    table by_id;
+    hash_map by_id;
     sighting *first, *last;
 } sighting_list;
 
@@ -29,7 +29,7 @@ typedef struct {
 
 static bool note(observer *seen, sighting_list *list, const finding *item)
 {
-    const void **slot = table_slot(&list->by_id, item->rule_id);
+    const void **slot = hash_map_slot(&list->by_id, item->rule_id);
     if (!slot || *slot)
         return slot != NULL;
     sighting *added = arena_zeroed(&seen->pool, 1, sizeof *added);
@@ -80,12 +80,12 @@ static void observe(finding_sink *sink, const finding *item)
 
 static bool remember(test_run *run, const sighting_list *list)
 {
-    if (!run->seen_failing.pool && !table_init(&run->seen_failing, &run->pool, 0)) {
-        run->seen_failing = (table){0};
+    if (!run->seen_failing.pool && !hash_map_init(&run->seen_failing, &run->pool, 0)) {
+        run->seen_failing = (hash_map){0};
         return false;
     }
     for (const sighting *each = list->first; each; each = each->next) {
-        const void **slot = table_slot(&run->seen_failing, each->rule_id);
+        const void **slot = hash_map_slot(&run->seen_failing, each->rule_id);
         if (!slot)
             return false;
         *slot = run;
@@ -100,7 +100,7 @@ static void compare_ids(const value *expected, sighting_list *found, const char 
         return;
     for (size_t i = 0; i < value_length(expected); i++) {
         const value *id = value_item(expected, i);
-        sighting *match = (sighting *)table_get(&found->by_id, value_span(id));
+        sighting *match = (sighting *)hash_map_get(&found->by_id, value_span(id));
         if (match)
             match->is_expected = true;
         else
@@ -142,8 +142,8 @@ static outcome judge(test_run *run, const policy_test *test, submission work, bu
     finding_stream stream = {0};
     stream_add_sink(&stream, &seen.sink);
     size_t before = reasons->length;
-    bool ok = table_init(&seen.failing.by_id, &seen.pool, 0) &&
-              table_init(&seen.waived.by_id, &seen.pool, 0);
+    bool ok = hash_map_init(&seen.failing.by_id, &seen.pool, 0) &&
+              hash_map_init(&seen.waived.by_id, &seen.pool, 0);
     if (ok)
         compare(test, validate_into(&stream, run->loaded, work), &seen, reasons);
     ok = ok && remember(run, &seen.failing) && remember(run, &seen.waived) &&
@@ -205,7 +205,7 @@ outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
 
 bool test_run_saw_fail(const test_run *run, span rule_id)
 {
-    return run->seen_failing.pool && table_get(&run->seen_failing, rule_id);
+    return run->seen_failing.pool && hash_map_get(&run->seen_failing, rule_id);
 }
 
 void test_run_free(test_run *run)

@@ -7,7 +7,7 @@
 typedef struct {
     const loaded_policy *loaded; /* valid */
     moment as_of;                /* for tests that give none, in place of the policy's */
-    table seen_failing;
+    hash_map seen_failing;
     arena pool;
 } test_run;
 

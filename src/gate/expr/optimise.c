@@ -57,7 +57,7 @@ static expr *remember(expr *node, arena *pool)
 }
 
 /* `repeated` tells how often the place of `node` is evaluated. */
-static expr *plan(expr *node, expr_lifetime repeated, arena *pool)
+static expr *optimise(expr *node, expr_lifetime repeated, arena *pool)
 {
     if (is_cheap(node))
         return node;
@@ -69,14 +69,14 @@ static expr *plan(expr *node, expr_lifetime repeated, arena *pool)
     }
     for (size_t i = 0; i < node->count; i++) {
         bool is_body = expr_is_loop(node) && i > 0;
-        node->operands[i] = plan(node->operands[i], is_body ? EXPR_FOR_ITEM : own, pool);
+        node->operands[i] = optimise(node->operands[i], is_body ? EXPR_FOR_ITEM : own, pool);
         if (!node->operands[i])
             return NULL;
     }
     return own < repeated ? remember(node, pool) : node;
 }
 
-expr *expr_plan(expr *root, arena *pool)
+expr *expr_optimise(expr *root, arena *pool)
 {
-    return plan(root, EXPR_FOR_SELF, pool);
+    return optimise(root, EXPR_FOR_SELF, pool);
 }

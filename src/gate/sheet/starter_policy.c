@@ -1,4 +1,4 @@
-#include "gate/sheet/draft.h"
+#include "gate/sheet/starter_policy.h"
 
 #include "base/pieces.h"
 #include "base/system/file.h"
@@ -14,16 +14,16 @@ enum { LONGEST_FIELD = 40 };
 typedef struct {
     const char *field; /* NULL if the column is left out */
     bool shares_heading;
-} drafted_column;
+} starter_column;
 
 typedef struct {
     sheet_survey seen;
-    drafted_column *columns;
+    starter_column *columns;
     size_t summed, label; /* columns of the total's row, or NO_COLUMN */
     arena pool;
     buffer scratch;
     buffer *out;
-} drafter;
+} starter;
 
 /* Lower-case ASCII words joined by underscores, which is what an expression can name. */
 static void add_field_name(buffer *out, span title)
@@ -48,7 +48,7 @@ static void add_field_name(buffer *out, span title)
     }
 }
 
-static bool name_column(drafter *in, size_t index, table *taken)
+static bool name_column(starter *in, size_t index, hash_map *taken)
 {
     const cell *title = in->seen.columns[index].heading;
     buffer *name = &in->scratch;
@@ -56,9 +56,9 @@ static bool name_column(drafter *in, size_t index, table *taken)
     add_field_name(name, title ? cell_text(title) : SPAN(""));
     if (name->length == 0 || span_is_among(buffer_span(name), "in true false null"))
         buffer_printf(name, "%scolumn_%zu", name->length ? "_" : "", index + 1);
-    while (!name->failed && table_get(taken, buffer_span(name)))
+    while (!name->failed && hash_map_get(taken, buffer_span(name)))
         buffer_printf(name, "_%zu", index + 1);
-    const void **slot = table_slot(taken, buffer_span(name));
+    const void **slot = hash_map_slot(taken, buffer_span(name));
     in->columns[index].field = slot ? arena_string(&in->pool, buffer_span(name)) : NULL;
     if (slot)
         *slot = in;
@@ -66,7 +66,7 @@ static bool name_column(drafter *in, size_t index, table *taken)
 }
 
 /* The reader's own index says which headings it could not tell apart. */
-static bool find_shared_headings(drafter *in)
+static bool find_shared_headings(starter *in)
 {
     size_t count = in->seen.column_count;
     column_rule *rules = arena_zeroed(&in->pool, count, sizeof *rules);
@@ -87,11 +87,11 @@ static bool find_shared_headings(drafter *in)
     return true;
 }
 
-static bool name_columns(drafter *in)
+static bool name_columns(starter *in)
 {
-    table taken;
+    hash_map taken;
     in->columns = arena_zeroed(&in->pool, in->seen.column_count, sizeof *in->columns);
-    if (!in->columns || !table_init(&taken, &in->pool, 0) || !find_shared_headings(in))
+    if (!in->columns || !hash_map_init(&taken, &in->pool, 0) || !find_shared_headings(in))
         return false;
     for (size_t i = 0; i < in->seen.column_count; i++) {
         const column_survey *seen = &in->seen.columns[i];
@@ -102,7 +102,7 @@ static bool name_columns(drafter *in)
 }
 
 /* A total with no label is known by its blank in the fullest column of text. */
-static void choose_total_columns(drafter *in)
+static void choose_total_columns(starter *in)
 {
     const column_survey *seen = in->seen.columns;
     in->summed = in->label = NO_COLUMN;
@@ -121,7 +121,7 @@ static void choose_total_columns(drafter *in)
         in->summed = NO_COLUMN;
 }
 
-static void add_total_row(drafter *in)
+static void add_total_row(starter *in)
 {
     const char *label = in->columns[in->label].field;
     const char *summed = in->columns[in->summed].field;
@@ -149,7 +149,7 @@ static void add_setting(buffer *out, const char *key, span text)
     buffer_add_byte(out, '\n');
 }
 
-static void add_opening(drafter *in, const input *source, const sheet *chosen)
+static void add_opening(starter *in, const input *source, const sheet *chosen)
 {
     span file = span_of(file_base_name(input_label(source)));
     buffer_printf(
@@ -172,7 +172,7 @@ static void add_opening(drafter *in, const input *source, const sheet *chosen)
         add_total_row(in);
 }
 
-static void add_column(drafter *in, size_t index)
+static void add_column(starter *in, size_t index)
 {
     const column_survey *seen = &in->seen.columns[index];
     buffer_printf(in->out, "%s = { ", in->columns[index].field);
@@ -191,7 +191,7 @@ static void add_column(drafter *in, size_t index)
     buffer_add_byte(in->out, '\n');
 }
 
-static void add_rules(drafter *in)
+static void add_rules(starter *in)
 {
     size_t lines = in->summed != NO_COLUMN ? in->seen.columns[in->summed].filled
                                            : (size_t)(in->seen.end - in->seen.body);
@@ -229,7 +229,7 @@ static const sheet *choose_sheet(const workbook *book, const char *name, fault *
     return chosen;
 }
 
-static bool draft_sheet(drafter *in, const input *source, const sheet *chosen)
+static bool start_from_sheet(starter *in, const input *source, const sheet *chosen)
 {
     if (!survey_sheet(chosen, &in->pool, &in->seen) || !name_columns(in))
         return false;
@@ -243,13 +243,13 @@ static bool draft_sheet(drafter *in, const input *source, const sheet *chosen)
     return !in->scratch.failed && !in->out->failed;
 }
 
-bool table_draft_policy(const input *source, const char *sheet_name, buffer *out, fault *error)
+bool starter_policy_write(const input *source, const char *sheet_name, buffer *out, fault *error)
 {
-    drafter in = {.out = out};
+    starter in = {.out = out};
     const workbook *book =
         layout_read_cells(source, source->encoding, &(table_mapping){0}, &in.pool, error);
     const sheet *chosen = book ? choose_sheet(book, sheet_name, error) : NULL;
-    bool ok = chosen && (draft_sheet(&in, source, chosen) || fault_out_of_memory(error));
+    bool ok = chosen && (start_from_sheet(&in, source, chosen) || fault_out_of_memory(error));
     buffer_free(&in.scratch);
     arena_free(&in.pool);
     return ok;

@@ -1,8 +1,8 @@
-#include "base/table.h"
+#include "base/hash_map.h"
 
 enum { MOST_PROBES = 16 };
 
-typedef struct table_entry {
+typedef struct hash_map_entry {
     span key;
     const void *pointer;
 } entry;
@@ -12,8 +12,8 @@ typedef struct table_entry {
 typedef uint32_t cell;
 
 /* A node of an AA tree. */
-typedef struct table_branch {
-    struct table_branch *left, *right;
+typedef struct hash_map_branch {
+    struct hash_map_branch *left, *right;
     entry *held;
     size_t level;
 } branch;
@@ -26,7 +26,7 @@ static uint64_t mix(uint64_t state, uint64_t word)
 
 /* The last byte is added unmixed. Ids are mostly numbered in order, so this puts neighbours in one
  * cache line, and waiting for memory is most of a large table's cost. */
-uint32_t table_hash(span key)
+uint32_t hash_map_hash(span key)
 {
     if (key.length == 0)
         return 0;
@@ -83,13 +83,13 @@ static entry *find_in_overflow(const branch *top, span key)
     return NULL;
 }
 
-static entry *entry_in(const table *map, cell used)
+static entry *entry_in(const hash_map *map, cell used)
 {
     return &map->entries[(used & map->cell_mask) - 1];
 }
 
 /* The cell that holds `key`, or else the free one that would. NULL if it meets neither. */
-static inline cell *probe(const table *map, uint32_t hash, span key)
+static inline cell *probe(const hash_map *map, uint32_t hash, span key)
 {
     uint32_t stride = hash >> 16 | 1; /* neighbours fill runs of cells, so step clear of the run */
     for (uint32_t step = 0; step < MOST_PROBES; step++) {
@@ -101,14 +101,14 @@ static inline cell *probe(const table *map, uint32_t hash, span key)
     return NULL;
 }
 
-static entry *find(const table *map, const cell *probed, span key)
+static entry *find(const hash_map *map, const cell *probed, span key)
 {
     if (!probed)
         return find_in_overflow(map->overflow, key);
     return *probed ? entry_in(map, *probed) : NULL;
 }
 
-bool table_init(table *map, arena *pool, size_t expected)
+bool hash_map_init(hash_map *map, arena *pool, size_t expected)
 {
     if (expected > UINT32_MAX / 2)
         return false;
@@ -116,7 +116,7 @@ bool table_init(table *map, arena *pool, size_t expected)
     size_t cell_count = 8;
     while (cell_count < 2 * capacity)
         cell_count *= 2;
-    *map = (table){
+    *map = (hash_map){
         .pool = pool,
         .cells = arena_zeroed(pool, cell_count, sizeof(cell)),
         .cell_mask = (uint32_t)(cell_count - 1),
@@ -126,13 +126,13 @@ bool table_init(table *map, arena *pool, size_t expected)
     return map->cells && map->entries;
 }
 
-const void *table_get(const table *map, span key)
+const void *hash_map_get(const hash_map *map, span key)
 {
-    const entry *found = find(map, probe(map, table_hash(key), key), key);
+    const entry *found = find(map, probe(map, hash_map_hash(key), key), key);
     return found ? found->pointer : NULL;
 }
 
-static bool add_to_overflow(table *map, entry *held)
+static bool add_to_overflow(hash_map *map, entry *held)
 {
     branch *added = arena_alloc(map->pool, sizeof *added);
     if (!added)
@@ -142,7 +142,7 @@ static bool add_to_overflow(table *map, entry *held)
     return true;
 }
 
-static entry *add(table *map, uint32_t hash, cell *probed, entry contents)
+static entry *add(hash_map *map, uint32_t hash, cell *probed, entry contents)
 {
     entry *added = &map->entries[map->count];
     *added = contents;
@@ -154,13 +154,13 @@ static entry *add(table *map, uint32_t hash, cell *probed, entry contents)
     return added;
 }
 
-static bool grow(table *map)
+static bool grow(hash_map *map)
 {
-    table larger;
-    if (!table_init(&larger, map->pool, map->capacity * 2))
+    hash_map larger;
+    if (!hash_map_init(&larger, map->pool, map->capacity * 2))
         return false;
     for (const entry *each = map->entries; each < map->entries + map->count; each++) {
-        uint32_t hash = table_hash(each->key);
+        uint32_t hash = hash_map_hash(each->key);
         if (!add(&larger, hash, probe(&larger, hash, each->key), *each))
             return false;
     }
@@ -168,15 +168,15 @@ static bool grow(table *map)
     return true;
 }
 
-const void **table_slot(table *map, span key)
+const void **hash_map_slot(hash_map *map, span key)
 {
-    uint32_t hash = table_hash(key);
+    uint32_t hash = hash_map_hash(key);
     cell *probed = probe(map, hash, key);
     entry *found = find(map, probed, key);
     if (found)
         return &found->pointer;
     if (map->count == map->capacity)
-        return grow(map) ? table_slot(map, key) : NULL;
+        return grow(map) ? hash_map_slot(map, key) : NULL;
     key.bytes = arena_string(map->pool, key);
     entry *added = key.bytes ? add(map, hash, probed, (entry){.key = key}) : NULL;
     return added ? &added->pointer : NULL;
@@ -191,7 +191,7 @@ static size_t height(const branch *top)
     return 1 + (left > right ? left : right);
 }
 
-size_t table_overflow_height(const table *map)
+size_t hash_map_overflow_height(const hash_map *map)
 {
     return height(map->overflow);
 }

@@ -1,23 +1,23 @@
 #include "harness.h"
 
-#include "base/table.h"
+#include "base/hash_map.h"
 
 static span bytes_of(const uint64_t *number)
 {
     return (span){(const char *)number, sizeof *number};
 }
 
-static void put_and_find_all(table *map, const uint64_t *keys, size_t count)
+static void put_and_find_all(hash_map *map, const uint64_t *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const void **slot = table_slot(map, bytes_of(&keys[i]));
+        const void **slot = hash_map_slot(map, bytes_of(&keys[i]));
         assert_non_null(slot);
         assert_null(*slot);
         *slot = &keys[i];
     }
     for (size_t i = 0; i < count; i++) {
-        assert_ptr_equal(table_get(map, bytes_of(&keys[i])), &keys[i]);
-        assert_ptr_equal(*table_slot(map, bytes_of(&keys[i])), &keys[i]);
+        assert_ptr_equal(hash_map_get(map, bytes_of(&keys[i])), &keys[i]);
+        assert_ptr_equal(*hash_map_slot(map, bytes_of(&keys[i])), &keys[i]);
     }
     assert_int_equal(map->count, count);
 }
@@ -30,11 +30,11 @@ static void grows_and_keeps_every_key(void **state)
     for (size_t i = 0; i < COUNT; i++)
         keys[i] = i * 7919;
     arena pool = {0};
-    table map;
-    assert_true(table_init(&map, &pool, 0));
+    hash_map map;
+    assert_true(hash_map_init(&map, &pool, 0));
     put_and_find_all(&map, keys, COUNT);
-    assert_null(table_get(&map, bytes_of(&(uint64_t){1})));
-    assert_null(table_get(&map, SPAN("")));
+    assert_null(hash_map_get(&map, bytes_of(&(uint64_t){1})));
+    assert_null(hash_map_get(&map, SPAN("")));
     arena_free(&pool);
 }
 
@@ -44,18 +44,18 @@ static void colliding_keys_cost_a_logarithm(void **state)
     (void)state;
     enum { COUNT = 128 };
     arena pool = {0};
-    table map;
-    assert_true(table_init(&map, &pool, COUNT));
+    hash_map map;
+    assert_true(hash_map_init(&map, &pool, COUNT));
     uint32_t deciding_bits = map.cell_mask | map.cell_mask << 16;
     uint64_t keys[COUNT + 1];
     uint64_t candidate = 0;
     for (size_t found = 0; found <= COUNT; candidate++)
-        if ((table_hash(bytes_of(&candidate)) & deciding_bits) == 0)
+        if ((hash_map_hash(bytes_of(&candidate)) & deciding_bits) == 0)
             keys[found++] = candidate;
 
     put_and_find_all(&map, keys, COUNT);
-    assert_null(table_get(&map, bytes_of(&keys[COUNT])));
-    assert_in_range(table_overflow_height(&map), 7, 14);
+    assert_null(hash_map_get(&map, bytes_of(&keys[COUNT])));
+    assert_in_range(hash_map_overflow_height(&map), 7, 14);
     arena_free(&pool);
 }
 

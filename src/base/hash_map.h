@@ -13,21 +13,21 @@ typedef struct {
     arena *pool;
     uint32_t *cells; /* at least twice `capacity` of them */
     uint32_t cell_mask;
-    struct table_entry *entries;
+    struct hash_map_entry *entries;
     size_t count, capacity;
-    struct table_branch *overflow;
-} table;
+    struct hash_map_branch *overflow;
+} hash_map;
 
 /* `expected` is a hint that saves growing. Returns false when memory runs out. */
-bool table_init(table *map, arena *pool, size_t expected);
+bool hash_map_init(hash_map *map, arena *pool, size_t expected);
 
 /* Returns NULL if `key` is absent. */
-const void *table_get(const table *map, span key);
+const void *hash_map_get(const hash_map *map, span key);
 
 /* The place of `key`'s pointer, which holds NULL if the key is new, and lasts until the next call.
  * Returns NULL when memory runs out. */
-const void **table_slot(table *map, span key);
+const void **hash_map_slot(hash_map *map, span key);
 
 /* For tests, which choose keys that collide and then look at the cost. */
-uint32_t table_hash(span key);
-size_t table_overflow_height(const table *map);
+uint32_t hash_map_hash(span key);
+size_t hash_map_overflow_height(const hash_map *map);

@@ -38,7 +38,7 @@ static bool is_readable_anyway(const watcher *watch, const decision *answer, con
            may_exist(watch->root, path + 1);
 }
 
-void watch_judge(const watcher *watch, const attempted_access *attempt)
+void watch_explain(const watcher *watch, const attempted_access *attempt)
 {
     const box *self = watch->self;
     if (access_is_standard_device(attempt->path.text) || is_no_news(self, attempt->path.text))

@@ -5,4 +5,4 @@
 #include "model/input.h"
 
 /* Adds TOML to `out`. `sheet_name` may be NULL, for the sheet with the most rows. */
-bool table_draft_policy(const input *source, const char *sheet_name, buffer *out, fault *error);
+bool starter_policy_write(const input *source, const char *sheet_name, buffer *out, fault *error);
