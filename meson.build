@@ -30,7 +30,8 @@ endif
 
 library_deps = []
 command_deps = []
-has_box = get_option('box').require(host_machine.system() == 'linux').allowed()
+is_gate_alone = get_option('gate_alone')
+has_box = get_option('box').require(host_machine.system() == 'linux').allowed() and not is_gate_alone
 packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'minizip', 'zlib', 'yaml-0.1']
 packages += has_box ? ['libseccomp'] : []
 
@@ -51,9 +52,6 @@ foreach name : packages
   library_deps += dependency(name)
   command_deps += dependency(name, static: get_option('archives'))
 endforeach
-
-library_deps += dependency('threads')
-command_deps += dependency('threads')
 
 # libcsv has no pkg-config file.
 library_deps += cc.find_library('csv')
@@ -76,14 +74,40 @@ generated_sources += custom_target(
 )
 
 includes = include_directories('include', 'src')
+compiled_alike = {
+  'include_directories': includes,
+  'dependencies': header_deps,
+  'gnu_symbol_visibility': 'hidden',
+}
+
+# The gate's wing leaves the system layer open. On the plain one, which is compiled with nothing but
+# POSIX in sight, it is a command of its own.
+gate = static_library('gate', gate_sources, arena_source, generated_sources, kwargs: compiled_alike)
+if is_gate_alone or get_option('tests')
+  executable(
+    'vetbox-gate',
+    'cli/gate_commands.c',
+    'cli/main.c',
+    plain_system_sources,
+    c_args: ['-U_GNU_SOURCE', '-D_XOPEN_SOURCE=700'],
+    include_directories: includes,
+    link_with: gate,
+    dependencies: command_deps,
+  )
+endif
+if is_gate_alone
+  subdir_done()
+endif
+
+library_deps += dependency('threads')
+command_deps += dependency('threads')
 core = static_library(
   'core',
-  library_sources,
+  upper_sources,
+  system_sources,
   allocator_source,
-  generated_sources,
-  include_directories: includes,
-  dependencies: header_deps,
-  gnu_symbol_visibility: 'hidden',
+  objects: gate.extract_all_objects(recursive: false),
+  kwargs: compiled_alike,
 )
 if get_option('fuzz')
   subdir('fuzz')
@@ -91,19 +115,11 @@ if get_option('fuzz')
 endif
 
 cli_includes = include_directories('cli')
-cli = static_library(
-  'cli',
-  cli_sources,
-  include_directories: includes,
-  dependencies: header_deps,
-  gnu_symbol_visibility: 'hidden',
-)
-
 vetbox = executable(
   'vetbox',
   'cli/main.c',
   include_directories: includes,
-  link_with: [cli, core],
+  link_with: core,
   dependencies: command_deps,
   install: true,
 )

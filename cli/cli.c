@@ -3,22 +3,10 @@
 #include "arguments.h"
 #include "base/suggest.h"
 #include "base/system/file.h"
-#include "handover.h"
 #include "help.h"
-#include "session.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-const command *const all_commands[] = {
-    &validate_command, &replay_command,
-    &explain_command,  &test_command,
-    &domains_command,  &convert_command,
-    &check_command,    &run_command,
-    &doctor_command,   &init_command,
-    &hook_command,     &mcp_command,
-    &generate_command, NULL,
-};
 
 static exit_code parse_and_run(const command *chosen, char **words, console *io)
 {
@@ -41,6 +29,9 @@ static exit_code parse_and_run(const command *chosen, char **words, console *io)
 
 static exit_code find_and_run(char **words, console *io)
 {
+    exit_code code;
+    if (run_opening_flag(words, io, &code))
+        return code;
     suggestion hint = {.typed = span_of(words[0])};
     for (const command *const *each = all_commands; *each; each++) {
         if (span_is(hint.typed, (*each)->name))
@@ -61,10 +52,6 @@ static exit_code dispatch(char **words, console *io)
         help_add_overview(&io->out.pending, all_commands);
     else if (strcmp(words[0], "--version") == 0)
         buffer_add_string(&io->out.pending, "vetbox " VETBOX_VERSION "\n");
-    else if (strcmp(words[0], SESSION_FLAG) == 0)
-        return session_serve(words[1], io);
-    else if (span_starts_with(span_of(words[0]), SPAN(PLUGINS_FLAG)))
-        return hand_over_to_python(words, io);
     else
         return find_and_run(words, io);
     return EXIT_PASS;

@@ -71,6 +71,9 @@ extern const command generate_command;
 /* Ends with NULL. */
 extern const command *const all_commands[];
 
+/* Handles a line that opens with a flag in place of a command. Returns false for any other. */
+bool run_opening_flag(char **words, console *io, exit_code *code);
+
 /* These add a line for standard error, and return EXIT_ERROR. `file` may be NULL. */
 exit_code console_fault(console *io, const char *file, const fault *error);
 exit_code console_error(console *io, const char *format, ...) PRINTF_LIKE(2);

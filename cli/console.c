@@ -1,8 +1,8 @@
 #include "command.h"
 
+#include "base/environment.h"
 #include "gate/report/report.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 exit_code console_fault(console *io, const char *file, const fault *error)
@@ -29,8 +29,7 @@ void console_flush(console *io)
 
 bool console_has_colour(const console *io)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0) &&
-           isatty(io->out.descriptor);
+    const char *terminal = environment_get(io->environment, "TERM");
+    return !environment_get(io->environment, "NO_COLOR") &&
+           !(terminal && strcmp(terminal, "dumb") == 0) && isatty(io->out.descriptor);
 }

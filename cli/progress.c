@@ -1,7 +1,7 @@
 #include "progress.h"
 
+#include "base/environment.h"
 #include "base/system/file.h"
-#include "base/system/process.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -1,9 +1,13 @@
-# The C tests put an allocator of their own in place of memory.c, and build the arena themselves.
-arena_source = files('base/arena.c')
-allocator_source = files('base/memory.c') + arena_source
-
-library_sources = []
+# The ground and the gate's wing, with their part of the public header.
+gate_sources = []
 generated_sources = []
+
+# The box's wing, and all that knows both wings.
+upper_sources = []
+
+# The C tests build the arena themselves, so that each of its allocations can fail.
+arena_source = files('base/arena.c')
+
 subdir('base')
 subdir('base/system')
 subdir('model')
@@ -20,12 +24,15 @@ subdir('gate/trace')
 subdir('gate/report')
 subdir('gate/validate')
 subdir('gate/replay')
-subdir('box/shell')
-subdir('box/zones')
-subdir('box/commands')
-subdir('box/proxy')
-subdir('box/kernel')
-subdir('run')
-subdir('hook')
-subdir('mcp')
 subdir('api')
+
+if not is_gate_alone
+  subdir('box/shell')
+  subdir('box/zones')
+  subdir('box/commands')
+  subdir('box/proxy')
+  subdir('box/kernel')
+  subdir('run')
+  subdir('hook')
+  subdir('mcp')
+endif

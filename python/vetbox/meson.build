@@ -26,7 +26,7 @@ python.extension_module(
   '_native',
   extension_sources,
   include_directories: [includes, cli_includes],
-  link_with: [cli, core],
+  link_with: core,
   dependencies: [
     python.dependency().as_system(),
     get_option('portable') ? command_deps : library_deps,

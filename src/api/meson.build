@@ -1,10 +1,10 @@
-library_sources += files(
+gate_sources += files(
   'handles.c',
   'policy.c',
   'registry.c',
   'replay.c',
   'report.c',
-  'sandbox.c',
   'submission.c',
   'value.c',
 )
+upper_sources += files('sandbox.c')

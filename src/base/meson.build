@@ -1,10 +1,11 @@
-library_sources += files(
+gate_sources += files(
   'buffer.c',
   'civil.c',
   'date.c',
   'decimal.c',
   'decimal_division.c',
   'digest.c',
+  'environment.c',
   'error.c',
   'hash_map.c',
   'names.c',

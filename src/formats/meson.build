@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'builder.c',
   'decode.c',
   'json_lines.c',

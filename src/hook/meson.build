@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'blocks.c',
   'clients.c',
   'event.c',

@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'capture.c',
   'check_tool.c',
   'methods.c',

@@ -107,10 +107,11 @@ const value *audit_list(audit *context, const value *root, const char *key)
     return NULL;
 }
 
-void auditor_run(const auditor_spec *auditor, const value *root, const param *params,
+void auditor_run(const auditor_spec *auditor, const reading *document, const param *params,
                  finding_stream *stream)
 {
-    audit context = {.spec = auditor, .root = root, .stream = stream};
+    const value *root = &document->root;
+    audit context = {.spec = auditor, .document = document, .root = root, .stream = stream};
     audit_place whole = {root, NULL};
     size_t before = stream->counts.checked + stream->counts.errors;
     if (!auditor->run(root, params, &context) || context.work.failed) {

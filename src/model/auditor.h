@@ -1,14 +1,15 @@
 /* What an auditor is. It knows one domain's shape and looks at the whole document. */
 #pragma once
 
-#include "model/finding.h"
 #include "model/param.h"
+#include "model/reading.h"
 
 typedef struct auditor_spec auditor_spec;
 
 /* What an auditor may use during one audit. */
 typedef struct {
     const auditor_spec *spec; /* its own, which a plugin may have put at the start of more */
+    const reading *document;
     const value *root;
     finding_stream *stream;
     arena scratch;
@@ -62,5 +63,5 @@ void audit_wrong_type(audit *context, audit_place place, const char *name, const
 const value *audit_list(audit *context, const value *root, const char *key);
 
 /* Runs an auditor, and gives finding 000 if it reported nothing. */
-void auditor_run(const auditor_spec *auditor, const value *root, const param *params,
+void auditor_run(const auditor_spec *auditor, const reading *document, const param *params,
                  finding_stream *stream);

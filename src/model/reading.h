@@ -35,6 +35,7 @@ typedef struct {
     value_source source;
     size_t size; /* in bytes, unpacked; a rule's allowance grows with it */
     reading_note *first_note, *last_note;
+    struct schedule *schedule; /* what the tree was made from; NULL unless it is an export */
 } reading;
 
 /* What a user may say about any document. NULL is the default. */

@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'config.c',
   'config_policies.c',
   'config_tables.c',

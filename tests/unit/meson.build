@@ -1,5 +1,8 @@
 cmocka = dependency('cmocka')
-core_without_allocator = core.extract_objects(library_sources, generated_sources)
+core_without_allocator = [
+  gate.extract_objects(gate_sources, generated_sources),
+  core.extract_objects(upper_sources, system_sources),
+]
 
 unit_tests = ['api', 'api_allocation', 'command_allocation', 'hash_map', 'hosts', 'plugin_api', 'position', 'registry']
 
@@ -14,7 +17,6 @@ foreach name : unit_tests
       c_args: name == 'command_allocation' ? '-DARENA_UNPOOLED' : [],
       objects: core_without_allocator,
       include_directories: [includes, cli_includes],
-      link_with: cli,
       dependencies: [cmocka, library_deps, dependency('threads')],
     ),
     workdir: meson.project_source_root(),

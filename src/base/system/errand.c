@@ -1,5 +1,6 @@
 #include "base/system/errand.h"
 
+#include <pthread.h>
 #include <stddef.h>
 
 static void *run(void *context)

@@ -1,8 +1,8 @@
 /* One piece of work that goes on beside its caller's. */
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* A zeroed errand is ready to start. It must stay where it is until it is awaited. */
 typedef struct {

@@ -1,9 +1,6 @@
-library_sources += files(
-  'errand.c',
-  'file.c',
-  'output.c',
-  'pipeline.c',
-  'process.c',
-  'signature.c',
-  'staged_file.c',
-)
+# The C tests put an allocator of their own in place of this one.
+allocator_source = files('memory.c')
+disk_sources = files('file.c', 'output.c', 'staged_file.c')
+
+system_sources = disk_sources + files('errand.c', 'pipeline.c', 'process.c', 'signature.c')
+plain_system_sources = disk_sources + allocator_source + files('plain.c')

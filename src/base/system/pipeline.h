@@ -15,7 +15,7 @@ typedef struct {
 } pipeline;
 
 /* The caller is one of the threads, and there are fewer if no more can be had. Returns false, and
- * does nothing, if memory runs out. */
+ * does nothing, if memory runs out or the system has no threads. */
 bool pipeline_run(const pipeline *stages, size_t threads);
 
 /* How many processors this process may use. */

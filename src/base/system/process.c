@@ -12,15 +12,6 @@
 
 enum { READ_END, WRITE_END };
 
-const char *environment_get(char *const *environment, const char *name)
-{
-    size_t length = strlen(name);
-    for (char *const *each = environment; *each; each++)
-        if (strncmp(*each, name, length) == 0 && (*each)[length] == '=')
-            return (*each)[length + 1] ? *each + length + 1 : NULL;
-    return NULL;
-}
-
 static bool open_pipe(int *ends)
 {
     return pipe(ends) == 0 && fcntl(ends[READ_END], F_SETFD, FD_CLOEXEC) == 0 &&

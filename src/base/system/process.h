@@ -1,6 +1,7 @@
 /* Starting another program and collecting what it says. */
 #pragma once
 
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/path_text.h"
 
@@ -34,6 +35,3 @@ bool process_run(const char *const *words, char *const *environment, int source,
                  process_output *result, fault *error);
 
 void process_output_free(process_output *result);
-
-/* NULL if `environment` lacks the variable, or has it set to nothing. */
-const char *environment_get(char *const *environment, const char *name);

@@ -4,18 +4,10 @@
 #include "base/system/process.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 /* It keeps a signature that the same key made for git or mail from standing for a trace. */
 #define NAMESPACE "vetbox-trace"
-
-signature_path signature_of(const char *trace_path)
-{
-    signature_path path;
-    snprintf(path.text, sizeof path.text, "%s.sig", trace_path);
-    return path;
-}
 
 bool keygen_find(keygen_program *found, char *const *environment, const program_filter *filter,
                  fault *error)

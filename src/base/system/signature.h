@@ -6,12 +6,18 @@
 #include "base/text.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 typedef struct {
     char text[PATH_MAX + sizeof ".sig"];
 } signature_path;
 
-signature_path signature_of(const char *trace_path);
+static inline signature_path signature_of(const char *trace_path)
+{
+    signature_path path;
+    snprintf(path.text, sizeof path.text, "%s.sig", trace_path);
+    return path;
+}
 
 typedef struct {
     path_text path;

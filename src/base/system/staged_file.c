@@ -23,6 +23,16 @@ static int open_nameless(const char *folder)
     return -1;
 }
 
+/* A build without the GNU extensions starts no program that could inherit the file. */
+static int open_with_unique_name(char *pattern)
+{
+#ifdef _GNU_SOURCE
+    return mkostemp(pattern, O_CLOEXEC);
+#else
+    return mkstemp(pattern);
+#endif
+}
+
 bool staged_file_open(staged_file *file, span folder, fault *error)
 {
     *file = (staged_file){.descriptor = -1};
@@ -39,7 +49,7 @@ bool staged_file_open(staged_file *file, span folder, fault *error)
     if (path->failed)
         return fault_out_of_memory(error);
     buffer_string(path);
-    file->descriptor = mkostemp(path->bytes, O_CLOEXEC);
+    file->descriptor = open_with_unique_name(path->bytes);
     file->has_name = file->descriptor >= 0;
     return file->has_name || fault_set(error, "%s", errno_text(errno));
 }

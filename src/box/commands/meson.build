@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'command.c',
   'find.c',
   'folders.c',

@@ -1,5 +1,5 @@
 if has_box
-  library_sources += files(
+  upper_sources += files(
     'command.c',
     'filter.c',
     'furnish.c',
@@ -17,5 +17,5 @@ if has_box
     'watch_explain.c',
   )
 else
-  library_sources += files('unavailable.c')
+  upper_sources += files('unavailable.c')
 endif

@@ -1,5 +1,5 @@
 if has_box
-  library_sources += files(
+  upper_sources += files(
     'client.c',
     'proxy.c',
     'relay.c',

@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'braces.c',
   'compound.c',
   'conditions.c',

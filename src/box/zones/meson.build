@@ -1,4 +1,4 @@
-library_sources += files(
+upper_sources += files(
   'access.c',
   'blocked.c',
   'event_log.c',

@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'acyclic.c',
   'date_order.c',
   'enum.c',

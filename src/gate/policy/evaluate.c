@@ -187,11 +187,12 @@ bool policy_is_ready(const policy *rules, moment as_of, fault *error)
                      rules->waiver_count ? "waivers" : "expressions");
 }
 
-void policy_evaluate(const policy *rules, expr_inputs inputs, finding_stream *stream)
+void policy_evaluate(const policy *rules, const reading *document, expr_inputs inputs,
+                     finding_stream *stream)
 {
     apply_rules(rules, inputs, stream);
     for (size_t i = 0; i < rules->auditor_count; i++)
-        auditor_run(rules->auditors[i].spec, inputs.doc, rules->auditors[i].params, stream);
+        auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
     if (stream->for_plugins.kept)
         stream->for_plugins.release(stream->for_plugins.kept);
     stream->for_plugins = (plugin_memo){0};

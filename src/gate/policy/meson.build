@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'auditors.c',
   'builtins.c',
   'evaluate.c',

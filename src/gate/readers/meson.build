@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'flags.c',
   'read.c',
 )

@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'html_replay.c',
   'html_run.c',
   'json.c',

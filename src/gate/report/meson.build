@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'chart_audit.c',
   'chart_axis.c',
   'chart_budget.c',

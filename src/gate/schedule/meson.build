@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'audit.c',
   'audit_links.c',
   'audit_setting.c',

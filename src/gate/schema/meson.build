@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'assertions.c',
   'combinations.c',
   'compile.c',

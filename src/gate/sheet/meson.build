@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'cells.c',
   'csv_reader.c',
   'headings.c',

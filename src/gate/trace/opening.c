@@ -36,7 +36,7 @@ static void read_name(const value *written, char *name, size_t size)
 }
 
 /* What this passes over is noticed when the record is spelt again. */
-static bool read_options(const value *tree, judging_options *options)
+static bool read_judging_options(const value *tree, judging_options *options)
 {
     const value *written = value_get(tree, SPAN("options"));
     const value *as_of = value_get(written, SPAN("as_of"));
@@ -54,7 +54,7 @@ static bool read_header_fields(trace_reader *in, const value *tree, trace_header
     const value *version = value_get(tree, SPAN("vetbox_version"));
     header->is_run = value_get(value_get(tree, SPAN("options")), SPAN("run"));
     if (!value_is(version, VALUE_TEXT) ||
-        !(header->is_run || read_options(tree, &header->options)) ||
+        !(header->is_run || read_judging_options(tree, &header->options)) ||
         !plugins_read(in, value_get(tree, SPAN("plugins")), &in->pool, &header->plugins))
         return false;
     header->version = value_span(version);
@@ -172,7 +172,7 @@ bool opening_read(trace_reader *in, const registry *known, trace_opening *openin
 bool opening_read_output(trace_reader *in, span file, trace_opening *opening)
 {
     buffer ours = {0};
-    bool has_options = read_options(reader_tree(in), &opening->options);
+    bool has_options = read_judging_options(reader_tree(in), &opening->options);
     record_add_output(&ours, file, &opening->options);
     if (!is_spelt_as(in, &ours) || !has_options)
         return diverge(in->found, DIVERGED_RESULT, in->number + reader_at_end(in),

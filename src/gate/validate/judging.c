@@ -41,6 +41,6 @@ void judge_document(judging *job, reading *document, arena *pool)
     stream_set_values(job->stream, document->source);
     waivers_turn_to(&job->waivers, inputs);
     report_notes(job->stream, document);
-    policy_evaluate(job->rules, inputs, job->stream);
+    policy_evaluate(job->rules, document, inputs, job->stream);
     stream_show_judged(job->stream, inputs.doc);
 }

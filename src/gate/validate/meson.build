@@ -1,4 +1,4 @@
-library_sources += files(
+gate_sources += files(
   'batch.c',
   'document.c',
   'judging.c',

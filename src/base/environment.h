@@ -1,0 +1,5 @@
+/* Variables, from a list that the caller hands over. The library never reads its own. */
+#pragma once
+
+/* NULL if `environment` lacks the variable, or has it set to nothing. */
+const char *environment_get(char *const *environment, const char *name);
