@@ -15,7 +15,7 @@ typedef int exit_code;
 typedef struct {
     const char *name;  /* "--policy" */
     const char *value; /* "POLICY", or NULL for a switch */
-    const char *help;
+    const char *help;  /* if NULL, the choices are listed */
     const char *short_name;
     bool required;
     bool repeats;
@@ -50,6 +50,7 @@ typedef struct {
     exit_code misuse_code; /* if not EXIT_ERROR */
     const option_spec *options;
     const char *details;
+    bool lists_readers; /* after the details */
     const char *example;
     exit_code (*run)(const arguments *given, console *io);
 } command;

@@ -58,7 +58,17 @@ static void add_option(buffer *out, const option_spec *option)
         buffer_add_string(out, " \\fI");
         add_text(out, span_of(option->value));
     }
-    add_line(out, "\\fR\n", option->help);
+    add_line(out, "\\fR\n", help_of_option(option).text);
+}
+
+static void add_readers(buffer *out)
+{
+    buffer_add_string(out, ".PP\ninput formats:\n");
+    for (const input_format *format = input_formats; format->name; format++) {
+        buffer_printf(out, ".TP\n.B %s\n\\&", format->name);
+        help_add_extensions(out, format);
+        buffer_add_byte(out, '\n');
+    }
 }
 
 static void add_command(buffer *out, const command *chosen)
@@ -70,6 +80,8 @@ static void add_command(buffer *out, const command *chosen)
     out->failed |= usage.failed;
     buffer_free(&usage);
     add_line(out, ".PP\n", chosen->details);
+    if (chosen->lists_readers)
+        add_readers(out);
     for (const option_spec *option = chosen->options; option->name; option++)
         add_option(out, option);
     add_line(out, ".TP\nExample:\n", chosen->example);

@@ -1,5 +1,7 @@
 #include "generate.h"
 
+#include "help.h"
+
 /* For the inside of single quotes, where _arguments also gives a meaning to brackets and colons. */
 static void add_text(buffer *out, const char *text)
 {
@@ -35,7 +37,7 @@ static void add_option(buffer *out, const option_spec *option, const char *name)
 {
     buffer_printf(out, " \\\n        '%s%s%s[", option->repeats ? "*" : "", name,
                   option->value && name[1] == '-' ? "=" : "");
-    add_text(out, option->help);
+    add_text(out, help_of_option(option).text);
     buffer_add_byte(out, ']');
     if (option->value)
         add_value(out, option);

@@ -1,5 +1,7 @@
 #include "help.h"
 
+#include <stdio.h>
+
 enum { HELP_COLUMN = 22 };
 
 void help_add_overview(buffer *out, const command *const *commands)
@@ -39,6 +41,36 @@ void help_add_usage(buffer *out, const command *chosen)
     buffer_add_string(out, chosen->runs_program ? " [-- PROGRAM ARG...]\n" : "\n");
 }
 
+shown help_of_option(const option_spec *option)
+{
+    shown help;
+    snprintf(help.text, sizeof help.text, "%s", option->help ? option->help : option->choice(0));
+    for (size_t i = 1; !option->help && option->choice(i); i++) {
+        size_t used = strlen(help.text);
+        snprintf(help.text + used, sizeof help.text - used, "%s%s",
+                 option->choice(i + 1) ? ", " : " or ", option->choice(i));
+    }
+    return help;
+}
+
+void help_add_extensions(buffer *out, const input_format *format)
+{
+    for (const char *const *each = format->extensions; *each; each++)
+        buffer_printf(out, "%s.%s", each == format->extensions ? "" : ", ", *each);
+    if (format->description)
+        buffer_printf(out, ": %s", format->description);
+}
+
+static void add_readers(buffer *out)
+{
+    buffer_add_string(out, "\ninput formats:\n");
+    for (const input_format *format = input_formats; format->name; format++) {
+        buffer_printf(out, "  %-7s ", format->name);
+        help_add_extensions(out, format);
+        buffer_add_byte(out, '\n');
+    }
+}
+
 static void add_option_help(buffer *out, const option_spec *option)
 {
     size_t start = out->length;
@@ -48,13 +80,16 @@ static void add_option_help(buffer *out, const option_spec *option)
     add_option(out, option);
     size_t width = out->length - start;
     buffer_repeat(out, ' ', width + 2 < HELP_COLUMN ? HELP_COLUMN - width : 2);
-    buffer_printf(out, "%s\n", option->help);
+    buffer_printf(out, "%s\n", help_of_option(option).text);
 }
 
 void help_add_command(buffer *out, const command *chosen)
 {
     help_add_usage(out, chosen);
-    buffer_printf(out, "\n%s\n\noptions:\n", chosen->details);
+    buffer_printf(out, "\n%s\n", chosen->details);
+    if (chosen->lists_readers)
+        add_readers(out);
+    buffer_add_string(out, "\noptions:\n");
     for (const option_spec *option = chosen->options; option->name; option++)
         add_option_help(out, option);
     add_option_help(out, &(option_spec){"--help", .short_name = "-h", .help = "show this help"});

@@ -128,13 +128,24 @@ static bool write_starter(const char *name, buffer *starter, console *io)
     return false;
 }
 
-static bool check_is_table(const input *source, fault *error)
+static bool make_starter(const input *source, const char *sheet_name, buffer *starter, fault *error)
 {
-    return input_format_is_table(source->format) ||
-           fault_set(error,
-                     "only a CSV file or a workbook needs a mapping, and this would be read as %s; "
-                     "if it is a table, give --input-format csv",
-                     input_format_name(source->format));
+    const input_format *format = input_format_of(source);
+    if (format->family != FAMILY_SHEET)
+        return fault_set(
+            error,
+            "only a CSV file or a workbook needs a mapping, and this would be read as %s; "
+            "if it is a table, give --input-format csv",
+            format->name);
+    if (source->unreadable)
+        return fault_set(error, "%s", source->unreadable);
+    arena pool = {0};
+    static const table_mapping no_mapping;
+    read_options unmapped = {.encoding = source->encoding, .mapping = &no_mapping};
+    const workbook *book = format->read_cells(input_bytes(source), unmapped, &pool, error);
+    bool ok = book && starter_policy_write(source, book, sheet_name, starter, error);
+    arena_free(&pool);
+    return ok;
 }
 
 static exit_code start_from(const arguments *given, console *io)
@@ -145,8 +156,7 @@ static exit_code start_from(const arguments *given, console *io)
         return console_fault(io, NULL, &error);
     input source = input_as_flagged(ROLE_DOCUMENT, given->options[FROM], flags);
     buffer starter = {0};
-    bool ok = check_is_table(&source, &error) &&
-              starter_policy_write(&source, given->options[SHEET], &starter, &error);
+    bool ok = make_starter(&source, given->options[SHEET], &starter, &error);
     if (!ok)
         console_fault(io, input_label(&source), &error);
     ok = ok && write_starter(given->options[OUTPUT] ? given->options[OUTPUT] : "policy.toml",

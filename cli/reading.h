@@ -6,11 +6,11 @@
 /* clang-format off */
 static inline const char *input_format_at(size_t index)
 {
-    return index <= FORMAT_MSPDI ? input_format_name((input_format)index) : NULL;
+    return input_formats[index].name;
 }
 
 #define INPUT_FORMAT_OPTION \
-    {"--input-format", "FORMAT", .help = "json, toml, yaml, jsonl, reply, csv, xlsx, xer or mspdi", .choice = input_format_at}
+    {"--input-format", "FORMAT", .choice = input_format_at}
 #define ENCODING_OPTION \
     {"--encoding", "NAME", .help = "the text's encoding, as in windows-1252 or utf-16"}
 #define PROJECT_OPTION \

@@ -199,10 +199,10 @@ const command validate_command = {
     .operand = "DOC",
     .takes_many = true,
     .options = options,
-    .details = "Checks each document against the policy. The extension picks the reader: .json,\n"
-               ".toml, .yaml, .jsonl, .md (a model's reply), .csv, .xlsx, .xer (P6) or .xml (MS\n"
-               "Project). Any other is JSON, and so is -, standard input. Exits 0 on a pass, 1 on\n"
-               "a fail and 2 on an error; with several documents the worst one counts.",
+    .details = "Checks each document against the policy. The extension picks the input format.\n"
+               "Any other is JSON, and so is -, standard input. Exits 0 on a pass, 1 on a fail\n"
+               "and 2 on an error; with several documents the worst one counts.",
+    .lists_readers = true,
     .example = "vetbox validate schedule.json --policy builtin:schedule --trace run.jsonl",
     .run = run,
 };

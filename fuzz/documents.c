@@ -19,7 +19,7 @@ static const char *const for_trees[] = {
 
 static const char *const for_schedules[] = {"builtin:schedule", "builtin:dcma14"};
 
-static const char *const for_tables[] = {
+static const char *const for_sheets[] = {
     "builtin:budget",          "builtin:safety_audit", "builtin:corrective_actions",
     "builtin:earned_value",    "builtin:estimate",     "builtin:osha_300a",
     "builtin:pay_application", "builtin:schedule",
@@ -56,41 +56,28 @@ static bool read_all(const input *source, const loaded_policy *loaded)
     return is_sound;
 }
 
-static void read_and_judge(const char *name, span bytes, const char *policy_path, size_t variant)
+/* The length picks among the policies, so that a plain file can serve as a seed. */
+static void read_and_judge(const input_format *format, span bytes)
 {
-    const loaded_policy *loaded = fuzz_policy(policy_path);
-    input document = input_from_bytes(ROLE_DOCUMENT, span_of(name), bytes);
-    input baseline = input_from_bytes(ROLE_BASELINE, span_of(name), bytes);
+    static const struct {
+        const char *const *paths;
+        size_t count;
+    } policies[] = {
+        [FAMILY_TREE] = {for_trees, COUNT_OF(for_trees)},
+        [FAMILY_SHEET] = {for_sheets, COUNT_OF(for_sheets)},
+        [FAMILY_SCHEDULE] = {for_schedules, COUNT_OF(for_schedules)},
+    };
+    size_t count = policies[format->family].count;
+    size_t variant = bytes.length / count;
+    const loaded_policy *loaded = fuzz_policy(policies[format->family].paths[bytes.length % count]);
+    input document = input_from_bytes(ROLE_DOCUMENT, SPAN("d"), bytes);
+    input baseline = input_from_bytes(ROLE_BASELINE, SPAN("b"), bytes);
+    document.format = baseline.format = format;
     submission work = {.document = &document, .baseline = variant % 7 ? NULL : &baseline};
     bool is_sound = read_all(&document, loaded);
     DEMAND(fuzz_judge(loaded, work, variant) == VERDICT_ERROR || is_sound);
     input_free(&document);
     input_free(&baseline);
-}
-
-/* The length picks among the policies, so that a plain file can serve as a seed. */
-#define READ_AND_JUDGE(name, bytes, policies)                                                      \
-    read_and_judge(name, bytes, (policies)[(bytes).length % COUNT_OF(policies)],                   \
-                   (bytes).length / COUNT_OF(policies))
-
-void fuzz_json(span bytes)
-{
-    READ_AND_JUDGE("d.json", bytes, for_trees);
-}
-
-void fuzz_toml(span bytes)
-{
-    READ_AND_JUDGE("d.toml", bytes, for_trees);
-}
-
-void fuzz_yaml(span bytes)
-{
-    READ_AND_JUDGE("d.yaml", bytes, for_trees);
-}
-
-void fuzz_reply(span bytes)
-{
-    READ_AND_JUDGE("d.md", bytes, for_trees);
 }
 
 /* An input is smaller than the piece that one thread takes, so blank lines set its copies apart. */
@@ -111,32 +98,17 @@ static void judge_on_threads(span bytes)
     buffer_free(&lines);
 }
 
-void fuzz_jsonl(span bytes)
+/* A change to compressed bytes dies at the checksum. So for a binary format, an input that starts
+ * with a NUL holds the plain parts of an archive, which are packed here. */
+void fuzz_reader(const input_format *format, span bytes)
 {
-    READ_AND_JUDGE("d.jsonl", bytes, for_trees);
-    if (bytes.length % 8 == 0)
-        judge_on_threads(bytes);
-}
-
-void fuzz_xer(span bytes)
-{
-    READ_AND_JUDGE("d.xer", bytes, for_schedules);
-}
-
-void fuzz_mspdi(span bytes)
-{
-    READ_AND_JUDGE("d.xml", bytes, for_schedules);
-}
-
-/* A change to compressed bytes dies at the checksum. So after a NUL come the plain parts of a
- * workbook, which are packed here. */
-void fuzz_table(span bytes)
-{
-    if (span_starts_with(bytes, SPAN("\0"))) {
+    if (format->is_binary && span_starts_with(bytes, SPAN("\0"))) {
         buffer archive = fuzz_zip((span){bytes.bytes + 1, bytes.length - 1});
-        READ_AND_JUDGE("d.xlsx", buffer_span(&archive), for_tables);
+        read_and_judge(format, buffer_span(&archive));
         buffer_free(&archive);
-    } else {
-        READ_AND_JUDGE(span_starts_with(bytes, SPAN("PK")) ? "d.xlsx" : "d.csv", bytes, for_tables);
+        return;
     }
+    read_and_judge(format, bytes);
+    if (input_format_has_lines(format) && bytes.length % 8 == 0)
+        judge_on_threads(bytes);
 }

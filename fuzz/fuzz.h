@@ -30,14 +30,7 @@ verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)
 /* A file in the folder that VETBOX_FUZZ_SCRATCH names. The result lasts until the next call. */
 const char *fuzz_scratch_path(const char *name);
 
-void fuzz_json(span bytes);
-void fuzz_toml(span bytes);
-void fuzz_yaml(span bytes);
-void fuzz_reply(span bytes);
-void fuzz_jsonl(span bytes);
-void fuzz_xer(span bytes);
-void fuzz_mspdi(span bytes);
-void fuzz_table(span bytes);
+void fuzz_reader(const input_format *format, span bytes);
 void fuzz_expression(span bytes);
 void fuzz_schema(span bytes);
 void fuzz_policy_text(span bytes);

@@ -2,23 +2,28 @@
 #include "fuzz.h"
 
 #include "gate/expr/expr.h"
+#include "gate/policy/derived_values.h"
 
-static void start_run(expr_run *run)
+static void start_run(expr_run *run, arena *pool)
 {
-    const reading *sample = fuzz_sample();
-    expr_run_start(run, (expr_inputs){.doc = &sample->root, .size = sample->size});
+    reading *sample = arena_alloc(pool, sizeof *sample);
+    derivation *derived = arena_alloc(pool, sizeof *derived);
+    DEMAND(sample && derived);
+    *sample = *fuzz_sample();
+    *derived = (derivation){sample, .pool = pool};
+    expr_run_start(run, (expr_inputs){.derived = derived, .size = sample->size});
 }
 
 static outcome test_and_explain(span text, const value *self, arena *pool)
 {
     fault error;
-    expr_compiler compiler = {.pool = pool, .error = &error};
+    expr_compiler compiler = {.pool = pool, .error = &error, .derived = derived_values};
     const expr *compiled = expr_compile(&compiler, text);
     if (!compiled)
         return OUTCOME_ERROR;
     expr_run run;
     buffer shown = {0};
-    start_run(&run);
+    start_run(&run, pool);
     expr_add_source(&shown, compiled);
     outcome result = expr_test(compiled, self, NULL, &run);
     if (result == OUTCOME_NOT_OK)
@@ -32,13 +37,13 @@ static outcome test_and_explain(span text, const value *self, arena *pool)
 static void fill_template(span text, const value *self, arena *pool)
 {
     fault error;
-    expr_compiler compiler = {.pool = pool, .error = &error};
+    expr_compiler compiler = {.pool = pool, .error = &error, .derived = derived_values};
     const expr_template *compiled = expr_compile_template(&compiler, text);
     if (!compiled)
         return;
     expr_run run;
     buffer shown = {0};
-    start_run(&run);
+    start_run(&run, pool);
     expr_fill(compiled, self, NULL, &run, &shown);
     DEMAND(text_valid_length(buffer_span(&shown)) == shown.length);
     buffer_free(&shown);

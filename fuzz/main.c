@@ -1,4 +1,5 @@
-/* One program holds every target, so that the library is linked once. VETBOX_FUZZ_TARGET picks. */
+/* One program holds every target, so that the library is linked once. VETBOX_FUZZ_TARGET picks one.
+ * Each row of the table of readers is a target, and so is each of the other parsers listed here. */
 #include "fuzz.h"
 
 #include <limits.h>
@@ -8,32 +9,46 @@
 static const struct {
     const char *name;
     void (*run)(span bytes);
-} targets[] = {
-    {"json", fuzz_json},     {"toml", fuzz_toml},
-    {"yaml", fuzz_yaml},     {"reply", fuzz_reply},
-    {"jsonl", fuzz_jsonl},   {"xer", fuzz_xer},
-    {"mspdi", fuzz_mspdi},   {"table", fuzz_table},
-    {"schema", fuzz_schema}, {"expression", fuzz_expression},
-    {"shell", fuzz_shell},   {"policy", fuzz_policy_text},
-    {"trace", fuzz_trace},
+} other_parsers[] = {
+    {"schema", fuzz_schema},      {"expression", fuzz_expression}, {"shell", fuzz_shell},
+    {"policy", fuzz_policy_text}, {"trace", fuzz_trace},
 #ifdef FUZZ_HAS_BOX
     {"proxy", fuzz_proxy},
 #endif
 };
 
-static void (*chosen)(span bytes);
+static const input_format *chosen_reader;
+static void (*chosen_parser)(span bytes);
 static const char *scratch;
+
+/* One target on each line. A reader's name is followed by its extensions. */
+static void list_targets(void)
+{
+    for (const input_format *format = input_formats; format->name; format++) {
+        fputs(format->name, stdout);
+        for (const char *const *extension = format->extensions; *extension; extension++)
+            printf(" %s", *extension);
+        putchar('\n');
+    }
+    for (size_t i = 0; i < COUNT_OF(other_parsers); i++)
+        puts(other_parsers[i].name);
+}
 
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count;
     (void)arguments;
     const char *name = getenv("VETBOX_FUZZ_TARGET");
+    if (!name) {
+        list_targets();
+        exit(0);
+    }
     scratch = getenv("VETBOX_FUZZ_SCRATCH");
-    for (size_t i = 0; name && i < COUNT_OF(targets); i++)
-        if (strcmp(name, targets[i].name) == 0)
-            chosen = targets[i].run;
-    if (chosen && scratch)
+    chosen_reader = input_format_named(span_of(name));
+    for (size_t i = 0; i < COUNT_OF(other_parsers); i++)
+        if (strcmp(name, other_parsers[i].name) == 0)
+            chosen_parser = other_parsers[i].run;
+    if ((chosen_reader || chosen_parser) && scratch)
         return 0;
     fputs("error: no such target; start this program through fuzz/run.py\n", stderr);
     exit(2);
@@ -41,7 +56,11 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
-    chosen((span){(const char *)bytes, length});
+    span tried = {(const char *)bytes, length};
+    if (chosen_reader)
+        fuzz_reader(chosen_reader, tried);
+    else
+        chosen_parser(tried);
     return 0;
 }
 

@@ -9,14 +9,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seeds import ROOT, SEEDS, SOURCES, words_in
+from seeds import ROOT, SOURCES, Seeds, seeds_of, words_in
 
 LONGEST_INPUT = 32 << 10
 QUICK_SEEDS, QUICK_RUNS = 50, 100
 
 
-def write_seeds(target: str, folder: Path, most: int | None) -> int:
-    fitting = (seed for seed in SEEDS[target]() if len(seed) <= LONGEST_INPUT)
+def list_targets(build: Path) -> dict[str, list[str]]:
+    """Each target that the program has, with its extensions if it is a reader."""
+    listing = subprocess.check_output([build / "fuzz/fuzz"], text=True)
+    return {name: extensions for name, *extensions in map(str.split, listing.splitlines())}
+
+
+def write_seeds(offered: Seeds, folder: Path, most: int | None) -> int:
+    fitting = (seed for seed in offered if len(seed) <= LONGEST_INPUT)
     seeds = sorted({hashlib.sha256(seed).hexdigest(): seed for seed in fitting}.items())[:most]
     folder.mkdir()
     for name, seed in seeds:
@@ -34,7 +40,10 @@ def inputs_and_duration(target: str, options: argparse.Namespace, scratch: Path)
     if options.input:
         return [str(options.input.resolve())]
     seeds = scratch / "seeds"
-    count = write_seeds(target, seeds, QUICK_SEEDS if options.quick else None)
+    offered = seeds_of(target, list_targets(options.build)[target])
+    count = write_seeds(offered, seeds, QUICK_SEEDS if options.quick else None)
+    if count == 0:
+        sys.exit(f"{target} has no seed; put a small file of its kind in fuzz/seeds")
     if options.quick:
         return [str(seeds), "-seed=1", "-reload=0", f"-runs={count + QUICK_RUNS}"]
     corpus = options.build / "corpus" / target
@@ -69,15 +78,16 @@ def holds(target: str, options: argparse.Namespace) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=lambda name: Path(name).resolve())
-    parser.add_argument("targets", nargs="*", help=f"default: {' '.join(SEEDS)}")
+    parser.add_argument("targets", nargs="*", help="default: every one")
     parser.add_argument("--seconds", type=int, default=300, help="for each target")
     parser.add_argument("--quick", action="store_true", help="a few runs from a fixed seed")
     parser.add_argument("--input", type=Path, help="only try this file")
     options = parser.parse_intermixed_args()
-    if unknown := set(options.targets) - set(SEEDS):
-        parser.error(f"no such target: {' '.join(unknown)}")
+    known = list_targets(options.build)
+    if unknown := set(options.targets) - set(known):
+        parser.error(f"no such target: {' '.join(unknown)}; there are {' '.join(known)}")
     (options.build / "found").mkdir(exist_ok=True)
-    results = [holds(target, options) for target in options.targets or SEEDS]
+    results = [holds(target, options) for target in options.targets or known]
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1
 

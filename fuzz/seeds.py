@@ -73,8 +73,8 @@ def schemas() -> Seeds:
                 yield f"{json.dumps(group['schema'])}\0{json.dumps(case['data'])}".encode()
 
 
-def tables() -> Seeds:
-    yield from files("*.csv", "*.xlsx")
+def workbooks() -> Seeds:
+    yield from files("*.xlsx")
     for path in paths("*.xlsx"):
         with zipfile.ZipFile(path) as book:
             yield b"".join(b"\0%s\0%s" % (n.encode(), book.read(n)) for n in book.namelist())
@@ -106,24 +106,27 @@ SOURCES = {
     "shell": ["box/shell/*", "box/commands/*"],
     "xer": ["gate/schedule/xer*"],
     "mspdi": ["gate/schedule/mspdi*"],
-    "table": ["gate/sheet/*"],
+    "csv": ["gate/sheet/*"],
+    "xlsx": ["gate/sheet/*"],
     "trace": ["gate/trace/*", "gate/replay/*"],
     "policy": ["gate/policy/*", "gate/checks/*"],
 }
 
+# A reader that is not listed starts from the files that have its extensions.
 SEEDS: dict[str, Callable[[], Seeds]] = {
-    "json": lambda: files("*.json"),
-    "toml": lambda: files("*.toml"),
     "expression": expressions,
     "schema": schemas,
     "shell": lambda: entries("commands/*.txt"),
     "xer": schedules_xer,
     "mspdi": lambda: cut(files("*.xml"), b"<Task>", b"</Tasks></Project>"),
-    "table": tables,
+    "xlsx": workbooks,
     "proxy": lambda: entries("requests.txt"),
     "trace": lambda: files("*.jsonl"),
     "yaml": lambda: files("*.yaml", "*_bad.json"),
-    "reply": lambda: files("*.md"),
     "jsonl": lambda: files("plans.jsonl", "repeated_key.jsonl"),
     "policy": small_policies,
 }
+
+
+def seeds_of(target: str, extensions: list[str]) -> Seeds:
+    return SEEDS[target]() if target in SEEDS else files(*(f"*.{each}" for each in extensions))

@@ -142,7 +142,7 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
 {
     const char *path = given[PATH].text.bytes;
     const char *format_name = given[FORMAT].text.bytes;
-    input_format format = FORMAT_JSON;
+    const input_format *format = NULL;
     path_text resolved;
     if (!path == !given[TEXT].text.bytes)
         return fault_set(error, "give either path or text");
@@ -150,8 +150,9 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
         given[AS_OF].text.bytes ? moment_parse_plain_day(given[AS_OF].text) : (moment){0};
     if (given[AS_OF].text.bytes && !as_of.is_valid)
         return fault_set(error, "as_of must be a date, written YYYY-MM-DD");
-    if ((format_name && !input_format_choose(format_name, &format, error)) ||
-        (path && !scope_resolve(scope, path, &resolved, error)))
+    if (format_name)
+        format = input_format_choose(format_name, error);
+    if ((format_name && !format) || (path && !scope_resolve(scope, path, &resolved, error)))
         return false;
     const gated_output *declared = path ? scope_find_output(scope, resolved.text) : NULL;
     const char *policy_path = given[POLICY].text.bytes;
@@ -164,7 +165,7 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
                         scope->setting->known);
     input document = path ? read_file(path, resolved.text)
                           : input_from_bytes(ROLE_DOCUMENT, SPAN("text"), given[TEXT].text);
-    document.format = format_name ? format : document.format;
+    document.format = format;
     judge(&loaded, (submission){.document = &document, .as_of = as_of}, result);
     input_free(&document);
     loaded_policy_free(&loaded);

@@ -15,10 +15,6 @@ static input start(input_role role, span path)
     in.path = arena_string(&in.strings, path);
     if (!in.path)
         return (input){.role = role, .path = "?", .unreadable = OUT_OF_MEMORY};
-    if (role == ROLE_POLICY || role == ROLE_PARENT)
-        in.format = FORMAT_TOML;
-    else
-        input_format_of_path(in.path, &in.format);
     return in;
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "model/format.h"
 
 /* What names a policy that is compiled in, in place of a file. */
 #define BUNDLED_PREFIX "builtin:"
@@ -15,10 +14,13 @@ typedef enum { ROLE_DOCUMENT, ROLE_POLICY, ROLE_PARENT, ROLE_SCHEMA, ROLE_BASELI
 typedef struct {
     input_role role;
     const char *path; /* as the user gave it; "-" is standard input */
-    input_format format;
-    const char *encoding, *project; /* as the user asked; borrowed, and each may be NULL */
-    buffer contents;                /* followed by a NUL */
-    const char *unreadable;         /* if set, why there are no contents */
+
+    /* How the user asked for it to be read. These are borrowed, and each may be NULL. */
+    const struct input_format *format;
+    const char *encoding, *project;
+
+    buffer contents;        /* followed by a NUL */
+    const char *unreadable; /* if set, why there are no contents */
     arena strings;
 
     bool has_rest; /* `contents` is only the start of a stream, */

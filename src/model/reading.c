@@ -1,5 +1,12 @@
 #include "model/reading.h"
 
+const char *format_family_name(format_family family)
+{
+    static const char *const names[] = {
+        [FAMILY_TREE] = "tree", [FAMILY_SHEET] = "sheet", [FAMILY_SCHEDULE] = "schedule"};
+    return names[family];
+}
+
 bool reading_add_note(reading *self, arena *pool, note_kind kind, size_t offset, const char *format,
                       ...)
 {

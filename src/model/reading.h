@@ -30,8 +30,14 @@ typedef struct reading_note {
     const char *message;
 } reading_note;
 
+/* What sort of document a format holds. Rules see its name as `family`. */
+typedef enum { FAMILY_TREE, FAMILY_SHEET, FAMILY_SCHEDULE } format_family;
+
+const char *format_family_name(format_family family);
+
 typedef struct {
     value root;
+    format_family family;
     value_source source;
     size_t size; /* in bytes, unpacked; a rule's allowance grows with it */
     reading_note *first_note, *last_note;
@@ -42,7 +48,8 @@ typedef struct {
 typedef struct {
     const char *encoding;
     const char *project;
-    bool may_lack_project; /* the whole file is then read */
+    bool may_lack_project;               /* the whole file is then read */
+    const struct table_mapping *mapping; /* a sheet cannot be read without one */
 } read_options;
 
 /* Returns false when memory runs out. */

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 from expression_model import Generator, NoValueError, random_row
-from support import check, heading, outcomes, rule, toml_value, validate, vetbox, write
+from support import EXAMPLES, check, heading, outcomes, rule, toml_value, validate, vetbox, write
 
 NODE = {
     "n": 7,
@@ -329,3 +329,16 @@ def test_a_long_number_is_an_error_only_where_it_is_used():
     nodes = ['{"n": %s, "m": 1}' % ("9" * digits) for digits in (38, 39)]
     assert outcomes("expr", nodes, expr="self.n > 0") == [True, "error"]
     assert outcomes("expr", nodes, expr="has(self.n) && self.m > 0") == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "family"),
+    [("budget_good.json", "tree"), ("budget_good.csv", "sheet"), ("schedule_good.xer", "schedule")],
+)
+def test_a_rule_can_ask_for_the_family_of_the_file(name, family):
+    policy = '[policy]\nname = "p"\nextends = "builtin:budget"\n' + "".join(
+        rule("expr", each, expr=f"family == '{each}'") for each in ("tree", "sheet", "schedule")
+    )
+    report = vetbox("validate", EXAMPLES / name, "--policy", write("p.toml", policy), "--json")
+    held = {each["rule_id"] for each in report.findings if each["ok"]}
+    assert held & {"tree", "sheet", "schedule"} == {family}

@@ -4,7 +4,17 @@ core_without_allocator = [
   core.extract_objects(upper_sources, system_sources),
 ]
 
-unit_tests = ['api', 'api_allocation', 'command_allocation', 'hash_map', 'hosts', 'plugin_api', 'position', 'registry']
+unit_tests = [
+  'api',
+  'api_allocation',
+  'command_allocation',
+  'hash_map',
+  'hosts',
+  'plugin_api',
+  'position',
+  'readers',
+  'registry',
+]
 
 foreach name : unit_tests
   test(

@@ -22,12 +22,18 @@ static bool missing_key(expr_run *run, const expr *node, const datum *object, co
                     datum_show(key).text, suggestion_nearest(&hint).text);
 }
 
+static bool is_absent(expr_run *run, const derived_spec *spec)
+{
+    const value *result = NULL;
+    return !run->inputs.derived ||
+           (derived_get(run->inputs.derived, spec, &result, &run->error) && !result);
+}
+
 static bool evaluate_holder(expr_run *run, const expr *holder, datum *object)
 {
-    if (holder->kind == EXPR_BASELINE && !run->inputs.baseline)
-        return run_fail(run, NULL,
-                        "there is no baseline; give one with --baseline FILE, or add needs = "
-                        "\"baseline != null\" to the rule");
+    if (holder->kind == EXPR_DERIVED && holder->derived->when_absent &&
+        is_absent(run, holder->derived))
+        return run_fail(run, NULL, "%s", holder->derived->when_absent);
     return evaluate_as(run, holder, DATUM_OBJECT, object);
 }
 

@@ -118,6 +118,15 @@ static bool evaluate_as_of(expr_run *run, datum *out)
     return out->date.is_valid || run_fail(run, NULL, "as_of is not set");
 }
 
+static bool evaluate_derived(expr_run *run, const derived_spec *spec, datum *out)
+{
+    const value *result = NULL;
+    if (!run->inputs.derived || derived_get(run->inputs.derived, spec, &result, &run->error))
+        return datum_read(run, result, spec->has_document_offsets, out);
+    run->at = NULL;
+    return run->error.kind == FAULT_OUT_OF_MEMORY && run_out_of_memory(run);
+}
+
 bool evaluate(expr_run *run, const expr *node, datum *out)
 {
     if (!run_spend(run, 1))
@@ -132,14 +141,12 @@ bool evaluate(expr_run *run, const expr *node, datum *out)
         return datum_read(run, run->self, true, out);
     case EXPR_PARENT:
         return datum_read(run, run->parent, true, out);
-    case EXPR_DOC:
-        return datum_read(run, run->inputs.doc, true, out);
-    case EXPR_BASELINE:
-        return datum_read(run, run->inputs.baseline, false, out);
+    case EXPR_DERIVED:
+        return evaluate_derived(run, node->derived, out);
     case EXPR_AS_OF:
         return evaluate_as_of(run, out);
     case EXPR_FORMAT:
-        return datum_set_text(out, span_of(input_format_name(run->inputs.format)));
+        return datum_set_text(out, span_of(run->inputs.format ? run->inputs.format : "json"));
     case EXPR_ITEM:
         *out = *run->items[node->depth];
         return true;

@@ -5,17 +5,20 @@
 #include "base/decimal.h"
 #include "base/hash_map.h"
 #include "base/regex.h"
-#include "model/finding.h"
+#include "model/derived.h"
 
 /* Both live in the compiler's pool, point into their text and never change. */
 typedef struct expr expr;
 typedef struct expr_template expr_template;
 
-/* Set the first three. One compiler serves any number of expressions. */
+/* One compiler serves any number of expressions. The caller sets all that stands above
+ * `error_offset`. */
 typedef struct expr_compiler {
-    const value *vars; /* the policy's [vars] table, or NULL */
+    const value *vars;                  /* the policy's [vars] table, or NULL */
+    const derived_spec *const *derived; /* the values that expressions may name; ends with NULL */
     arena *pool;
     fault *error;
+
     size_t error_offset; /* into the text that was refused */
     bool uses_as_of;     /* in any expression so far */
 } expr_compiler;
@@ -27,13 +30,12 @@ const expr_template *expr_compile_template(expr_compiler *compiler, span text);
 /* Adds the expression as it was written, escaped and on one line. */
 void expr_add_source(buffer *out, const expr *compiled);
 
-/* What the names other than `self` and `parent` stand for. NULL is null. */
+/* What the names other than `self` and `parent` stand for. */
 typedef struct {
-    const value *doc;
-    const value *baseline;
+    derivation *derived; /* NULL while a document is being read; its values are then all null */
     moment as_of;
-    input_format format;
-    size_t size; /* the bytes of both documents, with which the allowance of steps grows */
+    const char *format; /* its name */
+    size_t size;        /* the bytes of both documents, with which the allowance of steps grows */
 } expr_inputs;
 
 /* For how long a result that was worked out once stays true. */

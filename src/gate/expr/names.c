@@ -12,8 +12,6 @@ typedef struct {
 static const builtin_name variables[] = {
     {"self", EXPR_SELF, USES_SELF},
     {"parent", EXPR_PARENT, USES_PARENT},
-    {"doc", EXPR_DOC, 0},
-    {"baseline", EXPR_BASELINE, 0},
     {"as_of", EXPR_AS_OF, 0},
     {"vars", EXPR_POLICY_VALUE, 0},
     {"true", EXPR_CONSTANT, 0},
@@ -55,6 +53,8 @@ static expr *unknown_name(parser *p, span name)
 {
     suggestion hint = {.typed = name};
     offer_names(&hint, variables);
+    for (const derived_spec *const *spec = p->in.compiler->derived; *spec; spec++)
+        suggestion_offer(&hint, span_of((*spec)->name));
     for (size_t i = 0; i < p->loop_depth; i++)
         suggestion_offer(&hint, p->variables[i]);
     if (span_is(name, "not"))
@@ -75,12 +75,23 @@ static expr *make_item(parser *p, span name, size_t depth)
     return node;
 }
 
+static expr *make_derived(parser *p, span name, const derived_spec *spec)
+{
+    expr *node = parser_make(p, EXPR_DERIVED, name.bytes, NULL, 0);
+    if (node)
+        node->derived = spec;
+    return node;
+}
+
 expr *parse_name(parser *p, span name)
 {
     static const value no_vars = {.kind = VALUE_OBJECT};
     for (size_t depth = p->loop_depth; depth-- > 0;)
         if (span_equals(name, p->variables[depth]))
             return make_item(p, name, depth);
+    for (const derived_spec *const *spec = p->in.compiler->derived; *spec; spec++)
+        if (span_is(name, (*spec)->name))
+            return make_derived(p, name, *spec);
     const builtin_name *found = find_name(variables, name);
     expr *node = found ? parser_make(p, found->kind, name.bytes, NULL, 0) : unknown_name(p, name);
     if (!node)

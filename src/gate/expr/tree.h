@@ -8,8 +8,7 @@ typedef enum {
     EXPR_POLICY_VALUE, /* `vars`, or a member of it */
     EXPR_SELF,
     EXPR_PARENT,
-    EXPR_DOC,
-    EXPR_BASELINE,
+    EXPR_DERIVED,
     EXPR_AS_OF,
     EXPR_FORMAT,
     EXPR_ITEM, /* the variable of a loop */
@@ -73,6 +72,7 @@ struct expr {
     union {
         datum constant;
         const value *policy_value;
+        const derived_spec *derived;
         expr_join join;
         struct {
             const expr_function *function;

@@ -155,10 +155,11 @@ static void apply_rule(evaluation *run, const policy_rule *rule)
     report_not_applied(run, STATUS_NONE);
 }
 
-static void apply_rules(const policy *rules, expr_inputs inputs, finding_stream *stream)
+static void apply_rules(const policy *rules, const value *root, expr_inputs inputs,
+                        finding_stream *stream)
 {
     evaluation run = {
-        .context = {.root = inputs.doc, .message = &stream->message, .report = report},
+        .context = {.root = root, .message = &stream->message, .report = report},
         .stream = stream,
     };
     run.context.expressions = &run.expressions;
@@ -190,7 +191,7 @@ bool policy_is_ready(const policy *rules, moment as_of, fault *error)
 void policy_evaluate(const policy *rules, const reading *document, expr_inputs inputs,
                      finding_stream *stream)
 {
-    apply_rules(rules, inputs, stream);
+    apply_rules(rules, &document->root, inputs, stream);
     for (size_t i = 0; i < rules->auditor_count; i++)
         auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
     if (stream->for_plugins.kept)

@@ -1,6 +1,7 @@
 #include "gate/policy/policy.h"
 
 #include "gate/policy/auditors.h"
+#include "gate/policy/derived_values.h"
 #include "gate/policy/inherit.h"
 #include "gate/policy/rules.h"
 #include "gate/policy/tests.h"
@@ -82,7 +83,7 @@ bool policy_compile(const input *source, attachment_set *files, const registry *
 {
     value *root = arena_alloc(pool, sizeof *root);
     *result = (policy){.tree = root, .awaits_plugins = known->awaits_plugins};
-    expr_compiler expressions = {.pool = pool, .error = error};
+    expr_compiler expressions = {.derived = derived_values, .pool = pool, .error = error};
     settings_reader in = {
         .source = input_bytes(source),
         .pool = pool,

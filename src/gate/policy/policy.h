@@ -3,6 +3,7 @@
 
 #include "gate/expr/expr.h"
 #include "gate/policy/input_settings.h"
+#include "gate/readers/readers.h"
 #include "model/registry.h"
 
 typedef enum { GATE_STRICT, GATE_NO_FAIL } gate_mode;
@@ -43,8 +44,8 @@ typedef struct {
 typedef struct {
     const value *tree;
     const value *text;
-    const char *file;    /* named as an attachment is, but not read until the test runs */
-    input_format format; /* of `text` */
+    const char *file;           /* named as an attachment is, but not read until the test runs */
+    const input_format *format; /* of `text`; NULL for JSON */
 } test_input;
 
 typedef struct {

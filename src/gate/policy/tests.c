@@ -26,9 +26,9 @@ static bool read_text(settings_reader *in, const value *written, test_input *doc
         return settings_wrong_type(in, "text", document->text, "text in quotes");
     if (format && !document->text)
         return settings_fail(in, format, "format goes with text; a file's name tells its own");
-    return !format ||
-           (format->kind == VALUE_TEXT &&
-            input_format_parse(value_span(format), &document->format)) ||
+    if (value_is(format, VALUE_TEXT))
+        document->format = input_format_named(value_span(format));
+    return !format || document->format ||
            settings_fail(in, format, "unknown format %s", value_show(format).text);
 }
 

@@ -1,7 +1,7 @@
 /* What a user says about how to read a document. */
 #pragma once
 
-#include "model/input.h"
+#include "gate/readers/readers.h"
 
 /* As typed. Each may be NULL. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 bool reading_flags_check(reading_flags flags, fault *error);
 
 /* For the rest, `flags` have been checked, and must outlast the input. */
-input_format input_format_as_flagged(const char *path, reading_flags flags);
+const input_format *input_format_as_flagged(const char *path, reading_flags flags);
 void input_apply_flags(input *in, reading_flags flags);
 
 /* The caller ends with input_free(). */

@@ -3,8 +3,8 @@
 
 #include "model/reading.h"
 
-/* The result lives in `pool` and points into the input, so both must outlast it. Tables and JSON
- * Lines are not one tree by themselves, and have readers of their own. */
+/* The result lives in `pool` and points into the input, so both must outlast it. JSON Lines are
+ * not one tree, and are refused here. */
 bool read_input(const input *in, read_options options, arena *pool, reading *result, fault *error);
 
 /* The same with no options, where only the values matter. */

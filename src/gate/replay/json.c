@@ -22,7 +22,7 @@ static void add_json_judgement(buffer *out, const replay_result *replayed,
     buffer_add_string(out, ", \"options\": ");
     record_add_options(out, &judged->options);
     buffer_printf(out, ", \"waived\": %zu", judged->counts.waived);
-    if (judged->options.has_baseline)
+    if (judged->options.baseline_format)
         add_json_input(out, "baseline", replayed, &judged->baseline);
     add_json_input(out, "policy", replayed, &judged->policy);
     add_json_input(out, "document", replayed, &judged->document);

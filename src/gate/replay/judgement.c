@@ -87,7 +87,7 @@ static void recompute(const replaying *job, const trace_opening *opening,
     stream_add_sink(&stream, &waived.sink);
     submission work = {
         .document = &opening->document.source,
-        .baseline = opening->options.has_baseline ? &opening->baseline.source : NULL,
+        .baseline = opening->options.baseline_format ? &opening->baseline.source : NULL,
         .as_of = opening->options.as_of,
     };
     replay_observer *observer = job->pinned.pins.observer;

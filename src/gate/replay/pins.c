@@ -78,10 +78,10 @@ static bool compare(const comparison *job, const input *pin, const input *record
     if (job->opening->is_legacy)
         return compare_by_value(pin, recorded, same, job->error);
     bool is_release = job->opening->is_run && pin->role == ROLE_DOCUMENT;
-    input_format named;
-    bool is_untold = pin->role != ROLE_POLICY && !input_format_of_path(pin->path, &named);
+    bool is_untold =
+        pin->role != ROLE_POLICY && !input_format_find(input_formats, pin->path, input_bytes(pin));
     *same = has_same_bytes(pin, recorded) &&
-            (is_release || is_untold || pin->format == recorded->format);
+            (is_release || is_untold || input_format_of(pin) == input_format_of(recorded));
     return true;
 }
 

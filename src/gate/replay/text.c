@@ -21,13 +21,13 @@ static void add_options(buffer *out, const replay_result *replayed,
                         const replayed_judgement *judged)
 {
     const judging_options *used = &judged->options;
-    buffer_printf(out, "options: input_format=%s", input_format_name(used->document_format));
+    buffer_printf(out, "options: input_format=%s", used->document_format->name);
     if (*used->encoding)
         buffer_printf(out, " encoding=%s", text_show(span_of(used->encoding)).text);
     if (*used->project)
         buffer_printf(out, " project=%s", text_quote(span_of(used->project)).text);
-    if (used->has_baseline)
-        buffer_printf(out, " baseline_format=%s", input_format_name(used->baseline_format));
+    if (used->baseline_format)
+        buffer_printf(out, " baseline_format=%s", used->baseline_format->name);
     if (used->as_of.is_valid)
         buffer_printf(out, " as_of=%s (%s)", moment_show(used->as_of).text,
                       judged->is_date_pinned || flag_that_pins_all(replayed)
@@ -49,7 +49,7 @@ static void add_judgement(buffer *out, const replay_result *replayed,
     add_input(out, "policy", replayed, &judged->policy);
     buffer_add_string(out, ", ");
     add_input(out, "document", replayed, &judged->document);
-    if (judged->options.has_baseline) {
+    if (judged->options.baseline_format) {
         buffer_add_byte(out, '\n');
         add_input(out, "baseline", replayed, &judged->baseline);
     }

@@ -35,7 +35,7 @@ void page_see_judged(html_page *page, const value *root)
 {
     page->tally.was_evaluated = true;
     rows_settle(&page->rows, &page->tally, root);
-    if (page->document->format != FORMAT_JSONL) {
+    if (!input_format_has_lines(input_format_of(page->document))) {
         arena scratch = {0};
         chart_source source = {root, &page->rows, page->is_brief, &scratch};
         chart_add_schedule(&page->charts, &source);

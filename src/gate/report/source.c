@@ -1,6 +1,7 @@
 #include "gate/report/source.h"
 
 #include "base/text.h"
+#include "gate/readers/readers.h"
 #include "model/id.h"
 
 #include <limits.h>
@@ -92,7 +93,7 @@ source_line source_line_of(const finding *item)
         return line_around(item->values->text, item->values->text.bytes + item->culprit->offset);
     const input *file = item->source;
     if (!item->culprit && item->at.line && file && file->contents.bytes &&
-        file->format != FORMAT_XLSX)
+        !input_format_of(file)->is_binary)
         return line_at_position(input_bytes(file), item->at);
     return (source_line){0};
 }

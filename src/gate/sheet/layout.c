@@ -140,24 +140,27 @@ static bool choose_separator(span text, column_rules rules, char *chosen, fault 
     return ok;
 }
 
-const workbook *layout_read_cells(const input *in, const char *encoding,
-                                  const table_mapping *mapping, arena *pool, fault *error)
+static const workbook *refuse_if_empty(const workbook *book, fault *error)
 {
-    span text = input_bytes(in);
-    char separator = mapping->separator;
-    const workbook *book = NULL;
-    if (in->unreadable)
-        fault_set(error, "%s", in->unreadable);
-    else if (in->format == FORMAT_XLSX)
-        book = xlsx_read(text, pool, error);
-    else if (decode_text(text, encoding, pool, &text, error) &&
-             (separator || choose_separator(text, mapping->columns, &separator, error)))
-        book = csv_read(text, separator, pool, error);
-    if (book && book->row_count == 0) {
-        fault_at(error, (position){1, 1}, "the input is empty");
-        return NULL;
-    }
-    return book;
+    if (!book || book->row_count)
+        return book;
+    fault_at(error, (position){1, 1}, "the input is empty");
+    return NULL;
+}
+
+const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error)
+{
+    span text;
+    char separator = options.mapping->separator;
+    bool ok = decode_text(bytes, options.encoding, pool, &text, error) &&
+              (separator || choose_separator(text, options.mapping->columns, &separator, error));
+    return ok ? refuse_if_empty(csv_read(text, separator, pool, error), error) : NULL;
+}
+
+const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error)
+{
+    (void)options;
+    return refuse_if_empty(xlsx_read(bytes, pool, error), error);
 }
 
 static void add_missing(const header_search *search, buffer *out)
@@ -323,13 +326,12 @@ static bool check_area(const table_layout *layout, fault *error)
                      rows, layout->rules.count);
 }
 
-bool layout_find(const input *in, const char *encoding, const table_mapping *mapping, arena *pool,
+bool layout_find(const workbook *book, const table_mapping *mapping, arena *pool,
                  table_layout *layout, fault *error)
 {
-    *layout = (table_layout){.rules = mapping->columns};
-    layout->book = layout_read_cells(in, encoding, mapping, pool, error);
+    *layout = (table_layout){.book = book, .rules = mapping->columns};
     header_search search;
-    if (!layout->book || !search_start(&search, mapping->columns, pool, error) ||
+    if (!search_start(&search, mapping->columns, pool, error) ||
         !find_header(&search, layout->book, mapping->sheet, &layout->body, error))
         return false;
     layout->sheet = layout->body->sheet;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/sheet/headings.h"
+#include "model/reading.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -15,12 +16,12 @@ typedef struct {
     heading_index headings;
 } table_layout;
 
-bool layout_find(const input *in, const char *encoding, const table_mapping *mapping, arena *pool,
+bool layout_find(const workbook *book, const table_mapping *mapping, arena *pool,
                  table_layout *layout, fault *error);
 
 /* The cells alone. A CSV file is split at whichever separator suits the mapping best. */
-const workbook *layout_read_cells(const input *in, const char *encoding,
-                                  const table_mapping *mapping, arena *pool, fault *error);
+const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error);
+const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error);
 
 /* Says that `book` has no such sheet, and returns false. */
 bool layout_refuse_sheet(const workbook *book, span wanted, fault *error);

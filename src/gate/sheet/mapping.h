@@ -35,7 +35,7 @@ typedef enum { READING_UNSAID, READING_FIRST, READING_SECOND } stated_reading;
 #define SUBTOTALS_KEY "subtotals"
 #define SUBTOTAL_SUMS_KEY "sum_above"
 
-typedef struct {
+typedef struct table_mapping {
     span rows, sheet;
     char separator;
     stated_reading decimal, dates;

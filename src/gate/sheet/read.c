@@ -258,10 +258,10 @@ static bool prepare(table_reader *in, arena *pool)
            fault_out_of_memory(in->error);
 }
 
-bool table_read(const input *source, const char *encoding, const table_mapping *mapping,
-                arena *pool, reading *result, fault *error)
+static bool table_read(const workbook *book, const table_mapping *mapping, arena *pool,
+                       reading *result, fault *error)
 {
-    *result = (reading){0};
+    *result = (reading){.family = FAMILY_SHEET};
     table_reader in = {
         .mapping = mapping,
         .cells = {.numbers.reading = mapping->decimal,
@@ -271,11 +271,23 @@ bool table_read(const input *source, const char *encoding, const table_mapping *
         .result = result,
         .error = error,
     };
-    bool ok = layout_find(source, encoding, mapping, pool, &in.layout, error) &&
-              prepare(&in, pool) && survey(&in) && build_root(&in);
+    bool ok = layout_find(book, mapping, pool, &in.layout, error) && prepare(&in, pool) &&
+              survey(&in) && build_root(&in);
     in.out.failed |= in.subtotals.failed || in.sums.key.failed;
     buffer_free(&in.sums.key);
     buffer_free(&in.subtotals);
     cells_free(&in.cells);
     return builder_finish(&in.out, error) && ok;
+}
+
+bool csv_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
+{
+    const workbook *book = csv_cells_read(bytes, options, pool, error);
+    return book && table_read(book, options.mapping, pool, result, error);
+}
+
+bool xlsx_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
+{
+    const workbook *book = xlsx_cells_read(bytes, options, pool, error);
+    return book && table_read(book, options.mapping, pool, result, error);
 }

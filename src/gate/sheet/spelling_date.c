@@ -98,7 +98,7 @@ static int64_t year_of(date_part part)
     return part.digits == 4 ? part.number : 0;
 }
 
-static bool take_date(span *text, stated_reading reading, civil_date *date)
+static bool take_date(span *text, stated_reading stated, civil_date *date)
 {
     date_part parts[3];
     if (!take_part(text, &parts[0]))
@@ -111,7 +111,7 @@ static bool take_date(span *text, stated_reading reading, civil_date *date)
         return false;
     bool is_year_first = parts[0].digits == 4;
     bool is_month_first =
-        !is_year_first && parts[1].digits && (!parts[0].digits || reading == READING_SECOND);
+        !is_year_first && parts[1].digits && (!parts[0].digits || stated == READING_SECOND);
     date_part day = parts[is_year_first ? 2 : is_month_first];
     date_part month = parts[!is_month_first];
     *date = (civil_date){year_of(parts[is_year_first ? 0 : 2]), month.number, day.number};
@@ -153,7 +153,7 @@ static bool is_gap_before_time(char c)
     return c == ' ' || c == ',' || c == 'T';
 }
 
-bool spelling_read_date(span text, stated_reading reading, buffer *out)
+bool spelling_read_date(span text, stated_reading stated, buffer *out)
 {
     moment iso = moment_parse(text);
     if (iso.is_valid && iso.has_zone) {
@@ -163,7 +163,7 @@ bool spelling_read_date(span text, stated_reading reading, buffer *out)
     civil_date date;
     int64_t seconds = 0;
     skip_weekday(&text);
-    if (!take_date(&text, reading, &date) || date.year < 1000 ||
+    if (!take_date(&text, stated, &date) || date.year < 1000 ||
         !date_exists(date.year, date.month, date.day))
         return false;
     span_take_while(&text, is_gap_before_time);

@@ -136,12 +136,12 @@ static void add_exponent(span *text, buffer *out)
     }
 }
 
-static bool add_digits(span *text, stated_reading reading, buffer *out)
+static bool add_digits(span *text, stated_reading stated, buffer *out)
 {
     bool has_whole_part = ascii_is_digit(span_first(*text));
-    if (!add_whole_part(text, reading == READING_SECOND ? "." : ",", out))
+    if (!add_whole_part(text, stated == READING_SECOND ? "." : ",", out))
         return false;
-    span fraction = span_take(text, reading == READING_SECOND ? "," : ".")
+    span fraction = span_take(text, stated == READING_SECOND ? "," : ".")
                         ? span_take_while(text, ascii_is_digit)
                         : SPAN("");
     buffer_add_string(out, fraction.length ? "." : "");
@@ -167,7 +167,7 @@ static void add_sign(buffer *out, size_t start)
     out->bytes[start] = '-';
 }
 
-bool spelling_read_number(span text, stated_reading reading, buffer *out)
+bool spelling_read_number(span text, stated_reading stated, buffer *out)
 {
     trimmings around = {0};
     size_t start = out->length;
@@ -177,7 +177,7 @@ bool spelling_read_number(span text, stated_reading reading, buffer *out)
         return around.minus_signs == 1 && !around.plus_signs && !around.opened && !around.closed;
     }
     trimmings before = around;
-    if (before.closed || !add_digits(&text, reading, out))
+    if (before.closed || !add_digits(&text, stated, out))
         return false;
     take_dash_for_cents(&text);
     take_trimmings(&text, &around);

@@ -243,12 +243,11 @@ static bool start_from_sheet(starter *in, const input *source, const sheet *chos
     return !in->scratch.failed && !in->out->failed;
 }
 
-bool starter_policy_write(const input *source, const char *sheet_name, buffer *out, fault *error)
+bool starter_policy_write(const input *source, const workbook *book, const char *sheet_name,
+                          buffer *out, fault *error)
 {
     starter in = {.out = out};
-    const workbook *book =
-        layout_read_cells(source, source->encoding, &(table_mapping){0}, &in.pool, error);
-    const sheet *chosen = book ? choose_sheet(book, sheet_name, error) : NULL;
+    const sheet *chosen = choose_sheet(book, sheet_name, error);
     bool ok = chosen && (start_from_sheet(&in, source, chosen) || fault_out_of_memory(error));
     buffer_free(&in.scratch);
     arena_free(&in.pool);

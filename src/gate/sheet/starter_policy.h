@@ -2,7 +2,10 @@
  * It is a guess, for the user to correct. */
 #pragma once
 
+#include "gate/sheet/workbook.h"
 #include "model/input.h"
 
-/* Adds TOML to `out`. `sheet_name` may be NULL, for the sheet with the most rows. */
-bool starter_policy_write(const input *source, const char *sheet_name, buffer *out, fault *error);
+/* Adds TOML to `out`. `book` has the cells of `source`. `sheet_name` may be NULL, for the sheet
+ * with the most rows. */
+bool starter_policy_write(const input *source, const workbook *book, const char *sheet_name,
+                          buffer *out, fault *error);

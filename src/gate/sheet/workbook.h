@@ -45,7 +45,7 @@ typedef struct sheet {
 } sheet;
 
 /* It gives positions to the values that are made from its cells. */
-typedef struct {
+typedef struct workbook {
     place_map places;
     sheet *first_sheet;
     const sheet_row *rows; /* of all sheets */

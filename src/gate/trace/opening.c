@@ -24,9 +24,9 @@ static bool is_spelt_as(trace_reader *in, buffer *ours)
     return same;
 }
 
-static bool read_format(const value *written, input_format *format)
+static const input_format *read_format(const value *written)
 {
-    return value_is(written, VALUE_TEXT) && input_format_parse(value_span(written), format);
+    return value_is(written, VALUE_TEXT) ? input_format_named(value_span(written)) : NULL;
 }
 
 static void read_name(const value *written, char *name, size_t size)
@@ -44,9 +44,9 @@ static bool read_judging_options(const value *tree, judging_options *options)
         options->as_of = moment_parse_plain_day(value_span(as_of));
     read_name(value_get(written, SPAN("encoding")), options->encoding, sizeof options->encoding);
     read_name(value_get(written, SPAN("project")), options->project, sizeof options->project);
-    options->has_baseline =
-        read_format(value_get(written, SPAN("baseline_format")), &options->baseline_format);
-    return read_format(value_get(written, SPAN("input_format")), &options->document_format);
+    options->baseline_format = read_format(value_get(written, SPAN("baseline_format")));
+    options->document_format = read_format(value_get(written, SPAN("input_format")));
+    return options->document_format != NULL;
 }
 
 static bool read_header_fields(trace_reader *in, const value *tree, trace_header *header)
@@ -98,7 +98,7 @@ static void read_legacy_input(trace_reader *in, input_role role, const char *key
         reader_out_of_memory(in);
     recorded->sha256 = digest_of(buffer_span(&json));
     recorded->source = input_from_buffer(role, SPAN(""), &json);
-    recorded->source.format = FORMAT_JSON;
+    recorded->source.format = input_format_named(SPAN("json"));
     if (!value_is_text(claimed, recorded->sha256.hex))
         diverge(in->found, DIVERGED_RESULT, 1, "the embedded %s does not match its %s",
                 input_role_name(role), hash_key);
@@ -115,6 +115,7 @@ static bool read_legacy(trace_reader *in, const value *tree, trace_opening *open
     if (!has_keys)
         return bad_header(in);
     opening->is_legacy = true;
+    opening->options.document_format = input_format_named(SPAN("json"));
     read_legacy_input(in, ROLE_POLICY, "policy", "policy_sha", &opening->policy);
     read_legacy_input(in, ROLE_DOCUMENT, "doc", "doc_sha", &opening->document);
     reader_advance(in);
@@ -141,7 +142,7 @@ static bool read_inputs(trace_reader *in, trace_opening *opening)
 {
     const judging_options *options = &opening->options;
     if (!embedded_read(in, ROLE_POLICY, &opening->policy) || !read_attachments(in, opening) ||
-        (options->has_baseline && !embedded_read(in, ROLE_BASELINE, &opening->baseline)) ||
+        (options->baseline_format && !embedded_read(in, ROLE_BASELINE, &opening->baseline)) ||
         !embedded_read(in, ROLE_DOCUMENT, &opening->document))
         return false;
     opening->baseline.source.format = options->baseline_format;
@@ -173,8 +174,9 @@ bool opening_read_output(trace_reader *in, span file, trace_opening *opening)
 {
     buffer ours = {0};
     bool has_options = read_judging_options(reader_tree(in), &opening->options);
-    record_add_output(&ours, file, &opening->options);
-    if (!is_spelt_as(in, &ours) || !has_options)
+    if (has_options)
+        record_add_output(&ours, file, &opening->options);
+    if (!has_options || !is_spelt_as(in, &ours))
         return diverge(in->found, DIVERGED_RESULT, in->number + reader_at_end(in),
                        "the output %s should be recorded here, and is not", text_quote(file).text);
     reader_advance(in);

@@ -20,12 +20,11 @@ static void add_if_given(buffer *out, const char *key, const char *text)
 
 void record_add_options(buffer *out, const judging_options *options)
 {
-    buffer_printf(out, "{\"input_format\":\"%s\"", input_format_name(options->document_format));
+    buffer_printf(out, "{\"input_format\":\"%s\"", options->document_format->name);
     add_if_given(out, "encoding", options->encoding);
     add_if_given(out, "project", options->project);
-    if (options->has_baseline)
-        buffer_printf(out, ",\"baseline_format\":\"%s\"",
-                      input_format_name(options->baseline_format));
+    if (options->baseline_format)
+        buffer_printf(out, ",\"baseline_format\":\"%s\"", options->baseline_format->name);
     if (options->as_of.is_valid)
         buffer_printf(out, ",\"as_of\":\"%s\"", moment_show(options->as_of).text);
     buffer_add_byte(out, '}');

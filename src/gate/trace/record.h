@@ -3,6 +3,7 @@
 
 #include "base/date.h"
 #include "base/limits.h"
+#include "gate/readers/readers.h"
 #include "gate/trace/chain.h"
 #include "model/registry.h"
 
@@ -18,12 +19,11 @@ enum {
 
 /* All that affects a document's findings, besides the inputs. */
 typedef struct {
-    input_format document_format;
+    const input_format *document_format;
     char encoding[LIMIT_ENCODING_NAME_BYTES + 1]; /* these two are empty unless a flag gave them */
     char project[LIMIT_PROJECT_NAME_BYTES + 1];
-    bool has_baseline;
-    input_format baseline_format;
-    moment as_of; /* not valid if there is none */
+    const input_format *baseline_format; /* NULL if there is no baseline */
+    moment as_of;                        /* not valid if there is none */
 } judging_options;
 
 typedef struct {

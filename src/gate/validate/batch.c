@@ -18,7 +18,7 @@ typedef struct {
 
 static bool is_json_lines(const batch *job, const char *path)
 {
-    return input_format_as_flagged(path, job->flags) == FORMAT_JSONL;
+    return input_format_has_lines(input_format_as_flagged(path, job->flags));
 }
 
 /* A trace starts with the whole document, some reports quote it, and iconv takes it at once. */

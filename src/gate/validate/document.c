@@ -3,19 +3,20 @@
 #include "base/text.h"
 #include "formats/decode.h"
 #include "gate/readers/read.h"
-#include "gate/sheet/read.h"
+#include "gate/readers/readers.h"
 
 /* A baseline is read as its document is, if both are of one kind. P6 keeps it as a project with a
  * name of its own, so there the project is only preferred. */
 static read_options options_for(const document_reader *in)
 {
     const input *flagged = in->baseline_of ? in->baseline_of : in->source;
-    if (flagged->format != in->source->format)
-        return (read_options){.encoding = in->settings->encoding};
+    if (input_format_of(flagged) != input_format_of(in->source))
+        return (read_options){.encoding = in->settings->encoding, .mapping = &in->settings->table};
     return (read_options){
         .encoding = flagged->encoding ? flagged->encoding : in->settings->encoding,
         .project = flagged->project ? flagged->project : in->settings->project,
         .may_lack_project = in->baseline_of != NULL,
+        .mapping = &in->settings->table,
     };
 }
 
@@ -32,14 +33,15 @@ static bool read_line(document_reader *in, reading *result, fault *error)
 
 static bool check_source(const input *source, fault *error)
 {
+    const input_format *format = input_format_of(source);
     if (source->unreadable)
         return fault_set(error, "%s", source->unreadable);
-    if (source->project && !input_format_is_schedule(source->format))
+    if (source->project && format->family != FAMILY_SCHEDULE)
         return fault_set(error,
                          "--project picks a project of an XER or MS Project file, but this "
                          "is read as %s",
-                         input_format_name(source->format));
-    if (source->format != FORMAT_REPLY && span_starts_with(input_bytes(source), SPAN("```")))
+                         format->name);
+    if (!format->may_hold_fences && span_starts_with(input_bytes(source), SPAN("```")))
         return fault_at(error, (position){1, 1},
                         "this is a block of code; remove the Markdown fence, or if it holds JSON "
                         "or YAML, give --input-format reply");
@@ -65,18 +67,15 @@ bool document_reader_open_lines(document_reader *in, fault *error)
 static bool read_first(document_reader *in, reading *result, fault *error)
 {
     const input *source = in->source;
-    if (source->format == FORMAT_JSONL)
+    if (input_format_has_lines(input_format_of(source)))
         return document_reader_open_lines(in, error) &&
                (json_lines_has_next(&in->lines) || document_refuse_empty(error)) &&
                read_line(in, result, error);
-    if (!check_source(source, error))
+    if (!check_source(source, error) ||
+        !read_input(source, options_for(in), &in->pool, result, error))
         return false;
-    if (input_format_is_table(source->format))
-        return table_read(source, options_for(in).encoding, &in->settings->table, &in->pool, result,
-                          error);
-    if (!read_input(source, options_for(in), &in->pool, result, error))
-        return false;
-    return in->takes_blank || !text_is_blank(result->source.text) || document_refuse_empty(error);
+    return in->takes_blank || result->family == FAMILY_SHEET ||
+           !text_is_blank(result->source.text) || document_refuse_empty(error);
 }
 
 bool document_reader_has_next(document_reader *in)

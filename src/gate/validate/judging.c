@@ -1,7 +1,7 @@
 #include "gate/validate/judging.h"
 
+#include "gate/policy/derived_values.h"
 #include "gate/policy/evaluate.h"
-#include "gate/schedule/baseline.h"
 
 #include <stdio.h>
 
@@ -25,16 +25,16 @@ void judge_document(judging *job, reading *document, arena *pool)
 {
     if (!job->can_judge)
         return;
+    derivation derived = {document, job->baseline, .pool = pool};
     expr_inputs inputs = {
-        .doc = &document->root,
-        .baseline = job->baseline ? &job->baseline->root : NULL,
+        .derived = &derived,
         .as_of = job->work.as_of,
-        .format = job->work.document->format,
+        .format = job->format->name,
         .size = document->size + (job->baseline ? job->baseline->size : 0),
     };
+    const value *root;
     fault error;
-    if (inputs.baseline && input_format_is_schedule(inputs.format) &&
-        !schedule_take_baseline(document, inputs.baseline, pool, &error)) {
+    if (!derived_get(&derived, &derived_document, &root, &error)) {
         stream_fault(job->stream, job->work.baseline, &error);
         return;
     }
@@ -42,5 +42,5 @@ void judge_document(judging *job, reading *document, arena *pool)
     waivers_turn_to(&job->waivers, inputs);
     report_notes(job->stream, document);
     policy_evaluate(job->rules, document, inputs, job->stream);
-    stream_show_judged(job->stream, inputs.doc);
+    stream_show_judged(job->stream, root);
 }

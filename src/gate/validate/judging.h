@@ -13,6 +13,7 @@ typedef struct {
     /* Even where nothing can be judged, the documents are read, so that their faults show too. */
     bool can_judge;
 
+    const input_format *format; /* of the document */
     finding_stream *stream;
     waiver_desk waivers;
 } judging;

@@ -115,7 +115,8 @@ static size_t judge_piece(void *context, void *unit)
     const judging *whole = ((const cutter *)context)->job;
     piece *part = unit;
     finding_stream stream = {0};
-    judging job = {whole->rules, whole->work, whole->baseline, whole->can_judge, .stream = &stream};
+    judging job = {whole->rules,     whole->work,   whole->baseline,
+                   whole->can_judge, whole->format, .stream = &stream};
     part->found = recording_start(whole->stream->wants_passes);
     part->found.texts.failed = part->text.failed;
     stream_add_sink(&stream, &part->found.sink);

@@ -18,7 +18,7 @@ static bool check_policy(finding_stream *stream, const loaded_policy *loaded, mo
 static void judge_documents(judging *job, document_reader *in)
 {
     waivers_start(&job->waivers, job->rules, job->stream);
-    bool has_lines = in->source->format == FORMAT_JSONL;
+    bool has_lines = input_format_has_lines(job->format);
     reading document;
     fault error;
     if (!(has_lines ? document_reader_open_lines(in, &error)
@@ -40,7 +40,8 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     document_reader baseline = {
         .source = work.baseline, .baseline_of = work.document, .settings = settings};
     reading earlier;
-    judging job = {&loaded->rules, work, work.baseline ? &earlier : NULL, .stream = stream};
+    judging job = {&loaded->rules, work, work.baseline ? &earlier : NULL,
+                   .format = input_format_of(work.document), .stream = stream};
     stream_set_document(stream, work.document);
     job.can_judge = check_policy(stream, loaded, work.as_of);
     fault error;
@@ -49,7 +50,7 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
         job.can_judge = false;
     }
     /* Without its policy's mapping, a sound table could only be blamed for the wrong thing. */
-    if (loaded->is_valid || !input_format_is_table(work.document->format))
+    if (loaded->is_valid || job.format->family != FAMILY_SHEET)
         judge_documents(&job, &documents);
     document_reader_free(&documents);
     document_reader_free(&baseline);
@@ -79,9 +80,8 @@ static judging_options options_of(submission work)
 {
     const input *document = work.document;
     judging_options options = {
-        .document_format = document->format,
-        .has_baseline = work.baseline != NULL,
-        .baseline_format = work.baseline ? work.baseline->format : FORMAT_JSON,
+        .document_format = input_format_of(document),
+        .baseline_format = work.baseline ? input_format_of(work.baseline) : NULL,
         .as_of = work.as_of,
     };
     snprintf(options.encoding, sizeof options.encoding, "%s",

@@ -1,0 +1,86 @@
+#include "gate/readers/readers.h"
+
+#include "base/suggest.h"
+#include "gate/readers/text_readers.h"
+#include "gate/schedule/mspdi_reader.h"
+#include "gate/schedule/xer_reader.h"
+#include "gate/sheet/read.h"
+
+const input_format input_formats[] = {
+    {"json", .extensions = {"json"}, .read = json_file_read},
+    {"toml", .extensions = {"toml"}, .read = toml_file_read},
+    {"yaml", .extensions = {"yaml", "yml"}, .read = yaml_file_read},
+    {"jsonl", "a JSON document on each line", {"jsonl", "ndjson"}, .read = NULL},
+    {"reply",
+     "a model's reply",
+     {"md", "markdown"},
+     .read = reply_file_read,
+     .may_hold_fences = true},
+    {"csv", .extensions = {"csv", "tsv"}, .family = FAMILY_SHEET, .read = csv_table_read,
+     .read_cells = csv_cells_read},
+    {"xlsx",
+     "an Excel workbook",
+     {"xlsx", "xlsm"},
+     {"xls", "xlsb", "ods"},
+     .family = FAMILY_SHEET,
+     .read = xlsx_table_read,
+     .read_cells = xlsx_cells_read,
+     .is_binary = true},
+    {"xer", "an export of Primavera P6", {"xer"}, .family = FAMILY_SCHEDULE, .read = xer_read},
+    {"mspdi",
+     "an export of MS Project",
+     {"xml"},
+     {"mpp"},
+     .family = FAMILY_SCHEDULE,
+     .read = mspdi_read},
+    {0},
+};
+
+const input_format *input_format_named(span name)
+{
+    for (const input_format *format = input_formats; format->name; format++)
+        if (span_is(name, format->name))
+            return format;
+    return NULL;
+}
+
+const input_format *input_format_choose(const char *name, fault *error)
+{
+    suggestion hint = {.typed = span_of(name)};
+    const input_format *named = input_format_named(hint.typed);
+    if (named)
+        return named;
+    for (const input_format *format = input_formats; format->name; format++)
+        suggestion_offer(&hint, span_of(format->name));
+    fault_set(error, "unknown input format %s%s", text_quote(hint.typed).text,
+              suggestion_or_choices(&hint).text);
+    return NULL;
+}
+
+static bool is_among(const char *extension, const char *const *extensions)
+{
+    for (; *extensions; extensions++)
+        if (span_equals_ignoring_case(span_of(extension), span_of(*extensions)))
+            return true;
+    return false;
+}
+
+const input_format *input_format_find(const input_format *formats, const char *path, span bytes)
+{
+    const char *dot = strrchr(path, '.');
+    for (const input_format *format = formats; dot && format->name; format++)
+        if ((is_among(dot + 1, format->extensions) || is_among(dot + 1, format->near_extensions)) &&
+            (!format->recognises || format->recognises(bytes)))
+            return format;
+    return NULL;
+}
+
+const input_format *input_format_of(const input *in)
+{
+    if (in->format)
+        return in->format;
+    if (in->role == ROLE_POLICY || in->role == ROLE_PARENT)
+        return input_format_named(SPAN("toml"));
+    const input_format *found = input_format_find(input_formats, in->path, input_bytes(in));
+    return found ? found : input_formats;
+}

@@ -1,0 +1,37 @@
+/* Derived values: what is worked out from a document between reading it and judging it.
+ *
+ * Each has a name by which expressions see it. It is computed when it is first asked for, so a
+ * policy that never names one pays nothing for it. gate/policy/derived_values.c lists them. */
+#pragma once
+
+#include "base/limits.h"
+#include "model/reading.h"
+
+typedef struct derivation derivation;
+
+typedef struct {
+    const char *name;
+
+    /* Sets `*result`, to NULL if there is nothing to give. It may ask for other derived values. */
+    bool (*compute)(derivation *from, const value **result, fault *error);
+
+    bool has_document_offsets; /* so a finding may point at one of its values */
+    const char *when_absent;   /* what to tell a rule that looks inside a NULL; may be NULL */
+} derived_spec;
+
+typedef struct {
+    const derived_spec *spec;
+    const value *result;
+    const fault *failure; /* NULL unless computing it failed */
+} derived_slot;
+
+/* What one document's values are derived from, and those that have been so far. */
+struct derivation {
+    reading *document;
+    const reading *baseline;                  /* may be NULL */
+    arena *pool;                              /* the document's own, in which the values live */
+    derived_slot slots[LIMIT_DERIVED_VALUES]; /* these start zeroed */
+};
+
+/* Gives the same answer each time, even if that is an error. */
+bool derived_get(derivation *from, const derived_spec *spec, const value **result, fault *error);
