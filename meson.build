@@ -67,8 +67,9 @@ subdir('src')
 subdir('cli')
 subdir('policies')
 
+embed_policies = files('scripts/embed_policies.py')
 generated_sources += custom_target(
-  input: ['scripts/embed_policies.py', policy_files],
+  input: [embed_policies, policy_files],
   output: 'bundled_policies.c',
   command: [find_program('python3'), '@INPUT0@', '@OUTPUT@', policy_files],
 )
@@ -132,8 +133,11 @@ if is_wheel
   subdir_done()
 endif
 
+symbol_versions = meson.current_source_dir() / 'src/api/vetbox.map'
 libvetbox = shared_library(
   'vetbox',
+  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + symbol_versions),
+  link_depends: symbol_versions,
   link_whole: core,
   dependencies: library_deps,
   soversion: 0,
@@ -179,4 +183,5 @@ import('pkgconfig').generate(
 
 if get_option('tests')
   subdir('tests/unit')
+  subdir('tests/errata')
 endif

@@ -41,7 +41,7 @@ static void add_registry(buffer *out, const registry *known)
 
 static bool add_bundled(console *io, const bundled_policy *bundled)
 {
-    span bytes = {(const char *)bundled->bytes, bundled->length};
+    span bytes = bundled->editions[bundled->edition_count - 1];
     loaded_policy loaded;
     bool ok = loaded_policy_start(
         &loaded, input_from_bytes(ROLE_POLICY, span_of(bundled->name), bytes), io->known);

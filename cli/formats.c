@@ -1,49 +1,19 @@
 #include "formats.h"
 
-#include "base/suggest.h"
 #include "base/system/file.h"
-#include "gate/report/export.h"
-#include "gate/report/feedback.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const struct {
-    const char *name;
-    const report_format *format;
-} formats[] = {
-    {"text", &text_report_format},         {"json", &json_report_format},
-    {"feedback", &feedback_report_format}, {"sarif", &sarif_report_format},
-    {"junit", &junit_report_format},       {"github", &github_report_format},
-    {"html", &html_report_format},         {0},
-};
-
-const char *format_name_at(size_t index)
-{
-    return formats[index].name;
-}
-
-const report_format *format_at(size_t index)
-{
-    return formats[index].format;
-}
-
 bool format_choose(const char *(*name_at)(size_t index), const char *name, const char *json,
                    size_t *index, fault *error)
 {
     const char *usual = json ? "json" : "text";
-    suggestion hint = {.typed = span_of(name ? name : usual)};
-    if (json && !span_is(hint.typed, "json"))
+    if (json && name && strcmp(name, "json") != 0)
         return fault_set(error, "give --json or --format, not both");
-    for (*index = 0; name_at(*index); ++*index) {
-        if (span_is(hint.typed, name_at(*index)))
-            return true;
-        suggestion_offer(&hint, span_of(name_at(*index)));
-    }
-    return fault_set(error, "unknown format %s%s", text_quote(hint.typed).text,
-                     suggestion_or_choices(&hint).text);
+    return format_find(name_at, name ? name : usual, index, error);
 }
 
 static bool names_a_file(const char *path)

@@ -3,13 +3,9 @@
 
 #include "base/system/staged_file.h"
 #include "command.h"
-#include "gate/report/report.h"
+#include "gate/report/formats.h"
 
 #define OUTPUT_OPTION {"--output", "FILE", .help = "write the report there, not to standard output"}
-
-/* The formats of `validate`. The first is NULL after the last. */
-const char *format_name_at(size_t index);
-const report_format *format_at(size_t index);
 
 /* Sets `index` to the place of what --format and --json ask for among `name_at`'s names. Either
  * flag may be NULL. */

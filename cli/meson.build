@@ -24,6 +24,7 @@ upper_sources += files(
   'handover.c',
   'hook.c',
   'init.c',
+  'library.c',
   'mcp.c',
   'mcp_explain.c',
   'mcp_run.c',

@@ -1,18 +1,23 @@
 #include "command.h"
 
-#include "arguments.h"
+#include "base/memory.h"
 #include "formats.h"
-#include "gate/replay/html_replay.h"
-#include "gate/replay/report.h"
+#include "gate/replay/shown.h"
+#include "reading.h"
 
-enum { POLICY, DOCUMENT, BASELINE, AS_OF, EXPECT, REQUIRE_PASS, SIGNERS, FORMAT, OUTPUT, JSON };
-enum { AS_TEXT, AS_JSON, AS_HTML };
-
-static const char *replay_format_at(size_t index)
-{
-    static const char *const names[] = {"text", "json", "html", NULL};
-    return names[index];
-}
+enum {
+    POLICY,
+    DOCUMENT,
+    BASELINE,
+    INPUT_FORMAT,
+    AS_OF,
+    EXPECT,
+    REQUIRE_PASS,
+    SIGNERS,
+    FORMAT,
+    OUTPUT,
+    JSON
+};
 
 static const option_spec options[] = {
     [POLICY] = {"--policy", "POLICY",
@@ -20,9 +25,13 @@ static const option_spec options[] = {
     [DOCUMENT] = {"--document", "DOC",
                   .help = "demand that the trace holds this document; a run must have released it"},
     [BASELINE] = {"--baseline", "FILE", .help = "demand that the trace holds this baseline"},
+    [INPUT_FORMAT] = {"--input-format", "FORMAT",
+                      "demand that the document was read in this format",
+                      .choice = input_format_at},
     [AS_OF] = {"--as-of", "DATE", .help = "demand that it was judged as of this date"},
     [EXPECT] = {"--expect", "HASH", .help = "demand this last hash, which `validate` printed"},
-    [REQUIRE_PASS] = {"--require-pass", .help = "demand that the verdict is a pass"},
+    [REQUIRE_PASS] = {"--require-pass",
+                      .help = "demand a pass, both as recorded and by today's rules"},
     [SIGNERS] = {"--signers", "FILE", .help = "demand a signature by one of these allowed signers"},
     [FORMAT] = {"--format", "FORMAT", .help = "text (the default), json or html",
                 .choice = replay_format_at},
@@ -33,37 +42,28 @@ static const option_spec options[] = {
 
 static exit_code replay_as(size_t format, const arguments *given, console *io)
 {
-    replay_page page;
-    replay_page_start(&page);
     replay_pins pins = {
         .policy = given->options[POLICY],
         .document = given->options[DOCUMENT],
         .baseline = given->options[BASELINE],
+        .input_format = given->options[INPUT_FORMAT],
+        .as_of = given->options[AS_OF],
+        .as_of_name = options[AS_OF].name,
         .last_hash = given->options[EXPECT],
         .require_pass = given->options[REQUIRE_PASS] != NULL,
         .signers = given->options[SIGNERS],
         .environment = io->environment,
-        .observer = format == AS_HTML ? &page.observer : NULL,
     };
-    replay_result replayed;
-    const char *culprit = NULL;
+    trace_source source = {.path = given->operands[0]};
+    const char *culprit;
     fault error;
-    buffer *out = &io->out.pending;
-    bool has_answer =
-        arguments_read_as_of(given->options[AS_OF], &pins.as_of, &error) &&
-        replay_trace(given->operands[0], pins, io->known, &replayed, &culprit, &error);
-    if (format == AS_HTML) {
-        replay_page_write(&page, given->operands[0], &replayed, has_answer ? NULL : &error,
-                          &io->out);
-    } else if (format == AS_JSON) {
-        replay_add_json(out, has_answer ? &replayed : NULL, &error);
-    } else if (has_answer) {
-        replay_add_text(out, &replayed);
-    }
-    replay_page_free(&page);
-    if (!has_answer)
+    replay_result *replayed = replay_and_report(source, pins, io->known, (replay_format)format,
+                                                &io->out, &culprit, &error);
+    if (!replayed)
         return console_fault(io, culprit, &error);
-    return replay_is_sound(&replayed) ? EXIT_PASS : EXIT_FAIL;
+    bool is_sound = replay_is_sound(replayed);
+    memory_free(replayed);
+    return is_sound ? EXIT_PASS : EXIT_FAIL;
 }
 
 static exit_code run(const arguments *given, console *io)
@@ -90,7 +90,8 @@ const command replay_command = {
     .options = options,
     .details = "Checks the hash chain, evaluates the embedded inputs again and demands the same\n"
                "records. Anyone can make a sound trace from inputs of their own, so pin the ones\n"
-               "that you mean. Exits 0 if it holds, 1 if it diverges and 2 on an error.",
+               "that you mean. Exits 0 if it holds, 2 on an error, and 1 if it diverges or is\n"
+               "superseded: vetbox has been corrected since, and now gives another verdict.",
     .example =
         "vetbox replay run.jsonl --policy builtin:schedule --document schedule.json --require-pass",
     .run = run,

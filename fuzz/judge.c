@@ -92,11 +92,12 @@ static const struct {
 
 static void demand_replay(const char *path, verdict expected)
 {
-    replay_result replayed;
     const char *culprit;
     fault error;
-    DEMAND(replay_trace(path, (replay_pins){0}, &builtin_registry, &replayed, &culprit, &error));
-    DEMAND(replay_is_sound(&replayed) && replayed.result == expected);
+    replay_result *replayed = replay_trace((trace_source){.path = path}, (replay_pins){0},
+                                           &builtin_registry, &culprit, &error);
+    DEMAND(replayed && replay_is_sound(replayed) && replayed->result == expected);
+    memory_free(replayed);
 }
 
 verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)

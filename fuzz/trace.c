@@ -1,11 +1,9 @@
 /* Replay, of the bytes as they are and as a forger would seal them. */
 #include "fuzz.h"
 
-#include "base/system/file.h"
+#include "base/memory.h"
 #include "gate/policy/builtins.h"
 #include "gate/replay/replay.h"
-
-#include <fcntl.h>
 
 /* Takes `,"key":"` with a digest and a quote off the end of `line`, if they are there. */
 static void drop_digest(span *line, span start)
@@ -45,14 +43,13 @@ static buffer seal(span text)
 
 static bool is_sound_and_current(span text)
 {
-    const char *path = fuzz_scratch_path("trace.jsonl");
-    SCOPED_DESCRIPTOR file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    DEMAND(file >= 0 && file_write_all(file, text));
-    replay_result replayed;
     const char *culprit;
     fault error;
-    return replay_trace(path, (replay_pins){0}, &builtin_registry, &replayed, &culprit, &error) &&
-           replay_is_sound(&replayed) && !replayed.is_legacy;
+    replay_result *replayed = replay_trace((trace_source){"trace.jsonl", text}, (replay_pins){0},
+                                           &builtin_registry, &culprit, &error);
+    bool is_sound = replayed && replay_is_sound(replayed) && !replayed->is_legacy;
+    memory_free(replayed);
+    return is_sound;
 }
 
 /* A trace holds only if every hash in it is right. */

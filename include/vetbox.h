@@ -1,6 +1,7 @@
 /* vetbox: check what an agent produced against a policy, and keep a trace of it.
  *
- * The library never prints or exits, and has no global state. Text is UTF-8 and ends in a NUL.
+ * The library never exits, prints only in vetbox_command_run(), and has no global state. Text is
+ * UTF-8 and ends in a NUL.
  * The zero value of every decision is the unfavourable one. docs/c-library.md has an example. */
 #ifndef VETBOX_H
 #define VETBOX_H
@@ -18,13 +19,44 @@ extern "C" {
 #define VETBOX_API
 #endif
 
-/* The library's version, such as "0.2.0". */
+/* The version of this header. The number grows with each release: 1.2.3 is 10203. */
+#define VETBOX_VERSION "0.2.0"
+#define VETBOX_VERSION_MAJOR 0
+#define VETBOX_VERSION_MINOR 2
+#define VETBOX_VERSION_PATCH 0
+#define VETBOX_VERSION_NUMBER                                                                      \
+    (VETBOX_VERSION_MAJOR * 10000 + VETBOX_VERSION_MINOR * 100 + VETBOX_VERSION_PATCH)
+
+/* A document with more levels of lists and objects, or more bytes, gets the verdict of an error. */
+#define VETBOX_LIMIT_DEPTH 256
+#define VETBOX_LIMIT_DOCUMENT_BYTES (1 << 30)
+
+/* The version of the library that is running, which may be later than the header's. */
 VETBOX_API const char *vetbox_version_get(void);
 
 /* Why a call failed, as "file:line:column: cause". Pass NULL for one if you do not need it. */
 typedef struct {
     char message[2048];
 } vetbox_error;
+
+/* The cause that ends an error's message when memory ran out. */
+#define VETBOX_OUT_OF_MEMORY "out of memory"
+
+/* A file, on disk or in memory. Each function copies what it needs to keep. */
+typedef struct {
+    const char *name;  /* the path; or what errors and traces call the bytes */
+    const char *bytes; /* NULL to read the file; they need not end in a NUL */
+    size_t length;
+} vetbox_input;
+
+/* A result that the caller owns, and ends with vetbox_bytes_free(). A NUL follows the last byte.
+ * A function that fails leaves it zeroed. */
+typedef struct {
+    char *bytes;
+    size_t length;
+} vetbox_bytes;
+
+VETBOX_API void vetbox_bytes_free(vetbox_bytes *result);
 
 /* The checks and auditors that a policy may name. NULL stands for the built-in ones. */
 typedef struct vetbox_registry vetbox_registry;
@@ -34,6 +66,7 @@ typedef struct vetbox_registry vetbox_registry;
 typedef struct vetbox_policy vetbox_policy;
 
 /* Reads and compiles the policy at `path`, or the bundled one that "builtin:NAME" names.
+ * That is its newest edition, and "builtin:NAME@1" is its first.
  * The caller frees the result with vetbox_policy_free().
  * Returns NULL and fills `error` if the file is unreadable or any rule is malformed.
  * A policy never changes after this call, so threads may share it. */
@@ -43,6 +76,28 @@ VETBOX_API vetbox_policy *vetbox_policy_load(const char *path, const vetbox_regi
 /* The same for TOML in memory, which is copied. `name` stands for the file in errors and traces. */
 VETBOX_API vetbox_policy *vetbox_policy_parse(const char *name, const char *text, size_t length,
                                               const vetbox_registry *registry, vetbox_error *error);
+
+/* The same with no use of the disk. `files` are the parents and schemas that `source` names, each
+ * called as it would be from the folder of `source`. The list ends with {0}, and may be NULL. */
+VETBOX_API vetbox_policy *vetbox_policy_assemble(const vetbox_input *source,
+                                                 const vetbox_input *files,
+                                                 const vetbox_registry *registry,
+                                                 vetbox_error *error);
+
+/* What the policy was made from, as vetbox_policy_assemble() takes it: its own file at index 0, and
+ * then those that it names. Past the last it has no name. It lasts as long as the policy. */
+VETBOX_API vetbox_input vetbox_policy_get_input(const vetbox_policy *policy, size_t index);
+
+/* A JSON object with the policy's `name`, `domain`, `version` and `gate`; its `rules`, each with
+ * `id`, `description`, `severity`, `check` and `params`; and all its `tables`. What it inherits is
+ * included. Returns false and fills `error` if `policy` is NULL or memory runs out. */
+VETBOX_API bool vetbox_policy_describe(const vetbox_policy *policy, vetbox_bytes *json,
+                                       vetbox_error *error);
+
+/* Spells a policy that a program has built as a JSON object, as the TOML that the other functions
+ * take and that a trace holds. Returns false and fills `error` if it is no object or holds null. */
+VETBOX_API bool vetbox_policy_spell(const char *json, size_t length, vetbox_bytes *toml,
+                                    vetbox_error *error);
 
 /* Like every other function that frees, this accepts NULL. */
 VETBOX_API void vetbox_policy_free(vetbox_policy *policy);
@@ -73,7 +128,7 @@ typedef struct {
 
 typedef struct vetbox_report vetbox_report;
 
-/* Each stands for the flag of `vetbox validate` with that name, and takes the same values. */
+/* Most stand for the flag of `vetbox validate` with that name, and take the same values. */
 typedef enum {
     VETBOX_OPTION_END,    /* ends a list of options */
     VETBOX_OPTION_FORMAT, /* --input-format */
@@ -81,6 +136,14 @@ typedef enum {
     VETBOX_OPTION_PROJECT,
     VETBOX_OPTION_BASELINE,
     VETBOX_OPTION_AS_OF,
+
+    /* What the report keeps besides its verdict and counts: "findings", which is the default;
+     * "nothing", which is the quickest; or a format of vetbox_report_render(). Only with the first
+     * does vetbox_report_get_finding() give any. */
+    VETBOX_OPTION_KEEP,
+
+    /* "none" leaves lines and columns out, for a document that was never a file. */
+    VETBOX_OPTION_POSITIONS,
 } vetbox_option_kind;
 
 typedef struct {
@@ -100,6 +163,12 @@ VETBOX_API vetbox_report *vetbox_text_validate(const vetbox_policy *policy, cons
                                                const char *text, size_t length,
                                                const vetbox_option *options, vetbox_error *error);
 
+/* The same for a document and a baseline that may each be in memory. `baseline` may be NULL. */
+VETBOX_API vetbox_report *vetbox_input_validate(const vetbox_policy *policy,
+                                                const vetbox_input *document,
+                                                const vetbox_input *baseline,
+                                                const vetbox_option *options, vetbox_error *error);
+
 /* An error if `report` is NULL. */
 VETBOX_API vetbox_verdict vetbox_report_get_verdict(const vetbox_report *report);
 
@@ -107,6 +176,28 @@ VETBOX_API vetbox_verdict vetbox_report_get_verdict(const vetbox_report *report)
  * The result lasts as long as the report. */
 VETBOX_API const vetbox_finding *vetbox_report_get_finding(const vetbox_report *report,
                                                            size_t index);
+
+typedef struct {
+    size_t checked; /* every finding, passing ones too */
+    size_t failed, warned, waived, errors;
+} vetbox_counts;
+
+/* One error if `report` is NULL. */
+VETBOX_API vetbox_counts vetbox_report_get_counts(const vetbox_report *report);
+
+/* For a program that adds findings of its own to a report's. The first counts one; `status` may be
+ * NULL, and an unknown outcome or severity counts as an error. The second gives the verdict under a
+ * policy's `gate`, where anything but "no_fail" is strict. */
+VETBOX_API void vetbox_counts_add(vetbox_counts *counts, vetbox_outcome outcome,
+                                  vetbox_severity severity, const char *status);
+VETBOX_API vetbox_verdict vetbox_counts_decide(vetbox_counts counts, const char *gate);
+
+/* The report in a format that --format takes: "text", "json", "sarif", "junit", "github", "html",
+ * or "feedback", which is what to send back to a model. JSON is one line.
+ * Unless the report has kept that format, this judges the document again. Returns false and fills
+ * `error` if the format is unknown, memory runs out, or a plugin now gives another result. */
+VETBOX_API bool vetbox_report_render(const vetbox_report *report, const char *format,
+                                     vetbox_bytes *rendered, vetbox_error *error);
 
 /* A trace's last hash in hexadecimal. It identifies the trace. */
 typedef struct {
@@ -118,6 +209,14 @@ typedef struct {
 VETBOX_API bool vetbox_report_write_trace(const vetbox_report *report, const char *path,
                                           vetbox_hash *hash, vetbox_error *error);
 
+/* The same into `folder`, which is made if need be, under the name HASH.jsonl. */
+VETBOX_API bool vetbox_report_store_trace(const vetbox_report *report, const char *folder,
+                                          vetbox_hash *hash, vetbox_error *error);
+
+/* The same into memory. */
+VETBOX_API bool vetbox_report_render_trace(const vetbox_report *report, vetbox_bytes *trace,
+                                           vetbox_hash *hash, vetbox_error *error);
+
 VETBOX_API void vetbox_report_free(vetbox_report *report);
 
 /* Replay */
@@ -125,13 +224,14 @@ VETBOX_API void vetbox_report_free(vetbox_report *report);
 /* A forger who swaps the policy or the document gets a consistent trace. Pins rule that out. */
 typedef enum {
     VETBOX_PIN_END,      /* ends a list of pins */
-    VETBOX_PIN_POLICY,   /* `value` is a path or "builtin:NAME" */
+    VETBOX_PIN_POLICY,   /* `value` is a path, or "builtin:NAME" for any of its editions */
     VETBOX_PIN_DOCUMENT, /* `value` is a path */
     VETBOX_PIN_HASH,     /* `value` is the last hash */
     VETBOX_PIN_PASS,     /* the verdict must be a pass; there is no `value` */
     VETBOX_PIN_SIGNERS,  /* `value` is a file of allowed signers; this runs ssh-keygen */
     VETBOX_PIN_BASELINE, /* `value` is a path */
     VETBOX_PIN_AS_OF,    /* `value` is a date */
+    VETBOX_PIN_FORMAT,   /* `value` is the format in which the document was read */
 } vetbox_pin_kind;
 
 typedef struct {
@@ -139,11 +239,33 @@ typedef struct {
     const char *value;
 } vetbox_pin;
 
+/* Whether the recorded verdict may be relied on. vetbox_replay_outcome tells more. */
 typedef enum {
-    VETBOX_REPLAY_DIVERGED,
-    VETBOX_REPLAY_RESULTS_ONLY, /* of an older revision: all is reproduced but the messages */
+    VETBOX_REPLAY_DIVERGED,     /* it may not: the trace has diverged or is superseded */
+    VETBOX_REPLAY_RESULTS_ONLY, /* it may, but the trace is older and not the same to the byte */
     VETBOX_REPLAY_REPRODUCED,
 } vetbox_replay_status;
+
+/* Replay judges again with today's code. An erratum is a correction that was made after the trace
+ * was written, and whose case the trace's inputs hold. */
+typedef enum {
+    VETBOX_TRACE_DIVERGED,
+    VETBOX_TRACE_SUPERSEDED, /* errata explain each difference, and the verdict is now another */
+    VETBOX_TRACE_CORRECTED,  /* errata explain each difference, and the verdict stands */
+    VETBOX_TRACE_REWORDED,   /* it is of an older revision, and only messages differ */
+    VETBOX_TRACE_IDENTICAL,
+} vetbox_replay_outcome;
+
+typedef struct {
+    const char *name;
+    size_t revision; /* of the traces that were first written with the correction */
+    const char *message;
+} vetbox_erratum;
+
+typedef struct {
+    const char *name;      /* of a bundled policy, without "builtin:" */
+    size_t number, newest; /* from 1 */
+} vetbox_edition;
 
 typedef struct vetbox_replay vetbox_replay;
 
@@ -153,16 +275,40 @@ typedef struct vetbox_replay vetbox_replay;
 VETBOX_API vetbox_replay *vetbox_trace_replay(const char *path, const vetbox_pin *pins,
                                               const vetbox_registry *registry, vetbox_error *error);
 
-/* Diverged if `replay` is NULL. */
-VETBOX_API vetbox_replay_status vetbox_replay_get_status(const vetbox_replay *replay);
+/* The same for a trace that may be in memory; one that is cannot have its signature checked.
+ * Unless `files` is NULL, the files that pins name are looked for in that list, which ends with
+ * {0}, and not on disk. Unless `format` is NULL, the replay keeps a report: "text", "json" or
+ * "html". */
+VETBOX_API vetbox_replay *vetbox_input_replay(const vetbox_input *trace, const vetbox_pin *pins,
+                                              const vetbox_input *files, const char *format,
+                                              const vetbox_registry *registry, vetbox_error *error);
 
-/* The verdict that was reproduced. An error if the trace diverged or `replay` is NULL. */
+/* That report, or NULL if none was asked for. It lasts as long as the replay. */
+VETBOX_API const char *vetbox_replay_get_report(const vetbox_replay *replay);
+
+/* Both say diverged if `replay` is NULL. */
+VETBOX_API vetbox_replay_status vetbox_replay_get_status(const vetbox_replay *replay);
+VETBOX_API vetbox_replay_outcome vetbox_replay_get_outcome(const vetbox_replay *replay);
+
+/* The verdict that was reproduced. An error if the status is diverged. */
 VETBOX_API vetbox_verdict vetbox_replay_get_verdict(const vetbox_replay *replay);
+
+/* The verdict as the trace has it, and by today's code. They differ only if it is superseded, and
+ * then neither may be taken for a pass. Both are an error if the outcome is diverged. */
+VETBOX_API vetbox_verdict vetbox_replay_get_recorded_verdict(const vetbox_replay *replay);
+VETBOX_API vetbox_verdict vetbox_replay_get_current_verdict(const vetbox_replay *replay);
+
+/* The errata that explain the trace's differences. Past the last, the result has no name. */
+VETBOX_API vetbox_erratum vetbox_replay_get_erratum(const vetbox_replay *replay, size_t index);
+
+/* The edition that the trace's policy is or extends. `index` is 0, or in a run that of an output.
+ * The result has no name if there is none, or if the outcome is diverged. */
+VETBOX_API vetbox_edition vetbox_replay_get_edition(const vetbox_replay *replay, size_t index);
 
 /* Who signed it. NULL unless VETBOX_PIN_SIGNERS was given and the trace holds. */
 VETBOX_API const char *vetbox_replay_get_signer(const vetbox_replay *replay);
 
-/* The first twenty ways in which the trace diverged, and NULL past the last.
+/* The first twenty ways in which the trace diverged, or that it is superseded; NULL past the last.
  * The result lasts as long as the replay. */
 VETBOX_API const char *vetbox_replay_get_problem(const vetbox_replay *replay, size_t index);
 
@@ -207,6 +353,15 @@ VETBOX_API void vetbox_call_add_finding(vetbox_call *call, const char *rule_id,
                                         vetbox_severity severity, vetbox_outcome outcome,
                                         const char *path, const char *message);
 
+/* For a check that gives an error which every later node would meet too. The rule stops here. */
+VETBOX_API void vetbox_call_give_up(vetbox_call *call);
+
+/* One pointer that all plugins share while one document is judged, such as a copy of it in another
+ * language's form. It starts as NULL. `release`, unless that is NULL, gets it when it is replaced
+ * or the document is done. */
+VETBOX_API void *vetbox_call_get_memo(const vetbox_call *call);
+VETBOX_API void vetbox_call_set_memo(vetbox_call *call, void *memo, void (*release)(void *memo));
+
 /* A check judges each node that a rule's scope picks. An auditor sees each document of its domain,
  * with the [auditor] table, and returns false if it could not do its work. Both must give the same
  * answer for the same values, or traces will not replay, and may be called from several threads. */
@@ -223,6 +378,16 @@ VETBOX_API vetbox_registry *vetbox_registry_new(void);
  * change to `file`, which may be NULL. These three return false and fill `error` if they cannot. */
 VETBOX_API bool vetbox_registry_add_plugin(vetbox_registry *registry, const char *name,
                                            const char *file, vetbox_error *error);
+
+/* The same for a binding, which knows the `sha256` of the code itself; that may be NULL. A plugin
+ * that the policy does not use may be kept out of traces, so that replay does not need it. */
+VETBOX_API bool vetbox_registry_declare_plugin(vetbox_registry *registry, const char *name,
+                                               const char *sha256, bool is_traced,
+                                               vetbox_error *error);
+
+/* Lets a policy load although it names plugins that are not there yet. Such a policy can be
+ * described, but judges every document an error. */
+VETBOX_API void vetbox_registry_await_plugins(vetbox_registry *registry);
 
 /* A check's name can be taken once. `data` is passed to each call. */
 VETBOX_API bool vetbox_registry_add_check(vetbox_registry *registry, const char *name,
@@ -243,6 +408,18 @@ typedef struct vetbox_sandbox vetbox_sandbox;
  * A sandbox never changes after this call, so threads may share it. */
 VETBOX_API vetbox_sandbox *vetbox_sandbox_load(const char *path, vetbox_error *error);
 
+/* The same for settings that a program made, as a JSON object. Its `tables` are those of such a
+ * file, with an absolute project root. It may list the absolute paths of files that no agent may
+ * change under `frozen`, and of the binding's own code under `packages`. */
+VETBOX_API vetbox_sandbox *vetbox_sandbox_parse(const char *json, vetbox_error *error);
+
+/* The absolute path of the agent's own folder, or NULL if there is no such agent. */
+VETBOX_API const char *vetbox_sandbox_get_territory(const vetbox_sandbox *sandbox,
+                                                    const char *agent);
+
+/* Whether no agent can change what this absolute path leads to. Load a plugin only from there. */
+VETBOX_API bool vetbox_sandbox_is_beyond_agents(const vetbox_sandbox *sandbox, const char *path);
+
 typedef enum { VETBOX_ZONE_SYSTEM, VETBOX_ZONE_PROJECT, VETBOX_ZONE_FRAMEWORK } vetbox_zone;
 typedef enum { VETBOX_ACCESS_READ = 1, VETBOX_ACCESS_WRITE } vetbox_access;
 
@@ -262,6 +439,16 @@ VETBOX_API bool vetbox_sandbox_check_command(const vetbox_sandbox *sandbox, cons
                                              const char *line, vetbox_decision *decision);
 
 VETBOX_API void vetbox_sandbox_free(vetbox_sandbox *sandbox);
+
+/* The command */
+
+/* Does what the `vetbox` command does, with the plugins of `registry`, and returns its exit code.
+ * `words` lack the program's name and end with NULL. `out` and `err` are descriptors. */
+VETBOX_API int vetbox_command_run(char **words, const vetbox_registry *registry, int out, int err);
+
+/* Where the agents of such a command line could write, for vetbox_sandbox_is_beyond_agents() to ask
+ * before plugins are loaded. It returns as vetbox_sandbox_load() does. */
+VETBOX_API vetbox_sandbox *vetbox_command_load_sandbox(char **words, vetbox_error *error);
 
 #ifdef __cplusplus
 }

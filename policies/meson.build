@@ -1,3 +1,4 @@
+# NAME.toml is the newest edition. Earlier ones are listed here too, as editions/NAME@N.toml.
 policy_files = files(
   'budget.toml',
   'corrective_actions.toml',

@@ -1,30 +1,38 @@
 /* The tree as the ordinary values that json.loads() would give. */
 #include "native.h"
 
-static PyObject *number_object(const value *node)
+static PyObject *text_of(const vetbox_value *node)
 {
-    span digits = value_span(node);
+    size_t length;
+    const char *bytes = vetbox_value_get_text(node, &length);
+    return text_object(bytes, length);
+}
+
+static PyObject *number_object(const vetbox_value *node)
+{
+    size_t length;
+    const char *digits = vetbox_value_get_text(node, &length);
     bool is_whole = true;
-    for (size_t i = 0; i < digits.length; i++)
-        is_whole &= digits.bytes[i] == '-' || ascii_is_digit(digits.bytes[i]);
-    SCOPED_OBJECT text = text_object(digits);
+    for (size_t i = 0; i < length; i++)
+        is_whole &= digits[i] == '-' || (digits[i] >= '0' && digits[i] <= '9');
+    SCOPED_OBJECT text = text_object(digits, length);
     if (!text)
         return NULL;
     return is_whole ? PyNumber_Long(text) : PyNumber_Float(text);
 }
 
-static bool add_part(PyObject *whole, const value *node, size_t index, PyObject *made)
+/* `key` is NULL in a list. */
+static bool add_part(PyObject *whole, const vetbox_value *key, const vetbox_value *item,
+                     PyObject *made)
 {
-    bool is_list = node->kind == VALUE_LIST;
-    SCOPED_OBJECT part =
-        object_of_value((is_list ? value_item : value_member_at)(node, index), made);
-    if (!part || is_list)
+    SCOPED_OBJECT part = object_of_value(item, made);
+    if (!part || !key)
         return part && PyList_Append(whole, part) == 0;
-    SCOPED_OBJECT key = text_object(value_span(value_key_at(node, index)));
-    return key && PyDict_SetItem(whole, key, part) == 0;
+    SCOPED_OBJECT name = text_of(key);
+    return name && PyDict_SetItem(whole, name, part) == 0;
 }
 
-static PyObject *container_object(const value *node, PyObject *made)
+static PyObject *container_object(const vetbox_value *node, bool is_list, PyObject *made)
 {
     SCOPED_OBJECT address = PyLong_FromVoidPtr((void *)node);
     if (!address)
@@ -32,21 +40,23 @@ static PyObject *container_object(const value *node, PyObject *made)
     PyObject *earlier = PyDict_GetItem(made, address);
     if (earlier)
         return Py_NewRef(earlier);
-    SCOPED_OBJECT whole = node->kind == VALUE_LIST ? PyList_New(0) : PyDict_New();
+    SCOPED_OBJECT whole = is_list ? PyList_New(0) : PyDict_New();
     bool ok = whole;
-    for (size_t i = 0; ok && i < value_length(node); i++)
-        ok = add_part(whole, node, i, made);
+    const vetbox_value *item;
+    for (size_t i = 0; ok && (item = vetbox_value_get_item(node, i)); i++)
+        ok = add_part(whole, vetbox_value_get_key(node, i), item, made);
     return ok && PyDict_SetItem(made, address, whole) == 0 ? Py_NewRef(whole) : NULL;
 }
 
-PyObject *object_of_value(const value *node, PyObject *made)
+PyObject *object_of_value(const vetbox_value *node, PyObject *made)
 {
-    if (value_is_container(node))
-        return container_object(node, made);
-    if (node->kind == VALUE_TEXT)
-        return text_object(value_span(node));
-    if (node->kind == VALUE_NUMBER)
+    vetbox_kind kind = vetbox_value_get_kind(node);
+    if (kind == VETBOX_KIND_LIST || kind == VETBOX_KIND_OBJECT)
+        return container_object(node, kind == VETBOX_KIND_LIST, made);
+    if (kind == VETBOX_KIND_TEXT)
+        return text_of(node);
+    if (kind == VETBOX_KIND_NUMBER)
         return number_object(node);
-    return node->kind == VALUE_NULL ? Py_NewRef(Py_None)
-                                    : PyBool_FromLong(node->kind == VALUE_TRUE);
+    return kind == VETBOX_KIND_NULL ? Py_NewRef(Py_None)
+                                    : PyBool_FromLong(kind == VETBOX_KIND_TRUE);
 }

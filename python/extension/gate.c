@@ -1,164 +1,118 @@
-/* Judging a document. Only its bytes are kept, and it is judged again for whatever is asked later,
- * so a caller who wants the verdict alone pays for no finding. */
+/* Judging a document. A report keeps its bytes and as little else as it can, and the library judges
+ * them again for whatever is asked later. So a caller who wants the verdict pays for no finding. */
 #include "native.h"
 
-#include "api/submission.h"
-#include "base/memory.h"
-#include "gate/report/feedback.h"
-#include "gate/report/in_memory.h"
+#define REPORT_CAPSULE "vetbox.report"
 
-#define CASE_CAPSULE "vetbox.case"
-
-typedef struct {
-    const loaded_policy *loaded;
-    kept_submission given;
-    bool has_positions;
-} open_case;
-
-static void free_case(void *pointer)
+static void free_report(void *report)
 {
-    submission_free(&((open_case *)pointer)->given);
-    memory_free(pointer);
+    vetbox_report_free(report);
 }
 
-/* With no bytes, the file is read. */
-typedef struct {
-    const char *path, *bytes;
-    Py_ssize_t length;
-} source;
-
-static input read_source(input_role role, source from)
+static int as_report(PyObject *capsule, void *report)
 {
-    if (!from.bytes)
-        return input_from_file(role, from.path);
-    return input_from_bytes(role, span_of(from.path), (span){from.bytes, (size_t)from.length});
+    return (*(void **)report = PyCapsule_GetPointer(capsule, REPORT_CAPSULE)) != NULL;
 }
 
-static bool start_case(open_case *self, source document, source baseline, vetbox_option *options,
-                       size_t count, fault *error)
+static PyObject *describe_result(vetbox_verdict verdict, vetbox_counts counts)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (options[i].value)
-            options[kept++] = options[i];
-    options[kept] = (vetbox_option){0};
-    kept_submission *given = &self->given;
-    if (!submission_start(given, read_source(ROLE_DOCUMENT, document), options, error))
-        return false;
-    if (baseline.path) {
-        submission_set_baseline(given, read_source(ROLE_BASELINE, baseline));
-        input_apply_flags_to_baseline(&given->baseline, given->flags);
-    }
-    given->work.as_of = loaded_policy_settle_date(self->loaded, given->work.as_of);
-    return true;
+    static const char *const names[] = {[VETBOX_VERDICT_ERROR] = "error",
+                                        [VETBOX_VERDICT_FAIL] = "fail",
+                                        [VETBOX_VERDICT_PASS] = "pass"};
+    return Py_BuildValue("s{snsnsnsn}", names[verdict], "checked", (Py_ssize_t)counts.checked,
+                         "failed", (Py_ssize_t)counts.failed, "warned", (Py_ssize_t)counts.warned,
+                         "waived", (Py_ssize_t)counts.waived);
 }
 
-PyObject *submit(PyObject *Py_UNUSED(module), PyObject *arguments)
+/* Moves the options that have a value to the front, and ends the list after them. */
+static void close_up(vetbox_option *options)
 {
-    PyObject *rules;
-    int has_positions;
-    source document;
-    source baseline;
-    vetbox_option options[] = {{.kind = VETBOX_OPTION_FORMAT},
+    vetbox_option *kept = options;
+    for (; options->kind; options++)
+        if (options->value)
+            *kept++ = *options;
+    *kept = (vetbox_option){0};
+}
+
+PyObject *validate(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule;
+    vetbox_input document;
+    vetbox_input baseline;
+    vetbox_option options[] = {{.kind = VETBOX_OPTION_KEEP},
+                               {.kind = VETBOX_OPTION_POSITIONS},
+                               {.kind = VETBOX_OPTION_FORMAT},
                                {.kind = VETBOX_OPTION_ENCODING},
                                {.kind = VETBOX_OPTION_PROJECT},
                                {.kind = VETBOX_OPTION_AS_OF},
                                {0}};
-    if (!PyArg_ParseTuple(arguments, "Op(O&z#)(O&z#)zzzz", &rules, &has_positions, path_or_none,
-                          &document.path, &document.bytes, &document.length, path_or_none,
-                          &baseline.path, &baseline.bytes, &baseline.length, &options[0].value,
-                          &options[1].value, &options[2].value, &options[3].value))
+    if (!PyArg_ParseTuple(arguments, "OO&O&zzzzzz", &capsule, as_input, &document, as_input,
+                          &baseline, &options[0].value, &options[1].value, &options[2].value,
+                          &options[3].value, &options[4].value, &options[5].value))
         return NULL;
-    const loaded_policy *loaded = PyCapsule_GetPointer(rules, POLICY_CAPSULE);
-    open_case *self = loaded ? memory_alloc(sizeof *self) : NULL;
-    if (!self)
-        return loaded ? PyErr_NoMemory() : NULL;
-    *self = (open_case){.loaded = loaded, .has_positions = has_positions};
-    fault error;
+    const vetbox_policy *policy = PyCapsule_GetPointer(capsule, POLICY_CAPSULE);
+    if (!policy)
+        return NULL;
+    close_up(options);
+    vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    bool ok = start_case(self, document, baseline, options, COUNT_OF(options), &error);
+    vetbox_report *report =
+        vetbox_input_validate(policy, &document, baseline.name ? &baseline : NULL, options, &error);
     PyEval_RestoreThread(thread);
-    if (ok)
-        return capsule_new(CASE_CAPSULE, self, free_case, rules);
-    free_case(self);
-    return PyErr_Format(PyExc_ValueError, "%s", error.message);
+    if (!report)
+        return raise_error(NULL, &error);
+    SCOPED_OBJECT kept = capsule_new(REPORT_CAPSULE, report, free_report, capsule);
+    return kept ? Py_BuildValue("ON", kept,
+                                describe_result(vetbox_report_get_verdict(report),
+                                                vetbox_report_get_counts(report)))
+                : NULL;
 }
 
-/* A Python value has no lines that its owner could look up. */
-typedef struct {
-    finding_sink sink;
-    finding_sink *next;
-} position_dropper;
-
-static void drop_position(finding_sink *sink, const finding *item)
+PyObject *render(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    finding_sink *next = ((position_dropper *)sink)->next;
-    finding bare = *item;
-    bare.at = (position){0};
-    next->take(next, &bare);
+    const vetbox_report *report;
+    const char *format;
+    if (!PyArg_ParseTuple(arguments, "O&s", as_report, &report, &format))
+        return NULL;
+    vetbox_bytes rendered;
+    vetbox_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = vetbox_report_render(report, format, &rendered, &error);
+    PyEval_RestoreThread(thread);
+    return ok ? bytes_object(&rendered) : raise_error(NULL, &error);
 }
 
-static buffer evaluate(const open_case *self, const report_format *format, validation *done)
+PyObject *decide(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    submission work = self->given.work;
-    if (!format) {
-        validate_document(self->loaded, work, NULL, (trace_destination){0}, done);
-        return (buffer){0};
+    const char *gate;
+    PyObject *faults;
+    Py_ssize_t passes;
+    if (!PyArg_ParseTuple(arguments, "zO!n", &gate, &PyList_Type, &faults, &passes))
+        return NULL;
+    vetbox_counts counts = {.checked = (size_t)passes};
+    for (Py_ssize_t i = 0; i < PyList_Size(faults); i++) {
+        int outcome;
+        int severity;
+        const char *status;
+        if (!PyArg_ParseTuple(PyList_GetItem(faults, i), "iiz", &outcome, &severity, &status))
+            return NULL;
+        vetbox_counts_add(&counts, (vetbox_outcome)outcome, (vetbox_severity)severity, status);
     }
-    memory_report text;
-    memory_report_begin(&text, format, &self->loaded->rules, work.document);
-    finding_sink *sink = &text.shown.sink;
-    position_dropper dropper = {{.take = drop_position, .wants_passes = sink->wants_passes}, sink};
-    validate_document(self->loaded, work, self->has_positions ? sink : &dropper.sink,
-                      (trace_destination){0}, done);
-    return memory_report_end(&text, done->result, done->counts);
-}
-
-PyObject *judge(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    PyObject *capsule;
-    const char *name;
-    if (!PyArg_ParseTuple(arguments, "Oz", &capsule, &name))
-        return NULL;
-    const open_case *self = PyCapsule_GetPointer(capsule, CASE_CAPSULE);
-    if (!self)
-        return NULL;
-    const report_format *format = NULL;
-    if (name)
-        format = strcmp(name, "json") == 0 ? &json_report_format : &feedback_report_format;
-    validation done;
-    PyThreadState *thread = PyEval_SaveThread();
-    buffer text = evaluate(self, format, &done);
-    PyEval_RestoreThread(thread);
-    validation_free(&done);
-    finding_counts counts = done.counts;
-    PyObject *tally = Py_BuildValue("{sKsKsK}", "checked", (unsigned long long)counts.checked,
-                                    "failed", (unsigned long long)counts.failed, "warned",
-                                    (unsigned long long)counts.warned);
-    SCOPED_OBJECT waived = PyLong_FromSize_t(counts.waived);
-    if (tally && waived && self->loaded->rules.waiver_count)
-        PyDict_SetItemString(tally, "waived", waived);
-    return Py_BuildValue("sNN", verdict_name(done.result), tally, bytes_object(&text));
+    return describe_result(vetbox_counts_decide(counts, gate), counts);
 }
 
 PyObject *write_trace(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule;
-    trace_destination where = {0};
-    const char *name;
-    if (!PyArg_ParseTuple(arguments, "OsO&O&", &capsule, &name, path_or_none, &where.file,
-                          path_or_none, &where.folder))
+    const vetbox_report *report;
+    const char *path;
+    int is_folder;
+    if (!PyArg_ParseTuple(arguments, "O&yp", as_report, &report, &path, &is_folder))
         return NULL;
-    const open_case *self = PyCapsule_GetPointer(capsule, CASE_CAPSULE);
-    if (!self)
-        return NULL;
-    verdict expected = VERDICT_PASS;
-    while (expected != VERDICT_ERROR && strcmp(name, verdict_name(expected)) != 0)
-        expected--;
-    digest hash;
-    fault error;
+    vetbox_hash hash;
+    vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    bool ok = submission_write_trace(&self->given, self->loaded, expected, where, &hash, &error);
+    bool ok = (is_folder ? vetbox_report_store_trace : vetbox_report_write_trace)(report, path,
+                                                                                  &hash, &error);
     PyEval_RestoreThread(thread);
-    return ok ? PyUnicode_FromString(hash.hex) : raise_fault("TraceError", NULL, &error);
+    return ok ? PyUnicode_FromString(hash.hex) : raise_error("TraceError", &error);
 }

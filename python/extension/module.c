@@ -1,9 +1,5 @@
 #include "native.h"
 
-#include "api/sandbox.h"
-#include "cli.h"
-#include "handover.h"
-
 /* The caller frees the result with PyMem_Free(). */
 static char **line_of(PyObject *words)
 {
@@ -27,12 +23,12 @@ static PyObject *run_command_line(PyObject *Py_UNUSED(module), PyObject *given)
     int err;
     if (!PyArg_ParseTuple(given, "O!Oii", &PyTuple_Type, &words, &plugins, &out, &err))
         return NULL;
-    const registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
+    const vetbox_registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
     char **line = known ? line_of(words) : NULL;
     if (!line)
         return NULL;
     PyThreadState *thread = PyEval_SaveThread();
-    int code = cli_main(line, known, out, err);
+    int code = vetbox_command_run(line, known, out, err);
     PyEval_RestoreThread(thread);
     PyMem_Free((void *)line);
     return PyLong_FromLong(code);
@@ -45,7 +41,7 @@ static PyObject *load_ground_of_line(PyObject *Py_UNUSED(module), PyObject *give
     if (!line)
         return NULL;
     vetbox_error error;
-    vetbox_sandbox *zones = sandbox_of_ground(handover_config_path(line), &error);
+    vetbox_sandbox *zones = vetbox_command_load_sandbox(line, &error);
     PyMem_Free((void *)line);
     return sandbox_object(zones, &error);
 }
@@ -57,8 +53,10 @@ static PyMethodDef functions[] = {
     FUNCTION(load_policy),
     FUNCTION(compile_policy),
     FUNCTION(to_json),
-    FUNCTION(submit),
-    FUNCTION(judge),
+    FUNCTION(spell_policy),
+    FUNCTION(validate),
+    FUNCTION(render),
+    FUNCTION(decide),
     FUNCTION(write_trace),
     FUNCTION(replay),
     FUNCTION(check_config),

@@ -2,16 +2,6 @@
  * it answers in a fixed shape whatever the user's code does. */
 #include "native.h"
 
-typedef struct {
-    check_spec spec;
-    PyObject *function;
-} python_check;
-
-typedef struct {
-    auditor_spec spec;
-    PyObject *function;
-} python_auditor;
-
 static void release_copies(void *made)
 {
     PyGILState_STATE state = PyGILState_Ensure();
@@ -20,13 +10,14 @@ static void release_copies(void *made)
 }
 
 /* Each value is converted once for the whole evaluation. Absent parameters are an empty table. */
-static PyObject *copy_of(const value *node, plugin_memo *memo)
+static PyObject *copy_of(const vetbox_value *node, vetbox_call *call)
 {
-    if (!memo->kept)
-        *memo = (plugin_memo){PyDict_New(), release_copies};
-    if (!memo->kept)
+    if (!vetbox_call_get_memo(call))
+        vetbox_call_set_memo(call, PyDict_New(), release_copies);
+    PyObject *made = vetbox_call_get_memo(call);
+    if (!made)
         return NULL;
-    return node ? object_of_value(node, memo->kept) : PyDict_New();
+    return node ? object_of_value(node, made) : PyDict_New();
 }
 
 /* Only Ctrl-C or a failed conversion gets here. The first is raised again once C has returned. */
@@ -40,109 +31,106 @@ static const char *take_exception(void)
                         : "the values could not be passed to or from the plugin";
 }
 
-static outcome call_check(const value *node, const param *params, check_context *context)
+static vetbox_outcome call_check(const vetbox_value *node, const vetbox_value *params,
+                                 const vetbox_value *root, vetbox_call *call, PyObject *function)
 {
-    PyObject *function = ((const python_check *)context->spec)->function;
-    SCOPED_OBJECT document = copy_of(context->root, context->for_plugins);
-    SCOPED_OBJECT subject = document ? copy_of(node, context->for_plugins) : NULL;
-    SCOPED_OBJECT given = subject ? copy_of(params->given, context->for_plugins) : NULL;
+    SCOPED_OBJECT document = copy_of(root, call);
+    SCOPED_OBJECT subject = document ? copy_of(node, call) : NULL;
+    SCOPED_OBJECT given = subject ? copy_of(params, call) : NULL;
     SCOPED_OBJECT answer =
         given ? PyObject_CallFunctionObjArgs(function, subject, given, document, NULL) : NULL;
-    int result;
+    int outcome;
     const char *message;
-    Py_ssize_t length;
-    if (!answer || !PyArg_ParseTuple(answer, "is#", &result, &message, &length)) {
-        context->give_up = true;
-        return check_error(context, NULL, "%s", take_exception());
+    if (!answer || !PyArg_ParseTuple(answer, "iy", &outcome, &message)) {
+        vetbox_call_give_up(call);
+        vetbox_call_set_message(call, take_exception());
+        return VETBOX_OUTCOME_ERROR;
     }
-    buffer_add(context->message, (span){message, (size_t)length});
-    return (outcome)result;
+    vetbox_call_set_message(call, message);
+    return (vetbox_outcome)outcome;
 }
 
-static outcome run_check(const value *node, const param *params, check_context *context)
+static vetbox_outcome run_check(const vetbox_value *node, const vetbox_value *params,
+                                const vetbox_value *root, vetbox_call *call, void *function)
 {
     PyGILState_STATE state = PyGILState_Ensure();
-    outcome result = call_check(node, params, context);
+    vetbox_outcome outcome = call_check(node, params, root, call, function);
     PyGILState_Release(state);
-    return result;
+    return outcome;
 }
 
-static bool emit_finding(audit *context, PyObject *fields)
+static bool add_finding(vetbox_call *call, PyObject *fields)
 {
-    int result;
+    int outcome;
     int severity;
-    const char *texts[3];
-    Py_ssize_t lengths[3];
-    if (!PyArg_ParseTuple(fields, "iis#s#s#", &result, &severity, &texts[0], &lengths[0], &texts[1],
-                          &lengths[1], &texts[2], &lengths[2]))
+    const char *rule_id;
+    const char *path;
+    const char *message;
+    if (!PyArg_ParseTuple(fields, "iiyyy", &outcome, &severity, &rule_id, &path, &message))
         return false;
-    audit_emit(context, &(finding){.result = (outcome)result,
-                                   .severity = (severity_level)severity,
-                                   .rule_id = {texts[0], (size_t)lengths[0]},
-                                   .path = {texts[1], (size_t)lengths[1]},
-                                   .message = {texts[2], (size_t)lengths[2]}});
+    vetbox_call_add_finding(call, rule_id, (vetbox_severity)severity, (vetbox_outcome)outcome, path,
+                            message);
     return true;
 }
 
-static void call_auditor(const value *root, const param *params, audit *context)
+static bool call_auditor(const vetbox_value *root, const vetbox_value *params, vetbox_call *call,
+                         PyObject *function)
 {
-    PyObject *function = ((const python_auditor *)context->spec)->function;
-    plugin_memo *memo = &context->stream->for_plugins;
-    SCOPED_OBJECT document = copy_of(root, memo);
-    SCOPED_OBJECT given = document ? copy_of(params->given, memo) : NULL;
+    SCOPED_OBJECT document = copy_of(root, call);
+    SCOPED_OBJECT given = document ? copy_of(params, call) : NULL;
     SCOPED_OBJECT answer =
         given ? PyObject_CallFunctionObjArgs(function, document, given, NULL) : NULL;
     bool ok = answer && PyList_Check(answer);
     for (Py_ssize_t i = 0; ok && i < PyList_Size(answer); i++)
-        ok = emit_finding(context, PyList_GetItem(answer, i));
+        ok = add_finding(call, PyList_GetItem(answer, i));
     if (!ok)
-        audit_fail(context, "%s", take_exception());
+        vetbox_call_set_message(call, take_exception());
+    return ok;
 }
 
-static bool run_auditor(const value *root, const param *params, audit *context)
+static bool run_auditor(const vetbox_value *root, const vetbox_value *params, vetbox_call *call,
+                        void *function)
 {
     PyGILState_STATE state = PyGILState_Ensure();
-    call_auditor(root, params, context);
+    bool ok = call_auditor(root, params, call, function);
     PyGILState_Release(state);
-    return true;
+    return ok;
 }
 
-/* Names and functions are borrowed from the tuples, which the capsule keeps alive. */
-static bool add_check(registry *known, PyObject *fields, fault *error)
+/* Functions are borrowed from the tuples, which the capsule keeps alive. */
+static bool add_check(vetbox_registry *known, PyObject *fields, vetbox_error *error)
 {
-    python_check *added = arena_zeroed(&known->pool, 1, sizeof *added);
-    if (!added)
-        return fault_out_of_memory(error);
-    added->spec.run = run_check;
-    return PyArg_ParseTuple(fields, "sO", &added->spec.name, &added->function) &&
-           registry_add_check(known, &added->spec, error);
+    const char *name;
+    PyObject *function;
+    return PyArg_ParseTuple(fields, "sO", &name, &function) &&
+           vetbox_registry_add_check(known, name, run_check, function, error);
 }
 
-static bool add_auditor(registry *known, PyObject *fields, fault *error)
+static bool add_auditor(vetbox_registry *known, PyObject *fields, vetbox_error *error)
 {
-    python_auditor *added = arena_zeroed(&known->pool, 1, sizeof *added);
-    if (!added)
-        return fault_out_of_memory(error);
-    added->spec.run = run_auditor;
-    return PyArg_ParseTuple(fields, "ssO", &added->spec.name, &added->spec.domain,
-                            &added->function) &&
-           registry_add_auditor(known, &added->spec, error);
+    const char *name;
+    const char *domain;
+    PyObject *function;
+    return PyArg_ParseTuple(fields, "ssO", &name, &domain, &function) &&
+           vetbox_registry_add_auditor(known, name, domain, run_auditor, function, error);
 }
 
-static bool add_plugin(registry *known, PyObject *fields, fault *error)
+static bool add_plugin(vetbox_registry *known, PyObject *fields, vetbox_error *error)
 {
     const char *name;
     const char *sha256;
-    return PyArg_ParseTuple(fields, "sz", &name, &sha256) &&
-           registry_add_plugin(known, name, sha256, error);
+    int is_traced;
+    return PyArg_ParseTuple(fields, "szp", &name, &sha256, &is_traced) &&
+           vetbox_registry_declare_plugin(known, name, sha256, is_traced, error);
 }
 
-static bool add_each(registry *known, PyObject *all, bool (*add)(registry *, PyObject *, fault *))
+static bool add_each(vetbox_registry *known, PyObject *all,
+                     bool (*add)(vetbox_registry *, PyObject *, vetbox_error *))
 {
-    fault error;
+    vetbox_error error;
     for (Py_ssize_t i = 0; i < PyTuple_Size(all); i++)
         if (!add(known, PyTuple_GetItem(all, i), &error))
-            return !PyErr_Occurred() && raise_fault("PolicyError", NULL, &error);
+            return !PyErr_Occurred() && raise_error("PolicyError", &error);
     return true;
 }
 
@@ -159,10 +147,10 @@ PyObject *make_registry(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "O!O!O!", &PyTuple_Type, &checks, &PyTuple_Type, &auditors,
                           &PyTuple_Type, &plugins))
         return NULL;
-    registry *known = vetbox_registry_new();
+    vetbox_registry *known = vetbox_registry_new();
     SCOPED_OBJECT capsule =
         known ? capsule_new(REGISTRY_CAPSULE, known, free_registry, arguments) : PyErr_NoMemory();
-    bool ok = capsule && add_each(known, checks, add_check) &&
-              add_each(known, auditors, add_auditor) && add_each(known, plugins, add_plugin);
+    bool ok = capsule && add_each(known, plugins, add_plugin) &&
+              add_each(known, checks, add_check) && add_each(known, auditors, add_auditor);
     return ok ? Py_NewRef(capsule) : NULL;
 }

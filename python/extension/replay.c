@@ -1,54 +1,40 @@
 #include "native.h"
 
-#include "base/memory.h"
-#include "gate/replay/replay.h"
-#include "gate/validate/today.h"
+/* The pins that take a value, in the order of the arguments. */
+static const vetbox_pin_kind pin_kinds[] = {
+    VETBOX_PIN_POLICY, VETBOX_PIN_DOCUMENT, VETBOX_PIN_BASELINE, VETBOX_PIN_SIGNERS,
+    VETBOX_PIN_AS_OF,  VETBOX_PIN_HASH,     VETBOX_PIN_FORMAT,
+};
 
-static PyObject *list_problems(const divergences *found)
-{
-    SCOPED_OBJECT problems = PyList_New(0);
-    bool ok = problems;
-    for (size_t i = 0; ok && i < divergences_shown(found); i++) {
-        SCOPED_OBJECT text = text_object(span_of(found->shown[i].message));
-        ok = text && PyList_Append(problems, text) == 0;
-    }
-    return ok ? Py_NewRef(problems) : NULL;
-}
-
-static PyObject *describe(const replay_result *replayed)
-{
-    return Py_BuildValue(
-        "NNzNNz", PyBool_FromLong(replay_is_chain_intact(replayed)),
-        PyBool_FromLong(replay_do_results_match(replayed)),
-        replayed->was_evaluated ? verdict_name(replayed->result) : NULL,
-        list_problems(&replayed->found),
-        PyBool_FromLong(replay_is_sound(replayed) && replayed->messages_verified),
-        replay_is_sound(replayed) && replayed->signer.text[0] ? replayed->signer.text : NULL);
-}
+enum { PIN_COUNT = sizeof pin_kinds / sizeof *pin_kinds };
 
 PyObject *replay(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    const char *path;
+    vetbox_input trace = {0};
     PyObject *plugins;
-    const char *as_of;
+    const char *values[PIN_COUNT];
     int require_pass;
-    replay_pins pins = {.environment = environ};
-    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzp", &path, &plugins, path_or_none, &pins.policy,
-                          path_or_none, &pins.document, path_or_none, &pins.baseline, path_or_none,
-                          &pins.signers, &as_of, &pins.last_hash, &require_pass))
+    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzzp", &trace.name, &plugins, path_or_none,
+                          &values[0], path_or_none, &values[1], path_or_none, &values[2],
+                          path_or_none, &values[3], &values[4], &values[5], &values[6],
+                          &require_pass))
         return NULL;
-    pins.require_pass = require_pass;
-    const registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
-    replay_result *replayed = known ? memory_alloc(sizeof *replayed) : NULL;
-    if (!replayed)
-        return known ? PyErr_NoMemory() : NULL;
-    const char *culprit = NULL;
-    fault error;
+    const vetbox_registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
+    if (!known)
+        return NULL;
+    vetbox_pin pins[PIN_COUNT + 2] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < PIN_COUNT; i++)
+        if (values[i])
+            pins[count++] = (vetbox_pin){pin_kinds[i], values[i]};
+    if (require_pass)
+        pins[count].kind = VETBOX_PIN_PASS;
+    vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    bool ok = (!as_of || moment_read_as_of("as_of", as_of, &pins.as_of, &error)) &&
-              replay_trace(path, pins, known, replayed, &culprit, &error);
+    vetbox_replay *replayed = vetbox_input_replay(&trace, pins, NULL, "json", known, &error);
     PyEval_RestoreThread(thread);
-    PyObject *result = ok ? describe(replayed) : raise_fault("TraceError", culprit, &error);
-    memory_free(replayed);
+    PyObject *result = replayed ? PyBytes_FromString(vetbox_replay_get_report(replayed))
+                                : raise_error("TraceError", &error);
+    vetbox_replay_free(replayed);
     return result;
 }

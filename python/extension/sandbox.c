@@ -1,9 +1,10 @@
 #include "native.h"
 
-#include "api/sandbox.h"
-#include "box/zones/access.h"
-
 #define SANDBOX_CAPSULE "vetbox.sandbox"
+
+static const char *const zone_names[] = {[VETBOX_ZONE_SYSTEM] = "system",
+                                         [VETBOX_ZONE_PROJECT] = "project",
+                                         [VETBOX_ZONE_FRAMEWORK] = "framework"};
 
 static void free_sandbox(void *zones)
 {
@@ -13,7 +14,7 @@ static void free_sandbox(void *zones)
 PyObject *sandbox_object(vetbox_sandbox *zones, const vetbox_error *error)
 {
     return zones ? capsule_new(SANDBOX_CAPSULE, zones, free_sandbox, NULL)
-                 : raise_message("ConfigError", error->message);
+                 : raise_error("ConfigError", error);
 }
 
 PyObject *check_config(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -24,7 +25,7 @@ PyObject *check_config(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     vetbox_sandbox *zones = vetbox_sandbox_load(path, &error);
     if (!zones)
-        return raise_message("ConfigError", error.message);
+        return raise_error("ConfigError", &error);
     vetbox_sandbox_free(zones);
     return Py_NewRef(Py_None);
 }
@@ -35,7 +36,7 @@ PyObject *load_sandbox(PyObject *Py_UNUSED(module), PyObject *arguments)
     vetbox_error error;
     if (!PyArg_ParseTuple(arguments, "s", &settings))
         return NULL;
-    return sandbox_object(sandbox_from_json(settings, &error), &error);
+    return sandbox_object(vetbox_sandbox_parse(settings, &error), &error);
 }
 
 static int as_sandbox(PyObject *capsule, void *zones)
@@ -47,11 +48,10 @@ PyObject *get_territory(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const vetbox_sandbox *handle;
     const char *name;
-    fault ignored;
     if (!PyArg_ParseTuple(arguments, "O&s", as_sandbox, &handle, &name))
         return NULL;
-    const agent_settings *agent = sandbox_find_agent(&handle->zones, name, &ignored);
-    return agent ? PyUnicode_DecodeFSDefault(agent->territory) : Py_NewRef(Py_None);
+    const char *territory = vetbox_sandbox_get_territory(handle, name);
+    return territory ? PyUnicode_DecodeFSDefault(territory) : Py_NewRef(Py_None);
 }
 
 static vetbox_access access_named(const char *mode)
@@ -80,7 +80,8 @@ PyObject *check_access(PyObject *Py_UNUSED(module), PyObject *arguments)
         vetbox_sandbox_check_path(handle, agent, subject, access_named(mode), &answer);
     PyEval_RestoreThread(thread);
     return Py_BuildValue("NNs", PyBool_FromLong(answer.allowed),
-                         text_object(span_of(answer.reason)), zone_name((zone)answer.zone));
+                         text_object(answer.reason, strlen(answer.reason)),
+                         zone_names[answer.zone]);
 }
 
 PyObject *is_beyond_agents(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -89,5 +90,5 @@ PyObject *is_beyond_agents(PyObject *Py_UNUSED(module), PyObject *arguments)
     const char *path;
     if (!PyArg_ParseTuple(arguments, "O&y", as_sandbox, &handle, &path))
         return NULL;
-    return PyBool_FromLong(sandbox_is_beyond_agents(&handle->zones, path));
+    return PyBool_FromLong(vetbox_sandbox_is_beyond_agents(handle, path));
 }

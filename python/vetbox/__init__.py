@@ -8,7 +8,7 @@ from ._gate import run, run_file, run_text, write_trace
 from ._native import __version__
 from ._plugins import load_plugins, register_auditor, register_check
 from ._policy import Policy, Rule, load_policy
-from ._replay import ReplayResult, replay
+from ._replay import Edition, Erratum, ReplayResult, replay
 from ._report import Finding, Problem, Report
 
 if TYPE_CHECKING:
@@ -41,7 +41,9 @@ __all__ = [
     "CheckError",
     "ConfigError",
     "Denial",
+    "Edition",
     "EngineError",
+    "Erratum",
     "Finding",
     "Orchestrator",
     "OrchestratorResult",

@@ -1,36 +1,17 @@
 """Judging a value, a file or a text."""
 
-import operator
 import os
-from collections.abc import Mapping
-from datetime import date, time
-from decimal import Decimal
-from typing import Any, SupportsIndex
+from datetime import date
+from typing import Any
 
 from . import _native
 from ._errors import EngineError, TraceError
 from ._paths import StrPath, file_path
 from ._policy import Policy, as_policy
 from ._report import Report
+from ._values import to_json
 
 SHOWN_ERRORS = 5
-
-
-def _plain(value: object) -> object:
-    """Bytes in the result go into the JSON as they are."""
-    if isinstance(value, Decimal):
-        return str(value).encode()
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, os.PathLike) or type(value).__module__ == "uuid":
-        return str(value)
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, list | tuple):
-        return list(value)
-    if isinstance(value, SupportsIndex):
-        return operator.index(value)
-    raise TypeError(f"a document cannot hold a value of type {type(value).__name__}")
 
 
 def _baseline_source(baseline: object) -> "_native.Source":
@@ -38,7 +19,7 @@ def _baseline_source(baseline: object) -> "_native.Source":
         return None, None
     if isinstance(baseline, str | os.PathLike):
         return file_path(baseline), None
-    return b"baseline.json", _native.to_json(baseline, _plain)
+    return b"baseline.json", to_json(baseline)
 
 
 def _judge(
@@ -52,24 +33,27 @@ def _judge(
     format, encoding, project = reading or (None, None, None)
     policy = as_policy(policy)
     ready = policy._prepare()
-    case = _native.submit(
+    case, (verdict, counts) = _native.validate(
         ready.compiled,
-        has_positions,
         document,
         _baseline_source(baseline),
+        # A plugin's findings are kept from the same calls that gave the verdict.
+        "json" if ready.uses_plugins else "nothing",
+        None if has_positions else "none",
         format,
         encoding,
         project,
         None if as_of is None else str(as_of),
     )
-    # A plugin's findings are kept from the same calls that gave the verdict.
-    return Report._from_case((policy.name, policy.domain, policy.gate), case, ready.uses_plugins)
+    if not ready.has_waivers:
+        del counts["waived"]
+    return Report._from_case((policy.name, policy.domain, policy.gate), case, verdict, counts)
 
 
 def _judge_value(
     doc: Any, policy: Policy | StrPath, baseline: object, as_of: date | str | None
 ) -> Report:
-    return _judge(policy, (b"document.json", _native.to_json(doc, _plain)), False, baseline, as_of)
+    return _judge(policy, (b"document.json", to_json(doc)), False, baseline, as_of)
 
 
 def run(

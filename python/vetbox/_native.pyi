@@ -1,7 +1,7 @@
 """The C library. Paths are bytes, and nothing here is public."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NewType
+from typing import Literal, NewType
 
 __version__: str
 
@@ -16,44 +16,42 @@ File = tuple[bytes, bytes]
 Source = tuple[bytes | None, bytes | None]
 """The same. With no contents the file is read, and with no path there is none."""
 
+Result = tuple[str, dict[str, int]]
+"""A verdict and its counts."""
+
 def make_registry(
     checks: tuple[tuple[str, Callable[..., object]], ...],
     auditors: tuple[tuple[str, str, Callable[..., object]], ...],
-    plugins: tuple[tuple[str, str | None], ...],
+    plugins: tuple[tuple[str, str | None, bool], ...],
     /,
 ) -> Registry:
-    """Takes (name, function), (name, domain, function) and (name, digest)."""
+    """Takes (name, function), (name, domain, function) and (name, digest, is traced)."""
 
-def load_policy(
-    path: bytes, text: bytes = ..., /
-) -> tuple[
-    File,
-    dict[str, File],
-    tuple[str, str, str, str],
-    list[tuple[str, str, str, str, dict[str, Any]]],
-    dict[str, Any],
-]:
-    """Gives the file; those it names; name, domain, version and gate; the rules; all tables."""
+def load_policy(path: bytes, text: bytes = ..., /) -> tuple[list[File], bytes]:
+    """Gives the policy's file and those that it names, and its description as JSON."""
 
-def compile_policy(file: File, named: dict[str, File], registry: Registry, /) -> Compiled: ...
-def to_json(value: object, convert: Callable[[object], object], /) -> bytes: ...
-def submit(
+def compile_policy(file: File, named: tuple[File, ...], registry: Registry, /) -> Compiled: ...
+def spell_policy(json: bytes, /) -> bytes: ...
+def to_json(
+    value: object, convert: Callable[[object], object], quote: Callable[[str], str], /
+) -> bytes: ...
+def validate(
     policy: Compiled,
-    has_positions: bool,
     document: Source,
     baseline: Source,
+    keep: Literal["nothing", "json"],
+    positions: Literal["none"] | None,
     format: str | None,
     encoding: str | None,
     project: str | None,
     as_of: str | None,
     /,
-) -> Case: ...
-def judge(
-    case: Case, report: Literal["json", "feedback"] | None, /
-) -> tuple[str, dict[str, int], bytes]:
-    """Gives the verdict, the counts and the report."""
+) -> tuple[Case, Result]: ...
+def render(case: Case, format: str, /) -> bytes: ...
+def decide(gate: str, rows: list[tuple[int, int, str | None]], passes: int, /) -> Result:
+    """Each row is an outcome, a severity and a status. `passes` counts further findings."""
 
-def write_trace(case: Case, verdict: str, file: bytes | None, folder: bytes | None, /) -> str:
+def write_trace(case: Case, path: bytes, is_folder: bool, /) -> str:
     """Gives the trace's hash."""
 
 def replay(
@@ -65,10 +63,11 @@ def replay(
     signers: bytes | None,
     as_of: str | None,
     expect: str | None,
+    format: str | None,
     require_pass: bool,
     /,
-) -> tuple[bool, bool, str | None, list[str], bool, str | None]:
-    """Gives the fields of a ReplayResult."""
+) -> bytes:
+    """Gives what `vetbox replay --json` prints."""
 
 def check_config(path: bytes, /) -> None: ...
 def load_sandbox(settings: str, /) -> Zones: ...

@@ -13,13 +13,11 @@ from typing import Any, NamedTuple, TypeVar
 from . import _native
 from ._errors import CheckError, ConfigError
 from ._paths import absolute_path
-from ._report import SEVERITIES, Finding
+from ._report import ERROR, NOT_OK, OK, SEVERITIES, Finding
 
 Check = TypeVar("Check", bound=Callable[[Any, Any, Any], tuple[bool, str]])
 Auditor = TypeVar("Auditor", bound=Callable[[Any, Any], Iterable[Finding]])
 
-# As the library numbers them.
-ERROR, NOT_OK, OK = range(3)
 SCRIPT = "__main__"
 
 
@@ -55,7 +53,7 @@ class Registered:
         return _native.make_registry(
             tuple((e.name, partial(_ask_check, e)) for e in self.entries if e.domain is None),
             tuple((e.name, e.domain, partial(_ask_auditor, e)) for e in self.entries if e.domain),
-            tuple(each for key, each in self.modules.items() if named is None or key in named),
+            tuple((*each, named is None or key in named) for key, each in self.modules.items()),
         )
 
 
@@ -176,7 +174,7 @@ def _explain(error: BaseException) -> str:
 
 
 def _encode(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")
+    return text.replace("\0", "\\x00").encode(errors="backslashreplace")
 
 
 def _ask_check(entry: Entry, node: Any, params: Any, doc: Any) -> tuple[int, bytes]:

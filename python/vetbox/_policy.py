@@ -2,16 +2,19 @@
 
 import copy
 import json
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, time
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
 from . import _native, _plugins
 from ._errors import PolicyError
 from ._paths import StrPath, file_path, require_present
+from ._values import to_json
+
+_NAMES = ("name", "domain", "version", "gate")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class _Ready(NamedTuple):
     compiled: "_native.Compiled"
     plugins: "_plugins.Registered"
     uses_plugins: bool
+    has_waivers: bool
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,31 @@ class Policy:
     @classmethod
     def from_dict(cls, raw: Mapping[str, Any]) -> Self:
         """Files that it names are looked for from the current folder."""
-        return cls._load(b"policy.toml", _to_toml(raw))
+        return cls._build(b"policy.toml", raw)
 
     @classmethod
-    def _load(cls, *source: bytes) -> Self:
-        file, named_files, names, rows, tables = _native.load_policy(*source)
-        rules = tuple(Rule(*row[:4], copy.deepcopy(row[4].get("params", {}))) for row in rows)
-        raw = tomllib.loads(file[1].decode("utf-8-sig"))
-        policy = cls(*names, rules, copy.deepcopy(tables.get("auditor", {})), raw)
+    def _build(cls, path: bytes, raw: Mapping[str, Any]) -> Self:
+        """A trace holds a policy as a file, so the library spells these tables as one."""
+        if not isinstance(raw, Mapping):
+            raise PolicyError(f"a policy is a dictionary, not {type(raw).__name__}")
+        try:
+            written = to_json(raw)
+        except (TypeError, ValueError) as error:
+            raise PolicyError(str(error).replace("document", "policy", 1)) from None
+        return cls._load(path, _native.spell_policy(written), raw=_as_if_read(raw))
+
+    @classmethod
+    def _load(cls, *source: bytes, raw: dict[str, Any] | None = None) -> Self:
+        (file, *others), description = _native.load_policy(*source)
+        named_files = {os.fsdecode(each[0]): each for each in others}
+        described = json.loads(description)
+        tables = described["tables"]
+        policy = cls(
+            **{key: described[key] for key in _NAMES},
+            rules=tuple(Rule(**each) for each in described["rules"]),
+            auditor_params=copy.deepcopy(tables.get("auditor", {})),
+            raw=tomllib.loads(file[1].decode("utf-8-sig")) if raw is None else raw,
+        )
         vars(policy)["_source"] = _Source(
             file, named_files, tables, copy.deepcopy(policy._mutable_parts())
         )
@@ -78,10 +99,10 @@ class Policy:
         if ready is None or ready.plugins is not plugins:
             required = source.tables["policy"].get("requires", [])
             used = plugins.used_by({rule.check for rule in self.rules}, self.domain, required)
-            compiled = _native.compile_policy(
-                source.file, source.named_files, plugins.to_registry(used)
-            )
-            ready = vars(self)["_ready"] = _Ready(compiled, plugins, bool(used))
+            named = tuple((os.fsencode(name), each[1]) for name, each in source.named_files.items())
+            compiled = _native.compile_policy(source.file, named, plugins.to_registry(used))
+            has_waivers = bool(source.tables.get("waiver"))
+            ready = vars(self)["_ready"] = _Ready(compiled, plugins, bool(used), has_waivers)
         return ready
 
     def _as_its_fields_say(self) -> "Policy":
@@ -89,7 +110,7 @@ class Policy:
         if "extends" in self.raw.get("policy", {}):
             raise PolicyError("a policy that extends another can be changed only through from_dict")
         written = {each.get("id"): each for each in self.raw.get("rule", [])}
-        names = {key: getattr(self, key) for key in ("name", "domain", "version", "gate")}
+        names = {key: getattr(self, key) for key in _NAMES}
         tables = {
             "policy": self.raw.get("policy", {}) | names,
             "auditor": self.auditor_params,
@@ -97,14 +118,14 @@ class Policy:
         }
         source: _Source | None = vars(self).get("_source")
         path = source.file[0] if source else b"policy.toml"
-        return self._load(path, _to_toml(self.raw | tables))
+        return self._build(path, self.raw | tables)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: each for key, each in vars(self).items() if key != "_ready"}
 
 
 def load_policy(path: StrPath) -> Policy:
-    """Reads a policy file with those that it names, or the bundled policy `builtin:NAME`."""
+    """Reads a policy file with those that it names, or a bundled one: `builtin:NAME[@N]`."""
     if not file_path(path).startswith(b"builtin:"):
         require_present(path)
     return Policy._load(file_path(path))
@@ -114,23 +135,10 @@ def as_policy(policy: Policy | StrPath) -> Policy:
     return policy if isinstance(policy, Policy) else load_policy(policy)
 
 
-def _to_toml(tables: Mapping[str, Any]) -> bytes:
-    """A trace holds a policy as a file, so that the command can replay and pin it."""
-    if not isinstance(tables, Mapping):
-        raise PolicyError(f"a policy is a dictionary, not {type(tables).__name__}")
-    return "".join(
-        f"{_spell(str(key))} = {_spell(each)}\n" for key, each in tables.items()
-    ).encode()
-
-
-def _spell(value: object) -> str:
+def _as_if_read(value: Any) -> Any:
+    """A copy in the types that reading TOML gives."""
     if isinstance(value, Mapping):
-        members = (f"{_spell(str(key))} = {_spell(each)}" for key, each in value.items())
-        return "{" + ", ".join(members) + "}"
+        return {str(key): _as_if_read(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_spell, value)) + "]"
-    if isinstance(value, date | time | Decimal):
-        return str(value)
-    if isinstance(value, str | int | float):
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    raise PolicyError(f"a policy cannot hold {value!r}")
+        return [*map(_as_if_read, value)]
+    return json.loads(str(value)) if isinstance(value, Decimal) else value

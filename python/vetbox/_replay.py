@@ -1,9 +1,30 @@
+"""Recomputing a trace."""
+
+import json
 from dataclasses import dataclass, field
 from datetime import date
 
 from . import _native, _plugins
 from ._paths import StrPath, file_path, require_present
 from ._policy import Policy
+
+
+@dataclass(frozen=True)
+class Erratum:
+    """A correction to vetbox that explains how an older trace differs from today's results."""
+
+    name: str
+    revision: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The edition of a bundled policy that a trace's policy is, or extends."""
+
+    name: str
+    number: int
+    newest: int
 
 
 @dataclass
@@ -16,6 +37,11 @@ class ReplayResult:
     problems: list[str] = field(default_factory=list)
     messages_verified: bool = False
     signer: str | None = None
+    superseded: bool = False
+    """Errata have changed the verdict, from `recorded_verdict` to `verdict`. It is not ok."""
+    recorded_verdict: str | None = field(default=None, compare=False)
+    errata: list[Erratum] = field(default_factory=list)
+    editions: list[Edition] = field(default_factory=list, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -35,8 +61,12 @@ def replay(
     expect: str | None = None,
     signers: StrPath | None = None,
     require_pass: bool = False,
+    format: str | None = None,
 ) -> ReplayResult:
-    """Recomputes a trace. The keywords are the pins of `vetbox replay`."""
+    """Recomputes a trace. The keywords are the pins of `vetbox replay`.
+
+    `format` is its --input-format, under the name that `run_file` gives it.
+    """
     if isinstance(policy, Policy):
         raise TypeError("a pin names the policy's file, or builtin:NAME")
     require_present(path)
@@ -47,6 +77,19 @@ def replay(
     files = pin(policy), pin(document), pin(baseline), pin(signers)
     day = None if as_of is None else str(as_of)
     registry = _plugins.registered().to_registry()
+    found = json.loads(
+        _native.replay(file_path(path), registry, *files, day, expect, format, require_pass)
+    )
+    judged = found.get("outputs", [found])
     return ReplayResult(
-        *_native.replay(file_path(path), registry, *files, day, expect, require_pass)
+        chain_ok=found["chain_ok"],
+        match_ok=found["match_ok"],
+        verdict=found["verdict"] if "revision" in found else None,
+        problems=found["problems"],
+        messages_verified=found["ok"] and found["messages_verified"],
+        signer=found["signer"] if found["ok"] else None,
+        superseded=found.get("superseded", False),
+        recorded_verdict=found.get("recorded_verdict"),
+        errata=[Erratum(**each) for each in found.get("errata", [])],
+        editions=[Edition(**each["edition"]) for each in judged if "edition" in each],
     )

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, make_dataclass
 from typing import Any, Self
 
@@ -11,7 +12,10 @@ from ._errors import TraceError
 from ._paths import StrPath, file_path
 
 MOST_PLAIN_LINES = 50
+
+# Both are in the order in which the library numbers them.
 SEVERITIES = ("fail", "warn", "info")
+ERROR, NOT_OK, OK = range(3)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,11 @@ class Problem:
         return (f"line {self.line}: " if self.line else "") + where + self.message
 
 
+def _as_counted(finding: Finding) -> tuple[int, int, str | None]:
+    severity = SEVERITIES.index(finding.severity) if finding.severity in SEVERITIES else -1
+    return OK if finding.ok else NOT_OK, severity, finding.status
+
+
 class Report:
     """`verdict` is `pass`, `fail` or `error`. Test for the first: a report is always true."""
 
@@ -71,16 +80,15 @@ class Report:
         self._verdict = "error"
         self._counts: dict[str, int] = {}
         self._case: _native.Case | None = None
-        self._json = b""
         self._feedback: tuple[str, dict[str, int], bytes] | None = None
 
     @classmethod
-    def _from_case(cls, names: tuple[str, str, str], case: "_native.Case", at_once: bool) -> Self:
+    def _from_case(
+        cls, names: tuple[str, str, str], case: "_native.Case", verdict: str, counts: dict[str, int]
+    ) -> Self:
         report = cls(*names, [])
         report._case, report._findings = case, None
-        report._verdict, report._counts, report._json = _native.judge(
-            case, "json" if at_once else None
-        )
+        report._verdict, report._counts = verdict, counts
         return report
 
     @classmethod
@@ -104,7 +112,7 @@ class Report:
         if self._findings is not None:
             return self._findings
         assert self._case is not None
-        return self._take(json.loads(self._json or _native.judge(self._case, "json")[2]))
+        return self._take(json.loads(_native.render(self._case, "json")))
 
     @findings.setter
     def findings(self, findings: list[Finding]) -> None:
@@ -116,37 +124,34 @@ class Report:
             _ = self.findings
         return self._errors
 
-    # Once a program holds the list of findings it may add its own, and these two must follow.
+    def _result(self) -> tuple[str, dict[str, int]]:
+        """Once a program holds the findings it may change them, so they are counted again."""
+        if self._findings is None:
+            return self._verdict, dict(self._counts)
+        rows = [_as_counted(f) for f in self._findings if not f.ok or f.severity not in SEVERITIES]
+        passes = len(self._findings) - len(rows)
+        rows += [(ERROR, 0, None)] * len(self._errors)
+        verdict, counts = _native.decide(str(self.gate), rows, passes)
+        if "waived" not in self._counts:
+            del counts["waived"]
+        return verdict, counts
+
     @property
     def counts(self) -> dict[str, int]:
-        if self._findings is None:
-            return dict(self._counts)
-        faults = [
-            each.severity for each in self._findings if not each.ok and each.status != "waived"
-        ]
-        return self._counts | {
-            "checked": len(self._findings),
-            "failed": faults.count("fail"),
-            "warned": faults.count("warn"),
-        }
+        return self._result()[1]
 
     @property
     def verdict(self) -> str:
-        if self._findings is None:
-            return self._verdict
-        if self._errors or any(each.severity not in SEVERITIES for each in self._findings):
-            return "error"
-        counts = self.counts
-        return (
-            "fail" if counts["failed"] or (self.gate != "no_fail" and counts["warned"]) else "pass"
-        )
+        return self._result()[0]
 
     @property
     def feedback(self) -> str:
         """What to fix, as text to send back to the model."""
         if self._feedback is None and self._case is not None:
-            self._feedback = _native.judge(self._case, "feedback")
-        if self._feedback and self._feedback[:2] == (self.verdict, self.counts):
+            with suppress(ValueError):
+                rendered = _native.render(self._case, "feedback")
+                self._feedback = self._verdict, self._counts, rendered
+        if self._feedback and self._feedback[:2] == self._result():
             return self._feedback[2].decode()
         # The program has changed the findings, or a plugin its mind.
         faults = [f"{f.rule_id} at {f.path}: {f.message}" for f in self.findings if not f.ok]
@@ -156,7 +161,12 @@ class Report:
     def write_trace(self, path: StrPath) -> str:
         """Writes the trace of this judgement, and returns the hash that identifies it."""
         os.stat(os.path.dirname(path) or ".")
-        return _native.write_trace(self._require_case(), self.verdict, file_path(path), None)
+        last_hash = _native.write_trace(self._require_case(), file_path(path), False)
+        if self.verdict != self._verdict:
+            # An earlier trace must not stay there either, to stand for this report.
+            os.unlink(path)
+            raise TraceError("the report was changed, and judging it again gives another verdict")
+        return last_hash
 
     def to_dict(self) -> dict[str, Any]:
         errors = {"errors": [*map(asdict, self.errors)]} if self.errors else {}
@@ -184,7 +194,7 @@ class Report:
     def __getstate__(self) -> dict[str, Any]:
         """A copy has the results, and leaves the document behind."""
         _ = self.findings, self.feedback
-        return vars(self) | {"_case": None, "_json": b""}
+        return vars(self) | {"_case": None}
 
     def __repr__(self) -> str:
         return f"<Report {self.policy_name!r}: {self.verdict} {self.counts}>"

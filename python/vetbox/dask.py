@@ -100,7 +100,5 @@ def _keep_trace(report: Report, folder: str) -> str:
             with local.open("rb") as source, fsspec.open(target, "wb") as copy:
                 shutil.copyfileobj(source, copy)
         return target
-    last_hash = _native.write_trace(
-        report._require_case(), report.verdict, None, os.fsencode(folder)
-    )
+    last_hash = _native.write_trace(report._require_case(), os.fsencode(folder), True)
     return os.path.join(folder, f"{last_hash}.jsonl")

@@ -15,6 +15,7 @@ modules = [
   '_sandbox.py',
   '_session.py',
   '_tools.py',
+  '_values.py',
   'checks.py',
   'cli.py',
   'dask.py',
@@ -22,10 +23,10 @@ modules = [
 ]
 
 python = import('python').find_installation(pure: false)
-python.extension_module(
+extension = python.extension_module(
   '_native',
   extension_sources,
-  include_directories: [includes, cli_includes],
+  include_directories: include_directories('../../include'),
   link_with: core,
   dependencies: [
     python.dependency().as_system(),

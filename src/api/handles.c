@@ -1,8 +1,13 @@
 #include "api/handles.h"
 
+#include "base/memory.h"
 #include "gate/policy/builtins.h"
 
 #include <stdio.h>
+
+_Static_assert(VETBOX_LIMIT_DEPTH == LIMIT_DEPTH &&
+                   VETBOX_LIMIT_DOCUMENT_BYTES == LIMIT_DOCUMENT_BYTES,
+               "the header states the limits that hold");
 
 const char *vetbox_version_get(void)
 {
@@ -32,4 +37,43 @@ void *api_fail(vetbox_error *error, const char *file, const fault *cause)
     snprintf(error->message, sizeof error->message, "%.*s%s: %s", (int)name.length, name.bytes,
              where, cause->message);
     return NULL;
+}
+
+bool api_give_bytes(buffer *text, vetbox_bytes *result, vetbox_error *error)
+{
+    buffer_add_byte(text, '\0');
+    if (text->failed) {
+        buffer_free(text);
+        return api_refuse(error, OUT_OF_MEMORY);
+    }
+    *result = (vetbox_bytes){text->bytes, text->length - 1};
+    return true;
+}
+
+void vetbox_bytes_free(vetbox_bytes *result)
+{
+    if (!result)
+        return;
+    memory_free(result->bytes);
+    *result = (vetbox_bytes){0};
+}
+
+input api_read_input(input_role role, const vetbox_input *given)
+{
+    return given->bytes
+               ? input_from_bytes(role, span_of(given->name), (span){given->bytes, given->length})
+               : shelf_take(NULL, role, given->name);
+}
+
+static span find_input(const file_shelf *shelf, const char *name)
+{
+    for (const vetbox_input *each = ((const input_shelf *)shelf)->files; each && each->name; each++)
+        if (strcmp(each->name, name) == 0)
+            return (span){each->bytes, each->length};
+    return (span){0};
+}
+
+input_shelf api_shelf(const vetbox_input *files)
+{
+    return (input_shelf){{find_input}, files};
 }

@@ -1,4 +1,5 @@
 gate_sources += files(
+  'counts.c',
   'handles.c',
   'policy.c',
   'registry.c',

@@ -7,7 +7,9 @@
 
 struct vetbox_call {
     buffer *message;
+    plugin_memo *memo;
     audit *auditing; /* NULL in a check */
+    bool gives_up;
     bool is_misused;
 };
 
@@ -58,10 +60,27 @@ bool vetbox_registry_add_plugin(vetbox_registry *known, const char *name, const 
                     &cause, error);
 }
 
+bool vetbox_registry_declare_plugin(vetbox_registry *known, const char *name, const char *sha256,
+                                    bool is_traced, vetbox_error *error)
+{
+    if (!known)
+        return api_refuse(error, "there is no registry");
+    known->has_untraced_plugin |= !is_traced;
+    fault cause;
+    return !is_traced || conclude(registry_add_plugin(known, name, sha256, &cause), &cause, error);
+}
+
+void vetbox_registry_await_plugins(vetbox_registry *known)
+{
+    if (known)
+        known->awaits_plugins = true;
+}
+
 /* A trace that named no plugin would look forged to anyone who replays it without this code. */
 static bool can_add(const registry *known, vetbox_error *error)
 {
-    return known->plugins.count || api_refuse(error, "call vetbox_registry_add_plugin() first");
+    return known->plugins.count || known->has_untraced_plugin ||
+           api_refuse(error, "call vetbox_registry_add_plugin() first");
 }
 
 static const char *keep(registry *known, const char *text)
@@ -72,9 +91,10 @@ static const char *keep(registry *known, const char *text)
 static outcome run_check(const value *node, const param *params, check_context *context)
 {
     const added_check *added = (const added_check *)context->spec;
-    vetbox_call call = {.message = context->message};
+    vetbox_call call = {.message = context->message, .memo = context->for_plugins};
     vetbox_outcome result = added->function(api_value(node), api_value(params->given),
                                             api_value(context->root), &call, added->data);
+    context->give_up = call.gives_up && result == VETBOX_OUTCOME_ERROR;
     return call.is_misused ? check_error(context, NULL, " (only an auditor can add findings)")
                            : (outcome)result;
 }
@@ -98,7 +118,8 @@ bool vetbox_registry_add_check(vetbox_registry *known, const char *name, vetbox_
 static bool run_auditor(const value *root, const param *params, audit *context)
 {
     const added_auditor *added = (const added_auditor *)context->spec;
-    vetbox_call call = {.message = &context->work, .auditing = context};
+    vetbox_call call = {
+        .message = &context->work, .memo = &context->stream->for_plugins, .auditing = context};
     if (!added->function(api_value(root), api_value(params->given), &call, added->data))
         audit_fail(context, "%s", call.message->length ? buffer_string(call.message) : "it failed");
     return true;
@@ -130,6 +151,22 @@ void vetbox_call_set_message(vetbox_call *call, const char *message)
 {
     buffer_clear(call->message);
     text_add_valid(call->message, span_of(message ? message : ""));
+}
+
+void vetbox_call_give_up(vetbox_call *call)
+{
+    call->gives_up = true;
+}
+
+void *vetbox_call_get_memo(const vetbox_call *call)
+{
+    return call->memo->kept;
+}
+
+void vetbox_call_set_memo(vetbox_call *call, void *memo, void (*release)(void *memo))
+{
+    plugin_memo_release(call->memo);
+    *call->memo = (plugin_memo){memo, release};
 }
 
 void vetbox_call_add_finding(vetbox_call *call, const char *rule_id, vetbox_severity severity,

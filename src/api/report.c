@@ -2,6 +2,7 @@
 
 #include "api/submission.h"
 #include "base/memory.h"
+#include "gate/report/formats.h"
 
 _Static_assert((int)VETBOX_VERDICT_FAIL == VERDICT_FAIL &&
                    (int)VETBOX_VERDICT_PASS == VERDICT_PASS &&
@@ -15,9 +16,11 @@ struct vetbox_report {
     finding_sink sink;
     const loaded_policy *loaded;
     kept_submission given;
-    verdict result;
+    run_summary summary;
     buffer findings; /* of vetbox_finding */
     arena strings;
+    const report_format *kept_format; /* that of `rendered`, or NULL */
+    buffer rendered;
 };
 
 static void keep_finding(finding_sink *sink, const finding *item)
@@ -38,29 +41,43 @@ static void keep_finding(finding_sink *sink, const finding *item)
     handle->findings.failed |= !kept.rule_id || !kept.path || !kept.message || !kept.place;
 }
 
-static bool evaluate(vetbox_report *handle, fault *cause)
+static const report_format *find_format(const char *name, fault *cause)
 {
-    submission *work = &handle->given.work;
-    validation done;
-    validate_document(handle->loaded, *work, &handle->sink, (trace_destination){0}, &done);
-    handle->result = done.result;
-    work->as_of = done.as_of;
-    validation_free(&done);
-    return !handle->findings.failed || fault_out_of_memory(cause);
+    size_t index;
+    return format_find(format_name_at, name, &index, cause) ? format_at(index) : NULL;
 }
 
-static vetbox_report *judge(const vetbox_policy *rules, input document,
-                            const vetbox_option *options, vetbox_error *error)
+/* The date is settled once, so that whatever is rendered later is of the same day. */
+static bool evaluate(vetbox_report *handle, fault *cause)
+{
+    kept_submission *given = &handle->given;
+    given->work.as_of = loaded_policy_settle_date(handle->loaded, given->work.as_of);
+    bool keeps_findings = !given->keeps || strcmp(given->keeps, "findings") == 0;
+    if (keeps_findings || strcmp(given->keeps, "nothing") == 0) {
+        handle->summary =
+            submission_judge(given, handle->loaded, keeps_findings ? &handle->sink : NULL);
+        return !handle->findings.failed || fault_out_of_memory(cause);
+    }
+    handle->kept_format = find_format(given->keeps, cause);
+    if (!handle->kept_format)
+        return false;
+    handle->rendered =
+        submission_render(given, handle->loaded, handle->kept_format, &handle->summary);
+    return !handle->rendered.failed || fault_out_of_memory(cause);
+}
+
+vetbox_report *vetbox_input_validate(const vetbox_policy *rules, const vetbox_input *document,
+                                     const vetbox_input *baseline, const vetbox_option *options,
+                                     vetbox_error *error)
 {
     vetbox_report *handle = rules ? memory_alloc(sizeof *handle) : NULL;
-    if (!handle) {
-        input_free(&document);
+    if (!handle)
         return api_refuse(error, rules ? OUT_OF_MEMORY : "there is no policy");
-    }
     *handle =
         (vetbox_report){.sink = {keep_finding, .wants_passes = true}, .loaded = &rules->loaded};
     fault cause;
-    if (submission_start(&handle->given, document, options, &cause) && evaluate(handle, &cause))
+    if (submission_start(&handle->given, document, baseline, options, &cause) &&
+        evaluate(handle, &cause))
         return handle;
     vetbox_report_free(handle);
     return api_fail(error, NULL, &cause);
@@ -69,20 +86,20 @@ static vetbox_report *judge(const vetbox_policy *rules, input document,
 vetbox_report *vetbox_file_validate(const vetbox_policy *rules, const char *path,
                                     const vetbox_option *options, vetbox_error *error)
 {
-    return judge(rules, input_from_file(ROLE_DOCUMENT, path), options, error);
+    return vetbox_input_validate(rules, &(vetbox_input){.name = path}, NULL, options, error);
 }
 
 vetbox_report *vetbox_text_validate(const vetbox_policy *rules, const char *name, const char *text,
                                     size_t length, const vetbox_option *options,
                                     vetbox_error *error)
 {
-    return judge(rules, input_from_bytes(ROLE_DOCUMENT, span_of(name), (span){text, length}),
-                 options, error);
+    vetbox_input document = {name, text ? text : "", text ? length : 0};
+    return vetbox_input_validate(rules, &document, NULL, options, error);
 }
 
 vetbox_verdict vetbox_report_get_verdict(const vetbox_report *handle)
 {
-    return handle ? (vetbox_verdict)handle->result : VETBOX_VERDICT_ERROR;
+    return handle ? (vetbox_verdict)handle->summary.result : VETBOX_VERDICT_ERROR;
 }
 
 const vetbox_finding *vetbox_report_get_finding(const vetbox_report *handle, size_t index)
@@ -92,20 +109,76 @@ const vetbox_finding *vetbox_report_get_finding(const vetbox_report *handle, siz
     return (const vetbox_finding *)handle->findings.bytes + index;
 }
 
+vetbox_counts vetbox_report_get_counts(const vetbox_report *handle)
+{
+    return handle ? api_counts(handle->summary.counts) : (vetbox_counts){.errors = 1};
+}
+
+static bool is_same_result(const run_summary *first, const run_summary *again)
+{
+    return first->result == again->result &&
+           memcmp(&first->counts, &again->counts, sizeof first->counts) == 0;
+}
+
+bool vetbox_report_render(const vetbox_report *handle, const char *name, vetbox_bytes *rendered,
+                          vetbox_error *error)
+{
+    *rendered = (vetbox_bytes){0};
+    if (!handle || !name)
+        return api_refuse(error, "rendering needs a report and a format");
+    fault cause;
+    const report_format *format = find_format(name, &cause);
+    if (!format)
+        return api_fail(error, NULL, &cause);
+    run_summary again = handle->summary;
+    buffer text = {0};
+    if (format == handle->kept_format)
+        buffer_add(&text, buffer_span(&handle->rendered));
+    else
+        text = submission_render(&handle->given, handle->loaded, format, &again);
+    if (text.failed || is_same_result(&handle->summary, &again))
+        return api_give_bytes(&text, rendered, error);
+    buffer_free(&text);
+    submission_refuse_other_result(&cause);
+    return api_fail(error, NULL, &cause);
+}
+
+static bool make_trace(const vetbox_report *handle, trace_destination where, vetbox_hash *hash,
+                       vetbox_error *error)
+{
+    if (!handle || !(where.file || where.folder || where.bytes))
+        return api_refuse(error, "a trace needs a report and a path");
+    digest last;
+    fault cause;
+    if (!submission_write_trace(&handle->given, handle->loaded, handle->summary.result, where,
+                                &last, &cause))
+        return api_fail(error, NULL, &cause);
+    if (hash)
+        memcpy(hash->hex, last.hex, sizeof hash->hex);
+    return true;
+}
+
 bool vetbox_report_write_trace(const vetbox_report *handle, const char *path, vetbox_hash *hash,
                                vetbox_error *error)
 {
-    digest last = {0};
-    fault cause;
-    bool ok = handle && path
-                  ? submission_write_trace(&handle->given, handle->loaded, handle->result,
-                                           (trace_destination){.file = path}, &last, &cause)
-                  : fault_set(&cause, "a trace needs a report and a path");
-    if (!ok)
-        api_fail(error, NULL, &cause);
-    else if (hash)
-        memcpy(hash->hex, last.hex, sizeof hash->hex);
-    return ok;
+    return make_trace(handle, (trace_destination){.file = path}, hash, error);
+}
+
+bool vetbox_report_store_trace(const vetbox_report *handle, const char *folder, vetbox_hash *hash,
+                               vetbox_error *error)
+{
+    return make_trace(handle, (trace_destination){.folder = folder}, hash, error);
+}
+
+bool vetbox_report_render_trace(const vetbox_report *handle, vetbox_bytes *trace, vetbox_hash *hash,
+                                vetbox_error *error)
+{
+    *trace = (vetbox_bytes){0};
+    buffer whole = {0};
+    if (make_trace(handle, (trace_destination){.bytes = &whole}, hash, error))
+        return api_give_bytes(&whole, trace, error);
+    buffer_free(&whole);
+    return false;
 }
 
 void vetbox_report_free(vetbox_report *handle)
@@ -114,6 +187,7 @@ void vetbox_report_free(vetbox_report *handle)
         return;
     submission_free(&handle->given);
     buffer_free(&handle->findings);
+    buffer_free(&handle->rendered);
     arena_free(&handle->strings);
     memory_free(handle);
 }

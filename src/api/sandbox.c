@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "base/memory.h"
+#include "box/zones/access.h"
 #include "run/config.h"
 #include "run/question.h"
 
@@ -12,6 +13,12 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc 
 _Static_assert((int)VETBOX_ZONE_PROJECT == ZONE_PROJECT &&
                    (int)VETBOX_ZONE_FRAMEWORK == ZONE_FRAMEWORK,
                "public and internal values are converted by a cast");
+
+struct vetbox_sandbox {
+    sandbox zones;
+    arena pool;
+    name_list environment; /* a copy, so that a later setenv() cannot pull it away */
+};
 
 static bool copy_environment(vetbox_sandbox *handle)
 {
@@ -30,8 +37,9 @@ static vetbox_sandbox *load(bool (*read)(sandbox *, const char *, char *const *,
         return api_refuse(error, OUT_OF_MEMORY);
     *handle = (vetbox_sandbox){0};
     fault cause;
-    if (copy_environment(handle)
-            ? read(&handle->zones, source, (char *const *)handle->environment.each, &cause)
+    const char *kept = source ? arena_string(&handle->pool, span_of(source)) : NULL;
+    if ((kept || !source) && copy_environment(handle)
+            ? read(&handle->zones, kept, (char *const *)handle->environment.each, &cause)
             : fault_out_of_memory(&cause))
         return handle;
     api_fail(error, handle->zones.config_path, &cause);
@@ -44,14 +52,27 @@ vetbox_sandbox *vetbox_sandbox_load(const char *path, vetbox_error *error)
     return load(config_load, path, error);
 }
 
-vetbox_sandbox *sandbox_from_json(const char *settings, vetbox_error *error)
+vetbox_sandbox *vetbox_sandbox_parse(const char *json, vetbox_error *error)
 {
-    return load(config_from_json, settings, error);
+    return json ? load(config_from_json, json, error) : api_refuse(error, "there are no settings");
 }
 
 vetbox_sandbox *sandbox_of_ground(const char *path, vetbox_error *error)
 {
     return load(config_load_ground, path, error);
+}
+
+const char *vetbox_sandbox_get_territory(const vetbox_sandbox *handle, const char *name)
+{
+    fault ignored;
+    const agent_settings *agent =
+        handle && name ? sandbox_find_agent(&handle->zones, name, &ignored) : NULL;
+    return agent ? agent->territory : NULL;
+}
+
+bool vetbox_sandbox_is_beyond_agents(const vetbox_sandbox *handle, const char *path)
+{
+    return handle && path && path[0] == '/' && sandbox_is_beyond_agents(&handle->zones, path);
 }
 
 static bool publish(decision answer, vetbox_decision *result)

@@ -1,10 +1,12 @@
 #include "api/submission.h"
 
+#include "api/handles.h"
+#include "gate/report/in_memory.h"
 #include "gate/validate/today.h"
 
 #include <unistd.h>
 
-void submission_set_baseline(kept_submission *self, input baseline)
+static void set_baseline(kept_submission *self, input baseline)
 {
     input_free(&self->baseline);
     self->baseline = baseline;
@@ -25,19 +27,30 @@ static bool apply_option(kept_submission *self, vetbox_option_kind kind, const c
         self->flags.project = text;
         return true;
     case VETBOX_OPTION_BASELINE:
-        submission_set_baseline(self, input_from_file(ROLE_BASELINE, text));
+        set_baseline(self, input_from_file(ROLE_BASELINE, text));
         return true;
     case VETBOX_OPTION_AS_OF:
         return moment_read_as_of("as_of", text, &self->work.as_of, error);
+    case VETBOX_OPTION_KEEP:
+        self->keeps = text;
+        return true;
+    case VETBOX_OPTION_POSITIONS:
+        self->drops_positions = true;
+        return strcmp(text, "none") == 0 || fault_set(error, "positions can only be \"none\"");
     default:
         return fault_set(error, "an option is of an unknown kind");
     }
 }
 
-bool submission_start(kept_submission *self, input document, const vetbox_option *options,
-                      fault *error)
+bool submission_start(kept_submission *self, const vetbox_input *document,
+                      const vetbox_input *baseline, const vetbox_option *options, fault *error)
 {
-    *self = (kept_submission){.work.document = &self->document, .document = document};
+    *self = (kept_submission){.work.document = &self->document};
+    if (!document || !document->name || (baseline && !baseline->name))
+        return fault_set(error, "there is no document, or an input has no name");
+    self->document = api_read_input(ROLE_DOCUMENT, document);
+    if (baseline)
+        set_baseline(self, api_read_input(ROLE_BASELINE, baseline));
     for (; options && options->kind != VETBOX_OPTION_END; options++) {
         if (!options->value)
             return fault_set(error, "an option has no value");
@@ -53,6 +66,54 @@ bool submission_start(kept_submission *self, input document, const vetbox_option
     return true;
 }
 
+typedef struct {
+    finding_sink sink;
+    finding_sink *next;
+} position_dropper;
+
+static void drop_position(finding_sink *sink, const finding *item)
+{
+    finding_sink *next = ((position_dropper *)sink)->next;
+    finding bare = *item;
+    bare.at = (position){0};
+    next->take(next, &bare);
+}
+
+static void pass_on_judged(finding_sink *sink, const value *root)
+{
+    finding_sink *next = ((position_dropper *)sink)->next;
+    if (next->see_judged)
+        next->see_judged(next, root);
+}
+
+run_summary submission_judge(const kept_submission *self, const loaded_policy *loaded,
+                             finding_sink *sink)
+{
+    position_dropper dropper = {
+        {drop_position, .wants_passes = sink && sink->wants_passes, .see_judged = pass_on_judged},
+        sink};
+    validation done;
+    validate_document(loaded, self->work, sink && self->drops_positions ? &dropper.sink : sink,
+                      (trace_destination){0}, &done);
+    validation_free(&done);
+    return (run_summary){done.result, done.counts, .as_of = done.as_of};
+}
+
+buffer submission_render(const kept_submission *self, const loaded_policy *loaded,
+                         const report_format *format, run_summary *summary)
+{
+    memory_report text;
+    memory_report_begin(&text, format, &loaded->rules, &self->document);
+    *summary = submission_judge(self, loaded, &text.shown.sink);
+    return memory_report_end(&text, summary);
+}
+
+bool submission_refuse_other_result(fault *error)
+{
+    return fault_set(error, "judging it again gives another result: a plugin is not deterministic, "
+                            "or memory ran out");
+}
+
 bool submission_write_trace(const kept_submission *self, const loaded_policy *loaded,
                             verdict expected, trace_destination where, digest *hash, fault *error)
 {
@@ -62,17 +123,14 @@ bool submission_write_trace(const kept_submission *self, const loaded_policy *lo
         return false;
     validation done;
     validate_document(loaded, self->work, NULL, where, &done);
-    bool is_written = done.trace_path.length > 0;
+    bool is_written = done.trace_hash.hex[0];
     *hash = done.trace_hash;
     *error = done.trace_error;
     bool is_other = is_written && done.result != expected;
-    if (is_other)
+    if (is_other && !where.bytes)
         unlink(buffer_string(&done.trace_path));
     validation_free(&done);
-    if (!is_other)
-        return is_written;
-    return fault_set(error, "judging it again gives another verdict: the report was changed, a "
-                            "plugin is not deterministic, or it ran " OUT_OF_MEMORY);
+    return is_other ? submission_refuse_other_result(error) : is_written;
 }
 
 void submission_free(kept_submission *self)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/readers/flags.h"
+#include "gate/report/report.h"
 #include "gate/validate/validate.h"
 #include "vetbox.h"
 
@@ -10,18 +11,28 @@ typedef struct {
     submission work;
     input document, baseline;
     reading_flags flags;
+    const char *keeps; /* what VETBOX_OPTION_KEEP says, or NULL */
+    bool drops_positions;
     arena pool;
 } kept_submission;
 
-/* Takes over `document`. Whatever this returns, the caller ends with submission_free(). */
-bool submission_start(kept_submission *self, input document, const vetbox_option *options,
-                      fault *error);
+/* `baseline` may be NULL. Whatever this returns, the caller ends with submission_free(). */
+bool submission_start(kept_submission *self, const vetbox_input *document,
+                      const vetbox_input *baseline, const vetbox_option *options, fault *error);
 
-/* Takes over `baseline`. */
-void submission_set_baseline(kept_submission *self, input baseline);
+/* Judges it into `sink`, which may be NULL, and writes no trace. */
+run_summary submission_judge(const kept_submission *self, const loaded_policy *loaded,
+                             finding_sink *sink);
+
+/* The same into a report of this format, which the caller frees. */
+buffer submission_render(const kept_submission *self, const loaded_policy *loaded,
+                         const report_format *format, run_summary *summary);
 
 /* Judges it again into a trace, which is left only if the verdict is `expected`. */
 bool submission_write_trace(const kept_submission *self, const loaded_policy *loaded,
                             verdict expected, trace_destination where, digest *hash, fault *error);
+
+/* Says that a second judgement was not like the first. Returns false. */
+bool submission_refuse_other_result(fault *error);
 
 void submission_free(kept_submission *self);

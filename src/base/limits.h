@@ -65,8 +65,9 @@ enum {
     LIMIT_REGEX_STEPS_PER_BYTE = 100,
     LIMIT_REGEX_DEPTH = 1000000,
 
-    /* How many derived values a build may define. Input cannot reach this. */
+    /* How many derived values and errata a build may define. Input cannot reach these. */
     LIMIT_DERIVED_VALUES = 8,
+    LIMIT_ERRATA = 128,
 
     /* Operations inside one another, which bounds every recursion over an expression. */
     LIMIT_EXPR_DEPTH = 256,

@@ -93,7 +93,9 @@ static bool compile_into(regex *compiled, span pattern, uint32_t options, arena 
         return fault_out_of_memory(error);
     PCRE2_UCHAR cause[256];
     pcre2_get_error_message(code, cause, sizeof cause);
-    return fault_set(error, "%s", (const char *)cause);
+    const char *words = (const char *)cause;
+    fault_set(error, "%s", words);
+    return fault_mark_borrowed(error, words, words);
 }
 
 static bool translate(regex_style style, span pattern, buffer *out, fault *error)

@@ -12,6 +12,7 @@ gate_sources += files(
   'toml_pending.c',
   'toml_reader.c',
   'toml_string.c',
+  'toml_writer.c',
   'xml.c',
   'yaml_reader.c',
   'yaml_scalar.c',

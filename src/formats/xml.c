@@ -156,13 +156,15 @@ static bool refuse(const xml_reader *in)
                         in->open ? ">" : "");
     case XML_ERROR_UNKNOWN_ENCODING:
     case XML_ERROR_INCORRECT_ENCODING:
-        return fault_at(in->error, here(in), "%s; name it with --encoding", XML_ErrorString(code));
+        fault_at(in->error, here(in), "%s; name it with --encoding", XML_ErrorString(code));
+        break;
     default:
-        return fault_at(in->error, here(in), "this is not XML: %s%s", XML_ErrorString(code),
-                        code == XML_ERROR_INVALID_TOKEN
-                            ? "; if it is a letter here, name the encoding with --encoding"
-                            : "");
+        fault_at(in->error, here(in), "this is not XML: %s%s", XML_ErrorString(code),
+                 code == XML_ERROR_INVALID_TOKEN
+                     ? "; if it is a letter here, name the encoding with --encoding"
+                     : "");
     }
+    return fault_mark_borrowed(in->error, XML_ErrorString(code), XML_ErrorString(code));
 }
 
 static bool parse_all(xml_reader *in, xml_source next_chunk, void *source)

@@ -49,9 +49,11 @@ static bool refuse(yaml_reader *in)
     const char *at = parser->error == YAML_READER_ERROR
                          ? in->first_character + parser->problem_offset
                          : move_to(in, parser->problem_mark);
-    return scanner_fail(&in->text, at, "%s%s%s%s",
-                        at == in->text.end ? "the input is truncated: " : "", parser->problem,
-                        parser->context ? " " : "", parser->context ? parser->context : "");
+    scanner_fail(&in->text, at, "%s%s%s%s", at == in->text.end ? "the input is truncated: " : "",
+                 parser->problem, parser->context ? " " : "",
+                 parser->context ? parser->context : "");
+    return fault_mark_borrowed(in->text.error, parser->problem,
+                               parser->context ? parser->context : parser->problem);
 }
 
 static bool next_event(yaml_reader *in)

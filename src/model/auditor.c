@@ -120,6 +120,9 @@ void auditor_run(const auditor_spec *auditor, const reading *document, const par
         buffer_add_string(&stream->message, auditor->all_clear);
         emit(&context, all_clear, whole, NULL, OUTCOME_OK);
     }
+    if (auditor->id_prefix)
+        stream_show_errata(stream, context.errata,
+                           (errata_reach){REACH_AUDITOR, span_of(auditor->id_prefix)});
     arena_free(&context.scratch);
     buffer_free(&context.work);
 }

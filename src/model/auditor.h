@@ -12,6 +12,7 @@ typedef struct {
     const reading *document;
     const value *root;
     finding_stream *stream;
+    errata_set errata; /* those met in this audit */
     arena scratch;
     buffer work;
 } audit;

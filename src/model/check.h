@@ -14,9 +14,10 @@ typedef struct check_context {
     const trail *where;
     bool allow_empty;
 
-    buffer *message; /* say here what is wrong; on a pass it replaces the description */
-    const value *at; /* the value to change; starts as the node */
-    bool give_up;    /* set with an error that every later node would meet at the same cost */
+    buffer *message;   /* say here what is wrong; on a pass it replaces the description */
+    const value *at;   /* the value to change; starts as the node */
+    bool give_up;      /* set with an error that every later node would meet at the same cost */
+    errata_set errata; /* those met under this rule */
 
     /* For a check with several findings on one node. It sends one, with the message and `at`, and
      * resets those. Set `is_reported` if there is no last one to return. */

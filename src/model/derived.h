@@ -30,6 +30,7 @@ struct derivation {
     reading *document;
     const reading *baseline;                  /* may be NULL */
     arena *pool;                              /* the document's own, in which the values live */
+    errata_set errata;                        /* those met while deriving */
     derived_slot slots[LIMIT_DERIVED_VALUES]; /* these start zeroed */
 };
 

@@ -19,6 +19,13 @@ const char *verdict_name(verdict result)
     return names[result];
 }
 
+void plugin_memo_release(plugin_memo *memo)
+{
+    if (memo->kept && memo->release)
+        memo->release(memo->kept);
+    *memo = (plugin_memo){0};
+}
+
 void stream_add_sink(finding_stream *stream, finding_sink *sink)
 {
     if (!sink)
@@ -47,6 +54,13 @@ void stream_show_judged(finding_stream *stream, const value *root)
             stream->sinks[i]->see_judged(stream->sinks[i], root);
 }
 
+void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach)
+{
+    for (size_t i = 0; i < stream->sink_count; i++)
+        if (stream->sinks[i]->see_errata && errata_are_any(met))
+            stream->sinks[i]->see_errata(stream->sinks[i], met, reach);
+}
+
 void stream_free(finding_stream *stream)
 {
     locator_free(&stream->positions);
@@ -55,7 +69,7 @@ void stream_free(finding_stream *stream)
     buffer_free(&stream->message);
 }
 
-static void count(finding_counts *counts, const finding *item)
+void counts_add_finding(finding_counts *counts, const finding *item)
 {
     bool is_not_ok = item->result == OUTCOME_NOT_OK && item->status != STATUS_WAIVED;
     counts->waived += item->status == STATUS_WAIVED;
@@ -83,7 +97,7 @@ void sinks_take(finding_sink *const *sinks, size_t sink_count, const finding *it
 
 static void deliver(finding_stream *stream, const finding *item)
 {
-    count(&stream->counts, item);
+    counts_add_finding(&stream->counts, item);
     sinks_take(stream->sinks, stream->sink_count, item);
 }
 
@@ -153,6 +167,7 @@ void stream_fault(finding_stream *stream, const input *source, const fault *erro
         .rule_id = SPAN(""),
         .path = SPAN("$"),
         .message = span_of(error->message),
+        .borrowed = error->borrowed,
         .source = source,
         .at = error->at,
     };

@@ -1,6 +1,7 @@
 /* Findings, and the stream that counts them and hands them to reports and traces. */
 #pragma once
 
+#include "model/errata.h"
 #include "model/input.h"
 #include "model/selector.h"
 
@@ -42,7 +43,8 @@ typedef struct {
     span rule_id; /* empty for an error that no rule met, such as a syntax error */
     span path;
     span message;
-    const input *source; /* what `at` points into; NULL if no input is at fault */
+    borrowed_words borrowed; /* of `message` */
+    const input *source;     /* what `at` points into; NULL if no input is at fault */
     position at;
     span place; /* the cell or the activity at that position; empty in a file that has neither */
     finding_status status;
@@ -57,7 +59,14 @@ typedef struct {
     size_t checked, failed, warned, errors, waived;
 } finding_counts;
 
+void counts_add_finding(finding_counts *counts, const finding *item);
 void counts_add(finding_counts *total, finding_counts more);
+
+/* The findings that an erratum may have changed. */
+typedef struct {
+    enum { REACH_ALL, REACH_RULE, REACH_AUDITOR } kind;
+    span id; /* of the rule, or the start of each id of the auditor */
+} errata_reach;
 
 /* The first member of anything that receives findings. */
 typedef struct finding_sink {
@@ -65,6 +74,8 @@ typedef struct finding_sink {
     bool wants_passes;
     /* Optional. Gets each tree after its last finding. */
     void (*see_judged)(struct finding_sink *self, const value *root);
+    /* Optional. Hears of errata that were met, at some time before the verdict. */
+    void (*see_errata)(struct finding_sink *self, errata_set met, errata_reach reach);
 } finding_sink;
 
 /* Gives the finding to each sink that wants it. */
@@ -95,6 +106,9 @@ typedef struct {
     void (*release)(void *kept);
 } plugin_memo;
 
+/* Leaves it zeroed. */
+void plugin_memo_release(plugin_memo *memo);
+
 /* Starts zeroed. */
 typedef struct {
     finding_sink *sinks[3]; /* a report and a trace; or what replay needs */
@@ -115,6 +129,7 @@ void stream_add_sink(finding_stream *stream, finding_sink *sink);
 void stream_set_document(finding_stream *stream, const input *document);
 void stream_set_values(finding_stream *stream, value_source values);
 void stream_show_judged(finding_stream *stream, const value *root);
+void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);
 
 /* Sends a finding with the stream's `message`, and clears that. If memory ran out while the

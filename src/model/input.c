@@ -59,7 +59,7 @@ input input_from_bytes(input_role role, span path, span bytes)
 static input unread(input_role role, const char *path)
 {
     fault cause;
-    fault_from_errno(&cause, "cannot read the file");
+    fault_from_failed_read(&cause, "cannot read the file");
     return input_unreadable(role, span_of(path), span_of(cause.message));
 }
 

@@ -4,6 +4,8 @@ gate_sources += files(
   'check.c',
   'derived.c',
   'equality.c',
+  'errata.c',
+  'errata_table.c',
   'finding.c',
   'graph.c',
   'graph_children.c',

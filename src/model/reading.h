@@ -50,6 +50,7 @@ typedef struct {
     const char *project;
     bool may_lack_project;               /* the whole file is then read */
     const struct table_mapping *mapping; /* a sheet cannot be read without one */
+    errata_set *errata; /* where the reader notes those that it meets, even if it then fails */
 } read_options;
 
 /* Returns false when memory runs out. */

@@ -20,6 +20,7 @@ typedef struct {
 
     struct expr_compiler *expressions;
     attachment_set *files;
+    errata_set *errata; /* where loading notes those that it meets */
     const attachment *parents[LIMIT_PARENT_POLICIES];
     size_t parent_count;
     size_t extends_offset; /* where an error in a parent shows; its message tells the rest */

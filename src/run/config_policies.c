@@ -2,6 +2,7 @@
 
 #include "box/zones/outputs.h"
 #include "gate/policy/builtins.h"
+#include "gate/validate/bundled.h"
 #include "gate/validate/loaded_policy.h"
 
 /* A policy that does not load stops its own agent's run, and nobody else's. */
@@ -25,7 +26,7 @@ static bool freeze_named_files(sandbox *zones, const char *path, fault *error)
 static bool freeze_policy(sandbox *zones, configured_path *source, fault *error)
 {
     source->resolved = source->written;
-    return span_starts_with(span_of(source->written), SPAN(BUNDLED_PREFIX)) ||
+    return path_is_bundled(source->written) ||
            (outputs_freeze_input(zones, source->written, &source->resolved, error) &&
             freeze_named_files(zones, source->resolved, error));
 }

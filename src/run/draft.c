@@ -63,7 +63,7 @@ static bool explain_absence(fault *cause)
         return fault_set(cause, "the output is missing; write this file");
     if (errno == ENOTDIR || errno == ELOOP)
         return fault_set(cause, "the output's path leads through a link or a file, not a folder");
-    return fault_from_errno(cause, "cannot read the output");
+    return fault_from_failed_read(cause, "cannot read the output");
 }
 
 static bool check_status(const draft *self, const struct stat *status, fault *cause)
@@ -130,7 +130,7 @@ buffer draft_report(const draft *self, const report_format *format, trace_writer
         validate_output(&self->policy, work, &text.shown.sink, trace, done);
     else
         validate_document(&self->policy, work, &text.shown.sink, (trace_destination){0}, done);
-    return memory_report_end(&text, done->result, done->counts);
+    return memory_report_end(&text, &(run_summary){.result = done->result, .counts = done->counts});
 }
 
 void draft_judge(draft *self, trace_writer *trace)

@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = ROOT / os.environ.get("VETBOX_BUILD", "build")
 VETBOX = BUILD / os.environ.get("VETBOX_COMMAND", "vetbox")
+LATER_VETBOX = BUILD / "tests/errata/vetbox"
 PEER = ROOT / ".venv/peer/bin"
 EXAMPLES = ROOT / "examples"
 SHARED = Path(os.environ["VETBOX_SHARED"]) if os.environ.get("VETBOX_SHARED") else None

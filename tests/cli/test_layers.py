@@ -46,3 +46,8 @@ def test_neither_wing_includes_the_other():
         found = list(includes(wing))
         assert found
         assert [each for each in found if each[1].is_relative_to(other)] == []
+
+
+def test_the_python_extension_uses_only_the_public_header():
+    outside = {str(header) for _, header in includes("python") if header.parts[0] != "python"}
+    assert outside == {"include/vetbox.h"}

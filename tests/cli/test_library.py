@@ -18,7 +18,7 @@ def output(*command, **options):
 def test_only_the_header_s_names_are_exported(library, table):
     declared = set(re.findall(r"\b(vetbox_\w+)\(", (ROOT / "include/vetbox.h").read_text()))
     listing = output("nm", table, "--defined-only", BUILD / library)
-    exported = set(re.findall(r" [A-Z] ([a-zA-Z]\w+)$", listing, re.MULTILINE))
+    exported = set(re.findall(r" [B-Z] ([a-zA-Z]\w+)(?:@@\S+)?$", listing, re.MULTILINE))
     assert exported == declared
 
 

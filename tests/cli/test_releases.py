@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from interface import native_names, output
 from support import BUILD, ROOT, SANITIZER_FLAGS, vetbox, write
+from traces import read_trace
 
 RELEASES = sorted(path.parent for path in ROOT.glob("tests/releases/*/traces.json"))
 TRACES = [
@@ -15,6 +16,8 @@ TRACES = [
     for release in RELEASES
     for row in json.loads((release / "traces.json").read_text())
 ]
+# Those bundled policies of each release that were past their first edition.
+RELEASED_EDITIONS = {"0.2.0": {}}
 for_each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
@@ -45,6 +48,22 @@ def test_the_traces_cover_every_released_policy_and_reader(release):
     assert {each.get("name") for each in records if each.get("role") == "policy"} >= {
         f"builtin:{line.split()[0]}" for line in released_names(release, "policy")
     }
+
+
+@for_each_release
+def test_a_released_bundled_policy_stays_as_an_edition(release):
+    """To change one, first copy it to policies/editions. CONTRIBUTING.md says how."""
+    released = {
+        (each["name"], each["sha256"])
+        for path in release.glob("traces/*.jsonl")
+        for each in read_trace(path)
+        if each.get("name", "").startswith("builtin:") and "sha256" in each
+    }
+    assert released
+    for name, digest in released:
+        number = RELEASED_EDITIONS[release.name].get(name, 1)
+        vetbox("validate", "absent.json", "--policy", f"{name}@{number}", "--trace", "t.jsonl")
+        assert read_trace()[1]["sha256"] == digest, name
 
 
 @for_each_release

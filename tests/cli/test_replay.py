@@ -1,6 +1,7 @@
 """Replay, its pins, and every kind of tampering."""
 
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -177,3 +178,28 @@ def test_a_pinned_document_must_have_been_read_in_its_own_format():
 def test_a_name_cannot_pose_as_a_pin():
     record(write("a (pinned by --document).json", GOOD.read_bytes()))
     assert "pinned by" not in vetbox("replay", "t.jsonl").out
+
+
+@pytest.mark.parametrize("name", ["draft.json", "draft.txt"])
+def test_a_document_that_was_read_in_a_given_format_is_pinned_with_the_same_flag(name):
+    write(name, f"Here it is:\n```json\n{GOOD.read_text()}\n```\n")
+    shutil.copy(name, "last.txt")
+    given = "--policy", "builtin:schedule", "--baseline", "last.txt", "--input-format", "reply"
+    assert vetbox("validate", name, *given, "--trace", "t.jsonl").code == 0
+    result = vetbox("replay", "t.jsonl", "--document", name, *given, "--require-pass")
+    assert (result.code, "(pinned by --document)" in result.out) == (0, True)
+    for pins in ["--document", name], []:
+        result = vetbox("replay", "t.jsonl", *pins, "--input-format", "yaml")
+        assert (result.code, result.out) == (
+            1,
+            "DIVERGED the document in the trace was read as reply, not yaml\n",
+        )
+    assert "did you mean 'reply'" in vetbox("replay", "t.jsonl", "--input-format", "replay").err
+
+
+def test_a_pin_that_lacks_the_format_says_which_flag_to_give():
+    vetbox(
+        "validate", GOOD, "--policy", "builtin:schedule", "--input-format=yaml", "--trace=t.jsonl"
+    )
+    result = vetbox("replay", "t.jsonl", "--document", GOOD)
+    assert (result.code, result.out.endswith("give --input-format yaml\n")) == (1, True)

@@ -149,4 +149,4 @@ def test_recorded_traces_of_every_revision_replay():
     for path in ROOT.glob("tests/traces/revision-*/*.jsonl"):
         result = vetbox("replay", path)
         assert result.code == 0, (path, result.out)
-        assert result.out.startswith("replay OK") == (path.parent.name == f"revision-{current}")
+        assert result.out.startswith("replay OK"), (path, result.out)

@@ -30,6 +30,12 @@ def write_trace(records, rebuild_chain, is_legacy=False):
     return write("forged.jsonl", "".join(lines))
 
 
+def as_if_older(records):
+    """The same records as revision 1 would have sealed them."""
+    records[0]["revision"] = 1
+    return write_trace(records, rebuild_chain=True)
+
+
 def first_failure(records):
     return next(each for each in records if each.get("ok") is False)
 

@@ -1,6 +1,7 @@
 /* Checks and auditors that are added at run time. */
 #include "harness.h"
 
+#include "base/memory.h"
 #include "gate/policy/builtins.h"
 #include "gate/replay/replay.h"
 #include "gate/validate/validate.h"
@@ -140,17 +141,19 @@ static void replay_needs_the_same_plugins(void **state)
     site_start(&ours, DIGEST_A);
     site_start(&changed, DIGEST_B);
     expect(&ours.known, VERDICT_PASS, "");
-    replay_result replayed;
     const char *culprit;
     fault error;
-    const char *path = scratch_path();
-    assert_true(replay_trace(path, (replay_pins){0}, &ours.known, &replayed, &culprit, &error));
-    assert_true(replay_is_sound(&replayed));
-    assert_true(replay_trace(path, (replay_pins){0}, &changed.known, &replayed, &culprit, &error));
-    assert_int_equal(replayed.found.count, 1);
-    assert_non_null(strstr(replayed.found.shown[0].message, "the plugin 'site' has changed"));
-    assert_false(
-        replay_trace(path, (replay_pins){0}, &builtin_registry, &replayed, &culprit, &error));
+    trace_source trace = {.path = scratch_path()};
+    replay_result *replayed = replay_trace(trace, (replay_pins){0}, &ours.known, &culprit, &error);
+    assert_non_null(replayed);
+    assert_true(replay_is_sound(replayed));
+    memory_free(replayed);
+    replayed = replay_trace(trace, (replay_pins){0}, &changed.known, &culprit, &error);
+    assert_non_null(replayed);
+    assert_int_equal(replayed->found.count, 1);
+    assert_non_null(strstr(replayed->found.shown[0].message, "the plugin 'site' has changed"));
+    memory_free(replayed);
+    assert_null(replay_trace(trace, (replay_pins){0}, &builtin_registry, &culprit, &error));
     assert_non_null(strstr(error.message, "it needs --plugins site"));
     registry_free(&ours.known);
     registry_free(&changed.known);

@@ -54,6 +54,7 @@ static const regex *find_pattern(expr_run *run, const datum *text)
         return NULL;
     *slot = compile_pattern(text->text, &run->pools[EXPR_FOR_RUN], &run->error);
     if (!*slot) {
+        fault_drop_borrowed(&run->error);
         run_blame(run, text);
         run->cannot_go_on |= run->error.kind == FAULT_OUT_OF_MEMORY;
     }

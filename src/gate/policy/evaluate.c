@@ -167,6 +167,9 @@ static void apply_rules(const policy *rules, const value *root, expr_inputs inpu
     for (size_t i = 0; i < rules->rule_count; i++) {
         expr_run_start(&run.expressions, inputs);
         apply_rule(&run, &rules->rules[i]);
+        stream_show_errata(stream, run.context.errata,
+                           (errata_reach){REACH_RULE, rules->rules[i].id});
+        run.context.errata = (errata_set){0};
         expr_run_free(&run.expressions);
         arena_free(&run.context.kept);
         run.context.memo = NULL;
@@ -194,9 +197,7 @@ void policy_evaluate(const policy *rules, const reading *document, expr_inputs i
     apply_rules(rules, &document->root, inputs, stream);
     for (size_t i = 0; i < rules->auditor_count; i++)
         auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
-    if (stream->for_plugins.kept)
-        stream->for_plugins.release(stream->for_plugins.kept);
-    stream->for_plugins = (plugin_memo){0};
+    plugin_memo_release(&stream->for_plugins);
 }
 
 verdict gate_decide(gate_mode gate, finding_counts counts)

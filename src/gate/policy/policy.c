@@ -90,6 +90,7 @@ bool policy_compile(const input *source, attachment_set *files, const registry *
         .error = error,
         .expressions = &expressions,
         .files = files,
+        .errata = &result->errata,
     };
     if (!root)
         return fault_out_of_memory(error);

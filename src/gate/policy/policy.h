@@ -76,7 +76,8 @@ typedef struct {
     bool awaits_plugins; /* as its registry did, so it cannot be evaluated */
     bool needs_as_of;
     bool is_as_of_today;
-    moment as_of; /* valid only if the policy gives a date */
+    moment as_of;      /* valid only if the policy gives a date */
+    errata_set errata; /* those met while loading; it is set even if that failed */
 } policy;
 
 /* The result lives in `pool` and points into `source` and `files`, which gains what it names. */

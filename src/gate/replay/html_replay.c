@@ -1,6 +1,7 @@
 #include "gate/replay/html_replay.h"
 
 #include "gate/replay/html_run.h"
+#include "gate/replay/report.h"
 #include "gate/report/html_frame.h"
 #include "gate/report/markup.h"
 
@@ -21,11 +22,25 @@ static void begin(replay_observer *observer, const policy *rules, const input *d
     page_begin(&self->page, rules, document);
 }
 
+static void add_edition(buffer *out, edition used)
+{
+    buffer_printf(out, "<dt>Edition</dt><dd>" BUNDLED_PREFIX "%s@%zu<small>", used.of->name,
+                  used.number);
+    if (edition_is_newest(used))
+        buffer_add_string(out, "This is the newest edition.");
+    else
+        buffer_printf(out, "The newest is edition %zu, which may find more.",
+                      used.of->edition_count);
+    buffer_add_string(out, "</small></dd>");
+}
+
 static void end(replay_observer *observer, const replayed_judgement *judged)
 {
     replay_page *self = (replay_page *)observer;
     html_section *section = page_end(
         &self->page, &(run_summary){.result = judged->result, .as_of = judged->options.as_of});
+    if (section && judged->bundled.of)
+        add_edition(&section->facts, judged->bundled);
     if (section && self->page.is_brief)
         story_add_judged(&self->story, section);
 }
@@ -54,7 +69,7 @@ void replay_page_free(replay_page *self)
 static void add_unsound(buffer *out, const char *trace_path, const replay_result *replayed,
                         const fault *error)
 {
-    const divergences *found = &replayed->found;
+    const divergences *found = error ? NULL : &replayed->found;
     frame_add_banner(out, error ? VERDICT_ERROR : VERDICT_FAIL,
                      error ? "The trace could not be checked" : "The trace does not hold",
                      frame_name(trace_path).text);
@@ -70,6 +85,32 @@ static void add_unsound(buffer *out, const char *trace_path, const replay_result
     buffer_add_string(out, "</ul></article>\n");
 }
 
+static void add_errata(buffer *out, const replay_result *replayed)
+{
+    if (!replay_erratum_at(replayed, 0))
+        return;
+    buffer_printf(out,
+                  "<dt>Errata</dt><dd>vetbox has been corrected since this trace was written. "
+                  "It was recorded as %s, and is %s %s.",
+                  verdict_name(replayed->recorded_result),
+                  replay_is_sound(replayed) ? "still" : "now", verdict_name(replayed->result));
+    const erratum *met;
+    for (size_t i = 0; (met = replay_erratum_at(replayed, i)); i++)
+        markup_wrap(out, "<small>", span_of(met->sentence), "</small>");
+    buffer_add_string(out, "</dd>");
+}
+
+/* A superseded trace is never shown in the colour of a pass, even if it would now get one. */
+static void add_banner(buffer *out, const replay_result *replayed, const char *headline,
+                       const char *subject)
+{
+    if (replay_is_sound(replayed))
+        frame_add_banner(out, replayed->result, headline, subject);
+    else
+        frame_add_superseded_banner(out, replayed->recorded_result, replayed->result, subject);
+    add_errata(out, replayed);
+}
+
 /* Anyone can make a sound trace from inputs of their own, so the page says what was pinned. */
 static void add_assurance(buffer *out, const replay_result *replayed)
 {
@@ -83,7 +124,7 @@ static void add_assurance(buffer *out, const replay_result *replayed)
     buffer_printf(out, "<dt>Replay</dt><dd>The trace is intact, and %s.",
                   replayed->result == VERDICT_NONE ? "has no verdict to recompute"
                                                    : "its verdict was recomputed");
-    if (!replayed->messages_verified)
+    if (!replay_are_messages_verified(replayed))
         buffer_add_string(out, "<small>It is of an older revision, so the messages here are "
                                "today's, not the recorded ones.</small>");
     markup_wrap(out, "<small>Signed by ", span_of(replayed->signer.text), ".</small>");
@@ -102,7 +143,7 @@ static void add_assurance(buffer *out, const replay_result *replayed)
 
 static void add_validation(buffer *out, const html_section *only, const replay_result *replayed)
 {
-    frame_add_banner(out, only->result, frame_headline(only), only->name.text);
+    add_banner(out, replayed, frame_headline(only), only->name.text);
     add_assurance(out, replayed);
     buffer_add(out, buffer_span(&only->facts));
     frame_add_facts_end(out);
@@ -156,7 +197,7 @@ static void write_drafts(output *out, const replay_page *self)
 static void write_run(output *out, const replay_page *self, const replay_result *replayed)
 {
     buffer *text = &out->pending;
-    frame_add_banner(text, replayed->result, run_headline(replayed), self->story.title.text);
+    add_banner(text, replayed, run_headline(replayed), self->story.title.text);
     add_assurance(text, replayed);
     add_releases(text, replayed);
     buffer_add(text, buffer_span(&self->story.setting));
@@ -169,7 +210,7 @@ void replay_page_write(replay_page *self, const char *trace_path, const replay_r
                        const fault *error, output *out)
 {
     out->pending.failed |= self->page.failed;
-    if (error || !replay_is_sound(replayed))
+    if (error || replay_outcome_of(replayed) == REPLAY_DIVERGED)
         add_unsound(&out->pending, trace_path, replayed, error);
     else if (replayed->is_run)
         write_run(out, self, replayed);

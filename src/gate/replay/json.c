@@ -24,6 +24,10 @@ static void add_json_judgement(buffer *out, const replay_result *replayed,
     buffer_printf(out, ", \"waived\": %zu", judged->counts.waived);
     if (judged->options.baseline_format)
         add_json_input(out, "baseline", replayed, &judged->baseline);
+    edition used = judged->bundled;
+    if (used.of)
+        buffer_printf(out, ", \"edition\": {\"name\": \"%s\", \"number\": %zu, \"newest\": %zu}",
+                      used.of->name, used.number, used.of->edition_count);
     add_json_input(out, "policy", replayed, &judged->policy);
     add_json_input(out, "document", replayed, &judged->document);
 }
@@ -56,8 +60,27 @@ static void add_json_run(buffer *out, const replay_result *replayed)
     buffer_add_byte(out, ']');
 }
 
+static void add_json_errata(buffer *out, const replay_result *replayed)
+{
+    replay_outcome found = replay_outcome_of(replayed);
+    buffer_printf(out, ", \"superseded\": %s", json_flag(found == REPLAY_SUPERSEDED));
+    if (found != REPLAY_DIVERGED)
+        buffer_printf(out, ", \"recorded_verdict\": \"%s\"",
+                      verdict_name(replayed->recorded_result));
+    buffer_add_string(out, ", \"errata\": [");
+    const erratum *met;
+    for (size_t i = 0; (met = replay_erratum_at(replayed, i)); i++) {
+        buffer_printf(out, "%s{\"name\": \"%s\", \"revision\": %zu, \"message\": ", i ? ", " : "",
+                      met->name, met->revision);
+        json_add_safe_text(out, span_of(met->sentence));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
 static void add_json_details(buffer *out, const replay_result *replayed)
 {
+    add_json_errata(out, replayed);
     buffer_printf(out, ", \"revision\": %zu, \"hash\": ", replayed->revision);
     json_add_safe_text(out, span_of(replayed->last_hash.hex));
     buffer_add_string(out, ", ");
@@ -70,17 +93,18 @@ static void add_json_details(buffer *out, const replay_result *replayed)
 
 static void add_json(buffer *out, const replay_result *replayed)
 {
-    const divergences *found = &replayed->found;
-    bool results_match = replay_do_results_match(replayed);
+    size_t problem_count =
+        replayed->found.count ? replayed->found.count : !replay_is_sound(replayed);
     buffer_printf(out,
                   "{\"ok\": %s, \"chain_ok\": %s, \"match_ok\": %s, \"messages_verified\": %s, "
                   "\"verdict\": \"%s\", \"problem_count\": %zu, \"problems\": [",
                   json_flag(replay_is_sound(replayed)), json_flag(replay_is_chain_intact(replayed)),
-                  json_flag(results_match), json_flag(results_match && replayed->messages_verified),
-                  verdict_name(replayed->result), found->count);
-    for (size_t i = 0; i < divergences_shown(found); i++) {
+                  json_flag(replay_do_results_match(replayed)),
+                  json_flag(replay_are_messages_verified(replayed)), verdict_name(replayed->result),
+                  problem_count);
+    for (size_t i = 0; replay_problem_at(replayed, i); i++) {
         buffer_add_string(out, i ? ", " : "");
-        json_add_safe_text(out, span_of(found->shown[i].message));
+        json_add_safe_text(out, span_of(replay_problem_at(replayed, i)));
     }
     buffer_add_byte(out, ']');
     if (replayed->was_evaluated)
@@ -89,9 +113,12 @@ static void add_json(buffer *out, const replay_result *replayed)
 
 void replay_add_json(buffer *out, const replay_result *replayed, const fault *error)
 {
-    add_json(out, replayed ? replayed : &(replay_result){0});
-    if (!replayed) {
-        buffer_add_string(out, ", \"error\": ");
+    if (replayed) {
+        add_json(out, replayed);
+    } else {
+        buffer_add_string(out, "{\"ok\": false, \"chain_ok\": false, \"match_ok\": false, "
+                               "\"messages_verified\": false, \"verdict\": \"error\", "
+                               "\"problem_count\": 0, \"problems\": [], \"error\": ");
         json_add_safe_text(out, span_of(error->message));
     }
     buffer_add_string(out, "}\n");

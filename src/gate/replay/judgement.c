@@ -8,8 +8,8 @@
 
 /* Hands a policy the files of its trace, in the order in which it asked for them before. */
 typedef struct {
-    trace_reader *in;
     const recorded_attachment *next;
+    shown lacking; /* the name of a file that was asked for and is not there, if any is */
 } file_supply;
 
 static bool is_recorded_as(const input *recorded, input_role role, const char *name)
@@ -23,8 +23,7 @@ static input fetch_from_trace(void *context, input_role role, const char *name)
     file_supply *supply = context;
     const input *recorded = supply->next ? &supply->next->file.source : NULL;
     if (!recorded || !is_recorded_as(recorded, role, name)) {
-        diverge(supply->in->found, DIVERGED_RESULT, 0, "the policy names %s, which the trace lacks",
-                text_quote(span_of(name)).text);
+        supply->lacking = text_quote(span_of(name));
         return input_unreadable(role, span_of(name), SPAN("it is not in the trace"));
     }
     supply->next = supply->next->next;
@@ -35,12 +34,18 @@ static input fetch_from_trace(void *context, input_role role, const char *name)
 
 static bool load_policy(const replaying *job, trace_opening *opening, loaded_policy *loaded)
 {
-    file_supply supply = {job->in, opening->attachments};
+    file_supply supply = {.next = opening->attachments};
     attachment_set files = {.fetch = fetch_from_trace, .context = &supply};
     loaded_policy_start_with(loaded, opening->policy.source, files, job->known);
     opening->policy.source = (input){0};
     if (loaded->error.kind == FAULT_OUT_OF_MEMORY)
         return reader_out_of_memory(job->in);
+    /* Corrected loading may stop earlier than it once did, or go further. */
+    if (errata_are_any(errata_since(loaded->rules.errata, job->replayed->revision)))
+        return true;
+    if (supply.lacking.text[0])
+        diverge(job->in->found, DIVERGED_RESULT, 0, "the policy names %s, which the trace lacks",
+                supply.lacking.text);
     if (supply.next)
         diverge(job->in->found, DIVERGED_RESULT, 0,
                 "the trace holds %s, which the policy does not name",
@@ -76,23 +81,38 @@ static void note_waived(finding_sink *sink, const finding *item)
                  fits ? id.text : "...");
 }
 
-static void recompute(const replaying *job, const trace_opening *opening,
-                      const loaded_policy *loaded, replayed_judgement *judged)
+static submission recorded_submission(const trace_opening *opening)
 {
-    trace_comparer comparer;
-    comparer_start(&comparer, job->in, job->replayed->messages_verified);
-    waiver_tally waived = {.sink.take = note_waived, .ids = &judged->waived_rules};
-    finding_stream stream = {0};
-    stream_add_sink(&stream, &comparer.sink);
-    stream_add_sink(&stream, &waived.sink);
-    submission work = {
+    return (submission){
         .document = &opening->document.source,
         .baseline = opening->options.baseline_format ? &opening->baseline.source : NULL,
         .as_of = opening->options.as_of,
     };
+}
+
+static void note_comparison(comparison compared, replayed_judgement *judged,
+                            replay_result *replayed)
+{
+    judged->recorded_result = compared.result;
+    judged->recorded_counts = compared.counts;
+    replayed->has_other_wording |= compared.has_other_wording;
+    errata_add_all(&replayed->errata, compared.errata);
+}
+
+static void recompute(const replaying *job, const trace_opening *opening,
+                      const loaded_policy *loaded, replayed_judgement *judged)
+{
+    trace_comparer comparer;
+    comparer_start(&comparer, job->in, job->replayed->revision);
+    waiver_tally waived = {.sink.take = note_waived, .ids = &judged->waived_rules};
+    finding_stream stream = {0};
+    stream_add_sink(&stream, &comparer.sink);
+    stream_add_sink(&stream, &waived.sink);
+    submission work = recorded_submission(opening);
+    const policy *rules = loaded->is_valid ? &loaded->rules : NULL;
     replay_observer *observer = job->pinned.pins.observer;
     if (observer) {
-        observer->begin(observer, loaded->is_valid ? &loaded->rules : NULL, work.document);
+        observer->begin(observer, rules, work.document);
         stream_add_sink(&stream, &observer->sink);
     }
     judged->result = validate_into(&stream, loaded, work);
@@ -100,9 +120,22 @@ static void recompute(const replaying *job, const trace_opening *opening,
     judged->was_evaluated = true;
     if (observer)
         observer->end(observer, judged);
-    comparer_finish(&comparer, opening->is_run ? CLOSING_RESULT : CLOSING_VERDICT, judged->result,
-                    stream.counts);
+    closing_kind closing = opening->is_run ? CLOSING_RESULT : CLOSING_VERDICT;
+    note_comparison(comparer_finish(&comparer, closing, judged->result, stream.counts, rules),
+                    judged, job->replayed);
     stream_free(&stream);
+}
+
+/* A plain pin matches any edition, but nobody may gain a pass by choosing an old one. */
+static bool fails_as_pinned(const pinned_inputs *pinned, const trace_opening *opening)
+{
+    submission work = recorded_submission(opening);
+    if (!work.as_of.is_valid)
+        work.as_of = pinned->policy.rules.as_of;
+    finding_stream stream = {0};
+    verdict result = validate_into(&stream, &pinned->policy, work);
+    stream_free(&stream);
+    return result != VERDICT_PASS;
 }
 
 /* A trace of 0.1.0 does not name its plugins, but it exists only if its policy loaded then. */
@@ -119,9 +152,8 @@ static bool accept_legacy_policy(const loaded_policy *loaded, replay_result *rep
 bool replay_judgement(const replaying *job, trace_opening *opening, replayed_judgement *judged)
 {
     judged->options = opening->options;
-    divergences of_one_output = {0};
     if (!pinned_inputs_compare(&job->pinned, opening, judged,
-                               opening->is_run ? &of_one_output : job->in->found, job->culprit,
+                               opening->is_run ? NULL : job->in->found, job->culprit,
                                job->in->error))
         return false;
     loaded_policy loaded;
@@ -131,5 +163,8 @@ bool replay_judgement(const replaying *job, trace_opening *opening, replayed_jud
     else if (ok)
         ok = accept_legacy_policy(&loaded, job->replayed, job->in->error);
     loaded_policy_free(&loaded);
+    if (ok && job->pinned.pins.require_pass && judged->result == VERDICT_PASS &&
+        judged->is_older_than_pin)
+        judged->fails_newest = fails_as_pinned(&job->pinned, opening);
     return ok;
 }

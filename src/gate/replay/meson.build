@@ -6,5 +6,6 @@ gate_sources += files(
   'pins.c',
   'replay.c',
   'run.c',
+  'shown.c',
   'text.c',
 )

@@ -1,7 +1,9 @@
 #include "gate/replay/pins.h"
 
 #include "base/system/file.h"
+#include "gate/readers/flags.h"
 #include "gate/readers/read.h"
+#include "gate/validate/today.h"
 
 static bool check_readable(const input *pin, const char *path, const char **culprit, fault *error)
 {
@@ -27,12 +29,23 @@ bool pinned_inputs_read(pinned_inputs *pinned, replay_pins pins, const registry 
                         const char **culprit, fault *error)
 {
     *pinned = (pinned_inputs){.pins = pins};
+    reading_flags flags = {.format = pins.input_format};
+    if (!reading_flags_check(flags, error) ||
+        (pins.as_of && !moment_read_as_of(pins.as_of_name, pins.as_of, &pinned->as_of, error))) {
+        *culprit = NULL;
+        return false;
+    }
     if (pins.policy)
-        loaded_policy_start(&pinned->policy, policy_input(pins.policy), known);
-    if (pins.baseline)
-        pinned->baseline = input_from_file(ROLE_BASELINE, pins.baseline);
-    if (pins.document)
-        pinned->document = input_from_file(ROLE_DOCUMENT, pins.document);
+        loaded_policy_start_from(&pinned->policy, shelf_take(pins.shelf, ROLE_POLICY, pins.policy),
+                                 pins.shelf, known);
+    if (pins.baseline) {
+        pinned->baseline = shelf_take(pins.shelf, ROLE_BASELINE, pins.baseline);
+        input_apply_flags_to_baseline(&pinned->baseline, flags);
+    }
+    if (pins.document) {
+        pinned->document = shelf_take(pins.shelf, ROLE_DOCUMENT, pins.document);
+        input_apply_flags(&pinned->document, flags);
+    }
     return check_policy_readable(pinned, culprit, error) &&
            check_readable(&pinned->baseline, pins.baseline, culprit, error) &&
            check_readable(&pinned->document, pins.document, culprit, error);
@@ -47,10 +60,11 @@ void pinned_inputs_free(pinned_inputs *pinned)
 
 typedef struct {
     const trace_opening *opening;
+    replayed_judgement *judged;
     divergences *mismatches;
     const char **culprit;
     fault *error;
-} comparison;
+} pin_check;
 
 /* 0.1.0 kept only the values of its inputs, so there are no bytes to compare. */
 static bool compare_by_value(const input *pin, const input *recorded, bool *same, fault *error)
@@ -73,19 +87,70 @@ static bool has_same_bytes(const input *pin, const input *recorded)
 /* The same bytes can mean different things as JSON and as TOML. A release has whatever name the
  * configuration gave it, and a name such as reply.txt tells no format, so there the bytes alone
  * count. */
-static bool compare(const comparison *job, const input *pin, const input *recorded, bool *same)
+static bool is_read_alike(const pin_check *job, const input *pin, const input *recorded)
+{
+    bool is_release = job->opening->is_run && pin->role == ROLE_DOCUMENT;
+    bool is_of_policy = pin->role != ROLE_DOCUMENT && pin->role != ROLE_BASELINE;
+    bool is_untold = !pin->format && !input_format_find(input_formats, pin->path, input_bytes(pin));
+    return is_release || is_of_policy || is_untold ||
+           input_format_of(pin) == input_format_of(recorded);
+}
+
+static bool compare_one(const pin_check *job, const input *pin, const input *recorded, bool *same)
 {
     if (job->opening->is_legacy)
         return compare_by_value(pin, recorded, same, job->error);
-    bool is_release = job->opening->is_run && pin->role == ROLE_DOCUMENT;
-    bool is_untold =
-        pin->role != ROLE_POLICY && !input_format_find(input_formats, pin->path, input_bytes(pin));
-    *same = has_same_bytes(pin, recorded) &&
-            (is_release || is_untold || input_format_of(pin) == input_format_of(recorded));
+    *same = has_same_bytes(pin, recorded) && is_read_alike(job, pin, recorded);
     return true;
 }
 
-static bool hold_against(const comparison *job, const input *pin, const char *path,
+static bool compare_edition(const pin_check *job, edition tried, const input *recorded, bool *same)
+{
+    input text = input_from_bytes(ROLE_POLICY, SPAN(""), edition_text(tried));
+    bool ok =
+        text.unreadable ? fault_out_of_memory(job->error) : compare_one(job, &text, recorded, same);
+    input_free(&text);
+    return ok;
+}
+
+/* A bundled policy that is named without an edition stands for each of its editions. */
+static bool compare(const pin_check *job, const input *pin, const input *recorded, bool *same)
+{
+    edition tried;
+    bool is_policy = pin->role == ROLE_POLICY || pin->role == ROLE_PARENT;
+    if (!is_policy || !path_is_bundled(pin->path) || !edition_named(pin->path, &tried, job->error))
+        return compare_one(job, pin, recorded, same);
+    size_t named = tried.number;
+    size_t oldest = strchr(pin->path, '@') ? named : 1;
+    for (*same = false; !*same && tried.number >= oldest; tried.number--) {
+        if (!compare_edition(job, tried, recorded, same))
+            return false;
+        if (*same) {
+            job->judged->bundled = tried;
+            job->judged->is_older_than_pin = tried.number < named;
+        }
+    }
+    return true;
+}
+
+static void report_mismatch(const pin_check *job, const input *pin, const char *path,
+                            const input *recorded)
+{
+    const char *role = input_role_name(pin->role);
+    if (!recorded->path)
+        diverge(job->mismatches, DIVERGED_PIN, 0, "the trace was made without a baseline");
+    else if (pin->role != ROLE_DOCUMENT || !has_same_bytes(pin, recorded))
+        diverge(job->mismatches, DIVERGED_PIN, 0, "the %s in the trace is not %s", role,
+                text_quote(span_of(path)).text);
+    else if (!pin->format)
+        diverge(job->mismatches, DIVERGED_PIN, 0,
+                "the document in the trace has the bytes of %s, but was read as %s, not %s; if "
+                "that is meant, give --input-format %s",
+                text_quote(span_of(path)).text, input_format_of(recorded)->name,
+                input_format_of(pin)->name, input_format_of(recorded)->name);
+}
+
+static bool hold_against(const pin_check *job, const input *pin, const char *path,
                          const recorded_input *recorded, replayed_input *summary)
 {
     const input *source = &recorded->source;
@@ -99,36 +164,60 @@ static bool hold_against(const comparison *job, const input *pin, const char *pa
     }
     if (summary->is_pinned)
         summary->name = text_show(span_of(file_base_name(path)));
-    else if (source->path)
-        diverge(job->mismatches, DIVERGED_PIN, 0, "the %s in the trace is not %s",
-                input_role_name(pin->role), text_quote(span_of(path)).text);
     else
-        diverge(job->mismatches, DIVERGED_PIN, 0, "the trace was made without a baseline");
+        report_mismatch(job, pin, path, source);
     return true;
 }
 
-static bool holds_same_files(const comparison *job, const loaded_policy *pin)
+static bool hold_against_files(const pin_check *job, const loaded_policy *pin)
 {
+    bool *is_pinned = &job->judged->policy.is_pinned;
     const recorded_attachment *recorded = job->opening->attachments;
-    for (const attachment *file = pin->files.first; file; file = file->next) {
-        if (!recorded || !has_same_bytes(&file->source, &recorded->file.source))
-            return diverge(job->mismatches, DIVERGED_PIN, 0, "the %s in the trace is not %s",
-                           file->source.role == ROLE_PARENT ? "parent policy" : "schema",
-                           text_quote(span_of(file->source.path)).text);
-        recorded = recorded->next;
+    for (const attachment *file = pin->files.first; *is_pinned && file; file = file->next) {
+        *is_pinned = false;
+        if (recorded && !compare(job, &file->source, &recorded->file.source, is_pinned))
+            return false;
+        if (*is_pinned)
+            recorded = recorded->next;
+        else
+            diverge(job->mismatches, DIVERGED_PIN, 0, "the %s in the trace is not %s",
+                    file->source.role == ROLE_PARENT ? "parent policy" : "schema",
+                    text_quote(span_of(file->source.path)).text);
     }
-    return !recorded ||
-           diverge(job->mismatches, DIVERGED_PIN, 0, "the trace holds more files than %s names",
-                   text_quote(span_of(pin->source.path)).text);
+    if (*is_pinned && recorded)
+        *is_pinned =
+            diverge(job->mismatches, DIVERGED_PIN, 0, "the trace holds more files than %s names",
+                    text_quote(span_of(pin->source.path)).text);
+    return true;
+}
+
+static void hold_against_format(const pin_check *job, const char *wanted)
+{
+    const char *used = job->opening->options.document_format->name;
+    job->judged->is_format_pinned = wanted && strcmp(wanted, used) == 0;
+    if (wanted && !job->judged->is_format_pinned)
+        diverge(job->mismatches, DIVERGED_PIN, 0,
+                "the document in the trace was read as %s, not %s", used, wanted);
+}
+
+/* The bytes tell which edition was used, whatever name the trace gives them. */
+static edition find_edition(const trace_opening *opening)
+{
+    edition found = edition_with_text(input_bytes(&opening->policy.source));
+    for (const recorded_attachment *each = opening->attachments; each && !found.of;
+         each = each->next)
+        if (each->file.source.role == ROLE_PARENT)
+            found = edition_with_text(input_bytes(&each->file.source));
+    return found;
 }
 
 /* Otherwise an earlier date could bring an expired waiver back under a pinned policy. */
-static bool hold_against_date(const comparison *job, const pinned_inputs *pinned,
+static bool hold_against_date(const pin_check *job, const pinned_inputs *pinned,
                               replayed_judgement *judged)
 {
-    bool is_given = pinned->pins.as_of.is_valid;
+    bool is_given = pinned->as_of.is_valid;
     bool is_policy_s = judged->policy.is_pinned && pinned->policy.is_valid;
-    moment wanted = is_given || !is_policy_s ? pinned->pins.as_of : pinned->policy.rules.as_of;
+    moment wanted = is_given || !is_policy_s ? pinned->as_of : pinned->policy.rules.as_of;
     moment used = job->opening->options.as_of;
     judged->is_date_pinned =
         wanted.is_valid && used.is_valid && wanted.microseconds == used.microseconds;
@@ -142,17 +231,20 @@ bool pinned_inputs_compare(const pinned_inputs *pinned, const trace_opening *ope
                            replayed_judgement *judged, divergences *mismatches,
                            const char **culprit, fault *error)
 {
-    comparison job = {opening, mismatches, culprit, error};
+    pin_check job = {opening, judged, mismatches, culprit, error};
     replay_pins pins = pinned->pins;
+    judged->bundled = find_edition(opening);
     if (!hold_against(&job, &pinned->policy.source, pins.policy, &opening->policy,
                       &judged->policy) ||
         !hold_against(&job, &pinned->baseline, pins.baseline, &opening->baseline,
                       &judged->baseline) ||
         !hold_against(&job, &pinned->document, pins.document, &opening->document,
-                      &judged->document))
+                      &judged->document) ||
+        !hold_against_files(&job, &pinned->policy))
         return false;
-    judged->policy.is_pinned = judged->policy.is_pinned && holds_same_files(&job, &pinned->policy);
+    hold_against_format(&job, pins.input_format);
     if (!hold_against_date(&job, pinned, judged))
         judged->policy.is_pinned = false;
+    judged->is_older_than_pin &= judged->policy.is_pinned;
     return true;
 }

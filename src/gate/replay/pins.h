@@ -9,6 +9,7 @@ typedef struct {
     replay_pins pins;
     loaded_policy policy; /* these have no path if they are not pinned */
     input baseline, document;
+    moment as_of; /* not valid if it is not pinned */
 } pinned_inputs;
 
 /* Whatever this returns, the caller ends with pinned_inputs_free(). */
@@ -16,8 +17,8 @@ bool pinned_inputs_read(pinned_inputs *pinned, replay_pins pins, const registry 
                         const char **culprit, fault *error);
 void pinned_inputs_free(pinned_inputs *pinned);
 
-/* Notes in `judged` what each pin vouches for, and in `mismatches` why one does not. Returns false
- * if there is no answer. */
+/* Notes in `judged` what each pin vouches for, and in `mismatches`, which may be NULL, why one does
+ * not. Returns false if there is no answer. */
 bool pinned_inputs_compare(const pinned_inputs *pinned, const trace_opening *opening,
                            replayed_judgement *judged, divergences *mismatches,
                            const char **culprit, fault *error);

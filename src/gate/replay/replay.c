@@ -1,10 +1,34 @@
 #include "gate/replay/replay.h"
 
+#include "base/memory.h"
 #include "base/system/file.h"
 #include "base/system/signature.h"
 #include "gate/replay/run.h"
 
+#include <stdio.h>
 #include <unistd.h>
+
+static void check_pass(replay_result *replayed)
+{
+    /* A superseded trace is refused as it is, and its own line says more than this one would. */
+    if (replayed->result != replayed->recorded_result)
+        return;
+    if (replayed->result != VERDICT_PASS) {
+        diverge(&replayed->found, DIVERGED_PIN, 0, "a pass is required, but the verdict is '%s'",
+                verdict_name(replayed->result));
+        return;
+    }
+    for (size_t i = 0; i < replayed->judgement_count; i++) {
+        const replayed_judgement *judged = &replayed->judgements[i];
+        const bundled_policy *bundled = judged->bundled.of;
+        if (judged->fails_newest)
+            diverge(&replayed->found, DIVERGED_PIN, 0,
+                    "a pass is required, but %s passed under edition %zu of " BUNDLED_PREFIX
+                    "%s and does not pass under the newest, edition %zu; validate it again",
+                    replayed->is_run ? judged->file.text : "the document", judged->bundled.number,
+                    bundled->name, bundled->edition_count);
+    }
+}
 
 static void check_outcome_pins(replay_pins pins, replay_result *replayed)
 {
@@ -17,9 +41,17 @@ static void check_outcome_pins(replay_pins pins, replay_result *replayed)
                     text_quote(last).text, text_quote(wanted).text,
                     wanted.length == DIGEST_LENGTH ? "" : "; give all 64 digits");
     }
-    if (pins.require_pass && replayed->result != VERDICT_PASS)
-        diverge(&replayed->found, DIVERGED_PIN, 0, "a pass is required, but the verdict is '%s'",
-                verdict_name(replayed->result));
+    if (pins.require_pass)
+        check_pass(replayed);
+}
+
+static void conclude(replay_pins pins, replay_result *replayed)
+{
+    if (replayed->result != replayed->recorded_result)
+        snprintf(replayed->superseded.text, sizeof replayed->superseded.text,
+                 "SUPERSEDED: chain intact; recorded as %s, now %s",
+                 verdict_name(replayed->recorded_result), verdict_name(replayed->result));
+    check_outcome_pins(pins, replayed);
 }
 
 static bool replay_validation(const replaying *job, trace_opening *opening)
@@ -30,6 +62,7 @@ static bool replay_validation(const replaying *job, trace_opening *opening)
         return false;
     replayed->judgement_count = 1;
     replayed->result = judged->result;
+    replayed->recorded_result = judged->recorded_result;
     replayed->was_evaluated = judged->was_evaluated;
     return true;
 }
@@ -38,7 +71,6 @@ static void note_opening(const trace_opening *opening, replay_result *replayed)
 {
     replayed->revision = opening->revision;
     replayed->is_legacy = opening->is_legacy;
-    replayed->messages_verified = !opening->is_legacy && opening->revision >= TRACE_REVISION;
     replayed->is_run = opening->is_run;
 }
 
@@ -56,7 +88,7 @@ static bool replay_records(replaying *job, replay_pins pins)
         reader_advance(in);
     job->replayed->last_hash = in->hash;
     if (job->replayed->was_evaluated)
-        check_outcome_pins(pins, job->replayed);
+        conclude(pins, job->replayed);
     opening_free(&opening);
     pinned_inputs_free(&job->pinned);
     return ok && !in->failed;
@@ -66,7 +98,7 @@ static bool check_signature(const char *path, int trace, replay_pins pins, repla
                             fault *error)
 {
     signature_finding signature;
-    if (strcmp(path, "-") == 0)
+    if (trace < 0 || strcmp(path, "-") == 0)
         return fault_set(error, "a signature lies beside its trace, so name the trace's file");
     if (!signature_check(pins.environment, pins.signers, path, trace, &signature, error))
         return false;
@@ -90,23 +122,60 @@ static int open_trace(const char *path, bool is_read_twice)
     return -1;
 }
 
-bool replay_trace(const char *path, replay_pins pins, const registry *known,
-                  replay_result *replayed, const char **culprit, fault *error)
+static bool replay_source(trace_source source, replay_pins pins, replaying *job, fault *error)
 {
-    *replayed = (replay_result){0};
-    *culprit = path;
-    SCOPED_DESCRIPTOR trace = open_trace(path, pins.signers);
-    if (trace < 0)
+    SCOPED_DESCRIPTOR trace = source.bytes.bytes ? -1 : open_trace(source.path, pins.signers);
+    if (!source.bytes.bytes && trace < 0)
         return fault_from_errno(error, "cannot read the file");
-    trace_reader in;
-    replaying job = {.in = &in, .known = known, .culprit = culprit, .replayed = replayed};
-    bool ok = reader_open(&in, trace, &replayed->found, error) && replay_records(&job, pins) &&
-              (!pins.signers || check_signature(path, trace, pins, replayed, error));
-    reader_close(&in);
+    replay_result *replayed = job->replayed;
+    bool ok = reader_open(job->in, trace, source.bytes, &replayed->found, error) &&
+              replay_records(job, pins) &&
+              (!pins.signers || check_signature(source.path, trace, pins, replayed, error));
+    reader_close(job->in);
     return ok;
 }
 
-bool replay_is_sound(const replay_result *replayed)
+replay_result *replay_trace(trace_source source, replay_pins pins, const registry *known,
+                            const char **culprit, fault *error)
 {
-    return replayed->was_evaluated && replayed->found.count == 0;
+    *culprit = source.path;
+    replay_result *replayed = memory_alloc(sizeof *replayed);
+    if (!replayed) {
+        fault_out_of_memory(error);
+        return NULL;
+    }
+    memset(replayed, 0, sizeof *replayed);
+    trace_reader in;
+    replaying job = {.in = &in, .known = known, .culprit = culprit, .replayed = replayed};
+    if (replay_source(source, pins, &job, error))
+        return replayed;
+    memory_free(replayed);
+    return NULL;
+}
+
+replay_outcome replay_outcome_of(const replay_result *replayed)
+{
+    if (!replayed->was_evaluated || replayed->found.count)
+        return REPLAY_DIVERGED;
+    if (replayed->result != replayed->recorded_result)
+        return REPLAY_SUPERSEDED;
+    if (errata_are_any(replayed->errata))
+        return REPLAY_CORRECTED;
+    return replay_are_messages_verified(replayed) ? REPLAY_IDENTICAL : REPLAY_REWORDED;
+}
+
+const erratum *replay_erratum_at(const replay_result *replayed, size_t index)
+{
+    for (size_t id = 0; id < LIMIT_ERRATA && replay_outcome_of(replayed) != REPLAY_DIVERGED; id++)
+        if (errata_have(replayed->errata, id) && index-- == 0)
+            return &errata[id];
+    return NULL;
+}
+
+const char *replay_problem_at(const replay_result *replayed, size_t index)
+{
+    if (index < divergences_shown(&replayed->found))
+        return replayed->found.shown[index].message;
+    bool is_superseded = replay_outcome_of(replayed) == REPLAY_SUPERSEDED;
+    return index == 0 && is_superseded ? replayed->superseded.text : NULL;
 }

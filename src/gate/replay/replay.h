@@ -1,10 +1,14 @@
-/* Recomputes a trace from the inputs that it holds. It reads no other file unless a pin names it.
- */
+/* Replay: judges the inputs that a trace holds again, with today's code, and compares.
+ *
+ * It reads no other file unless a pin names it. A forger can write anything in a trace and claim
+ * any revision, so all that replay shows of findings is what it recomputed. */
 #pragma once
 
 #include "gate/policy/policy.h"
 #include "gate/trace/opening.h"
 #include "gate/trace/run_reader.h"
+#include "gate/validate/bundled.h"
+#include "gate/validate/loaded_policy.h"
 
 typedef struct replay_observer replay_observer;
 
@@ -13,12 +17,14 @@ typedef struct {
     const char *policy; /* with the files that it names, and its date if that is fixed */
     const char *document;
     const char *baseline;
-    moment as_of;
+    const char *input_format; /* by name: how the document was read, as --input-format says it */
+    const char *as_of, *as_of_name; /* a date as it was typed, and what an error calls that */
     const char *last_hash;
     bool require_pass;
     const char *signers;      /* a file of allowed signers, as ssh-keygen reads it */
     char *const *environment; /* for ssh-keygen; needed only with `signers` */
     replay_observer *observer;
+    const file_shelf *shelf; /* if set, the pinned files are looked for there and not on disk */
 } replay_pins;
 
 typedef struct {
@@ -29,11 +35,14 @@ typedef struct {
 
 typedef struct {
     bool was_evaluated;
-    verdict result;
-    finding_counts counts;
+    verdict result, recorded_result; /* they differ only where errata explain it */
+    finding_counts counts, recorded_counts;
     judging_options options;
     replayed_input policy, baseline, document;
-    bool is_date_pinned;
+    bool is_date_pinned, is_format_pinned;
+    edition bundled;        /* the policy or, if it extends one, that parent */
+    bool is_older_than_pin; /* the pin names it plainly, and so means a newer edition */
+    bool fails_newest;      /* this is asked only of such a pass, where a pass is required */
     shown waived_rules;
     shown file, release; /* in a run; the second is empty unless the document was released */
 } replayed_judgement;
@@ -46,16 +55,19 @@ struct replay_observer {
     void (*see_record)(replay_observer *self, const value *record); /* of a run, as recorded */
 };
 
+/* This is too large for the stack. replay_trace() makes one, and memory_free() ends it. */
 typedef struct {
     divergences found;
     bool was_evaluated;
     shown signer; /* empty unless a signature was demanded and holds */
 
     /* The rest holds only if it was evaluated. */
-    verdict result;
+    verdict result, recorded_result;
     size_t revision;
     bool is_legacy;
-    bool messages_verified;
+    bool has_other_wording;
+    errata_set errata; /* those that explain a difference */
+    shown superseded;  /* the line that says so, if the verdict is no longer the recorded one */
     digest last_hash;
     bool is_hash_pinned;
     replayed_judgement judgements[LIMIT_OUTPUTS]; /* one; or those of a run's last attempt */
@@ -66,12 +78,40 @@ typedef struct {
     run_tally tally;
 } replay_result;
 
-/* Returns false if there is no answer: a file is unreadable, is no trace, or needs a newer vetbox
- * or a plugin. `*culprit` is then the path that `error` is about. */
-bool replay_trace(const char *path, replay_pins pins, const registry *known,
-                  replay_result *replayed, const char **culprit, fault *error);
+typedef struct {
+    const char *path;
+    span bytes; /* if there are any, they stand for the file, and `path` is only its name */
+} trace_source;
 
-bool replay_is_sound(const replay_result *replayed);
+/* Returns NULL if there is no answer: a file is unreadable, is no trace, or needs a newer vetbox
+ * or a plugin. `*culprit` is then the path that `error` is about, if it is about one. */
+replay_result *replay_trace(trace_source source, replay_pins pins, const registry *known,
+                            const char **culprit, fault *error);
+
+/* From the worst to the best. The middle three arise only for a trace of an older revision. */
+typedef enum {
+    REPLAY_DIVERGED,
+    REPLAY_SUPERSEDED, /* errata explain each difference, and the verdict is among them */
+    REPLAY_CORRECTED,  /* errata explain each difference, and the verdict stands */
+    REPLAY_REWORDED,   /* only messages differ */
+    REPLAY_IDENTICAL,
+} replay_outcome;
+
+replay_outcome replay_outcome_of(const replay_result *replayed);
+
+/* Whether the recorded verdict may be relied on. */
+static inline bool replay_is_sound(const replay_result *replayed)
+{
+    return replay_outcome_of(replayed) >= REPLAY_CORRECTED;
+}
+
+/* The erratum at this index among those that explain the trace's differences. NULL past the last,
+ * and for a trace that diverged. */
+const erratum *replay_erratum_at(const replay_result *replayed, size_t index);
+
+/* Why the trace is not sound: its first divergences, or that it is superseded. NULL past the last.
+ */
+const char *replay_problem_at(const replay_result *replayed, size_t index);
 
 /* Two parts of being sound. Pins are the third. */
 static inline bool replay_is_chain_intact(const replay_result *replayed)
@@ -81,5 +121,12 @@ static inline bool replay_is_chain_intact(const replay_result *replayed)
 
 static inline bool replay_do_results_match(const replay_result *replayed)
 {
-    return replayed->was_evaluated && !replayed->found.has[DIVERGED_RESULT];
+    return replayed->was_evaluated && !replayed->found.has[DIVERGED_RESULT] &&
+           replayed->result == replayed->recorded_result;
+}
+
+static inline bool replay_are_messages_verified(const replay_result *replayed)
+{
+    return replay_do_results_match(replayed) && !replayed->is_legacy &&
+           !replayed->has_other_wording && !errata_are_any(replayed->errata);
 }

@@ -18,5 +18,6 @@ static inline const char *flag_that_pins_all(const replay_result *replayed)
 
 static inline bool is_vouched_for(const replay_result *replayed, const replayed_input *source)
 {
-    return replay_is_sound(replayed) && (source->is_pinned || flag_that_pins_all(replayed));
+    return replay_outcome_of(replayed) != REPLAY_DIVERGED &&
+           (source->is_pinned || flag_that_pins_all(replayed));
 }

@@ -14,7 +14,8 @@ static bool replay_output(const replaying *job, const planned_output *listed,
     return ok;
 }
 
-/* Every attempt that reaches the gate judges all the outputs, and the last one decides. */
+/* Every attempt that reaches the gate judges all the outputs, and the last one decides. `overall`
+ * is as recorded, since that is what the run went by when it tried again or released. */
 static bool replay_attempt(const replaying *job, const recorded_plan *planned, run_outcome *overall)
 {
     replay_result *replayed = job->replayed;
@@ -26,7 +27,7 @@ static bool replay_attempt(const replaying *job, const recorded_plan *planned, r
         if (!replay_output(job, &planned->outputs[i], judged))
             return false;
         judged->file = text_show(planned->outputs[i].file);
-        run_outcome_add(overall, judged->result, judged->counts);
+        run_outcome_add(overall, judged->recorded_result, judged->recorded_counts);
     }
     return true;
 }
@@ -72,7 +73,8 @@ static bool holds_other_pins(replay_pins pins, const replayed_judgement *judged)
 {
     return (!pins.policy || judged->policy.is_pinned) &&
            (!pins.baseline || judged->baseline.is_pinned) &&
-           (!pins.as_of.is_valid || judged->is_date_pinned);
+           (!pins.input_format || judged->is_format_pinned) &&
+           (!pins.as_of || judged->is_date_pinned);
 }
 
 /* All pins must hold for one and the same output, and a draft that was refused matches nothing. */
@@ -93,10 +95,19 @@ static void check_pins(const replaying *job)
         diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not release %s",
                 text_quote(span_of(document)).text);
     else if (!has_all)
-        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not judge %s by %s%s",
+        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not judge %s by %s%s%s",
                 document ? text_quote(span_of(document)).text : "any final output",
                 pins.policy ? text_quote(span_of(pins.policy)).text : "its policy",
-                pins.baseline || pins.as_of.is_valid ? " with that baseline and date" : "");
+                pins.baseline || pins.as_of ? " with that baseline and date" : "",
+                pins.input_format ? " in that format" : "");
+}
+
+static verdict recomputed_verdict(const replay_result *replayed, run_outcome recorded)
+{
+    run_outcome overall = {.result = replayed->judgement_count ? VERDICT_PASS : recorded.result};
+    for (size_t i = 0; i < replayed->judgement_count; i++)
+        run_outcome_add(&overall, replayed->judgements[i].result, replayed->judgements[i].counts);
+    return overall.result;
 }
 
 static void replay_ending(const replaying *job, const recorded_plan *planned, run_outcome overall)
@@ -104,9 +115,10 @@ static void replay_ending(const replaying *job, const recorded_plan *planned, ru
     if (overall.result == VERDICT_PASS)
         replay_releases(job, planned);
     trace_comparer comparer;
-    comparer_start(&comparer, job->in, true);
-    comparer_finish(&comparer, CLOSING_VERDICT, overall.result, overall.counts);
-    job->replayed->result = overall.result;
+    comparer_start(&comparer, job->in, TRACE_REVISION);
+    comparer_finish(&comparer, CLOSING_VERDICT, overall.result, overall.counts, NULL);
+    job->replayed->recorded_result = overall.result;
+    job->replayed->result = recomputed_verdict(job->replayed, overall);
     job->replayed->was_evaluated = true;
     check_pins(job);
 }

@@ -39,6 +39,15 @@ static void add_options(buffer *out, const replay_result *replayed,
                       judged->waived_rules.text);
 }
 
+static void add_edition(buffer *out, edition used)
+{
+    buffer_printf(out, "edition: " BUNDLED_PREFIX "%s@%zu", used.of->name, used.number);
+    if (edition_is_newest(used))
+        buffer_add_string(out, " (the newest)\n");
+    else
+        buffer_printf(out, " (the newest is edition %zu)\n", used.of->edition_count);
+}
+
 static void add_judgement(buffer *out, const replay_result *replayed,
                           const replayed_judgement *judged)
 {
@@ -55,6 +64,8 @@ static void add_judgement(buffer *out, const replay_result *replayed,
     }
     buffer_add_byte(out, '\n');
     add_options(out, replayed, judged);
+    if (judged->bundled.of)
+        add_edition(out, judged->bundled);
 }
 
 static void add_run(buffer *out, const replay_result *replayed)
@@ -71,10 +82,18 @@ static void add_run(buffer *out, const replay_result *replayed)
 static void add_headline(buffer *out, const replay_result *replayed)
 {
     const char *result = verdict_name(replayed->result);
-    if (replayed->result == VERDICT_NONE)
+    replay_outcome found = replay_outcome_of(replayed);
+    if (found == REPLAY_SUPERSEDED)
+        buffer_printf(out, "%s\n", replayed->superseded.text);
+    else if (found == REPLAY_CORRECTED)
+        buffer_printf(out,
+                      "replay OK: chain intact, verdict '%s' reproduced; errata have changed "
+                      "some of its findings\n",
+                      result);
+    else if (replayed->result == VERDICT_NONE)
         buffer_add_string(
             out, "replay OK: chain intact, verdict 'none': the run had no outputs to judge\n");
-    else if (replayed->messages_verified)
+    else if (found == REPLAY_IDENTICAL)
         buffer_printf(out, "replay OK: chain intact, verdict '%s' reproduced deterministically\n",
                       result);
     else
@@ -84,9 +103,13 @@ static void add_headline(buffer *out, const replay_result *replayed)
                       replayed->revision, replayed->is_legacy ? " (vetbox 0.1.0)" : "", result);
 }
 
-static void add_sound(buffer *out, const replay_result *replayed)
+static void add_intact(buffer *out, const replay_result *replayed)
 {
     add_headline(out, replayed);
+    const erratum *met;
+    for (size_t i = 0; (met = replay_erratum_at(replayed, i)); i++)
+        buffer_printf(out, "erratum %s (revision %zu): %s\n", met->name, met->revision,
+                      met->sentence);
     if (replayed->is_run)
         add_run(out, replayed);
     for (size_t i = 0; i < replayed->judgement_count; i++)
@@ -96,11 +119,11 @@ static void add_sound(buffer *out, const replay_result *replayed)
     buffer_printf(out, "hash: %s\n", replayed->last_hash.hex);
 }
 
+/* What changed between 0.1.0 and the first revision has no errata. */
 static bool rules_may_have_changed(const replay_result *replayed)
 {
-    bool is_older =
-        replayed->is_legacy || (replayed->was_evaluated && !replayed->messages_verified);
-    return is_older && replayed->found.has[DIVERGED_RESULT] && !replayed->found.has[DIVERGED_CHAIN];
+    return replayed->is_legacy && replayed->found.has[DIVERGED_RESULT] &&
+           !replayed->found.has[DIVERGED_CHAIN];
 }
 
 static void add_diverged(buffer *out, const replay_result *replayed)
@@ -122,5 +145,5 @@ static void add_diverged(buffer *out, const replay_result *replayed)
 
 void replay_add_text(buffer *out, const replay_result *replayed)
 {
-    (replay_is_sound(replayed) ? add_sound : add_diverged)(out, replayed);
+    (replay_outcome_of(replayed) == REPLAY_DIVERGED ? add_diverged : add_intact)(out, replayed);
 }

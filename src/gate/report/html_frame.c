@@ -57,13 +57,27 @@ static void add_head(buffer *out, const char *headline, const char *subject)
     buffer_add_string(out, "</style></head>\n");
 }
 
-void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
+static void add_banner(buffer *out, const char *colour, verdict result, const char *headline,
+                       const char *subject)
 {
     add_head(out, headline, subject);
     buffer_printf(out, "<body><main><header class=\"banner %s\"><p>Verdict: %s</p><h1>%s</h1>",
-                  verdicts[result].colour, verdict_name(result), headline);
+                  colour, verdict_name(result), headline);
     markup_wrap(out, "<p class=\"subject\">", span_of(subject), "</p>");
     buffer_add_string(out, "</header>\n<dl class=\"facts\">");
+}
+
+void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
+{
+    add_banner(out, verdicts[result].colour, result, headline, subject);
+}
+
+void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject)
+{
+    char headline[64];
+    snprintf(headline, sizeof headline, "Superseded: recorded as %s, now %s",
+             verdict_name(recorded), verdict_name(now));
+    add_banner(out, verdicts[VERDICT_FAIL].colour, now, headline, subject);
 }
 
 void frame_add_facts_end(buffer *out)

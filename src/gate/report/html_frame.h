@@ -6,6 +6,7 @@
 
 /* `headline` is markup, and `subject` is text. */
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject);
+void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject);
 void frame_add_facts_end(buffer *out);
 void frame_add_closing(buffer *out);
 

@@ -9,9 +9,9 @@ typedef struct {
     buffer complaints;
 } memory_report;
 
-/* A JSON report is one line. */
+/* A JSON report is one line. In text, what the command would say on standard error comes last. */
 void memory_report_begin(memory_report *self, const report_format *format, const policy *rules,
                          const input *document);
 
 /* The caller frees the result. */
-buffer memory_report_end(memory_report *self, verdict result, finding_counts counts);
+buffer memory_report_end(memory_report *self, const run_summary *summary);

@@ -4,6 +4,7 @@ gate_sources += files(
   'chart_budget.c',
   'chart_schedule.c',
   'feedback.c',
+  'formats.c',
   'github.c',
   'grade.c',
   'html.c',

@@ -15,7 +15,7 @@ static void hash_new_bytes(chain *links)
 
 static void release_bytes(chain *links)
 {
-    if (links->out.descriptor < 0)
+    if (links->out.descriptor == CHAIN_ONLY_HASHED)
         buffer_clear(chain_body(links));
     output_flush_if_full(&links->out);
     links->hashed = chain_body(links)->length;

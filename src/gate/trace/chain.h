@@ -7,8 +7,11 @@
 #include "base/digest.h"
 #include "base/system/output.h"
 
+/* In place of a descriptor, for a caller that wants the hashes and not the records. */
+enum { CHAIN_ONLY_HASHED = -1 };
+
 typedef struct {
-    output out; /* with a negative descriptor, records are only hashed */
+    output out;
     size_t hashed;
     digester state;
     digest last; /* empty before the first record */

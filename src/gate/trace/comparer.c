@@ -1,6 +1,7 @@
 #include "gate/trace/comparer.h"
 
 #include "formats/json_reader.h"
+#include "gate/policy/evaluate.h"
 #include "model/equality.h"
 #include "model/show.h"
 
@@ -44,9 +45,9 @@ static bool compare_message(trace_comparer *comparer, const value *recorded, con
                             const shown *name)
 {
     if (value_is(recorded, VALUE_TEXT) &&
-        (!comparer->is_exact || span_equals(value_span(recorded), value_span(ours))))
+        (comparer->is_older || span_equals(value_span(recorded), value_span(ours))))
         return true;
-    return diverge(comparer->in->found, DIVERGED_RESULT, comparer->in->number,
+    return diverge(comparer->found, DIVERGED_RESULT, comparer->in->number,
                    "%s: the recorded message differs from the recomputed one, %s", name->text,
                    value_show(ours).text);
 }
@@ -67,7 +68,7 @@ static bool compare_members(trace_comparer *comparer, const value *recorded, con
             if (!compare_members(comparer, found, expected, name))
                 return false;
         } else if (!found || !same_value(in, found, expected)) {
-            return diverge(in->found, DIVERGED_RESULT, in->number,
+            return diverge(comparer->found, DIVERGED_RESULT, in->number,
                            "%s: %s is recorded as %s, but recomputed as %s", name->text,
                            value_show_bare(key).text, found ? value_show(found).text : "absent",
                            value_show(expected).text);
@@ -76,7 +77,7 @@ static bool compare_members(trace_comparer *comparer, const value *recorded, con
     for (size_t i = 0; i < value_length(recorded); i++) {
         const value *key = value_key_at(recorded, i);
         if (!value_get(ours, value_span(key)) && !(recorded == &in->tree && is_seal(key)))
-            return diverge(in->found, DIVERGED_RESULT, in->number,
+            return diverge(comparer->found, DIVERGED_RESULT, in->number,
                            "%s: the record has the extra member %s", name->text,
                            value_show(key).text);
     }
@@ -95,18 +96,29 @@ static int compare_places(const value *recorded, const value *ours)
     return is_verdict(recorded) - is_verdict(ours);
 }
 
-static void report_extra(trace_reader *in)
+static bool is_drifting(const trace_comparer *comparer)
 {
-    diverge(in->found, DIVERGED_RESULT, in->number, "the inputs give no such record here");
+    return comparer->differences && comparer->differences->has_begun;
+}
+
+static void step_over(trace_comparer *comparer, bool is_closing)
+{
+    trace_reader *in = comparer->in;
+    if (is_drifting(comparer) && !is_closing)
+        drift_add_recorded(comparer->differences, reader_tree(in), in->number);
     reader_advance(in);
 }
 
-static bool take_if_identical(trace_comparer *comparer)
+static void report_extra(trace_comparer *comparer)
 {
-    bool is_identical = span_equals(comparer->in->body, buffer_span(&comparer->expected));
-    if (is_identical)
-        reader_advance(comparer->in);
-    return is_identical;
+    diverge(comparer->found, DIVERGED_RESULT, comparer->in->number,
+            "the inputs give no such record here");
+    step_over(comparer, false);
+}
+
+static bool sees_expected(const trace_comparer *comparer)
+{
+    return span_equals(comparer->in->body, buffer_span(&comparer->expected));
 }
 
 static bool parse_expected(trace_comparer *comparer, arena *pool, value *ours)
@@ -124,43 +136,80 @@ static bool parse_expected(trace_comparer *comparer, arena *pool, value *ours)
 static void compare_parsed(trace_comparer *comparer, const value *ours)
 {
     trace_reader *in = comparer->in;
-    while (reader_tree(in) && compare_places(reader_tree(in), ours) < 0) {
-        report_extra(in);
-        if (take_if_identical(comparer))
-            return;
+    while (reader_tree(in) && compare_places(reader_tree(in), ours) < 0)
+        report_extra(comparer);
+    if (sees_expected(comparer)) {
+        step_over(comparer, is_verdict(ours));
+        return;
     }
     shown name = title(ours);
     const value *recorded = reader_tree(in);
     if (reader_at_end(in)) {
         /* Of all that is missing from a cut trace, name only the last. */
         if (is_verdict(ours))
-            diverge(in->found, DIVERGED_RESULT, 0,
+            diverge(comparer->found, DIVERGED_RESULT, 0,
                     "the trace ends after line %zu, before its verdict", in->number);
         return;
     }
     if (recorded && compare_places(recorded, ours) > 0) {
-        diverge(in->found, DIVERGED_RESULT, in->number, "%s is missing before this line",
+        diverge(comparer->found, DIVERGED_RESULT, in->number, "%s is missing before this line",
                 name.text);
         return;
     }
-    if (!recorded || (compare_members(comparer, recorded, ours, &name) && comparer->is_exact))
-        diverge(in->found, DIVERGED_RESULT, in->number, "this is not %s as vetbox writes it",
+    bool has_same_result = recorded && compare_members(comparer, recorded, ours, &name);
+    if (!recorded || (has_same_result && !comparer->is_older))
+        diverge(comparer->found, DIVERGED_RESULT, in->number, "this is not %s as vetbox writes it",
                 name.text);
-    reader_advance(in);
+    comparer->has_other_wording |= has_same_result;
+    step_over(comparer, is_verdict(ours));
+}
+
+/* Up to here the two sides were the same, and so were their counts. */
+static void begin_drifting(trace_comparer *comparer)
+{
+    if (comparer->differences && !is_drifting(comparer)) {
+        comparer->differences->has_begun = true;
+        comparer->differences->recorded = comparer->counts;
+    }
+}
+
+static void compare_closely(trace_comparer *comparer)
+{
+    arena pool = {0};
+    value ours;
+    begin_drifting(comparer);
+    if (parse_expected(comparer, &pool, &ours)) {
+        if (is_drifting(comparer) && !is_verdict(&ours))
+            ledger_add_recomputed(&comparer->differences->book, &ours, comparer->in->number);
+        compare_parsed(comparer, &ours);
+    }
+    arena_free(&pool);
 }
 
 static void compare_expected(trace_comparer *comparer)
 {
     if (comparer->expected.failed)
         reader_out_of_memory(comparer->in);
-    if (!comparer->in->failed && !take_if_identical(comparer)) {
-        arena pool = {0};
-        value ours;
-        if (parse_expected(comparer, &pool, &ours))
-            compare_parsed(comparer, &ours);
-        arena_free(&pool);
-    }
+    if (sees_expected(comparer) && !is_drifting(comparer))
+        reader_advance(comparer->in);
+    else if (!comparer->in->failed)
+        compare_closely(comparer);
     buffer_clear(&comparer->expected);
+}
+
+/* The first traces held borrowed words too. If the library still says the same, so much the better.
+ */
+static void expect_finding(trace_comparer *comparer, const finding *item)
+{
+    if (comparer->is_older && item->borrowed.length) {
+        finding whole = *item;
+        whole.borrowed = (borrowed_words){0};
+        record_add_finding(&comparer->expected, &whole, comparer->counts.checked);
+        if (sees_expected(comparer) || comparer->expected.failed)
+            return;
+        buffer_clear(&comparer->expected);
+    }
+    record_add_finding(&comparer->expected, item, comparer->counts.checked);
 }
 
 static void take_finding(finding_sink *sink, const finding *item)
@@ -168,26 +217,96 @@ static void take_finding(finding_sink *sink, const finding *item)
     trace_comparer *comparer = (trace_comparer *)sink;
     if (item->result == OUTCOME_ERROR && span_is(item->message, OUT_OF_MEMORY))
         reader_out_of_memory(comparer->in);
-    record_add_finding(&comparer->expected, item, comparer->findings);
+    expect_finding(comparer, item);
     compare_expected(comparer);
-    comparer->findings += item->result != OUTCOME_ERROR;
+    counts_add_finding(&comparer->counts, item);
 }
 
-void comparer_start(trace_comparer *comparer, trace_reader *in, bool is_exact)
+static void see_errata(finding_sink *sink, errata_set met, errata_reach reach)
+{
+    trace_comparer *comparer = (trace_comparer *)sink;
+    if (comparer->differences)
+        ledger_add_errata(&comparer->differences->book, met, reach);
+}
+
+void comparer_start(trace_comparer *comparer, trace_reader *in, size_t revision)
 {
     *comparer = (trace_comparer){
-        .sink = {take_finding, .wants_passes = true},
+        .sink = {take_finding, .wants_passes = true, .see_errata = see_errata},
         .in = in,
-        .is_exact = is_exact,
+        .is_older = revision < TRACE_REVISION,
+        .found = in->found,
     };
+    if (!errata_exist_since(revision))
+        return;
+    comparer->differences = drift_new(revision);
+    if (comparer->differences)
+        comparer->found = &comparer->differences->held;
+    else
+        reader_out_of_memory(in);
 }
 
-void comparer_finish(trace_comparer *comparer, closing_kind kind, verdict result,
-                     finding_counts counts)
+/* Whether the current record closes with this result. It reports nothing. */
+static bool sees_closing(trace_comparer *comparer, closing_kind kind, const comparison *closing)
 {
-    record_add_closing(&comparer->expected, kind, result, counts);
+    trace_comparer quiet = {.in = comparer->in};
+    arena pool = {0};
+    value ours;
+    record_add_closing(&quiet.expected, kind, closing->result, closing->counts);
+    bool is_same = reader_tree(quiet.in) && parse_expected(&quiet, &pool, &ours) &&
+                   compare_members(&quiet, reader_tree(quiet.in), &ours, &(shown){""});
+    arena_free(&pool);
+    buffer_free(&quiet.expected);
+    return is_same;
+}
+
+/* Steps to the closing record, and returns whether it follows from the recorded findings. A policy
+ * that no longer loads tells no gate, so then either will do. */
+static bool read_closing(trace_comparer *comparer, closing_kind kind, const policy *rules,
+                         comparison *recorded)
+{
+    begin_drifting(comparer);
+    while (!reader_at_end(comparer->in) && !is_verdict(reader_tree(comparer->in)))
+        report_extra(comparer);
+    recorded->counts = comparer->differences->recorded;
+    for (gate_mode gate = GATE_STRICT; gate <= GATE_NO_FAIL; gate++) {
+        recorded->result = gate_decide(gate, recorded->counts);
+        if ((!rules || rules->gate == gate) && sees_closing(comparer, kind, recorded))
+            return true;
+    }
+    return false;
+}
+
+static comparison settle(trace_comparer *comparer, closing_kind kind, comparison ours,
+                         const policy *rules)
+{
+    trace_reader *in = comparer->in;
+    comparison recorded = {0};
+    bool follows = read_closing(comparer, kind, rules, &recorded);
+    size_t contradicting_line = follows ? 0 : in->number + reader_at_end(in);
     compare_expected(comparer);
+    if (comparer->differences->book.has_failed)
+        reader_out_of_memory(in);
+    else
+        recorded.errata = drift_settle(comparer->differences, contradicting_line, in->found);
+    drift_free(comparer->differences);
+    comparer->differences = NULL;
+    comparer->found = in->found;
+    return errata_are_any(recorded.errata) ? recorded : ours;
+}
+
+comparison comparer_finish(trace_comparer *comparer, closing_kind kind, verdict result,
+                           finding_counts counts, const policy *rules)
+{
+    comparison compared = {.result = result, .counts = counts};
+    record_add_closing(&comparer->expected, kind, result, counts);
+    if (comparer->differences)
+        compared = settle(comparer, kind, compared, rules);
+    else
+        compare_expected(comparer);
     while (kind == CLOSING_VERDICT && !reader_at_end(comparer->in))
-        report_extra(comparer->in);
+        report_extra(comparer);
     buffer_free(&comparer->expected);
+    compared.has_other_wording = comparer->has_other_wording;
+    return compared;
 }

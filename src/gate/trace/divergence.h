@@ -18,9 +18,12 @@ typedef struct {
     bool has[DIVERGED_KINDS];
 } divergences;
 
-/* `line` is the trace's, or 0. Returns false. */
+/* `line` is the trace's, or 0. `found` may be NULL, for a caller that needs only the answer.
+ * Returns false. */
 bool diverge(divergences *found, divergence_kind kind, size_t line, const char *format, ...)
     PRINTF_LIKE(4);
+
+void divergences_add_all(divergences *found, const divergences *more);
 
 static inline size_t divergences_shown(const divergences *found)
 {

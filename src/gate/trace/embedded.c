@@ -107,7 +107,7 @@ static bool extract(trace_reader *in, input_role role, recorded_input *recorded)
 static bool is_spelt_as_ours(trace_reader *in, const recorded_input *recorded)
 {
     chain again;
-    chain_start(&again, -1);
+    chain_start(&again, CHAIN_ONLY_HASHED);
     again.last = in->before;
     record_write_input(&again, &recorded->source, &recorded->sha256);
     const char *unreadable = recorded->source.unreadable;

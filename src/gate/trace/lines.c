@@ -44,10 +44,24 @@ static size_t sound_length(const line_reader *in, span text)
     }
 }
 
+/* As file_read_some(). */
+static ptrdiff_t read_some(line_reader *in, buffer *text, size_t most)
+{
+    if (in->descriptor >= 0)
+        return file_read_some(in->descriptor, text, most);
+    size_t count = in->unread.length < most ? in->unread.length : most;
+    if (count) {
+        buffer_add(text, (span){in->unread.bytes, count});
+        in->unread = (span){in->unread.bytes + count, in->unread.length - count};
+    }
+    errno = ENOMEM;
+    return text->failed ? -1 : (ptrdiff_t)count;
+}
+
 static void read_ahead(void *context)
 {
     line_reader *in = context;
-    if (file_read_some(in->descriptor, &in->ahead.text, AHEAD_BYTES) < 0)
+    if (read_some(in, &in->ahead.text, AHEAD_BYTES) < 0)
         in->ahead_failure = errno;
     in->ahead.sound_bytes = sound_length(in, buffer_span(&in->ahead.text));
 }
@@ -86,7 +100,7 @@ static ptrdiff_t take_ahead(line_reader *in)
 static ptrdiff_t read_here(line_reader *in)
 {
     drop_consumed(in);
-    return file_read_some(in->descriptor, &in->held.text, READ_BYTES);
+    return read_some(in, &in->held.text, READ_BYTES);
 }
 
 static bool read_more(line_reader *in, fault *error)

@@ -10,9 +10,10 @@ typedef struct {
     size_t sound_bytes; /* the lines before this passed `is_sound` */
 } line_block;
 
-/* Starts zeroed but for the first two. `descriptor` stays the caller's. */
+/* Starts zeroed but for `descriptor`, `unread` and `is_sound`. */
 typedef struct {
-    int descriptor;
+    int descriptor;              /* it stays the caller's */
+    span unread;                 /* what is read in its place if it is negative */
     bool (*is_sound)(span line); /* it is called on the other thread */
 
     line_block held;

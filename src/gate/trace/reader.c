@@ -168,11 +168,12 @@ static bool looks_like_trace(trace_reader *in)
            (!reader_tree(in) || value_get(reader_tree(in), SPAN("doc_sha")));
 }
 
-bool reader_open(trace_reader *in, int descriptor, divergences *found, fault *error)
+bool reader_open(trace_reader *in, int descriptor, span bytes, divergences *found, fault *error)
 {
-    *in = (trace_reader){.lines = {.descriptor = descriptor, .is_sound = is_sealed_as_ours},
-                         .found = found,
-                         .error = error};
+    *in = (trace_reader){
+        .lines = {.descriptor = descriptor, .unread = bytes, .is_sound = is_sealed_as_ours},
+        .found = found,
+        .error = error};
     advance(in, LIMIT_DOCUMENT_BYTES);
     bool is_trace = !reader_at_end(in) && looks_like_trace(in);
     if (in->failed)

@@ -26,8 +26,9 @@ typedef struct {
 } trace_reader;
 
 /* Reads the first record. Fails if the file is unreadable or is no trace at all. Whatever this
- * returns, the caller ends with reader_close(). `descriptor` stays the caller's. */
-bool reader_open(trace_reader *in, int descriptor, divergences *found, fault *error);
+ * returns, the caller ends with reader_close(). `descriptor` stays the caller's. If it is
+ * negative, the trace is `bytes`. */
+bool reader_open(trace_reader *in, int descriptor, span bytes, divergences *found, fault *error);
 
 void reader_advance(trace_reader *in);
 

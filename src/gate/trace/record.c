@@ -68,12 +68,28 @@ void record_add_output(buffer *out, span file, const judging_options *options)
     add_options(out, options);
 }
 
+static void add_message(buffer *out, const finding *item)
+{
+    span text = item->message;
+    borrowed_words borrowed = item->borrowed;
+    if (!borrowed.length) {
+        json_add_text(out, text);
+        return;
+    }
+    const char *after = text.bytes + borrowed.start + borrowed.length;
+    buffer_add_byte(out, '"');
+    json_add_escaped(out, (span){text.bytes, borrowed.start});
+    buffer_add_string(out, BORROWED_STAND_IN);
+    json_add_escaped(out, span_between(after, text.bytes + text.length));
+    buffer_add_byte(out, '"');
+}
+
 static void add_path_and_message(buffer *out, const finding *item)
 {
     buffer_add(out, SPAN(",\"path\":"));
     json_add_text(out, item->path);
     buffer_add(out, SPAN(",\"message\":"));
-    json_add_text(out, item->message);
+    add_message(out, item);
 }
 
 static void add_error(buffer *out, const finding *item)

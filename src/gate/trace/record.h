@@ -13,7 +13,7 @@ enum {
 
     /* Rises when a release changes any message or result; tests/traces enforces that.
      * Revision 0 is vetbox 0.1.0, whose traces have no format. */
-    TRACE_REVISION = 1,
+    TRACE_REVISION = 2,
     TRACE_FIRST_FORMATTED_REVISION = 1,
 };
 

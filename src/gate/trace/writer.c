@@ -68,7 +68,7 @@ bool trace_open(trace_writer *trace, trace_destination where, const trace_header
     };
     if (!open_files(trace, error))
         return blame_destination(trace, error);
-    chain_start(&trace->links, trace->file.descriptor);
+    chain_start(&trace->links, where.bytes ? OUTPUT_IN_MEMORY : trace->file.descriptor);
     trace_header ours = *header;
     ours.revision = TRACE_REVISION;
     ours.version = SPAN(VETBOX_VERSION);
@@ -154,11 +154,23 @@ static bool put_in_place(trace_writer *trace, fault *error)
     return ok;
 }
 
+static bool hand_over_bytes(trace_writer *trace, fault *error)
+{
+    buffer *whole = chain_body(&trace->links);
+    if (whole->failed)
+        return fault_out_of_memory(error);
+    *trace->where.bytes = *whole;
+    *whole = (buffer){0};
+    return true;
+}
+
 bool trace_finish(trace_writer *trace, verdict result, finding_counts counts, fault *error)
 {
     backlog_settle(&trace->waiting);
     record_add_closing(chain_body(&trace->links), CLOSING_VERDICT, result, counts);
     chain_seal(&trace->links);
+    if (trace->where.bytes)
+        return hand_over_bytes(trace, error);
     if (!put_in_place(trace, error))
         return blame_destination(trace, error);
     trace->may_replace = false;

@@ -10,7 +10,8 @@ typedef struct {
     const char *file;
     const char *folder;
     const trace_signer *signer; /* may be NULL */
-    bool is_durable;            /* a power cut must not lose it */
+    buffer *bytes;   /* in place of all of those: gets the trace, for the caller to free */
+    bool is_durable; /* a power cut must not lose it */
 } trace_destination;
 
 /* Refuses a destination at which a trace would replace or remove the file at `input_path`. */

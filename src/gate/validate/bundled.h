@@ -1,13 +1,45 @@
-/* The files of policies/, compiled in by scripts/embed_policies.py. */
+/* The policies that are compiled in, and their editions.
+ *
+ * `builtin:NAME@1` is the text that was first released, and never changes. A released policy is
+ * corrected by adding an edition. Plain `builtin:NAME` is the newest. */
 #pragma once
 
-#include <stddef.h>
+#include "model/input.h"
 
 typedef struct {
     const char *name;
-    const unsigned char *bytes;
-    size_t length;
+    const span *editions; /* the oldest first */
+    size_t edition_count;
 } bundled_policy;
 
-/* Ends with an entry that has no name. */
+/* scripts/embed_policies.py makes this from policies/. It ends with an entry that has no name. */
 extern const bundled_policy bundled_policies[];
+
+typedef struct {
+    const bundled_policy *of; /* NULL where this stands for no edition */
+    size_t number;            /* from 1 */
+} edition;
+
+static inline span edition_text(edition chosen)
+{
+    return chosen.of->editions[chosen.number - 1];
+}
+
+static inline bool edition_is_newest(edition chosen)
+{
+    return chosen.number == chosen.of->edition_count;
+}
+
+static inline bool path_is_bundled(const char *path)
+{
+    return span_starts_with(span_of(path), SPAN(BUNDLED_PREFIX));
+}
+
+/* `name` has neither the prefix nor an edition. NULL if no policy is called that. */
+const bundled_policy *bundled_named(span name);
+
+/* The edition that `builtin:NAME` or `builtin:NAME@N` names. */
+bool edition_named(const char *path, edition *chosen, fault *error);
+
+/* The edition that has exactly these bytes, if any has. */
+edition edition_with_text(span text);

@@ -7,17 +7,17 @@
 
 /* A baseline is read as its document is, if both are of one kind. P6 keeps it as a project with a
  * name of its own, so there the project is only preferred. */
-static read_options options_for(const document_reader *in)
+static read_options options_for(document_reader *in)
 {
+    read_options options = {in->settings->encoding, .mapping = &in->settings->table,
+                            .errata = &in->errata};
     const input *flagged = in->baseline_of ? in->baseline_of : in->source;
     if (input_format_of(flagged) != input_format_of(in->source))
-        return (read_options){.encoding = in->settings->encoding, .mapping = &in->settings->table};
-    return (read_options){
-        .encoding = flagged->encoding ? flagged->encoding : in->settings->encoding,
-        .project = flagged->project ? flagged->project : in->settings->project,
-        .may_lack_project = in->baseline_of != NULL,
-        .mapping = &in->settings->table,
-    };
+        return options;
+    options.encoding = flagged->encoding ? flagged->encoding : in->settings->encoding;
+    options.project = flagged->project ? flagged->project : in->settings->project;
+    options.may_lack_project = in->baseline_of != NULL;
+    return options;
 }
 
 bool document_refuse_empty(fault *error)

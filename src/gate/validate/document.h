@@ -4,7 +4,8 @@
 #include "formats/json_lines.h"
 #include "gate/policy/input_settings.h"
 
-/* Set the first two, and the next two if need be, and end with document_reader_free(). */
+/* Set `source` and `settings`, and `baseline_of` or `takes_blank` if need be. The rest starts
+ * zeroed. End with document_reader_free(). */
 typedef struct {
     const input *source;
     const input_settings *settings;
@@ -14,6 +15,7 @@ typedef struct {
      */
     bool takes_blank;
 
+    errata_set errata; /* those met while reading */
     arena pool, line_pool;
     json_lines lines;
     bool has_started;

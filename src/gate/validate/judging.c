@@ -21,26 +21,32 @@ static void report_notes(finding_stream *stream, const reading *document)
     }
 }
 
+static void apply_policy(judging *job, derivation *derived)
+{
+    const reading *document = derived->document;
+    expr_inputs inputs = {
+        .derived = derived,
+        .as_of = job->work.as_of,
+        .format = job->format->name,
+        .size = document->size + (job->baseline ? job->baseline->size : 0),
+    };
+    stream_set_values(job->stream, document->source);
+    waivers_turn_to(&job->waivers, inputs);
+    report_notes(job->stream, document);
+    policy_evaluate(job->rules, document, inputs, job->stream);
+    stream_show_judged(job->stream, &document->root);
+}
+
 void judge_document(judging *job, reading *document, arena *pool)
 {
     if (!job->can_judge)
         return;
     derivation derived = {document, job->baseline, .pool = pool};
-    expr_inputs inputs = {
-        .derived = &derived,
-        .as_of = job->work.as_of,
-        .format = job->format->name,
-        .size = document->size + (job->baseline ? job->baseline->size : 0),
-    };
     const value *root;
     fault error;
-    if (!derived_get(&derived, &derived_document, &root, &error)) {
+    if (derived_get(&derived, &derived_document, &root, &error))
+        apply_policy(job, &derived);
+    else
         stream_fault(job->stream, job->work.baseline, &error);
-        return;
-    }
-    stream_set_values(job->stream, document->source);
-    waivers_turn_to(&job->waivers, inputs);
-    report_notes(job->stream, document);
-    policy_evaluate(job->rules, document, inputs, job->stream);
-    stream_show_judged(job->stream, root);
+    stream_show_errata(job->stream, derived.errata, (errata_reach){.kind = REACH_ALL});
 }

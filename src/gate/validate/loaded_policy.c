@@ -1,36 +1,23 @@
 #include "gate/validate/loaded_policy.h"
 
-#include "base/suggest.h"
 #include "base/system/file.h"
 #include "gate/validate/bundled.h"
 #include "gate/validate/today.h"
 
-static bool is_bundled(const char *path)
-{
-    return span_starts_with(span_of(path), SPAN(BUNDLED_PREFIX));
-}
-
 static input bundled_input(input_role role, const char *path)
 {
-    suggestion hint = {.typed = span_of(path + strlen(BUNDLED_PREFIX))};
-    for (const bundled_policy *bundled = bundled_policies; bundled->name; bundled++) {
-        if (span_is(hint.typed, bundled->name))
-            return input_from_bytes(role, span_of(path),
-                                    (span){(const char *)bundled->bytes, bundled->length});
-        suggestion_offer(&hint, span_of(bundled->name));
-    }
+    edition chosen;
     fault cause;
-    fault_set(&cause, "no bundled policy has this name%s", suggestion_or_choices(&hint).text);
-    return input_unreadable(role, span_of(path), span_of(cause.message));
+    return edition_named(path, &chosen, &cause)
+               ? input_from_bytes(role, span_of(path), edition_text(chosen))
+               : input_unreadable(role, span_of(path), span_of(cause.message));
 }
 
 /* It is easy to leave the prefix out, and the cause alone would not tell of it. */
 static input with_prefix_hint(input file, const char *name)
 {
-    const bundled_policy *bundled = bundled_policies;
-    while (bundled->name && strcmp(bundled->name, name) != 0)
-        bundled++;
-    if (!file.unreadable || !bundled->name || strcmp(file.unreadable, OUT_OF_MEMORY) == 0)
+    if (!file.unreadable || !bundled_named((span){name, strcspn(name, "@")}) ||
+        strcmp(file.unreadable, OUT_OF_MEMORY) == 0)
         return file;
     fault cause;
     fault_set(&cause, "%s (did you mean '" BUNDLED_PREFIX "%s'?)", file.unreadable, name);
@@ -39,52 +26,84 @@ static input with_prefix_hint(input file, const char *name)
     return hinted;
 }
 
+static input take_as(const file_shelf *shelf, input_role role, const char *name, const char *path)
+{
+    span bytes = shelf ? shelf->find(shelf, name) : (span){0};
+    bool is_policy = role == ROLE_POLICY || role == ROLE_PARENT;
+    if (bytes.bytes)
+        return input_from_bytes(role, span_of(path), bytes);
+    if (is_policy && path_is_bundled(name))
+        return bundled_input(role, name);
+    if (shelf)
+        return input_unreadable(role, span_of(path), SPAN("it is not among the files given"));
+    input file = input_from_file(role, path);
+    return is_policy ? with_prefix_hint(file, name) : file;
+}
+
+input shelf_take(const file_shelf *shelf, input_role role, const char *name)
+{
+    return take_as(shelf, role, name, name);
+}
+
 input policy_input(const char *path)
 {
-    return is_bundled(path) ? bundled_input(ROLE_POLICY, path)
-                            : with_prefix_hint(input_from_file(ROLE_POLICY, path), path);
+    return shelf_take(NULL, ROLE_POLICY, path);
 }
 
 input loaded_policy_read_beside(const loaded_policy *loaded, input_role role, const char *name)
 {
-    if (role == ROLE_PARENT && is_bundled(name))
-        return bundled_input(role, name);
+    if (role == ROLE_PARENT && path_is_bundled(name))
+        return shelf_take(loaded->shelf, role, name);
     buffer path = {0};
     if (name[0] != '/')
         buffer_add(&path, span_between(loaded->source.path, file_base_name(loaded->source.path)));
     /* Here these are plain names, and mean neither standard input nor a bundled policy. */
-    if (path.length == 0 && (strcmp(name, "-") == 0 || is_bundled(name)))
+    if (path.length == 0 && (strcmp(name, "-") == 0 || path_is_bundled(name)))
         buffer_add_string(&path, "./");
     buffer_add_string(&path, name);
     input file = path.failed ? input_unreadable(role, span_of(name), SPAN(OUT_OF_MEMORY))
-                             : input_from_file(role, buffer_string(&path));
+                             : take_as(loaded->shelf, role, name, buffer_string(&path));
     buffer_free(&path);
-    return role == ROLE_PARENT ? with_prefix_hint(file, name) : file;
+    return file;
 }
 
-static input fetch_from_disk(void *loaded, input_role role, const char *name)
+static input fetch_beside(void *loaded, input_role role, const char *name)
 {
     return loaded_policy_read_beside(loaded, role, name);
 }
 
+static bool compile(loaded_policy *loaded, const registry *known)
+{
+    loaded->plugins = known->plugins;
+    loaded->is_valid = policy_compile(&loaded->source, &loaded->files, known, &loaded->pool,
+                                      &loaded->rules, &loaded->error);
+    loaded->shelf = NULL;
+    return loaded->is_valid;
+}
+
 bool loaded_policy_start(loaded_policy *loaded, input source, const registry *known)
 {
-    attachment_set files = {.fetch = fetch_from_disk, .context = loaded};
-    return loaded_policy_start_with(loaded, source, files, known);
+    return loaded_policy_start_from(loaded, source, NULL, known);
+}
+
+bool loaded_policy_start_from(loaded_policy *loaded, input source, const file_shelf *shelf,
+                              const registry *known)
+{
+    attachment_set files = {.fetch = fetch_beside, .context = loaded};
+    *loaded = (loaded_policy){.source = source, .files = files, .shelf = shelf};
+    return compile(loaded, known);
 }
 
 bool loaded_policy_start_with(loaded_policy *loaded, input source, attachment_set files,
                               const registry *known)
 {
-    *loaded = (loaded_policy){.source = source, .files = files, .plugins = known->plugins};
-    loaded->is_valid = policy_compile(&loaded->source, &loaded->files, known, &loaded->pool,
-                                      &loaded->rules, &loaded->error);
-    return loaded->is_valid;
+    *loaded = (loaded_policy){.source = source, .files = files};
+    return compile(loaded, known);
 }
 
 static bool list_file(const input *file, name_list *paths, arena *pool)
 {
-    return is_bundled(file->path) || strcmp(file->path, "-") == 0 ||
+    return path_is_bundled(file->path) || strcmp(file->path, "-") == 0 ||
            names_add(paths, pool, file->path);
 }
 

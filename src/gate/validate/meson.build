@@ -1,5 +1,6 @@
 gate_sources += files(
   'batch.c',
+  'bundled.c',
   'document.c',
   'judging.c',
   'judging_lines.c',

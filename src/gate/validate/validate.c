@@ -52,6 +52,9 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     /* Without its policy's mapping, a sound table could only be blamed for the wrong thing. */
     if (loaded->is_valid || job.format->family != FAMILY_SHEET)
         judge_documents(&job, &documents);
+    errata_add_all(&documents.errata, baseline.errata);
+    errata_add_all(&documents.errata, loaded->rules.errata);
+    stream_show_errata(stream, documents.errata, (errata_reach){.kind = REACH_ALL});
     document_reader_free(&documents);
     document_reader_free(&baseline);
     return gate_decide(loaded->rules.gate, stream->counts);
@@ -123,7 +126,7 @@ void validate_document(const loaded_policy *loaded, submission work, finding_sin
     *done = (validation){.as_of = work.as_of};
     finding_stream stream = {0};
     stream_add_sink(&stream, sink);
-    if (trace.file || trace.folder)
+    if (trace.file || trace.folder || trace.bytes)
         validate_with_trace(&stream, loaded, work, trace, done);
     else
         done->result = validate_into(&stream, loaded, work);
