@@ -98,3 +98,12 @@ def test_a_program_built_for_the_release_runs_on_today_s_library(release, tmp_pa
         text=True,
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@for_each_release
+def test_a_release_s_symbol_versions_hold_exactly_its_symbols(release):
+    listing = output("nm", "--dynamic", "--defined-only", BUILD / "libvetbox.so")
+    versioned = re.findall(r" T (\w+)@@VETBOX_(\d+)\.(\d+)$", listing, re.MULTILINE)
+    last = [int(part) for part in release.name.split(".")[:2]]
+    released = {name for name, *version in versioned if [*map(int, version)] <= last}
+    assert released == released_names(release, "symbol")

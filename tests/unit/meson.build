@@ -7,6 +7,7 @@ core_without_allocator = [
 unit_tests = [
   'api',
   'api_allocation',
+  'api_in_memory',
   'command_allocation',
   'hash_map',
   'hosts',
