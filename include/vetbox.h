@@ -42,7 +42,8 @@ typedef struct {
 /* The cause that ends an error's message when memory ran out. */
 #define VETBOX_OUT_OF_MEMORY "out of memory"
 
-/* A file, on disk or in memory. Each function copies what it needs to keep. */
+/* A file, on disk or in memory. Each function copies what it needs to keep. In a list of
+ * `files`, and for vetbox_policy_assemble(), only bytes count: nothing is read from disk. */
 typedef struct {
     const char *name;  /* the path; or what errors and traces call the bytes */
     const char *bytes; /* NULL to read the file; they need not end in a NUL */
@@ -95,7 +96,8 @@ VETBOX_API bool vetbox_policy_describe(const vetbox_policy *policy, vetbox_bytes
                                        vetbox_error *error);
 
 /* Spells a policy that a program has built as a JSON object, as the TOML that the other functions
- * take and that a trace holds. Returns false and fills `error` if it is no object or holds null. */
+ * take and that a trace holds. {"$date": "2027-03-31"} stands for one of TOML's dates or times.
+ * Returns false and fills `error` if it is no object or holds null. */
 VETBOX_API bool vetbox_policy_spell(const char *json, size_t length, vetbox_bytes *toml,
                                     vetbox_error *error);
 
@@ -353,6 +355,17 @@ VETBOX_API void vetbox_call_add_finding(vetbox_call *call, const char *rule_id,
                                         vetbox_severity severity, vetbox_outcome outcome,
                                         const char *path, const char *message);
 
+/* The same two for a binding, whose texts may hold a NUL and need not end in one. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+} vetbox_text;
+
+VETBOX_API void vetbox_call_set_sized_message(vetbox_call *call, vetbox_text message);
+VETBOX_API void vetbox_call_add_sized_finding(vetbox_call *call, vetbox_text rule_id,
+                                              vetbox_severity severity, vetbox_outcome outcome,
+                                              vetbox_text path, vetbox_text message);
+
 /* For a check that gives an error which every later node would meet too. The rule stops here. */
 VETBOX_API void vetbox_call_give_up(vetbox_call *call);
 
@@ -375,7 +388,8 @@ typedef bool (*vetbox_auditor)(const vetbox_value *document, const vetbox_value 
 VETBOX_API vetbox_registry *vetbox_registry_new(void);
 
 /* Names the code that is added next, for traces and for a policy's `requires`. Replay notices a
- * change to `file`, which may be NULL. These three return false and fill `error` if they cannot. */
+ * change to `file`, which may be NULL. This and each function that adds to a registry
+ * returns false and fills `error` if it cannot. */
 VETBOX_API bool vetbox_registry_add_plugin(vetbox_registry *registry, const char *name,
                                            const char *file, vetbox_error *error);
 
@@ -385,8 +399,9 @@ VETBOX_API bool vetbox_registry_declare_plugin(vetbox_registry *registry, const 
                                                const char *sha256, bool is_traced,
                                                vetbox_error *error);
 
-/* Lets a policy load although it names plugins that are not there yet. Such a policy can be
- * described, but judges every document an error. */
+/* Lets a policy load although it names plugins that are not there yet. Any policy that is loaded
+ * with this registry is only for vetbox_policy_describe() and vetbox_policy_get_input(): it judges
+ * every document an error. */
 VETBOX_API void vetbox_registry_await_plugins(vetbox_registry *registry);
 
 /* A check's name can be taken once. `data` is passed to each call. */

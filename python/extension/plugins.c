@@ -31,6 +31,17 @@ static const char *take_exception(void)
                         : "the values could not be passed to or from the plugin";
 }
 
+/* A converter for PyArg_ParseTuple(), from bytes to a vetbox_text. */
+static int as_text(PyObject *object, void *text)
+{
+    char *bytes;
+    Py_ssize_t length;
+    if (PyBytes_AsStringAndSize(object, &bytes, &length) != 0)
+        return 0;
+    *(vetbox_text *)text = (vetbox_text){bytes, (size_t)length};
+    return 1;
+}
+
 static vetbox_outcome call_check(const vetbox_value *node, const vetbox_value *params,
                                  const vetbox_value *root, vetbox_call *call, PyObject *function)
 {
@@ -40,13 +51,13 @@ static vetbox_outcome call_check(const vetbox_value *node, const vetbox_value *p
     SCOPED_OBJECT answer =
         given ? PyObject_CallFunctionObjArgs(function, subject, given, document, NULL) : NULL;
     int outcome;
-    const char *message;
-    if (!answer || !PyArg_ParseTuple(answer, "iy", &outcome, &message)) {
+    vetbox_text message;
+    if (!answer || !PyArg_ParseTuple(answer, "iO&", &outcome, as_text, &message)) {
         vetbox_call_give_up(call);
         vetbox_call_set_message(call, take_exception());
         return VETBOX_OUTCOME_ERROR;
     }
-    vetbox_call_set_message(call, message);
+    vetbox_call_set_sized_message(call, message);
     return (vetbox_outcome)outcome;
 }
 
@@ -63,13 +74,14 @@ static bool add_finding(vetbox_call *call, PyObject *fields)
 {
     int outcome;
     int severity;
-    const char *rule_id;
-    const char *path;
-    const char *message;
-    if (!PyArg_ParseTuple(fields, "iiyyy", &outcome, &severity, &rule_id, &path, &message))
+    vetbox_text rule_id;
+    vetbox_text path;
+    vetbox_text message;
+    if (!PyArg_ParseTuple(fields, "iiO&O&O&", &outcome, &severity, as_text, &rule_id, as_text,
+                          &path, as_text, &message))
         return false;
-    vetbox_call_add_finding(call, rule_id, (vetbox_severity)severity, (vetbox_outcome)outcome, path,
-                            message);
+    vetbox_call_add_sized_finding(call, rule_id, (vetbox_severity)severity, (vetbox_outcome)outcome,
+                                  path, message);
     return true;
 }
 

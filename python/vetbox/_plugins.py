@@ -174,7 +174,7 @@ def _explain(error: BaseException) -> str:
 
 
 def _encode(text: str) -> bytes:
-    return text.replace("\0", "\\x00").encode(errors="backslashreplace")
+    return text.encode(errors="backslashreplace")
 
 
 def _ask_check(entry: Entry, node: Any, params: Any, doc: Any) -> tuple[int, bytes]:

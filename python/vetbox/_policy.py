@@ -6,6 +6,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date, time
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
@@ -64,14 +65,10 @@ class Policy:
         """A trace holds a policy as a file, so the library spells these tables as one."""
         if not isinstance(raw, Mapping):
             raise PolicyError(f"a policy is a dictionary, not {type(raw).__name__}")
-        try:
-            written = to_json(raw)
-        except (TypeError, ValueError) as error:
-            raise PolicyError(str(error).replace("document", "policy", 1)) from None
-        return cls._load(path, _native.spell_policy(written), raw=_as_if_read(raw))
+        return cls._load(path, _native.spell_policy(to_json(_for_spelling(raw))))
 
     @classmethod
-    def _load(cls, *source: bytes, raw: dict[str, Any] | None = None) -> Self:
+    def _load(cls, *source: bytes) -> Self:
         (file, *others), description = _native.load_policy(*source)
         named_files = {os.fsdecode(each[0]): each for each in others}
         described = json.loads(description)
@@ -80,7 +77,7 @@ class Policy:
             **{key: described[key] for key in _NAMES},
             rules=tuple(Rule(**each) for each in described["rules"]),
             auditor_params=copy.deepcopy(tables.get("auditor", {})),
-            raw=tomllib.loads(file[1].decode("utf-8-sig")) if raw is None else raw,
+            raw=tomllib.loads(file[1].decode("utf-8-sig")),
         )
         vars(policy)["_source"] = _Source(
             file, named_files, tables, copy.deepcopy(policy._mutable_parts())
@@ -135,10 +132,17 @@ def as_policy(policy: Policy | StrPath) -> Policy:
     return policy if isinstance(policy, Policy) else load_policy(policy)
 
 
-def _as_if_read(value: Any) -> Any:
-    """A copy in the types that reading TOML gives."""
+def _for_spelling(value: object) -> object:
+    """A copy with text for every key, and with dates marked, since JSON has none."""
     if isinstance(value, Mapping):
-        return {str(key): _as_if_read(each) for key, each in value.items()}
+        members = {str(key): _for_spelling(each) for key, each in value.items()}
+        if len(members) < len(value):
+            raise PolicyError(f"two keys of a table are the same as text: {[*value]!r}")
+        return members
     if isinstance(value, list | tuple):
-        return [*map(_as_if_read, value)]
-    return json.loads(str(value)) if isinstance(value, Decimal) else value
+        return [*map(_for_spelling, value)]
+    if isinstance(value, date | time):
+        return {"$date": str(value)}
+    if isinstance(value, str | int | float | Decimal):
+        return value
+    raise PolicyError(f"a policy cannot hold {value!r}")

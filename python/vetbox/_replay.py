@@ -40,8 +40,8 @@ class ReplayResult:
     superseded: bool = False
     """Errata have changed the verdict, from `recorded_verdict` to `verdict`. It is not ok."""
     recorded_verdict: str | None = field(default=None, compare=False)
-    errata: list[Erratum] = field(default_factory=list)
-    editions: list[Edition] = field(default_factory=list, compare=False)
+    errata: tuple[Erratum, ...] = ()
+    editions: tuple[Edition, ...] = field(default=(), compare=False)
 
     @property
     def ok(self) -> bool:
@@ -90,6 +90,6 @@ def replay(
         signer=found["signer"] if found["ok"] else None,
         superseded=found.get("superseded", False),
         recorded_verdict=found.get("recorded_verdict"),
-        errata=[Erratum(**each) for each in found.get("errata", [])],
-        editions=[Edition(**each["edition"]) for each in judged if "edition" in each],
+        errata=tuple(Erratum(**each) for each in found.get("errata", [])),
+        editions=tuple(Edition(**each["edition"]) for each in judged if "edition" in each),
     )

@@ -58,11 +58,6 @@ class Problem:
         return (f"line {self.line}: " if self.line else "") + where + self.message
 
 
-def _as_counted(finding: Finding) -> tuple[int, int, str | None]:
-    severity = SEVERITIES.index(finding.severity) if finding.severity in SEVERITIES else -1
-    return OK if finding.ok else NOT_OK, severity, finding.status
-
-
 class Report:
     """`verdict` is `pass`, `fail` or `error`. Test for the first: a report is always true."""
 
@@ -128,10 +123,15 @@ class Report:
         """Once a program holds the findings it may change them, so they are counted again."""
         if self._findings is None:
             return self._verdict, dict(self._counts)
-        rows = [_as_counted(f) for f in self._findings if not f.ok or f.severity not in SEVERITIES]
-        passes = len(self._findings) - len(rows)
-        rows += [(ERROR, 0, None)] * len(self._errors)
-        verdict, counts = _native.decide(str(self.gate), rows, passes)
+        known = [each for each in self._findings if each.severity in SEVERITIES]
+        faults = [
+            (NOT_OK, SEVERITIES.index(each.severity), "waived" if each.status == "waived" else None)
+            for each in known
+            if not each.ok
+        ]
+        errors = [(ERROR, 0, None)] * (len(self._errors) + len(self._findings) - len(known))
+        others = len(self._findings) - len(faults)
+        verdict, counts = _native.decide(str(self.gate), [*faults, *errors], others)
         if "waived" not in self._counts:
             del counts["waived"]
         return verdict, counts

@@ -142,15 +142,26 @@ bool vetbox_registry_add_auditor(vetbox_registry *known, const char *name, const
     return conclude(registry_add_auditor(known, &added->spec, &cause), &cause, error);
 }
 
-static span span_or_nothing(const char *text)
+static vetbox_text sized(const char *text)
 {
-    return text ? span_of(text) : (span){0};
+    return (vetbox_text){text, text ? strlen(text) : 0};
+}
+
+static span span_of_sized(vetbox_text text)
+{
+    return (span){text.bytes, text.bytes ? text.length : 0};
+}
+
+void vetbox_call_set_sized_message(vetbox_call *call, vetbox_text message)
+{
+    buffer_clear(call->message);
+    if (message.bytes)
+        text_add_valid(call->message, span_of_sized(message));
 }
 
 void vetbox_call_set_message(vetbox_call *call, const char *message)
 {
-    buffer_clear(call->message);
-    text_add_valid(call->message, span_of(message ? message : ""));
+    vetbox_call_set_sized_message(call, sized(message));
 }
 
 void vetbox_call_give_up(vetbox_call *call)
@@ -169,17 +180,24 @@ void vetbox_call_set_memo(vetbox_call *call, void *memo, void (*release)(void *m
     *call->memo = (plugin_memo){memo, release};
 }
 
-void vetbox_call_add_finding(vetbox_call *call, const char *rule_id, vetbox_severity severity,
-                             vetbox_outcome result, const char *path, const char *message)
+void vetbox_call_add_sized_finding(vetbox_call *call, vetbox_text rule_id, vetbox_severity severity,
+                                   vetbox_outcome result, vetbox_text path, vetbox_text message)
 {
     finding item = {
         .result = (outcome)result,
         .severity = (severity_level)severity,
-        .rule_id = span_or_nothing(rule_id),
-        .path = span_or_nothing(path),
-        .message = span_or_nothing(message),
+        .rule_id = span_of_sized(rule_id),
+        .path = span_of_sized(path),
+        .message = span_of_sized(message),
     };
     call->is_misused |= !call->auditing;
     if (call->auditing)
         audit_emit(call->auditing, &item);
+}
+
+void vetbox_call_add_finding(vetbox_call *call, const char *rule_id, vetbox_severity severity,
+                             vetbox_outcome result, const char *path, const char *message)
+{
+    vetbox_call_add_sized_finding(call, sized(rule_id), severity, result, sized(path),
+                                  sized(message));
 }

@@ -18,6 +18,18 @@ static void add_text(buffer *out, span text)
     buffer_add_byte(out, '"');
 }
 
+/* The text of {"$date": TEXT}, if nothing in it could be taken for more than a date or a time. */
+static const value *date_in(const value *node)
+{
+    const value *text = value_get(node, SPAN("$date"));
+    if (!value_is(text, VALUE_TEXT) || value_length(node) != 1)
+        return NULL;
+    for (size_t i = 0; i < value_length(text); i++)
+        if (!text->bytes[i] || !strchr("0123456789-:.+TZ ", text->bytes[i]))
+            return NULL;
+    return text;
+}
+
 static const value *add_value(buffer *out, const value *node, const value *key);
 
 static const value *add_member(buffer *out, const value *object, size_t index)
@@ -38,6 +50,11 @@ static const value *add_value(buffer *out, const value *node, const value *key)
         else
             json_add_value(out, node);
         return node->kind == VALUE_NULL ? key : NULL;
+    }
+    const value *date = date_in(node);
+    if (date) {
+        buffer_add(out, value_span(date));
+        return NULL;
     }
     bool is_list = node->kind == VALUE_LIST;
     const value *unspelt = NULL;

@@ -19,6 +19,9 @@ typedef enum {
     STATUS_WAIVER_UNUSED,
 } finding_status;
 
+/* The id of a finding with one of those two. */
+#define WAIVER_RULE_ID "WAIVER"
+
 const char *status_name(finding_status status);
 const char *severity_name(severity_level severity);
 const char *verdict_name(verdict result);

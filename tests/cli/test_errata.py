@@ -102,7 +102,8 @@ def test_the_page_of_a_superseded_trace_shows_what_was_recomputed():
     result = replay_old(record(PUT_OFF), "--format", "html")
     assert result.code == 1
     assert (
-        '"banner fail"><p>Verdict: fail</p><h1>Superseded: recorded as pass, now fail' in result.out
+        '"banner fail"><p>Verdict: superseded</p><h1>Superseded: recorded as pass, now fail'
+        in result.out
     )
     assert "name is put off" in result.out
     assert "counted as &lt;filled in&gt;" in result.out
@@ -198,6 +199,15 @@ def test_a_waiver_that_an_erratum_puts_to_use_is_covered():
     every = record(PUT_OFF, policy=heading() + "as_of = 2027-01-01\n" + NAMED + waiver)
     assert every[-2]["status"] == "waiver_unused"
     assert replay_old(every, "--require-pass").out.startswith("replay OK")
+
+
+@pytest.mark.parametrize(("rule_id", "severity"), [("ANY", "info"), ("WAIVER", "warn")])
+def test_an_invented_finding_cannot_pose_as_a_note_on_a_waiver(rule_id, severity):
+    every = record(PUT_OFF)
+    posing = {"rule_id": rule_id, "severity": severity, "ok": False, "status": "waiver_unused"}
+    every.insert(-1, every[-2] | posing | {"seq": 2})
+    every[-1]["counts"].update(checked=3, warned=int(severity == "warn"))
+    assert "no erratum covers that" in replay_old(every).out
 
 
 @pytest.mark.parametrize("seed", range(12))

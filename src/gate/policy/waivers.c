@@ -85,7 +85,7 @@ static void report_idle(waiver_desk *desk, const policy_waiver *waiver)
     waiver_add_terms(out, waiver);
     buffer_add_byte(out, ')');
     finding_subject subject = {
-        .rule_id = SPAN("WAIVER"),
+        .rule_id = SPAN(WAIVER_RULE_ID),
         .severity = SEVERITY_INFO,
         .status = is_expired ? STATUS_WAIVER_EXPIRED : STATUS_WAIVER_UNUSED,
     };
@@ -104,8 +104,8 @@ void waivers_finish(waiver_desk *desk)
         return;
     desk->stream->reviewer = NULL;
     if (desk->is_used.failed)
-        stream_send(desk->stream, &(finding_subject){.rule_id = SPAN("WAIVER")}, OUTCOME_ERROR,
-                    SPAN(OUT_OF_MEMORY));
+        stream_send(desk->stream, &(finding_subject){.rule_id = SPAN(WAIVER_RULE_ID)},
+                    OUTCOME_ERROR, SPAN(OUT_OF_MEMORY));
     for (size_t i = 0; i < desk->is_used.length; i++)
         if (!desk->is_used.bytes[i] || has_expired(desk, &desk->rules->waivers[i]))
             report_idle(desk, &desk->rules->waivers[i]);

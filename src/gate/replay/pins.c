@@ -84,9 +84,9 @@ static bool has_same_bytes(const input *pin, const input *recorded)
     return !recorded->unreadable && span_equals(input_bytes(pin), input_bytes(recorded));
 }
 
-/* The same bytes can mean different things as JSON and as TOML. A release has whatever name the
- * configuration gave it, and a name such as reply.txt tells no format, so there the bytes alone
- * count. */
+/* Whether the trace read its input in the format that the pinned file's name says, since the same
+ * bytes can mean different things as JSON and as TOML. Two kinds of name say nothing: one such as
+ * reply.txt, and that of a file which a run released, because the configuration chose it. */
 static bool is_read_alike(const pin_check *job, const input *pin, const input *recorded)
 {
     bool is_release = job->opening->is_run && pin->role == ROLE_DOCUMENT;
@@ -211,7 +211,8 @@ static edition find_edition(const trace_opening *opening)
     return found;
 }
 
-/* Otherwise an earlier date could bring an expired waiver back under a pinned policy. */
+/* Demands the date that the caller or the pinned policy fixes. Without that, an earlier date could
+ * bring an expired waiver back under a pinned policy. */
 static bool hold_against_date(const pin_check *job, const pinned_inputs *pinned,
                               replayed_judgement *judged)
 {

@@ -21,7 +21,7 @@ static const struct {
     const char *id, *description;
 } built_in[] = {
     {UNJUDGED_ID, "The files can be read, and the result can be recorded"},
-    {"WAIVER", "Each waiver is in date and still needed"},
+    {WAIVER_RULE_ID, "Each waiver is in date and still needed"},
     {"AUD-SCH-001", "A task depends only on tasks that exist"},
     {"AUD-SCH-002", "A task waits for the tasks that it depends on"},
     {"AUD-SCH-003", "No task is too long"},

@@ -57,19 +57,19 @@ static void add_head(buffer *out, const char *headline, const char *subject)
     buffer_add_string(out, "</style></head>\n");
 }
 
-static void add_banner(buffer *out, const char *colour, verdict result, const char *headline,
+static void add_banner(buffer *out, const char *colour, const char *result, const char *headline,
                        const char *subject)
 {
     add_head(out, headline, subject);
     buffer_printf(out, "<body><main><header class=\"banner %s\"><p>Verdict: %s</p><h1>%s</h1>",
-                  colour, verdict_name(result), headline);
+                  colour, result, headline);
     markup_wrap(out, "<p class=\"subject\">", span_of(subject), "</p>");
     buffer_add_string(out, "</header>\n<dl class=\"facts\">");
 }
 
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
 {
-    add_banner(out, verdicts[result].colour, result, headline, subject);
+    add_banner(out, verdicts[result].colour, verdict_name(result), headline, subject);
 }
 
 void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject)
@@ -77,7 +77,7 @@ void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, con
     char headline[64];
     snprintf(headline, sizeof headline, "Superseded: recorded as %s, now %s",
              verdict_name(recorded), verdict_name(now));
-    add_banner(out, verdicts[VERDICT_FAIL].colour, now, headline, subject);
+    add_banner(out, verdicts[VERDICT_FAIL].colour, "superseded", headline, subject);
 }
 
 void frame_add_facts_end(buffer *out)

@@ -197,8 +197,8 @@ static void compare_expected(trace_comparer *comparer)
     buffer_clear(&comparer->expected);
 }
 
-/* The first traces held borrowed words too. If the library still says the same, so much the better.
- */
+/* Spells the record that the trace should have next. Revision 1 recorded a library's words where
+ * later ones have a stand-in, so an older trace that has those very words counts as the same. */
 static void expect_finding(trace_comparer *comparer, const finding *item)
 {
     if (comparer->is_older && item->borrowed.length) {
@@ -260,8 +260,8 @@ static bool sees_closing(trace_comparer *comparer, closing_kind kind, const comp
     return is_same;
 }
 
-/* Steps to the closing record, and returns whether it follows from the recorded findings. A policy
- * that no longer loads tells no gate, so then either will do. */
+/* Steps to the closing record, and returns whether it follows from the recorded findings. If the
+ * policy no longer loads, its gate is unknown, and a verdict under either gate is accepted. */
 static bool read_closing(trace_comparer *comparer, closing_kind kind, const policy *rules,
                          comparison *recorded)
 {

@@ -61,15 +61,22 @@ static digest digest_result(ledger *book, const value *record)
     return digest_of(buffer_span(&book->spelling));
 }
 
+static bool is_note_on_waiver(const value *record, span id)
+{
+    const value *status = value_get(record, SPAN("status"));
+    return span_is(id, WAIVER_RULE_ID) &&
+           value_is_text(value_get(record, SPAN("severity")), severity_name(SEVERITY_INFO)) &&
+           (value_is_text(status, status_name(STATUS_WAIVER_EXPIRED)) ||
+            value_is_text(status, status_name(STATUS_WAIVER_UNUSED)));
+}
+
 static void add_entry(ledger *book, buffer *side, const value *record, size_t line)
 {
     const value *rule = value_get(record, SPAN("rule_id"));
     span id = value_is(rule, VALUE_TEXT) ? value_span(rule) : SPAN("");
-    const value *status = value_get(record, SPAN("status"));
     entry added = {
         .rule_id = {arena_string(&book->pool, id), id.length},
-        .is_about_waiver = value_is_text(status, status_name(STATUS_WAIVER_EXPIRED)) ||
-                           value_is_text(status, status_name(STATUS_WAIVER_UNUSED)),
+        .is_about_waiver = is_note_on_waiver(record, id),
         .line = line,
         .result = digest_result(book, record),
     };
