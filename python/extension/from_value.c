@@ -42,9 +42,8 @@ static PyObject *container_object(const vetbox_value *node, bool is_list, PyObje
         return Py_NewRef(earlier);
     SCOPED_OBJECT whole = is_list ? PyList_New(0) : PyDict_New();
     bool ok = whole;
-    const vetbox_value *item;
-    for (size_t i = 0; ok && (item = vetbox_value_get_item(node, i)); i++)
-        ok = add_part(whole, vetbox_value_get_key(node, i), item, made);
+    for (size_t i = 0; ok && vetbox_value_get_item(node, i); i++)
+        ok = add_part(whole, vetbox_value_get_key(node, i), vetbox_value_get_item(node, i), made);
     return ok && PyDict_SetItem(made, address, whole) == 0 ? Py_NewRef(whole) : NULL;
 }
 

@@ -1,100 +1,7 @@
 #include "gate/trace/comparer.h"
 
-#include "formats/json_reader.h"
 #include "gate/policy/evaluate.h"
-#include "model/equality.h"
-#include "model/show.h"
-
-#include <stdio.h>
-
-static bool is_seal(const value *key)
-{
-    return value_is_text(key, "hash") || value_is_text(key, "prev");
-}
-
-static bool is_verdict(const value *record)
-{
-    const value *type = value_get(record, SPAN("type"));
-    return value_is_text(type, "verdict") || value_is_text(type, "result");
-}
-
-static bool same_value(trace_reader *in, const value *a, const value *b)
-{
-    bool same = false;
-    return value_equals(a, b, &same) ? same : reader_out_of_memory(in);
-}
-
-/* Names a recomputed record, which unlike a recorded one can be trusted. */
-static shown title(const value *record)
-{
-    shown result;
-    const value *rule = value_get(record, SPAN("rule_id"));
-    const char *type =
-        value_is_text(value_get(record, SPAN("type")), "error") ? "error" : "finding";
-    if (is_verdict(record))
-        return (shown){"the verdict"};
-    if (!value_is(rule, VALUE_TEXT))
-        return (shown){"the error"};
-    snprintf(result.text, sizeof result.text, "the %s of %.200s at %.200s", type,
-             value_show_bare(rule).text, value_show_bare(value_get(record, SPAN("path"))).text);
-    return result;
-}
-
-/* A recorded message may be a forger's, so it is never shown. */
-static bool compare_message(trace_comparer *comparer, const value *recorded, const value *ours,
-                            const shown *name)
-{
-    if (value_is(recorded, VALUE_TEXT) &&
-        (comparer->is_older || span_equals(value_span(recorded), value_span(ours))))
-        return true;
-    return diverge(comparer->found, DIVERGED_RESULT, comparer->in->number,
-                   "%s: the recorded message differs from the recomputed one, %s", name->text,
-                   value_show(ours).text);
-}
-
-/* Reports the first member that differs. */
-static bool compare_members(trace_comparer *comparer, const value *recorded, const value *ours,
-                            const shown *name)
-{
-    trace_reader *in = comparer->in;
-    for (size_t i = 0; i < value_length(ours); i++) {
-        const value *key = value_key_at(ours, i);
-        const value *expected = value_member_at(ours, i);
-        const value *found = value_get(recorded, value_span(key));
-        if (value_is_text(key, "message")) {
-            if (!compare_message(comparer, found, expected, name))
-                return false;
-        } else if (expected->kind == VALUE_OBJECT && value_is(found, VALUE_OBJECT)) {
-            if (!compare_members(comparer, found, expected, name))
-                return false;
-        } else if (!found || !same_value(in, found, expected)) {
-            return diverge(comparer->found, DIVERGED_RESULT, in->number,
-                           "%s: %s is recorded as %s, but recomputed as %s", name->text,
-                           value_show_bare(key).text, found ? value_show(found).text : "absent",
-                           value_show(expected).text);
-        }
-    }
-    for (size_t i = 0; i < value_length(recorded); i++) {
-        const value *key = value_key_at(recorded, i);
-        if (!value_get(ours, value_span(key)) && !(recorded == &in->tree && is_seal(key)))
-            return diverge(comparer->found, DIVERGED_RESULT, in->number,
-                           "%s: the record has the extra member %s", name->text,
-                           value_show(key).text);
-    }
-    return true;
-}
-
-/* Negative if the recorded one belongs before ours, positive if after. Telling a dropped or added
- * record from a changed one keeps a single fault from being reported on every later line. */
-static int compare_places(const value *recorded, const value *ours)
-{
-    size_t theirs;
-    size_t expected;
-    if (value_to_count(value_get(recorded, SPAN("seq")), &theirs) &&
-        value_to_count(value_get(ours, SPAN("seq")), &expected))
-        return (theirs > expected) - (theirs < expected);
-    return is_verdict(recorded) - is_verdict(ours);
-}
+#include "gate/trace/record_match.h"
 
 static bool is_drifting(const trace_comparer *comparer)
 {
@@ -121,47 +28,36 @@ static bool sees_expected(const trace_comparer *comparer)
     return span_equals(comparer->in->body, buffer_span(&comparer->expected));
 }
 
-static bool parse_expected(trace_comparer *comparer, arena *pool, value *ours)
-{
-    buffer *text = &comparer->expected;
-    buffer_add_byte(text, '}');
-    fault cause;
-    if (text->failed ||
-        !json_read((span){buffer_string(text), text->length}, 2, pool, ours, &cause))
-        return reader_out_of_memory(comparer->in);
-    text->length--;
-    return true;
-}
-
 static void compare_parsed(trace_comparer *comparer, const value *ours)
 {
     trace_reader *in = comparer->in;
-    while (reader_tree(in) && compare_places(reader_tree(in), ours) < 0)
+    while (reader_tree(in) && record_compare_places(reader_tree(in), ours) < 0)
         report_extra(comparer);
     if (sees_expected(comparer)) {
-        step_over(comparer, is_verdict(ours));
+        step_over(comparer, record_is_closing(ours));
         return;
     }
-    shown name = title(ours);
+    shown name = record_title(ours);
     const value *recorded = reader_tree(in);
     if (reader_at_end(in)) {
         /* Of all that is missing from a cut trace, name only the last. */
-        if (is_verdict(ours))
+        if (record_is_closing(ours))
             diverge(comparer->found, DIVERGED_RESULT, 0,
                     "the trace ends after line %zu, before its verdict", in->number);
         return;
     }
-    if (recorded && compare_places(recorded, ours) > 0) {
+    if (recorded && record_compare_places(recorded, ours) > 0) {
         diverge(comparer->found, DIVERGED_RESULT, in->number, "%s is missing before this line",
                 name.text);
         return;
     }
-    bool has_same_result = recorded && compare_members(comparer, recorded, ours, &name);
+    bool has_same_result =
+        record_matches((record_check){in, comparer->found, comparer->is_older}, ours);
     if (!recorded || (has_same_result && !comparer->is_older))
         diverge(comparer->found, DIVERGED_RESULT, in->number, "this is not %s as vetbox writes it",
                 name.text);
     comparer->has_other_wording |= has_same_result;
-    step_over(comparer, is_verdict(ours));
+    step_over(comparer, record_is_closing(ours));
 }
 
 /* Up to here the two sides were the same, and so were their counts. */
@@ -178,8 +74,8 @@ static void compare_closely(trace_comparer *comparer)
     arena pool = {0};
     value ours;
     begin_drifting(comparer);
-    if (parse_expected(comparer, &pool, &ours)) {
-        if (is_drifting(comparer) && !is_verdict(&ours))
+    if (record_parse_body(comparer->in, &comparer->expected, &pool, &ours)) {
+        if (is_drifting(comparer) && !record_is_closing(&ours))
             ledger_add_recomputed(&comparer->differences->book, &ours, comparer->in->number);
         compare_parsed(comparer, &ours);
     }
@@ -247,16 +143,16 @@ void comparer_start(trace_comparer *comparer, trace_reader *in, size_t revision)
 }
 
 /* Whether the current record closes with this result. It reports nothing. */
-static bool sees_closing(trace_comparer *comparer, closing_kind kind, const comparison *closing)
+static bool sees_closing(trace_reader *in, closing_kind kind, const comparison *closing)
 {
-    trace_comparer quiet = {.in = comparer->in};
+    buffer body = {0};
     arena pool = {0};
     value ours;
-    record_add_closing(&quiet.expected, kind, closing->result, closing->counts);
-    bool is_same = reader_tree(quiet.in) && parse_expected(&quiet, &pool, &ours) &&
-                   compare_members(&quiet, reader_tree(quiet.in), &ours, &(shown){""});
+    record_add_closing(&body, kind, closing->result, closing->counts);
+    bool is_same = record_parse_body(in, &body, &pool, &ours) &&
+                   record_matches((record_check){.in = in}, &ours);
     arena_free(&pool);
-    buffer_free(&quiet.expected);
+    buffer_free(&body);
     return is_same;
 }
 
@@ -266,12 +162,12 @@ static bool read_closing(trace_comparer *comparer, closing_kind kind, const poli
                          comparison *recorded)
 {
     begin_drifting(comparer);
-    while (!reader_at_end(comparer->in) && !is_verdict(reader_tree(comparer->in)))
+    while (!reader_at_end(comparer->in) && !record_is_closing(reader_tree(comparer->in)))
         report_extra(comparer);
     recorded->counts = comparer->differences->recorded;
     for (gate_mode gate = GATE_STRICT; gate <= GATE_NO_FAIL; gate++) {
         recorded->result = gate_decide(gate, recorded->counts);
-        if ((!rules || rules->gate == gate) && sees_closing(comparer, kind, recorded))
+        if ((!rules || rules->gate == gate) && sees_closing(comparer->in, kind, recorded))
             return true;
     }
     return false;

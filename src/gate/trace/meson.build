@@ -11,6 +11,7 @@ gate_sources += files(
   'plugins.c',
   'reader.c',
   'record.c',
+  'record_match.c',
   'run_reader.c',
   'run_records.c',
   'writer.c',
