@@ -1,6 +1,7 @@
 #include "formats/json_reader.h"
 
 #include "base/ascii.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "formats/json_string.h"
 #include "formats/scanner.h"
@@ -41,7 +42,7 @@ static bool expected(scanner *in, const char *what)
     return scanner_expected(in, what, advice_for(in));
 }
 
-static bool refuse_in_text(scanner *in)
+OWN_FRAME static bool refuse_in_text(scanner *in)
 {
     span rest = span_between(in->at, in->end);
     if (json_is_cut_escape(rest))

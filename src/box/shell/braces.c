@@ -1,6 +1,7 @@
 #include "box/shell/braces.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 
 typedef struct {
     arena *pool;
@@ -47,7 +48,7 @@ static bool fail_too_deep(expansion *e)
 }
 
 /* Finds, in one pass, the group that opens first among those that expand. */
-static bool find_group(expansion *e, const char *text, brace_group *found)
+OWN_FRAME static bool find_group(expansion *e, const char *text, brace_group *found)
 {
     brace_group open[LIMIT_SHELL_DEPTH];
     size_t count = 0;

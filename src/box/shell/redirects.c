@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "box/shell/parser.h"
 
+#include "base/stack.h"
+
 struct pending_document {
     shell_word *text;
     const char *delimiter;
@@ -100,7 +102,7 @@ static void take_line(shell_parser *p, const pending_document *document, buffer 
     }
 }
 
-static bool take_body(shell_parser *p, const pending_document *document, buffer *out)
+OWN_FRAME static bool take_body(shell_parser *p, const pending_document *document, buffer *out)
 {
     span delimiter = span_of(document->delimiter);
     while (p->at < p->end) {

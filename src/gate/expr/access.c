@@ -1,12 +1,14 @@
 /* a.b, has(a.b) and a[b]. */
 #include "gate/expr/evaluate.h"
 
+#include "base/stack.h"
 #include "base/suggest.h"
 
 /* Each comparison of two names is slow, and an object may have millions of keys. */
 enum { MOST_KEYS_TO_SUGGEST_FROM = 200 };
 
-static bool missing_key(expr_run *run, const expr *node, const datum *object, const datum *key)
+OWN_FRAME static bool missing_key(expr_run *run, const expr *node, const datum *object,
+                                  const datum *key)
 {
     suggestion hint = {.typed = key->kind == DATUM_TEXT ? key->text : SPAN("")};
     bool may_suggest = run->suggestion_tries < LIMIT_SUGGESTION_TRIES;
@@ -20,6 +22,13 @@ static bool missing_key(expr_run *run, const expr *node, const datum *object, co
     }
     return run_fail(run, object, "%s has no key %s%s", expr_show(node->operands[0]).text,
                     datum_show(key).text, suggestion_nearest(&hint).text);
+}
+
+OWN_FRAME static bool missing_item(expr_run *run, const expr *node, const datum *list,
+                                   const datum *place)
+{
+    return run_fail(run, list, "%s has no item %s: it has %zu, counted from 0",
+                    expr_show(node->operands[0]).text, datum_show(place).text, list->count);
 }
 
 static bool is_absent(expr_run *run, const derived_spec *spec)
@@ -67,8 +76,7 @@ static bool index_list(expr_run *run, const expr *node, const datum *list, datum
         return false;
     if (decimal_to_whole(place.number, &index) && index >= 0 && (uint64_t)index < list->count)
         return datum_item(run, list, (size_t)index, out);
-    return run_fail(run, list, "%s has no item %s: it has %zu, counted from 0",
-                    expr_show(node->operands[0]).text, datum_show(&place).text, list->count);
+    return missing_item(run, node, list, &place);
 }
 
 bool evaluate_index(expr_run *run, const expr *node, datum *out)

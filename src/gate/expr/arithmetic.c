@@ -1,19 +1,36 @@
 /* + - * / and %, on numbers, and where they make sense on text, lists, dates and durations. */
 #include "gate/expr/evaluate.h"
 
+#include "base/stack.h"
+
 enum { STEPS_PER_DIVISION = 30 };
 
 /* Twice what a written exponent can be. It keeps every sum of two exponents in range. */
 #define LARGEST_EXPONENT INT64_C(2000000000)
 
+OWN_FRAME static bool too_many_digits(expr_run *run, const expr *node)
+{
+    return run_fail(run, NULL, TOO_MANY_DIGITS("%s") ", or divide last", expr_show(node).text);
+}
+
+OWN_FRAME static bool too_long_an_exponent(expr_run *run, const expr *node)
+{
+    return run_fail(run, NULL, "the exponent of %s is longer than the limit of %d digits",
+                    expr_show(node).text, LIMIT_EXPONENT_DIGITS);
+}
+
+OWN_FRAME static bool division_by_zero(expr_run *run, const expr *node, const datum *divisor)
+{
+    return run_fail(run, divisor, "division by zero in %s", expr_show(node).text);
+}
+
 static bool set_result(expr_run *run, const expr *node, bool fits, const decimal *result,
                        datum *out)
 {
     if (!fits)
-        return run_fail(run, NULL, TOO_MANY_DIGITS("%s") ", or divide last", expr_show(node).text);
+        return too_many_digits(run, node);
     if (result->exponent > LARGEST_EXPONENT || result->exponent < -LARGEST_EXPONENT)
-        return run_fail(run, NULL, "the exponent of %s is longer than the limit of %d digits",
-                        expr_show(node).text, LIMIT_EXPONENT_DIGITS);
+        return too_long_an_exponent(run, node);
     return datum_set_number(out, *result);
 }
 
@@ -32,7 +49,7 @@ static bool on_numbers(expr_run *run, const expr *node, const datum *a, const da
     if (node->kind == EXPR_MULTIPLY)
         return set_result(run, node, decimal_multiply(a->number, b->number, &result), &result, out);
     if (b->number.coefficient == 0)
-        return run_fail(run, b, "division by zero in %s", expr_show(node).text);
+        return division_by_zero(run, node, b);
     result = (node->kind == EXPR_DIVIDE ? decimal_divide : decimal_remainder)(a->number, b->number);
     return run_spend(run, STEPS_PER_DIVISION) && set_result(run, node, true, &result, out);
 }
@@ -56,7 +73,8 @@ static bool join_lists(expr_run *run, const datum *a, const datum *b, datum *out
 }
 
 /* `start` is a date or a duration. */
-static bool shift(expr_run *run, const expr *node, const datum *start, int64_t by, datum *out)
+OWN_FRAME static bool shift(expr_run *run, const expr *node, const datum *start, int64_t by,
+                            datum *out)
 {
     *out = (datum){.kind = start->kind};
     bool fits;
@@ -76,7 +94,7 @@ static bool is_time(const datum *operand)
     return operand->kind == DATUM_DATE || operand->kind == DATUM_DURATION;
 }
 
-static bool mismatch(expr_run *run, const expr *node, const datum *a, const datum *b)
+OWN_FRAME static bool mismatch(expr_run *run, const expr *node, const datum *a, const datum *b)
 {
     if (a->kind == DATUM_NUMBER && !is_time(b))
         return wrong_kind(run, node->operands[1], b, "a number");

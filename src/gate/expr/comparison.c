@@ -2,6 +2,7 @@
  * `self.amount != 0` would pass for the text "0". Anything may be compared with null. */
 #include "gate/expr/evaluate.h"
 
+#include "base/stack.h"
 #include "gate/expr/lookup.h"
 
 static bool is_date_and_text(const datum *a, const datum *b)
@@ -10,7 +11,8 @@ static bool is_date_and_text(const datum *a, const datum *b)
            (a->kind == DATUM_TEXT && b->kind == DATUM_DATE);
 }
 
-static bool cannot_compare(expr_run *run, const expr *node, const datum *a, const datum *b)
+OWN_FRAME static bool cannot_compare(expr_run *run, const expr *node, const datum *a,
+                                     const datum *b)
 {
     return run_fail(run, a->is_in_document ? a : b, "%s: cannot compare %s with %s",
                     expr_show(node).text, datum_describe(a).text, datum_describe(b).text);

@@ -1,6 +1,8 @@
 #include "gate/expr/evaluate.h"
 
-bool wrong_kind(expr_run *run, const expr *node, const datum *found, const char *expected)
+#include "base/stack.h"
+
+OWN_FRAME bool wrong_kind(expr_run *run, const expr *node, const datum *found, const char *expected)
 {
     return run_fail(run, found, "%s is %s, not %s", expr_show(node).text,
                     datum_describe(found).text, expected);
@@ -51,6 +53,11 @@ static bool evaluate_parts(expr_run *run, const expr *node, datum *out)
     return parts != NULL;
 }
 
+OWN_FRAME static bool key_given_twice(expr_run *run, const expr *node, const datum *key)
+{
+    return run_fail(run, key, "%s repeats the key %s", expr_show(node).text, datum_show(key).text);
+}
+
 static bool evaluate_object(expr_run *run, const expr *node, datum *out)
 {
     if (!evaluate_parts(run, node, out))
@@ -64,8 +71,7 @@ static bool evaluate_object(expr_run *run, const expr *node, datum *out)
         if (!datum_find(run, out, key, &is_repeated, NULL))
             return false;
         if (is_repeated)
-            return run_fail(run, key, "%s repeats the key %s", expr_show(node).text,
-                            datum_show(key).text);
+            return key_given_twice(run, node, key);
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "gate/expr/evaluate.h"
 
 #include "base/pieces.h"
+#include "base/stack.h"
 #include "model/show.h"
 
 typedef struct {
@@ -61,7 +62,7 @@ static void add_value(explanation *e, span name, const char *shown_name, const d
     }
 }
 
-static bool show_value(explanation *e, const expr *node)
+OWN_FRAME static bool show_value(explanation *e, const expr *node)
 {
     datum found;
     if (is_written_out(node))
@@ -88,8 +89,7 @@ static bool explain_logic(explanation *e, const expr *node, bool result)
     return explain(e, node->operands[0], result) && explain(e, node->operands[1], result);
 }
 
-static bool explain_item(explanation *e, const expr *loop, const datum *item, size_t index,
-                         bool result)
+OWN_FRAME static void show_item(explanation *e, const expr *loop, const datum *item, size_t index)
 {
     if (item->kind != DATUM_OBJECT) {
         add_value(e, loop->name, text_show(loop->name).text, item);
@@ -98,7 +98,6 @@ static bool explain_item(explanation *e, const expr *loop, const datum *item, si
         if (listing_next(&e->values))
             buffer_printf(e->values.out, "%s is item %zu", text_show(loop->name).text, index);
     }
-    return explain(e, loop->operands[1], result);
 }
 
 /* Shows the first item that broke `all`, or that met `exists`. */
@@ -109,10 +108,14 @@ static bool explain_loop(explanation *e, const expr *node, bool result)
     bool ok = evaluate(e->run, node->operands[0], &range);
     bool holds = !result;
     e->run->items[node->depth] = &item;
-    for (size_t i = 0; ok && holds != result && i < range.count; i++)
+    for (size_t i = 0; ok && holds != result && i < range.count; i++) {
         ok = datum_item(e->run, &range, i, &item) &&
-             evaluate_flag(e->run, node->operands[1], &holds) &&
-             (holds != result || explain_item(e, node, &item, i, result));
+             evaluate_flag(e->run, node->operands[1], &holds);
+        if (ok && holds == result) {
+            show_item(e, node, &item, i);
+            ok = explain(e, node->operands[1], result);
+        }
+    }
     e->run->items[node->depth] = NULL;
     return ok;
 }

@@ -1,6 +1,7 @@
 /* What the names in an expression mean: variables, members of `vars`, functions and loops. */
 #include "gate/expr/parser.h"
 
+#include "base/stack.h"
 #include "base/suggest.h"
 
 typedef struct {
@@ -49,7 +50,7 @@ static void offer_names(suggestion *hint, const builtin_name *names)
         suggestion_offer(hint, span_of(names->name));
 }
 
-static expr *unknown_name(parser *p, span name)
+OWN_FRAME static expr *unknown_name(parser *p, span name)
 {
     suggestion hint = {.typed = name};
     offer_names(&hint, variables);
@@ -105,7 +106,7 @@ expr *parse_name(parser *p, span name)
     return node;
 }
 
-static expr *unknown_var(parser *p, span name, const expr *holder)
+OWN_FRAME static expr *unknown_var(parser *p, span name, const expr *holder)
 {
     suggestion hint = {.typed = name};
     for (size_t i = 0; i < value_length(holder->policy_value); i++)
@@ -150,7 +151,7 @@ static expr *parse_has(parser *p, span name)
     return member;
 }
 
-static bool misused_loop(parser *p, span name)
+OWN_FRAME static bool misused_loop(parser *p, span name)
 {
     return lexer_fail(&p->in, name.bytes,
                       "%s follows a list and takes %s arguments, a name and an expression, as in "
@@ -198,7 +199,7 @@ static expr *parse_loop(parser *p, span name, expr_kind kind, expr *list)
     return node;
 }
 
-static const expr_function *find_function(parser *p, span name)
+OWN_FRAME static const expr_function *find_function(parser *p, span name)
 {
     suggestion hint = {.typed = name};
     for (const expr_function *const *family = families; *family; family++)

@@ -1,6 +1,8 @@
 /* The grammar, from the loosest operator to the tightest. */
 #include "gate/expr/parser.h"
 
+#include "base/stack.h"
+
 typedef struct {
     const char *symbol;
     expr_kind kind;
@@ -33,7 +35,7 @@ static const char *advice_on(span token)
     return "";
 }
 
-bool parser_expected(parser *p, const char *what)
+OWN_FRAME bool parser_expected(parser *p, const char *what)
 {
     span found = p->in.text;
     if (p->in.kind == TOKEN_END)
@@ -43,7 +45,7 @@ bool parser_expected(parser *p, const char *what)
                       advice_on(found));
 }
 
-bool parser_take(parser *p, const char *symbol)
+OWN_FRAME bool parser_take(parser *p, const char *symbol)
 {
     return lexer_is_at(&p->in, symbol) ? lexer_advance(&p->in)
                                        : parser_expected(p, text_quote(span_of(symbol)).text);

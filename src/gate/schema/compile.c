@@ -1,5 +1,6 @@
 #include "gate/schema/compiler.h"
 
+#include "base/stack.h"
 #include "gate/schema/appliers.h"
 #include "gate/schema/string_formats.h"
 #include "model/show.h"
@@ -77,7 +78,7 @@ static bool list_tags(compiler *in, clause *properties)
     return true;
 }
 
-static bool compile_patterns(compiler *in, const resource *home, clause *result)
+OWN_FRAME static bool compile_patterns(compiler *in, const resource *home, clause *result)
 {
     bool is_one = result->word->shape == SHAPE_PATTERN;
     size_t count = is_one ? 1 : result->count;
@@ -169,11 +170,17 @@ static void link_partners(schema *node, clause *result)
                 result->partners[i] = &node->clauses[other];
 }
 
+OWN_FRAME static bool wrong_shape(compiler *in, const resource *home, const keyword *word,
+                                  const value *given)
+{
+    return compiler_fail(in, home, given, "%s must be %s, but is %s", word->name,
+                         shape_description(word->shape), value_describe(given).text);
+}
+
 static bool add_clause(compiler *in, schema *node, const keyword *word, const value *given)
 {
     if (!shape_holds(word->shape, given))
-        return compiler_fail(in, node->home, given, "%s must be %s, but is %s", word->name,
-                             shape_description(word->shape), value_describe(given).text);
+        return wrong_shape(in, node->home, word, given);
     /* A mere annotation is of no use to evaluation. */
     if (!word->apply && word->shape != SHAPE_COUNT && word->shape < SHAPE_SCHEMA)
         return true;
@@ -223,17 +230,20 @@ static schema *add_schema(compiler *in, const value *written, resource *home)
     return node;
 }
 
+OWN_FRAME static schema *not_a_schema(compiler *in, const resource *home, const value *written)
+{
+    compiler_fail(in, home, written, "a schema must be an object, true or false, but this is %s",
+                  value_describe(written).text);
+    return NULL;
+}
+
 schema *compile_schema(compiler *in, const value *written, resource *home)
 {
     schema *node = find_compiled(in, written);
     if (node)
         return node;
-    if (!shape_holds(SHAPE_SCHEMA, written)) {
-        compiler_fail(in, home, written,
-                      "a schema must be an object, true or false, but this is %s",
-                      value_describe(written).text);
-        return NULL;
-    }
+    if (!shape_holds(SHAPE_SCHEMA, written))
+        return not_a_schema(in, home, written);
     node = add_schema(in, written, home);
     bool ok = node && (written->kind != VALUE_OBJECT ||
                        (resource_identify(in, node) && dialect_check(in, written, node->home) &&

@@ -1,6 +1,7 @@
 /* The keywords that apply schemas to the items of a list and the members of an object. */
 #include "gate/schema/appliers.h"
 
+#include "base/stack.h"
 #include "base/suggest.h"
 #include "gate/schema/walk.h"
 #include "model/show.h"
@@ -148,9 +149,8 @@ static bool is_additional(walk *run, const clause *self, const instance *it, siz
     return true;
 }
 
-/* Kept apart, since its large locals must not be on the stack at every level of a document. */
-__attribute__((noinline)) static bool tell_unknown_key(walk *run, const clause *properties,
-                                                       const instance *it, size_t index)
+OWN_FRAME static bool tell_unknown_key(walk *run, const clause *properties, const instance *it,
+                                       size_t index)
 {
     trail step;
     instance member = part_at(it, index, &step);
