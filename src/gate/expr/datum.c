@@ -1,5 +1,6 @@
 #include "gate/expr/datum.h"
 
+#include "base/stack.h"
 #include "gate/expr/run.h"
 #include "model/show.h"
 
@@ -71,57 +72,6 @@ bool datum_find(expr_run *run, const datum *object, const datum *key, bool *is_f
     return true;
 }
 
-static bool take_pair(expr_run *run, const datum *a, const datum *b, size_t index, datum pair[2],
-                      bool *has_both)
-{
-    if (a->kind == DATUM_LIST)
-        return datum_item(run, a, index, &pair[0]) && datum_item(run, b, index, &pair[1]);
-    datum key;
-    return datum_item(run, a, index, &key) && datum_find(run, a, &key, has_both, &pair[0]) &&
-           datum_find(run, b, &key, has_both, &pair[1]);
-}
-
-static bool containers_equal(expr_run *run, const datum *a, const datum *b, bool *same)
-{
-    *same = a->count == b->count;
-    for (size_t i = 0; *same && i < a->count; i++) {
-        datum pair[2] = {0};
-        if (!take_pair(run, a, b, i, pair, same) ||
-            (*same && !datum_equals(run, &pair[0], &pair[1], same)))
-            return false;
-    }
-    return true;
-}
-
-bool datum_equals(expr_run *run, const datum *a, const datum *b, bool *same)
-{
-    *same = a->kind == b->kind;
-    if (!run_spend(run, 1))
-        return false;
-    switch (*same ? a->kind : DATUM_NULL) {
-    case DATUM_FLAG:
-        *same = a->flag == b->flag;
-        return true;
-    case DATUM_NUMBER:
-        *same = decimal_compare(a->number, b->number) == 0;
-        return true;
-    case DATUM_TEXT:
-        *same = span_equals(a->text, b->text);
-        return a->text.length != b->text.length || run_scan(run, a->text.length);
-    case DATUM_DATE:
-        *same = a->date.microseconds == b->date.microseconds;
-        return datum_check_zones(run, a->date, b->date);
-    case DATUM_DURATION:
-        *same = a->microseconds == b->microseconds;
-        return true;
-    case DATUM_LIST:
-    case DATUM_OBJECT:
-        return containers_equal(run, a, b, same);
-    default:
-        return true;
-    }
-}
-
 bool datum_to_date(expr_run *run, const datum *given, moment *date)
 {
     *date = given->kind == DATUM_DATE ? given->date : (moment){0};
@@ -135,7 +85,7 @@ bool datum_to_date(expr_run *run, const datum *given, moment *date)
                     datum_describe(given).text);
 }
 
-bool datum_check_zones(expr_run *run, moment a, moment b)
+OWN_FRAME bool datum_check_zones(expr_run *run, moment a, moment b)
 {
     return a.has_zone == b.has_zone ||
            run_fail(run, NULL,

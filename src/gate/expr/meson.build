@@ -3,6 +3,7 @@ gate_sources += files(
   'arithmetic.c',
   'comparison.c',
   'datum.c',
+  'datum_equality.c',
   'datum_show.c',
   'evaluate.c',
   'explain.c',
