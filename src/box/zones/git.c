@@ -1,5 +1,7 @@
 #include "box/zones/git.h"
 
+#include "base/memory.h"
+#include "base/stack.h"
 #include "base/system/file.h"
 #include "box/zones/runtime.h"
 #include "box/zones/walk.h"
@@ -32,7 +34,7 @@ static bool resolve_freezing_links(plan *reach, const char *base, const char *pa
     return false;
 }
 
-static bool may_hold(const char *folder, const char *name)
+OWN_FRAME static bool may_hold(const char *folder, const char *name)
 {
     return access(path_join(folder, name).text, F_OK) == 0 || errno == EACCES;
 }
@@ -53,7 +55,7 @@ static bool freeze_hook_target(void *context, const char *path, found_kind kind)
     return false;
 }
 
-static void freeze_controls(plan *reach, const char *git_folder)
+OWN_FRAME static void freeze_controls(plan *reach, const char *git_folder)
 {
     for (size_t i = 0; i < COUNT_OF(control_names); i++) {
         path_text control;
@@ -80,11 +82,29 @@ static bool freeze_if_git_folder(void *context, const char *path, found_kind kin
     return false;
 }
 
+OWN_FRAME static path_text *join_on_heap(const char *folder, const char *name)
+{
+    path_text *joined = memory_alloc(sizeof *joined);
+    if (joined)
+        *joined = path_join(folder, name);
+    return joined;
+}
+
+/* Git folders can lie inside one another hundreds deep, so no path is kept on the stack. */
+static void freeze_git_folders_in(plan *reach, const char *git_folder, const char *name)
+{
+    path_text *path = join_on_heap(git_folder, name);
+    if (path)
+        walk_folder_at(path, freeze_if_git_folder, reach);
+    reach->failed |= !path;
+    memory_free(path);
+}
+
 static void freeze_git_folder(plan *reach, const char *git_folder)
 {
     freeze_controls(reach, git_folder);
-    walk_folder(path_join(git_folder, "modules").text, freeze_if_git_folder, reach);
-    walk_folder(path_join(git_folder, "worktrees").text, freeze_if_git_folder, reach);
+    freeze_git_folders_in(reach, git_folder, "modules");
+    freeze_git_folders_in(reach, git_folder, "worktrees");
 }
 
 /* A `.git` that is a file names the real folder. Returns false if it is no such file. */

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 typedef struct {
-    path_text path;
+    path_text *path;
     walk_visitor visit;
     void *context;
 } walker;
@@ -32,8 +32,8 @@ static void walk_into(walker *w, int parent, const char *name, size_t depth);
 
 static bool visit_children(walker *w, DIR *folder, int descriptor, size_t depth)
 {
-    size_t length = strlen(w->path.text);
-    size_t room = sizeof w->path.text - length;
+    size_t length = strlen(w->path->text);
+    size_t room = sizeof w->path->text - length;
     for (;;) {
         errno = 0;
         const struct dirent *entry = readdir(folder);
@@ -41,12 +41,12 @@ static bool visit_children(walker *w, DIR *folder, int descriptor, size_t depth)
             return errno == 0;
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
-        bool fits = (size_t)snprintf(w->path.text + length, room, "%s%s", length > 1 ? "/" : "",
+        bool fits = (size_t)snprintf(w->path->text + length, room, "%s%s", length > 1 ? "/" : "",
                                      entry->d_name) < room;
         found_kind kind = kind_of(descriptor, entry);
-        if (fits && w->visit(w->context, w->path.text, kind) && kind == FOUND_FOLDER)
+        if (fits && w->visit(w->context, w->path->text, kind) && kind == FOUND_FOLDER)
             walk_into(w, descriptor, entry->d_name, depth + 1);
-        w->path.text[length] = '\0';
+        w->path->text[length] = '\0';
         if (!fits)
             return false;
     }
@@ -61,16 +61,21 @@ static void walk_into(walker *w, int parent, const char *name, size_t depth)
         descriptor >= 0 && depth < LIMIT_DEPTH && faccessat(descriptor, ".", X_OK, 0) == 0;
     DIR *folder = can_enter ? fdopendir(descriptor) : NULL;
     if (!folder || !visit_children(w, folder, descriptor, depth))
-        w->visit(w->context, w->path.text, FOUND_OPAQUE);
+        w->visit(w->context, w->path->text, FOUND_OPAQUE);
     if (folder)
         closedir(folder);
     else if (descriptor >= 0)
         close(descriptor);
 }
 
+void walk_folder_at(path_text *path, walk_visitor visit, void *context)
+{
+    walk_into(&(walker){path, visit, context}, AT_FDCWD, path->text, 0);
+}
+
 void walk_folder(const char *folder, walk_visitor visit, void *context)
 {
-    walker w = {.visit = visit, .context = context};
-    snprintf(w.path.text, sizeof w.path.text, "%s", folder);
-    walk_into(&w, AT_FDCWD, folder, 0);
+    path_text path;
+    snprintf(path.text, sizeof path.text, "%s", folder);
+    walk_folder_at(&path, visit, context);
 }

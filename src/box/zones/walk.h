@@ -15,3 +15,6 @@ typedef enum {
 typedef bool (*walk_visitor)(void *context, const char *path, found_kind kind);
 
 void walk_folder(const char *folder, walk_visitor visit, void *context);
+
+/* The same, but it builds the paths that it visits in `path`, and so needs little stack. */
+void walk_folder_at(path_text *path, walk_visitor visit, void *context);
