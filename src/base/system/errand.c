@@ -1,6 +1,7 @@
 #include "base/system/errand.h"
 
-#include <pthread.h>
+#include "base/system/thread.h"
+
 #include <stddef.h>
 
 static void *run(void *context)
@@ -13,7 +14,7 @@ static void *run(void *context)
 void errand_start(errand *self, void (*work)(void *context), void *context)
 {
     *self = (errand){.work = work, .context = context};
-    self->is_under_way = pthread_create(&self->thread, NULL, run, self) == 0;
+    self->is_under_way = thread_start(&self->thread, run, self);
     if (!self->is_under_way)
         work(context);
 }

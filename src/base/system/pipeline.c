@@ -3,12 +3,12 @@
 #include "base/system/pipeline.h"
 
 #include "base/arena.h"
+#include "base/system/thread.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
-enum { PLACES_PER_THREAD = 32, MOST_HELD_BYTES = 8 << 20, STACK_BYTES = 8 << 20 };
+enum { PLACES_PER_THREAD = 32, MOST_HELD_BYTES = 8 << 20 };
 
 typedef struct {
     bool is_ready;
@@ -91,16 +91,11 @@ static void *serve(void *context)
     return NULL;
 }
 
-/* The limits on nesting assume the usual stack of a main thread, and some systems give less. */
 static void serve_with_helpers(line *self, pthread_t *helpers, size_t wanted)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     size_t started = 0;
-    while (started < wanted && pthread_create(&helpers[started], &attributes, serve, self) == 0)
+    while (started < wanted && thread_start(&helpers[started], serve, self))
         started++;
-    pthread_attr_destroy(&attributes);
     serve(self);
     while (started)
         pthread_join(helpers[--started], NULL);
