@@ -15,6 +15,7 @@ unit_tests = [
   'position',
   'readers',
   'registry',
+  'stack',
 ]
 
 foreach name : unit_tests
@@ -24,6 +25,7 @@ foreach name : unit_tests
       'test_' + name,
       'test_@0@.c'.format(name),
       'harness.c',
+      name == 'stack' ? 'small_stack.c' : [],
       arena_source,
       c_args: name == 'command_allocation' ? '-DARENA_UNPOOLED' : [],
       objects: core_without_allocator,
