@@ -126,6 +126,7 @@ def test_misuse_is_an_error(arguments, expected):
     assert expected in result.err
 
 
+@pytest.mark.whole_command
 def test_the_example_in_each_help_works():
     shutil.copy(GOOD, "schedule.json")
     shutil.copy(EXAMPLES / "budget_good.csv", "budget.csv")

@@ -12,6 +12,7 @@ FACTS = facts_by_sample("budget/", "safety/")
 
 
 @pytest.mark.parametrize("name", [name for name, facts in FACTS.items() if "sum" in facts])
+@pytest.mark.whole_command
 def test_each_recorded_sum_is_exact(name):
     facts = FACTS[name]
     assert vetbox("init", "--from", sample(name)).err == ""

@@ -466,6 +466,7 @@ def test_a_trace_holds_the_workbook_itself():
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.whole_command
 def test_a_drafted_policy_reads_its_table_and_checks_the_total(spelling):
     path = file_of(SPELLINGS[spelling])
     drafted = vetbox("init", "--from", path)
@@ -474,6 +475,7 @@ def test_a_drafted_policy_reads_its_table_and_checks_the_total(spelling):
     assert "adds up to 25120.27, but total=25120.28" in report
 
 
+@pytest.mark.whole_command
 def test_a_draft_overwrites_nothing_and_says_what_it_could_not_settle():
     path = write("t.csv", "Größe,in,,Größe,2027,名前\na,b,c,d,3.000,e\n")
     write("policy.toml", "mine")

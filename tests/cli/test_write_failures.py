@@ -48,7 +48,13 @@ def with_room_for(size, *arguments):
 
 
 @pytest.mark.parametrize("make_output", [closed_pipe, full_device])
-@pytest.mark.parametrize("name", REPORTS | OTHERS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.whole_command if name == "check" else ())
+        for name in REPORTS | OTHERS
+    ],
+)
 def test_standard_output(name, make_output):
     arguments = (REPORTS | OTHERS)[name]
     assert vetbox(*arguments).code == 0
