@@ -7,9 +7,15 @@ export PYTHON
 tool := PATH="$(CURDIR)/.venv/bin:$$PATH"
 configure = $(tool) meson setup $(BUILD) --reconfigure $(OPTIONS) $(1) >$(BUILD)/setup.log \
 	|| { cat $(BUILD)/setup.log; exit 1; }
+pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: all demo test test-agents test-browser test-install test-threads sanitize \
-	fuzz stress test-builds lint format bench screenshot wheel install clean
+# The compiler cache knows a source by its path from the build folder. These lie beside $(BUILD),
+# not inside it, so that the paths are the same and nothing is compiled a second time.
+gate_build = $(BUILD)-gate
+boxless_build = $(BUILD)-without-box
+
+.PHONY: all demo test test-agents test-browser test-gate test-install test-threads \
+	test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
 
 all:
 	@scripts/setup build
@@ -21,10 +27,24 @@ demo: all
 	@scripts/demo $(BUILD)/vetbox
 
 test:
-	@scripts/setup build test peer
+	@scripts/setup build cache test peer
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) meson test -C $(BUILD) --print-errorlogs
-	$(tool) VETBOX_BUILD=$(BUILD) pytest --numprocesses=auto --maxprocesses=4
+	$(tool) $(call pytest,$(BUILD))
+
+# A test is the gate's if its file is in that list and it is not marked whole_command.
+test-gate:
+	@scripts/setup build cache test peer
+	@$(MAKE) --no-print-directory all BUILD=$(gate_build) OPTIONS="-Dgate_alone=true $(OPTIONS)"
+	$(tool) VETBOX_COMMAND=vetbox-gate $(call pytest,$(gate_build)) \
+		@tests/cli/gate_tests.txt -m "not whole_command"
+
+# Without the box, the gate must still work and `run` must refuse.
+test-without-box:
+	@scripts/setup build cache
+	@$(MAKE) --no-print-directory all BUILD=$(boxless_build) OPTIONS="-Dbox=disabled $(OPTIONS)"
+	scripts/demo $(boxless_build)/vetbox >/dev/null
+	$(boxless_build)/vetbox run -- true; test $$? = 125
 
 # The real Claude Code and Codex are a download of about 700 MB.
 test-agents: all
@@ -41,40 +61,53 @@ screenshot: all
 
 # Both build what is committed, not what is in the folder.
 test-install: wheel
-	scripts/try-install dist/*.whl "git+file://$(CURDIR)"
+	PIP_FLAGS="$(addprefix --config-settings=setup-args=,$(OPTIONS))" \
+		scripts/try-install dist/*.whl "git+file://$(CURDIR)"
+
+# Python has no sanitizer of its own, so it must load the runtime first, and must take each object
+# from malloc() for that to watch it. It frees little at exit, so leaks are left to the other tests.
+# A report goes straight to descriptor 2 as the process dies, so pytest must not capture that.
+sanitized_python = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=halt_on_error=1:exitcode=99:print_stacktrace=1 \
+	PYTEST_ADDOPTS="--capture=sys $$PYTEST_ADDOPTS"
 
 sanitize:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
-		OPTIONS="-Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true $(OPTIONS)"
+	@scripts/setup build cache test peer
+	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/sanitize \
+		OPTIONS="-Dtests=true -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true $(OPTIONS)"
+	$(tool) meson test -C $(BUILD)/sanitize --print-errorlogs
+	$(tool) $(call pytest,$(BUILD)/sanitize) tests/cli
+	$(tool) $(sanitized_python) $(call pytest,$(BUILD)/sanitize) tests/python
 
 test-threads:
-	@scripts/setup build test
+	@scripts/setup build cache test
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/threads \
 		OPTIONS="-Db_sanitize=thread -Doptimization=0 -Ddebug=true $(OPTIONS)"
 	$(tool) VETBOX_BUILD=$(BUILD)/threads pytest tests/cli/test_jobs.py
 
 # FUZZ goes to fuzz/run.py, as in FUZZ="--seconds 60 json toml".
 fuzz:
-	@scripts/setup build fuzz
-	@CC=clang $(MAKE) --no-print-directory all BUILD=$(BUILD)/fuzz OPTIONS="-Dfuzz=true \
+	@scripts/setup build cache fuzz
+	@CC="ccache clang" $(MAKE) --no-print-directory all BUILD=$(BUILD)/fuzz OPTIONS="-Dfuzz=true \
 		-Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true $(OPTIONS)"
 	$(tool) python3 fuzz/run.py $(BUILD)/fuzz $(FUZZ)
 
 stress:
-	@scripts/setup build test
+	@scripts/setup build cache test
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) VETBOX_STRESS=1 meson test -C $(BUILD) --print-errorlogs -t 10 command_allocation
 	$(tool) VETBOX_BUILD=$(BUILD) pytest tests/stress/test_shapes.py
 
 test-builds:
-	@scripts/setup build test compilers
+	@scripts/setup build cache test compilers
 	@for compiler in gcc clang; do for level in 0 2; do \
-		CC=$$compiler $(MAKE) --no-print-directory all BUILD=$(BUILD)/compared/$$compiler-O$$level \
+		CC="ccache $$compiler" $(MAKE) --no-print-directory all \
+			BUILD=$(BUILD)/compared/$$compiler-O$$level \
 			OPTIONS="-Doptimization=$$level -Dwerror=true $(OPTIONS)" || exit; done; done
 	$(tool) VETBOX_BUILD=$(BUILD)/compared pytest tests/stress/test_builds.py
 
 lint:
-	@scripts/setup build test lint
+	@scripts/setup build cache test lint
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) scripts/lint $(BUILD)
 
@@ -83,7 +116,7 @@ format:
 	$(tool) scripts/lint --fix
 
 bench:
-	@scripts/setup build test peer bench
+	@scripts/setup build cache test peer bench
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) python3 bench/peers.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/batch.py $(BUILD)/vetbox
@@ -97,9 +130,9 @@ bench:
 
 # The repair finds the oldest C library that the wheel works with, and names it so.
 wheel:
-	@scripts/setup wheel
+	@scripts/setup cache wheel
 	rm -rf dist $(BUILD)/wheel
-	$(tool) python3 -m build --outdir $(BUILD)/wheel -Csetup-args=-Dportable=true
+	$(tool) python3 -m build --outdir $(BUILD)/wheel $(addprefix -Csetup-args=,-Dportable=true $(OPTIONS))
 	$(tool) auditwheel repair --wheel-dir dist $(BUILD)/wheel/*.whl
 	mv $(BUILD)/wheel/*.tar.gz dist
 
@@ -108,4 +141,4 @@ install: all
 	$(tool) meson install -C $(BUILD) --quiet
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(gate_build) $(boxless_build)

@@ -17,7 +17,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # A sanitizer's usual exit code, 1, could be taken for a failing verdict.
-os.environ["ASAN_OPTIONS"] = "exitcode=99"
+os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":exitcode=99"
 os.environ["TSAN_OPTIONS"] = "halt_on_error=1:exitcode=99"
 os.environ["UBSAN_OPTIONS"] = "halt_on_error=1:exitcode=99:print_stacktrace=1"
 

@@ -5,11 +5,11 @@ import signal
 import sys
 
 import pytest
-from support import BUILD
+from support import BUILD, SANITIZER_FLAGS
 
 # An extension that was built with a sanitizer loads only after that sanitizer's own library.
-if "-fsanitize" in (BUILD / "compile_commands.json").read_text() and "LD_PRELOAD" not in os.environ:
-    collect_ignore_glob = ["test_*.py"]
+if SANITIZER_FLAGS and "LD_PRELOAD" not in os.environ:
+    raise pytest.UsageError("preload the sanitizer's runtime, as `make sanitize` does")
 sys.path.insert(0, str(BUILD / "python"))
 
 
