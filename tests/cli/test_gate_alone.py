@@ -53,8 +53,8 @@ def plain_name(symbol):
 
 def symbols(*arguments):
     listing = subprocess.check_output(["nm", "--format=just-symbols", *arguments], text=True)
-    found = {plain_name(line) for line in listing.split() if not line.endswith(":")}
-    return {name for name in found if not NOT_OF_THE_C_LIBRARY.match(name)}
+    found = [line for line in listing.split() if not line.endswith(":")]
+    return {plain_name(each) for each in found if not NOT_OF_THE_C_LIBRARY.match(each)}
 
 
 def test_its_own_code_uses_only_standard_functions():

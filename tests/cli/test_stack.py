@@ -6,7 +6,7 @@ import signal
 
 import pytest
 from caps import is_sanitized
-from support import heading, rule, vetbox, write
+from support import FORMATS, heading, rule, vetbox, write
 
 # In KiB. The last two lie on either side of the least limit at which the command stays where it is.
 LIMITS = [32, 128, 1024, 6140, 6144]
@@ -56,6 +56,13 @@ def test_each_job_of_a_batch_reaches_the_limit_of_schemas(kib):
     ] * 8
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_report_names_the_deepest_value(name):
+    document = write("d.json", nested(256, '"innermost"'))
+    result = under(128, "validate", document, "--policy", recursive_schema(1), "--format", name)
+    assert (result.code, "innermost" in result.out) == (1, True)
+
+
 def test_a_long_trace_is_written_and_replayed():
     """Such a trace is sealed and read on further threads."""
     policy = write("p.toml", heading() + rule("required", scope="[]", fields=["a"]))
@@ -90,6 +97,9 @@ def test_a_deep_shell_line_is_judged(site, kib):
 
 @pytest.mark.whole_command
 def test_a_boxed_program_inherits_the_same_limits_and_signals(world):
+    if is_sanitized():
+        pytest.skip("on a signal stack, the sanitizer asks for a thread id that clone() left stale")
+
     def shun_a_signal():
         signal.signal(signal.SIGURG, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGURG])

@@ -3,6 +3,7 @@
 #include "harness.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #ifndef __has_feature
@@ -45,7 +46,8 @@ size_t run_on_stack(size_t size, void (*work)(void *context), void *context)
     size *= is_sanitized ? SANITIZED_SCALE : 1;
     char *guard =
         mmap(NULL, GUARD_BYTES + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_true(guard != MAP_FAILED);
+    if (guard == MAP_FAILED)
+        abort();
     assert_int_equal(mprotect(guard, GUARD_BYTES, PROT_NONE), 0);
     char *stack = guard + GUARD_BYTES;
 

@@ -30,7 +30,8 @@ static size_t text_count;
 
 static buffer *new_text(void)
 {
-    assert_true(text_count < COUNT_OF(texts));
+    if (text_count == COUNT_OF(texts))
+        abort();
     return &texts[text_count++];
 }
 
@@ -77,12 +78,17 @@ static int tear_down(void **state)
     return harness_tear_down(state);
 }
 
+static void print_use(const char *title, size_t used)
+{
+    if (!is_sanitized)
+        print_message("%5zu KiB  %s\n", used / 1024, title);
+}
+
 /* A fifth of the stated size must stay unused, as a margin for other compilers and processors. */
 static void run_within_bound(const char *title, void (*work)(void *context), void *context)
 {
     size_t used = run_on_stack((size_t)LIMIT_STACK_BYTES, work, context);
-    if (!is_sanitized)
-        print_message("%5zu KiB  %s\n", used / 1024, title);
+    print_use(title, used);
     assert_true(used <= (size_t)LIMIT_STACK_BYTES / 5 * 4);
 }
 
@@ -348,11 +354,11 @@ static void an_everyday_recursive_schema_needs_little(void **state)
     judgement job =
         by_schema("{\"type\":[\"object\",\"integer\"],\"properties\":{\"a\":{\"$ref\":\"#\"}}}",
                   nested(120, "{\"a\":", "1", "}"));
-    print_message("%5zu KiB  120 levels\n", run_on_stack(128 << 10, validate, &job) / 1024);
+    print_use("120 levels", run_on_stack(128 << 10, validate, &job));
     assert_int_equal(job.verdict, VETBOX_VERDICT_PASS);
 }
 
-/* Files. Each is made in the test's own folder, and noted so that it can be removed. */
+/* Files, which are made in the test's own folder. */
 
 static const char *in_folder(const char *name)
 {
@@ -365,9 +371,8 @@ static const char *in_folder(const char *name)
 static void write_file(const char *name, const char *contents)
 {
     FILE *file = fopen(in_folder(name), "w");
-    assert_non_null(file);
-    assert_true(fputs(contents, file) >= 0);
-    assert_int_equal(fclose(file), 0);
+    bool is_written = file && fputs(contents, file) >= 0;
+    assert_true(file && fclose(file) == 0 && is_written);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
