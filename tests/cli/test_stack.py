@@ -57,10 +57,10 @@ def test_each_job_of_a_batch_reaches_the_limit_of_schemas(kib):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_each_report_names_the_deepest_value(name):
-    document = write("d.json", nested(256, '"innermost"'))
-    result = under(128, "validate", document, "--policy", recursive_schema(1), "--format", name)
-    assert (result.code, "innermost" in result.out) == (1, True)
+def test_each_report_of_the_deepest_document_is_as_usual(name):
+    line = "validate", write("d.json", nested(256, "null")), "--policy", recursive_schema(1)
+    result = under(128, *line, "--format", name)
+    assert (result.code, result) == (1, vetbox(*line, "--format", name))
 
 
 def test_a_long_trace_is_written_and_replayed():
