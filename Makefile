@@ -32,7 +32,7 @@ test:
 	$(tool) meson test -C $(BUILD) --print-errorlogs
 	$(tool) $(call pytest,$(BUILD))
 
-# A test is the gate's if its file is in that list and it is not marked whole_command.
+# A test is the gate's if its file is in that list, it makes no box and it is not marked whole_command.
 test-gate:
 	@scripts/setup build cache test peer
 	@$(MAKE) --no-print-directory all BUILD=$(gate_build) OPTIONS="-Dgate_alone=true $(OPTIONS)"

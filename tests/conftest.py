@@ -22,6 +22,12 @@ os.environ["TSAN_OPTIONS"] = "halt_on_error=1:exitcode=99"
 os.environ["UBSAN_OPTIONS"] = "halt_on_error=1:exitcode=99:print_stacktrace=1"
 
 
+def pytest_itemcollected(item):
+    """A test that makes a box needs more than vetbox-gate, so it need not say so itself."""
+    if "can_confine" in item.fixturenames:
+        item.add_marker(pytest.mark.whole_command)
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -95,7 +95,6 @@ def test_a_deep_shell_line_is_judged(site, kib):
     assert (allowed, "Not in agent territory" in reason) == (False, True)
 
 
-@pytest.mark.whole_command
 def test_a_boxed_program_inherits_the_same_limits_and_signals(world):
     if is_sanitized():
         pytest.skip("on a signal stack, the sanitizer asks for a thread id that clone() left stale")
