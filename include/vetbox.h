@@ -31,6 +31,11 @@ extern "C" {
 #define VETBOX_LIMIT_DEPTH 256
 #define VETBOX_LIMIT_DOCUMENT_BYTES (1 << 30)
 
+/* The most stack that one call uses, whatever its input, besides what plugins use. A main thread
+ * usually has more. Give any other thread that calls the library this much on top of its own needs.
+ */
+#define VETBOX_STACK_BYTES (3 << 20)
+
 /* The version of the library that is running, which may be later than the header's. */
 VETBOX_API const char *vetbox_version_get(void);
 

@@ -1,11 +1,12 @@
 #include "api/handles.h"
 
 #include "base/memory.h"
+#include "base/stack.h"
 #include "gate/policy/builtins.h"
 
 #include <stdio.h>
 
-_Static_assert(VETBOX_LIMIT_DEPTH == LIMIT_DEPTH &&
+_Static_assert(VETBOX_STACK_BYTES == LIMIT_STACK_BYTES && VETBOX_LIMIT_DEPTH == LIMIT_DEPTH &&
                    VETBOX_LIMIT_DOCUMENT_BYTES == LIMIT_DOCUMENT_BYTES,
                "the header states the limits that hold");
 

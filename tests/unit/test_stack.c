@@ -5,7 +5,6 @@
 
 #include "base/buffer.h"
 #include "base/limits.h"
-#include "base/stack.h"
 #include "vetbox.h"
 
 #include <ftw.h>
@@ -87,9 +86,9 @@ static void print_use(const char *title, size_t used)
 /* A fifth of the stated size must stay unused, as a margin for other compilers and processors. */
 static void run_within_bound(const char *title, void (*work)(void *context), void *context)
 {
-    size_t used = run_on_stack((size_t)LIMIT_STACK_BYTES, work, context);
+    size_t used = run_on_stack((size_t)VETBOX_STACK_BYTES, work, context);
     print_use(title, used);
-    assert_true(used <= (size_t)LIMIT_STACK_BYTES / 5 * 4);
+    assert_true(used <= (size_t)VETBOX_STACK_BYTES / 5 * 4);
 }
 
 /* The gate */
