@@ -1,4 +1,8 @@
 #include "gate/schedule/audit.h"
+
+#include "gate/schedule/audit_links.h"
+#include "gate/schedule/from_tree.h"
+#include "gate/schedule/tree_fields.h"
 #include "model/show.h"
 
 #include <inttypes.h>
@@ -18,127 +22,164 @@ static const audit_rule too_long = {3, SEVERITY_WARN};
 typedef struct {
     audit *context;
     const param *params;
-    id_index by_id;
-    bool ids_repeat;
+    schedule *model;
     link_audit typed_links;
-} schedule;
+    bool has_audited_details, is_out_of_memory;
+} schedule_audit;
 
-static void read_task(const schedule *plan, const value *item, task *own)
+static void report_flaw(audit *context, audit_place place, schedule_flaw flaw)
 {
-    *own = (task){
-        .id = value_get(item, SPAN("id")),
-        .links = value_get(item, SPAN("depends_on")),
-        .start = task_date_under(item, SPAN("start")),
-        .end = task_date_under(item, SPAN("end")),
-    };
-    size_t count = value_is(own->links, VALUE_LIST) ? value_length(own->links) : 0;
-    for (size_t i = 0; i < count && i < REMEMBERED_LINKS; i++)
-        own->earlier[i] = id_index_get(&plan->by_id, link_id(value_item(own->links, i)));
+    audit_wrong_type(context, place, flaw.name, flaw.found, flaw.expected);
 }
 
-static bool index_tasks(schedule *plan, const value *list, task *tasks)
+static void audit_date(audit *context, audit_place place, const char *key, schedule_date date)
 {
-    if (!hash_map_init(&plan->by_id.by_text, &plan->context->scratch, value_length(list)))
-        return false;
-    for (size_t i = 0; i < value_length(list); i++) {
-        read_task(plan, value_item_in_turn(list, i), &tasks[i]);
-        if (!value_is_id(tasks[i].id))
-            continue;
-        const void **slot = id_index_slot(&plan->by_id, tasks[i].id);
-        if (!slot)
-            return false;
-        const task *before = *slot;
-        plan->ids_repeat |= before != NULL;
-        if (before)
-            tasks[i].namesake = before->id->kind == tasks[i].id->kind ? before->namesake : before;
-        *slot = &tasks[i]; /* where ids repeat, the last task's dates count */
+    if (date_form_of(date) == DATE_MALFORMED)
+        report_flaw(context, place, flaw_of_date(key, value_get(place.node, span_of(key))));
+}
+
+static void report_setting_flaw(audit *context, const schedule_flaw *flaw)
+{
+    if (!flaw->list) {
+        report_flaw(context, (audit_place){context->root, NULL}, *flaw);
+        return;
     }
-    return true;
+    trail to_list = {.key = span_of(flaw->list)};
+    trail to_entry = {.parent = &to_list, .index = flaw->index};
+    const value *entry = value_item(value_get(context->root, to_list.key), flaw->index);
+    report_flaw(context, (audit_place){entry, &to_entry}, *flaw);
 }
 
-static const task *find_needed(const schedule *plan, const task *own, size_t link)
+typedef void (*task_auditor)(schedule_audit *in, audit_place place, const schedule_task *task);
+
+static inline void audit_each_task(schedule_audit *in, task_auditor audit_one)
 {
-    if (link < REMEMBERED_LINKS && own->earlier[link] && !plan->ids_repeat)
-        return own->earlier[link];
-    /* `unique` lets the ids 1 and "1" stand together, so neither may hide the other's dates. */
-    const value *id = link_id(value_item(own->links, link));
-    const task *last = id_index_get(&plan->by_id, id);
-    return last && last->namesake && last->id->kind != id->kind ? last->namesake : last;
+    trail to_list = {.key = SPAN("tasks")};
+    trail to_task = {.parent = &to_list};
+    for (size_t i = 0; i < in->model->task_count; i++) {
+        const schedule_task *task = &in->model->tasks[i];
+        if (!task->node)
+            continue;
+        audit_one(in, (audit_place){task->node, &to_task}, task);
+        to_task.index++;
+    }
 }
 
-static void audit_types(schedule *plan, audit_place place, const task *own)
+static void audit_actual_dates(schedule_audit *in, audit_place place, const schedule_task *task)
 {
-    if (own->id && value_is_container(own->id))
-        audit_wrong_type(plan->context, place, "id", own->id, "text or a number");
-    task_date_audit(plan->context, place, "start", own->start);
-    task_date_audit(plan->context, place, "end", own->end);
+    audit_date(in->context, place, "actual_start", task->details->actual.start);
+    audit_date(in->context, place, "actual_end", task->details->actual.end);
 }
 
-/* Gives an error for `rule` if the dates are there but cannot be compared. */
-static bool can_compare(schedule *plan, audit_rule rule, audit_place place, const task_date *start,
-                        const task_date *end)
+/* Calendars, projects and actual dates matter only to typed links, so they are audited at the
+ * first of those. A schedule of plain links may use their keys for anything. */
+static void audit_details(schedule_audit *in)
 {
-    if (!start->when.is_valid || !end->when.is_valid)
+    audit *context = in->context;
+    in->has_audited_details = true;
+    in->is_out_of_memory = !context->document->schedule &&
+                           !schedule_details_from_tree(in->model, context->root, &context->work);
+    if (in->is_out_of_memory)
+        return;
+    for (const schedule_flaw *flaw = in->model->first_flaw; flaw; flaw = flaw->next)
+        report_setting_flaw(context, flaw);
+    audit_each_task(in, audit_actual_dates);
+}
+
+static void audit_typed_link(schedule_audit *in, audit_place place, const schedule_task *task,
+                             const schedule_link *link)
+{
+    bool has_predecessor = link_predecessor(in->model, link) != NULL;
+    if (has_predecessor && !in->has_audited_details)
+        audit_details(in);
+    if (in->is_out_of_memory)
+        return;
+    if (has_predecessor && link->form == LINK_FLAWED)
+        report_flaw(in->context, place, *link->flaw);
+    else
+        link_audit_judge(&in->typed_links, place, task, link);
+}
+
+/* Whether the start of one task and the end of another, or of the same, can be compared. Gives an
+ * error for `rule` if the dates are there but cannot be. */
+static bool can_compare(audit *context, audit_rule rule, audit_place place,
+                        const schedule_task *starting, const schedule_task *ending)
+{
+    if (!date_is_valid(starting->start) || !date_is_valid(ending->end))
         return false;
-    if (start->when.has_zone == end->when.has_zone)
+    if (date_has_zone(starting->start) == date_has_zone(ending->end))
         return true;
-    audit_error(plan->context, rule, place, start->when.has_zone ? end->written : start->written,
+    const value *start = task_origin(starting, "start");
+    const value *end = task_origin(ending, "end");
+    audit_error(context, rule, place, date_has_zone(starting->start) ? end : start,
                 "only one of start=%s and end=%s has a time zone; give all dates one, or none",
-                value_show_bare(start->written).text, value_show_bare(end->written).text);
+                value_show_bare(start).text, value_show_bare(end).text);
     return false;
 }
 
-static void audit_dependency(schedule *plan, audit_place place, const task *own, size_t index)
+static void audit_plain_link(audit *context, audit_place place, const schedule_task *task,
+                             const value *entry, const schedule_task *needed)
 {
-    const value *link = value_item(own->links, index);
-    const task *needed = find_needed(plan, own, index);
-    const value *id = link_id(link);
-    plan->context->stream->link = link;
-    if (!id || value_is_container(id))
-        audit_wrong_type(plan->context, place, "an entry of depends_on", link,
-                         id == link ? "a task's id" : "an object with a task's id under id");
-    else if (id != link && (needed || value_is(value_get(link, SPAN("external")), VALUE_TRUE)))
-        link_audit_judge(&plan->typed_links, place, own, link, needed);
-    else if (!needed)
-        audit_report(plan->context, unknown_dependency, place, link,
-                     "task %s depends on unknown task %s", value_show(own->id).text,
-                     value_show(id).text);
-    else if (can_compare(plan, starts_too_early, place, &own->start, &needed->end) &&
-             own->start.when.microseconds < needed->end.when.microseconds)
-        audit_report(plan->context, starts_too_early, place, own->start.written,
-                     "task %s starts on %s, but needs %s, which ends on %s",
-                     value_show(own->id).text, value_show_bare(own->start.written).text,
-                     value_show(link).text, value_show_bare(needed->end.written).text);
-    plan->context->stream->link = NULL;
-}
-
-static void audit_dependencies(schedule *plan, audit_place place, const task *own)
-{
-    const value *links = own->links;
-    if (value_is(links, VALUE_LIST))
-        for (size_t i = 0; i < value_length(links); i++)
-            audit_dependency(plan, place, own, i);
-    else if (!value_is_absent_or_null(links))
-        audit_wrong_type(plan->context, place, "depends_on", links, "a list of ids");
-}
-
-/* These last as long as the work that they stand for. */
-static bool spans_other_tasks(const value *item)
-{
-    const value *type = value_get(item, SPAN("type"));
-    return value_is_text(type, "summary") || value_is_text(type, "level_of_effort");
-}
-
-static void audit_length(schedule *plan, audit_place place, const task *own)
-{
-    if (!can_compare(plan, too_long, place, &own->start, &own->end))
+    if (!can_compare(context, starts_too_early, place, task, needed) ||
+        date_moment(task->start).microseconds >= date_moment(needed->end).microseconds)
         return;
-    const param *limit = &plan->params[MAX_TASK_DAYS];
-    int64_t days = moment_days_between(own->start.when, own->end.when);
-    if (decimal_compare(decimal_of(days), limit->number) > 0 && !spans_other_tasks(place.node))
-        audit_report(plan->context, too_long, place, own->end.written,
+    const value *start = task_origin(task, "start");
+    audit_report(context, starts_too_early, place, start,
+                 "task %s starts on %s, but needs %s, which ends on %s", value_show(task->id).text,
+                 value_show_bare(start).text, value_show(entry).text,
+                 value_show_bare(task_origin(needed, "end")).text);
+}
+
+static void audit_link(schedule_audit *in, audit_place place, const schedule_task *task,
+                       const schedule_link *link)
+{
+    audit *context = in->context;
+    const value *entry = link_origin(task, link);
+    const schedule_task *needed = link_predecessor(in->model, link);
+    context->stream->link = entry;
+    if (link->form == LINK_WITHOUT_ID)
+        audit_wrong_type(context, place, "an entry of depends_on", entry,
+                         entry->kind == VALUE_OBJECT ? "an object with a task's id under id"
+                                                     : "a task's id");
+    else if (!needed && !link->is_external)
+        audit_report(context, unknown_dependency, place, entry,
+                     "task %s depends on unknown task %s", value_show(task->id).text,
+                     value_show(link_id(entry)).text);
+    else if (link->form == LINK_PLAIN)
+        audit_plain_link(context, place, task, entry, needed);
+    else
+        audit_typed_link(in, place, task, link);
+    context->stream->link = NULL;
+}
+
+static void audit_length(schedule_audit *in, audit_place place, const schedule_task *task)
+{
+    if (!can_compare(in->context, too_long, place, task, task))
+        return;
+    /* These last as long as the work that they stand for. */
+    if (task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT)
+        return;
+    const param *limit = &in->params[MAX_TASK_DAYS];
+    int64_t days = moment_days_between(date_moment(task->start), date_moment(task->end));
+    if (decimal_compare(decimal_of(days), limit->number) > 0)
+        audit_report(in->context, too_long, place, task_origin(task, "end"),
                      "task %s lasts %" PRId64 " days, more than the limit of %s",
-                     value_show(own->id).text, days, value_show(limit->given).text);
+                     value_show(task->id).text, days, value_show(limit->given).text);
+}
+
+static void audit_task(schedule_audit *in, audit_place place, const schedule_task *task)
+{
+    if (task->is_malformed)
+        audit_wrong_type(in->context, place, "this task", task->node, "an object");
+    if (task->has_malformed_id)
+        audit_wrong_type(in->context, place, "id", task->id, "text or a number");
+    audit_date(in->context, place, "start", task->start);
+    audit_date(in->context, place, "end", task->end);
+    if (task->has_malformed_links)
+        audit_wrong_type(in->context, place, "depends_on", task->depends_on, "a list of ids");
+    for (size_t i = 0; i < task->link_count; i++)
+        audit_link(in, place, task, &task->links[i]);
+    audit_length(in, place, task);
 }
 
 static bool run(const value *root, const param *params, audit *context)
@@ -146,28 +187,16 @@ static bool run(const value *root, const param *params, audit *context)
     const value *list = audit_list(context, root, "tasks");
     if (!list)
         return true;
-    schedule plan = {.context = context, .params = params, .by_id.work = &context->work};
-    task *tasks = arena_alloc(&context->scratch, value_length(list) * sizeof *tasks);
-    if (!tasks || !index_tasks(&plan, list, tasks))
+    schedule *exported = context->document->schedule;
+    schedule imported = {.pool = &context->scratch};
+    task_index index;
+    if (!exported && !schedule_from_tree(&imported, list, &index, &context->work))
         return false;
-    plan.typed_links = (link_audit){
-        .context = context,
-        .root = root,
-        .list = list,
-        .tasks = tasks,
-        .allows_excuses = params[EXCUSES].flag,
-    };
-    trail to_list = {.key = SPAN("tasks")};
-    for (trail to_task = {.parent = &to_list}; to_task.index < value_length(list);
-         to_task.index++) {
-        audit_place place = {value_item_in_turn(list, to_task.index), &to_task};
-        if (place.node->kind != VALUE_OBJECT)
-            audit_wrong_type(context, place, "this task", place.node, "an object");
-        audit_types(&plan, place, &tasks[to_task.index]);
-        audit_dependencies(&plan, place, &tasks[to_task.index]);
-        audit_length(&plan, place, &tasks[to_task.index]);
-    }
-    return link_audit_finish(&plan.typed_links);
+    schedule_audit in = {context, params, .model = exported ? exported : &imported};
+    in.typed_links = (link_audit){context, in.model, .allows_excuses = params[EXCUSES].flag};
+    audit_each_task(&in, audit_task);
+    link_audit_finish(&in.typed_links);
+    return !in.is_out_of_memory;
 }
 
 const auditor_spec schedule_auditor = {

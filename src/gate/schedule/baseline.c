@@ -1,98 +1,123 @@
 #include "gate/schedule/baseline.h"
 
 #include "formats/builder.h"
-#include "model/id.h"
+#include "gate/schedule/from_tree.h"
 #include "model/show.h"
 
 typedef struct {
-    id_index agreed;
+    task_index agreed; /* the tasks of the baseline */
     tree_builder out;
-    buffer names;
+    buffer work, names;
     listing unmatched;
-    size_t first_unmatched;
+    size_t first_unmatched; /* its offset */
 } baseline_merger;
 
-static bool index_tasks(id_index *index, const value *tasks, arena *pool, fault *error)
+static bool import_baseline(baseline_merger *in, const value *root, arena *scratch, fault *error)
 {
-    if (!value_is(tasks, VALUE_LIST))
+    const value *list = value_get(root, SPAN("tasks"));
+    schedule agreed = {.pool = scratch};
+    if (!value_is(list, VALUE_LIST))
         return fault_set(error, "the baseline is no schedule: it has no list of tasks");
-    if (!hash_map_init(&index->by_text, pool, value_length(tasks)))
+    if (!schedule_from_tree(&agreed, list, &in->agreed, &in->work))
         return fault_out_of_memory(error);
-    for (size_t i = 0; i < value_length(tasks); i++) {
-        const value *id = value_get(value_item(tasks, i), SPAN("id"));
-        if (!value_is_id(id))
+    for (size_t i = 0; i < agreed.task_count; i++) {
+        const schedule_task *task = &agreed.tasks[i];
+        if (!value_is_id(task->id))
             return fault_set(error, "task number %zu of the baseline has no id", i + 1);
-        const void **slot = id_index_slot(index, id);
-        if (!slot)
-            return fault_out_of_memory(error);
-        if (*slot)
+        if (task == in->agreed.first_repeat)
             return fault_set(error, "two tasks of the baseline have the id %s",
-                             value_show(id).text);
-        *slot = value_item(tasks, i);
+                             value_show(task->id).text);
     }
     return true;
 }
 
-/* The date gets the task's offset, since its own is into the other file. */
-static void put_date(tree_builder *out, span key, const value *date)
+static const schedule_task *find_agreed(baseline_merger *in, const schedule_task *task)
+{
+    const schedule_task *agreed = task_index_find(&in->agreed, task->id);
+    if (!agreed && in->unmatched.count == 0)
+        in->first_unmatched = task->node->offset;
+    if (!agreed && listing_next(&in->unmatched))
+        buffer_add_string(&in->names, value_show_bare(task->id).text);
+    return agreed;
+}
+
+/* The date is spelt as the baseline has it, but gets the task's offset, since its own is into the
+ * other file. */
+static void put_agreed_date(tree_builder *out, span key, const value *date)
 {
     if (value_is(date, VALUE_TEXT))
         builder_put(out, key, builder_text(out, value_span(date)));
 }
 
-static value with_baseline(baseline_merger *in, const value *task)
+/* Returns the task's new node. */
+static value merge_task(baseline_merger *in, schedule_task *task)
 {
-    const value *id = value_get(task, SPAN("id"));
-    const value *agreed = id_index_get(&in->agreed, id);
-    if (!agreed && in->unmatched.count == 0)
-        in->first_unmatched = task->offset;
-    if (!agreed && listing_next(&in->unmatched))
-        buffer_add_string(&in->names, value_show_bare(id).text);
-    in->out.offset = task->offset;
+    const schedule_task *agreed = find_agreed(in, task);
+    task->details->baseline = (schedule_dates){0};
+    in->out.offset = task->node->offset;
     size_t mark = builder_open(&in->out);
-    builder_put_members(&in->out, task, (const char *[]){"baseline_start", "baseline_end", NULL});
-    put_date(&in->out, SPAN("baseline_start"), value_get(agreed, SPAN("start")));
-    put_date(&in->out, SPAN("baseline_end"), value_get(agreed, SPAN("end")));
+    builder_put_members(&in->out, task->node,
+                        (const char *[]){"baseline_start", "baseline_end", NULL});
+    if (agreed) {
+        task->details->baseline = (schedule_dates){agreed->start, agreed->end};
+        put_agreed_date(&in->out, SPAN("baseline_start"), task_origin(agreed, "start"));
+        put_agreed_date(&in->out, SPAN("baseline_end"), task_origin(agreed, "end"));
+    }
     return builder_close_object(&in->out, mark);
 }
 
-static value rebuild(baseline_merger *in, const value *root, const value *tasks)
+/* Returns the new root. */
+static value merge_tasks(baseline_merger *in, schedule *model, const value *root)
 {
     size_t object = builder_open(&in->out);
     builder_put_members(&in->out, root, (const char *[]){"tasks", NULL});
     size_t list = builder_open(&in->out);
-    for (size_t i = 0; i < value_length(tasks); i++)
-        builder_add(&in->out, with_baseline(in, value_item(tasks, i)));
+    for (size_t i = 0; i < model->task_count; i++)
+        if (model->tasks[i].node)
+            builder_add(&in->out, merge_task(in, &model->tasks[i]));
     in->out.offset = root->offset;
     builder_put(&in->out, SPAN("tasks"), builder_close_list(&in->out, list));
     return builder_close_object(&in->out, object);
 }
 
-static bool report_unmatched(baseline_merger *in, size_t task_count, reading *plan, fault *error)
+static bool report_unmatched(baseline_merger *in, reading *document, fault *error)
 {
     if (in->unmatched.count == 0)
         return true;
     listing_finish(&in->unmatched);
-    if (in->unmatched.count == task_count)
+    if (in->unmatched.count == value_length(value_get(&document->root, SPAN("tasks"))))
         return fault_set(error, "no task's id is in the baseline; is it that of another project?");
-    return reading_add_note(plan, in->out.pool, NOTE_NOT_IN_BASELINE, in->first_unmatched,
+    return reading_add_note(document, in->out.pool, NOTE_NOT_IN_BASELINE, in->first_unmatched,
                             "tasks that are not in the baseline: %s", buffer_string(&in->names)) ||
            fault_out_of_memory(error);
 }
 
-bool schedule_take_baseline(reading *plan, const value *baseline, arena *pool, fault *error)
+static void attach_again(schedule *model, const value *root)
 {
-    buffer work = {0};
-    baseline_merger in = {.agreed.work = &work, .out.pool = pool};
+    const value *list = value_get(root, SPAN("tasks"));
+    for (size_t i = 0, listed = 0; i < model->task_count; i++)
+        if (model->tasks[i].node)
+            task_attach(&model->tasks[i], value_item(list, listed++));
+}
+
+bool schedule_take_baseline(reading *document, const value *baseline, arena *pool, fault *error)
+{
+    arena scratch = {0};
+    baseline_merger in = {.out.pool = pool};
     in.unmatched = (listing){.out = &in.names, .separator = ", "};
-    const value *tasks = value_get(&plan->root, SPAN("tasks"));
-    bool ok = index_tasks(&in.agreed, value_get(baseline, SPAN("tasks")), pool, error);
+    value merged = document->root;
+    bool ok = import_baseline(&in, baseline, &scratch, error);
     if (ok) {
-        plan->root = rebuild(&in, &plan->root, tasks);
-        ok = report_unmatched(&in, value_length(tasks), plan, error);
+        merged = merge_tasks(&in, document->schedule, &document->root);
+        ok = report_unmatched(&in, document, error);
     }
-    in.out.failed |= work.failed || in.names.failed;
-    buffer_free(&work);
+    in.out.failed |= in.work.failed || in.names.failed;
+    buffer_free(&in.work);
     buffer_free(&in.names);
-    return builder_finish(&in.out, error) && ok;
+    arena_free(&scratch);
+    if (!builder_finish(&in.out, error) || !ok)
+        return false;
+    document->root = merged;
+    attach_again(document->schedule, &document->root);
+    return true;
 }

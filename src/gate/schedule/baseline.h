@@ -3,6 +3,7 @@
 
 #include "model/reading.h"
 
-/* Gives each task of `plan` the start and end of the task with its id in `baseline`, in place of
- * any baseline that it had. The result lives in `pool` and points into both trees. */
-bool schedule_take_baseline(reading *plan, const value *baseline, arena *pool, fault *error);
+/* Gives each task of `document`, which must be an export, the start and end of the task with its id
+ * in `baseline`, in place of any baseline that it had. Both its model and its tree get them. The
+ * new tree lives in `pool` and points into the old one and into `baseline`. */
+bool schedule_take_baseline(reading *document, const value *baseline, arena *pool, fault *error);

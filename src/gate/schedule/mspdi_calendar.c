@@ -38,14 +38,14 @@ static bool read_hours(mspdi_calendars *all, const xml_element *owner, working_d
                             "12:00:00, and a day has at most the limit of %d",
                             LIMIT_CALENDAR_SHIFTS);
     *hours = usual_day;
-    return !shifts.count || shift_list_finish(&shifts, all->schedule->pool, hours) ||
+    return !shifts.count || shift_list_finish(&shifts, all->out->model->pool, hours) ||
            fault_out_of_memory(all->error);
 }
 
 static bool add_exception(mspdi_calendars *all, exception **list, recurrence when,
                           const xml_element *day)
 {
-    exception *added = arena_alloc(all->schedule->pool, sizeof *added);
+    exception *added = arena_alloc(all->out->model->pool, sizeof *added);
     if (!added)
         return fault_out_of_memory(all->error);
     *added = (exception){.next = *list, .when = when};
@@ -116,9 +116,9 @@ static calendar_source *find_or_add(mspdi_calendars *all, span uid, uint32_t lin
     const void **slot = hash_map_slot(&all->by_uid, uid);
     if (slot && *slot)
         return (calendar_source *)*slot;
-    calendar_source *added = slot ? arena_zeroed(all->schedule->pool, 1, sizeof *added) : NULL;
+    calendar_source *added = slot ? arena_zeroed(all->out->model->pool, 1, sizeof *added) : NULL;
     if (added)
-        added->own = schedule_add_calendar(all->schedule, line);
+        added->own = schedule_add_calendar(all->out->model, line);
     if (!added || !added->own) {
         fault_out_of_memory(all->error);
         return NULL;
@@ -130,7 +130,7 @@ static calendar_source *find_or_add(mspdi_calendars *all, span uid, uint32_t lin
 
 bool mspdi_calendar_read(mspdi_calendars *all, const xml_element *record)
 {
-    arena *pool = all->schedule->pool;
+    arena *pool = all->out->model->pool;
     span uid;
     if (!mspdi_require(record, "UID", all->error) ||
         !mspdi_text(xml_child(record, "UID"), pool, &uid, all->error))
@@ -154,7 +154,7 @@ static bool gather_exceptions(mspdi_calendars *all, const calendar_source *sourc
     for (size_t rank = 0; rank < RANK_COUNT; rank++) {
         for (const exception *each = source->exceptions[rank]; each; each = each->next) {
             size_t cost = recurrence_cost(&each->when);
-            if (!schedule_count_days(all->schedule, cost ? cost : 1, source->own->line, all->error))
+            if (!export_count_days(all->out, cost ? cost : 1, source->own->line, all->error))
                 return false;
             recurrence_gather(&each->when, all->week_start, each->hours, gathered);
         }
@@ -188,7 +188,7 @@ static bool inherit(mspdi_calendars *all, const calendar_source *source, buffer 
         if (!gather_exceptions(all, source, gathered))
             return false;
     }
-    return calendar_finish(&own->hours, gathered, all->schedule->pool) ||
+    return calendar_finish(&own->hours, gathered, all->out->model->pool) ||
            fault_out_of_memory(all->error);
 }
 

@@ -5,7 +5,7 @@
 #include "gate/schedule/mspdi_fields.h"
 
 typedef struct {
-    schedule_file *schedule;
+    export_builder *out;
     hash_map by_uid;
     int64_t week_start; /* from Sunday */
     fault *error;

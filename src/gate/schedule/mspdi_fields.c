@@ -2,6 +2,7 @@
 
 #include "base/pieces.h"
 #include "base/text.h"
+#include "gate/schedule/export_text.h"
 
 #include <inttypes.h>
 
@@ -42,14 +43,14 @@ bool mspdi_integer(const xml_element *field, int64_t least, int64_t most, int64_
 bool mspdi_amount(const xml_element *field, int64_t unit, int64_t *amount, fault *error)
 {
     span text = text_of(field);
-    return text.length == 0 || schedule_parse_amount(text, '.', unit, amount) ||
+    return text.length == 0 || export_parse_amount(text, '.', unit, amount) ||
            mspdi_refuse(field, "is not a number", error);
 }
 
-bool mspdi_date(const xml_element *field, int64_t *date, fault *error)
+bool mspdi_date(const xml_element *field, schedule_date *date, fault *error)
 {
     span text = text_of(field);
-    return text.length == 0 || span_is(text, "NA") || schedule_parse_date(text, date) ||
+    return text.length == 0 || span_is(text, "NA") || export_parse_date(text, date) ||
            mspdi_refuse(field, "is not a date such as 2027-03-01T08:00:00", error);
 }
 
@@ -73,7 +74,7 @@ static bool parse_duration(span text, int64_t *seconds)
         span number = span_take_while(&rest, is_in_number);
         int64_t part;
         if (number.length && span_take(&rest, units[i].letter) &&
-            schedule_parse_amount(number, '.', units[i].seconds, &part)) {
+            export_parse_amount(number, '.', units[i].seconds, &part)) {
             *seconds += sign * part;
             text = rest;
         }

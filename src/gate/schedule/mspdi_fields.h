@@ -2,14 +2,14 @@
 #pragma once
 
 #include "formats/xml.h"
-#include "gate/schedule/schedule.h"
+#include "gate/schedule/export.h"
 
 /* Each reads the element itself, which may be NULL. One that is absent or empty leaves the result
  * as it was. */
 bool mspdi_integer(const xml_element *field, int64_t least, int64_t most, int64_t *number,
                    fault *error);
 bool mspdi_amount(const xml_element *field, int64_t unit, int64_t *amount, fault *error);
-bool mspdi_date(const xml_element *field, int64_t *date, fault *error);
+bool mspdi_date(const xml_element *field, schedule_date *date, fault *error);
 bool mspdi_duration(const xml_element *field, int64_t *seconds, fault *error);
 
 /* Copies the text, which is empty for NULL, into `pool`. */

@@ -12,11 +12,12 @@ static bool read_number(const xml_element *owner, const char *name, int64_t most
 bool recurrence_read(const xml_element *owner, recurrence *rule, fault *error)
 {
     const xml_element *period = xml_child(owner, "TimePeriod");
-    int64_t from = SCHEDULE_BLANK;
-    int64_t to = SCHEDULE_BLANK;
-    if (!mspdi_date(xml_child(period, "FromDate"), &from, error) ||
-        !mspdi_date(xml_child(period, "ToDate"), &to, error))
+    schedule_dates dates = {0};
+    if (!mspdi_date(xml_child(period, "FromDate"), &dates.start, error) ||
+        !mspdi_date(xml_child(period, "ToDate"), &dates.end, error))
         return false;
+    int64_t from = date_seconds(dates.start);
+    int64_t to = date_seconds(dates.end);
     *rule = (recurrence){.first_day = from / SECONDS_PER_DAY, .last_day = to / SECONDS_PER_DAY};
     /* Project keeps the exceptions that a user named but never dated, and they have no effect. */
     if (from == SCHEDULE_BLANK || to < from)

@@ -1,93 +1,226 @@
-/* A schedule as P6 and MS Project both have it. Their readers fill this in, and one function turns
- * it into the tree, so that the two cannot drift apart. */
+/* This folder reads construction schedules and audits their logic. Start with this file, which is
+ * the one typed model of a schedule: tasks, the links between them, projects and calendars. Three
+ * importers fill it. xer_reader.c reads Primavera P6's export and mspdi_reader.c MS Project's, both
+ * through export.h, and to_tree.c then makes from the model the tree that rules see. from_tree.c
+ * goes the other way, for a schedule that was written as JSON, YAML, TOML or a sheet. The auditor
+ * (audit.c) and the merging of a baseline (baseline.c) work on the model, whichever filled it.
+ *
+ * Lengths of time count seconds, and are SCHEDULE_BLANK where they are not given. */
 #pragma once
 
 #include "gate/schedule/calendar.h"
-#include "model/reading.h"
+#include "gate/schedule/dates.h"
+#include "model/value.h"
 
-/* Dates count seconds from the start of day 0, and lengths of time count seconds. */
-#define SCHEDULE_BLANK INT64_MIN
+/* No lag or duration that can be judged is longer than the years 1 to 9999. */
+#define SCHEDULE_LONGEST ((int64_t)LAST_DAY * SECONDS_PER_DAY)
+
+enum { SECONDS_PER_HOUR = 3600 };
+
+/* The enums are packed into one byte each, since a large schedule has millions of them. */
+typedef enum __attribute__((packed)) {
+    PROGRAM_NONE,
+    PROGRAM_P6,
+    PROGRAM_MS_PROJECT
+} schedule_program;
+typedef enum __attribute__((packed)) {
+    KIND_TASK,
+    KIND_MILESTONE,
+    KIND_SUMMARY,
+    KIND_LEVEL_OF_EFFORT
+} task_kind;
+typedef enum __attribute__((packed)) {
+    TASK_NOT_STARTED,
+    TASK_IN_PROGRESS,
+    TASK_COMPLETE
+} task_status;
+typedef enum __attribute__((packed)) { LINK_FS, LINK_SS, LINK_FF, LINK_SF } link_type;
+
+/* Whose calendar measures a lag. */
+typedef enum __attribute__((packed)) {
+    LAG_ON_PREDECESSOR,
+    LAG_ON_SUCCESSOR,
+    LAG_ON_PROJECT,
+    LAG_ON_CLOCK
+} lag_basis;
+
+typedef enum __attribute__((packed)) {
+    CONSTRAINT_NONE,
+    CONSTRAINT_START_ON,
+    CONSTRAINT_START_ON_OR_AFTER,
+    CONSTRAINT_START_ON_OR_BEFORE,
+    CONSTRAINT_FINISH_ON,
+    CONSTRAINT_FINISH_ON_OR_AFTER,
+    CONSTRAINT_FINISH_ON_OR_BEFORE,
+    CONSTRAINT_MANDATORY_START,
+    CONSTRAINT_MANDATORY_FINISH,
+    CONSTRAINT_AS_LATE_AS_POSSIBLE,
+    CONSTRAINT_UNKNOWN,
+} constraint_kind;
+
+/* A value of the tree that the model cannot take. An importer reports nothing itself, so it leaves
+ * these for the auditor, which says "`name` is `found`; it must be `expected`". */
+typedef struct schedule_flaw {
+    struct schedule_flaw *next;
+    const char *name, *expected;
+    const value *found;
+    const char *list; /* the root's key for the entry that holds it, or NULL if none does */
+    size_t index;     /* of that entry */
+} schedule_flaw;
 
 typedef struct schedule_calendar {
     struct schedule_calendar *next;
+    int64_t day_seconds; /* what a day of duration, float or lag is worth */
+    bool is_readable;    /* otherwise `hours` means nothing, and only the clock can measure */
+    calendar hours;
+
+    /* Only an export has these. */
     span id, name;
     uint32_t line;
-    int64_t day_seconds; /* what a day of duration or float is worth */
-    bool is_readable, is_used;
-    calendar hours;
+    bool is_used; /* by a task or a project that is judged, and so listed in the tree */
 } schedule_calendar;
 
 typedef struct schedule_project {
     struct schedule_project *next;
+    schedule_date data_date;
+    schedule_calendar *calendar; /* may be NULL */
+    lag_basis lags;
+
+    /* Only an export has these. */
     span name;
     uint32_t line;
-    int64_t data_date;
-    int64_t end;                           /* of its last task */
-    const struct schedule_task *last_open; /* the unfinished task or milestone that ends last */
-    schedule_calendar *calendar;
-    const char *lag_calendar;
+    bool is_listed; /* in the tree */
     size_t task_count;
+    schedule_date end;                     /* of its last task */
+    const struct schedule_task *last_open; /* the unfinished task or milestone that ends last */
 } schedule_project;
 
-typedef struct schedule_link {
-    struct schedule_link *next;
-    struct schedule_task *predecessor; /* NULL if the file does not hold it */
-    span key;                          /* what the file calls the predecessor */
-    const char *type;
-    int64_t lag;
-    uint32_t line;
-    bool is_elapsed, is_external;
+typedef enum __attribute__((packed)) {
+    LINK_PLAIN,  /* a bare id, which stands for finish to start with no lag */
+    LINK_TYPED,  /* it has a type and a lag, as every link of an export has */
+    LINK_FLAWED, /* it would be typed, but its type or its lag cannot be taken */
+    LINK_WITHOUT_ID,
+} link_form;
+
+#define NO_TASK UINT32_MAX
+
+/* A link belongs to its successor. */
+typedef struct {
+    union {
+        int64_t lag;
+        const schedule_flaw *flaw; /* if the form is LINK_FLAWED */
+    };
+    uint32_t predecessor; /* an index into the tasks, or NO_TASK */
+    link_form form;
+    link_type type;
+    bool is_elapsed;  /* its lag runs on the clock */
+    bool is_external; /* it comes from another project, so its predecessor may be missing */
 } schedule_link;
 
 typedef struct {
-    span kind; /* empty if there is no constraint */
-    int64_t date;
+    constraint_kind kind;
+    schedule_date date;
 } schedule_constraint;
 
+enum { CONSTRAINTS_PER_TASK = 2 };
+
+/* What is known of a task beyond its dates and links. It stands apart so that a schedule of plain
+ * links, which needs none of it, stays small. */
 typedef struct {
-    int64_t start, end;
-} schedule_dates;
+    schedule_project *project;
+    schedule_calendar *calendar; /* NULL if there is none, but an export's task always has one */
+    schedule_dates actual, baseline;
+    int64_t duration, remaining, total_float;
+    schedule_constraint constraints[CONSTRAINTS_PER_TASK];
+    struct task_record *record; /* what only an export says; see export.h */
+    task_status status;
+    bool is_unscheduled; /* its start or its end is only a planned date */
+    bool is_elapsed;     /* its duration runs on the clock */
+    bool is_inactive, is_manual, is_resource_dependent, overrides_logic;
+} task_details;
 
 typedef struct schedule_task {
-    struct schedule_task *next;
-    span id, name;
-    const char *type, *status;
-    schedule_project *project;
-    schedule_calendar *calendar;
-    schedule_dates actual, forecast, planned, baseline;
-    int64_t duration, remaining, total_float;
-    schedule_constraint constraints[2];
-    schedule_link *first_link, *last_link;
-    uint32_t line, predecessors, successors, resources;
-    bool is_elapsed; /* its duration runs on the clock */
-    bool is_inactive, is_manual, is_resource_dependent, overrides_logic;
+    schedule_date start, end; /* the actual date, or else the forecast, or else the planned one */
+    schedule_link *links;
+    task_details *details; /* NULL until schedule_details_from_tree(), except in an export */
+    uint32_t link_count;
+    task_kind kind;
+    bool is_malformed, has_malformed_id, has_malformed_links;
+
+    /* Its values in the tree, at which findings point. task_origin() gives the others. `node` is
+     * NULL if the task is in a project of an export that was not picked. */
+    const value *node, *id, *depends_on;
 } schedule_task;
 
-/* Set `source` and `pool`. Everything that is added lives in the pool. */
-typedef struct {
-    const char *source;
-    bool ids_are_hidden; /* its program shows users the tasks' names instead */
+/* Set `pool`, in which everything that is added lives. */
+typedef struct schedule {
     arena *pool;
+    schedule_program program; /* the one that computed the dates */
+    schedule_task *tasks;
+    size_t task_count;
     schedule_project *first_project, *last_project;
     schedule_calendar *first_calendar, *last_calendar;
-    schedule_task *first_task, *last_task;
-    size_t calendar_days; /* toward LIMIT_CALENDAR_DAYS */
-} schedule_file;
+    schedule_flaw *first_flaw, *last_flaw; /* of the calendars, the projects and the root */
+} schedule;
 
-/* Each adds one whose dates and lengths are blank, or returns NULL when memory runs out. */
-schedule_project *schedule_add_project(schedule_file *file, uint32_t line);
-schedule_calendar *schedule_add_calendar(schedule_file *file, uint32_t line);
-schedule_task *schedule_add_task(schedule_file *file, schedule_project *project, uint32_t line);
-schedule_link *schedule_add_link(schedule_file *file, schedule_task *successor, uint32_t line);
+/* Each adds a blank one at the end of its list, or returns NULL when memory runs out. */
+schedule_project *schedule_add_project(schedule *model, uint32_t line);
+schedule_calendar *schedule_add_calendar(schedule *model, uint32_t line);
 
-/* Counts exceptions toward the limit. */
-bool schedule_count_days(schedule_file *file, size_t days, uint32_t line, fault *error);
+/* The first adds to the schedule's own list, and the second makes `link` a flawed one. They return
+ * false when memory runs out. */
+bool schedule_add_flaw(schedule *model, schedule_flaw flaw);
+bool schedule_mark_link(schedule *model, schedule_link *link, schedule_flaw flaw);
 
-/* 2027-3-1, with or without a time such as 8:00 or T08:00:00. Empty text is blank. */
-bool schedule_parse_date(span text, int64_t *date);
+/* The calendar that `link`'s lag is measured on, unless it is on the clock. It may be NULL. */
+const schedule_calendar *link_calendar(const schedule_task *from, const schedule_task *to);
 
-/* A number with a sign and a fraction after `mark`, times `unit`. Empty text is blank. */
-bool schedule_parse_amount(span text, char mark, int64_t unit, int64_t *amount);
+static inline bool link_is_on_clock(const schedule_link *link, const schedule_task *to)
+{
+    return link->is_elapsed || to->details->project->lags == LAG_ON_CLOCK;
+}
 
-/* A note's offset is 0, the whole file. */
-bool schedule_to_tree(schedule_file *file, read_options options, reading *result, fault *error);
+static inline bool link_is_from_finish(const schedule_link *link)
+{
+    return link->type == LINK_FS || link->type == LINK_FF;
+}
+
+static inline bool link_is_to_finish(const schedule_link *link)
+{
+    return link->type == LINK_FF || link->type == LINK_SF;
+}
+
+/* The task that `link` comes from, or NULL unless that is among those that are judged. */
+static inline const schedule_task *link_predecessor(const schedule *model,
+                                                    const schedule_link *link)
+{
+    const schedule_task *task =
+        link->predecessor == NO_TASK ? NULL : &model->tasks[link->predecessor];
+    return task && task->node ? task : NULL;
+}
+
+/* The status that the actual dates imply. */
+task_status task_status_by_dates(const task_details *details);
+
+/* What a day of its duration or float is worth. */
+int64_t task_day_seconds(const task_details *details);
+
+/* Tells a task which item of the tree's list it is. */
+static inline void task_attach(schedule_task *task, const value *node)
+{
+    task->node = node;
+    task->id = value_get(node, SPAN("id"));
+    task->depends_on = value_get(node, SPAN("depends_on"));
+}
+
+/* The value in the tree that a field stands for, or NULL. Only a finding needs it, so it is found
+ * from the task's node, which is far smaller than a pointer for each field. */
+static inline const value *task_origin(const schedule_task *task, const char *key)
+{
+    return value_get(task->node, span_of(key));
+}
+
+static inline const value *link_origin(const schedule_task *task, const schedule_link *link)
+{
+    return value_item(task->depends_on, (size_t)(link - task->links));
+}

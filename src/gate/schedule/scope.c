@@ -1,34 +1,13 @@
 #include "gate/schedule/scope.h"
 
 #include "base/suggest.h"
+#include "gate/schedule/export.h"
 
-static int64_t first_given(int64_t a, int64_t b, int64_t c)
-{
-    if (a != SCHEDULE_BLANK)
-        return a;
-    return b != SCHEDULE_BLANK ? b : c;
-}
-
-schedule_dates schedule_current_dates(const schedule_task *task)
-{
-    return (schedule_dates){
-        first_given(task->actual.start, task->forecast.start, task->planned.start),
-        first_given(task->actual.end, task->forecast.end, task->planned.end),
-    };
-}
-
-bool schedule_is_unscheduled(const schedule_task *task)
-{
-    schedule_dates current = schedule_current_dates(task);
-    return current.start != first_given(task->actual.start, task->forecast.start, SCHEDULE_BLANK) ||
-           current.end != first_given(task->actual.end, task->forecast.end, SCHEDULE_BLANK);
-}
-
-static bool choose_project(const schedule_file *file, schedule_scope *scope, read_options options,
+static bool choose_project(const schedule *model, schedule_scope *scope, read_options options,
                            fault *error)
 {
     suggestion hint = {.typed = span_of(options.project)};
-    for (const schedule_project *each = file->first_project; each; each = each->next) {
+    for (const schedule_project *each = model->first_project; each; each = each->next) {
         if (span_equals(each->name, hint.typed) && scope->only)
             return fault_at(error, (position){each->line, 1}, "two projects are called %s",
                             text_quote(hint.typed).text);
@@ -43,9 +22,9 @@ static bool choose_project(const schedule_file *file, schedule_scope *scope, rea
 }
 
 /* Exports often list projects that hold nothing, beside the one that matters. */
-static const schedule_project *main_project(const schedule_file *file, schedule_scope *scope)
+static const schedule_project *main_project(const schedule *model, schedule_scope *scope)
 {
-    const schedule_project *first = file->first_project;
+    const schedule_project *first = model->first_project;
     const schedule_project *with_tasks = NULL;
     for (const schedule_project *each = first; !scope->only && each; each = each->next) {
         scope->has_several |= with_tasks && each->task_count;
@@ -57,40 +36,55 @@ static const schedule_project *main_project(const schedule_file *file, schedule_
 }
 
 /* Of those that end together, the one with the least float. */
-static bool is_last_open(const schedule_task *task, int64_t end)
+static bool is_last_open(const schedule_task *task)
 {
-    const schedule_task *last = task->project->last_open;
-    if (task->is_inactive || end == SCHEDULE_BLANK || strcmp(task->status, "complete") == 0 ||
-        (strcmp(task->type, "task") != 0 && strcmp(task->type, "milestone") != 0))
+    const task_details *own = task->details;
+    const schedule_task *last = own->project->last_open;
+    if (own->is_inactive || !date_is_given(task->end) || own->status == TASK_COMPLETE ||
+        (task->kind != KIND_TASK && task->kind != KIND_MILESTONE))
         return false;
-    return !last || end > schedule_current_dates(last).end ||
-           (end == schedule_current_dates(last).end && task->total_float < last->total_float);
+    int64_t later_by = last ? date_seconds(task->end) - date_seconds(last->end) : 1;
+    return later_by > 0 || (later_by == 0 && own->total_float < last->details->total_float);
 }
 
-static void total_up(const schedule_file *file, const schedule_scope *scope)
+static void settle_link(schedule *model, const schedule_scope *scope, schedule_link *link)
 {
-    for (schedule_task *task = file->first_task; task; task = task->next) {
-        int64_t end = schedule_current_dates(task).end;
-        if (!task->is_inactive && end > task->project->end)
-            task->project->end = end;
-        if (is_last_open(task, end))
-            task->project->last_open = task;
-        for (const schedule_link *link = task->first_link; link; link = link->next)
-            if (link->predecessor)
-                link->predecessor->successors++;
-        task->calendar->is_used |= schedule_keeps(scope, task->project);
-    }
-    for (const schedule_project *each = file->first_project; each; each = each->next)
-        if (each->calendar)
-            each->calendar->is_used |= schedule_keeps(scope, each);
+    if (link->predecessor == NO_TASK)
+        return;
+    const task_details *predecessor = model->tasks[link->predecessor].details;
+    predecessor->record->successors++;
+    link->is_external = !schedule_keeps(scope, predecessor->project);
 }
 
-bool schedule_settle(schedule_file *file, read_options options, schedule_scope *scope, fault *error)
+static void settle_task(schedule *model, const schedule_scope *scope, const schedule_task *task)
+{
+    schedule_project *project = task->details->project;
+    if (!task->details->is_inactive && date_seconds(task->end) > date_seconds(project->end))
+        project->end = task->end;
+    if (is_last_open(task))
+        project->last_open = task;
+    for (size_t i = 0; i < task->link_count; i++)
+        settle_link(model, scope, &task->links[i]);
+    task->details->calendar->is_used |= schedule_keeps(scope, project);
+}
+
+static void settle_project(const schedule_scope *scope, schedule_project *project)
+{
+    if (project->calendar)
+        project->calendar->is_used |= schedule_keeps(scope, project);
+    project->is_listed =
+        scope->main ? project == scope->main : !scope->has_several || project->task_count;
+}
+
+bool schedule_settle(schedule *model, read_options options, schedule_scope *scope, fault *error)
 {
     *scope = (schedule_scope){0};
-    if (options.project && !choose_project(file, scope, options, error))
+    if (options.project && !choose_project(model, scope, options, error))
         return false;
-    total_up(file, scope);
-    scope->main = main_project(file, scope);
+    scope->main = main_project(model, scope);
+    for (size_t i = 0; i < model->task_count; i++)
+        settle_task(model, scope, &model->tasks[i]);
+    for (schedule_project *each = model->first_project; each; each = each->next)
+        settle_project(scope, each);
     return true;
 }

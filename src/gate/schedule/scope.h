@@ -1,7 +1,8 @@
-/* Which projects of a schedule are judged, and what follows from their tasks. */
+/* Which projects of an export are judged, and what follows from their tasks. */
 #pragma once
 
 #include "gate/schedule/schedule.h"
+#include "model/reading.h"
 
 typedef struct {
     const schedule_project *only; /* NULL if all projects are kept */
@@ -9,17 +10,11 @@ typedef struct {
     bool has_several;             /* of the projects that are kept, with tasks */
 } schedule_scope;
 
-/* Also fills in each project's end, each task's successors, and which calendars are used. */
-bool schedule_settle(schedule_file *file, read_options options, schedule_scope *scope,
-                     fault *error);
+/* Also fills in each project's end and each task's successors, and marks the links that are
+ * external, the calendars that are used and the projects that are listed. */
+bool schedule_settle(schedule *model, read_options options, schedule_scope *scope, fault *error);
 
 static inline bool schedule_keeps(const schedule_scope *scope, const schedule_project *project)
 {
     return !scope->only || project == scope->only;
 }
-
-/* The actual dates, or else the forecast, or else the planned ones. */
-schedule_dates schedule_current_dates(const schedule_task *task);
-
-/* True if a current date is only a planned one. */
-bool schedule_is_unscheduled(const schedule_task *task);

@@ -15,8 +15,8 @@ static const xer_table_spec calendar_table = {
 
 static calendar_source *add_calendar(xer_reader *in, uint32_t line)
 {
-    calendar_source *source = arena_alloc(in->schedule.pool, sizeof *source);
-    schedule_calendar *own = source ? schedule_add_calendar(&in->schedule, line) : NULL;
+    calendar_source *source = arena_alloc(in->records.pool, sizeof *source);
+    schedule_calendar *own = source ? schedule_add_calendar(in->out.model, line) : NULL;
     if (!own)
         return NULL;
     *source = (calendar_source){in->sources, own, SPAN(""), SPAN("")};
@@ -61,13 +61,13 @@ static xer_hours_result read_hours(xer_reader *in, const calendar_source *source
 {
     calendar *own = &source->own->hours;
     xer_hours_result result =
-        xer_read_working_hours(source->data, in->schedule.pool, own, exceptions);
+        xer_read_working_hours(source->data, in->records.pool, own, exceptions);
     const calendar_source *base = hash_map_get(&in->calendars, source->base);
     if (result < XER_HOURS_NO_WEEK || !base || !source->base.length)
         return result;
     calendar inherited = {0};
     xer_hours_result of_base =
-        xer_read_working_hours(base->data, in->schedule.pool, &inherited, exceptions);
+        xer_read_working_hours(base->data, in->records.pool, &inherited, exceptions);
     if (result == XER_HOURS_READ && of_base >= XER_HOURS_NO_WEEK)
         return result;
     *own = inherited;
@@ -78,18 +78,18 @@ static bool finish_calendar(xer_reader *in, const calendar_source *source, buffe
 {
     schedule_calendar *own = source->own;
     xer_hours_result result = read_hours(in, source, exceptions);
-    if (!schedule_count_days(&in->schedule, exceptions->length / sizeof(calendar_exception),
-                             own->line, in->records.error))
+    if (!export_count_days(&in->out, exceptions->length / sizeof(calendar_exception), own->line,
+                           in->records.error))
         return false;
     if (result == XER_HOURS_OUT_OF_MEMORY ||
-        !calendar_finish(&own->hours, exceptions, in->schedule.pool))
+        !calendar_finish(&own->hours, exceptions, in->records.pool))
         return xer_out_of_memory(in);
     int64_t usual_day = calendar_day_seconds(&own->hours);
     own->is_readable = result == XER_HOURS_READ;
     if (own->day_seconds <= 0)
         own->day_seconds = own->is_readable && usual_day ? usual_day : INT64_C(8) * 3600;
     return result != XER_HOURS_MALFORMED ||
-           reading_add_note(in->result, in->schedule.pool, NOTE_CALENDAR_UNREADABLE, 0,
+           reading_add_note(in->result, in->records.pool, NOTE_CALENDAR_UNREADABLE, 0,
                             "the hours of calendar %s, on line %u, cannot be read, so its links "
                             "are measured on the clock",
                             text_quote(own->name).text, own->line) ||

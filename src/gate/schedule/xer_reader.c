@@ -37,18 +37,10 @@ enum { PROJECT_KEY, PROJECT_NAME, PROJECT_CALENDAR, PROJECT_DATA_DATE };
 static const xer_table_spec project_table = {
     "PROJECT", 1, {"proj_id", "proj_short_name", "clndr_id", "last_recalc_date"}};
 
-schedule_project *xer_add_project(xer_reader *in, uint32_t line)
-{
-    schedule_project *project = schedule_add_project(&in->schedule, line);
-    if (project)
-        project->lag_calendar = "predecessor";
-    return project;
-}
-
 static bool read_project(void *reader, const xer_row *row)
 {
     xer_reader *in = reader;
-    schedule_project *project = xer_add_project(in, row->line);
+    schedule_project *project = schedule_add_project(in->out.model, row->line);
     size_t name = row->fields[PROJECT_NAME].length ? PROJECT_NAME : PROJECT_KEY;
     if (row->fields[name].length > LIMIT_PROJECT_NAME_BYTES)
         return fault_at(in->records.error, (position){row->line, 1},
@@ -68,22 +60,27 @@ static const xer_table_spec options_table = {
 static bool read_schedule_options(void *reader, const xer_row *row)
 {
     static const xer_code lag_calendars[] = {
-        {"rcal_Predecessor", "predecessor"},
-        {"rcal_Successor", "successor"},
-        {"rcal_24Hour", "clock"},
-        {"rcal_ProjDefault", "project"},
+        {"rcal_Predecessor", LAG_ON_PREDECESSOR},
+        {"rcal_Successor", LAG_ON_SUCCESSOR},
+        {"rcal_24Hour", LAG_ON_CLOCK},
+        {"rcal_ProjDefault", LAG_ON_PROJECT},
         {0},
     };
     xer_reader *in = reader;
     span key = row->fields[OPTIONS_PROJECT];
     schedule_project *project = key.length ? (schedule_project *)hash_map_get(&in->projects, key)
-                                           : in->schedule.first_project;
-    return !project || xer_choice(row, OPTIONS_LAG, lag_calendars, &project->lag_calendar);
+                                           : in->out.model->first_project;
+    if (!project)
+        return true;
+    int lags = project->lags;
+    bool ok = xer_choice(row, OPTIONS_LAG, lag_calendars, &lags);
+    project->lags = (lag_basis)lags;
+    return ok;
 }
 
 static bool add_notes(xer_reader *in, bool is_encoding_assumed)
 {
-    arena *pool = in->schedule.pool;
+    arena *pool = in->records.pool;
     uint32_t line = in->records.first_decoded_line;
     if (is_encoding_assumed && line &&
         !reading_add_note(
@@ -103,8 +100,9 @@ static bool add_notes(xer_reader *in, bool is_encoding_assumed)
 static bool read_tables(xer_reader *in, span bytes)
 {
     xer_file *file = &in->records;
-    arena *pool = in->schedule.pool;
-    if (!hash_map_init(&in->calendars, pool, 0) || !hash_map_init(&in->projects, pool, 0) ||
+    arena *pool = in->records.pool;
+    if (!export_start(&in->out, PROGRAM_P6, pool) || !hash_map_init(&in->calendars, pool, 0) ||
+        !hash_map_init(&in->projects, pool, 0) ||
         !hash_map_init(&in->tasks, pool, bytes.length / 1024))
         return xer_out_of_memory(in);
     return xer_find_tables(file, bytes) && xer_each_row(file, &currency_table, read_currency, in) &&
@@ -117,7 +115,6 @@ bool xer_read(span bytes, read_options options, arena *pool, reading *result, fa
 {
     xer_reader in = {
         .records = {.pool = pool, .error = error, .decimal_mark = '.'},
-        .schedule = {.source = "p6", .pool = pool},
         .result = result,
     };
     /* Where even the tabs are not ASCII, as in UTF-16, fields cannot be decoded one by one. */
@@ -131,7 +128,8 @@ bool xer_read(span bytes, read_options options, arena *pool, reading *result, fa
     if (!decoder_open(&in.records.names, encoding ? encoding : "windows-1252", error))
         return false;
     bool ok = read_tables(&in, bytes) && add_notes(&in, !encoding) &&
-              schedule_to_tree(&in.schedule, options, result, error);
+              export_finish(&in.out, options, result, error);
+    export_free(&in.out);
     decoder_close(&in.records.names);
     return ok;
 }

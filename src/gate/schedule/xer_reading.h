@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/hash_map.h"
-#include "gate/schedule/schedule.h"
+#include "gate/schedule/export.h"
 #include "gate/schedule/xer_records.h"
 
 typedef struct {
     xer_file records;
-    schedule_file schedule;
+    export_builder out;
     reading *result;
-    hash_map calendars, projects, tasks; /* by their keys */
+    hash_map calendars, projects, tasks; /* by their keys; of a task, its record */
     struct calendar_source *sources;
     bool has_currency;
     size_t links_out; /* to successors that the file does not hold */
@@ -22,9 +22,6 @@ static inline bool xer_out_of_memory(xer_reader *in)
 
 /* Every table that is indexed has its key first. A NULL `record` means that memory ran out. */
 bool xer_add_to_index(xer_reader *in, hash_map *index, const xer_row *row, const void *record);
-
-/* Returns NULL when memory runs out. */
-schedule_project *xer_add_project(xer_reader *in, uint32_t line);
 
 bool xer_read_calendars(xer_reader *in);
 

@@ -2,7 +2,7 @@
 
 #include "base/pieces.h"
 #include "base/text.h"
-#include "gate/schedule/schedule.h"
+#include "gate/schedule/export_text.h"
 
 static bool is_padding(char c)
 {
@@ -216,9 +216,9 @@ bool xer_text(const xer_row *row, size_t column, span *text)
            fault_out_of_memory(file->error);
 }
 
-bool xer_date(const xer_row *row, size_t column, int64_t *date)
+bool xer_date(const xer_row *row, size_t column, schedule_date *date)
 {
-    return schedule_parse_date(row->fields[column], date) ||
+    return export_parse_date(row->fields[column], date) ||
            xer_refuse(row, column, "is not a date such as 2027-03-01 08:00");
 }
 
@@ -230,23 +230,25 @@ bool xer_hours(const xer_row *row, size_t column, int64_t *seconds)
     char mark = row->file->decimal_mark;
     char other = mark == '.' ? ',' : '.';
     bool could_group = field.length > 4 && field.bytes[field.length - 4] == other;
-    return schedule_parse_amount(field, mark, 3600, seconds) ||
-           (!could_group && schedule_parse_amount(field, other, 3600, seconds)) ||
+    return export_parse_amount(field, mark, 3600, seconds) ||
+           (!could_group && export_parse_amount(field, other, 3600, seconds)) ||
            xer_refuse(row, column,
                       "is not a number of hours, with the decimal mark of CURRTYPE.decimal_symbol");
 }
 
-const char *xer_lookup(span field, const xer_code *codes)
+const xer_code *xer_lookup(span field, const xer_code *codes)
 {
     while (codes->code && !span_equals_ignoring_case(field, span_of(codes->code)))
         codes++;
-    return codes->word;
+    return codes->code ? codes : NULL;
 }
 
-bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, const char **word)
+bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, int *meaning)
 {
     if (row->fields[column].length == 0)
         return true;
-    *word = xer_lookup(row->fields[column], codes);
-    return *word || xer_refuse(row, column, "is not a code that P6 writes there");
+    const xer_code *found = xer_lookup(row->fields[column], codes);
+    if (found)
+        *meaning = found->meaning;
+    return found || xer_refuse(row, column, "is not a code that P6 writes there");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/decode.h"
+#include "gate/schedule/dates.h"
 
 enum { XER_MOST_COLUMNS = 24 };
 
@@ -44,21 +45,23 @@ bool xer_find_tables(xer_file *file, span bytes);
 bool xer_each_row(xer_file *file, const xer_table_spec *table,
                   bool (*visit)(void *context, const xer_row *row), void *context);
 
-/* Each reads one field. Blank ones give SCHEDULE_BLANK. */
+/* Each reads one field. Blank ones give an absent date, or SCHEDULE_BLANK. */
 bool xer_text(const xer_row *row, size_t column, span *text);
-bool xer_date(const xer_row *row, size_t column, int64_t *date);
+bool xer_date(const xer_row *row, size_t column, schedule_date *date);
 bool xer_hours(const xer_row *row, size_t column, int64_t *seconds);
 
-/* P6's word for something, and ours. A list of these ends with {0}. */
+/* P6's code for something, and its value in one of the model's enums. A list of these ends with
+ * {0}. */
 typedef struct {
-    const char *code, *word;
+    const char *code;
+    int meaning;
 } xer_code;
 
 /* NULL if the field is none of the codes, in any letter case. */
-const char *xer_lookup(span field, const xer_code *codes);
+const xer_code *xer_lookup(span field, const xer_code *codes);
 
-/* The same, but that is an error. A blank field leaves `word` alone. */
-bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, const char **word);
+/* The same, but that is an error. A blank field leaves `meaning` alone. */
+bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, int *meaning);
 
 /* Says "TABLE.column 'value' `problem`", and returns false. */
 bool xer_refuse(const xer_row *row, size_t column, const char *problem);

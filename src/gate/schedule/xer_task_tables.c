@@ -22,10 +22,10 @@ static const xer_table_spec task_table = {"TASK", 2, {
 static bool find_project(xer_reader *in, const xer_row *row, schedule_project **found)
 {
     span key = row->fields[TASK_PROJECT];
-    if (!in->schedule.first_project && !xer_add_project(in, 1))
+    if (!in->out.model->first_project && !schedule_add_project(in->out.model, 1))
         return xer_out_of_memory(in);
     bool is_only_choice = in->projects.count == 0 || (in->projects.count == 1 && !key.length);
-    *found = is_only_choice ? in->schedule.first_project
+    *found = is_only_choice ? in->out.model->first_project
                             : (schedule_project *)hash_map_get(&in->projects, key);
     return *found || xer_refuse(row, TASK_PROJECT, "is not in the PROJECT table");
 }
@@ -38,72 +38,93 @@ static bool read_dates(const xer_row *row, size_t column, schedule_dates *dates)
 /* P6 shows only one of a milestone's dates. The other may be blank, or across the night from it. */
 static void fill_in_milestone(schedule_dates *dates, bool is_finish)
 {
-    if (dates->start == SCHEDULE_BLANK ||
-        (is_finish && dates->end != SCHEDULE_BLANK && dates->end < dates->start))
+    bool runs_backward = date_seconds(dates->end) < date_seconds(dates->start);
+    if (!date_is_given(dates->start) || (is_finish && date_is_given(dates->end) && runs_backward))
         dates->start = dates->end;
-    else if (dates->end < dates->start)
+    else if (runs_backward)
         dates->end = dates->start;
+}
+
+static bool has_type(const xer_row *row, span code)
+{
+    return span_equals_ignoring_case(row->fields[TASK_TYPE], code);
 }
 
 static bool read_kind(const xer_row *row, schedule_task *task)
 {
-    static const xer_code types[] = {
-        {"TT_Task", "task"},
-        {"TT_Rsrc", "task"},
-        {"TT_Mile", "milestone"},
-        {"TT_FinMile", "milestone"},
-        {"TT_LOE", "level_of_effort"},
-        {"TT_WBS", "summary"},
+    static const xer_code kinds[] = {
+        {"TT_Task", KIND_TASK},
+        {"TT_Rsrc", KIND_TASK},
+        {"TT_Mile", KIND_MILESTONE},
+        {"TT_FinMile", KIND_MILESTONE},
+        {"TT_LOE", KIND_LEVEL_OF_EFFORT},
+        {"TT_WBS", KIND_SUMMARY},
         {0},
     };
-    static const xer_code statuses[] = {
-        {"TK_NotStart", "not_started"},
-        {"TK_Active", "in_progress"},
-        {"TK_Complete", "complete"},
-        {0},
-    };
-    task->type = "task";
-    task->is_resource_dependent =
-        span_equals_ignoring_case(row->fields[TASK_TYPE], SPAN("TT_Rsrc"));
-    if (!xer_choice(row, TASK_TYPE, types, &task->type))
+    int kind = KIND_TASK;
+    bool ok = xer_choice(row, TASK_TYPE, kinds, &kind);
+    task->kind = (task_kind)kind;
+    task->details->is_resource_dependent = has_type(row, SPAN("TT_Rsrc"));
+    return ok;
+}
+
+static bool read_dates_and_kind(const xer_row *row, schedule_task *task)
+{
+    schedule_dates *actual = &task->details->actual;
+    schedule_dates *forecast = &task->details->record->forecast;
+    schedule_dates planned;
+    if (!read_dates(row, TASK_ACTUAL, actual) || !read_dates(row, TASK_EARLY, forecast) ||
+        !read_dates(row, TASK_PLANNED, &planned) || !read_kind(row, task))
         return false;
-    if (strcmp(task->type, "milestone") == 0) {
-        bool is_finish = span_equals_ignoring_case(row->fields[TASK_TYPE], SPAN("TT_FinMile"));
-        fill_in_milestone(&task->actual, is_finish);
-        fill_in_milestone(&task->forecast, is_finish);
-        fill_in_milestone(&task->planned, is_finish);
+    if (task->kind == KIND_MILESTONE) {
+        bool is_finish = has_type(row, SPAN("TT_FinMile"));
+        fill_in_milestone(actual, is_finish);
+        fill_in_milestone(forecast, is_finish);
+        fill_in_milestone(&planned, is_finish);
     }
-    task->status =
-        statuses[task->actual.end != SCHEDULE_BLANK ? 2 : task->actual.start != SCHEDULE_BLANK]
-            .word;
-    return xer_choice(row, TASK_STATUS, statuses, &task->status);
+    export_date_task(task, planned);
+    return true;
+}
+
+static bool read_status(const xer_row *row, task_details *task)
+{
+    static const xer_code statuses[] = {
+        {"TK_NotStart", TASK_NOT_STARTED},
+        {"TK_Active", TASK_IN_PROGRESS},
+        {"TK_Complete", TASK_COMPLETE},
+        {0},
+    };
+    int status = task_status_by_dates(task);
+    bool ok = xer_choice(row, TASK_STATUS, statuses, &status);
+    task->status = (task_status)status;
+    return ok;
 }
 
 /* A code that we do not know is kept as it is, for a rule to judge. */
-static bool read_constraint(const xer_row *row, size_t number, schedule_task *task)
+static bool read_constraint(const xer_row *row, size_t number, task_details *task)
 {
     static const xer_code kinds[] = {
-        {"CS_MSO", "start_on"},
-        {"CS_MSOA", "start_on_or_after"},
-        {"CS_MSOB", "start_on_or_before"},
-        {"CS_MEO", "finish_on"},
-        {"CS_MEOA", "finish_on_or_after"},
-        {"CS_MEOB", "finish_on_or_before"},
-        {"CS_MANDSTART", "mandatory_start"},
-        {"CS_MANDFIN", "mandatory_finish"},
-        {"CS_ALAP", "as_late_as_possible"},
-        {"CS_ASAP", ""},
+        {"", CONSTRAINT_NONE},
+        {"CS_ASAP", CONSTRAINT_NONE},
+        {"CS_MSO", CONSTRAINT_START_ON},
+        {"CS_MSOA", CONSTRAINT_START_ON_OR_AFTER},
+        {"CS_MSOB", CONSTRAINT_START_ON_OR_BEFORE},
+        {"CS_MEO", CONSTRAINT_FINISH_ON},
+        {"CS_MEOA", CONSTRAINT_FINISH_ON_OR_AFTER},
+        {"CS_MEOB", CONSTRAINT_FINISH_ON_OR_BEFORE},
+        {"CS_MANDSTART", CONSTRAINT_MANDATORY_START},
+        {"CS_MANDFIN", CONSTRAINT_MANDATORY_FINISH},
+        {"CS_ALAP", CONSTRAINT_AS_LATE_AS_POSSIBLE},
         {0},
     };
     size_t column = TASK_CONSTRAINTS + 2 * number;
     schedule_constraint *constraint = &task->constraints[number];
-    const char *kind = row->fields[column].length ? xer_lookup(row->fields[column], kinds) : "";
-    if (kind)
-        constraint->kind = span_of(kind);
-    else if (!xer_text(row, column, &constraint->kind))
-        return false;
-    task->overrides_logic |= kind && span_starts_with(constraint->kind, SPAN("mandatory"));
-    return xer_date(row, column + 1, &constraint->date);
+    const xer_code *known = xer_lookup(row->fields[column], kinds);
+    constraint->kind = known ? (constraint_kind)known->meaning : CONSTRAINT_UNKNOWN;
+    task->overrides_logic |= constraint->kind == CONSTRAINT_MANDATORY_START ||
+                             constraint->kind == CONSTRAINT_MANDATORY_FINISH;
+    return (known || xer_text(row, column, &task->record->unknown_constraints[number])) &&
+           xer_date(row, column + 1, &constraint->date);
 }
 
 static bool read_task(void *reader, const xer_row *row)
@@ -112,19 +133,24 @@ static bool read_task(void *reader, const xer_row *row)
     schedule_project *project = NULL;
     if (!find_project(in, row, &project))
         return false;
-    schedule_task *task = schedule_add_task(&in->schedule, project, row->line);
-    if (!xer_add_to_index(in, &in->tasks, row, task))
-        return false;
-    task->calendar = row->fields[TASK_CALENDAR].length ? NULL : project->calendar;
-    return (task->calendar || xer_find_calendar(in, row, TASK_CALENDAR, &task->calendar)) &&
-           xer_text(row, TASK_CODE, &task->id) && xer_text(row, TASK_NAME, &task->name) &&
-           read_dates(row, TASK_ACTUAL, &task->actual) &&
-           read_dates(row, TASK_EARLY, &task->forecast) &&
-           read_dates(row, TASK_PLANNED, &task->planned) && read_kind(row, task) &&
-           xer_hours(row, TASK_DURATION, &task->duration) &&
-           xer_hours(row, TASK_REMAINING, &task->remaining) &&
-           xer_hours(row, TASK_FLOAT, &task->total_float) && read_constraint(row, 0, task) &&
-           read_constraint(row, 1, task);
+    schedule_task *task = export_add_task(&in->out, project, row->line);
+    if (!task)
+        return xer_out_of_memory(in);
+    task_details *own = task->details;
+    own->calendar = row->fields[TASK_CALENDAR].length ? NULL : project->calendar;
+    return xer_add_to_index(in, &in->tasks, row, own->record) &&
+           (own->calendar || xer_find_calendar(in, row, TASK_CALENDAR, &own->calendar)) &&
+           xer_text(row, TASK_CODE, &own->record->code) &&
+           xer_text(row, TASK_NAME, &own->record->name) && read_dates_and_kind(row, task) &&
+           read_status(row, own) && xer_hours(row, TASK_DURATION, &own->duration) &&
+           xer_hours(row, TASK_REMAINING, &own->remaining) &&
+           xer_hours(row, TASK_FLOAT, &own->total_float) && read_constraint(row, 0, own) &&
+           read_constraint(row, 1, own);
+}
+
+static task_record *find_task(const xer_reader *in, span key)
+{
+    return (task_record *)hash_map_get(&in->tasks, key);
 }
 
 enum { LINK_TO, LINK_FROM, LINK_TYPE, LINK_LAG, LINK_TO_PROJECT, LINK_FROM_PROJECT };
@@ -140,24 +166,34 @@ static bool is_outside_file(const xer_reader *in, span project_key)
 }
 
 /* A key is not an activity's code, and must not be taken for one. */
-static bool name_absent_predecessor(xer_reader *in, const xer_row *row, schedule_link *link)
+static bool name_absent_predecessor(xer_reader *in, const xer_row *row, export_link *link)
 {
     span key;
     if (!xer_text(row, LINK_FROM, &key))
         return false;
-    const char *name = arena_printf(in->schedule.pool, "task_id %s", text_show(key).text);
-    link->key = span_of(name ? name : "");
-    link->is_external = is_outside_file(in, row->fields[LINK_FROM_PROJECT]);
+    const char *name = arena_printf(in->records.pool, "task_id %s", text_show(key).text);
+    link->record.key = span_of(name ? name : "");
+    link->own.is_external = is_outside_file(in, row->fields[LINK_FROM_PROJECT]);
     return name || xer_out_of_memory(in);
+}
+
+static bool read_type_and_lag(const xer_row *row, schedule_link *link)
+{
+    static const xer_code types[] = {
+        {"PR_FS", LINK_FS}, {"PR_SS", LINK_SS}, {"PR_FF", LINK_FF}, {"PR_SF", LINK_SF}, {0}};
+    int type = LINK_FS;
+    if (!xer_choice(row, LINK_TYPE, types, &type) || !xer_hours(row, LINK_LAG, &link->lag))
+        return false;
+    link->type = (link_type)type;
+    link->lag = link->lag == SCHEDULE_BLANK ? 0 : link->lag;
+    return true;
 }
 
 static bool read_link(void *reader, const xer_row *row)
 {
-    static const xer_code types[] = {
-        {"PR_FS", "FS"}, {"PR_SS", "SS"}, {"PR_FF", "FF"}, {"PR_SF", "SF"}, {0}};
     xer_reader *in = reader;
-    schedule_task *from = (schedule_task *)hash_map_get(&in->tasks, row->fields[LINK_FROM]);
-    schedule_task *to = (schedule_task *)hash_map_get(&in->tasks, row->fields[LINK_TO]);
+    task_record *from = find_task(in, row->fields[LINK_FROM]);
+    const task_record *to = find_task(in, row->fields[LINK_TO]);
     if (!to && !is_outside_file(in, row->fields[LINK_TO_PROJECT]))
         return xer_refuse(row, LINK_TO, "is not in the TASK table");
     if (!to) {
@@ -166,22 +202,18 @@ static bool read_link(void *reader, const xer_row *row)
             from->successors++;
         return true;
     }
-    schedule_link *link = schedule_add_link(&in->schedule, to, row->line);
+    export_link *link = export_add_link(&in->out, to, row->line);
     if (!link)
         return xer_out_of_memory(in);
-    link->predecessor = from;
-    if (!xer_choice(row, LINK_TYPE, types, &link->type) || !xer_hours(row, LINK_LAG, &link->lag))
-        return false;
-    link->lag = link->lag == SCHEDULE_BLANK ? 0 : link->lag;
-    return from || name_absent_predecessor(in, row, link);
+    link->own.predecessor = from ? from->index : NO_TASK;
+    return read_type_and_lag(row, &link->own) && (from || name_absent_predecessor(in, row, link));
 }
 
 static const xer_table_spec assignment_table = {"TASKRSRC", 1, {"task_id"}};
 
 static bool read_assignment(void *reader, const xer_row *row)
 {
-    schedule_task *task =
-        (schedule_task *)hash_map_get(&((xer_reader *)reader)->tasks, row->fields[0]);
+    task_record *task = find_task(reader, row->fields[0]);
     if (task)
         task->resources++;
     return true;

@@ -1,0 +1,20 @@
+/* The setting of a schedule in a tree: the calendars and the projects that its tasks name. */
+#pragma once
+
+#include "gate/schedule/schedule.h"
+#include "model/id.h"
+
+typedef struct {
+    id_index calendars, projects;
+    schedule_project *whole;             /* what the root says, for a task in no listed project */
+    schedule_calendar *unknown_calendar; /* stands for any that is named but not listed */
+} tree_setting;
+
+/* Adds them to `model`, with their flaws. Returns false when memory runs out. */
+bool tree_setting_read(tree_setting *setting, schedule *model, const value *root, buffer *work);
+
+schedule_project *tree_setting_project(const tree_setting *setting, const value *node);
+
+/* The calendar that `node` names, or `otherwise` if it names none. */
+schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *node,
+                                         schedule_calendar *otherwise);

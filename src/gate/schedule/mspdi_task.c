@@ -1,0 +1,216 @@
+/* The tasks of an MS Project XML file, and their links. */
+#include "gate/schedule/mspdi_reading.h"
+
+#include "base/pieces.h"
+
+/* What can be settled only when the whole file has been read. */
+typedef struct task_source {
+    struct task_source *next;
+    task_details *own;
+    span calendar_uid;
+    schedule_date late_end;
+} task_source;
+
+enum { SECONDS_PER_TENTH_OF_MINUTE = 6, ESTIMATED = 32, PERCENT = 19, ELAPSED_PERCENT = 20 };
+
+static bool is_elapsed_unit(int64_t format)
+{
+    format %= ESTIMATED;
+    return format == ELAPSED_PERCENT || (format >= 4 && format <= 12 && format % 2 == 0);
+}
+
+static bool read_unit(mspdi_reader *in, const xml_element *field, int64_t *format)
+{
+    *format = 0;
+    return mspdi_integer(field, 0, 2 * ESTIMATED - 1, format, in->error);
+}
+
+static bool read_lag(mspdi_reader *in, const xml_element *record, export_link *link)
+{
+    int64_t format;
+    if (!read_unit(in, xml_child(record, "LagFormat"), &format))
+        return false;
+    link->own.is_elapsed = is_elapsed_unit(format);
+    link->is_percentage = format % ESTIMATED == PERCENT || format % ESTIMATED == ELAPSED_PERCENT;
+    return mspdi_amount(xml_child(record, "LinkLag"),
+                        link->is_percentage ? 100 : SECONDS_PER_TENTH_OF_MINUTE, &link->own.lag,
+                        in->error);
+}
+
+static bool read_link(mspdi_reader *in, const xml_element *record, task_details *task)
+{
+    static const link_type types[] = {LINK_FF, LINK_FS, LINK_SF, LINK_SS};
+    export_link *link = export_add_link(&in->out, task->record, record->line);
+    if (!link)
+        return fault_out_of_memory(in->error);
+    link->own.is_external = mspdi_flag(record, "CrossProject");
+    int64_t type = 1;
+    if (!mspdi_integer(xml_child(record, "Type"), 0, 3, &type, in->error) ||
+        !(link->own.is_external || mspdi_require(record, "PredecessorUID", in->error)))
+        return false;
+    link->own.type = types[type];
+    return mspdi_text(xml_child(record, "PredecessorUID"), in->pool, &link->record.key,
+                      in->error) &&
+           read_lag(in, record, link);
+}
+
+static bool read_dates(mspdi_reader *in, const xml_element *record, const char *start,
+                       const char *end, schedule_dates *dates)
+{
+    return mspdi_date(xml_child(record, start), &dates->start, in->error) &&
+           mspdi_date(xml_child(record, end), &dates->end, in->error);
+}
+
+static bool read_children(mspdi_reader *in, const xml_element *record, task_details *task)
+{
+    for (const xml_element *child = record->first_child; child; child = child->next) {
+        if (xml_is(child, "PredecessorLink") && !read_link(in, child, task))
+            return false;
+        span number = xml_is(child, "Baseline") ? xml_child_text(child, "Number") : SPAN("other");
+        if ((span_is(number, "0") || !number.length) &&
+            !read_dates(in, child, "Start", "Finish", &task->baseline))
+            return false;
+    }
+    return true;
+}
+
+static bool read_constraint(mspdi_reader *in, const xml_element *record, task_details *task)
+{
+    static const struct {
+        constraint_kind kind;
+        bool can_override;
+    } kinds[] = {
+        {CONSTRAINT_NONE, false},
+        {CONSTRAINT_AS_LATE_AS_POSSIBLE, false},
+        {CONSTRAINT_START_ON, true},
+        {CONSTRAINT_FINISH_ON, true},
+        {CONSTRAINT_START_ON_OR_AFTER, false},
+        {CONSTRAINT_START_ON_OR_BEFORE, true},
+        {CONSTRAINT_FINISH_ON_OR_AFTER, false},
+        {CONSTRAINT_FINISH_ON_OR_BEFORE, true},
+    };
+    int64_t type = 0;
+    if (!mspdi_integer(xml_child(record, "ConstraintType"), 0, COUNT_OF(kinds) - 1, &type,
+                       in->error))
+        return false;
+    task->constraints[0].kind = kinds[type].kind;
+    task->overrides_logic = kinds[type].can_override;
+    return type < 2 ||
+           mspdi_date(xml_child(record, "ConstraintDate"), &task->constraints[0].date, in->error);
+}
+
+static bool read_lengths(mspdi_reader *in, const xml_element *record, task_details *task)
+{
+    int64_t format;
+    if (!read_unit(in, xml_child(record, "DurationFormat"), &format))
+        return false;
+    task->is_elapsed = is_elapsed_unit(format);
+    return mspdi_duration(xml_child(record, "Duration"), &task->duration, in->error) &&
+           mspdi_duration(xml_child(record, "RemainingDuration"), &task->remaining, in->error) &&
+           mspdi_amount(xml_child(record, "TotalSlack"), SECONDS_PER_TENTH_OF_MINUTE,
+                        &task->total_float, in->error);
+}
+
+static void read_kind(const xml_element *record, schedule_task *task)
+{
+    task_details *own = task->details;
+    task->kind = mspdi_flag(record, "Milestone") ? KIND_MILESTONE : KIND_TASK;
+    if (mspdi_flag(record, "Summary") || span_is(own->record->code, "0"))
+        task->kind = KIND_SUMMARY;
+    own->status = task_status_by_dates(own);
+    if (span_is(xml_child_text(record, "PercentComplete"), "100"))
+        own->status = TASK_COMPLETE;
+    own->is_manual = mspdi_flag(record, "Manual");
+    own->is_inactive = xml_child_text(record, "Active").length && !mspdi_flag(record, "Active");
+}
+
+static bool index_task(mspdi_reader *in, const xml_element *uid, task_record *task)
+{
+    if (!mspdi_text(uid, in->pool, &task->code, in->error))
+        return false;
+    const void **slot = hash_map_slot(&in->tasks, task->code);
+    if (!slot)
+        return fault_out_of_memory(in->error);
+    if (*slot)
+        return mspdi_refuse(uid, "is also that of an earlier task", in->error);
+    *slot = task;
+    return true;
+}
+
+bool mspdi_task_read(mspdi_reader *in, const xml_element *record)
+{
+    schedule_task *task = export_add_task(&in->out, in->project, record->line);
+    task_source *source = task ? arena_alloc(in->pool, sizeof *source) : NULL;
+    if (!source)
+        return fault_out_of_memory(in->error);
+    task_details *own = task->details;
+    *source = (task_source){.next = in->sources, .own = own};
+    in->sources = source;
+    if (!mspdi_require(record, "UID", in->error) ||
+        !index_task(in, xml_child(record, "UID"), own->record) ||
+        !read_dates(in, record, "ActualStart", "ActualFinish", &own->actual) ||
+        !read_dates(in, record, "Start", "Finish", &own->record->forecast))
+        return false;
+    read_kind(record, task);
+    export_date_task(task, (schedule_dates){0});
+    return mspdi_text(xml_child(record, "Name"), in->pool, &own->record->name, in->error) &&
+           mspdi_text(xml_child(record, "CalendarUID"), in->pool, &source->calendar_uid,
+                      in->error) &&
+           mspdi_date(xml_child(record, "LateFinish"), &source->late_end, in->error) &&
+           read_lengths(in, record, own) && read_constraint(in, record, own) &&
+           read_children(in, record, own);
+}
+
+/* Some programs write no slack where there is none, but they do write the late dates. */
+static void settle_float(const task_source *source)
+{
+    task_details *task = source->own;
+    schedule_date early_end = task->record->forecast.end;
+    if (task->total_float == SCHEDULE_BLANK && task->calendar->is_readable &&
+        date_is_given(source->late_end) && date_is_given(early_end))
+        task->total_float = calendar_seconds_between(
+            &task->calendar->hours, date_seconds(early_end), date_seconds(source->late_end));
+}
+
+static bool settle_task(mspdi_reader *in, const task_source *source)
+{
+    task_details *task = source->own;
+    bool has_calendar = ascii_is_digit(span_first(source->calendar_uid));
+    task->calendar =
+        has_calendar ? mspdi_calendar_use(&in->calendars, source->calendar_uid, task->record->line)
+                     : in->project->calendar;
+    if (!task->calendar)
+        return false;
+    const uint32_t *resources = hash_map_get(&in->assignments, task->record->code);
+    task->record->resources = resources ? *resources : 0;
+    task->overrides_logic &= in->honours_constraints;
+    settle_float(source);
+    return true;
+}
+
+static bool settle_link(mspdi_reader *in, export_link *link)
+{
+    const task_record *from = hash_map_get(&in->tasks, link->record.key);
+    link->own.predecessor = from ? from->index : NO_TASK;
+    if (!link->is_percentage)
+        return true;
+    int64_t *lag = &link->own.lag;
+    int64_t duration = from ? export_task_of(&in->out, from)->details->duration : 0;
+    if (duration == SCHEDULE_BLANK || __builtin_mul_overflow(*lag, duration, lag))
+        return fault_at(in->error, (position){link->record.line, 1},
+                        "this lag is a percentage of a <Duration> that is absent or too long");
+    *lag /= 10000;
+    return true;
+}
+
+/* Both go from the last to the first. That decides which error is given, and traces record it. */
+bool mspdi_tasks_settle(mspdi_reader *in)
+{
+    for (const task_source *source = in->sources; source; source = source->next)
+        if (!settle_task(in, source))
+            return false;
+    for (size_t left = export_link_count(&in->out); left > 0; left--)
+        if (!settle_link(in, export_link_at(&in->out, left - 1)))
+            return false;
+    return true;
+}

@@ -1,0 +1,116 @@
+/* A task of an export, with its links, as a tree. */
+#include "gate/schedule/tree_writer.h"
+
+#include "gate/schedule/export.h"
+#include "gate/schedule/words.h"
+
+static void put_if_true(tree_writer *w, span key, bool flag)
+{
+    if (flag)
+        builder_put(&w->out, key, builder_flag(&w->out, true));
+}
+
+static value id_of(tree_writer *w, const task_details *task)
+{
+    if (!w->scope->has_several && schedule_keeps(w->scope, task->project))
+        return builder_text(&w->out, task->record->code);
+    buffer_add(&w->out.spelling, task->project->name);
+    buffer_add_byte(&w->out.spelling, '/');
+    buffer_add(&w->out.spelling, task->record->code);
+    return builder_spelt(&w->out, VALUE_TEXT);
+}
+
+static value link_value(tree_writer *w, const schedule_link *link, span key)
+{
+    size_t mark = builder_open(&w->out);
+    builder_put(&w->out, SPAN("id"),
+                link->predecessor == NO_TASK
+                    ? builder_text(&w->out, key)
+                    : id_of(w, w->model->tasks[link->predecessor].details));
+    put_text(w, SPAN("type"), span_of(link_type_words[link->type]));
+    put_ratio(w, SPAN("lag_hours"), link->lag, SECONDS_PER_HOUR);
+    put_if_true(w, SPAN("elapsed"), link->is_elapsed);
+    put_if_true(w, SPAN("external"), link->is_external);
+    return builder_close_object(&w->out, mark);
+}
+
+static value links_value(tree_writer *w, const schedule_task *task, record_place place)
+{
+    const link_record *records = task->details->record->links;
+    size_t own_offset = w->out.offset;
+    size_t mark = builder_open(&w->out);
+    for (size_t i = 0; i < task->link_count; i++) {
+        place.line = records[i].line;
+        enter_record(w, place);
+        builder_add(&w->out, link_value(w, &task->links[i], records[i].key));
+    }
+    w->out.offset = own_offset;
+    return builder_close_list(&w->out, mark);
+}
+
+static void put_dates(tree_writer *w, const schedule_task *task)
+{
+    const task_details *details = task->details;
+    put_date(w, SPAN("start"), task->start);
+    put_date(w, SPAN("end"), task->end);
+    put_if_true(w, SPAN("unscheduled"), details->is_unscheduled);
+    put_date(w, SPAN("actual_start"), details->actual.start);
+    put_date(w, SPAN("actual_end"), details->actual.end);
+    put_date(w, SPAN("baseline_start"), details->baseline.start);
+    put_date(w, SPAN("baseline_end"), details->baseline.end);
+}
+
+static void put_lengths(tree_writer *w, const task_details *task)
+{
+    int64_t day = task_day_seconds(task);
+    put_ratio(w, SPAN("duration_days"), task->duration, day);
+    if (!task->is_elapsed)
+        put_ratio(w, SPAN("remaining_hours"), task->remaining, SECONDS_PER_HOUR);
+    put_ratio(w, SPAN("total_float_days"), task->total_float, day);
+    put_text(w, SPAN("calendar"), task->calendar->id);
+}
+
+static void put_constraints(tree_writer *w, const task_details *task)
+{
+    for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
+        const char *known = constraint_words[task->constraints[i].kind];
+        span kind = known ? span_of(known) : task->record->unknown_constraints[i];
+        if (kind.length == 0)
+            continue;
+        put_text(w, span_of(constraint_keys[i].kind), kind);
+        put_date(w, span_of(constraint_keys[i].date), task->constraints[i].date);
+    }
+    put_if_true(w, SPAN("overrides_logic"), task->overrides_logic);
+    put_if_true(w, SPAN("manual"), task->is_manual);
+    put_if_true(w, SPAN("inactive"), task->is_inactive);
+    put_if_true(w, SPAN("resource_dependent"), task->is_resource_dependent);
+}
+
+value task_value(tree_writer *w, const schedule_task *task)
+{
+    const task_details *details = task->details;
+    const task_record *record = details->record;
+    w->out.offset = w->places.length / sizeof(record_place);
+    value id = id_of(w, details);
+    /* MS Project hides the ids from its users, who know a task by its name. */
+    record_place place = {record->line, value_span(&id),
+                          w->model->program == PROGRAM_MS_PROJECT ? &record->name : NULL};
+    enter_record(w, place);
+    size_t mark = builder_open(&w->out);
+    builder_put(&w->out, SPAN("id"), id);
+    put_text(w, SPAN("name"), record->name);
+    if (w->scope->has_several) {
+        put_text(w, SPAN("project"), details->project->name);
+        put_date(w, SPAN("data_date"), details->project->data_date);
+    }
+    put_text(w, SPAN("type"), span_of(task_kind_words[task->kind]));
+    put_text(w, SPAN("status"), span_of(task_status_words[details->status]));
+    put_dates(w, task);
+    builder_put(&w->out, SPAN("depends_on"), links_value(w, task, place));
+    put_lengths(w, details);
+    put_constraints(w, details);
+    builder_put(&w->out, SPAN("predecessor_count"), builder_count(&w->out, task->link_count));
+    builder_put(&w->out, SPAN("successor_count"), builder_count(&w->out, record->successors));
+    builder_put(&w->out, SPAN("resource_count"), builder_count(&w->out, record->resources));
+    return builder_close_object(&w->out, mark);
+}

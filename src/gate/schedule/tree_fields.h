@@ -1,0 +1,33 @@
+/* Typed values from the members of a tree, and what is said of those that cannot be taken. */
+#pragma once
+
+#include "gate/schedule/schedule.h"
+
+/* Null counts as absent. */
+static inline schedule_date tree_date(const value *node, span key)
+{
+    const value *written = value_get(node, key);
+    if (value_is_absent_or_null(written))
+        return (schedule_date){0};
+    return date_from_moment(written->kind == VALUE_TEXT ? moment_parse(value_span(written))
+                                                        : (moment){0});
+}
+
+static inline bool tree_flag(const value *node, span key)
+{
+    return value_is(value_get(node, key), VALUE_TRUE);
+}
+
+/* A number of `unit`s in whole seconds. Anything else, or a number beyond SCHEDULE_LONGEST, gives
+ * SCHEDULE_BLANK. */
+int64_t tree_seconds(const value *number, int64_t unit);
+
+static inline schedule_flaw flaw_of(const char *name, const value *found, const char *expected)
+{
+    return (schedule_flaw){.name = name, .found = found, .expected = expected};
+}
+
+schedule_flaw flaw_of_date(const char *key, const value *found);
+schedule_flaw flaw_of_lag(const value *found);
+schedule_flaw flaw_of_day_length(const value *found);
+schedule_flaw flaw_of_entry_id(const char *key, const value *found);

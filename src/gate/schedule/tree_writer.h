@@ -1,0 +1,37 @@
+/* What the two parts of to_tree.h share: to_tree.c writes the root, and to_tree_task.c a task. */
+#pragma once
+
+#include "formats/builder.h"
+#include "gate/schedule/scope.h"
+
+/* A record of the file. A value's offset is the index of its record. */
+typedef struct {
+    uint32_t line;
+    span id;
+    const span *name; /* NULL unless users know the record by it */
+} record_place;
+
+typedef struct {
+    const schedule *model;
+    const schedule_scope *scope;
+    tree_builder out;
+    buffer places;
+} tree_writer;
+
+/* The values that are made from here on come from this record. */
+static inline void enter_record(tree_writer *w, record_place place)
+{
+    w->out.offset = w->places.length / sizeof place;
+    buffer_add(&w->places, (span){(const char *)&place, sizeof place});
+}
+
+static inline void put_text(tree_writer *w, span key, span text)
+{
+    builder_put(&w->out, key, builder_text(&w->out, text));
+}
+
+/* These two put nothing for what is not given. The second puts a number of `unit`s. */
+void put_date(tree_writer *w, span key, schedule_date date);
+void put_ratio(tree_writer *w, span key, int64_t seconds, int64_t unit);
+
+value task_value(tree_writer *w, const schedule_task *task);
