@@ -1,6 +1,7 @@
 #include "gate/schedule/audit.h"
 
 #include "gate/schedule/audit_links.h"
+#include "gate/schedule/export_view.h"
 #include "gate/schedule/from_tree.h"
 #include "gate/schedule/tree_fields.h"
 #include "model/show.h"
@@ -182,18 +183,26 @@ static void audit_task(schedule_audit *in, audit_place place, const schedule_tas
     audit_length(in, place, task);
 }
 
+static bool take_model(audit *context, const value *list, schedule *model)
+{
+    const schedule *exported = context->document->schedule;
+    if (exported)
+        return export_view(model, exported, context->root, &context->scratch);
+    task_index index;
+    *model = (schedule){.pool = &context->scratch};
+    return schedule_from_tree(model, list, &index, &context->work);
+}
+
 static bool run(const value *root, const param *params, audit *context)
 {
     const value *list = audit_list(context, root, "tasks");
     if (!list)
         return true;
-    schedule *exported = context->document->schedule;
-    schedule imported = {.pool = &context->scratch};
-    task_index index;
-    if (!exported && !schedule_from_tree(&imported, list, &index, &context->work))
+    schedule model;
+    if (!take_model(context, list, &model))
         return false;
-    schedule_audit in = {context, params, .model = exported ? exported : &imported};
-    in.typed_links = (link_audit){context, in.model, .allows_excuses = params[EXCUSES].flag};
+    schedule_audit in = {context, params, .model = &model};
+    in.typed_links = (link_audit){context, &model, .allows_excuses = params[EXCUSES].flag};
     audit_each_task(&in, audit_task);
     link_audit_finish(&in.typed_links);
     return !in.is_out_of_memory;

@@ -1,6 +1,5 @@
 #include "gate/schedule/export.h"
 
-#include "gate/schedule/export_ids.h"
 #include "gate/schedule/to_tree.h"
 
 bool export_start(export_builder *out, schedule_program program, arena *pool)
@@ -105,8 +104,6 @@ bool export_finish(export_builder *out, read_options options, reading *result, f
     if (!schedule_settle(model, options, &scope, error) ||
         !schedule_to_tree(model, &scope, result, error))
         return false;
-    if (!export_follow_ids(model, &result->root))
-        return fault_out_of_memory(error);
     result->schedule = model;
     return true;
 }

@@ -14,15 +14,16 @@ static void read_lengths(const value *node, task_details *details)
     details->total_float = tree_seconds(value_get(node, SPAN("total_float_days")), day);
 }
 
-static schedule_constraint read_constraint(const value *node, struct constraint_keys keys)
+static void read_constraints(const value *node, task_details *details)
 {
-    const value *kind = value_get(node, span_of(keys.kind));
-    if (value_is_absent_or_null(kind))
-        return (schedule_constraint){0};
-    return (schedule_constraint){
-        (constraint_kind)word_index(kind, constraint_words, CONSTRAINT_UNKNOWN),
-        tree_date(node, span_of(keys.date)),
-    };
+    for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
+        const value *kind = value_get(node, span_of(constraint_keys[i].kind));
+        if (value_is_absent_or_null(kind))
+            continue;
+        details->constraint_kinds[i] =
+            (constraint_kind)word_index(kind, constraint_words, CONSTRAINT_UNKNOWN);
+        details->constraint_dates[i] = tree_date(node, span_of(constraint_keys[i].date));
+    }
 }
 
 static void read_details(const tree_setting *setting, const value *node, task_details *details)
@@ -42,8 +43,7 @@ static void read_details(const tree_setting *setting, const value *node, task_de
     details->status = (task_status)word_index(value_get(node, SPAN("status")), task_status_words,
                                               task_status_by_dates(details));
     read_lengths(node, details);
-    for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++)
-        details->constraints[i] = read_constraint(node, constraint_keys[i]);
+    read_constraints(node, details);
 }
 
 /* This and read_lag() return the link's flaw, whose name is NULL if there is none. */

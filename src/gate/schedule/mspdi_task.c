@@ -93,10 +93,10 @@ static bool read_constraint(mspdi_reader *in, const xml_element *record, task_de
     if (!mspdi_integer(xml_child(record, "ConstraintType"), 0, COUNT_OF(kinds) - 1, &type,
                        in->error))
         return false;
-    task->constraints[0].kind = kinds[type].kind;
+    task->constraint_kinds[0] = kinds[type].kind;
     task->overrides_logic = kinds[type].can_override;
     return type < 2 ||
-           mspdi_date(xml_child(record, "ConstraintDate"), &task->constraints[0].date, in->error);
+           mspdi_date(xml_child(record, "ConstraintDate"), &task->constraint_dates[0], in->error);
 }
 
 static bool read_lengths(mspdi_reader *in, const xml_element *record, task_details *task)

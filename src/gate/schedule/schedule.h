@@ -23,17 +23,20 @@ typedef enum __attribute__((packed)) {
     PROGRAM_P6,
     PROGRAM_MS_PROJECT
 } schedule_program;
+
 typedef enum __attribute__((packed)) {
     KIND_TASK,
     KIND_MILESTONE,
     KIND_SUMMARY,
     KIND_LEVEL_OF_EFFORT
 } task_kind;
+
 typedef enum __attribute__((packed)) {
     TASK_NOT_STARTED,
     TASK_IN_PROGRESS,
     TASK_COMPLETE
 } task_status;
+
 typedef enum __attribute__((packed)) { LINK_FS, LINK_SS, LINK_FF, LINK_SF } link_type;
 
 /* Whose calendar measures a lag. */
@@ -117,11 +120,6 @@ typedef struct {
     bool is_external; /* it comes from another project, so its predecessor may be missing */
 } schedule_link;
 
-typedef struct {
-    constraint_kind kind;
-    schedule_date date;
-} schedule_constraint;
-
 enum { CONSTRAINTS_PER_TASK = 2 };
 
 /* What is known of a task beyond its dates and links. It stands apart so that a schedule of plain
@@ -131,12 +129,13 @@ typedef struct {
     schedule_calendar *calendar; /* NULL if there is none, but an export's task always has one */
     schedule_dates actual, baseline;
     int64_t duration, remaining, total_float;
-    schedule_constraint constraints[CONSTRAINTS_PER_TASK];
     struct task_record *record; /* what only an export says; see export.h */
+    schedule_date constraint_dates[CONSTRAINTS_PER_TASK];
+    constraint_kind constraint_kinds[CONSTRAINTS_PER_TASK];
     task_status status;
-    bool is_unscheduled; /* its start or its end is only a planned date */
-    bool is_elapsed;     /* its duration runs on the clock */
-    bool is_inactive, is_manual, is_resource_dependent, overrides_logic;
+    bool is_unscheduled : 1; /* its start or its end is only a planned date */
+    bool is_elapsed : 1;     /* its duration runs on the clock */
+    bool is_inactive : 1, is_manual : 1, is_resource_dependent : 1, overrides_logic : 1;
 } task_details;
 
 typedef struct schedule_task {

@@ -144,15 +144,17 @@ static value root_value(tree_writer *w)
     return builder_close_object(&w->out, root);
 }
 
-static const place_map *keep_places(const tree_writer *w)
+/* The root counts as a record too. */
+static size_t count_records(const schedule *model)
 {
-    record_places *places = arena_alloc(w->out.pool, sizeof *places);
-    const char *each = arena_string(w->out.pool, buffer_span(&w->places));
-    if (!places || !each || w->places.failed)
-        return NULL;
-    *places = (record_places){
-        {find_record}, (const record_place *)each, w->places.length / sizeof(record_place)};
-    return &places->map;
+    size_t count = 1 + model->task_count;
+    for (size_t i = 0; i < model->task_count; i++)
+        count += model->tasks[i].link_count;
+    for (const schedule_project *each = model->first_project; each; each = each->next)
+        count++;
+    for (const schedule_calendar *each = model->first_calendar; each; each = each->next)
+        count++;
+    return count;
 }
 
 static void attach_tasks(schedule *model, const schedule_scope *scope, const value *list)
@@ -165,10 +167,13 @@ static void attach_tasks(schedule *model, const schedule_scope *scope, const val
 bool schedule_to_tree(schedule *model, const schedule_scope *scope, reading *result, fault *error)
 {
     tree_writer w = {.model = model, .scope = scope, .out.pool = model->pool};
+    record_places *places = arena_alloc(model->pool, sizeof *places);
+    w.places = arena_alloc(model->pool, count_records(model) * sizeof *w.places);
+    if (!places || !w.places)
+        return fault_out_of_memory(error);
     result->root = root_value(&w);
-    result->source.places = keep_places(&w);
-    w.out.failed |= !result->source.places;
-    buffer_free(&w.places);
+    *places = (record_places){{find_record}, w.places, w.place_count};
+    result->source.places = &places->map;
     if (!builder_finish(&w.out, error))
         return false;
     attach_tasks(model, scope, value_get(&result->root, SPAN("tasks")));

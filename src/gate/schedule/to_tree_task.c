@@ -73,12 +73,12 @@ static void put_lengths(tree_writer *w, const task_details *task)
 static void put_constraints(tree_writer *w, const task_details *task)
 {
     for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
-        const char *known = constraint_words[task->constraints[i].kind];
+        const char *known = constraint_words[task->constraint_kinds[i]];
         span kind = known ? span_of(known) : task->record->unknown_constraints[i];
         if (kind.length == 0)
             continue;
         put_text(w, span_of(constraint_keys[i].kind), kind);
-        put_date(w, span_of(constraint_keys[i].date), task->constraints[i].date);
+        put_date(w, span_of(constraint_keys[i].date), task->constraint_dates[i]);
     }
     put_if_true(w, SPAN("overrides_logic"), task->overrides_logic);
     put_if_true(w, SPAN("manual"), task->is_manual);
@@ -90,7 +90,7 @@ value task_value(tree_writer *w, const schedule_task *task)
 {
     const task_details *details = task->details;
     const task_record *record = details->record;
-    w->out.offset = w->places.length / sizeof(record_place);
+    w->out.offset = w->place_count;
     value id = id_of(w, details);
     /* MS Project hides the ids from its users, who know a task by its name. */
     record_place place = {record->line, value_span(&id),

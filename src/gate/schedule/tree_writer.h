@@ -15,14 +15,15 @@ typedef struct {
     const schedule *model;
     const schedule_scope *scope;
     tree_builder out;
-    buffer places;
+    record_place *places; /* with room for every record */
+    size_t place_count;
 } tree_writer;
 
 /* The values that are made from here on come from this record. */
 static inline void enter_record(tree_writer *w, record_place place)
 {
-    w->out.offset = w->places.length / sizeof place;
-    buffer_add(&w->places, (span){(const char *)&place, sizeof place});
+    w->out.offset = w->place_count++;
+    w->places[w->out.offset] = place;
 }
 
 static inline void put_text(tree_writer *w, span key, span text)

@@ -236,11 +236,16 @@ bool xer_hours(const xer_row *row, size_t column, int64_t *seconds)
                       "is not a number of hours, with the decimal mark of CURRTYPE.decimal_symbol");
 }
 
+/* P6 itself keeps to the case of its codes, and looking for that first is much quicker. */
 const xer_code *xer_lookup(span field, const xer_code *codes)
 {
-    while (codes->code && !span_equals_ignoring_case(field, span_of(codes->code)))
-        codes++;
-    return codes->code ? codes : NULL;
+    for (const xer_code *each = codes; each->code; each++)
+        if (span_is(field, each->code))
+            return each;
+    for (const xer_code *each = codes; each->code; each++)
+        if (span_equals_ignoring_case(field, span_of(each->code)))
+            return each;
+    return NULL;
 }
 
 bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, int *meaning)

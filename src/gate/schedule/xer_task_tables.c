@@ -118,13 +118,13 @@ static bool read_constraint(const xer_row *row, size_t number, task_details *tas
         {0},
     };
     size_t column = TASK_CONSTRAINTS + 2 * number;
-    schedule_constraint *constraint = &task->constraints[number];
     const xer_code *known = xer_lookup(row->fields[column], kinds);
-    constraint->kind = known ? (constraint_kind)known->meaning : CONSTRAINT_UNKNOWN;
-    task->overrides_logic |= constraint->kind == CONSTRAINT_MANDATORY_START ||
-                             constraint->kind == CONSTRAINT_MANDATORY_FINISH;
+    constraint_kind kind = known ? (constraint_kind)known->meaning : CONSTRAINT_UNKNOWN;
+    task->constraint_kinds[number] = kind;
+    task->overrides_logic |=
+        kind == CONSTRAINT_MANDATORY_START || kind == CONSTRAINT_MANDATORY_FINISH;
     return (known || xer_text(row, column, &task->record->unknown_constraints[number])) &&
-           xer_date(row, column + 1, &constraint->date);
+           xer_date(row, column + 1, &task->constraint_dates[number]);
 }
 
 static bool read_task(void *reader, const xer_row *row)
