@@ -254,6 +254,33 @@ def test_several_projects_prefix_their_ids_and_one_can_be_picked():
     assert "read as json" in convert("{}", "--project", "WEST", name="plan.json").err
 
 
+LATE = activity("C", "2027-03-15", "2027-03-19", task_code="A")
+WEEK = {"day_hr_cnt": 8, "clndr_data": calendar_data()}
+NAMESAKES = [{"clndr_id": 'a"b'} | WEEK, {"clndr_id": 'a""b'} | WEEK]
+ON_NAMESAKES = [FIRST | {"clndr_id": 'a"b'}, NEXT | {"clndr_id": 'a""b'}]
+MALFORMED = "AUD-SCH-900"
+
+
+@pytest.mark.parametrize(
+    ("contents", "expected"),
+    [
+        (xer([FIRST, NEXT, LATE], [link("A", "B")]), [BROKEN]),
+        (TWO_PROJECTS.replace("WEST", "EAST"), [MALFORMED, BROKEN]),
+        (xer(ON_NAMESAKES, [link("A", "B")], CALENDAR=NAMESAKES), [MALFORMED]),
+        (xer([FIRST, NEXT], [link("A", "B", lag=999999999)]), [MALFORMED]),
+        (PLAIN.replace("%R\t1\t8\t", "%R\t1\t999999999\t"), [MALFORMED]),
+    ],
+    ids=["task ids", "project names", "calendar ids", "an endless lag", "an endless day"],
+)
+def test_an_export_is_judged_as_its_tree_even_where_that_is_ambiguous(contents, expected):
+    def said(result):
+        return [(each["rule_id"], each["path"], each["message"]) for each in result.findings]
+
+    export = audit_file("job.xer", contents)
+    assert rules_not_met(export) == expected
+    assert said(export) == said(audit_file("job.json", convert(contents).out))
+
+
 def test_a_trace_records_how_the_file_was_read():
     contents = TWO_PROJECTS.replace("WEST", "ЗАПАД").encode("cp1251")
     flags = ["--input-format", "xer", "--encoding", "cp1251", "--project", "ЗАПАД"]
