@@ -177,7 +177,8 @@ static void audit_task(schedule_audit *in, audit_place place, const schedule_tas
     audit_date(in->context, place, "start", task->start);
     audit_date(in->context, place, "end", task->end);
     if (task->has_malformed_links)
-        audit_wrong_type(in->context, place, "depends_on", task->depends_on, "a list of ids");
+        audit_wrong_type(in->context, place, "depends_on", task_origin(task, "depends_on"),
+                         "a list of ids");
     for (size_t i = 0; i < task->link_count; i++)
         audit_link(in, place, task, &task->links[i]);
     audit_length(in, place, task);

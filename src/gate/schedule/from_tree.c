@@ -19,9 +19,9 @@ static schedule_link read_link(const schedule *model, const task_index *earlier,
     };
 }
 
-static bool read_links(schedule *model, const task_index *earlier, schedule_task *task)
+static bool read_links(schedule *model, const task_index *earlier, schedule_task *task,
+                       const value *list)
 {
-    const value *list = task->depends_on;
     task->has_malformed_links = !value_is_absent_or_null(list) && list->kind != VALUE_LIST;
     if (!value_is(list, VALUE_LIST) || value_length(list) == 0)
         return true;
@@ -34,17 +34,19 @@ static bool read_links(schedule *model, const task_index *earlier, schedule_task
     return true;
 }
 
-static void read_task(const value *node, schedule_task *task)
+static bool read_task(schedule *model, const task_index *earlier, const value *node,
+                      schedule_task *task)
 {
     const value *kind = value_get(node, SPAN("type"));
     *task = (schedule_task){
-        .start = tree_date(node, SPAN("start")),
-        .end = tree_date(node, SPAN("end")),
+        .start = tree_date(value_get(node, SPAN("start"))),
+        .end = tree_date(value_get(node, SPAN("end"))),
         .kind = kind ? (task_kind)word_index(kind, task_kind_words, KIND_TASK) : KIND_TASK,
         .is_malformed = node->kind != VALUE_OBJECT,
     };
-    task_attach(task, node);
+    const value *depends_on = task_attach(task, node);
     task->has_malformed_id = task->id && value_is_container(task->id);
+    return read_links(model, earlier, task, depends_on);
 }
 
 bool schedule_from_tree(schedule *model, const value *list, task_index *index, buffer *work)
@@ -55,8 +57,8 @@ bool schedule_from_tree(schedule *model, const value *list, task_index *index, b
         return false;
     for (size_t i = 0; i < count; i++) {
         schedule_task *task = &model->tasks[i];
-        read_task(value_item_in_turn(list, i), task);
-        if (!read_links(model, index, task) || !task_index_add(index, task))
+        if (!read_task(model, index, value_item_in_turn(list, i), task) ||
+            !task_index_add(index, task))
             return false;
     }
     model->task_count = count;

@@ -2,48 +2,62 @@
 #include "gate/schedule/from_tree.h"
 
 #include "base/pieces.h"
+#include "gate/schedule/detail_keys.h"
 #include "gate/schedule/from_tree_setting.h"
 #include "gate/schedule/tree_fields.h"
 #include "gate/schedule/words.h"
 
-static void read_lengths(const value *node, task_details *details)
+static bool has_flag(const detail_finder *task, detail_key key)
 {
-    int64_t day = task_day_seconds(details);
-    details->duration = tree_seconds(value_get(node, SPAN("duration_days")), day);
-    details->remaining = tree_seconds(value_get(node, SPAN("remaining_hours")), SECONDS_PER_HOUR);
-    details->total_float = tree_seconds(value_get(node, SPAN("total_float_days")), day);
+    return value_is(detail_of(task, key), VALUE_TRUE);
 }
 
-static void read_constraints(const value *node, task_details *details)
+static schedule_dates read_dates(const detail_finder *task, detail_key start, detail_key end)
 {
+    return (schedule_dates){tree_date(detail_of(task, start)), tree_date(detail_of(task, end))};
+}
+
+static void read_lengths(const detail_finder *task, task_details *details)
+{
+    int64_t day = task_day_seconds(details);
+    details->duration = tree_seconds(detail_of(task, KEY_DURATION_DAYS), day);
+    details->remaining = tree_seconds(detail_of(task, KEY_REMAINING_HOURS), SECONDS_PER_HOUR);
+    details->total_float = tree_seconds(detail_of(task, KEY_TOTAL_FLOAT_DAYS), day);
+}
+
+static void read_constraints(const detail_finder *task, task_details *details)
+{
+    static const detail_key kinds[] = {KEY_CONSTRAINT, KEY_SECOND_CONSTRAINT};
+    static const detail_key dates[] = {KEY_CONSTRAINT_DATE, KEY_SECOND_CONSTRAINT_DATE};
     for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
-        const value *kind = value_get(node, span_of(constraint_keys[i].kind));
+        const value *kind = detail_of(task, kinds[i]);
         if (value_is_absent_or_null(kind))
             continue;
         details->constraint_kinds[i] =
             (constraint_kind)word_index(kind, constraint_words, CONSTRAINT_UNKNOWN);
-        details->constraint_dates[i] = tree_date(node, span_of(constraint_keys[i].date));
+        details->constraint_dates[i] = tree_date(detail_of(task, dates[i]));
     }
 }
 
-static void read_details(const tree_setting *setting, const value *node, task_details *details)
+static void read_details(const tree_setting *setting, const detail_finder *task,
+                         task_details *details)
 {
     *details = (task_details){
-        .project = tree_setting_project(setting, node),
-        .actual = {tree_date(node, SPAN("actual_start")), tree_date(node, SPAN("actual_end"))},
-        .baseline = {tree_date(node, SPAN("baseline_start")),
-                     tree_date(node, SPAN("baseline_end"))},
-        .is_unscheduled = tree_flag(node, SPAN("unscheduled")),
-        .is_inactive = tree_flag(node, SPAN("inactive")),
-        .is_manual = tree_flag(node, SPAN("manual")),
-        .is_resource_dependent = tree_flag(node, SPAN("resource_dependent")),
-        .overrides_logic = tree_flag(node, SPAN("overrides_logic")),
+        .project = tree_setting_project(setting, detail_of(task, KEY_PROJECT)),
+        .actual = read_dates(task, KEY_ACTUAL_START, KEY_ACTUAL_END),
+        .baseline = read_dates(task, KEY_BASELINE_START, KEY_BASELINE_END),
+        .is_unscheduled = has_flag(task, KEY_UNSCHEDULED),
+        .is_inactive = has_flag(task, KEY_INACTIVE),
+        .is_manual = has_flag(task, KEY_MANUAL),
+        .is_resource_dependent = has_flag(task, KEY_RESOURCE_DEPENDENT),
+        .overrides_logic = has_flag(task, KEY_OVERRIDES_LOGIC),
     };
-    details->calendar = tree_setting_calendar(setting, node, details->project->calendar);
-    details->status = (task_status)word_index(value_get(node, SPAN("status")), task_status_words,
+    details->calendar =
+        tree_setting_calendar(setting, detail_of(task, KEY_CALENDAR), details->project->calendar);
+    details->status = (task_status)word_index(detail_of(task, KEY_STATUS), task_status_words,
                                               task_status_by_dates(details));
-    read_lengths(node, details);
-    read_constraints(node, details);
+    read_lengths(task, details);
+    read_constraints(task, details);
 }
 
 /* This and read_lag() return the link's flaw, whose name is NULL if there is none. */
@@ -90,9 +104,7 @@ static schedule_flaw read_lag(const value *entry, int64_t day_seconds, schedule_
 
 static bool read_typed_link(schedule *model, const schedule_task *to, schedule_link *link)
 {
-    const schedule_task *from = link_predecessor(model, link);
-    if (link->form != LINK_TYPED || !from)
-        return true;
+    const schedule_task *from = &model->tasks[link->predecessor];
     const value *entry = link_origin(to, link);
     link->is_elapsed = tree_flag(entry, SPAN("elapsed"));
     const schedule_calendar *measure = link_is_on_clock(link, to) ? NULL : link_calendar(from, to);
@@ -102,6 +114,20 @@ static bool read_typed_link(schedule *model, const schedule_task *to, schedule_l
     return !flaw.name || schedule_mark_link(model, link, flaw);
 }
 
+/* Reads the typed links of a task that come from the tasks `first` to `last`. */
+static bool read_typed_links(schedule *model, const schedule_task *to, size_t first, size_t last)
+{
+    for (size_t i = 0; i < to->link_count; i++) {
+        schedule_link *link = &to->links[i];
+        if (link->form == LINK_TYPED && link->predecessor >= first && link->predecessor <= last &&
+            !read_typed_link(model, to, link))
+            return false;
+    }
+    return true;
+}
+
+/* A lag in days needs the details of both its tasks. Most links come from an earlier task, and are
+ * read while their part of the tree is in the cache. The others wait for a second pass. */
 bool schedule_details_from_tree(schedule *model, const value *root, buffer *work)
 {
     tree_setting setting;
@@ -110,13 +136,17 @@ bool schedule_details_from_tree(schedule *model, const value *root, buffer *work
         return false;
     model->program =
         (schedule_program)word_index(value_get(root, SPAN("source")), program_words, PROGRAM_NONE);
+    const value *list = value_get(root, SPAN("tasks"));
+    detail_finder finder = {0};
     for (size_t i = 0; i < model->task_count; i++) {
         model->tasks[i].details = &details[i];
-        read_details(&setting, model->tasks[i].node, &details[i]);
+        detail_finder_turn_to(&finder, value_item_in_turn(list, i));
+        read_details(&setting, &finder, &details[i]);
+        if (!read_typed_links(model, &model->tasks[i], 0, i))
+            return false;
     }
-    for (const schedule_task *task = model->tasks; task < model->tasks + model->task_count; task++)
-        for (size_t i = 0; i < task->link_count; i++)
-            if (!read_typed_link(model, task, &task->links[i]))
-                return false;
+    for (size_t i = 0; i < model->task_count; i++)
+        if (!read_typed_links(model, &model->tasks[i], i + 1, model->task_count - 1))
+            return false;
     return true;
 }

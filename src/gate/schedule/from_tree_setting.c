@@ -118,8 +118,8 @@ static void *read_project(setting_reader *in, const value *node)
     const value *basis = value_get(node, SPAN("lag_calendar"));
     int lags = word_index(basis, lag_basis_words, NO_WORD);
     own->lags = lags == NO_WORD ? LAG_ON_PREDECESSOR : (lag_basis)lags;
-    own->calendar = tree_setting_calendar(in->setting, node, NULL);
-    own->data_date = tree_date(node, SPAN("data_date"));
+    own->calendar = tree_setting_calendar(in->setting, value_get(node, SPAN("calendar")), NULL);
+    own->data_date = tree_date(value_get(node, SPAN("data_date")));
     if (basis && lags == NO_WORD)
         refuse(in, "lag_calendar", basis, "predecessor, successor, project or clock");
     if (date_form_of(own->data_date) == DATE_MALFORMED)
@@ -176,16 +176,15 @@ bool tree_setting_read(tree_setting *setting, schedule *model, const value *root
     return setting->whole && !in.is_out_of_memory;
 }
 
-schedule_project *tree_setting_project(const tree_setting *setting, const value *node)
+schedule_project *tree_setting_project(const tree_setting *setting, const value *name)
 {
-    const void *listed = id_index_get(&setting->projects, value_get(node, SPAN("project")));
+    const void *listed = id_index_get(&setting->projects, name);
     return listed ? (schedule_project *)listed : setting->whole;
 }
 
-schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *node,
+schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *id,
                                          schedule_calendar *otherwise)
 {
-    const value *id = value_get(node, SPAN("calendar"));
     if (value_is_absent_or_null(id))
         return otherwise;
     const void *listed = id_index_get(&setting->calendars, id);

@@ -13,8 +13,9 @@ typedef struct {
 /* Adds them to `model`, with their flaws. Returns false when memory runs out. */
 bool tree_setting_read(tree_setting *setting, schedule *model, const value *root, buffer *work);
 
-schedule_project *tree_setting_project(const tree_setting *setting, const value *node);
+/* The project called `name`, which may be anything or NULL, or else the whole. */
+schedule_project *tree_setting_project(const tree_setting *setting, const value *name);
 
-/* The calendar that `node` names, or `otherwise` if it names none. */
-schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *node,
+/* The calendar with this `id`, or `otherwise` if that is NULL or null. */
+schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *id,
                                          schedule_calendar *otherwise);

@@ -3,6 +3,7 @@ gate_sources += files(
   'audit_links.c',
   'baseline.c',
   'calendar.c',
+  'detail_keys.c',
   'export.c',
   'export_text.c',
   'export_view.c',

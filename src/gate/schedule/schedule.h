@@ -148,7 +148,8 @@ typedef struct schedule_task {
 
     /* Its values in the tree, at which findings point. task_origin() gives the others. `node` is
      * NULL if the task is in a project of an export that was not picked. */
-    const value *node, *id, *depends_on;
+    const value *node, *id;
+    const value *link_nodes; /* one for each link */
 } schedule_task;
 
 /* Set `pool`, in which everything that is added lives. */
@@ -204,12 +205,14 @@ task_status task_status_by_dates(const task_details *details);
 /* What a day of its duration or float is worth. */
 int64_t task_day_seconds(const task_details *details);
 
-/* Tells a task which item of the tree's list it is. */
-static inline void task_attach(schedule_task *task, const value *node)
+/* Tells a task which item of the tree's list it is. Returns the `depends_on` of that, or NULL. */
+static inline const value *task_attach(schedule_task *task, const value *node)
 {
+    const value *depends_on = value_get(node, SPAN("depends_on"));
     task->node = node;
     task->id = value_get(node, SPAN("id"));
-    task->depends_on = value_get(node, SPAN("depends_on"));
+    task->link_nodes = value_is(depends_on, VALUE_LIST) ? depends_on->children : NULL;
+    return depends_on;
 }
 
 /* The value in the tree that a field stands for, or NULL. Only a finding needs it, so it is found
@@ -221,5 +224,5 @@ static inline const value *task_origin(const schedule_task *task, const char *ke
 
 static inline const value *link_origin(const schedule_task *task, const schedule_link *link)
 {
-    return value_item(task->depends_on, (size_t)(link - task->links));
+    return &task->link_nodes[link - task->links];
 }

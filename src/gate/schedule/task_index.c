@@ -45,7 +45,7 @@ static void resolve_links_of(const task_index *index, schedule *model, schedule_
 {
     for (size_t i = 0; i < task->link_count; i++) {
         schedule_link *link = &task->links[i];
-        if (!index->first_repeat && link_predecessor(model, link))
+        if (!index->first_repeat && link->predecessor != NO_TASK && !link->is_external)
             continue;
         const schedule_task *named = task_index_find(index, link_id(link_origin(task, link)));
         if (named)

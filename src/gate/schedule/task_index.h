@@ -18,5 +18,5 @@ bool task_index_add(task_index *index, const schedule_task *task);
 const schedule_task *task_index_find(const task_index *index, const value *id);
 
 /* Once all tasks are in, points each link at the task that its id names. A link that already has a
- * predecessor is looked up again only if ids repeat. */
+ * predecessor is looked up again only if it is external, or if ids repeat. */
 void task_index_resolve_links(const task_index *index, schedule *model);

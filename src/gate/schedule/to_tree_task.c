@@ -72,13 +72,15 @@ static void put_lengths(tree_writer *w, const task_details *task)
 
 static void put_constraints(tree_writer *w, const task_details *task)
 {
+    static const char *const keys[][2] = {{"constraint", "constraint_date"},
+                                          {"second_constraint", "second_constraint_date"}};
     for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
         const char *known = constraint_words[task->constraint_kinds[i]];
         span kind = known ? span_of(known) : task->record->unknown_constraints[i];
         if (kind.length == 0)
             continue;
-        put_text(w, span_of(constraint_keys[i].kind), kind);
-        put_date(w, span_of(constraint_keys[i].date), task->constraint_dates[i]);
+        put_text(w, span_of(keys[i][0]), kind);
+        put_date(w, span_of(keys[i][1]), task->constraint_dates[i]);
     }
     put_if_true(w, SPAN("overrides_logic"), task->overrides_logic);
     put_if_true(w, SPAN("manual"), task->is_manual);

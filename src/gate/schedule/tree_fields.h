@@ -3,10 +3,9 @@
 
 #include "gate/schedule/schedule.h"
 
-/* Null counts as absent. */
-static inline schedule_date tree_date(const value *node, span key)
+/* NULL and null give an absent date. */
+static inline schedule_date tree_date(const value *written)
 {
-    const value *written = value_get(node, key);
     if (value_is_absent_or_null(written))
         return (schedule_date){0};
     return date_from_moment(written->kind == VALUE_TEXT ? moment_parse(value_span(written))

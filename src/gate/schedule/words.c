@@ -48,11 +48,6 @@ const char *const constraint_words[] = {
     [CONSTRAINT_UNKNOWN] = NULL,
 };
 
-const struct constraint_keys constraint_keys[CONSTRAINTS_PER_TASK] = {
-    {"constraint", "constraint_date"},
-    {"second_constraint", "second_constraint_date"},
-};
-
 int word_index(const value *written, const char *const *words, int otherwise)
 {
     for (int i = 0; value_is(written, VALUE_TEXT) && words[i]; i++)

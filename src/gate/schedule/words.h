@@ -11,11 +11,6 @@ extern const char *const link_type_words[];
 extern const char *const lag_basis_words[];
 extern const char *const constraint_words[];
 
-/* The keys of a task's first and second constraint. */
-extern const struct constraint_keys {
-    const char *kind, *date;
-} constraint_keys[CONSTRAINTS_PER_TASK];
-
 enum { NO_WORD = -1 };
 
 /* The index of the word that `written` is, or `otherwise`. `written` may be anything, or NULL. */
