@@ -31,7 +31,7 @@ def write_seeds(offered: Seeds, folder: Path, most: int | None) -> int:
 
 
 def write_dictionary(target: str, path: Path) -> Path:
-    words = words_in(*SOURCES.get(target, ["gate/auditors/*", "gate/schedule/audit*"]))
+    words = words_in(*SOURCES.get(target, ["gate/auditors/*", "gate/schedule/*"]))
     path.write_bytes(b"".join(b'"%s"\n' % word for word in words))
     return path
 
