@@ -1,5 +1,6 @@
 #include "formats.h"
 
+#include "base/suggest.h"
 #include "base/system/file.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@ bool format_choose(const char *(*name_at)(size_t index), const char *name, const
     const char *usual = json ? "json" : "text";
     if (json && name && strcmp(name, "json") != 0)
         return fault_set(error, "give --json or --format, not both");
-    return format_find(name_at, name ? name : usual, index, error);
+    return choice_find("format", name_at, name ? name : usual, index, error);
 }
 
 static bool names_a_file(const char *path)

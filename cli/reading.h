@@ -4,11 +4,6 @@
 #include "gate/readers/flags.h"
 
 /* clang-format off */
-static inline const char *input_format_at(size_t index)
-{
-    return input_formats[index].name;
-}
-
 #define INPUT_FORMAT_OPTION \
     {"--input-format", "FORMAT", .choice = input_format_at}
 #define ENCODING_OPTION \

@@ -69,7 +69,7 @@ static void demand_json(span shown)
     arena pool = {0};
     value root;
     fault error;
-    DEMAND(read_tree(&source, &pool, &root, &error));
+    DEMAND(read_tree(&source, NULL, &pool, &root, &error));
     arena_free(&pool);
     input_free(&source);
 }

@@ -1,8 +1,8 @@
 #include "api/handles.h"
 
 #include "base/memory.h"
+#include "base/suggest.h"
 #include "gate/replay/shown.h"
-#include "gate/report/formats.h"
 
 #include <unistd.h>
 
@@ -67,7 +67,7 @@ static bool replay_into(vetbox_replay *handle, trace_source source, replay_pins 
     size_t index;
     if (!format)
         handle->replayed = replay_trace(source, pins, known, &culprit, &cause);
-    else if (format_find(replay_format_at, format, &index, &cause))
+    else if (choice_find("format", replay_format_at, format, &index, &cause))
         handle->replayed = replay_and_report(source, pins, known, (replay_format)index,
                                              &handle->report, &culprit, &cause);
     if (!handle->replayed)

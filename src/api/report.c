@@ -2,6 +2,7 @@
 
 #include "api/submission.h"
 #include "base/memory.h"
+#include "base/suggest.h"
 #include "gate/report/formats.h"
 
 _Static_assert((int)VETBOX_VERDICT_FAIL == VERDICT_FAIL &&
@@ -44,7 +45,7 @@ static void keep_finding(finding_sink *sink, const finding *item)
 static const report_format *find_format(const char *name, fault *cause)
 {
     size_t index;
-    return format_find(format_name_at, name, &index, cause) ? format_at(index) : NULL;
+    return choice_find("format", format_name_at, name, &index, cause) ? format_at(index) : NULL;
 }
 
 /* The date is settled once, so that whatever is rendered later is of the same day. */

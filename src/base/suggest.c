@@ -77,3 +77,16 @@ shown suggestion_or_choices(const suggestion *hint)
         snprintf(result.text, sizeof result.text, " (expected one of: %s)", hint->valid);
     return result;
 }
+
+bool choice_find(const char *what, const char *(*name_at)(size_t index), const char *typed,
+                 size_t *index, fault *error)
+{
+    for (*index = 0; name_at(*index); ++*index)
+        if (strcmp(typed, name_at(*index)) == 0)
+            return true;
+    suggestion hint = {.typed = span_of(typed)};
+    for (size_t i = 0; name_at(i); i++)
+        suggestion_offer(&hint, span_of(name_at(i)));
+    return fault_set(error, "unknown %s %s%s", what, text_quote(hint.typed).text,
+                     suggestion_or_choices(&hint).text);
+}

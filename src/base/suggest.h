@@ -1,6 +1,7 @@
 /* Finds the valid name nearest to a mistyped one. */
 #pragma once
 
+#include "base/error.h"
 #include "base/text.h"
 
 /* Set `typed`, offer every valid name, then read the result. */
@@ -18,6 +19,11 @@ shown suggestion_nearest(const suggestion *hint);
 
 /* The same, but " (expected one of: a, b)" if no name is near. */
 shown suggestion_or_choices(const suggestion *hint);
+
+/* Sets `index` to the place of `typed` among the names of `name_at`, which gives NULL after the
+ * last. If it is none of them, the error calls it an unknown `what`, and offers the choices. */
+bool choice_find(const char *what, const char *(*name_at)(size_t index), const char *typed,
+                 size_t *index, fault *error);
 
 /* Edits from `a` to `b`, ignoring ASCII case. Swapping two neighbours is one edit.
  * Very long names are SIZE_MAX apart. */

@@ -79,8 +79,8 @@ static bool read_file(sandbox *zones, fault *error)
     input source = input_from_file(ROLE_POLICY, zones->config_path);
     settings_reader in = {.source = input_bytes(&source), .pool = &zones->pool, .error = error};
     value root;
-    bool ok =
-        read_tree(&source, &zones->pool, &root, error) && config_read_tables(&in, &root, zones);
+    bool ok = read_tree(&source, NULL, &zones->pool, &root, error) &&
+              config_read_tables(&in, &root, zones);
     input_free(&source);
     return ok;
 }

@@ -34,15 +34,6 @@ static bool check_chain(settings_reader *in, const value *link, const attachment
                          LIMIT_PARENT_POLICIES);
 }
 
-static bool read_policy(settings_reader *in, const input *source, value *root)
-{
-    reading result;
-    bool ok =
-        read_input(source, (read_options){.errata = in->errata}, in->pool, &result, in->error);
-    *root = result.root;
-    return ok;
-}
-
 static bool read_parent(settings_reader *in, const value *link, value *parent)
 {
     if (link->kind != VALUE_TEXT)
@@ -58,7 +49,7 @@ static bool read_parent(settings_reader *in, const value *link, value *parent)
     if (!check_chain(in, link, file))
         return false;
     value as_read;
-    if (!read_policy(in, &file->source, &as_read)) {
+    if (!read_tree(&file->source, in->errata, in->pool, &as_read, in->error)) {
         attachment_blame(name, in->error);
         return settings_point_at(in, link);
     }
@@ -81,5 +72,5 @@ static bool inherit(settings_reader *in, value *own)
 
 bool inherit_read(settings_reader *in, const input *source, value *root)
 {
-    return read_policy(in, source, root) && inherit(in, root);
+    return read_tree(source, in->errata, in->pool, root, in->error) && inherit(in, root);
 }

@@ -14,10 +14,10 @@ bool read_input(const input *in, read_options options, arena *pool, reading *res
     return format->read(input_bytes(in), options, pool, result, error);
 }
 
-bool read_tree(const input *in, arena *pool, value *root, fault *error)
+bool read_tree(const input *in, errata_set *met, arena *pool, value *root, fault *error)
 {
     reading result;
-    bool ok = read_input(in, (read_options){0}, pool, &result, error);
+    bool ok = read_input(in, (read_options){.errata = met}, pool, &result, error);
     *root = result.root;
     return ok;
 }

@@ -7,5 +7,6 @@
  * not one tree, and are refused here. */
 bool read_input(const input *in, read_options options, arena *pool, reading *result, fault *error);
 
-/* The same with no options, where only the values matter. */
-bool read_tree(const input *in, arena *pool, value *root, fault *error);
+/* The same with no options, where only the values matter. The reader notes errata in
+ * `met`, which may be NULL. */
+bool read_tree(const input *in, errata_set *met, arena *pool, value *root, fault *error);

@@ -44,17 +44,16 @@ const input_format *input_format_named(span name)
     return NULL;
 }
 
+const char *input_format_at(size_t index)
+{
+    return input_formats[index].name;
+}
+
 const input_format *input_format_choose(const char *name, fault *error)
 {
-    suggestion hint = {.typed = span_of(name)};
-    const input_format *named = input_format_named(hint.typed);
-    if (named)
-        return named;
-    for (const input_format *format = input_formats; format->name; format++)
-        suggestion_offer(&hint, span_of(format->name));
-    fault_set(error, "unknown input format %s%s", text_quote(hint.typed).text,
-              suggestion_or_choices(&hint).text);
-    return NULL;
+    size_t index;
+    return choice_find("input format", input_format_at, name, &index, error) ? &input_formats[index]
+                                                                             : NULL;
 }
 
 static bool is_among(const char *extension, const char *const *extensions)

@@ -40,6 +40,9 @@ static inline bool input_format_has_lines(const input_format *format)
     return !format->read;
 }
 
+/* The name in that row. NULL after the last. */
+const char *input_format_at(size_t index);
+
 /* NULL if no format has this name. */
 const input_format *input_format_named(span name);
 

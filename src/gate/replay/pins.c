@@ -72,8 +72,8 @@ static bool compare_by_value(const input *pin, const input *recorded, bool *same
     arena pool = {0};
     value pinned_tree;
     value recorded_tree;
-    bool ok = read_tree(pin, &pool, &pinned_tree, error) &&
-              read_tree(recorded, &pool, &recorded_tree, error) &&
+    bool ok = read_tree(pin, NULL, &pool, &pinned_tree, error) &&
+              read_tree(recorded, NULL, &pool, &recorded_tree, error) &&
               (value_equals(&pinned_tree, &recorded_tree, same) || fault_out_of_memory(error));
     arena_free(&pool);
     return ok;
@@ -213,9 +213,9 @@ static edition find_edition(const trace_opening *opening)
 
 /* Demands the date that the caller or the pinned policy fixes. Without that, an earlier date could
  * bring an expired waiver back under a pinned policy. */
-static bool hold_against_date(const pin_check *job, const pinned_inputs *pinned,
-                              replayed_judgement *judged)
+static bool hold_against_date(const pin_check *job, const pinned_inputs *pinned)
 {
+    replayed_judgement *judged = job->judged;
     bool is_given = pinned->as_of.is_valid;
     bool is_policy_s = judged->policy.is_pinned && pinned->policy.is_valid;
     moment wanted = is_given || !is_policy_s ? pinned->as_of : pinned->policy.rules.as_of;
@@ -244,7 +244,7 @@ bool pinned_inputs_compare(const pinned_inputs *pinned, const trace_opening *ope
         !hold_against_files(&job, &pinned->policy))
         return false;
     hold_against_format(&job, pins.input_format);
-    if (!hold_against_date(&job, pinned, judged))
+    if (!hold_against_date(&job, pinned))
         judged->policy.is_pinned = false;
     judged->is_older_than_pin &= judged->policy.is_pinned;
     return true;

@@ -35,7 +35,7 @@ static bool parse_file(compiler *in, const attachment *file, value *root)
 {
     if (text_is_blank(input_bytes(&file->source)))
         return fault_set(in->error, "the file is empty");
-    return read_tree(&file->source, in->pool, root, in->error);
+    return read_tree(&file->source, NULL, in->pool, root, in->error);
 }
 
 static resource *read_file(compiler *in, span address, const char *name)
