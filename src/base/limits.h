@@ -23,6 +23,9 @@ enum {
     /* What the aliases of one YAML document may add. A node counts as 16 bytes and its text. */
     LIMIT_YAML_ALIAS_BYTES = 64 << 20,
 
+    /* Lines such as %TAG before one YAML document. libyaml compares each with all before it. */
+    LIMIT_YAML_DIRECTIVES = 100,
+
     /* The elements of one task, calendar or row, which are in memory together. */
     LIMIT_XML_RECORD_ELEMENTS = 1000000,
 

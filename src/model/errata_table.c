@@ -3,6 +3,59 @@
  * Nothing else is in this file, so that tests/errata can link a table of its own in its place. */
 #include "model/errata.h"
 
-const erratum errata[LIMIT_ERRATA] = {{0}};
+const erratum errata[LIMIT_ERRATA] = {
+    [ERRATUM_HIDDEN_SHEET] = {"hidden-sheet", 2,
+                              "A hidden sheet could be judged in place of the one on screen; it is "
+                              "now read only if it is named."},
+    [ERRATUM_FORMULA_PLACEHOLDER] = {"formula-placeholder", 2,
+                                     "The placeholder that stands for a formula's value was taken "
+                                     "for its result; it is now an error."},
+    [ERRATUM_PERCENT_AS_AMOUNT] =
+        {"percent-as-amount", 2,
+         "A percentage among amounts was read as an amount; it is now an error."},
+    [ERRATUM_WORKBOOK_FORMS] = {"workbook-forms", 2,
+                                "Workbooks in the zip64 form were refused, and an inline string "
+                                "gave its stored value; both are now read as Excel reads them."},
+    [ERRATUM_UNREADABLE_CELLS] =
+        {"unreadable-cells", 2,
+         "Only the first unreadable cell of a sheet was named; all are now."},
+    [ERRATUM_SHEET_SPARE_1] = {"sheet-spare-1", 2, "Spare."},
+    [ERRATUM_SHEET_SPARE_2] = {"sheet-spare-2", 2, "Spare."},
+    [ERRATUM_EXCUSED_LINK] = {"excused-link", 2,
+                              "A calendar with no working time, or an impossible actual date, "
+                              "could hide a broken link; it is now reported."},
+    [ERRATUM_UNREAD_LINKS] =
+        {"unread-links", 2,
+         "Links under another key than depends_on went unread in silence; they are now reported."},
+    [ERRATUM_CALENDAR_HOURS] = {"calendar-hours", 2,
+                                "A calendar in 12-hour time was not read; it now is."},
+    [ERRATUM_XER_FORMS] = {"xer-forms", 2,
+                           "XER files with short records, PR_FS1 or times such as 08.00 were "
+                           "refused; they are now read."},
+    [ERRATUM_LINK_TARGET] = {"link-target", 2,
+                             "A link to another project's task could be judged against a task of "
+                             "this one; it no longer is."},
+    [ERRATUM_SCHEDULE_SPARE_1] = {"schedule-spare-1", 2, "Spare."},
+    [ERRATUM_SCHEDULE_SPARE_2] = {"schedule-spare-2", 2, "Spare."},
+    [ERRATUM_REPLY_ANSWER] =
+        {"reply-answer", 2,
+         "A reply's reasoning, or one of two answers, could be judged in place of its answer; the "
+         "answer is now judged, and a second one is an error."},
+    [ERRATUM_REPLY_FORMS] = {"reply-forms", 2,
+                             "A bare answer after other text, and a closing fence on the JSON's "
+                             "last line, were refused; they are now read."},
+    [ERRATUM_YAML_FORMS] =
+        {"yaml-forms", 2, "YAML with merge keys or several documents was refused; it is now read."},
+    [ERRATUM_YAML_DIRECTIVES] = {"yaml-directives", 2,
+                                 "Any number of YAML directives were read; there is now a limit."},
+    [ERRATUM_SCHEMA_DRAFTS] = {"schema-drafts", 2,
+                               "Schemas that use the older keywords of the draft that they declare "
+                               "were refused; they are now applied."},
+    [ERRATUM_NANOSECONDS] =
+        {"nanoseconds", 2,
+         "Digits beyond microseconds were cut from a time in silence; they no longer are."},
+    [ERRATUM_FORMAT_SPARE_1] = {"format-spare-1", 2, "Spare."},
+    [ERRATUM_FORMAT_SPARE_2] = {"format-spare-2", 2, "Spare."},
+};
 
 _Static_assert((int)ERRATA_COUNT <= LIMIT_ERRATA, "each erratum has a row");

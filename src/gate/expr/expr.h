@@ -47,6 +47,7 @@ typedef struct expr_run {
     fault error;       /* after OUTCOME_ERROR or false */
     const value *at;   /* the value of the document that is to blame, or NULL */
     bool cannot_go_on; /* the steps or the memory are spent */
+    errata_set errata; /* those met by any of the evaluations */
 
     /* The rest is private. */
     expr_inputs inputs;

@@ -167,6 +167,7 @@ static void apply_rules(const policy *rules, const value *root, expr_inputs inpu
     for (size_t i = 0; i < rules->rule_count; i++) {
         expr_run_start(&run.expressions, inputs);
         apply_rule(&run, &rules->rules[i]);
+        errata_add_all(&run.context.errata, run.expressions.errata);
         stream_show_errata(stream, run.context.errata,
                            (errata_reach){REACH_RULE, rules->rules[i].id});
         run.context.errata = (errata_set){0};

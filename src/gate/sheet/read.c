@@ -258,9 +258,10 @@ static bool prepare(table_reader *in, arena *pool)
            fault_out_of_memory(in->error);
 }
 
-static bool table_read(const workbook *book, const table_mapping *mapping, arena *pool,
-                       reading *result, fault *error)
+bool table_read(const workbook *book, read_options options, arena *pool, reading *result,
+                fault *error)
 {
+    const table_mapping *mapping = options.mapping;
     *result = (reading){.family = FAMILY_SHEET};
     table_reader in = {
         .mapping = mapping,
@@ -283,11 +284,11 @@ static bool table_read(const workbook *book, const table_mapping *mapping, arena
 bool csv_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     const workbook *book = csv_cells_read(bytes, options, pool, error);
-    return book && table_read(book, options.mapping, pool, result, error);
+    return book && table_read(book, options, pool, result, error);
 }
 
 bool xlsx_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     const workbook *book = xlsx_cells_read(bytes, options, pool, error);
-    return book && table_read(book, options.mapping, pool, result, error);
+    return book && table_read(book, options, pool, result, error);
 }

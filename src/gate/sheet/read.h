@@ -3,6 +3,10 @@
 
 #include "gate/sheet/layout.h"
 
-/* The result lives in `pool`, and points into the bytes and the mapping. */
+/* The result lives in `pool`, and points into the cells and the mapping. */
+bool table_read(const workbook *book, read_options options, arena *pool, reading *result,
+                fault *error);
+
+/* The same from the bytes of a file. */
 bool csv_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error);
 bool xlsx_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error);
