@@ -39,6 +39,7 @@ typedef struct check_setup {
     arena *pool;
     attachment_set *files;
     fault *error;
+    errata_set *errata;   /* where it notes those that it meets */
     const value *culprit; /* the value of the policy that the error is about, if one is */
 
     /* The name of the policy file in which a value stands, for attachment_name(). */

@@ -143,8 +143,9 @@ static bool read_params(settings_reader *in, const value *written, policy_rule *
     rule->params = compiled;
     if (!compiled || !rule->check->prepare)
         return compiled != NULL;
-    rule_setup ours = {
-        {&rule->scope, in->pool, in->files, in->error, params ? params : written, find_origin}, in};
+    rule_setup ours = {{&rule->scope, in->pool, in->files, in->error, in->errata,
+                        params ? params : written, find_origin},
+                       in};
     return rule->check->prepare(compiled, &ours.setup) || settings_point_at(in, ours.setup.culprit);
 }
 
