@@ -59,6 +59,7 @@ extern const command validate_command;
 extern const command replay_command;
 extern const command explain_command;
 extern const command test_command;
+extern const command probe_command;
 extern const command domains_command;
 extern const command convert_command;
 extern const command check_command;

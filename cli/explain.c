@@ -82,6 +82,7 @@ static void add_rule(buffer *out, const policy_rule *rule)
     }
     buffer_printf(out, "at %s%s", rule->scope.count ? rule->scope.name : "the root",
                   rule->allow_empty ? ", if any" : "");
+    buffer_add_string(out, rule->null_is_absent ? ", null as absent" : "");
     add_clause(out, ", where ", rule->where);
     add_clause(out, ", assessed only if ", rule->needs);
     buffer_add_string(out, ": ");
@@ -166,6 +167,11 @@ static void add_policy(buffer *out, const policy *rules)
     for (size_t i = 0; i < rules->waiver_count; i++)
         add_waiver(out, &rules->waivers[i]);
     add_mapping(out, value_get(rules->tree, SPAN("input")));
+    for (size_t i = 0; i < rules->probing.free_count; i++) {
+        buffer_add_string(out, "  free of the probe: ");
+        free_damage_describe(out, &rules->probing.free[i]);
+        buffer_add_byte(out, '\n');
+    }
 }
 
 static exit_code run(const arguments *given, console *io)

@@ -7,6 +7,7 @@ gate_sources += files(
   'explain.c',
   'formats.c',
   'help.c',
+  'probe.c',
   'progress.c',
   'replay.c',
   'test.c',

@@ -1,9 +1,15 @@
-/* The flags that say how to read a document, which several commands share. */
+/* The flags that say how to read and judge a document, which several commands share. */
 #pragma once
 
 #include "gate/readers/flags.h"
 
 /* clang-format off */
+#define POLICY_OPTION \
+    {"--policy", "POLICY", "a TOML file, or builtin:NAME (see `vetbox domains`)", .required = true}
+#define BASELINE_OPTION \
+    {"--baseline", "FILE", .help = "an earlier document, which rules see as baseline"}
+#define AS_OF_OPTION \
+    {"--as-of", "DATE", .help = "judge as of this date, in place of the policy's as_of"}
 #define INPUT_FORMAT_OPTION \
     {"--input-format", "FORMAT", .choice = input_format_at}
 #define ENCODING_OPTION \

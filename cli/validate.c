@@ -25,13 +25,12 @@ enum {
 };
 
 static const option_spec options[] = {
-    [POLICY] = {"--policy", "POLICY", "a TOML file, or builtin:NAME (see `vetbox domains`)",
-                .required = true},
+    [POLICY] = POLICY_OPTION,
     [INPUT_FORMAT] = INPUT_FORMAT_OPTION,
     [ENCODING] = ENCODING_OPTION,
     [PROJECT] = PROJECT_OPTION,
-    [BASELINE] = {"--baseline", "FILE", .help = "an earlier document, which rules see as baseline"},
-    [AS_OF] = {"--as-of", "DATE", .help = "judge as of this date, in place of the policy's as_of"},
+    [BASELINE] = BASELINE_OPTION,
+    [AS_OF] = AS_OF_OPTION,
     [TRACE] = {"--trace", "FILE", .help = "write the trace of the one document"},
     [TRACE_DIR] = {"--trace-dir", "DIR", .help = "write each document's trace, named by its hash"},
     [SIGN] = {"--sign", "KEY", .help = "sign each trace with this SSH key, into TRACE.sig"},

@@ -151,6 +151,9 @@ typedef enum {
 
     /* "none" leaves lines and columns out, for a document that was never a file. */
     VETBOX_OPTION_POSITIONS,
+
+    /* For a probe, "all" also tries the damage that the policy declares free. */
+    VETBOX_OPTION_DAMAGE,
 } vetbox_option_kind;
 
 typedef struct {
@@ -225,6 +228,21 @@ VETBOX_API bool vetbox_report_render_trace(const vetbox_report *report, vetbox_b
                                            vetbox_hash *hash, vetbox_error *error);
 
 VETBOX_API void vetbox_report_free(vetbox_report *report);
+
+/* Probes */
+
+/* What `vetbox probe` finds. The caller ends both reports with vetbox_bytes_free(). */
+typedef struct {
+    bool is_clean; /* no damage passes, but for what the policy declares free */
+    vetbox_bytes text, json;
+} vetbox_probe;
+
+/* Damages a document that passes in one place at a time, and reports the damage that still passes.
+ * The first four arguments are those of vetbox_input_validate(). Returns false, leaves `result`
+ * zeroed and fills `error` if the document does not pass, or cannot be read or probed. */
+VETBOX_API bool vetbox_input_probe(const vetbox_policy *policy, const vetbox_input *document,
+                                   const vetbox_input *baseline, const vetbox_option *options,
+                                   vetbox_probe *result, vetbox_error *error);
 
 /* Replay */
 

@@ -23,6 +23,7 @@ subdir('gate/policy')
 subdir('gate/trace')
 subdir('gate/report')
 subdir('gate/validate')
+subdir('gate/probe')
 subdir('gate/replay')
 subdir('api')
 

@@ -34,38 +34,73 @@ static void close_up(vetbox_option *options)
     *kept = (vetbox_option){0};
 }
 
+/* What both validate() and probe() take. */
+typedef struct {
+    PyObject *capsule;
+    const vetbox_policy *policy;
+    vetbox_input document, given_baseline;
+    const vetbox_input *baseline;
+    vetbox_option options[7];
+} submission;
+
+/* `first` is the kind of the option that stands first, in which the two differ. */
+static bool read_submission(PyObject *arguments, vetbox_option_kind first, submission *work)
+{
+    *work = (submission){.options = {{.kind = first},
+                                     {.kind = VETBOX_OPTION_POSITIONS},
+                                     {.kind = VETBOX_OPTION_FORMAT},
+                                     {.kind = VETBOX_OPTION_ENCODING},
+                                     {.kind = VETBOX_OPTION_PROJECT},
+                                     {.kind = VETBOX_OPTION_AS_OF}}};
+    vetbox_option *options = work->options;
+    if (!PyArg_ParseTuple(arguments, "OO&O&zzzzzz", &work->capsule, as_input, &work->document,
+                          as_input, &work->given_baseline, &options[0].value, &options[1].value,
+                          &options[2].value, &options[3].value, &options[4].value,
+                          &options[5].value))
+        return false;
+    close_up(options);
+    work->baseline = work->given_baseline.name ? &work->given_baseline : NULL;
+    work->policy = PyCapsule_GetPointer(work->capsule, POLICY_CAPSULE);
+    return work->policy != NULL;
+}
+
 PyObject *validate(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule;
-    vetbox_input document;
-    vetbox_input baseline;
-    vetbox_option options[] = {{.kind = VETBOX_OPTION_KEEP},
-                               {.kind = VETBOX_OPTION_POSITIONS},
-                               {.kind = VETBOX_OPTION_FORMAT},
-                               {.kind = VETBOX_OPTION_ENCODING},
-                               {.kind = VETBOX_OPTION_PROJECT},
-                               {.kind = VETBOX_OPTION_AS_OF},
-                               {0}};
-    if (!PyArg_ParseTuple(arguments, "OO&O&zzzzzz", &capsule, as_input, &document, as_input,
-                          &baseline, &options[0].value, &options[1].value, &options[2].value,
-                          &options[3].value, &options[4].value, &options[5].value))
+    submission work;
+    if (!read_submission(arguments, VETBOX_OPTION_KEEP, &work))
         return NULL;
-    const vetbox_policy *policy = PyCapsule_GetPointer(capsule, POLICY_CAPSULE);
-    if (!policy)
-        return NULL;
-    close_up(options);
     vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
     vetbox_report *report =
-        vetbox_input_validate(policy, &document, baseline.name ? &baseline : NULL, options, &error);
+        vetbox_input_validate(work.policy, &work.document, work.baseline, work.options, &error);
     PyEval_RestoreThread(thread);
     if (!report)
         return raise_error(NULL, &error);
-    SCOPED_OBJECT kept = capsule_new(REPORT_CAPSULE, report, free_report, capsule);
+    SCOPED_OBJECT kept = capsule_new(REPORT_CAPSULE, report, free_report, work.capsule);
     return kept ? Py_BuildValue("ON", kept,
                                 describe_result(vetbox_report_get_verdict(report),
                                                 vetbox_report_get_counts(report)))
                 : NULL;
+}
+
+PyObject *probe(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    submission work;
+    if (!read_submission(arguments, VETBOX_OPTION_DAMAGE, &work))
+        return NULL;
+    vetbox_probe found;
+    vetbox_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = vetbox_input_probe(work.policy, &work.document, work.baseline, work.options, &found,
+                                 &error);
+    PyEval_RestoreThread(thread);
+    if (!ok)
+        return raise_error("EngineError", &error);
+    PyObject *reports = Py_BuildValue("y#y#", found.text.bytes, (Py_ssize_t)found.text.length,
+                                      found.json.bytes, (Py_ssize_t)found.json.length);
+    vetbox_bytes_free(&found.text);
+    vetbox_bytes_free(&found.json);
+    return reports;
 }
 
 PyObject *render(PyObject *Py_UNUSED(module), PyObject *arguments)

@@ -55,6 +55,7 @@ static PyMethodDef functions[] = {
     FUNCTION(to_json),
     FUNCTION(spell_policy),
     FUNCTION(validate),
+    FUNCTION(probe),
     FUNCTION(render),
     FUNCTION(decide),
     FUNCTION(write_trace),

@@ -46,6 +46,7 @@ PyObject *compile_policy(PyObject *module, PyObject *arguments);
 PyObject *spell_policy(PyObject *module, PyObject *arguments);
 PyObject *to_json(PyObject *module, PyObject *arguments);
 PyObject *validate(PyObject *module, PyObject *arguments);
+PyObject *probe(PyObject *module, PyObject *arguments);
 PyObject *render(PyObject *module, PyObject *arguments);
 PyObject *decide(PyObject *module, PyObject *arguments);
 PyObject *write_trace(PyObject *module, PyObject *arguments);

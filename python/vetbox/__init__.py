@@ -8,6 +8,7 @@ from ._gate import run, run_file, run_text, write_trace
 from ._native import __version__
 from ._plugins import load_plugins, register_auditor, register_check
 from ._policy import Policy, Rule, load_policy
+from ._probe import ProbeResult, Survivor, probe
 from ._replay import Edition, Erratum, ReplayResult, replay
 from ._report import Finding, Problem, Report
 
@@ -49,6 +50,7 @@ __all__ = [
     "OrchestratorResult",
     "Policy",
     "PolicyError",
+    "ProbeResult",
     "Problem",
     "ReplayResult",
     "Report",
@@ -56,10 +58,12 @@ __all__ = [
     "RunResult",
     "Sandbox",
     "SecurityResult",
+    "Survivor",
     "TraceError",
     "__version__",
     "load_plugins",
     "load_policy",
+    "probe",
     "register_auditor",
     "register_check",
     "replay",

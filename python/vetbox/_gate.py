@@ -14,12 +14,13 @@ from ._values import to_json
 SHOWN_ERRORS = 5
 
 
-def _baseline_source(baseline: object) -> "_native.Source":
-    if baseline is None:
+def source_of(given: object, name: bytes) -> "_native.Source":
+    """Takes nothing, the path of a file, or a JSON-like value, which gets that name."""
+    if given is None:
         return None, None
-    if isinstance(baseline, str | os.PathLike):
-        return file_path(baseline), None
-    return b"baseline.json", to_json(baseline)
+    if isinstance(given, str | os.PathLike):
+        return file_path(given), None
+    return name, to_json(given)
 
 
 def _judge(
@@ -36,7 +37,7 @@ def _judge(
     case, (verdict, counts) = _native.validate(
         ready.compiled,
         document,
-        _baseline_source(baseline),
+        source_of(baseline, b"baseline.json"),
         # A plugin's findings are kept from the same calls that gave the verdict.
         "json" if ready.uses_plugins else "nothing",
         None if has_positions else "none",

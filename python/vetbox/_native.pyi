@@ -47,6 +47,20 @@ def validate(
     as_of: str | None,
     /,
 ) -> tuple[Case, Result]: ...
+def probe(
+    policy: Compiled,
+    document: Source,
+    baseline: Source,
+    damage: Literal["all"] | None,
+    positions: None,
+    format: str | None,
+    encoding: str | None,
+    project: str | None,
+    as_of: str | None,
+    /,
+) -> tuple[bytes, bytes]:
+    """Gives what `vetbox probe` prints, without and with `--json`."""
+
 def render(case: Case, format: str, /) -> bytes: ...
 def decide(gate: str, rows: list[tuple[int, int, str | None]], passes: int, /) -> Result:
     """Each row is an outcome, a severity and a status. `passes` counts further findings."""

@@ -10,6 +10,7 @@ modules = [
   '_paths.py',
   '_plugins.py',
   '_policy.py',
+  '_probe.py',
   '_replay.py',
   '_report.py',
   '_sandbox.py',

@@ -2,6 +2,7 @@ gate_sources += files(
   'counts.c',
   'handles.c',
   'policy.c',
+  'probe.c',
   'registry.c',
   'replay.c',
   'report.c',

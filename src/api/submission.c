@@ -37,6 +37,9 @@ static bool apply_option(kept_submission *self, vetbox_option_kind kind, const c
     case VETBOX_OPTION_POSITIONS:
         self->drops_positions = true;
         return strcmp(text, "none") == 0 || fault_set(error, "positions can only be \"none\"");
+    case VETBOX_OPTION_DAMAGE:
+        self->tries_free = true;
+        return strcmp(text, "all") == 0 || fault_set(error, "damage can only be \"all\"");
     default:
         return fault_set(error, "an option is of an unknown kind");
     }

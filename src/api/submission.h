@@ -12,7 +12,7 @@ typedef struct {
     input document, baseline;
     reading_flags flags;
     const char *keeps; /* what VETBOX_OPTION_KEEP says, or NULL */
-    bool drops_positions;
+    bool drops_positions, tries_free;
     arena pool;
 } kept_submission;
 

@@ -87,6 +87,16 @@ enum {
     LIMIT_RULE_STEPS = 20000000,
     LIMIT_RULE_STEPS_PER_BYTE = 25,
 
+    /* Failures and errors in one input. A few bytes can draw one from every rule, and each is a
+     * line of the trace. Warnings do not count, so this refuses nothing that could pass. */
+    LIMIT_FAILURES = 10000,
+    LIMIT_BYTES_PER_FAILURE = 32,
+
+    /* A probe judges the whole document for each place that it damages. It samples the places to
+     * keep places times values near the first of these, and refuses to go past the second. */
+    LIMIT_PROBE_AIM = 500000,
+    LIMIT_PROBE_WORK = 25000000,
+
     /* A shell line. Linux passes no single argument over 128 KiB, so `sh -c` could take little
      * more. The depth bounds every recursion over one parsed line. */
     LIMIT_SHELL_BYTES = 120 << 10,

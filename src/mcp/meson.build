@@ -1,7 +1,9 @@
 upper_sources += files(
   'capture.c',
   'check_tool.c',
+  'document_call.c',
   'methods.c',
+  'probe_tool.c',
   'scope.c',
   'server.c',
   'tool.c',

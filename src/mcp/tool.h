@@ -44,6 +44,7 @@ typedef struct {
 } mcp_tool;
 
 extern const mcp_tool validate_tool;
+extern const mcp_tool probe_tool;
 extern const mcp_tool check_tool;
 
 /* Adds the JSON object that `tools/list` has for it. */

@@ -13,6 +13,10 @@
 
 /* Each is the index of a row in errata_table.c. Users see the row's name, never this number. */
 typedef enum {
+    ERRATUM_SCOPE_TYPE,
+    ERRATUM_UNNAMED_ITEM,
+    ERRATUM_PLACEHOLDER_ACTION,
+    ERRATUM_FINDING_LIMIT,
     ERRATUM_HIDDEN_SHEET,
     ERRATUM_FORMULA_PLACEHOLDER,
     ERRATUM_PERCENT_AS_AMOUNT,

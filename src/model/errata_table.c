@@ -4,6 +4,18 @@
 #include "model/errata.h"
 
 const erratum errata[LIMIT_ERRATA] = {
+    [ERRATUM_SCOPE_TYPE] = {"scope-type", 2,
+                            "A value of the wrong type on the way to a rule's nodes switched the "
+                            "rule off; it is now reported."},
+    [ERRATUM_UNNAMED_ITEM] =
+        {"unnamed-item", 2,
+         "acyclic passed over items that have links and no id; they are now reported."},
+    [ERRATUM_PLACEHOLDER_ACTION] = {"placeholder-action", 2,
+                                    "Placeholders such as \"TBC\" counted as a corrective action "
+                                    "or a resolution note; they no longer do."},
+    [ERRATUM_FINDING_LIMIT] =
+        {"finding-limit", 2,
+         "A small document could draw any number of failures; there is now a limit."},
     [ERRATUM_HIDDEN_SHEET] = {"hidden-sheet", 2,
                               "A hidden sheet could be judged in place of the one on screen; it is "
                               "now read only if it is named."},

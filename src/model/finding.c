@@ -47,6 +47,12 @@ void stream_set_values(finding_stream *stream, value_source values)
     stream->values = values;
 }
 
+void stream_allow_for(finding_stream *stream, size_t document_bytes)
+{
+    stream->most_failures += stream->most_failures ? 1 : LIMIT_FAILURES;
+    stream->most_failures += document_bytes / LIMIT_BYTES_PER_FAILURE;
+}
+
 void stream_show_judged(finding_stream *stream, const value *root)
 {
     for (size_t i = 0; i < stream->sink_count; i++)
@@ -101,6 +107,31 @@ static void deliver(finding_stream *stream, const finding *item)
     sinks_take(stream->sinks, stream->sink_count, item);
 }
 
+static void refuse_more(finding_stream *stream)
+{
+    fault error;
+    fault_set(&error,
+              "there are more failures than the limit of %zu for an input of this size, so the "
+              "rest was not judged; repair those above first",
+              stream->most_failures);
+    stream_fault(stream, stream->document, &error);
+    errata_set met = {0};
+    errata_note(&met, ERRATUM_FINDING_LIMIT);
+    stream_show_errata(stream, met, (errata_reach){.kind = REACH_ALL});
+    stream->is_full = true;
+}
+
+/* Returns false if the stream has no room for the finding. */
+static bool admit(finding_stream *stream, const finding_subject *subject, outcome result)
+{
+    bool is_failure = result == OUTCOME_NOT_OK && subject->severity == SEVERITY_FAIL &&
+                      subject->status != STATUS_WAIVED;
+    stream->failures += is_failure || result == OUTCOME_ERROR;
+    if (!stream->is_full && stream->most_failures && stream->failures > stream->most_failures)
+        refuse_more(stream);
+    return !stream->is_full;
+}
+
 static void locate(finding_stream *stream, size_t offset, finding *item)
 {
     const place_map *places = stream->values.places;
@@ -114,6 +145,8 @@ static void locate(finding_stream *stream, size_t offset, finding *item)
 void stream_send(finding_stream *stream, const finding_subject *subject, outcome result,
                  span message)
 {
+    if (!admit(stream, subject, result))
+        return;
     buffer_clear(&stream->path);
     if (subject->path.bytes)
         buffer_add(&stream->path, subject->path);
@@ -157,7 +190,7 @@ void stream_pass(finding_stream *stream, const finding_subject *subject, span me
     if (stream->wants_passes)
         stream_send(stream, subject, OUTCOME_OK, message);
     else
-        stream->counts.checked++;
+        stream->counts.checked += !stream->is_full;
 }
 
 void stream_fault(finding_stream *stream, const input *source, const fault *error)

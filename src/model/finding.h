@@ -120,6 +120,12 @@ typedef struct {
     finding_reviewer *reviewer;
     plugin_memo for_plugins;
     finding_counts counts;
+
+    /* Once there are more failures and errors than this, an error says so and the stream is full.
+     * It then drops every finding, and whoever is judging should stop. */
+    size_t most_failures, failures;
+    bool is_full;
+
     const input *document;
     value_source values;
     const value *link; /* while an auditor judges one */
@@ -131,6 +137,11 @@ typedef struct {
 void stream_add_sink(finding_stream *stream, finding_sink *sink);
 void stream_set_document(finding_stream *stream, const input *document);
 void stream_set_values(finding_stream *stream, value_source values);
+
+/* Raises `most_failures` for a further document of so many bytes. Until the first call, no failure
+ * is too many. */
+void stream_allow_for(finding_stream *stream, size_t document_bytes);
+
 void stream_show_judged(finding_stream *stream, const value *root);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);

@@ -157,6 +157,19 @@ void trail_add_path(buffer *out, const trail *where)
     }
 }
 
+void trail_add_scope(buffer *out, const trail *where)
+{
+    if (!where)
+        return;
+    trail_add_scope(out, where->parent);
+    if (where->key.bytes && where->parent)
+        buffer_add_byte(out, '.');
+    if (where->key.bytes)
+        add_key(out, where->key);
+    else
+        buffer_add(out, SPAN("[]"));
+}
+
 typedef struct {
     const selector_step *end;
     node_visitor visit;

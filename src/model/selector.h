@@ -49,6 +49,9 @@ static inline const value *trail_parent(const trail *where)
 /* Adds `$.tasks[3]`. */
 void trail_add_path(buffer *out, const trail *where);
 
+/* Adds the scope that picks the node and its like, `tasks[]`. For the root that is nothing. */
+void trail_add_scope(buffer *out, const trail *where);
+
 /* Returns false to stop the walk. */
 typedef bool (*node_visitor)(const value *node, const trail *where, void *context);
 

@@ -98,6 +98,12 @@ static inline const value *value_member_at(const value *object, size_t index)
     return &object->children[1 + index];
 }
 
+/* An item of a list, or a member of an object. */
+static inline const value *value_child_at(const value *holder, size_t index)
+{
+    return &holder->children[index + (holder->kind == VALUE_OBJECT)];
+}
+
 /* `key` is one of the object's own. */
 static inline const value *value_under_key(const value *object, const value *key)
 {

@@ -15,7 +15,7 @@ GATE = [
     {"src/gate/policy"},
     {"src/gate/trace", "src/gate/report"},
     {"src/gate/validate"},
-    {"src/gate/replay"},
+    {"src/gate/probe", "src/gate/replay"},
 ]
 BOX = [
     {"src/box/shell", "src/box/zones"},

@@ -1,6 +1,8 @@
 #include "gate/auditors/auditors.h"
 
+#include "base/pieces.h"
 #include "model/id.h"
+#include "model/placeholder.h"
 #include "model/show.h"
 
 enum { BLOCK_OPEN_SEVERITIES, CLOSED_STATUSES };
@@ -15,31 +17,20 @@ static const param_spec specs[] = {
 static const audit_rule no_action = {1, SEVERITY_FAIL};
 static const audit_rule no_note = {2, SEVERITY_WARN};
 
-static bool says_nothing(const value *field, buffer *work)
+static bool is_blank(const value *field)
 {
-    return value_is_empty(field) || field->kind == VALUE_FALSE ||
-           (field->kind == VALUE_NUMBER && span_is(id_text(field, work), "0"));
+    return value_is_empty(field) || field->kind == VALUE_FALSE;
 }
 
-/* Folding has already removed the hyphen of "-". */
-static bool is_placeholder(const value *action, buffer *work)
+/* An answer is words. A number or a tick does not say what will be done. */
+static bool says_nothing(const value *field)
 {
-    static const char *const placeholders[] = {"", "tbd", "todo", "n/a", "none"};
-    for (size_t i = 0; value_is_container(action) && i < value_length(action); i++) {
-        const value *part =
-            action->kind == VALUE_LIST ? value_item(action, i) : value_member_at(action, i);
-        if (!says_nothing(part, work) && !is_placeholder(part, work))
+    if (value_is(field, VALUE_TEXT))
+        return text_is_placeholder(value_span(field));
+    for (size_t i = 0; field && value_is_container(field) && i < value_length(field); i++)
+        if (!says_nothing(value_child_at(field, i)))
             return false;
-    }
-    if (action->kind != VALUE_TEXT)
-        return value_is_container(action);
-    span folded = label_text(action, work);
-    while (folded.length && folded.bytes[folded.length - 1] == '.')
-        folded.length--;
-    for (size_t i = 0; i < COUNT_OF(placeholders); i++)
-        if (span_is(folded, placeholders[i]))
-            return true;
-    return false;
+    return true;
 }
 
 static bool is_listed(const value *label, const param *list, buffer *work)
@@ -50,22 +41,30 @@ static bool is_listed(const value *label, const param *list, buffer *work)
 static void audit_action(audit *context, audit_place place, const value *severity)
 {
     const value *action = value_get(place.node, SPAN("corrective_action"));
-    bool is_blank = says_nothing(action, &context->work);
-    if (!is_blank && !is_placeholder(action, &context->work))
+    if (!says_nothing(action))
         return;
+    bool is_bare = is_blank(action);
+    if (!is_bare && !(action->kind == VALUE_TEXT &&
+                      span_is_among(label_text(action, &context->work), "tbd todo n/a none")))
+        errata_note(&context->errata, ERRATUM_PLACEHOLDER_ACTION);
     audit_report(context, no_action, place, action,
                  "finding %s is %s and open, but has no corrective_action%s%s",
                  value_show(value_get(place.node, SPAN("id"))).text, value_show_bare(severity).text,
-                 is_blank ? "" : " beyond ", is_blank ? "" : value_show(action).text);
+                 is_bare ? "" : " beyond ", is_bare ? "" : value_show(action).text);
 }
 
 static void audit_note(audit *context, audit_place place)
 {
     const value *note = value_get(place.node, SPAN("resolution_note"));
-    if (says_nothing(note, &context->work))
-        audit_report(context, no_note, place, note,
-                     "finding %s is resolved, but has no resolution_note",
-                     value_show(value_get(place.node, SPAN("id"))).text);
+    if (!says_nothing(note))
+        return;
+    bool is_bare = is_blank(note);
+    if (!is_bare)
+        errata_note(&context->errata, ERRATUM_PLACEHOLDER_ACTION);
+    audit_report(context, no_note, place, note,
+                 "finding %s is resolved, but has no resolution_note%s%s",
+                 value_show(value_get(place.node, SPAN("id"))).text, is_bare ? "" : " beyond ",
+                 is_bare ? "" : value_show(note).text);
 }
 
 static const value *read_label(audit *context, audit_place place, const char *key)

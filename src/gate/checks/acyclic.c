@@ -1,6 +1,7 @@
 #include "gate/checks/checks.h"
 
 #include "model/graph.h"
+#include "model/misfit.h"
 #include "model/show.h"
 
 enum { ITEMS, ID_FIELD, DEPS_FIELD, CHILDREN };
@@ -65,26 +66,53 @@ static outcome report_cycle(const graph_cycle *cycle, check_context *context)
 typedef struct {
     graph_item *each;
     size_t count;
+    const value *unfollowed; /* the first item that may have links, but has no place in the graph */
 } item_list;
-
-static outcome read_items(const value *list, const char *name, const param *params,
-                          check_context *context, item_list *items)
-{
-    for (size_t i = 0; i < value_length(list); i++) {
-        graph_item item = read_item(value_item_in_turn(list, i), params);
-        if (check_shape(item, params, context) != OUTCOME_OK)
-            return check_error(context, NULL, " (in %s[%zu])", name, i);
-        if (value_is_id(item.id))
-            items->each[items->count++] = item;
-    }
-    return OUTCOME_OK;
-}
 
 static const value *children_of(const value *item, const param *params)
 {
     const value *children =
         params[CHILDREN].given ? selector_get(&params[CHILDREN].field, item) : NULL;
     return value_is_absent_or_null(children) ? NULL : children;
+}
+
+static bool hides_links(const value *written, graph_item item, const param *params)
+{
+    if (!item.dependencies && misfit_before_field(&params[DEPS_FIELD].field, written))
+        return true;
+    return !value_is_id(item.id) &&
+           !(value_is_empty(item.dependencies) && value_is_empty(children_of(written, params)));
+}
+
+/* Other items may name it by an id that stands under another key, and so close a cycle. */
+static outcome report_unfollowed(const value *item, const param *params, check_context *context)
+{
+    const value *blocker = misfit_before_field(&params[DEPS_FIELD].field, item);
+    errata_note(&context->errata, ERRATUM_UNNAMED_ITEM);
+    if (blocker)
+        return check_not_ok(context, blocker,
+                            "%s cannot be read from %s, which is no object, so a cycle could hide "
+                            "there",
+                            params[DEPS_FIELD].field.name, value_describe(blocker).text);
+    size_t held = value_is_empty(read_item(item, params).dependencies) ? CHILDREN : DEPS_FIELD;
+    return check_not_ok(context, item, "an item has %s but no %s, so a cycle could hide there",
+                        params[held].field.name, params[ID_FIELD].field.name);
+}
+
+static outcome read_items(const value *list, const char *name, const param *params,
+                          check_context *context, item_list *items)
+{
+    for (size_t i = 0; i < value_length(list); i++) {
+        const value *written = value_item_in_turn(list, i);
+        graph_item item = read_item(written, params);
+        if (check_shape(item, params, context) != OUTCOME_OK)
+            return check_error(context, NULL, " (in %s[%zu])", name, i);
+        if (value_is_id(item.id))
+            items->each[items->count++] = item;
+        if (!items->unfollowed && hides_links(written, item, params))
+            items->unfollowed = written;
+    }
+    return OUTCOME_OK;
 }
 
 static size_t count_with_children(const value *list, const param *params)
@@ -138,7 +166,9 @@ static outcome run(const value *node, const param *params, check_context *contex
     graph_cycle cycle;
     if (!graph_find_cycle(items.each, items.count, &context->scratch, &context->work, &cycle))
         return check_out_of_memory(context);
-    return cycle.length ? report_cycle(&cycle, context) : OUTCOME_OK;
+    if (cycle.length)
+        return report_cycle(&cycle, context);
+    return items.unfollowed ? report_unfollowed(items.unfollowed, params, context) : OUTCOME_OK;
 }
 
 const check_spec acyclic_check = {

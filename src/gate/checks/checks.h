@@ -26,6 +26,7 @@ void add_field_names(buffer *out, field_list fields, const char *separator);
 outcome check_expression_error(check_context *context, const char *name);
 
 /* Visits the items of the lists that `items` picks from `node`. It is not ok if a list is missing
- * or is none, and an error if the visitor stops it, having written the message. */
+ * or is none, or if a misfit stands in the way, and an error if the visitor stops it, having
+ * written the message. */
 outcome check_walk_items(check_context *context, const selector *items, const value *node,
                          const trail *where, node_visitor visit, void *visitor);

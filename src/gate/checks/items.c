@@ -1,6 +1,6 @@
 #include "gate/checks/checks.h"
 
-#include "model/show.h"
+#include "model/misfit.h"
 
 typedef struct {
     const selector *items;
@@ -26,18 +26,37 @@ static bool visit_list(const value *list, const trail *where, void *state)
     return false;
 }
 
+static bool report_misfit(const misfit *found, void *state)
+{
+    check_context *context = state;
+    errata_note(&context->errata, ERRATUM_SCOPE_TYPE);
+    context->at = found->node;
+    misfit_add_words(context->message, found);
+    return false;
+}
+
+static outcome check_way(check_context *context, const selector *way, const value *node,
+                         const trail *where)
+{
+    return misfits_find(way, node, where, report_misfit, context) ? OUTCOME_OK : OUTCOME_NOT_OK;
+}
+
 outcome check_walk_items(check_context *context, const selector *items, const value *node,
                          const trail *where, node_visitor visit, void *visitor)
 {
     selector lists = *items;
     step_kind last = lists.count ? lists.steps[lists.count - 1].kind : STEP_MEMBER;
     if (last == STEP_EACH_MEMBER)
-        return selector_walk_from(items, node, where, visit, visitor) ? OUTCOME_OK : OUTCOME_ERROR;
+        return selector_walk_from(items, node, where, visit, visitor)
+                   ? check_way(context, items, node, where)
+                   : OUTCOME_ERROR;
     lists.count -= last == STEP_EACH_ITEM;
     item_walk walk = {items, visit, visitor, context, .result = OUTCOME_ERROR};
     for (size_t i = 0; i < lists.count; i++)
         walk.is_nested |= lists.steps[i].kind != STEP_MEMBER;
     if (!selector_walk_from(&lists, node, where, visit_list, &walk))
         return walk.result;
-    return walk.has_list || walk.is_nested ? OUTCOME_OK : check_missing(context, items);
+    if (!walk.is_nested)
+        return walk.has_list ? OUTCOME_OK : check_missing(context, items);
+    return check_way(context, &lists, node, where);
 }

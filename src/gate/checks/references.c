@@ -1,6 +1,7 @@
 #include "gate/checks/checks.h"
 
 #include "model/id.h"
+#include "model/misfit.h"
 #include "model/show.h"
 
 enum { FIELD, TARGET, TARGET_FIELD, WITHIN, CHILDREN };
@@ -208,6 +209,12 @@ static outcome run(const value *node, const param *params, check_context *contex
         return index->result;
     }
     const value *found = selector_get(&params[FIELD].field, node);
+    const value *blocker = found ? NULL : misfit_before_field(&params[FIELD].field, node);
+    if (blocker) {
+        errata_note(&context->errata, ERRATUM_SCOPE_TYPE);
+        return check_not_ok(context, blocker, "%s cannot be read from %s, which is no object",
+                            params[FIELD].field.name, value_describe(blocker).text);
+    }
     /* Links are optional, but a misspelt `field` should not read as if it had been checked. */
     if (!found)
         buffer_printf(context->message, "%s is absent, so it names nothing",

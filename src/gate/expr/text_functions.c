@@ -1,5 +1,7 @@
 #include "gate/expr/evaluate.h"
 
+#include "model/placeholder.h"
+
 /* A compiled pattern can be far larger than its text, since repeated groups are copied. */
 enum { STEPS_PER_COMPILATION = 1 << 16 };
 
@@ -107,6 +109,13 @@ static bool call_trim(expr_run *run, const expr *node, const datum *given, datum
     return run_spend(run, given->text.length) && datum_set_text(out, text_trimmed(given->text));
 }
 
+static bool call_is_placeholder(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    (void)node;
+    return run_spend(run, given->text.length) &&
+           datum_set_flag(out, text_is_placeholder(given->text));
+}
+
 static bool call_string(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     if (given->kind == DATUM_TEXT) {
@@ -126,6 +135,7 @@ const expr_function text_functions[] = {
     {"lowerAscii", "text.lowerAscii()", 1, {DATUM_TEXT}, .call = call_lower},
     {"upperAscii", "text.upperAscii()", 1, {DATUM_TEXT}, .call = call_upper},
     {"trim", "text.trim()", 1, {DATUM_TEXT}, .call = call_trim},
+    {"is_placeholder", "is_placeholder(text)", 1, {DATUM_TEXT}, .call = call_is_placeholder},
     {"string", "string(x)", 1, {ANY_KIND}, .call = call_string},
     {0},
 };

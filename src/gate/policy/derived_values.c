@@ -5,7 +5,7 @@
 static bool merge_baseline(derivation *from, const value **result, fault *error)
 {
     *result = &from->document->root;
-    return !from->baseline || from->document->family != FAMILY_SCHEDULE ||
+    return !from->baseline || !from->document->schedule ||
            schedule_take_baseline(from->document, &from->baseline->root, from->pool, error);
 }
 

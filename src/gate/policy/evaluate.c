@@ -1,6 +1,15 @@
 #include "gate/policy/evaluate.h"
 
 #include "gate/checks/checks.h"
+#include "model/misfit.h"
+#include "model/nulls.h"
+
+/* The document as the rules see it to which null means absent. It is made for the first of them. */
+typedef struct {
+    null_free_tree tree;
+    reading document;
+    derivation derived;
+} null_free_view;
 
 typedef struct {
     check_context context;
@@ -9,6 +18,7 @@ typedef struct {
     expr_run expressions;
     buffer wording;
     bool picked_any;
+    null_free_view *without_nulls; /* NULL until it is needed */
 } evaluation;
 
 static finding_subject subject_at(const evaluation *run, const trail *where)
@@ -21,6 +31,18 @@ static finding_subject subject_at(const evaluation *run, const trail *where)
         .node = run->context.node,
         .node_trail = run->context.where,
     };
+}
+
+/* Sinks and waivers get the document's own values, whichever view of it the rule had. */
+static void emit(evaluation *run, finding_subject subject, outcome result)
+{
+    null_free_tree *tree = run->rule->null_is_absent && run->without_nulls && result != OUTCOME_OK
+                               ? &run->without_nulls->tree
+                               : NULL;
+    if (tree &&
+        !(null_free_find_origin(tree, &subject.node) && null_free_find_origin(tree, &subject.at)))
+        result = check_out_of_memory(&run->context);
+    stream_emit(run->stream, &subject, result);
 }
 
 static void take_wording(evaluation *run)
@@ -55,7 +77,7 @@ static void report(check_context *context, const trail *where, outcome result)
     if (result == OUTCOME_OK && context->message->length == 0)
         stream_pass(run->stream, &subject, run->rule->when_ok);
     else
-        stream_emit(run->stream, &subject, result);
+        emit(run, subject, result);
     context->at = context->node;
     if (!is_worded)
         report(context, where, check_expression_error(context, "message"));
@@ -105,10 +127,10 @@ static bool judge_node(const value *node, const trail *where, void *state)
 
     /* Nearly every node passes unseen, and then there is only a count to keep. */
     if (result == OUTCOME_OK && !run->stream->wants_passes && !context->message->length)
-        run->stream->counts.checked++;
+        run->stream->counts.checked += !run->stream->is_full;
     else if (result == OUTCOME_ERROR || !context->is_reported)
         report(context, where, result);
-    return !context->give_up;
+    return !context->give_up && !run->stream->is_full;
 }
 
 static void report_not_applied(evaluation *run, finding_status status)
@@ -116,7 +138,21 @@ static void report_not_applied(evaluation *run, finding_status status)
     finding_subject subject = subject_at(run, NULL);
     subject.status = status;
     subject.node = NULL;
-    stream_emit(run->stream, &subject, OUTCOME_NOT_OK);
+    emit(run, subject, OUTCOME_NOT_OK);
+}
+
+static bool report_misfit(const misfit *found, void *state)
+{
+    evaluation *run = state;
+    check_context *context = &run->context;
+    errata_note(&context->errata, ERRATUM_SCOPE_TYPE);
+    move_to(context, found->node, found->where);
+    misfit_add_words(context->message, found);
+    buffer_add_string(context->message, ", so the rule was not applied to it");
+    finding_subject subject = subject_at(run, found->where);
+    subject.node = NULL;
+    emit(run, subject, OUTCOME_NOT_OK);
+    return !run->stream->is_full;
 }
 
 static bool has_what_it_needs(evaluation *run)
@@ -140,32 +176,62 @@ static bool has_what_it_needs(evaluation *run)
 static void apply_rule(evaluation *run, const policy_rule *rule)
 {
     check_context *context = &run->context;
-    run->rule = rule;
     run->picked_any = false;
     context->spec = rule->check;
     context->allow_empty = rule->allow_empty;
-    move_to(context, context->root, NULL);
     if (!has_what_it_needs(run))
         return;
-    selector_walk(&rule->scope, context->root, judge_node, run);
-    if (run->picked_any || rule->allow_empty)
+    if (!selector_walk(&rule->scope, context->root, judge_node, run))
         return;
+    if (run->picked_any || rule->allow_empty) {
+        misfits_find(&rule->scope, context->root, NULL, report_misfit, run);
+        return;
+    }
     buffer_printf(context->message, "scope '%s' picks nothing, so the rule was not applied",
                   rule->scope.name);
     report_not_applied(run, STATUS_NONE);
 }
 
-static void apply_rules(const policy *rules, const value *root, expr_inputs inputs,
-                        finding_stream *stream)
+static null_free_view *view_without_nulls(const derivation *whole)
+{
+    null_free_view *view = arena_alloc(whole->pool, sizeof *view);
+    if (!view || !null_free_start(&view->tree, &whole->document->root, whole->pool))
+        return NULL;
+    view->document = *whole->document;
+    view->document.root = *view->tree.root;
+    view->derived = (derivation){&view->document, whole->baseline, .pool = whole->pool};
+    return view;
+}
+
+/* Starts the rule on the tree that it is to see. Only a plain tree can hold null for a field. */
+static void start_rule(evaluation *run, const policy_rule *rule, expr_inputs inputs)
+{
+    const reading *document = inputs.derived->document;
+    bool sees_view = rule->null_is_absent && document->family == FAMILY_TREE;
+    if (sees_view && !run->without_nulls)
+        run->without_nulls = view_without_nulls(inputs.derived);
+    run->rule = rule;
+    run->context.root = &document->root;
+    if (sees_view && run->without_nulls) {
+        inputs.derived = &run->without_nulls->derived;
+        run->context.root = run->without_nulls->tree.root;
+    }
+    expr_run_start(&run->expressions, inputs);
+    move_to(&run->context, run->context.root, NULL);
+    if (sees_view && !run->without_nulls)
+        report(&run->context, NULL, check_out_of_memory(&run->context));
+}
+
+static void apply_rules(const policy *rules, expr_inputs inputs, finding_stream *stream)
 {
     evaluation run = {
-        .context = {.root = root, .message = &stream->message, .report = report},
+        .context = {.message = &stream->message, .report = report},
         .stream = stream,
     };
     run.context.expressions = &run.expressions;
     run.context.for_plugins = &stream->for_plugins;
-    for (size_t i = 0; i < rules->rule_count; i++) {
-        expr_run_start(&run.expressions, inputs);
+    for (size_t i = 0; i < rules->rule_count && !stream->is_full; i++) {
+        start_rule(&run, &rules->rules[i], inputs);
         apply_rule(&run, &rules->rules[i]);
         errata_add_all(&run.context.errata, run.expressions.errata);
         stream_show_errata(stream, run.context.errata,
@@ -195,8 +261,8 @@ bool policy_is_ready(const policy *rules, moment as_of, fault *error)
 void policy_evaluate(const policy *rules, const reading *document, expr_inputs inputs,
                      finding_stream *stream)
 {
-    apply_rules(rules, &document->root, inputs, stream);
-    for (size_t i = 0; i < rules->auditor_count; i++)
+    apply_rules(rules, inputs, stream);
+    for (size_t i = 0; i < rules->auditor_count && !stream->is_full; i++)
         auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
     plugin_memo_release(&stream->for_plugins);
 }

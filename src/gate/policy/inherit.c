@@ -62,7 +62,7 @@ static bool read_parent(settings_reader *in, const value *link, value *parent)
 
 static bool inherit(settings_reader *in, value *own)
 {
-    if (!overlay_check_sections(in, own))
+    if (!overlay_check_sections(in, own) || !overlay_spread_defaults(in, own))
         return false;
     const value *link = value_get(value_get(own, SPAN("policy")), SPAN("extends"));
     value parent;

@@ -9,6 +9,7 @@ gate_sources += files(
   'overlay.c',
   'params.c',
   'policy.c',
+  'probe_settings.c',
   'rules.c',
   'tests.c',
   'waivers.c',

@@ -207,6 +207,12 @@ static bool merge_input(settings_reader *in, span key, const value *parent, valu
     return merge_tables(in, parent, own, combine_in_input, NULL, NULL);
 }
 
+static bool merge_probe(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_tables(in, parent, own, append, NULL, NULL);
+}
+
 static const struct {
     const char *name;
     value_kind kind;
@@ -218,6 +224,7 @@ static const struct {
     {"metadata", VALUE_OBJECT, merge_by_key},
     {"vars", VALUE_OBJECT, merge_at_every_level},
     {"input", VALUE_OBJECT, merge_input},
+    {"probe", VALUE_OBJECT, merge_probe},
     {"waiver", VALUE_LIST, append},
     {"test", VALUE_LIST, append},
 };
@@ -239,6 +246,24 @@ bool overlay_check_sections(settings_reader *in, const value *root)
         return settings_fail(in, found, "[%s] must be a table, but is %s", names[i],
                              value_describe(found).text);
     }
+    return true;
+}
+
+bool overlay_spread_defaults(settings_reader *in, value *own)
+{
+    const value *given = value_get(value_get(own, SPAN("policy")), SPAN("null_is_absent"));
+    const value *rules = value_get(own, SPAN("rule"));
+    if (!given || !rules)
+        return true;
+    value member[] = {
+        value_make(VALUE_TEXT, "null_is_absent", strlen("null_is_absent"), given->offset), *given};
+    value defaults = *given;
+    if (!value_fill_object(&defaults, member, COUNT_OF(member), in->pool))
+        return fault_out_of_memory(in->error);
+    /* The tree was read for this policy alone, so its rules may be changed. */
+    for (size_t i = 0; i < value_length(rules); i++)
+        if (!merge_by_key(in, SPAN(""), &defaults, (value *)value_item(rules, i)))
+            return false;
     return true;
 }
 

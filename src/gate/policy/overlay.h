@@ -6,5 +6,9 @@
 /* Refuses a section that is unknown, or is a table where a list belongs, or the reverse. */
 bool overlay_check_sections(settings_reader *in, const value *root);
 
+/* Gives each rule of one file the `null_is_absent` of its [policy], unless it has its own. The
+ * setting thus stays with those rules, and changes none that another file adds. */
+bool overlay_spread_defaults(settings_reader *in, value *own);
+
 /* Makes `own` the combination of both. Their sections have been checked. */
 bool overlay(settings_reader *in, const value *parent, value *own);

@@ -11,7 +11,8 @@
 static const char *const gate_names[] = {
     [GATE_STRICT] = "strict", [GATE_NO_FAIL] = "no_fail", NULL};
 static const char *const policy_keys[] = {
-    "name", "domain", "gate", "version", "description", "requires", "extends", "as_of", NULL,
+    "name",     "domain",  "gate",  "version",        "description",
+    "requires", "extends", "as_of", "null_is_absent", NULL,
 };
 
 const char *gate_name(gate_mode gate)
@@ -73,6 +74,7 @@ static bool read_heading(settings_reader *in, const value *root, const registry 
               settings_name(in, heading, "domain", &result->domain) &&
               settings_note(in, heading, "version", &result->version) &&
               settings_note(in, heading, "description", &result->description) &&
+              settings_flag(in, heading, "null_is_absent", &(bool){false}) &&
               read_gate(in, heading, result) && read_as_of(in, heading, result) &&
               check_requirements(in, heading, known);
     return ok || fault_add_context(in->error, "[policy]");
@@ -101,7 +103,8 @@ bool policy_compile(const input *source, attachment_set *files, const registry *
               input_settings_compile(&in, root, &result->input) &&
               auditors_compile(&in, root, known, result) &&
               rules_compile(&in, root, known, result) && waivers_compile(&in, root, result) &&
-              tests_compile(&in, root, result);
+              tests_compile(&in, root, result) &&
+              probe_settings_compile(&in, root, &result->probing);
     result->needs_as_of = expressions.uses_as_of || result->waiver_count;
     return ok;
 }

@@ -3,6 +3,7 @@
 
 #include "gate/expr/expr.h"
 #include "gate/policy/input_settings.h"
+#include "gate/policy/probe_settings.h"
 #include "gate/readers/readers.h"
 #include "model/registry.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     severity_level severity;
     selector scope;
     bool allow_empty;
+    bool null_is_absent;
     const expr *where, *needs;    /* each may be NULL */
     const expr_template *message; /* and so may this */
     span needs_message;           /* what `needs` asks for, in words; may be empty */
@@ -70,6 +72,7 @@ typedef struct {
     const policy_test *tests;
     size_t test_count;
     input_settings input;
+    probe_settings probing;
 
     const value *tree;   /* the whole policy, with what it inherits */
     const value *vars;   /* may be NULL */

@@ -5,8 +5,8 @@
 #include "model/show.h"
 
 static const char *const rule_keys[] = {
-    "id",    "description", "severity", "check",   "params",        "allow_empty",
-    "where", "needs",       "message",  "enabled", "needs_message", NULL,
+    "id",    "description", "severity", "check",         "params",         "allow_empty", "where",
+    "needs", "message",     "enabled",  "needs_message", "null_is_absent", NULL,
 };
 
 /* What `params` may hold whatever the check is. */
@@ -210,6 +210,7 @@ static bool add_rule(settings_reader *in, const value *written, const registry *
     return !is_enabled ||
            (settings_note(in, written, "description", &rule->description) &&
             settings_note(in, written, "needs_message", &rule->needs_message) &&
+            settings_flag(in, written, "null_is_absent", &rule->null_is_absent) &&
             read_severity(in, written, rule) && find_check(in, written, known, rule) &&
             read_params(in, written, rule) && describe(in, rule));
 }

@@ -1,0 +1,196 @@
+/* The places of a sheet: the cells and rows that the rules see, the headings by which they are
+ * found, and the cells that nothing reads. */
+#include "gate/probe/specimen.h"
+
+#include "gate/probe/sheet_damage.h"
+#include "gate/sheet/read.h"
+#include "gate/sheet/roles.h"
+#include "gate/sheet/spelling.h"
+
+/* The key under which the paths of unread cells stand. */
+#define UNREAD_KEY "unread"
+
+typedef struct {
+    specimen whole;
+    const table_mapping *mapping;
+    table_layout layout;
+    const uint8_t *roles;
+    cell_place *cells; /* by their offsets */
+    bool *is_read;     /* likewise */
+    size_t cell_count;
+} sheet_specimen;
+
+typedef struct {
+    const sheet_specimen *sheet;
+    place_visitor visit;
+    void *context;
+} sheet_walk;
+
+static value text_of(cell_place place)
+{
+    return value_make(VALUE_TEXT, place.in->bytes, place.in->length, cell_offset(place));
+}
+
+/* A blank cell is an absent one, and a cell that holds a list is damaged as its text. */
+static bool visit_cell(const sheet_walk *w, const value *node, const trail *where)
+{
+    cell_place place = w->sheet->cells[node->offset];
+    value text = text_of(place);
+    damage_set kinds =
+        (DAMAGE_TO_CONTENTS & ~damage_set_of(DAMAGE_BLANK)) | damage_set_of(DAMAGE_REMOVED);
+    return w->visit(&(probe_place){value_is_container(node) ? &text : node, where, kinds, place},
+                    w->context);
+}
+
+static bool visit_row(const sheet_walk *w, const value *row, const trail *where)
+{
+    damage_set kinds = damage_set_of(DAMAGE_DROPPED) | damage_set_of(DAMAGE_DOUBLED);
+    bool goes_on =
+        w->visit(&(probe_place){row, where, kinds, w->sheet->cells[row->offset]}, w->context);
+    for (size_t i = 0; goes_on && i < value_length(row); i++) {
+        trail next = {where, value_span(value_key_at(row, i)), i, row};
+        goes_on =
+            span_is(next.key, SUBTOTAL_SUMS_KEY) || visit_cell(w, value_member_at(row, i), &next);
+    }
+    return goes_on;
+}
+
+/* The rows are the root's first member. What [input] root adds has their offset, and no cell. */
+static bool visit_read_cells(const sheet_walk *w)
+{
+    const value *root = &w->sheet->whole.document->root;
+    bool goes_on = true;
+    for (size_t i = 0; goes_on && i < value_length(root); i++) {
+        trail where = {NULL, value_span(value_key_at(root, i)), i, root};
+        const value *member = value_member_at(root, i);
+        if (i > 0 && value_get(w->sheet->mapping->root, where.key) &&
+            member->offset == value_member_at(root, 0)->offset)
+            continue;
+        bool has_rows = i == 0 || (span_is(where.key, SUBTOTALS_KEY) && member->kind == VALUE_LIST);
+        for (trail next = {&where, .holder = member};
+             goes_on && has_rows && next.index < value_length(member); next.index++)
+            goes_on = visit_row(w, value_item(member, next.index), &next);
+        goes_on = goes_on && (has_rows || visit_cell(w, member, &where));
+    }
+    return goes_on;
+}
+
+/* A heading has the path of the first row's field. */
+static bool visit_headings(const sheet_walk *w)
+{
+    const table_layout *layout = &w->sheet->layout;
+    trail to_rows = {.key = value_span(value_key_at(&w->sheet->whole.document->root, 0))};
+    trail to_first = {.parent = &to_rows};
+    for (size_t i = 0; layout->header && i < layout->rules.count; i++) {
+        const column_rule *rule = &layout->rules.each[i];
+        cell_place place = layout_cell(layout, layout->header, i);
+        size_t penalty;
+        if (!place.in || rule->number ||
+            (w->sheet->mapping->columns.count &&
+             !headings_find(&layout->headings, cell_text(place.in), &penalty)))
+            continue;
+        value text = text_of(place);
+        trail where = {&to_first, .key = rule->field};
+        if (!w->visit(&(probe_place){&text, &where, damage_set_of(DAMAGE_MISSPELT), place},
+                      w->context))
+            return false;
+    }
+    return true;
+}
+
+static bool is_figure(const cell *in)
+{
+    buffer spelt = {0};
+    bool fits = in->kind == CELL_NUMBER ||
+                spelling_read_number(cell_text(in), READING_FIRST, &spelt) ||
+                spelling_read_number(cell_text(in), READING_SECOND, &spelt);
+    buffer_free(&spelt);
+    return fits && !spelling_is_dash(cell_text(in));
+}
+
+static bool holds_text(const table_layout *layout, size_t column)
+{
+    for (size_t i = 0; i < layout->rules.count; i++)
+        if (layout->places[i] == column)
+            return layout->rules.each[i].type == COLUMN_TEXT;
+    return false;
+}
+
+/* Titles, labels and the numbers of sections are not data. A line's cell is, and so is a figure. */
+static bool visit_if_data(const sheet_walk *w, cell_place place)
+{
+    const table_layout *layout = &w->sheet->layout;
+    bool is_in_body = place.row >= layout->body && place.row < layout->end;
+    bool is_on_line = is_in_body && w->sheet->roles[place.row - layout->body] == ROW_LINE;
+    if (place.row == layout->header ||
+        (!is_on_line &&
+         (!is_figure(place.in) || (is_in_body && holds_text(layout, place.in->column)))))
+        return true;
+    const cell *title =
+        is_in_body && layout->header ? row_cell(layout->header, place.in->column).in : NULL;
+    trail unread = {.key = SPAN(UNREAD_KEY)};
+    trail under_heading = {&unread, .key = title ? cell_text(title) : SPAN("")};
+    value text = text_of(place);
+    return w->visit(&(probe_place){&text, title ? &under_heading : &unread,
+                                   damage_set_of(DAMAGE_REMOVED), place},
+                    w->context);
+}
+
+static bool walk(const specimen *self, place_visitor visit, void *context)
+{
+    const sheet_specimen *own = (const sheet_specimen *)self;
+    sheet_walk w = {own, visit, context};
+    bool goes_on = visit_read_cells(&w) && visit_headings(&w);
+    for (size_t i = 0; goes_on && i < own->cell_count; i++)
+        goes_on = own->is_read[i] || visit_if_data(&w, own->cells[i]);
+    return goes_on;
+}
+
+static bool read_damaged(const specimen *self, const probe_place *place, const damage *done,
+                         arena *pool, reading *result, fault *error)
+{
+    const sheet_specimen *own = (const sheet_specimen *)self;
+    const workbook *book =
+        place ? workbook_damaged(&own->layout, place, done, pool) : own->layout.book;
+    return book ? table_read(book, (read_options){.mapping = own->mapping}, pool, result, error)
+                : fault_out_of_memory(error);
+}
+
+static bool mark_as_read(const probe_place *place, void *is_read)
+{
+    if (place->node->kind != VALUE_OBJECT)
+        ((bool *)is_read)[cell_offset(place->cell)] = true;
+    return true;
+}
+
+static bool index_cells(sheet_specimen *self, arena *pool)
+{
+    const workbook *book = self->layout.book;
+    for (size_t i = 0; i < book->row_count; i++)
+        self->cell_count += book->rows[i].count;
+    self->cells = arena_zeroed(pool, self->cell_count, sizeof *self->cells);
+    self->is_read = arena_zeroed(pool, self->cell_count, sizeof *self->is_read);
+    if (!self->cells || !self->is_read)
+        return false;
+    for (const sheet_row *row = book->rows; row < book->rows + book->row_count; row++)
+        for (size_t i = 0; i < row->count; i++)
+            self->cells[row->offset + i] = (cell_place){row, &row->cells[i]};
+    return visit_read_cells(&(sheet_walk){self, mark_as_read, self->is_read});
+}
+
+const specimen *specimen_of_sheet(const reading *document, const table_mapping *mapping,
+                                  arena *pool, fault *error)
+{
+    /* A workbook begins with the map of its places. */
+    const workbook *book = (const workbook *)document->source.places;
+    sheet_specimen *self = arena_alloc(pool, sizeof *self);
+    if (!self) {
+        fault_out_of_memory(error);
+        return NULL;
+    }
+    *self = (sheet_specimen){{document, walk, read_damaged}, .mapping = mapping};
+    if (layout_find(book, mapping, pool, &self->layout, error))
+        self->roles = roles_assign(&self->layout, mapping, pool, error);
+    return self->roles && (index_cells(self, pool) || fault_out_of_memory(error)) ? &self->whole
+                                                                                  : NULL;
+}

@@ -1,0 +1,66 @@
+#include "mcp/document_call.h"
+
+#include "run/draft.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { POLICY, PATH, TEXT, FORMAT, AS_OF };
+
+const tool_param document_params[] = {
+    [POLICY] = {"policy", "The policy. It may be left out for the path of a declared output.",
+                .kind = TOOL_POLICY},
+    [PATH] = {"path", "The file to check.", .kind = TOOL_STRING},
+    [TEXT] = {"text", "In place of a path: the whole document, written out in a string.",
+              .kind = TOOL_DOCUMENT},
+    [FORMAT] = {"format",
+                "json, toml, yaml, csv and so on. By default a file's extension "
+                "decides, and text is JSON.",
+                .kind = TOOL_STRING},
+    [AS_OF] = {"as_of", "Judge as of this date, written YYYY-MM-DD, in place of the policy's.",
+               .kind = TOOL_STRING},
+    {0},
+};
+
+/* As the gate reads an output: no link is followed now, and no pipe can make it wait. */
+static input read_file(const char *written, const char *resolved)
+{
+    if (access(resolved, F_OK) != 0 && errno == ENOENT)
+        return input_unreadable(ROLE_DOCUMENT, span_of(written), SPAN("there is no such file"));
+    return draft_read(&(draft){.spec = &(gated_output){.file = {written, resolved}}});
+}
+
+bool document_call(mcp_scope *scope, const tool_argument *given, document_handler handle,
+                   tool_result *result, fault *error)
+{
+    const char *path = given[PATH].text.bytes;
+    const char *format_name = given[FORMAT].text.bytes;
+    const input_format *format = NULL;
+    path_text resolved;
+    if (!path == !given[TEXT].text.bytes)
+        return fault_set(error, "give either path or text");
+    moment as_of =
+        given[AS_OF].text.bytes ? moment_parse_plain_day(given[AS_OF].text) : (moment){0};
+    if (given[AS_OF].text.bytes && !as_of.is_valid)
+        return fault_set(error, "as_of must be a date, written YYYY-MM-DD");
+    if (format_name)
+        format = input_format_choose(format_name, error);
+    if ((format_name && !format) || (path && !scope_resolve(scope, path, &resolved, error)))
+        return false;
+    const gated_output *declared = path ? scope_find_output(scope, resolved.text) : NULL;
+    const char *policy_path = given[POLICY].text.bytes;
+    if (!policy_path && !declared)
+        return fault_set(error, "policy is missing");
+
+    loaded_policy loaded;
+    loaded_policy_start(&loaded,
+                        policy_input(policy_path ? policy_path : declared->policy.resolved),
+                        scope->setting->known);
+    input document = path ? read_file(path, resolved.text)
+                          : input_from_bytes(ROLE_DOCUMENT, SPAN("text"), given[TEXT].text);
+    document.format = format;
+    handle(&loaded, (submission){.document = &document, .as_of = as_of}, result);
+    input_free(&document);
+    loaded_policy_free(&loaded);
+    return true;
+}

@@ -1,0 +1,14 @@
+/* What the tools that take a document and a policy share: their arguments, and reading both. */
+#pragma once
+
+#include "gate/validate/validate.h"
+#include "mcp/tool.h"
+
+extern const tool_param document_params[];
+
+/* The policy may have failed to load, and the document to be read. */
+typedef void (*document_handler)(const loaded_policy *loaded, submission work, tool_result *result);
+
+/* Checks what the client gave for those parameters, and passes on what it names. */
+bool document_call(mcp_scope *scope, const tool_argument *given, document_handler handle,
+                   tool_result *result, fault *error);
