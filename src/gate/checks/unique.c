@@ -1,12 +1,14 @@
 #include "gate/checks/checks.h"
 
+#include "model/id.h"
 #include "model/show.h"
 
-enum { ITEMS, FIELD };
+enum { ITEMS, FIELD, AS_IDS };
 
 static const param_spec specs[] = {
     [ITEMS] = {"items", PARAM_FIELD, .required = true},
     [FIELD] = {"field", PARAM_FIELD_OR_FIELDS, .required = true},
+    [AS_IDS] = {"as_ids", PARAM_FLAG, .fallback = "false"},
     {0},
 };
 
@@ -14,6 +16,7 @@ typedef struct {
     const value *list;
     const char *list_name;
     field_list fields;
+    bool as_ids;
     value *parts; /* the current item's fields, side by side */
     value_map seen;
     listing offenders;
@@ -33,6 +36,15 @@ static bool start_offender(search *s, const value *at)
     return listing_next(&s->offenders);
 }
 
+/* Links name an item by the text of its id, so to them 1 and "1" are the same. */
+static value as_text(const value *number, check_context *context)
+{
+    span text = id_text(number, &context->work);
+    const char *kept = arena_string(&context->scratch, text);
+    context->work.failed |= !kept;
+    return kept ? value_make(VALUE_TEXT, kept, text.length, number->offset) : *number;
+}
+
 static bool gather_parts(search *s, size_t index)
 {
     const value *item = value_item_in_turn(s->list, index);
@@ -44,7 +56,7 @@ static bool gather_parts(search *s, size_t index)
                               s->fields.each[i].name);
             return false;
         }
-        s->parts[i] = *part;
+        s->parts[i] = s->as_ids && part->kind == VALUE_NUMBER ? as_text(part, s->context) : *part;
     }
     return true;
 }
@@ -56,8 +68,9 @@ static void report_repeat(search *s, size_t index, const value *first_item)
         return;
     buffer_printf(message, "%s[%zu] repeats ", s->list_name, index);
     for (size_t i = 0; i < s->fields.count; i++)
-        buffer_printf(message, "%s%s=%s", i ? ", " : "", s->fields.each[i].name,
-                      value_show(&s->parts[i]).text);
+        buffer_printf(
+            message, "%s%s=%s", i ? ", " : "", s->fields.each[i].name,
+            value_show(selector_get(&s->fields.each[i], value_item(s->list, index))).text);
     buffer_printf(message, " of %s[%td]", s->list_name, first_item - value_item(s->list, 0));
 }
 
@@ -85,6 +98,7 @@ static outcome run(const value *node, const param *params, check_context *contex
         .list = list,
         .list_name = params[ITEMS].field.name,
         .fields = params[FIELD].fields,
+        .as_ids = params[AS_IDS].flag,
         .parts = arena_zeroed(&context->scratch, params[FIELD].fields.count, sizeof(value)),
         .offenders = {.out = context->message, .separator = "; "},
         .context = context,

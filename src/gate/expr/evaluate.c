@@ -199,6 +199,14 @@ outcome expr_test(const expr *condition, const value *self, const trail *where, 
     return holds ? OUTCOME_OK : OUTCOME_NOT_OK;
 }
 
+bool expr_is_false_everywhere(const expr *condition, const value *root, expr_run *run)
+{
+    if (!condition->uses)
+        return expr_test(condition, root, NULL, run) == OUTCOME_NOT_OK;
+    return (condition->kind == EXPR_AND || condition->kind == EXPR_ONCE) &&
+           expr_is_false_everywhere(condition->operands[0], root, run);
+}
+
 bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
                  decimal *number)
 {

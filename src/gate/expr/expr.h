@@ -71,6 +71,10 @@ void expr_run_free(expr_run *run);
 /* OUTCOME_OK for true and OUTCOME_NOT_OK for false. Any other value is an error. */
 outcome expr_test(const expr *condition, const value *self, const trail *where, expr_run *run);
 
+/* Whether a condition starts with a part that is false whatever `self` is, as `format == 'csv' &&`
+ * is in a JSON document. */
+bool expr_is_false_everywhere(const expr *condition, const value *root, expr_run *run);
+
 /* Any value but a number is an error. */
 bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
                  decimal *number);

@@ -141,10 +141,14 @@ static void report_not_applied(evaluation *run, finding_status status)
     emit(run, subject, OUTCOME_NOT_OK);
 }
 
+/* A rule that is not meant for this document at all has missed nothing. */
 static bool report_misfit(const misfit *found, void *state)
 {
     evaluation *run = state;
     check_context *context = &run->context;
+    if (run->rule->where &&
+        expr_is_false_everywhere(run->rule->where, context->root, &run->expressions))
+        return false;
     errata_note(&context->errata, ERRATUM_SCOPE_TYPE);
     move_to(context, found->node, found->where);
     misfit_add_words(context->message, found);

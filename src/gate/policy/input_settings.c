@@ -136,10 +136,14 @@ static bool read_rules(settings_reader *in, const value *members, const char *ke
     return true;
 }
 
-static bool check_summed_column(settings_reader *in, const value *name, column_rules columns)
+/* A child may drop a column from which its parent's total is filled. */
+static bool check_summed_column(settings_reader *in, const value *name,
+                                const value *written_columns, column_rules columns)
 {
     if (name->kind != VALUE_TEXT)
         return settings_wrong_type(in, "an entry of into", name, "a key of [input.columns]");
+    if (value_is(value_get(written_columns, value_span(name)), VALUE_FALSE))
+        return true;
     suggestion hint = {.typed = value_span(name)};
     for (size_t i = 0; i < columns.count; i++) {
         if (span_equals(columns.each[i].field, hint.typed))
@@ -150,8 +154,9 @@ static bool check_summed_column(settings_reader *in, const value *name, column_r
                          suggestion_nearest(&hint).text);
 }
 
-static bool read_total(settings_reader *in, const value *written, table_mapping *mapping)
+static bool read_total(settings_reader *in, const value *members, table_mapping *mapping)
 {
+    const value *written = value_get(members, SPAN("total_row"));
     if (!written || written->kind == VALUE_FALSE)
         return true;
     const value *where = value_get(written, SPAN("where"));
@@ -163,7 +168,8 @@ static bool read_total(settings_reader *in, const value *written, table_mapping 
     if (into && into->kind != VALUE_OBJECT)
         return settings_wrong_type(in, "into", into, "a table, as in { total = \"amount\" }");
     for (size_t i = 0; into && i < value_length(into); i++)
-        if (!check_summed_column(in, value_member_at(into, i), mapping->columns))
+        if (!check_summed_column(in, value_member_at(into, i), value_get(members, SPAN("columns")),
+                                 mapping->columns))
             return false;
     return settings_expression(in, "where", where, &mapping->total_where) &&
            settings_flag(in, written, "optional", &mapping->total_is_optional);
@@ -192,8 +198,7 @@ static bool read_mapping(settings_reader *in, const value *members, table_mappin
            read_rules(in, members, "labels", label_keys, &mapping->labels) &&
            read_condition(in, members, "skip_rows", &mapping->skip_rows) &&
            read_condition(in, members, "subtotal_rows", &mapping->subtotal_rows) &&
-           (read_total(in, value_get(members, SPAN("total_row")), mapping) ||
-            fault_add_context(in->error, "total_row"));
+           (read_total(in, members, mapping) || fault_add_context(in->error, "total_row"));
 }
 
 bool input_settings_compile(settings_reader *in, const value *root, input_settings *result)
