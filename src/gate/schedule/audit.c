@@ -190,7 +190,7 @@ static bool take_model(audit *context, const value *list, schedule *model)
     if (exported)
         return export_view(model, exported, context->root, &context->scratch);
     task_index index;
-    *model = (schedule){.pool = &context->scratch};
+    *model = (schedule){.pool = &context->scratch, .errata = &context->errata};
     return schedule_from_tree(model, list, &index, &context->work);
 }
 

@@ -1,5 +1,7 @@
 #include "gate/schedule/calendar.h"
 
+#include "gate/schedule/time_of_day.h"
+
 #include <stdlib.h>
 
 const char *weekday_name(size_t weekday)
@@ -10,31 +12,31 @@ const char *weekday_name(size_t weekday)
     return names[weekday];
 }
 
-/* Returns -1 for what is no time of day. Seconds round to the nearest minute, so that 23:59:59 is
- * midnight. */
-static int32_t minutes_of(span time)
+/* Seconds round to the nearest minute, so that 23:59:59 is midnight. */
+static int32_t minutes_of(time_of_day time)
 {
-    size_t digits = time.length % 3;
-    bool has_seconds = time.length > 5;
-    if (time.length < 4 || time.length > 8 || digits == 0 || time.bytes[digits] != ':' ||
-        (has_seconds && time.bytes[digits + 3] != ':'))
-        return -1;
-    int64_t hours = ascii_fixed_number(time.bytes, (int)digits, 10);
-    int64_t minutes = ascii_fixed_number(time.bytes + digits + 1, 2, 10);
-    int64_t seconds = has_seconds ? ascii_fixed_number(time.bytes + digits + 4, 2, 10) : 0;
-    if (hours < 0 || minutes < 0 || minutes > 59 || seconds < 0 || seconds > 59)
-        return -1;
-    return (int32_t)(hours * 60 + minutes + (seconds >= 30));
+    return (time.seconds + 30) / 60;
+}
+
+/* In "1:00-5:00 PM" the first time could be in either half of the day. */
+static bool are_on_one_clock(time_of_day from, time_of_day to)
+{
+    return from.form != TIME_MALFORMED && to.form != TIME_MALFORMED &&
+           (from.form == TIME_TWELVE_HOUR) == (to.form == TIME_TWELVE_HOUR);
 }
 
 bool shift_list_add(shift_list *list, span from, span to)
 {
-    shift added = {minutes_of(from), minutes_of(to)};
+    time_of_day start = time_of_day_parse(from);
+    time_of_day end = time_of_day_parse(to);
+    shift added = {minutes_of(start), minutes_of(end)};
     if (added.to == 0)
         added.to = MINUTES_PER_DAY;
-    if (added.from < 0 || added.to < added.from || added.to > MINUTES_PER_DAY ||
+    if (!are_on_one_clock(start, end) || added.to < added.from || added.to > MINUTES_PER_DAY ||
         list->count == LIMIT_CALENDAR_SHIFTS)
         return false;
+    if (start.form != TIME_USUAL || end.form != TIME_USUAL)
+        errata_note(list->errata, ERRATUM_CALENDAR_HOURS);
     size_t place = list->count++;
     for (; place > 0 && list->each[place - 1].from > added.from; place--)
         list->each[place] = list->each[place - 1];

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/civil.h"
 #include "base/limits.h"
+#include "model/errata.h"
 
 enum { DAYS_PER_WEEK = 7, MINUTES_PER_DAY = 1440 };
 
@@ -21,14 +22,15 @@ typedef struct {
     size_t count;
 } working_day;
 
-/* A day while it is being read. It starts zeroed. */
+/* A day while it is being read. Set `errata`; the rest starts zeroed. */
 typedef struct {
+    errata_set *errata;
     shift each[LIMIT_CALENDAR_SHIFTS];
     size_t count;
 } shift_list;
 
-/* Takes times such as 8:00 or 17:00:00, where an end of 00:00 is midnight. Returns false for
- * anything else, for a shift that runs backwards, and past the limit. */
+/* Takes times such as 8:00, 17:00:00, 17.00 or 5:00 PM, where an end of 00:00 is midnight. Returns
+ * false for anything else, for a shift that runs backwards, and past the limit. */
 bool shift_list_add(shift_list *list, span from, span to);
 
 /* Returns false when memory runs out. */

@@ -2,11 +2,11 @@
 
 #include "gate/schedule/to_tree.h"
 
-bool export_start(export_builder *out, schedule_program program, arena *pool)
+bool export_start(export_builder *out, schedule_program program, arena *pool, errata_set *met)
 {
     *out = (export_builder){.model = arena_alloc(pool, sizeof(schedule))};
     if (out->model)
-        *out->model = (schedule){.pool = pool, .program = program};
+        *out->model = (schedule){.pool = pool, .errata = met, .program = program};
     return out->model != NULL;
 }
 

@@ -18,6 +18,7 @@ typedef struct task_record {
     span unknown_constraints[CONSTRAINTS_PER_TASK]; /* the file's own codes for them */
     uint32_t index;                                 /* of the task */
     uint32_t line, successors, resources;
+    bool is_stand_in; /* it is MS Project's copy of a task in another project */
 } task_record;
 
 /* A link until the file has been read, when those of each task are brought together. */
@@ -35,7 +36,7 @@ typedef struct {
 } export_builder;
 
 /* Returns false when memory runs out. Whatever happens, end with export_free(). */
-bool export_start(export_builder *out, schedule_program program, arena *pool);
+bool export_start(export_builder *out, schedule_program program, arena *pool, errata_set *met);
 void export_free(export_builder *out);
 
 /* Each adds a blank one, or returns NULL when memory runs out. Adding another may move it, but a

@@ -126,6 +126,7 @@ bool export_view(schedule *view, const schedule *exported, const value *root, ar
 {
     *view = *exported;
     view->pool = pool;
+    view->errata = NULL;
     view->tasks = copy_of(view, exported->tasks, exported->task_count * sizeof *view->tasks);
     return view->tasks && follow_setting(view, root) && follow_links(view);
 }

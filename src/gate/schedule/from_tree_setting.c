@@ -25,10 +25,24 @@ static bool refuse(setting_reader *in, const char *name, const value *found, con
     return false;
 }
 
+/* Null stands for an absent value. */
+static const value *unless_null(setting_reader *in, const value *written)
+{
+    if (!value_is(written, VALUE_NULL))
+        return written;
+    errata_note(in->model->errata, ERRATUM_SCHEDULE_SPARE_1);
+    return NULL;
+}
+
+static const value *optional(setting_reader *in, const value *node, const char *key)
+{
+    return unless_null(in, value_get(node, span_of(key)));
+}
+
 static bool read_hours(setting_reader *in, const value *list, working_day *day)
 {
     static const char example[] = "a list of shifts, as in [\"08:00-12:00\", \"13:00-17:00\"]";
-    shift_list shifts = {0};
+    shift_list shifts = {.errata = in->model->errata};
     if (list && list->kind != VALUE_LIST)
         return refuse(in, "a day's hours", list, example);
     for (size_t i = 0; list && i < value_length(list); i++) {
@@ -54,7 +68,7 @@ static bool read_week(setting_reader *in, const value *week, calendar *hours)
             day++;
         if (day == DAYS_PER_WEEK)
             return refuse(in, "a key of week", key, "one of monday to sunday");
-        if (!read_hours(in, value_member_at(week, i), &hours->week[day]))
+        if (!read_hours(in, unless_null(in, value_member_at(week, i)), &hours->week[day]))
             return false;
     }
     return true;
@@ -68,7 +82,7 @@ static bool read_exception(setting_reader *in, const value *entry, buffer *gathe
     working_day hours;
     if (!when.is_valid || when.has_zone)
         return refuse(in, "the date of an exception", date, "an ISO 8601 date, as in 2026-12-25");
-    if (!read_hours(in, value_get(entry, SPAN("hours")), &hours))
+    if (!read_hours(in, optional(in, entry, "hours"), &hours))
         return false;
     calendar_gather(gathered, moment_days_between((moment){0}, when), hours);
     return true;
@@ -103,10 +117,10 @@ static void *read_calendar(setting_reader *in, const value *node)
     schedule_calendar *own = schedule_add_calendar(in->model, 0);
     if (!own)
         return NULL;
-    const value *week = value_get(node, SPAN("week"));
+    const value *week = optional(in, node, "week");
     own->is_readable = week && read_week(in, week, &own->hours) &&
-                       read_exceptions(in, value_get(node, SPAN("exceptions")), &own->hours);
-    read_day_length(in, value_get(node, SPAN("hours_per_day")), own);
+                       read_exceptions(in, optional(in, node, "exceptions"), &own->hours);
+    read_day_length(in, optional(in, node, "hours_per_day"), own);
     return own;
 }
 
@@ -115,7 +129,7 @@ static void *read_project(setting_reader *in, const value *node)
     schedule_project *own = schedule_add_project(in->model, 0);
     if (!own)
         return NULL;
-    const value *basis = value_get(node, SPAN("lag_calendar"));
+    const value *basis = optional(in, node, "lag_calendar");
     int lags = word_index(basis, lag_basis_words, NO_WORD);
     own->lags = lags == NO_WORD ? LAG_ON_PREDECESSOR : (lag_basis)lags;
     own->calendar = tree_setting_calendar(in->setting, value_get(node, SPAN("calendar")), NULL);

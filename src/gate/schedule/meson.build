@@ -18,6 +18,7 @@ gate_sources += files(
   'schedule.c',
   'scope.c',
   'task_index.c',
+  'time_of_day.c',
   'to_tree.c',
   'to_tree_task.c',
   'tree_fields.c',

@@ -28,7 +28,7 @@ static bool read_hours(mspdi_calendars *all, const xml_element *owner, working_d
     *hours = (working_day){0};
     if (!mspdi_flag(owner, "DayWorking"))
         return true;
-    shift_list shifts = {0};
+    shift_list shifts = {.errata = all->out->model->errata};
     for (const xml_element *time = xml_child(xml_child(owner, "WorkingTimes"), "WorkingTime"); time;
          time = xml_next_namesake(time))
         if (time->first_child && !shift_list_add(&shifts, xml_child_text(time, "FromTime"),

@@ -92,9 +92,9 @@ static bool next_chunk(void *rest, span *chunk)
     return true;
 }
 
-static bool start(mspdi_reader *in)
+static bool start(mspdi_reader *in, errata_set *met)
 {
-    if (export_start(&in->out, PROGRAM_MS_PROJECT, in->pool))
+    if (export_start(&in->out, PROGRAM_MS_PROJECT, in->pool, met))
         in->project = schedule_add_project(in->out.model, 1);
     if (!in->project || !hash_map_init(&in->calendars.by_uid, in->pool, 0) ||
         !hash_map_init(&in->tasks, in->pool, 0) || !hash_map_init(&in->assignments, in->pool, 0))
@@ -118,8 +118,8 @@ bool mspdi_read(span bytes, read_options options, arena *pool, reading *result, 
         .error = error,
     };
     xml_visitor visitor = {check_root, visit, 2, &in, .is_utf8 = options.encoding != NULL};
-    bool ok = start(&in) && xml_read(&visitor, next_chunk, &bytes, error) && settle(&in) &&
-              export_finish(&in.out, options, result, error);
+    bool ok = start(&in, options.errata) && xml_read(&visitor, next_chunk, &bytes, error) &&
+              settle(&in) && export_finish(&in.out, options, result, error);
     export_free(&in.out);
     return ok;
 }

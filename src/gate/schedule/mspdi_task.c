@@ -1,7 +1,9 @@
 /* The tasks of an MS Project XML file, and their links. */
 #include "gate/schedule/mspdi_reading.h"
 
+#include "base/names.h"
 #include "base/pieces.h"
+#include "base/text.h"
 
 /* What can be settled only when the whole file has been read. */
 typedef struct task_source {
@@ -120,6 +122,7 @@ static void read_kind(const xml_element *record, schedule_task *task)
     own->status = task_status_by_dates(own);
     if (span_is(xml_child_text(record, "PercentComplete"), "100"))
         own->status = TASK_COMPLETE;
+    own->record->is_stand_in = mspdi_flag(record, "ExternalTask");
     own->is_manual = mspdi_flag(record, "Manual");
     own->is_inactive = xml_child_text(record, "Active").length && !mspdi_flag(record, "Active");
 }
@@ -188,9 +191,29 @@ static bool settle_task(mspdi_reader *in, const task_source *source)
     return true;
 }
 
+/* The UID of a link from another project is no task of this one, so it gets a name that is none. */
+static bool name_external_predecessor(mspdi_reader *in, link_record *link)
+{
+    errata_note(in->out.model->errata, ERRATUM_LINK_TARGET);
+    const char *name = arena_printf(in->pool, "another project/%s", text_show(link->key).text);
+    if (!name)
+        return fault_out_of_memory(in->error);
+    link->key = span_of(name);
+    return !hash_map_get(&in->tasks, link->key) ||
+           fault_at(in->error, (position){link->line, 1},
+                    "this link is from another project, but a task has the <UID> %s; a <UID> "
+                    "must be a number",
+                    text_quote(link->key).text);
+}
+
 static bool settle_link(mspdi_reader *in, export_link *link)
 {
     const task_record *from = hash_map_get(&in->tasks, link->record.key);
+    if (link->own.is_external && (from ? !from->is_stand_in : text_is_blank(link->record.key))) {
+        from = NULL;
+        if (!name_external_predecessor(in, &link->record))
+            return false;
+    }
     link->own.predecessor = from ? from->index : NO_TASK;
     if (!link->is_percentage)
         return true;

@@ -152,9 +152,10 @@ typedef struct schedule_task {
     const value *link_nodes; /* one for each link */
 } schedule_task;
 
-/* Set `pool`, in which everything that is added lives. */
+/* Set `pool`, in which everything that is added lives, and `errata`. */
 typedef struct schedule {
     arena *pool;
+    errata_set *errata;       /* where its importer notes those that it meets; may be NULL */
     schedule_program program; /* the one that computed the dates */
     schedule_task *tasks;
     size_t task_count;

@@ -5,7 +5,7 @@
 
 typedef struct {
     span rest;
-    arena *pool;
+    const schedule *model;
     calendar *hours;
     buffer *exceptions;
     bool has_week, is_out_of_memory;
@@ -76,10 +76,10 @@ static bool read_shift(hours_reader *in, node child, void *shifts)
 
 static bool read_day(hours_reader *in, working_day *day)
 {
-    shift_list shifts = {0};
+    shift_list shifts = {.errata = in->model->errata};
     if (!read_children(in, read_shift, &shifts))
         return false;
-    in->is_out_of_memory |= !shift_list_finish(&shifts, in->pool, day);
+    in->is_out_of_memory |= !shift_list_finish(&shifts, in->model->pool, day);
     return !in->is_out_of_memory;
 }
 
@@ -115,9 +115,10 @@ static bool read_section(hours_reader *in, node child, void *unused)
     return skip_children(in);
 }
 
-xer_hours_result xer_read_working_hours(span data, arena *pool, calendar *hours, buffer *exceptions)
+xer_hours_result xer_read_working_hours(span data, const schedule *model, calendar *hours,
+                                        buffer *exceptions)
 {
-    hours_reader in = {.rest = data, .pool = pool, .hours = hours, .exceptions = exceptions};
+    hours_reader in = {.rest = data, .model = model, .hours = hours, .exceptions = exceptions};
     node root;
     if (data.length && !(open_node(&in, &root) && read_children(&in, read_section, NULL)))
         return in.is_out_of_memory ? XER_HOURS_OUT_OF_MEMORY : XER_HOURS_MALFORMED;

@@ -60,14 +60,13 @@ static xer_hours_result read_hours(xer_reader *in, const calendar_source *source
                                    buffer *exceptions)
 {
     calendar *own = &source->own->hours;
-    xer_hours_result result =
-        xer_read_working_hours(source->data, in->records.pool, own, exceptions);
+    xer_hours_result result = xer_read_working_hours(source->data, in->out.model, own, exceptions);
     const calendar_source *base = hash_map_get(&in->calendars, source->base);
     if (result < XER_HOURS_NO_WEEK || !base || !source->base.length)
         return result;
     calendar inherited = {0};
     xer_hours_result of_base =
-        xer_read_working_hours(base->data, in->records.pool, &inherited, exceptions);
+        xer_read_working_hours(base->data, in->out.model, &inherited, exceptions);
     if (result == XER_HOURS_READ && of_base >= XER_HOURS_NO_WEEK)
         return result;
     *own = inherited;

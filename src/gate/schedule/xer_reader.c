@@ -101,8 +101,8 @@ static bool read_tables(xer_reader *in, span bytes)
 {
     xer_file *file = &in->records;
     arena *pool = in->records.pool;
-    if (!export_start(&in->out, PROGRAM_P6, pool) || !hash_map_init(&in->calendars, pool, 0) ||
-        !hash_map_init(&in->projects, pool, 0) ||
+    if (!export_start(&in->out, PROGRAM_P6, pool, file->errata) ||
+        !hash_map_init(&in->calendars, pool, 0) || !hash_map_init(&in->projects, pool, 0) ||
         !hash_map_init(&in->tasks, pool, bytes.length / 1024))
         return xer_out_of_memory(in);
     return xer_find_tables(file, bytes) && xer_each_row(file, &currency_table, read_currency, in) &&
@@ -114,7 +114,7 @@ static bool read_tables(xer_reader *in, span bytes)
 bool xer_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     xer_reader in = {
-        .records = {.pool = pool, .error = error, .decimal_mark = '.'},
+        .records = {.pool = pool, .error = error, .errata = options.errata, .decimal_mark = '.'},
         .result = result,
     };
     /* Where even the tabs are not ASCII, as in UTF-16, fields cannot be decoded one by one. */

@@ -12,7 +12,8 @@ typedef struct {
     hash_map calendars, projects, tasks; /* by their keys; of a task, its record */
     struct calendar_source *sources;
     bool has_currency;
-    size_t links_out; /* to successors that the file does not hold */
+    bool has_name_like_key; /* an id could be taken for the key of an absent predecessor */
+    size_t links_out;       /* to successors that the file does not hold */
 } xer_reader;
 
 static inline bool xer_out_of_memory(xer_reader *in)

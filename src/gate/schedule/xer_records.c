@@ -1,8 +1,10 @@
 #include "gate/schedule/xer_records.h"
 
+#include "base/civil.h"
 #include "base/pieces.h"
 #include "base/text.h"
 #include "gate/schedule/export_text.h"
+#include "gate/schedule/time_of_day.h"
 
 static bool is_padding(char c)
 {
@@ -118,7 +120,16 @@ static bool read_columns(const xer_row *row, span line, column_order *order)
     return true;
 }
 
-/* A record with a field too few or too many has its values under the wrong names. */
+/* Some writers leave out the blank fields at the end of a record. */
+static void fill_in_blanks(xer_row *row, column_order order, size_t given)
+{
+    errata_note(row->file->errata, ERRATUM_XER_FORMS);
+    for (size_t i = given; i < order.count; i++)
+        if (order.wanted[i] < XER_MOST_COLUMNS)
+            row->fields[order.wanted[i]] = SPAN("");
+}
+
+/* A record with a field too many has its values under the wrong names. */
 static bool split_row(xer_row *row, span line, column_order order)
 {
     if (!span_starts_with(line, SPAN("%R\t")))
@@ -133,10 +144,10 @@ static bool split_row(xer_row *row, span line, column_order order)
         if (order.wanted[count] < XER_MOST_COLUMNS)
             row->fields[order.wanted[count]] = span_trimmed(span_between(start, at));
     }
-    if (count < order.count || !is_only_padding(span_between(at, end)))
-        return refuse_line(row,
-                           count < order.count ? "this record has fewer" : "this record has more",
-                           " fields than the table has columns");
+    if (!is_only_padding(span_between(at, end)))
+        return refuse_line(row, "this record has more fields than the table has columns", "");
+    if (count < order.count)
+        fill_in_blanks(row, order, count);
     for (size_t i = 0; i < row->table->required; i++)
         if (row->fields[i].length == 0)
             return refuse_line(row, "this record has no ", row->table->columns[i]);
@@ -216,10 +227,26 @@ bool xer_text(const xer_row *row, size_t column, span *text)
            fault_out_of_memory(file->error);
 }
 
+/* P6 may write the time as its computer's region does. */
+static bool parse_regional_date(span text, schedule_date *date)
+{
+    span day = span_take_until(&text, ' ');
+    time_of_day time = time_of_day_parse(text);
+    if (time.form == TIME_MALFORMED || time.seconds >= SECONDS_PER_DAY ||
+        memchr(day.bytes, 'T', day.length) || !export_parse_date(day, date))
+        return false;
+    *date = date_from_moment(moment_shifted(date_moment(*date), time.seconds * MOMENT_SECOND));
+    return true;
+}
+
 bool xer_date(const xer_row *row, size_t column, schedule_date *date)
 {
-    return export_parse_date(row->fields[column], date) ||
-           xer_refuse(row, column, "is not a date such as 2027-03-01 08:00");
+    if (export_parse_date(row->fields[column], date))
+        return true;
+    if (!parse_regional_date(row->fields[column], date))
+        return xer_refuse(row, column, "is not a date such as 2027-03-01 08:00");
+    errata_note(row->file->errata, ERRATUM_XER_FORMS);
+    return true;
 }
 
 /* Programs other than P6 write a point whatever their currency says. That is safe to take unless

@@ -3,6 +3,7 @@
 
 #include "formats/decode.h"
 #include "gate/schedule/dates.h"
+#include "model/errata.h"
 
 enum { XER_MOST_COLUMNS = 24 };
 
@@ -26,6 +27,7 @@ typedef struct {
     xer_part *first_part;
     arena *pool;
     fault *error;
+    errata_set *errata;
     decoder names;
     char decimal_mark;
     uint32_t first_decoded_line; /* 0 while all text was ASCII */

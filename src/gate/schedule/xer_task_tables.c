@@ -3,6 +3,9 @@
 #include "base/names.h"
 #include "base/text.h"
 
+/* A predecessor that is not in the file is known by this and its key. */
+#define KEY_PREFIX "task_id "
+
 /* clang-format off */
 enum {
     TASK_KEY, TASK_CODE, TASK_NAME, TASK_PROJECT, TASK_CALENDAR, TASK_TYPE, TASK_STATUS,
@@ -127,6 +130,15 @@ static bool read_constraint(const xer_row *row, size_t number, task_details *tas
            xer_date(row, column + 1, &task->constraint_dates[number]);
 }
 
+static bool read_names(xer_reader *in, const xer_row *row, const task_details *task)
+{
+    if (!xer_text(row, TASK_CODE, &task->record->code))
+        return false;
+    in->has_name_like_key |= span_starts_with(task->record->code, SPAN(KEY_PREFIX)) ||
+                             span_starts_with(task->project->name, SPAN(KEY_PREFIX));
+    return xer_text(row, TASK_NAME, &task->record->name);
+}
+
 static bool read_task(void *reader, const xer_row *row)
 {
     xer_reader *in = reader;
@@ -140,9 +152,8 @@ static bool read_task(void *reader, const xer_row *row)
     own->calendar = row->fields[TASK_CALENDAR].length ? NULL : project->calendar;
     return xer_add_to_index(in, &in->tasks, row, own->record) &&
            (own->calendar || xer_find_calendar(in, row, TASK_CALENDAR, &own->calendar)) &&
-           xer_text(row, TASK_CODE, &own->record->code) &&
-           xer_text(row, TASK_NAME, &own->record->name) && read_dates_and_kind(row, task) &&
-           read_status(row, own) && xer_hours(row, TASK_DURATION, &own->duration) &&
+           read_names(in, row, own) && read_dates_and_kind(row, task) && read_status(row, own) &&
+           xer_hours(row, TASK_DURATION, &own->duration) &&
            xer_hours(row, TASK_REMAINING, &own->remaining) &&
            xer_hours(row, TASK_FLOAT, &own->total_float) && read_constraint(row, 0, own) &&
            read_constraint(row, 1, own);
@@ -165,26 +176,43 @@ static bool is_outside_file(const xer_reader *in, span project_key)
     return project_key.length && in->projects.count && (!project || project->task_count == 0);
 }
 
-/* A key is not an activity's code, and must not be taken for one. */
+/* A key is not an activity's code, and must not be taken for one. If the file has a name of this
+ * form, a space at the end keeps the two apart, since no field ends in one. */
 static bool name_absent_predecessor(xer_reader *in, const xer_row *row, export_link *link)
 {
     span key;
     if (!xer_text(row, LINK_FROM, &key))
         return false;
-    const char *name = arena_printf(in->records.pool, "task_id %s", text_show(key).text);
+    if (in->has_name_like_key)
+        errata_note(in->records.errata, ERRATUM_LINK_TARGET);
+    const char *name = arena_printf(in->records.pool, KEY_PREFIX "%s%s", text_show(key).text,
+                                    in->has_name_like_key ? " " : "");
     link->record.key = span_of(name ? name : "");
     link->own.is_external = is_outside_file(in, row->fields[LINK_FROM_PROJECT]);
     return name || xer_out_of_memory(in);
 }
 
-static bool read_type_and_lag(const xer_row *row, schedule_link *link)
+/* P6 can put a number after the type, as in PR_FS1, which does not change its meaning. */
+static bool read_link_type(const xer_row *row, schedule_link *link)
 {
     static const xer_code types[] = {
         {"PR_FS", LINK_FS}, {"PR_SS", LINK_SS}, {"PR_FF", LINK_FF}, {"PR_SF", LINK_SF}, {0}};
-    int type = LINK_FS;
-    if (!xer_choice(row, LINK_TYPE, types, &type) || !xer_hours(row, LINK_LAG, &link->lag))
+    span code = row->fields[LINK_TYPE];
+    while (code.length && ascii_is_digit(code.bytes[code.length - 1]))
+        code.length--;
+    const xer_code *known = xer_lookup(code, types);
+    if (!known)
+        return xer_refuse(row, LINK_TYPE, "is not a code that P6 writes there");
+    if (code.length < row->fields[LINK_TYPE].length)
+        errata_note(row->file->errata, ERRATUM_XER_FORMS);
+    link->type = (link_type)known->meaning;
+    return true;
+}
+
+static bool read_type_and_lag(const xer_row *row, schedule_link *link)
+{
+    if (!read_link_type(row, link) || !xer_hours(row, LINK_LAG, &link->lag))
         return false;
-    link->type = (link_type)type;
     link->lag = link->lag == SCHEDULE_BLANK ? 0 : link->lag;
     return true;
 }
