@@ -4,6 +4,7 @@
 #include "gate/schedule/export_view.h"
 #include "gate/schedule/from_tree.h"
 #include "gate/schedule/tree_fields.h"
+#include "gate/schedule/unread_keys.h"
 #include "model/show.h"
 
 #include <inttypes.h>
@@ -24,8 +25,8 @@ typedef struct {
     audit *context;
     const param *params;
     schedule *model;
-    link_audit typed_links;
-    bool has_audited_details, is_out_of_memory;
+    link_audit links;
+    bool has_details, has_audited_details, is_out_of_memory;
 } schedule_audit;
 
 static void report_flaw(audit *context, audit_place place, schedule_flaw flaw)
@@ -72,15 +73,24 @@ static void audit_actual_dates(schedule_audit *in, audit_place place, const sche
     audit_date(in->context, place, "actual_end", task->details->actual.end);
 }
 
-/* Calendars, projects and actual dates matter only to typed links, so they are audited at the
- * first of those. A schedule of plain links may use their keys for anything. */
+/* Returns false when memory runs out. */
+static bool import_details(schedule_audit *in)
+{
+    audit *context = in->context;
+    if (!in->has_details)
+        in->is_out_of_memory =
+            !schedule_details_from_tree(in->model, context->root, &context->work);
+    in->has_details = true;
+    return !in->is_out_of_memory;
+}
+
+/* Calendars, projects and the form of actual dates matter only to typed links, so they are audited
+ * at the first of those. A schedule of plain links may use their keys for anything. */
 static void audit_details(schedule_audit *in)
 {
     audit *context = in->context;
     in->has_audited_details = true;
-    in->is_out_of_memory = !context->document->schedule &&
-                           !schedule_details_from_tree(in->model, context->root, &context->work);
-    if (in->is_out_of_memory)
+    if (!import_details(in))
         return;
     for (const schedule_flaw *flaw = in->model->first_flaw; flaw; flaw = flaw->next)
         report_setting_flaw(context, flaw);
@@ -98,7 +108,7 @@ static void audit_typed_link(schedule_audit *in, audit_place place, const schedu
     if (has_predecessor && link->form == LINK_FLAWED)
         report_flaw(in->context, place, *link->flaw);
     else
-        link_audit_judge(&in->typed_links, place, task, link);
+        link_audit_judge(&in->links, place, task, link);
 }
 
 /* Whether the start of one task and the end of another, or of the same, can be compared. Gives an
@@ -118,17 +128,34 @@ static bool can_compare(audit *context, audit_rule rule, audit_place place,
     return false;
 }
 
-static void audit_plain_link(audit *context, audit_place place, const schedule_task *task,
-                             const value *entry, const schedule_task *needed)
+static void doubt_plain_link(schedule_audit *in, const schedule_task *task,
+                             const schedule_link *link, const schedule_task *needed)
 {
+    bool has_actuals = task->has_actual_keys || needed->has_actual_keys;
+    if (has_actuals ? import_details(in) : !in->params[EXCUSES].flag && !in->is_out_of_memory)
+        link_audit_doubt_plain(&in->links, needed, task, link);
+}
+
+static void audit_plain_link(schedule_audit *in, audit_place place, const schedule_task *task,
+                             const schedule_link *link, const schedule_task *needed)
+{
+    audit *context = in->context;
     if (!can_compare(context, starts_too_early, place, task, needed) ||
-        date_moment(task->start).microseconds >= date_moment(needed->end).microseconds)
+        date_moment(task->start).microseconds >= date_moment(needed->end).microseconds) {
+        doubt_plain_link(in, task, link, needed);
         return;
+    }
     const value *start = task_origin(task, "start");
     audit_report(context, starts_too_early, place, start,
                  "task %s starts on %s, but needs %s, which ends on %s", value_show(task->id).text,
-                 value_show_bare(start).text, value_show(entry).text,
+                 value_show_bare(start).text, value_show(link_origin(task, link)).text,
                  value_show_bare(task_origin(needed, "end")).text);
+}
+
+static void report_empty_id(audit *context, audit_place place, const char *name, const value *id)
+{
+    errata_note(&context->errata, ERRATUM_SCHEDULE_SPARE_2);
+    audit_wrong_type(context, place, name, id, "a number, or text that is not blank");
 }
 
 static void audit_link(schedule_audit *in, audit_place place, const schedule_task *task,
@@ -142,12 +169,14 @@ static void audit_link(schedule_audit *in, audit_place place, const schedule_tas
         audit_wrong_type(context, place, "an entry of depends_on", entry,
                          entry->kind == VALUE_OBJECT ? "an object with a task's id under id"
                                                      : "a task's id");
+    else if (!needed && value_is_empty(link_id(entry)))
+        report_empty_id(context, place, "an id in depends_on", link_id(entry));
     else if (!needed && !link->is_external)
         audit_report(context, unknown_dependency, place, entry,
                      "task %s depends on unknown task %s", value_show(task->id).text,
                      value_show(link_id(entry)).text);
     else if (link->form == LINK_PLAIN)
-        audit_plain_link(context, place, task, entry, needed);
+        audit_plain_link(in, place, task, link, needed);
     else
         audit_typed_link(in, place, task, link);
     context->stream->link = NULL;
@@ -157,15 +186,18 @@ static void audit_length(schedule_audit *in, audit_place place, const schedule_t
 {
     if (!can_compare(in->context, too_long, place, task, task))
         return;
-    /* These last as long as the work that they stand for. */
-    if (task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT)
-        return;
+    /* These last as long as the work that they stand for, but any task can claim to be one. */
+    bool stands_for_others = task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT;
     const param *limit = &in->params[MAX_TASK_DAYS];
     int64_t days = moment_days_between(date_moment(task->start), date_moment(task->end));
-    if (decimal_compare(decimal_of(days), limit->number) > 0)
-        audit_report(in->context, too_long, place, task_origin(task, "end"),
-                     "task %s lasts %" PRId64 " days, more than the limit of %s",
-                     value_show(task->id).text, days, value_show(limit->given).text);
+    if ((stands_for_others && in->params[EXCUSES].flag) ||
+        decimal_compare(decimal_of(days), limit->number) <= 0)
+        return;
+    if (stands_for_others)
+        errata_note(&in->context->errata, ERRATUM_EXCUSED_LINK);
+    audit_report(in->context, too_long, place, task_origin(task, "end"),
+                 "task %s lasts %" PRId64 " days, more than the limit of %s",
+                 value_show(task->id).text, days, value_show(limit->given).text);
 }
 
 static void audit_task(schedule_audit *in, audit_place place, const schedule_task *task)
@@ -174,6 +206,8 @@ static void audit_task(schedule_audit *in, audit_place place, const schedule_tas
         audit_wrong_type(in->context, place, "this task", task->node, "an object");
     if (task->has_malformed_id)
         audit_wrong_type(in->context, place, "id", task->id, "text or a number");
+    if (task->has_empty_id)
+        report_empty_id(in->context, place, "id", task->id);
     audit_date(in->context, place, "start", task->start);
     audit_date(in->context, place, "end", task->end);
     if (task->has_malformed_links)
@@ -184,14 +218,13 @@ static void audit_task(schedule_audit *in, audit_place place, const schedule_tas
     audit_length(in, place, task);
 }
 
-static bool take_model(audit *context, const value *list, schedule *model)
+static bool take_model(audit *context, const value *list, schedule *model, task_index *index)
 {
     const schedule *exported = context->document->schedule;
     if (exported)
         return export_view(model, exported, context->root, &context->scratch);
-    task_index index;
     *model = (schedule){.pool = &context->scratch, .errata = &context->errata};
-    return schedule_from_tree(model, list, &index, &context->work);
+    return schedule_from_tree(model, list, index, &context->work);
 }
 
 static bool run(const value *root, const param *params, audit *context)
@@ -200,13 +233,16 @@ static bool run(const value *root, const param *params, audit *context)
     if (!list)
         return true;
     schedule model;
-    if (!take_model(context, list, &model))
+    task_index index;
+    if (!take_model(context, list, &model, &index))
         return false;
-    schedule_audit in = {context, params, .model = &model};
-    in.typed_links = (link_audit){context, &model, .allows_excuses = params[EXCUSES].flag};
+    bool is_export = context->document->schedule != NULL;
+    schedule_audit in = {context, params, .model = &model, .has_details = is_export};
+    in.links = (link_audit){context, &model, .allows_excuses = params[EXCUSES].flag};
     audit_each_task(&in, audit_task);
-    link_audit_finish(&in.typed_links);
-    return !in.is_out_of_memory;
+    link_audit_finish(&in.links);
+    return !in.is_out_of_memory &&
+           (is_export || audit_unread_keys(context, &index, params[EXCUSES].flag));
 }
 
 const auditor_spec schedule_auditor = {

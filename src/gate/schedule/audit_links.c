@@ -2,6 +2,7 @@
 #include "gate/schedule/audit_links.h"
 
 #include "base/decimal.h"
+#include "gate/schedule/link_doubts.h"
 #include "gate/schedule/words.h"
 #include "model/show.h"
 
@@ -66,9 +67,18 @@ static void leave_unjudged(link_audit *links, const schedule_task *to, const sch
         links->first_unjudged = link_origin(to, link);
 }
 
+static void leave_in_doubt(link_audit *links, const schedule_task *to, const schedule_link *link,
+                           unjudged_cause cause)
+{
+    if (cause == NO_DOUBT)
+        return;
+    errata_note(&links->context->errata, ERRATUM_EXCUSED_LINK);
+    leave_unjudged(links, to, link, cause);
+}
+
 static audit_rule excuse(const link_audit *links, int number)
 {
-    return (audit_rule){number, links->allows_excuses ? SEVERITY_WARN : SEVERITY_FAIL};
+    return excusable_rule(number, links->allows_excuses);
 }
 
 static schedule_date data_date_of(const task_end *end)
@@ -82,12 +92,26 @@ static bool is_after_data_date(const task_end *end)
            date_seconds(end->date) > date_seconds(data_date_of(end));
 }
 
+static dated_link dates_of(const judged_link *link)
+{
+    return (dated_link){link->own, link->a.task, link->b.task, link->a.date, link->b.date};
+}
+
+/* Step 9. A link on an actual date after the data date has been counted already. */
+static void look_again(link_audit *links, const judged_link *link, link_gap gap)
+{
+    dated_link dated = dates_of(link);
+    if (!is_after_data_date(&link->a) && !is_after_data_date(&link->b))
+        leave_in_doubt(links, dated.to, link->own, typed_link_doubt(links->model, &dated, gap));
+}
+
 /* Step 3. */
 static void judge_history(link_audit *links, const judged_link *link)
 {
     const task_end *a = &link->a;
     const task_end *b = &link->b;
     bool is_in_order = a->is_actual && date_seconds(a->date) <= date_seconds(b->date);
+    dated_link dated = dates_of(link);
     if (link->own->lag >= 0 && !is_in_order)
         audit_report(links->context, excuse(links, OUT_OF_SEQUENCE), link->place, origin_of(b),
                      "task %s %s on %s, out of sequence: its %s predecessor %s had not %s",
@@ -96,12 +120,8 @@ static void judge_history(link_audit *links, const judged_link *link)
                      a->is_finish ? "finished" : "started");
     else if (!links->allows_excuses && !date_is_valid(data_date_of(b)))
         leave_unjudged(links, b->task, link->own, UNJUDGED_NO_DATA_DATE);
-}
-
-/* A calendar's hours are local, and say nothing about a date with a zone. */
-static bool can_measure(const schedule_calendar *measure, schedule_date date)
-{
-    return measure && measure->is_readable && date_form_of(date) == DATE_LOCAL;
+    else
+        look_again(links, link, date_is_valid(a->date) ? link_gap_of(&dated) : (link_gap){0});
 }
 
 /* Step 8. An elapsed duration is not working time, so the dates need not fit it. */
@@ -111,8 +131,8 @@ static bool is_stale(const schedule_task *task)
     task_end start = end_of(task, false);
     task_end finish = end_of(task, true);
     if (start.is_actual || own->is_elapsed || own->remaining < 0 ||
-        own->remaining > SCHEDULE_LONGEST || !can_measure(own->calendar, start.date) ||
-        !can_measure(own->calendar, finish.date))
+        own->remaining > SCHEDULE_LONGEST || !calendar_can_measure(own->calendar, start.date) ||
+        !calendar_can_measure(own->calendar, finish.date))
         return false;
     int64_t worked = calendar_seconds_between(&own->calendar->hours, date_seconds(start.date),
                                               date_seconds(finish.date));
@@ -150,43 +170,34 @@ static void report_shortfall(link_audit *links, const judged_link *link, int64_t
         show_date(&link->a).text, reason);
 }
 
-/* Step 6. */
-static bool milestone_is_level(const judged_link *link, int64_t a, int64_t b)
+/* Step 4. The date keeps its own form, which decides whether a calendar can measure from it. */
+static schedule_date capped_date(const task_end *end)
 {
-    const schedule_calendar *own = link->a.task->details->calendar;
-    return link->a.task->kind == KIND_MILESTONE && link->own->lag == 0 &&
-           can_measure(own, link->a.date) && calendar_seconds_between(&own->hours, a, b) == 0;
+    moment cap = date_moment(data_date_of(end));
+    cap.has_zone = date_has_zone(end->date);
+    return date_from_moment(cap);
 }
 
-/* Steps 4 to 7. Dates are kept to the minute and lags to a hundredth of an hour, so a lag counts in
- * whole minutes. */
+/* Steps 4 to 7. */
 static void judge_forecast(link_audit *links, const judged_link *link)
 {
-    const schedule_task *from = link->a.task;
-    const schedule_task *to = link->b.task;
-    const schedule_calendar *measure = link_calendar(from, to);
-    bool is_capped = links->model->program == PROGRAM_P6 && is_after_data_date(&link->a);
-    int64_t a = date_seconds(is_capped ? data_date_of(&link->a) : link->a.date);
-    int64_t b = date_seconds(link->b.date);
+    dated_link dated = dates_of(link);
+    const schedule_task *to = dated.to;
+    if (links->model->program == PROGRAM_P6 && is_after_data_date(&link->a))
+        dated.a = capped_date(&link->a);
+    link_gap gap = link_gap_of(&dated);
     int64_t lag = link->own->lag;
-    bool on_clock = link_is_on_clock(link->own, to);
-    bool lacks_calendar =
-        !link->own->is_elapsed &&
-        (from->details->is_resource_dependent || to->details->is_resource_dependent ||
-         !(on_clock || can_measure(measure, link->a.date)));
-    bool is_working_time = !on_clock && !lacks_calendar;
-    int64_t gap = is_working_time ? calendar_seconds_between(&measure->hours, a, b) : b - a;
-    if (gap >= lag - (lag % 60 + 60) % 60 || milestone_is_level(link, a, b)) {
-        if (lacks_calendar && lag > 0 && measure)
-            leave_unjudged(links, to, link->own, UNJUDGED_ON_CLOCK);
-    } else if (lacks_calendar && lag < 0) {
+    if (gap.is_met && gap.lacks_calendar && lag > 0 && link_calendar(dated.from, to))
+        leave_unjudged(links, to, link->own, UNJUDGED_ON_CLOCK);
+    else if (gap.is_met)
+        look_again(links, link, gap);
+    else if (gap.lacks_calendar && lag < 0)
         leave_unjudged(links, to, link->own, UNJUDGED_LEAD);
-    } else if (links->model->program == PROGRAM_MS_PROJECT &&
-               date_is_given(to->details->actual.start)) {
+    else if (links->model->program == PROGRAM_MS_PROJECT &&
+             date_is_given(to->details->actual.start))
         leave_unjudged(links, to, link->own, UNJUDGED_STARTED);
-    } else {
-        report_shortfall(links, link, lag - gap, is_working_time);
-    }
+    else
+        report_shortfall(links, link, lag - gap.seconds, gap.hours != NULL);
 }
 
 static void judge(link_audit *links, const judged_link *link)
@@ -221,6 +232,12 @@ void link_audit_judge(link_audit *links, audit_place place, const schedule_task 
                                     end_of(to, link_is_to_finish(link))});
 }
 
+void link_audit_doubt_plain(link_audit *links, const schedule_task *from, const schedule_task *to,
+                            const schedule_link *link)
+{
+    leave_in_doubt(links, to, link, plain_link_doubt(from, to, !links->allows_excuses));
+}
+
 void link_audit_finish(link_audit *links)
 {
     static const char *const causes[UNJUDGED_CAUSES] = {
@@ -232,6 +249,17 @@ void link_audit_finish(link_audit *links)
         [UNJUDGED_STARTED] = "not met by a task that has started",
         [UNJUDGED_FUTURE_ACTUAL] = "on an actual date after the data date",
         [UNJUDGED_NO_DATA_DATE] = "on an actual date, with no data_date",
+        [UNJUDGED_SHARED_ID] = "from an id that several tasks have",
+        [UNJUDGED_UNLISTED] = "on a task whose calendar or project is not listed",
+        [UNJUDGED_IMPOSSIBLE_DATES] = "on a task that ends before it starts, or whose status "
+                                      "denies its actual dates",
+        [UNJUDGED_RIVAL_DATES] = "met by the actual dates or by start and end, but not by both",
+        [UNJUDGED_HISTORY] = "with a lag or a lead that recorded work did not keep",
+        [UNJUDGED_IDLE_CALENDAR] = "met only because the calendar has little or no working time "
+                                   "where the tasks overlap",
+        [UNJUDGED_DAY_LENGTH] = "with lag_days on a calendar whose hours_per_day does not fit its "
+                                "working hours",
+        [UNJUDGED_LONG_LEAD] = "with a lead as long as the task that it overlaps",
     };
     buffer *text = &links->context->work;
     buffer_clear(text);

@@ -2,19 +2,8 @@
 #pragma once
 
 #include "gate/schedule/schedule.h"
+#include "gate/schedule/unjudged.h"
 #include "model/auditor.h"
-
-typedef enum {
-    UNJUDGED_SKIPPED,
-    UNJUDGED_EXTERNAL,
-    UNJUDGED_UNDATED,
-    UNJUDGED_LEAD,
-    UNJUDGED_ON_CLOCK,
-    UNJUDGED_STARTED,
-    UNJUDGED_FUTURE_ACTUAL,
-    UNJUDGED_NO_DATA_DATE,
-    UNJUDGED_CAUSES,
-} unjudged_cause;
 
 /* Set `context`, `model` and `allows_excuses`. The rest starts zeroed. */
 typedef struct {
@@ -25,10 +14,20 @@ typedef struct {
     const value *first_unjudged;
 } link_audit;
 
+/* A finding behind which a broken link could hide. It warns, or fails if there are no excuses. */
+static inline audit_rule excusable_rule(int number, bool allows_excuses)
+{
+    return (audit_rule){number, allows_excuses ? SEVERITY_WARN : SEVERITY_FAIL};
+}
+
 /* Judges a typed link of the task `to`, which is at `place`. If the link has a predecessor, the
  * model must have its details. If it has none, it must be external. */
 void link_audit_judge(link_audit *links, audit_place place, const schedule_task *to,
                       const schedule_link *link);
+
+/* Counts a plain link as not judged if there is reason to, though its dates show no fault. */
+void link_audit_doubt_plain(link_audit *links, const schedule_task *from, const schedule_task *to,
+                            const schedule_link *link);
 
 /* Reports how many links were not judged, and why. */
 void link_audit_finish(link_audit *links);

@@ -2,15 +2,28 @@
 
 #include "formats/builder.h"
 #include "gate/schedule/from_tree.h"
+#include "gate/schedule/tree_fields.h"
 #include "model/show.h"
 
 typedef struct {
-    task_index agreed; /* the tasks of the baseline */
+    task_index agreed;  /* the tasks of the baseline */
+    errata_set *errata; /* those of the document's reader, which reach all findings */
     tree_builder out;
     buffer work, names;
     listing unmatched;
     size_t first_unmatched; /* its offset */
 } baseline_merger;
+
+static bool check_date(baseline_merger *in, const schedule_task *task, const char *key,
+                       schedule_date date, fault *error)
+{
+    if (date_form_of(date) != DATE_MALFORMED)
+        return true;
+    errata_note(in->errata, ERRATUM_SCHEDULE_SPARE_2);
+    schedule_flaw flaw = flaw_of_date(key, task_origin(task, key));
+    return fault_set(error, "the %s of task %s in the baseline is %s; it must be %s", key,
+                     value_show(task->id).text, value_describe(flaw.found).text, flaw.expected);
+}
 
 static bool import_baseline(baseline_merger *in, const value *root, arena *scratch, fault *error)
 {
@@ -22,11 +35,16 @@ static bool import_baseline(baseline_merger *in, const value *root, arena *scrat
         return fault_out_of_memory(error);
     for (size_t i = 0; i < agreed.task_count; i++) {
         const schedule_task *task = &agreed.tasks[i];
-        if (!value_is_id(task->id))
+        if (tree_is_blank(task->id))
+            errata_note(in->errata, ERRATUM_SCHEDULE_SPARE_2);
+        if (!value_is_id(task->id) || task->has_empty_id)
             return fault_set(error, "task number %zu of the baseline has no id", i + 1);
         if (task == in->agreed.first_repeat)
             return fault_set(error, "two tasks of the baseline have the id %s",
                              value_show(task->id).text);
+        if (!check_date(in, task, "start", task->start, error) ||
+            !check_date(in, task, "end", task->end, error))
+            return false;
     }
     return true;
 }
@@ -103,7 +121,7 @@ static void attach_again(schedule *model, const value *root)
 bool schedule_take_baseline(reading *document, const value *baseline, arena *pool, fault *error)
 {
     arena scratch = {0};
-    baseline_merger in = {.out.pool = pool};
+    baseline_merger in = {.errata = document->schedule->errata, .out.pool = pool};
     in.unmatched = (listing){.out = &in.names, .separator = ", "};
     value merged = document->root;
     bool ok = import_baseline(&in, baseline, &scratch, error);

@@ -118,6 +118,14 @@ int64_t calendar_day_seconds(const calendar *self)
     return days ? seconds / days : 0;
 }
 
+int64_t calendar_week_seconds(const calendar *self)
+{
+    int64_t seconds = 0;
+    for (size_t i = 0; i < DAYS_PER_WEEK; i++)
+        seconds += working_day_seconds(self->week[i]);
+    return seconds;
+}
+
 static size_t exceptions_before(const calendar *self, int64_t day)
 {
     size_t low = 0;
@@ -149,4 +157,10 @@ static int64_t seconds_worked_before(const calendar *self, int64_t instant)
 int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to)
 {
     return seconds_worked_before(self, to) - seconds_worked_before(self, from);
+}
+
+bool calendar_works_on_day_of(const calendar *self, int64_t instant)
+{
+    int64_t midnight = instant - instant % SECONDS_PER_DAY;
+    return calendar_seconds_between(self, midnight, midnight + SECONDS_PER_DAY) > 0;
 }

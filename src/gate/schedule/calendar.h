@@ -63,5 +63,11 @@ bool calendar_finish(calendar *self, const buffer *exceptions, arena *pool);
 /* The usual length of a day that is worked, or 0 if none is. */
 int64_t calendar_day_seconds(const calendar *self);
 
+/* The working time in its usual week. */
+int64_t calendar_week_seconds(const calendar *self);
+
+/* Whether it has any working time on the day that holds `instant`. */
+bool calendar_works_on_day_of(const calendar *self, int64_t instant);
+
 /* Negative if `to` is the earlier. Both count seconds from the start of day 0. */
 int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to);

@@ -43,6 +43,8 @@ static bool read_task(schedule *model, const task_index *earlier, const value *n
         .end = tree_date(value_get(node, SPAN("end"))),
         .kind = kind ? (task_kind)word_index(kind, task_kind_words, KIND_TASK) : KIND_TASK,
         .is_malformed = node->kind != VALUE_OBJECT,
+        .has_actual_keys =
+            value_get(node, SPAN("actual_start")) || value_get(node, SPAN("actual_end")),
     };
     const value *depends_on = task_attach(task, node);
     task->has_malformed_id = task->id && value_is_container(task->id);

@@ -1,9 +1,9 @@
 /* The details of the tasks in a tree, and the types and lags of their links. */
 #include "gate/schedule/from_tree.h"
 
-#include "base/pieces.h"
 #include "gate/schedule/detail_keys.h"
 #include "gate/schedule/from_tree_setting.h"
+#include "gate/schedule/link_words.h"
 #include "gate/schedule/tree_fields.h"
 #include "gate/schedule/words.h"
 
@@ -54,6 +54,9 @@ static void read_details(const tree_setting *setting, const detail_finder *task,
     };
     details->calendar =
         tree_setting_calendar(setting, detail_of(task, KEY_CALENDAR), details->project->calendar);
+    details->has_unlisted_setting =
+        details->calendar == setting->unknown_calendar ||
+        tree_setting_lacks_project(setting, detail_of(task, KEY_PROJECT));
     details->status = (task_status)word_index(detail_of(task, KEY_STATUS), task_status_words,
                                               task_status_by_dates(details));
     read_lengths(task, details);
@@ -74,20 +77,13 @@ static schedule_flaw read_type(const value *entry, schedule_link *link)
     return flaw_of("a link's type", type, "FS, SS, FF or SF");
 }
 
-static bool looks_like_lag(span key)
-{
-    return ascii_lower(span_first(key)) == 'l' &&
-           (span_equals_ignoring_case(text_prefix(key, 3), SPAN("lag")) ||
-            span_equals_ignoring_case(text_prefix(key, 4), SPAN("lead")));
-}
-
 /* A lag under a name that is not read would be a lag that is not enforced, so it is a flaw. */
 static schedule_flaw read_lag(const value *entry, int64_t day_seconds, schedule_link *link)
 {
     for (size_t i = 0; i < value_length(entry); i++) {
         const value *key = value_key_at(entry, i);
         const value *lag = value_member_at(entry, i);
-        if (!looks_like_lag(value_span(key)) || lag->kind == VALUE_NULL)
+        if (!is_key_of_lag(value_span(key)) || lag->kind == VALUE_NULL)
             continue;
         bool in_days = value_is_text(key, "lag_days");
         if (!in_days && !value_is_text(key, "lag_hours"))
@@ -98,6 +94,7 @@ static schedule_flaw read_lag(const value *entry, int64_t day_seconds, schedule_
         if (seconds && link->lag)
             return flaw_of("a second lag", lag, "left out");
         link->lag += seconds;
+        link->is_in_days |= in_days && !tree_is_zero(lag);
     }
     return (schedule_flaw){0};
 }

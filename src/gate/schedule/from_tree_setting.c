@@ -185,6 +185,7 @@ bool tree_setting_read(tree_setting *setting, schedule *model, const value *root
     setting->unknown_calendar->day_seconds = SECONDS_PER_DAY;
     setting_reader in = {.model = model, .setting = setting};
     read_list(&in, root, "calendars", "id", &setting->calendars, read_calendar);
+    model->lists_calendars = setting->calendars.by_text.count > 0;
     read_list(&in, root, "projects", "project", &setting->projects, read_project);
     setting->whole = read_project(&in, root);
     return setting->whole && !in.is_out_of_memory;
@@ -194,6 +195,12 @@ schedule_project *tree_setting_project(const tree_setting *setting, const value 
 {
     const void *listed = id_index_get(&setting->projects, name);
     return listed ? (schedule_project *)listed : setting->whole;
+}
+
+bool tree_setting_lacks_project(const tree_setting *setting, const value *name)
+{
+    return setting->projects.by_text.count && !value_is_empty(name) &&
+           !id_index_get(&setting->projects, name);
 }
 
 schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *id,

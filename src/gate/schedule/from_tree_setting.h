@@ -16,6 +16,9 @@ bool tree_setting_read(tree_setting *setting, schedule *model, const value *root
 /* The project called `name`, which may be anything or NULL, or else the whole. */
 schedule_project *tree_setting_project(const tree_setting *setting, const value *name);
 
+/* Whether `name` is missing from the list of projects. With no list, a name is only a label. */
+bool tree_setting_lacks_project(const tree_setting *setting, const value *name);
+
 /* The calendar with this `id`, or `otherwise` if that is NULL or null. */
 schedule_calendar *tree_setting_calendar(const tree_setting *setting, const value *id,
                                          schedule_calendar *otherwise);

@@ -53,6 +53,13 @@ const schedule_calendar *link_calendar(const schedule_task *from, const schedule
     return (project->lags == LAG_ON_SUCCESSOR ? to : from)->details->calendar;
 }
 
+schedule_dates task_latest_known_dates(const schedule_task *task)
+{
+    schedule_dates actual = task->details ? task->details->actual : (schedule_dates){0};
+    return (schedule_dates){date_is_valid(actual.start) ? actual.start : task->start,
+                            date_is_valid(actual.end) ? actual.end : task->end};
+}
+
 task_status task_status_by_dates(const task_details *details)
 {
     if (date_is_given(details->actual.end))

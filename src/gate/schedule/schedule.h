@@ -116,8 +116,9 @@ typedef struct {
     uint32_t predecessor; /* an index into the tasks, or NO_TASK */
     link_form form;
     link_type type;
-    bool is_elapsed;  /* its lag runs on the clock */
-    bool is_external; /* it comes from another project, so its predecessor may be missing */
+    bool is_elapsed : 1;  /* its lag runs on the clock */
+    bool is_in_days : 1;  /* its lag was written in days, whose length the calendar gave */
+    bool is_external : 1; /* it comes from another project, so its predecessor may be missing */
 } schedule_link;
 
 enum { CONSTRAINTS_PER_TASK = 2 };
@@ -133,8 +134,9 @@ typedef struct {
     schedule_date constraint_dates[CONSTRAINTS_PER_TASK];
     constraint_kind constraint_kinds[CONSTRAINTS_PER_TASK];
     task_status status;
-    bool is_unscheduled : 1; /* its start or its end is only a planned date */
-    bool is_elapsed : 1;     /* its duration runs on the clock */
+    bool is_unscheduled : 1;       /* its start or its end is only a planned date */
+    bool is_elapsed : 1;           /* its duration runs on the clock */
+    bool has_unlisted_setting : 1; /* it names a calendar or a project that is not listed */
     bool is_inactive : 1, is_manual : 1, is_resource_dependent : 1, overrides_logic : 1;
 } task_details;
 
@@ -144,7 +146,10 @@ typedef struct schedule_task {
     task_details *details; /* NULL until schedule_details_from_tree(), except in an export */
     uint32_t link_count;
     task_kind kind;
-    bool is_malformed, has_malformed_id, has_malformed_links;
+    bool is_malformed : 1, has_malformed_id : 1, has_malformed_links : 1;
+    bool has_empty_id : 1;    /* it is null or blank, and no link can name it */
+    bool shares_id : 1;       /* with another task */
+    bool has_actual_keys : 1; /* in a tree, so its details bear on its plain links too */
 
     /* Its values in the tree, at which findings point. task_origin() gives the others. `node` is
      * NULL if the task is in a project of an export that was not picked. */
@@ -161,6 +166,7 @@ typedef struct schedule {
     size_t task_count;
     schedule_project *first_project, *last_project;
     schedule_calendar *first_calendar, *last_calendar;
+    bool lists_calendars;
     schedule_flaw *first_flaw, *last_flaw; /* of the calendars, the projects and the root */
 } schedule;
 
@@ -199,6 +205,9 @@ static inline const schedule_task *link_predecessor(const schedule *model,
         link->predecessor == NO_TASK ? NULL : &model->tasks[link->predecessor];
     return task && task->node ? task : NULL;
 }
+
+/* Its actual dates where it has them, and otherwise its start and end. */
+schedule_dates task_latest_known_dates(const schedule_task *task);
 
 /* The status that the actual dates imply. */
 task_status task_status_by_dates(const task_details *details);

@@ -1,5 +1,7 @@
 #include "gate/schedule/task_index.h"
 
+#include "gate/schedule/tree_fields.h"
+
 bool task_index_init(task_index *index, arena *pool, buffer *work, size_t task_count)
 {
     *index = (task_index){.last.work = work, .namesakes.work = work};
@@ -7,8 +9,9 @@ bool task_index_init(task_index *index, arena *pool, buffer *work, size_t task_c
            hash_map_init(&index->last.by_text, pool, task_count);
 }
 
-static bool note_repeat(task_index *index, const schedule_task *task, const schedule_task *before)
+static bool note_repeat(task_index *index, schedule_task *task, schedule_task *before)
 {
+    task->shares_id = before->shares_id = true;
     if (!index->first_repeat)
         index->first_repeat = task;
     if (before->id->kind == task->id->kind)
@@ -19,14 +22,15 @@ static bool note_repeat(task_index *index, const schedule_task *task, const sche
     return slot != NULL;
 }
 
-bool task_index_add(task_index *index, const schedule_task *task)
+bool task_index_add(task_index *index, schedule_task *task)
 {
-    if (!value_is_id(task->id))
+    task->has_empty_id = value_is(task->id, VALUE_NULL) || tree_is_blank(task->id);
+    if (!value_is_id(task->id) || task->has_empty_id)
         return true;
     const void **slot = id_index_slot(&index->last, task->id);
     if (!slot)
         return false;
-    const schedule_task *before = *slot;
+    schedule_task *before = (schedule_task *)*slot;
     *slot = task;
     return !before || note_repeat(index, task, before);
 }

@@ -10,9 +10,10 @@ typedef struct {
     const schedule_task *first_repeat; /* NULL while every id is that of one task */
 } task_index;
 
-/* Both return false when memory runs out. So does `work` fail, which the caller must check. */
+/* Both return false when memory runs out. So does `work` fail, which the caller must check. Adding
+ * a task marks it if its id is empty, or is that of an earlier one. */
 bool task_index_init(task_index *index, arena *pool, buffer *work, size_t task_count);
-bool task_index_add(task_index *index, const schedule_task *task);
+bool task_index_add(task_index *index, schedule_task *task);
 
 /* NULL if no task has `id`, which may be anything. */
 const schedule_task *task_index_find(const task_index *index, const value *id);

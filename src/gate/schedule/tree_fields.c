@@ -2,6 +2,13 @@
 
 #include "base/decimal.h"
 
+bool tree_is_zero(const value *number)
+{
+    decimal exact;
+    return value_is(number, VALUE_NUMBER) && decimal_parse(value_span(number), &exact) &&
+           exact.coefficient == 0;
+}
+
 int64_t tree_seconds(const value *number, int64_t unit)
 {
     decimal exact;

@@ -1,6 +1,7 @@
 /* Typed values from the members of a tree, and what is said of those that cannot be taken. */
 #pragma once
 
+#include "base/pieces.h"
 #include "gate/schedule/schedule.h"
 
 /* NULL and null give an absent date. */
@@ -16,6 +17,17 @@ static inline bool tree_flag(const value *node, span key)
 {
     return value_is(value_get(node, key), VALUE_TRUE);
 }
+
+/* Whether it is text with nothing to see. Nearly every id shows that it is not by its first byte.
+ */
+static inline bool tree_is_blank(const value *text)
+{
+    return value_is(text, VALUE_TEXT) && !ascii_is_letter(span_first(value_span(text))) &&
+           text_is_blank(value_span(text));
+}
+
+/* Whether it is the number 0, in any spelling. */
+bool tree_is_zero(const value *number);
 
 /* A number of `unit`s in whole seconds. Anything else, or a number beyond SCHEDULE_LONGEST, gives
  * SCHEDULE_BLANK. */

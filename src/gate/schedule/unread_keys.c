@@ -1,0 +1,227 @@
+#include "gate/schedule/unread_keys.h"
+
+#include "gate/schedule/audit_links.h"
+#include "gate/schedule/link_words.h"
+#include "gate/schedule/tree_fields.h"
+#include "model/show.h"
+
+enum { UNREAD_KEY = 8 };
+
+/* A few keys show the fault, and a document may have a million. */
+enum { MOST_REPORTS = 10, MOST_KNOWN_KEYS = 1024, QUIET_SHAPES = 8, DEEPEST_SEARCH = 6 };
+
+typedef struct {
+    key_hint hint;
+    bool is_reported;
+} known_key;
+
+/* What has been learnt of the keys of one sort of object. */
+typedef struct {
+    key_hint (*hint_of)(span key);
+    hash_map known;
+    const value *quiet[QUIET_SHAPES]; /* shared lists of keys, of which none needs a look */
+    size_t quiet_count;
+} key_memory;
+
+typedef struct {
+    audit *context;
+    const task_index *tasks;
+    audit_rule rule;
+    key_memory of_tasks, of_links;
+    const value *task; /* the one in hand, or NULL at the root */
+    size_t reports;
+    bool task_has_links, is_out_of_memory;
+} key_search;
+
+typedef bool (*value_test)(const key_search *in, const value *node);
+
+/* Whether `node`, or anything that it holds, passes the test. */
+static bool holds_within(const key_search *in, const value *node, value_test passes, int depth)
+{
+    if (passes(in, node))
+        return true;
+    for (size_t i = 0; depth && value_is_container(node) && i < value_length(node); i++)
+        if (holds_within(in,
+                         node->kind == VALUE_LIST ? value_item(node, i) : value_member_at(node, i),
+                         passes, depth - 1))
+            return true;
+    return false;
+}
+
+static bool holds(const key_search *in, const value *node, value_test passes)
+{
+    return holds_within(in, node, passes, DEEPEST_SEARCH);
+}
+
+/* A page or a file has a slash, or a point before a letter. */
+static bool is_address(const key_search *in, const value *node)
+{
+    (void)in;
+    span text = node->kind == VALUE_TEXT ? value_span(node) : SPAN("");
+    for (size_t i = 1; i < text.length; i++)
+        if (text.bytes[i] == '/' || (text.bytes[i - 1] == '.' && ascii_is_letter(text.bytes[i])))
+            return true;
+    return false;
+}
+
+static bool names_task(const key_search *in, const value *node)
+{
+    if (node->kind != VALUE_TEXT)
+        return task_index_find(in->tasks, node) != NULL;
+    for (span rest = value_span(node); rest.length;)
+        if (hash_map_get(&in->tasks->last.by_text, span_trimmed(span_take_until(&rest, ','))))
+            return true;
+    return hash_map_get(&in->tasks->last.by_text, value_span(node)) != NULL;
+}
+
+static bool is_something(const key_search *in, const value *node)
+{
+    if (node->kind != VALUE_TEXT)
+        return node->kind == VALUE_NUMBER;
+    return !(says_nothing(value_span(node)) || tree_is_blank(node)) || names_task(in, node);
+}
+
+static bool has_links(const key_search *in, const value *node)
+{
+    const value *links = value_get(node, SPAN("depends_on"));
+    return links && holds_within(in, links, is_something, 2);
+}
+
+/* A lag or a type beside `depends_on` matters only if that has links. */
+static bool bears_out(const key_search *in, key_hint hint, const value *member)
+{
+    switch (hint) {
+    case HINT_LINKS:
+        return holds(in, member, is_something);
+    case HINT_LINKS_OR_WEB:
+        return holds(in, member, holds(in, member, is_address) ? names_task : is_something);
+    case HINT_LINKS_IF_IDS:
+        return holds(in, member, names_task);
+    case HINT_TASKS:
+        return holds(in, member, has_links);
+    case HINT_LAG:
+    case HINT_TYPE:
+        return !tree_is_zero(member) && holds(in, member, is_something) && in->task_has_links;
+    case HINT_TYPE_IF_NAMED:
+        return member->kind == VALUE_TEXT && names_other_link_type(value_span(member));
+    default:
+        return false;
+    }
+}
+
+static void report(key_search *in, key_hint hint, const value *key, const value *member)
+{
+    static const char *const advice[][2] = {
+        {"links", "a task's links are the ids of its predecessors, listed under depends_on"},
+        {"tasks with links", "depends_on is read only in the entries of the root's list of tasks"},
+        {"a lag", "give it as lag_days or lag_hours, beside the id in an entry of depends_on"},
+        {"a type of link", "give it as type, beside the id in an entry of depends_on"},
+    };
+    size_t kind = (size_t)(hint >= HINT_TASKS) + (hint >= HINT_LAG) + (hint >= HINT_TYPE);
+    audit *context = in->context;
+    errata_note(&context->errata, ERRATUM_UNREAD_LINKS);
+    in->reports++;
+    audit_report(context, in->rule, (audit_place){context->root, NULL}, member,
+                 "%s%s has %s under the key %s, which is not read; %s",
+                 in->task ? "task " : "the schedule",
+                 in->task ? value_show(value_get(in->task, SPAN("id"))).text : "", advice[kind][0],
+                 value_show(key).text, advice[kind][1]);
+}
+
+/* Past the limit a key is worked out anew each time, in `spare`. */
+static known_key *recall(key_search *in, key_memory *memory, span key, known_key *spare)
+{
+    known_key *known = (known_key *)hash_map_get(&memory->known, key);
+    if (known)
+        return known;
+    *spare = (known_key){.hint = memory->hint_of(key)};
+    if (memory->known.count == MOST_KNOWN_KEYS)
+        return spare;
+    const void **slot = hash_map_slot(&memory->known, key);
+    known = slot ? arena_alloc(&in->context->scratch, sizeof *known) : NULL;
+    in->is_out_of_memory |= !known;
+    if (!known)
+        return spare;
+    *known = *spare;
+    *slot = known;
+    return known;
+}
+
+static bool is_quiet(const key_memory *memory, const value *keys)
+{
+    for (size_t i = 0; i < QUIET_SHAPES; i++)
+        if (memory->quiet[i] == keys)
+            return true;
+    return false;
+}
+
+static void search_object(key_search *in, key_memory *memory, const value *node)
+{
+    if (node->kind != VALUE_OBJECT || !value_length(node) ||
+        is_quiet(memory, value_key_at(node, 0)))
+        return;
+    bool needs_look = false;
+    for (size_t i = 0; i < value_length(node) && in->reports < MOST_REPORTS; i++) {
+        const value *key = value_key_at(node, i);
+        known_key spare;
+        known_key *known = recall(in, memory, value_span(key), &spare);
+        if (known->hint == HINT_NONE || known->is_reported)
+            continue;
+        known->is_reported = bears_out(in, known->hint, value_member_at(node, i));
+        if (known->is_reported)
+            report(in, known->hint, key, value_member_at(node, i));
+        needs_look |= !known->is_reported;
+    }
+    if (!needs_look)
+        memory->quiet[memory->quiet_count++ % QUIET_SHAPES] = value_key_at(node, 0);
+}
+
+static void search_task(key_search *in, const value *node)
+{
+    const value *links = value_get(node, SPAN("depends_on"));
+    in->task = node;
+    in->task_has_links = value_is(links, VALUE_LIST) && value_length(links);
+    search_object(in, &in->of_tasks, node);
+    for (size_t i = 0; in->task_has_links && i < value_length(links); i++)
+        search_object(in, &in->of_links, value_item(links, i));
+}
+
+/* A plain list of ids under the root's own `depends_on` joins no two tasks. */
+static key_hint hint_of_root_member(const value *key, const value *member)
+{
+    if (value_is_text(key, "tasks") || !value_is_container(member) || !value_length(member))
+        return HINT_NONE;
+    if (!value_is_text(key, "depends_on"))
+        return hint_of_task_key(value_span(key));
+    return member->kind == VALUE_OBJECT || value_is_container(value_item(member, 0)) ? HINT_LINKS
+                                                                                     : HINT_NONE;
+}
+
+static void search_root(key_search *in, const value *root)
+{
+    for (size_t i = 0; i < value_length(root) && in->reports < MOST_REPORTS; i++) {
+        const value *member = value_member_at(root, i);
+        key_hint hint = hint_of_root_member(value_key_at(root, i), member);
+        if (bears_out(in, hint, member))
+            report(in, hint, value_key_at(root, i), member);
+    }
+}
+
+bool audit_unread_keys(audit *context, const task_index *tasks, bool allows_excuses)
+{
+    key_search in = {
+        .context = context,
+        .tasks = tasks,
+        .rule = excusable_rule(UNREAD_KEY, allows_excuses),
+        .of_tasks.hint_of = hint_of_task_key,
+        .of_links.hint_of = hint_of_link_key,
+    };
+    if (!hash_map_init(&in.of_tasks.known, &context->scratch, 0) ||
+        !hash_map_init(&in.of_links.known, &context->scratch, 0))
+        return false;
+    search_root(&in, context->root);
+    const value *list = value_get(context->root, SPAN("tasks"));
+    for (size_t i = 0; i < value_length(list) && !in.is_out_of_memory; i++)
+        search_task(&in, value_item_in_turn(list, i));
+    return !in.is_out_of_memory;
+}
