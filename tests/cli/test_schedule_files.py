@@ -107,7 +107,7 @@ BEGUN = {"act_start_date": "2027-02-25 08:00"}
         ({}, {"task_type": "TT_WBS"}, 0, [UNJUDGED]),
         ({"early_end_date": ""}, {}, 0, [UNJUDGED]),
         ({}, BEGUN, 0, [SEQUENCE]),
-        ({}, BEGUN, -8, []),
+        ({}, BEGUN, -8, [UNJUDGED]),
         ({"act_end_date": "2027-03-05 17:00"}, {}, 0, [UNJUDGED]),  # capped at the data date
         ({"task_type": "TT_Rsrc"}, {}, 0, [BROKEN]),
         ({"task_type": "TT_Rsrc"}, {}, -8, [UNJUDGED]),
@@ -197,7 +197,7 @@ def test_names_are_read_in_the_code_page_that_is_given(name, encoding):
     [
         ("%E\r\n", "", 14, "truncated"),
         ("2027-03-08", "2027-13-08", 11, "TASK.early_start_date '2027-13-08 08:00' is not a date"),
-        ("\tTask B", "", 11, "fewer fields"),
+        ("\tPR_FS\t0", "", 14, "has no pred_type"),
         ("Task B", "Task\tB", 11, "more fields"),
         ("%R\tB\t1", "%X\tB\t1", 11, "no record"),
         ("%R\tB\t1", "%R\tA\t1", 11, "also that of an earlier record"),
