@@ -60,13 +60,17 @@ HIDDEN = {
     "a short day": (plan("06-07", {"lag_days": 10}, **on(hours_per_day=1)), "hours_per_day"),
     "a long day": (plan("05-24", {"lag_days": -1}, **on(hours_per_day=40)), "hours_per_day"),
     "a huge lead": (plan("03-08", {"lag_days": -9999}), "as long as the task"),
+    "a lead within an early actual start": (
+        plan("03-08", {"lag_days": -999}, {"actual_start": "2020-01-01"}, **DATA_DATE),
+        "as long as the task",
+    ),
     "an actual end before the start": (
         plan("03-08", {}, {"actual_end": "2020-01-01"}, **DATA_DATE),
-        "ends before it starts",
+        "run backward",
     ),
     "an actual end before the actual start": (
         plan("05-31", None, {"actual_start": "2027-03-05", "actual_end": "2027-03-02"}),
-        "ends before it starts",
+        "run backward",
     ),
     "an actual end before the end": (
         plan("03-08", {}, {"actual_end": "2027-03-05"}, **DATA_DATE),

@@ -251,14 +251,11 @@ void link_audit_finish(link_audit *links)
         [UNJUDGED_NO_DATA_DATE] = "on an actual date, with no data_date",
         [UNJUDGED_SHARED_ID] = "from an id that several tasks have",
         [UNJUDGED_UNLISTED] = "on a task whose calendar or project is not listed",
-        [UNJUDGED_IMPOSSIBLE_DATES] = "on a task that ends before it starts, or whose status "
-                                      "denies its actual dates",
+        [UNJUDGED_IMPOSSIBLE_DATES] = "on a task whose dates run backward or belie its status",
         [UNJUDGED_RIVAL_DATES] = "met by the actual dates or by start and end, but not by both",
         [UNJUDGED_HISTORY] = "with a lag or a lead that recorded work did not keep",
-        [UNJUDGED_IDLE_CALENDAR] = "met only because the calendar has little or no working time "
-                                   "where the tasks overlap",
-        [UNJUDGED_DAY_LENGTH] = "with lag_days on a calendar whose hours_per_day does not fit its "
-                                "working hours",
+        [UNJUDGED_IDLE_CALENDAR] = "on tasks that overlap with little or no working time",
+        [UNJUDGED_DAY_LENGTH] = "with lag_days, where hours_per_day does not fit the calendar",
         [UNJUDGED_LONG_LEAD] = "with a lead as long as the task that it overlaps",
     };
     buffer *text = &links->context->work;

@@ -94,16 +94,23 @@ static bool rests_on_day_length(const dated_link *link, link_gap gap)
            (days > 1 && seconds_between(NULL, link->a, link->b) < days / 2 * SECONDS_PER_DAY);
 }
 
+static bool outlasts(schedule_dates work, const calendar *hours, int64_t lead)
+{
+    return date_is_valid(work.start) && date_is_valid(work.end) &&
+           seconds_between(hours, work.start, work.end) > lead;
+}
+
 /* A lead as long as the task that it overlaps lets the two lie in any order. A milestone has no
  * length, so a lead on one is held against the successor. */
 static bool rests_on_long_lead(const dated_link *link, link_gap gap)
 {
-    if (link->own->lag >= 0 || !runs_backward(link->a, link->b))
+    int64_t lead = -link->own->lag;
+    if (lead <= 0 || !runs_backward(link->a, link->b))
         return false;
-    schedule_dates span_of_work =
-        task_latest_known_dates(is_true_milestone(link->from) ? link->to : link->from);
-    return !date_is_valid(span_of_work.start) || !date_is_valid(span_of_work.end) ||
-           -link->own->lag >= seconds_between(gap.hours, span_of_work.start, span_of_work.end);
+    const schedule_task *task = is_true_milestone(link->from) ? link->to : link->from;
+    schedule_dates known = task_latest_known_dates(task);
+    schedule_dates stated = {date_or(task->start, known.start), date_or(task->end, known.end)};
+    return !outlasts(known, gap.hours, lead) || !outlasts(stated, gap.hours, lead);
 }
 
 static unjudged_cause doubt_about_gap(const schedule *model, const dated_link *link, link_gap gap)
