@@ -55,6 +55,16 @@ def test_an_unread_key_warns_and_fails_without_excuses(document, key):
     assert audit("schedule", document, excuses=False).code == 1
 
 
+@pytest.mark.parametrize(
+    "days",
+    [{"holidays": ["2027-03-08"]}, {"exceptions": [{"date": "2027-03-01", "end": "2027-03-09"}]}],
+)
+def test_unread_days_off_matter_to_typed_links(days):
+    site = {"calendar": "c", "calendars": [{"id": "c", "week": {"monday": ["8:00-16:00"]}} | days]}
+    assert rules_not_met(audit("schedule", linked() | site)) == [UNREAD]
+    assert rules_not_met(audit("schedule", plan({"depends_on": ["A"]}, **site))) == []
+
+
 @pytest.mark.parametrize("key", ["lag", "lagDays", "Lag Hours", "lead_time"])
 def test_a_lag_that_is_nearly_spelt_right_always_fails(key):
     assert rules_not_met(audit("schedule", linked(**{key: 9}))) == [MALFORMED]

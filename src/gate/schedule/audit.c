@@ -242,7 +242,7 @@ static bool run(const value *root, const param *params, audit *context)
     audit_each_task(&in, audit_task);
     link_audit_finish(&in.links);
     return !in.is_out_of_memory &&
-           (is_export || audit_unread_keys(context, &index, params[EXCUSES].flag));
+           (is_export || audit_unread_keys(context, &model, &index, params[EXCUSES].flag));
 }
 
 const auditor_spec schedule_auditor = {

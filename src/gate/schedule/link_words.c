@@ -122,6 +122,15 @@ key_hint hint_of_link_key(span key)
     return HINT_TYPE_IF_NAMED;
 }
 
+key_hint hint_of_calendar_key(span key)
+{
+    folding space;
+    span word = folded(key, &space);
+    bool holds_days = holds_any(word, "holiday exception nonwork daysoff shutdown closure");
+    bool ends_range = span_is_among(word, "end enddate to todate dateto until through");
+    return (holds_days || ends_range) && !span_is(key, "exceptions") ? HINT_DAYS_OFF : HINT_NONE;
+}
+
 bool names_other_link_type(span text)
 {
     folding space;

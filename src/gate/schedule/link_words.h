@@ -13,11 +13,13 @@ typedef enum {
     HINT_LAG,
     HINT_TYPE,
     HINT_TYPE_IF_NAMED, /* any other key of a link, whose value may be a type */
+    HINT_DAYS_OFF,
 } key_hint;
 
 /* The keys that are read give HINT_NONE. The first serves for the root too. */
 key_hint hint_of_task_key(span key);
 key_hint hint_of_link_key(span key);
+key_hint hint_of_calendar_key(span key); /* or of one of its exceptions */
 
 /* Whether a link's key starts with "lag" or "lead". The importer reads or refuses each of those. */
 bool is_key_of_lag(span key);

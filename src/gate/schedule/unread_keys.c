@@ -27,8 +27,8 @@ typedef struct {
     audit *context;
     const task_index *tasks;
     audit_rule rule;
-    key_memory of_tasks, of_links;
-    const value *task; /* the one in hand, or NULL at the root */
+    key_memory of_tasks, of_links, of_calendars;
+    const value *task; /* the one in hand, or NULL outside the tasks */
     size_t reports;
     bool task_has_links, is_out_of_memory;
 } key_search;
@@ -92,6 +92,7 @@ static bool bears_out(const key_search *in, key_hint hint, const value *member)
 {
     switch (hint) {
     case HINT_LINKS:
+    case HINT_DAYS_OFF:
         return holds(in, member, is_something);
     case HINT_LINKS_OR_WEB:
         return holds(in, member, holds(in, member, is_address) ? names_task : is_something);
@@ -109,23 +110,39 @@ static bool bears_out(const key_search *in, key_hint hint, const value *member)
     }
 }
 
+typedef struct {
+    const char *what, *remedy;
+} advice;
+
+static advice advice_on(key_hint hint)
+{
+    switch (hint) {
+    case HINT_TASKS:
+        return (advice){"tasks with links", "depends_on is read only in the root's list of tasks"};
+    case HINT_LAG:
+        return (advice){
+            "a lag", "give it as lag_days or lag_hours, beside the id in an entry of depends_on"};
+    case HINT_TYPE:
+    case HINT_TYPE_IF_NAMED:
+        return (advice){"a type of link",
+                        "give it as type, beside the id in an entry of depends_on"};
+    case HINT_DAYS_OFF:
+        return (advice){"days off", "list each date under the calendar's exceptions"};
+    default:
+        return (advice){"links", "list the ids of each task's predecessors under its depends_on"};
+    }
+}
+
 static void report(key_search *in, key_hint hint, const value *key, const value *member)
 {
-    static const char *const advice[][2] = {
-        {"links", "a task's links are the ids of its predecessors, listed under depends_on"},
-        {"tasks with links", "depends_on is read only in the entries of the root's list of tasks"},
-        {"a lag", "give it as lag_days or lag_hours, beside the id in an entry of depends_on"},
-        {"a type of link", "give it as type, beside the id in an entry of depends_on"},
-    };
-    size_t kind = (size_t)(hint >= HINT_TASKS) + (hint >= HINT_LAG) + (hint >= HINT_TYPE);
     audit *context = in->context;
     errata_note(&context->errata, ERRATUM_UNREAD_LINKS);
     in->reports++;
     audit_report(context, in->rule, (audit_place){context->root, NULL}, member,
                  "%s%s has %s under the key %s, which is not read; %s",
                  in->task ? "task " : "the schedule",
-                 in->task ? value_show(value_get(in->task, SPAN("id"))).text : "", advice[kind][0],
-                 value_show(key).text, advice[kind][1]);
+                 in->task ? value_show(value_get(in->task, SPAN("id"))).text : "",
+                 advice_on(hint).what, value_show(key).text, advice_on(hint).remedy);
 }
 
 /* Past the limit a key is worked out anew each time, in `spare`. */
@@ -186,6 +203,16 @@ static void search_task(key_search *in, const value *node)
         search_object(in, &in->of_links, value_item(links, i));
 }
 
+static void search_calendars(key_search *in, const value *list)
+{
+    for (size_t i = 0; i < value_length(list); i++) {
+        const value *days = value_get(value_item(list, i), SPAN("exceptions"));
+        search_object(in, &in->of_calendars, value_item(list, i));
+        for (size_t day = 0; value_is(days, VALUE_LIST) && day < value_length(days); day++)
+            search_object(in, &in->of_calendars, value_item(days, day));
+    }
+}
+
 /* A plain list of ids under the root's own `depends_on` joins no two tasks. */
 static key_hint hint_of_root_member(const value *key, const value *member)
 {
@@ -207,7 +234,8 @@ static void search_root(key_search *in, const value *root)
     }
 }
 
-bool audit_unread_keys(audit *context, const task_index *tasks, bool allows_excuses)
+bool audit_unread_keys(audit *context, const schedule *model, const task_index *tasks,
+                       bool allows_excuses)
 {
     key_search in = {
         .context = context,
@@ -215,11 +243,15 @@ bool audit_unread_keys(audit *context, const task_index *tasks, bool allows_excu
         .rule = excusable_rule(UNREAD_KEY, allows_excuses),
         .of_tasks.hint_of = hint_of_task_key,
         .of_links.hint_of = hint_of_link_key,
+        .of_calendars.hint_of = hint_of_calendar_key,
     };
     if (!hash_map_init(&in.of_tasks.known, &context->scratch, 0) ||
-        !hash_map_init(&in.of_links.known, &context->scratch, 0))
+        !hash_map_init(&in.of_links.known, &context->scratch, 0) ||
+        !hash_map_init(&in.of_calendars.known, &context->scratch, 0))
         return false;
     search_root(&in, context->root);
+    if (model->lists_calendars)
+        search_calendars(&in, value_get(context->root, SPAN("calendars")));
     const value *list = value_get(context->root, SPAN("tasks"));
     for (size_t i = 0; i < value_length(list) && !in.is_out_of_memory; i++)
         search_task(&in, value_item_in_turn(list, i));
