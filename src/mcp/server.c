@@ -7,18 +7,29 @@
 
 enum { CHUNK_BYTES = 64 << 10 };
 
-static void add_opening(buffer *out, const value *id)
+/* Where a request's id is not known, JSON-RPC gives null. The protocol's schema has never allowed
+ * that, and from this revision on it says to leave the id out. */
+static bool expects_null_id(const mcp_server *server)
 {
-    buffer_add_string(out, "{\"jsonrpc\":\"2.0\",\"id\":");
-    if (value_is(id, VALUE_TEXT))
-        json_add_safe_text(out, value_span(id));
-    else
-        buffer_add(out, value_is(id, VALUE_NUMBER) ? value_span(id) : SPAN("null"));
+    return server->agreed_revision && strcmp(server->agreed_revision, "2025-11-25") < 0;
 }
 
-static void add_error(buffer *out, const value *id, const rpc_error *error)
+static void add_opening(const mcp_server *server, buffer *out, const value *id)
 {
-    add_opening(out, id);
+    buffer_add_string(out, "{\"jsonrpc\":\"2.0\"");
+    if (value_is(id, VALUE_TEXT)) {
+        buffer_add_string(out, ",\"id\":");
+        json_add_safe_text(out, value_span(id));
+    } else if (value_is(id, VALUE_NUMBER) || expects_null_id(server)) {
+        buffer_add_string(out, ",\"id\":");
+        buffer_add(out, value_is(id, VALUE_NUMBER) ? value_span(id) : SPAN("null"));
+    }
+}
+
+static void add_error(const mcp_server *server, buffer *out, const value *id,
+                      const rpc_error *error)
+{
+    add_opening(server, out, id);
     buffer_printf(out, ",\"error\":{\"code\":%d,\"message\":", (int)error->code);
     json_add_safe_text(out, span_of(error->cause.message));
     if (error->data.length && !error->data.failed) {
@@ -68,12 +79,12 @@ static void answer_message(mcp_server *server, const value *message, buffer *out
     if (is_response(message) || (is_request && !id))
         return;
     if (is_request && call(server, message, &result, &error)) {
-        add_opening(out, id);
+        add_opening(server, out, id);
         buffer_add_string(out, ",\"result\":");
         buffer_add(out, buffer_span(&result));
         buffer_add_byte(out, '}');
     } else {
-        add_error(out, id, &error);
+        add_error(server, out, id, &error);
     }
     buffer_free(&result);
     buffer_free(&error.data);
@@ -122,7 +133,7 @@ static void answer_line(mcp_server *server, request_line *line, output *out)
     rpc_error error = {.code = RPC_INTERNAL_ERROR};
     bool has_answer = false;
     if (!parse_line(line, &pool, &message, &error))
-        add_error(&out->pending, NULL, &error);
+        add_error(server, &out->pending, NULL, &error);
     else if (message.kind == VALUE_LIST && value_length(&message) && methods_allow_batches(server))
         has_answer = answer_batch(server, &message, out);
     else

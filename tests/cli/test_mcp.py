@@ -133,7 +133,23 @@ def test_each_stateless_request_names_its_revision(site):
 )
 def test_a_bad_request_gets_an_error_and_the_server_goes_on(site, message, code, echoed):
     [answer] = exchange(site, message)
-    assert (answer["error"]["code"], answer["id"], "result" in answer) == (code, echoed, False)
+    assert (answer["error"]["code"], answer.get("id"), "result" in answer) == (code, echoed, False)
+    assert ("id" in answer) == (echoed is not None)
+
+
+@pytest.mark.parametrize(
+    ("revision", "rest"),
+    [
+        ("2024-11-05", {"id": None}),
+        ("2025-06-18", {"id": None}),
+        ("2025-11-25", {}),
+        ("2099-01-01", {}),
+    ],
+)
+def test_an_unknown_id_is_null_only_for_older_revisions(site, revision, rest):
+    _, *answers = exchange(site, request("initialize", protocolVersion=revision), b"{", b"7")
+    assert [each.pop("error")["code"] for each in answers] == [-32700, -32600]
+    assert answers == [{"jsonrpc": "2.0", **rest}] * 2
 
 
 def test_what_needs_no_answer_gets_none(site):
