@@ -100,6 +100,35 @@ def test_a_signed_validation_and_its_stale_signature(world):
     assert not (world.project / "t.jsonl.sig").exists()
 
 
+@pytest.mark.parametrize(
+    ("lines", "signer"),
+    [
+        (['git namespaces="git" KEY', "gate KEY"], "gate"),
+        (['old valid-before="20200101" KEY', "# renewed", "", "gate KEY"], "gate"),
+        (['new valid-after="29990101" KEY', 'a,b namespaces="git" KEY', "gate,c KEY"], "gate"),
+        (['gate namespaces="git" KEY', 'gate namespaces="vetbox-trace" KEY'], "gate"),
+        (
+            ['git namespaces="git" KEY', "ada@example.org OTHER", "*@example.org KEY"],
+            "*@example.org",
+        ),
+        (['git namespaces="git" KEY', 'old valid-before="20200101" KEY', "gate OTHER"], None),
+        (['git namespaces="git" KEY', "# gate KEY"], None),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_key_may_stand_on_several_lines(world, lines, signer, line_end):
+    gate(world)
+    text = line_end.join(lines)
+    for name in ("OTHER", "KEY"):
+        key, _ = make_key(world, name)
+        text = text.replace(f" {name}", " " + key.with_suffix(".pub").read_text().strip())
+    validate = "validate", "approved/out.json", "--policy", "policy.toml", "--trace", "t.jsonl"
+    assert world.vetbox(*validate, "--sign", key).code == 0
+    signers = world.write("outside/signers", text)
+    replayed = world.vetbox("replay", "t.jsonl", "--signers", signers, "--json")
+    assert (replayed.code, replayed.json.get("signer")) == (0 if signer else 1, signer)
+
+
 @pytest.mark.parametrize("text", [None, "no key"])
 def test_a_key_that_cannot_sign_stops_the_run_before_it_starts(world, text):
     gate(world)

@@ -1,5 +1,6 @@
 #include "base/system/signature.h"
 
+#include "base/pieces.h"
 #include "base/system/file.h"
 #include "base/system/process.h"
 
@@ -112,6 +113,47 @@ static bool verify_as_each(const verification *job, buffer *names, signature_fin
     return ok;
 }
 
+/* Tries the names that `signers` gives to the signature's key. `source` is ssh-keygen's input. */
+static bool verify_by_list(const verification *job, const char *signers, int source,
+                           signature_finding *found, fault *error)
+{
+    const char *const words[] = {
+        job->keygen.path.text, "-Y", "find-principals", "-f", signers, "-s",
+        job->signature.text,   NULL};
+    process_output said = {0};
+    bool ok = run_on(&job->keygen, words, source, &said, error);
+    if (ok && said.succeeded && said.out.length)
+        ok = verify_as_each(job, &said.out, found, error);
+    process_output_free(&said);
+    return ok;
+}
+
+static bool verify_by_line(const verification *job, span line, signature_finding *found,
+                           fault *error)
+{
+    SCOPED_DESCRIPTOR alone = file_open_temporary();
+    if (alone < 0 || !file_write_all(alone, line))
+        return fault_from_errno(error, "cannot write a temporary file");
+    return verify_by_list(job, "/dev/stdin", alone, found, error);
+}
+
+/* ssh-keygen stops at the first line that has the key, even if that line does not let it sign
+ * traces. So it is asked about each line alone. The whole list still decides each verification. */
+static bool verify_by_each_line(const verification *job, signature_finding *found, fault *error)
+{
+    buffer list = {0};
+    bool ok = file_read_all(job->allowed_signers, LIMIT_DOCUMENT_BYTES, &list) == FILE_READ ||
+              fault_set(error, "cannot read the list of signers %s",
+                        text_quote(span_of(job->allowed_signers)).text);
+    for (span rest = buffer_span(&list); ok && rest.length && !found->is_good;) {
+        span line = span_trimmed(span_take_until(&rest, '\n'));
+        if (line.length && span_first(line) != '#')
+            ok = verify_by_line(job, line, found, error);
+    }
+    buffer_free(&list);
+    return ok;
+}
+
 bool signature_check(char *const *environment, const char *allowed_signers, const char *trace_path,
                      int trace, signature_finding *found, fault *error)
 {
@@ -123,14 +165,8 @@ bool signature_check(char *const *environment, const char *allowed_signers, cons
         return false;
     if (!check_readable("the trace is not signed:", job.signature.text, &found->complaint))
         return true;
-    const char *const words[] = {job.keygen.path.text, "-Y", "find-principals",  "-f",
-                                 allowed_signers,      "-s", job.signature.text, NULL};
-    process_output said = {0};
-    bool ok = run_on(&job.keygen, words, trace, &said, error);
     fault_set(&found->complaint, "the signature is not by a key of %s",
               text_quote(span_of(allowed_signers)).text);
-    if (ok && said.succeeded && said.out.length)
-        ok = verify_as_each(&job, &said.out, found, error);
-    process_output_free(&said);
-    return ok;
+    return verify_by_list(&job, allowed_signers, trace, found, error) &&
+           (found->is_good || verify_by_each_line(&job, found, error));
 }
