@@ -5,23 +5,63 @@ typedef struct {
     spelling_reader read;
     const char *noun, *key;
     const char *values[2], *descriptions[2];
+    cell_flaw flaw;
 } convention_words;
 
 static const convention_words number_words = {
-    spelling_read_number, "number", "decimal", {".", ","}, {"a decimal point", "a decimal comma"}};
+    spelling_read_number, "number", "decimal", {".", ","}, {"a decimal point", "a decimal comma"},
+    FLAW_NOT_NUMBER};
 static const convention_words date_words = {
-    spelling_read_date, "date", "dates", {"dmy", "mdy"}, {"the day first", "the month first"}};
+    spelling_read_date, "date", "dates", {"dmy", "mdy"}, {"the day first", "the month first"},
+    FLAW_NOT_DATE};
 
-bool cells_check_stored(cell_place place, fault *error)
+static bool check_stored(cell_reader *in, cell_place place)
 {
-    if (place.in->kind == CELL_ERROR)
-        return cell_refuse(place, error, "it holds the error %s; repair its formula",
-                           text_show(cell_text(place.in)).text);
-    return place.in->kind != CELL_UNCALCULATED ||
-           cell_refuse(place, error,
+    span text = cell_text(place.in);
+    switch (place.in->kind) {
+    case CELL_ERROR:
+        unreadable_add(&in->unreadable, place, FLAW_ERROR_VALUE,
+                       "it holds the error %s; repair its formula", text_show(text).text);
+        return false;
+    case CELL_UNCALCULATED:
+        unreadable_add(&in->unreadable, place, FLAW_NO_VALUE,
                        "the formula %s has no stored value; open the workbook in a spreadsheet "
                        "program and save it, or write the value",
-                       text_quote(cell_text(place.in)).text);
+                       text_quote(text).text);
+        return false;
+    case CELL_PLACEHOLDER:
+        unreadable_add(&in->unreadable, place, FLAW_PLACEHOLDER,
+                       "the formula %s was never computed, and holds only a placeholder; "
+                       "recalculate the workbook in a spreadsheet program (in LibreOffice, with "
+                       "Ctrl+Shift+F9) and save it, or write the value in place of the formula",
+                       text_quote(text).text);
+        return false;
+    default:
+        return true;
+    }
+}
+
+/* A format may well show a flag as a word or a tick. */
+static bool check_in_sight(cell_reader *in, cell_place place, column_type type)
+{
+    bool is_covered = place.in->is_merged_over && !span_is(cell_text(place.in), "0");
+    if (!is_covered && (!place.in->is_masked || type == COLUMN_BOOLEAN))
+        return true;
+    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    unreadable_add(&in->unreadable, place, FLAW_CONCEALED, "it holds %s, %s, or clear the cell",
+                   text_quote(cell_text(place.in)).text,
+                   is_covered ? "which a merged range covers; unmerge the range"
+                              : "which its number format does not show; change the format");
+    return false;
+}
+
+static void check_flag(cell_reader *in, cell_place place)
+{
+    span text = cell_text(place.in);
+    bool flag;
+    if (!spelling_is_dash(text) && !spelling_read_flag(text, &flag))
+        unreadable_add(&in->unreadable, place, FLAW_NOT_FLAG, "%s is neither yes nor no",
+                       text_quote(text).text);
 }
 
 /* A workbook's own numbers and dates need no reading. */
@@ -45,8 +85,10 @@ static bool read_both_ways(cell_reader *in, const convention_words *words, cell_
 
 bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
 {
-    if (!cells_check_stored(place, in->error))
-        return false;
+    if (!check_stored(in, place) || !check_in_sight(in, place, rule->type))
+        return true;
+    if (rule->type == COLUMN_BOOLEAN)
+        check_flag(in, place);
     if (!needs_reading(place, rule->type))
         return true;
     convention *seen = rule->type == COLUMN_DATE ? &in->dates : &in->numbers;
@@ -55,11 +97,11 @@ bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
     if (!read_both_ways(in, words, place, fits))
         return false;
     if (!fits[0] && !fits[1])
-        return cell_refuse(place, in->error,
-                           "%s is not a %s, which %s must be; correct it, or leave its row out "
-                           "with skip_rows under [input]",
-                           text_quote(cell_text(place.in)).text, words->noun,
-                           text_show(rule->field).text);
+        unreadable_add(&in->unreadable, place, words->flaw,
+                       "%s is not a %s, which %s must be; correct it, or leave its row out "
+                       "with skip_rows under [input]",
+                       text_quote(cell_text(place.in)).text, words->noun,
+                       text_show(rule->field).text);
     for (size_t i = 0; i < 2; i++)
         if (!fits[i] && !seen->misfits[i].in)
             seen->misfits[i] = place;
@@ -115,7 +157,8 @@ static bool settle(cell_reader *in, convention *seen, const convention_words *wo
 
 bool cells_settle(cell_reader *in)
 {
-    return settle(in, &in->numbers, &number_words) && settle(in, &in->dates, &date_words);
+    return unreadable_check(&in->unreadable, in->errata, in->error) &&
+           settle(in, &in->numbers, &number_words) && settle(in, &in->dates, &date_words);
 }
 
 /* Most cells are already spelt as a document would, and need no copy. */
@@ -136,34 +179,49 @@ static column_type type_of(const cell *in, column_type declared)
     return in->kind == CELL_NUMBER ? COLUMN_NUMBER : COLUMN_TEXT;
 }
 
-bool cells_read(cell_reader *in, cell_place place, const column_rule *rule, tree_builder *out,
-                value *result)
+bool cells_read_number(cell_reader *in, cell_place place, const column_rule *rule, decimal *number)
+{
+    if (type_of(place.in, rule->type) != COLUMN_NUMBER)
+        return false;
+    if (!needs_reading(place, COLUMN_NUMBER))
+        return decimal_parse(cell_text(place.in), number);
+    buffer *spelt = &in->readings[in->numbers.reading == READING_SECOND];
+    buffer_clear(spelt);
+    return spelling_read_number(cell_text(place.in), in->numbers.reading, spelt) &&
+           !spelt->failed && decimal_parse(buffer_span(spelt), number);
+}
+
+static value read_list(cell_reader *in, cell_place place, bool as_links, tree_builder *out)
+{
+    value list = {0};
+    if (!spelling_read_list(cell_text(place.in), as_links, out, &list))
+        unreadable_add(&in->unreadable, place, FLAW_LAG,
+                       "%s has a lag that is not in hours, days or weeks, as in A1020SS+2d",
+                       text_quote(cell_text(place.in)).text);
+    return list;
+}
+
+value cells_read(cell_reader *in, cell_place place, const column_rule *rule, tree_builder *out)
 {
     span text = cell_text(place.in);
     column_type type = type_of(place.in, rule->type);
     value_kind kind = type == COLUMN_NUMBER ? VALUE_NUMBER : VALUE_TEXT;
     out->offset = cell_offset(place);
-    *result = value_make(kind, text.bytes, text.length, out->offset);
     if (needs_reading(place, type)) {
         if (type == COLUMN_NUMBER)
             spelling_read_number(text, in->numbers.reading, &out->spelling);
         else
             spelling_read_date(text, in->dates.reading, &out->spelling);
-        *result = respelt(out, kind, text);
-    } else if ((type == COLUMN_DATE || type == COLUMN_BOOLEAN) && spelling_is_dash(text)) {
-        *result = value_make(VALUE_NULL, NULL, 0, out->offset);
-    } else if (type == COLUMN_BOOLEAN) {
-        bool flag;
-        if (!spelling_read_flag(text, &flag))
-            return cell_refuse(place, in->error, "%s is neither yes nor no", text_quote(text).text);
-        *result = builder_flag(out, flag);
-    } else if (type == COLUMN_LIST || type == COLUMN_LINKS) {
-        return spelling_read_list(text, type == COLUMN_LINKS, out, result) ||
-               cell_refuse(place, in->error,
-                           "%s has a lag that is not in hours, days or weeks, as in A1020SS+2d",
-                           text_quote(text).text);
+        return respelt(out, kind, text);
     }
-    return true;
+    if ((type == COLUMN_DATE || type == COLUMN_BOOLEAN) && spelling_is_dash(text))
+        return value_make(VALUE_NULL, NULL, 0, out->offset);
+    bool flag;
+    if (type == COLUMN_BOOLEAN && spelling_read_flag(text, &flag))
+        return builder_flag(out, flag);
+    if (type == COLUMN_LIST || type == COLUMN_LINKS)
+        return read_list(in, place, type == COLUMN_LINKS, out);
+    return value_make(kind, text.bytes, text.length, out->offset);
 }
 
 void cells_free(cell_reader *in)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/sheet/spelling.h"
-#include "gate/sheet/workbook.h"
+#include "gate/sheet/unreadable.h"
 
 typedef struct {
     stated_reading reading;
@@ -11,23 +11,26 @@ typedef struct {
     cell_place doubt;      /* the first to which they give different values */
 } convention;
 
-/* Set `error` and each convention's `reading`, and end with cells_free(). */
+/* Set `errata`, `error` and each convention's `reading`, and end with cells_free(). */
 typedef struct {
     convention numbers, dates;
     buffer readings[2];
+    unreadable_cells unreadable;
+    errata_set *errata;
     fault *error;
 } cell_reader;
 
-/* Refuses an error value, and a formula with no result. */
-bool cells_check_stored(cell_place place, fault *error);
-
+/* A cell that cannot be read joins `unreadable`. Returns false only when memory runs out. */
 bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule);
 
-/* Refuses a file that no reading fits, or that two fit with different results. */
+/* Refuses a file with unreadable cells, and one that no reading fits, or that two fit with
+ * different results. */
 bool cells_settle(cell_reader *in);
 
-/* Leaves `result` null for a cell that stands for nothing. */
-bool cells_read(cell_reader *in, cell_place place, const column_rule *rule, tree_builder *out,
-                value *result);
+/* Returns false if the cell is not read as a number, or has too many digits. */
+bool cells_read_number(cell_reader *in, cell_place place, const column_rule *rule, decimal *number);
+
+/* Gives null for a cell that stands for nothing. A list that cannot be read joins `unreadable`. */
+value cells_read(cell_reader *in, cell_place place, const column_rule *rule, tree_builder *out);
 
 void cells_free(cell_reader *in);

@@ -99,12 +99,14 @@ static bool read_rows(csv_reader *in, span text, size_t most_rows)
 static const workbook *read_some(span text, char separator, size_t most_rows, arena *pool,
                                  fault *error)
 {
-    csv_reader in = {.out.pool = pool, .is_trial = most_rows != SIZE_MAX, .error = error};
+    csv_reader in = {.out = {.pool = pool, .result.format = "csv"},
+                     .is_trial = most_rows != SIZE_MAX,
+                     .error = error};
     csv_init(&in.parser, STRICT);
     csv_set_delim(&in.parser, (unsigned char)separator);
     csv_set_realloc_func(&in.parser, memory_resize);
     csv_set_free_func(&in.parser, memory_free);
-    workbook_add_sheet(&in.out, SPAN(""));
+    workbook_add_sheet(&in.out, SPAN(""), false);
     bool ok = read_rows(&in, span_after(text, text_bom_length(text)), most_rows) ||
               (in.is_trial && error->kind != FAULT_OUT_OF_MEMORY);
     csv_free(&in.parser);

@@ -17,6 +17,7 @@ typedef struct {
     heading_index index;
     column_match *matches; /* of the row that was last matched */
     bool needs_header; /* false if no column is mapped, or those that must be there have numbers */
+    bool has_met_concealed; /* a heading out of sight has matched */
 } header_search;
 
 /* How well a row does as the header. */
@@ -40,11 +41,18 @@ static bool search_start(header_search *search, column_rules rules, arena *pool,
            fault_out_of_memory(error);
 }
 
+/* A heading that is out of sight comes after every one that a reader sees. */
+#define FIRST_CONCEALED_RANK (SIZE_MAX / 4 * 3)
+
 static void match_cell(header_search *search, const cell *in)
 {
     size_t penalty;
-    for (const heading *each = headings_find(&search->index, cell_text(in), &penalty); each;
-         each = each->next) {
+    const heading *each = headings_find(&search->index, cell_text(in), &penalty);
+    if (each && cell_is_concealed(in)) {
+        penalty = FIRST_CONCEALED_RANK + penalty / 4;
+        search->has_met_concealed = true;
+    }
+    for (; each; each = each->next) {
         column_match *match = &search->matches[each->rule];
         if (each->rank + penalty < match->rank)
             *match = (column_match){in->column, each->rank + penalty, NULL};
@@ -159,8 +167,7 @@ const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fa
 
 const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error)
 {
-    (void)options;
-    return refuse_if_empty(xlsx_read(bytes, pool, error), error);
+    return refuse_if_empty(xlsx_read(bytes, options.errata, pool, error), error);
 }
 
 static void add_missing(const header_search *search, buffer *out)
@@ -194,37 +201,102 @@ static bool refuse_no_header(header_search *search, const sheet_row *closest, fa
     return false;
 }
 
+static bool has_name(const sheet *in, span wanted)
+{
+    return !wanted.length || !in->name.length || headings_are_alike(wanted, in->name);
+}
+
+sheet_choice layout_choose_sheets(const workbook *book, span wanted)
+{
+    sheet_choice choice = {wanted, .takes_hidden = wanted.length > 0};
+    for (const sheet *each = book->first_sheet; each; each = each->next)
+        choice.takes_hidden &= each->is_hidden || !has_name(each, wanted);
+    return choice;
+}
+
+bool layout_may_use(sheet_choice choice, const sheet *in)
+{
+    return in->count && has_name(in, choice.wanted) && (!in->is_hidden || choice.takes_hidden);
+}
+
+static bool is_passed_over(sheet_choice choice, const sheet *in)
+{
+    return in->count && has_name(in, choice.wanted) && !layout_may_use(choice, in);
+}
+
+/* Adds to the error, if `hidden` is not NULL. Returns false. */
+static bool tell_of_hidden(const sheet *hidden, fault *error)
+{
+    fault cause = *error;
+    return hidden && cause.kind == FAULT_BAD_INPUT &&
+           fault_at(error, cause.at,
+                    "%s. The hidden sheet %s was passed over; unhide it, or name it as sheet under "
+                    "[input]",
+                    cause.message, text_quote(hidden->name).text);
+}
+
 bool layout_refuse_sheet(const workbook *book, span wanted, fault *error)
 {
+    sheet_choice choice = layout_choose_sheets(book, wanted);
     suggestion hint = {.typed = wanted};
-    for (const sheet *each = book->first_sheet; each; each = each->next)
+    for (const sheet *each = book->first_sheet; each; each = each->next) {
+        if (is_passed_over(choice, each)) {
+            fault_set(error, "no sheet%s in sight has anything in it",
+                      wanted.length ? " of that name" : "");
+            return tell_of_hidden(each, error);
+        }
         if (each->count)
             suggestion_offer(&hint, each->name);
+    }
     return fault_set(error, "the workbook has no sheet %s with anything in it%s",
                      text_quote(wanted).text, suggestion_or_choices(&hint).text);
 }
 
-static bool find_header(header_search *search, const workbook *book, span wanted,
-                        const sheet_row **header, fault *error)
+/* Of the hidden sheets that are passed over, the one that is most like the table. */
+static candidate search_hidden(header_search *search, const workbook *book, sheet_choice choice)
 {
     candidate best = {0};
+    for (const sheet *each = book->first_sheet; each && !best.is_complete; each = each->next) {
+        candidate next = is_passed_over(choice, each) ? search_sheet(search, each) : (candidate){0};
+        if (next.row && comes_closer(next, best))
+            best = next;
+    }
+    return best;
+}
+
+static bool search_sheets(header_search *search, const workbook *book, sheet_choice choice,
+                          candidate *best, fault *error)
+{
     for (const sheet *each = book->first_sheet; each; each = each->next) {
-        if (!each->count ||
-            (wanted.length && each->name.length && !headings_are_alike(wanted, each->name)))
+        if (!layout_may_use(choice, each))
             continue;
         candidate next = search_sheet(search, each);
-        if (next.is_complete && best.is_complete)
+        if (next.is_complete && best->is_complete)
             return fault_set(error,
                              "the sheets %s and %s could each be the table; name one as sheet "
                              "under [input]",
-                             text_quote(best.row->sheet->name).text, text_quote(each->name).text);
-        if (!best.is_complete && comes_closer(next, best))
-            best = next;
+                             text_quote(best->row->sheet->name).text, text_quote(each->name).text);
+        if (!best->is_complete && comes_closer(next, *best))
+            *best = next;
     }
-    *header = best.row;
+    return true;
+}
+
+static bool find_header(header_search *search, table_layout *layout, span wanted, fault *error)
+{
+    sheet_choice choice = layout_choose_sheets(layout->book, wanted);
+    candidate hidden = search_hidden(search, layout->book, choice);
+    candidate best = {0};
+    bool ok = search_sheets(search, layout->book, choice, &best, error);
+    if (hidden.is_complete || (hidden.row && !best.is_complete))
+        errata_note(layout->errata, ERRATUM_HIDDEN_SHEET);
+    layout->body = best.row;
+    if (!ok || best.is_complete)
+        return ok;
     if (!best.row)
-        return layout_refuse_sheet(book, wanted, error);
-    return best.is_complete || refuse_no_header(search, best.row, error);
+        return layout_refuse_sheet(layout->book, wanted, error);
+    refuse_no_header(search, best.row, error);
+    return tell_of_hidden(hidden.row ? hidden.row->sheet : NULL, error);
 }
 
 /* `header` is the row that was last matched. */
@@ -245,6 +317,14 @@ static bool place_columns(const header_search *search, const sheet_row *header, 
     return true;
 }
 
+static bool is_better_placed(const table_layout *layout, size_t rule, column_match below)
+{
+    const cell *above = layout_cell(layout, layout->header, rule).in;
+    if (layout->places[rule] == NO_COLUMN)
+        return below.column != NO_COLUMN;
+    return above && cell_is_concealed(above) && below.rank < FIRST_CONCEALED_RANK;
+}
+
 /* Forms put two headings under one that spans both, and merge the others downwards. */
 static bool take_second_header_row(header_search *search, const table_layout *layout,
                                    size_t *places)
@@ -257,7 +337,7 @@ static bool take_second_header_row(header_search *search, const table_layout *la
             return false;
     bool adds_one = false;
     for (size_t i = 0; i < search->rules.count; i++) {
-        if (places[i] == NO_COLUMN && search->matches[i].column != NO_COLUMN) {
+        if (is_better_placed(layout, i, search->matches[i])) {
             places[i] = search->matches[i].column;
             adds_one = true;
         }
@@ -271,6 +351,7 @@ static bool map_columns(header_search *search, table_layout *layout, arena *pool
     if (!places)
         return fault_out_of_memory(error);
     layout->places = places;
+    search->has_met_concealed = false;
     bool has_header = match_row(search, layout->body).matched > 0;
     if (!place_columns(search, layout->body, places, error))
         return false;
@@ -326,18 +407,30 @@ static bool check_area(const table_layout *layout, fault *error)
                      rows, layout->rules.count);
 }
 
-bool layout_find(const workbook *book, const table_mapping *mapping, arena *pool,
-                 table_layout *layout, fault *error)
+const bool *layout_columns_read(const table_layout *layout, arena *pool)
 {
-    *layout = (table_layout){.book = book, .rules = mapping->columns};
+    bool *is_read = arena_zeroed(pool, LIMIT_TABLE_COLUMNS, sizeof *is_read);
+    for (size_t i = 0; is_read && i < layout->rules.count; i++)
+        if (layout->places[i] != NO_COLUMN)
+            is_read[layout->places[i]] = true;
+    return is_read;
+}
+
+bool layout_find(const workbook *book, read_options options, arena *pool, table_layout *layout,
+                 fault *error)
+{
+    const table_mapping *mapping = options.mapping;
+    *layout = (table_layout){.book = book, .rules = mapping->columns, .errata = options.errata};
     header_search search;
     if (!search_start(&search, mapping->columns, pool, error) ||
-        !find_header(&search, layout->book, mapping->sheet, &layout->body, error))
+        !find_header(&search, layout, mapping->sheet, error))
         return false;
     layout->sheet = layout->body->sheet;
     layout->end = layout->sheet->rows + layout->sheet->count;
     layout->headings = search.index;
-    return (mapping->columns.count ? map_columns(&search, layout, pool, error)
-                                   : take_every_column(layout, pool, error)) &&
-           check_area(layout, error);
+    bool ok = mapping->columns.count ? map_columns(&search, layout, pool, error)
+                                     : take_every_column(layout, pool, error);
+    if (search.has_met_concealed)
+        errata_note(options.errata, ERRATUM_SHEET_SPARE_1);
+    return ok && check_area(layout, error);
 }

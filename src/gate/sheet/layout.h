@@ -14,14 +14,28 @@ typedef struct {
     column_rules rules;   /* the mapping's, or else those that the header gives */
     const size_t *places; /* each rule's column, or NO_COLUMN */
     heading_index headings;
+    errata_set *errata;
 } table_layout;
 
-bool layout_find(const workbook *book, const table_mapping *mapping, arena *pool,
-                 table_layout *layout, fault *error);
+bool layout_find(const workbook *book, read_options options, arena *pool, table_layout *layout,
+                 fault *error);
+
+/* For each column that a sheet can have, whether a rule reads it. NULL when memory runs out. */
+const bool *layout_columns_read(const table_layout *layout, arena *pool);
 
 /* The cells alone. A CSV file is split at whichever separator suits the mapping best. */
 const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error);
 const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error);
+
+/* Which sheets may hold the table: those that are in sight and have the name, if one is wanted. A
+ * hidden sheet is among them only if it is named, and no sheet in sight has that name. */
+typedef struct {
+    span wanted;
+    bool takes_hidden;
+} sheet_choice;
+
+sheet_choice layout_choose_sheets(const workbook *book, span wanted);
+bool layout_may_use(sheet_choice choice, const sheet *in);
 
 /* Says that `book` has no such sheet, and returns false. */
 bool layout_refuse_sheet(const workbook *book, span wanted, fault *error);

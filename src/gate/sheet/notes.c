@@ -19,10 +19,14 @@ typedef struct {
     size_t count;
     const uint8_t *roles;
     row_role wanted;
+    bool wants_hidden; /* in place of one role: the hidden rows that are read */
 } row_choice;
 
 static bool is_chosen(row_choice choice, size_t index)
 {
+    if (choice.wants_hidden)
+        return index < choice.count && choice.rows[index].is_hidden &&
+               role_is_read(choice.roles[index]);
     return index < choice.count && (!choice.roles || choice.roles[index] == choice.wanted);
 }
 
@@ -47,7 +51,7 @@ static void add_rows(left_out *note, row_choice choice, const char *cause)
             buffer_printf(&note->text, "-%u", choice.rows[i].number);
     }
     listing_finish(&stretches);
-    if (chosen)
+    if (chosen && cause)
         buffer_printf(&note->text, " (%s)", cause);
 }
 
@@ -60,7 +64,8 @@ static void add_other_sheets(left_out *note, const table_layout *layout)
         if (names.count == 0)
             start_clause(note, each->rows, "sheet ");
         if (listing_next(&names))
-            buffer_add_string(&note->text, text_quote(each->name).text);
+            buffer_printf(&note->text, "%s%s", text_quote(each->name).text,
+                          each->is_hidden ? " (hidden)" : "");
     }
     listing_finish(&names);
 }
@@ -80,7 +85,8 @@ static bool note_left_out(const table_layout *layout, const table_mapping *mappi
     size_t above = layout->header ? (size_t)(layout->header - layout->sheet->rows) : 0;
     add_rows(&note, (row_choice){.rows = layout->sheet->rows, .count = above}, "above the header");
     for (size_t role = ROW_TOTAL; role < COUNT_OF(causes); role++)
-        add_rows(&note, (row_choice){layout->body, count, roles, (row_role)role}, causes[role]);
+        add_rows(&note, (row_choice){layout->body, count, roles, .wanted = (row_role)role},
+                 causes[role]);
     add_other_sheets(&note, layout);
     bool ok =
         !note.text.failed &&
@@ -91,6 +97,41 @@ static bool note_left_out(const table_layout *layout, const table_mapping *mappi
         return ok;
     return reading_add_note(result, pool, NOTE_NO_TOTAL, layout->end[-1].offset,
                             "the sheet has no total row, so there is no total to check");
+}
+
+static void add_hidden_columns(left_out *note, const table_layout *layout)
+{
+    listing names = {.out = &note->text, .separator = ", "};
+    for (size_t i = 0; layout->header && i < layout->rules.count; i++) {
+        const cell *title = layout_cell(layout, layout->header, i).in;
+        if (!title && layout->body - 1 != layout->header)
+            title = layout_cell(layout, layout->body - 1, i).in;
+        if (!title || !title->is_in_hidden_column)
+            continue;
+        if (names.count == 0)
+            start_clause(note, layout->header, "column ");
+        if (listing_next(&names))
+            buffer_add_string(&note->text, column_name(title->column).text);
+    }
+    listing_finish(&names);
+}
+
+/* A filter or a folded group hides rows that the sheet's own sums still count. */
+static bool note_hidden(const table_layout *layout, const uint8_t *roles, arena *pool,
+                        reading *result)
+{
+    left_out note = {0};
+    size_t count = (size_t)(layout->end - layout->body);
+    add_rows(&note, (row_choice){layout->body, count, roles, .wants_hidden = true}, NULL);
+    add_hidden_columns(&note, layout);
+    if (note.first)
+        errata_note(layout->errata, ERRATUM_SHEET_SPARE_1);
+    bool ok = !note.text.failed &&
+              (!note.first ||
+               reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,
+                                "hidden, but read like any other: %s", buffer_string(&note.text)));
+    buffer_free(&note.text);
+    return ok;
 }
 
 /* A number or a date that could have come from another column. */
@@ -105,10 +146,11 @@ static bool note_choice(const table_layout *layout, const cell *unread, arena *p
         if (chosen.in && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE))
             return reading_add_note(
                 result, pool, NOTE_COLUMN_CHOSEN, cell_offset(chosen),
-                "%s was read from the column %s, not %s; to choose, give its header under "
+                "%s was read from the column %s, not %s%s; to choose, give its %s under "
                 "[input.columns]",
                 text_show(rule->field).text, text_quote(cell_text(chosen.in)).text,
-                text_quote(cell_text(unread)).text);
+                cell_is_concealed(unread) ? "the hidden " : "", text_quote(cell_text(unread)).text,
+                cell_is_concealed(unread) ? "letter as column" : "header");
     }
     return true;
 }
@@ -133,10 +175,7 @@ static bool note_absent(const table_layout *layout, buffer *unread, arena *pool,
 
 static bool note_columns(const table_layout *layout, arena *pool, reading *result)
 {
-    bool *is_read = arena_zeroed(pool, LIMIT_TABLE_COLUMNS, sizeof *is_read);
-    for (size_t i = 0; is_read && i < layout->rules.count; i++)
-        if (layout->places[i] != NO_COLUMN)
-            is_read[layout->places[i]] = true;
+    const bool *is_read = layout_columns_read(layout, pool);
     buffer names = {0};
     listing unread = {.out = &names, .separator = ", "};
     bool ok = is_read != NULL;
@@ -158,5 +197,6 @@ bool notes_on_table(const table_layout *layout, const table_mapping *mapping, co
                     arena *pool, reading *result)
 {
     return (!layout->header || note_columns(layout, pool, result)) &&
+           note_hidden(layout, roles, pool, result) &&
            note_left_out(layout, mapping, roles, pool, result);
 }

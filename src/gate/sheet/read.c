@@ -1,8 +1,10 @@
 #include "gate/sheet/read.h"
 
 #include "gate/sheet/cells.h"
+#include "gate/sheet/hidden_columns.h"
 #include "gate/sheet/labels.h"
 #include "gate/sheet/notes.h"
+#include "gate/sheet/percentages.h"
 #include "gate/sheet/sums.h"
 #include "model/show.h"
 
@@ -21,11 +23,6 @@ typedef struct {
     fault *error;
 } table_reader;
 
-static bool is_read(row_role role)
-{
-    return role == ROW_LINE || role == ROW_TOTAL || role == ROW_SUBTOTAL;
-}
-
 /* A total's row has its label wherever there was room, so only the columns that are used count. */
 static bool is_used(const table_reader *in, row_role role, const column_rule *rule)
 {
@@ -35,8 +32,9 @@ static bool is_used(const table_reader *in, row_role role, const column_rule *ru
            (role == ROW_SUBTOTAL && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_TEXT));
 }
 
-static cell_place used_cell(const table_reader *in, const sheet_row *row, size_t rule)
+static cell_place used_cell(const void *reader, const sheet_row *row, size_t rule)
 {
+    const table_reader *in = reader;
     row_role role = in->roles[row - in->layout.body];
     cell_place place = layout_cell(&in->layout, row, rule);
     bool is_label = role == ROW_SUBTOTAL && place.in && ascii_is_letter(place.in->bytes[0]) &&
@@ -48,16 +46,17 @@ static cell_place used_cell(const table_reader *in, const sheet_row *row, size_t
 
 /* Dropping the signs would let dollars and euros be added up. `first` has one for signs and one for
  * codes, since $ and USD may well be the same. */
-static bool check_currency(table_reader *in, cell_place place, cell_place first[2])
+static void check_currency(table_reader *in, cell_place place, cell_place first[2])
 {
     span own = spelling_currency(cell_text(place.in));
-    if (own.length == 0)
-        return true;
+    if (own.length == 0 || place.in->kind != CELL_TEXT)
+        return;
     cell_place *earlier = &first[ascii_is_letter(own.bytes[own.length - 1])];
     if (!earlier->in)
         *earlier = place;
-    return span_equals(own, spelling_currency(cell_text(earlier->in))) ||
-           cell_refuse(place, in->error, "%s is in another currency than %s in cell %s",
+    if (!span_equals(own, spelling_currency(cell_text(earlier->in))))
+        unreadable_add(&in->cells.unreadable, place, FLAW_CURRENCY,
+                       "%s is in another currency than %s in cell %s",
                        text_quote(cell_text(place.in)).text,
                        text_quote(cell_text(earlier->in)).text,
                        cell_name(earlier->row, earlier->in->column).text);
@@ -71,13 +70,15 @@ static bool survey_rows(table_reader *in)
     if (!currencies)
         return fault_out_of_memory(in->error);
     for (const sheet_row *row = layout->body; row < layout->end; row++) {
-        for (size_t i = 0; is_read(in->roles[row - layout->body]) && i < layout->rules.count; i++) {
+        for (size_t i = 0; role_is_read(in->roles[row - layout->body]) && i < layout->rules.count;
+             i++) {
             const column_rule *rule = &layout->rules.each[i];
             cell_place place = used_cell(in, row, i);
-            if (place.in &&
-                !(cells_survey(&in->cells, place, rule) &&
-                  (rule->type != COLUMN_NUMBER || check_currency(in, place, &currencies[2 * i]))))
+            size_t unreadable = in->cells.unreadable.count;
+            if (place.in && !cells_survey(&in->cells, place, rule))
                 return false;
+            if (place.in && rule->type == COLUMN_NUMBER && in->cells.unreadable.count == unreadable)
+                check_currency(in, place, &currencies[2 * i]);
         }
     }
     return true;
@@ -89,24 +90,26 @@ static bool survey(table_reader *in)
         if (in->labels[i].in &&
             !cells_survey(&in->cells, in->labels[i], &in->mapping->labels.each[i]))
             return false;
-    return survey_rows(in) && cells_settle(&in->cells);
+    if (!survey_rows(in) || !cells_settle(&in->cells))
+        return false;
+    table_numbers numbers = {&in->layout, in->mapping, &in->cells, used_cell, in};
+    percentages_check_labels(&numbers, in->labels);
+    percentages_check_columns(&numbers);
+    return true;
 }
 
-static bool read_row(table_reader *in, const sheet_row *row, value *object)
+static value read_row(table_reader *in, const sheet_row *row)
 {
     size_t mark = builder_open(&in->out);
     for (size_t i = 0; i < in->layout.rules.count; i++) {
         const column_rule *rule = &in->layout.rules.each[i];
         cell_place place = used_cell(in, row, i);
-        value member = {0};
-        if (place.in && !cells_read(&in->cells, place, rule, &in->out, &member))
-            return false;
+        value member = place.in ? cells_read(&in->cells, place, rule, &in->out) : (value){0};
         if (member.kind != VALUE_NULL)
             builder_put(&in->out, rule->field, member);
     }
     in->out.offset = row->offset;
-    *object = builder_close_object(&in->out, mark);
-    return true;
+    return builder_close_object(&in->out, mark);
 }
 
 static void add_subtotal(table_reader *in, value stated)
@@ -131,15 +134,13 @@ static void add_line(table_reader *in, const sheet_row *row, value line)
                                  row->number, value_show(sum).text);
 }
 
-static bool read_rows(table_reader *in, value *list)
+static value read_rows(table_reader *in)
 {
     const table_layout *layout = &in->layout;
     size_t mark = builder_open(&in->out);
     for (const sheet_row *row = layout->body; row < layout->end; row++) {
         row_role role = in->roles[row - layout->body];
-        value object;
-        if (is_read(role) && !read_row(in, row, &object))
-            return false;
+        value object = role_is_read(role) ? read_row(in, row) : (value){0};
         if (role == ROW_LINE)
             add_line(in, row, object);
         else if (role == ROW_TOTAL)
@@ -150,8 +151,7 @@ static bool read_rows(table_reader *in, value *list)
             sums_restart(&in->sums, role == ROW_SUBTOTAL ? SINCE_SUBTOTAL : SINCE_HEADING);
     }
     in->out.offset = (layout->header ? layout->header : layout->body)->offset;
-    *list = builder_close_list(&in->out, mark);
-    return true;
+    return builder_close_list(&in->out, mark);
 }
 
 /* What the sheet says comes before what the policy says, so the first of each key counts. */
@@ -181,7 +181,7 @@ static bool check_total_is_whole(const table_reader *in)
     return true;
 }
 
-static bool put_total(table_reader *in)
+static void put_total(table_reader *in)
 {
     const value *into = in->mapping->total_into;
     for (size_t i = 0; into && i < value_length(into); i++) {
@@ -189,19 +189,15 @@ static bool put_total(table_reader *in)
         if (member)
             put_root_field(in, value_span(value_key_at(into, i)), *member);
     }
-    return check_total_is_whole(in);
 }
 
-static bool put_labelled(table_reader *in)
+static void put_labelled(table_reader *in)
 {
     for (size_t i = 0; i < in->mapping->labels.count; i++) {
         const column_rule *rule = &in->mapping->labels.each[i];
-        value member = {0};
-        if (in->labels[i].in && !cells_read(&in->cells, in->labels[i], rule, &in->out, &member))
-            return false;
-        put_root_field(in, rule->field, member);
+        if (in->labels[i].in)
+            put_root_field(in, rule->field, cells_read(&in->cells, in->labels[i], rule, &in->out));
     }
-    return true;
 }
 
 /* A value from the policy has an offset into that, which here would name some cell. */
@@ -224,9 +220,7 @@ static value moved_here(tree_builder *out, const value *node)
 static bool build_root(table_reader *in)
 {
     const table_mapping *mapping = in->mapping;
-    value list;
-    if (!read_rows(in, &list))
-        return false;
+    value list = read_rows(in);
     size_t root = builder_open(&in->out);
     put_root_field(in, mapping->rows.length ? mapping->rows : SPAN("rows"), list);
     if (in->subtotals.length) {
@@ -234,14 +228,15 @@ static bool build_root(table_reader *in)
         buffer_add(&in->out.gathered, buffer_span(&in->subtotals));
         put_root_field(in, SPAN(SUBTOTALS_KEY), builder_close_list(&in->out, mark));
     }
-    if (!put_total(in) || !put_labelled(in))
-        return false;
+    put_total(in);
+    put_labelled(in);
     in->out.offset = list.offset;
     for (size_t i = 0; mapping->root && i < value_length(mapping->root); i++)
         put_root_field(in, value_span(value_key_at(mapping->root, i)),
                        moved_here(&in->out, value_member_at(mapping->root, i)));
     in->result->root = builder_close_object(&in->out, root);
-    return true;
+    return unreadable_check(&in->cells.unreadable, in->cells.errata, in->error) &&
+           check_total_is_whole(in);
 }
 
 static bool prepare(table_reader *in, arena *pool)
@@ -249,7 +244,9 @@ static bool prepare(table_reader *in, arena *pool)
     in->result->source.places = &in->layout.book->places;
     in->result->size = workbook_size(in->layout.book);
     in->roles = roles_assign(&in->layout, in->mapping, pool, in->error);
-    in->labels = in->roles ? labels_find(&in->layout, in->mapping->labels, pool, in->error) : NULL;
+    in->labels = in->roles
+                     ? labels_find(&in->layout, in->mapping->labels, pool, in->result, in->error)
+                     : NULL;
     if (!in->labels)
         return false;
     return (notes_on_table(&in->layout, in->mapping, in->roles, pool, in->result) &&
@@ -267,14 +264,17 @@ bool table_read(const workbook *book, read_options options, arena *pool, reading
         .mapping = mapping,
         .cells = {.numbers.reading = mapping->decimal,
                   .dates.reading = mapping->dates,
+                  .errata = options.errata,
                   .error = error},
         .out.pool = pool,
         .result = result,
         .error = error,
     };
-    bool ok = layout_find(book, mapping, pool, &in.layout, error) && prepare(&in, pool) &&
-              survey(&in) && build_root(&in);
-    in.out.failed |= in.subtotals.failed || in.sums.key.failed;
+    bool ok = layout_find(book, options, pool, &in.layout, error) &&
+              hidden_columns_check(&in.layout, pool, error) && prepare(&in, pool) && survey(&in) &&
+              build_root(&in);
+    in.out.failed |= in.subtotals.failed || in.sums.key.failed || in.cells.readings[0].failed ||
+                     in.cells.readings[1].failed;
     buffer_free(&in.sums.key);
     buffer_free(&in.subtotals);
     cells_free(&in.cells);

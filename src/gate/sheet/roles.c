@@ -211,6 +211,26 @@ static bool settle_total(row_sorter *in, uint8_t *roles)
                     "no row is the total that total_row under [input] describes");
 }
 
+static bool asks_how_it_is_read(const expr *condition, buffer *source)
+{
+    buffer_clear(source);
+    if (condition)
+        expr_add_source(source, condition);
+    return spelling_has_word(buffer_span(source), "format family");
+}
+
+static bool note_format_erratum(const table_layout *layout, const table_mapping *mapping)
+{
+    buffer source = {0};
+    if (asks_how_it_is_read(mapping->total_where, &source) ||
+        asks_how_it_is_read(mapping->skip_rows, &source) ||
+        asks_how_it_is_read(mapping->subtotal_rows, &source))
+        errata_note(layout->errata, ERRATUM_SHEET_SPARE_2);
+    bool ok = !source.failed;
+    buffer_free(&source);
+    return ok;
+}
+
 const uint8_t *roles_assign(const table_layout *layout, const table_mapping *mapping, arena *pool,
                             fault *error)
 {
@@ -223,11 +243,16 @@ const uint8_t *roles_assign(const table_layout *layout, const table_mapping *map
         .error = error,
     };
     uint8_t *roles = arena_alloc(pool, (size_t)(layout->end - layout->body));
-    bool ok = roles || fault_out_of_memory(error);
-    expr_run_start(&in.run, (expr_inputs){.size = workbook_size(layout->book)});
+    bool ok = (roles && note_format_erratum(layout, mapping)) || fault_out_of_memory(error);
+    /* The document is still null, but its family is known. */
+    derivation derived = {.document = &(reading){.family = FAMILY_SHEET}, .pool = pool};
+    expr_run_start(&in.run, (expr_inputs){&derived, .format = layout->book->format,
+                                          .size = workbook_size(layout->book)});
     for (const sheet_row *row = layout->body; ok && row < layout->end; row++)
         ok = assign(&in, row, &roles[row - layout->body]);
     ok = ok && settle_total(&in, roles);
+    if (layout->errata)
+        errata_add_all(layout->errata, in.run.errata);
     expr_run_free(&in.run);
     ok = builder_finish(&in.out, error) && ok;
     arena_free(&in.row_pool);

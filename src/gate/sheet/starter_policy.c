@@ -6,6 +6,7 @@
 #include "gate/sheet/headings.h"
 #include "gate/sheet/layout.h"
 #include "gate/sheet/survey.h"
+#include "model/show.h"
 
 #include <utf8proc.h>
 
@@ -95,7 +96,8 @@ static bool name_columns(starter *in)
         return false;
     for (size_t i = 0; i < in->seen.column_count; i++) {
         const column_survey *seen = &in->seen.columns[i];
-        if ((seen->heading || seen->filled) && !name_column(in, i, &taken))
+        const cell *any = seen->heading ? seen->heading : seen->example;
+        if (any && !any->is_in_hidden_column && !name_column(in, i, &taken))
             return false;
     }
     return true;
@@ -220,21 +222,38 @@ static void add_rules(starter *in)
 static const sheet *choose_sheet(const workbook *book, const char *name, fault *error)
 {
     const sheet *chosen = NULL;
+    sheet_choice choice = layout_choose_sheets(book, span_of(name ? name : ""));
     for (const sheet *each = book->first_sheet; each; each = each->next)
-        if ((!name || headings_are_alike(span_of(name), each->name)) &&
+        if (layout_may_use(choice, each) && (!name || each->name.length) &&
             each->count > (chosen ? chosen->count : 0))
             chosen = each;
     if (!chosen)
-        layout_refuse_sheet(book, span_of(name ? name : ""), error);
+        layout_refuse_sheet(book, choice.wanted, error);
     return chosen;
 }
 
-static bool start_from_sheet(starter *in, const input *source, const sheet *chosen)
+static void add_hidden_sheets(buffer *out, const workbook *book, const sheet *chosen)
+{
+    listing names = {.out = out, .separator = ", "};
+    for (const sheet *each = book->first_sheet; each; each = each->next) {
+        if (!each->is_hidden || !each->count || each == chosen)
+            continue;
+        buffer_add_string(out, names.count ? "" : "# These hidden sheets were passed over: ");
+        if (listing_next(&names))
+            buffer_add_string(out, text_quote(each->name).text);
+    }
+    listing_finish(&names);
+    buffer_add_string(out, names.count ? "\n" : "");
+}
+
+static bool start_from_sheet(starter *in, const input *source, const workbook *book,
+                             const sheet *chosen)
 {
     if (!survey_sheet(chosen, &in->pool, &in->seen) || !name_columns(in))
         return false;
     choose_total_columns(in);
     add_opening(in, source, chosen);
+    add_hidden_sheets(in->out, book, chosen);
     buffer_add_string(in->out, "\n[input.columns]\n");
     for (size_t i = 0; i < in->seen.column_count; i++)
         if (in->columns[i].field)
@@ -248,7 +267,7 @@ bool starter_policy_write(const input *source, const workbook *book, const char 
 {
     starter in = {.out = out};
     const sheet *chosen = choose_sheet(book, sheet_name, error);
-    bool ok = chosen && (start_from_sheet(&in, source, chosen) || fault_out_of_memory(error));
+    bool ok = chosen && (start_from_sheet(&in, source, book, chosen) || fault_out_of_memory(error));
     buffer_free(&in.scratch);
     arena_free(&in.pool);
     return ok;

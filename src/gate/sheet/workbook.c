@@ -5,21 +5,26 @@
 
 #include <stdio.h>
 
-cell_place row_cell(const sheet_row *row, size_t column)
+size_t row_count_before(const sheet_row *row, size_t column)
 {
     size_t low = 0;
-    size_t high = column < row->count ? column + 1 : row->count;
-    if (row->cells[high - 1].column == column)
-        return (cell_place){row, &row->cells[high - 1]};
-    while (low < high) {
+    for (size_t high = column < row->count ? column : row->count; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (row->cells[middle].column < column)
             low = middle + 1;
         else
             high = middle;
     }
-    bool found = low < row->count && row->cells[low].column == column;
-    return (cell_place){row, found ? &row->cells[low] : NULL};
+    return low;
+}
+
+cell_place row_cell(const sheet_row *row, size_t column)
+{
+    size_t index = column < row->count ? column : row->count - 1;
+    if (row->cells[index].column != column)
+        index = row_count_before(row, column);
+    bool found = index < row->count && row->cells[index].column == column;
+    return (cell_place){row, found ? &row->cells[index] : NULL};
 }
 
 shown column_name(size_t column)
@@ -56,13 +61,19 @@ static position position_of(cell_place place)
     return (position){place.row->line, place.in->column + 1U};
 }
 
+bool cell_vrefuse(cell_place place, fault *error, const char *format, va_list arguments)
+{
+    fault_vat(error, position_of(place), format, arguments);
+    return fault_add_context(error, "cell %s", cell_name(place.row, place.in->column).text);
+}
+
 bool cell_refuse(cell_place place, fault *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fault_vat(error, position_of(place), format, arguments);
+    cell_vrefuse(place, error, format, arguments);
     va_end(arguments);
-    return fault_add_context(error, "cell %s", cell_name(place.row, place.in->column).text);
+    return false;
 }
 
 static position find_cell(const place_map *map, size_t offset, buffer *name)
@@ -80,27 +91,28 @@ static position find_cell(const place_map *map, size_t offset, buffer *name)
     return position_of(place);
 }
 
-void workbook_add_sheet(workbook_builder *out, span name)
+void workbook_add_sheet(workbook_builder *out, span name, bool is_hidden)
 {
     sheet *added = arena_alloc(out->pool, sizeof *added);
     out->failed |= !added;
     if (out->failed)
         return;
-    *added = (sheet){.name = name};
+    *added = (sheet){.name = name, .is_hidden = is_hidden};
     *(out->last_sheet ? &out->last_sheet->next : &out->result.first_sheet) = added;
     out->last_sheet = added;
 }
 
-void workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, span text, bool copy)
+cell *workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, span text, bool copy)
 {
     text = text_trimmed(text);
     if (text.length == 0)
-        return;
+        return NULL;
     cell added = {copy ? arena_string(out->pool, text) : text.bytes, (uint32_t)text.length,
-                  (uint16_t)column, (uint8_t)kind};
+                  (uint16_t)column, .kind = (uint8_t)kind};
     out->failed |= !added.bytes;
     out->result.text_bytes += text.length + 1;
     buffer_add(&out->cells, (span){(const char *)&added, sizeof added});
+    return out->cells.failed ? NULL : (cell *)(out->cells.bytes + out->cells.length) - 1;
 }
 
 void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uint32_t width)
@@ -110,7 +122,8 @@ void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uin
     out->failed |= count && !cells;
     if (cells) {
         memcpy(cells, out->cells.bytes, out->cells.length);
-        sheet_row added = {cells, out->last_sheet, count, width, number, line, out->cell_count};
+        sheet_row added = {cells,           out->last_sheet,   count, width, number, line,
+                           out->cell_count, out->is_row_hidden};
         buffer_add(&out->rows, (span){(const char *)&added, sizeof added});
         out->last_sheet->count++;
         out->result.row_count++;

@@ -7,12 +7,13 @@
 
 typedef enum {
     CELL_TEXT,
-    CELL_NUMBER, /* in JSON's syntax */
-    CELL_CODE,   /* a whole number that its format shows with leading zeros */
-    CELL_DATE,   /* ISO 8601 */
-    CELL_FLAG,   /* TRUE or FALSE */
-    CELL_ERROR,  /* #REF! and the like */
-    CELL_UNCALCULATED,
+    CELL_NUMBER,       /* in JSON's syntax */
+    CELL_CODE,         /* a whole number that its format shows with leading zeros */
+    CELL_DATE,         /* ISO 8601 */
+    CELL_FLAG,         /* TRUE or FALSE */
+    CELL_ERROR,        /* #REF! and the like */
+    CELL_UNCALCULATED, /* a formula with no stored value; the text is the formula */
+    CELL_PLACEHOLDER,  /* likewise, where what is stored only stands in for a value */
 } cell_kind;
 
 typedef struct {
@@ -20,11 +21,25 @@ typedef struct {
     uint32_t length;
     uint16_t column; /* from 0 */
     uint8_t kind;
+    bool is_percent : 1; /* its format adds the sign, which its text lacks */
+    bool is_in_hidden_column : 1;
+    bool is_merged_over : 1;
+    bool is_masked : 1; /* its format shows nothing of its value */
 } cell;
 
 static inline span cell_text(const cell *in)
 {
     return (span){in->bytes, in->length};
+}
+
+static inline bool cell_is_concealed(const cell *in)
+{
+    return in->is_in_hidden_column || in->is_merged_over || in->is_masked;
+}
+
+static inline bool cell_shows_percent(const cell *in)
+{
+    return in->is_percent || memchr(in->bytes, '%', in->length);
 }
 
 typedef struct {
@@ -35,6 +50,7 @@ typedef struct {
     uint32_t number; /* as a spreadsheet program shows it */
     uint32_t line;
     uint32_t offset; /* cells are numbered through the whole file, and this is its first's */
+    bool is_hidden;
 } sheet_row;
 
 typedef struct sheet {
@@ -42,11 +58,13 @@ typedef struct sheet {
     span name; /* empty for a CSV file */
     const sheet_row *rows;
     size_t count;
+    bool is_hidden;
 } sheet;
 
 /* It gives positions to the values that are made from its cells. */
 typedef struct workbook {
     place_map places;
+    const char *format; /* its name */
     sheet *first_sheet;
     const sheet_row *rows; /* of all sheets */
     size_t row_count, text_bytes;
@@ -67,6 +85,9 @@ typedef struct {
 
 cell_place row_cell(const sheet_row *row, size_t column);
 
+/* How many of its cells are to the left of `column`. */
+size_t row_count_before(const sheet_row *row, size_t column);
+
 static inline size_t cell_offset(cell_place place)
 {
     return place.row->offset + (size_t)(place.in - place.row->cells);
@@ -81,6 +102,8 @@ bool column_take(span *text, size_t *column);
 
 /* Says "cell C12: " and the rest, and returns false. */
 bool cell_refuse(cell_place place, fault *error, const char *format, ...) PRINTF_LIKE(3);
+bool cell_vrefuse(cell_place place, fault *error, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 /* Set `pool`, and end with workbook_finish(). Running out of memory is reported only then. */
 typedef struct {
@@ -90,14 +113,21 @@ typedef struct {
     sheet *last_sheet;
     buffer cells, rows;
     uint32_t cell_count;
+    bool is_row_hidden; /* the one that is being added */
 } workbook_builder;
 
-void workbook_add_sheet(workbook_builder *out, span name);
+void workbook_add_sheet(workbook_builder *out, span name, bool is_hidden);
 
 /* Trims `text`, and leaves the cell out if nothing remains. `text` must live in the pool unless
- * `copy` is set. */
-void workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, span text, bool copy);
+ * `copy` is set. Returns the cell, which may be changed until the next call, or NULL. */
+cell *workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, span text, bool copy);
 void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uint32_t width);
+
+/* For the reader that is making the workbook, which learns some things only after the cells. */
+static inline cell *workbook_own_cell(cell_place place)
+{
+    return (cell *)place.in;
+}
 
 /* Returns NULL, with the error set, if memory ran out. */
 const workbook *workbook_finish(workbook_builder *out, fault *error);

@@ -27,24 +27,77 @@ static bool take_literal(span *code, bool *is_duration)
     return true;
 }
 
+/* A format has up to four: for positive numbers, negative ones, zero and text. */
+typedef struct {
+    number_style style;
+    bool shows_value, is_duration, has_condition, has_percent_sign;
+} format_section;
+
+static void read_literal(format_section *section, span literal)
+{
+    char opening = span_first(literal);
+    if (opening == '[')
+        section->has_condition |= literal.length > 1 && strchr("<=>", literal.bytes[1]);
+    else if (opening == '"' || opening == '\\')
+        section->has_percent_sign |= memchr(literal.bytes, '%', literal.length) != NULL;
+}
+
+static format_section take_section(span *code)
+{
+    format_section section = {0};
+    while (code->length && span_first(*code) != ';') {
+        const char *start = code->bytes;
+        if (take_literal(code, &section.is_duration)) {
+            read_literal(&section, span_between(start, code->bytes));
+            continue;
+        }
+        if (*start == '%')
+            section.style = SHOWN_PERCENT;
+        if (strchr("dmyhs", ascii_lower(*start)))
+            section.style = SHOWN_DATE;
+        section.shows_value |= ascii_is_letter(*start) || strchr("0#?@", *start);
+        *code = span_after(*code, 1);
+    }
+    section.shows_value |= section.is_duration;
+    return section;
+}
+
+/* Conditions choose among the sections in their own way, so then all must mask for any to count. */
+static void find_masks(number_format *format, format_section first, span rest)
+{
+    format_section second = span_take(&rest, ";") ? take_section(&rest) : first;
+    format_section third = span_take(&rest, ";") ? take_section(&rest) : first;
+    bool may_show = (first.has_condition || second.has_condition) &&
+                    (first.shows_value || second.shows_value || third.shows_value);
+    format->masks_positive = !first.shows_value && !may_show;
+    format->masks_negative = !second.shows_value && !may_show;
+    format->masks_text = span_take(&rest, ";") && !take_section(&rest).shows_value;
+}
+
 number_format number_format_of_code(span code)
 {
     span rest = code;
     size_t zeros = span_take_while(&rest, is_zero).length;
     if (zeros > 1 && zeros <= LONGEST_PADDING && rest.length == 0)
-        return (number_format){SHOWN_PADDED, (uint8_t)zeros};
-    bool is_duration = false;
-    number_format format = {0};
-    while (code.length && span_first(code) != ';') {
-        if (take_literal(&code, &is_duration))
-            continue;
-        if (span_first(code) == '%')
-            format.style = SHOWN_PERCENT;
-        if (strchr("dmyhs", ascii_lower(span_first(code))))
-            format.style = SHOWN_DATE;
-        code = span_after(code, 1);
-    }
-    return is_duration ? (number_format){0} : format;
+        return (number_format){SHOWN_PADDED, .digits = (uint8_t)zeros};
+    if (code.length == 0)
+        return (number_format){0};
+    format_section first = take_section(&code);
+    number_format format = {
+        .style = (uint8_t)(first.is_duration ? SHOWN_PLAIN : first.style),
+        .has_percent_sign = first.has_percent_sign || first.style == SHOWN_PERCENT,
+    };
+    find_masks(&format, first, code);
+    return format;
+}
+
+bool number_format_masks(number_format format, const cell *in)
+{
+    if (in->kind == CELL_TEXT)
+        return format.masks_text;
+    if ((in->kind != CELL_NUMBER && in->kind != CELL_DATE) || span_is(cell_text(in), "0"))
+        return false;
+    return in->bytes[0] == '-' ? format.masks_negative : format.masks_positive;
 }
 
 /* The ids above 22 that are dates are those of East Asian and Thai locales. */
@@ -53,7 +106,7 @@ number_format number_format_built_in(int64_t id)
     bool is_date = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || id == 45 || id == 47 ||
                    (id >= 50 && id <= 58) || (id >= 71 && id <= 81 && id != 79);
     if (id == 9 || id == 10)
-        return (number_format){.style = SHOWN_PERCENT};
+        return (number_format){.style = SHOWN_PERCENT, .has_percent_sign = true};
     return (number_format){.style = is_date ? SHOWN_DATE : SHOWN_PLAIN};
 }
 

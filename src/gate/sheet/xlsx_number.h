@@ -7,11 +7,16 @@ typedef enum { SHOWN_PLAIN, SHOWN_PERCENT, SHOWN_DATE, SHOWN_PADDED } number_sty
 
 typedef struct {
     uint8_t style;
-    uint8_t digits; /* to pad to */
+    uint8_t digits;        /* to pad to */
+    bool has_percent_sign; /* as SHOWN_PERCENT has, or as mere text after the number */
+    bool masks_positive, masks_negative, masks_text;
 } number_format;
 
 number_format number_format_of_code(span code);
 number_format number_format_built_in(int64_t id);
+
+/* Whether the format shows nothing of this value. A blank for zero is usual, and hides nothing. */
+bool number_format_masks(number_format format, const cell *in);
 
 /* Adds the cell's text, and gives its kind. Returns false if `stored` is no number. */
 bool xlsx_add_number(buffer *out, span stored, number_format format, bool counts_from_1904,

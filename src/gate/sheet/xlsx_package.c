@@ -3,56 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-#include <unzip.h>
-
 enum { CHUNK_BYTES = 256 << 10, LONGEST_NAME = 512 };
-
-typedef struct {
-    unz64_file_pos where;
-    uint64_t size;
-} part_entry;
-
-/* These let minizip read the bytes that are in memory. */
-static voidpf open_bytes(voidpf package, const void *name, int mode)
-{
-    (void)name, (void)mode;
-    return package;
-}
-
-static uLong read_bytes(voidpf package, voidpf stream, void *into, uLong wanted)
-{
-    (void)stream;
-    xlsx_package *in = package;
-    size_t left = in->bytes.length - in->cursor;
-    size_t count = wanted < left ? wanted : left;
-    memcpy(into, in->bytes.bytes + in->cursor, count);
-    in->cursor += count;
-    return count;
-}
-
-static ZPOS64_T tell_bytes(voidpf package, voidpf stream)
-{
-    (void)stream;
-    return ((xlsx_package *)package)->cursor;
-}
-
-static long seek_bytes(voidpf package, voidpf stream, ZPOS64_T offset, int origin)
-{
-    (void)stream;
-    xlsx_package *in = package;
-    if (origin != ZLIB_FILEFUNC_SEEK_SET)
-        offset += origin == ZLIB_FILEFUNC_SEEK_END ? in->bytes.length : in->cursor;
-    if (offset > in->bytes.length)
-        return -1;
-    in->cursor = (size_t)offset;
-    return 0;
-}
-
-static int do_nothing(voidpf package, voidpf stream)
-{
-    (void)package, (void)stream;
-    return 0;
-}
 
 /* Programs differ in the case of names, and in which way their slashes lean. */
 static span folded_name(span name, char room[static LONGEST_NAME])
@@ -63,28 +14,22 @@ static span folded_name(span name, char room[static LONGEST_NAME])
     return (span){room, length};
 }
 
-static bool refuse_damaged(fault *error)
-{
-    return fault_set(error, "the workbook is damaged: its zip archive cannot be unpacked");
-}
-
 static bool index_part(xlsx_package *package)
 {
-    char name[LONGEST_NAME + 1] = {0};
-    unz_file_info64 details;
-    part_entry *entry = arena_alloc(package->parts.pool, sizeof *entry);
+    char room[LONGEST_NAME];
+    zip_entry *entry = arena_alloc(package->parts.pool, sizeof *entry);
     if (!entry)
         return fault_out_of_memory(package->error);
-    if (unzGetCurrentFileInfo64(package->archive, &details, name, LONGEST_NAME, NULL, 0, NULL, 0) ||
-        unzGetFilePos64(package->archive, &entry->where))
-        return refuse_damaged(package->error);
-    entry->size = details.uncompressed_size;
-    const void **slot = hash_map_slot(&package->parts, folded_name(span_of(name), name));
+    if (!zip_take_entry(&package->directory, entry))
+        return zip_refuse_damaged(package->error);
+    package->has_zip64_entries |= entry->is_zip64;
+    span name = folded_name(entry->name, room);
+    const void **slot = hash_map_slot(&package->parts, name);
     if (!slot)
         return fault_out_of_memory(package->error);
     if (*slot)
         return fault_set(package->error, "the workbook is damaged: it holds %s twice",
-                         text_quote(span_of(name)).text);
+                         text_quote(name).text);
     *slot = entry;
     return true;
 }
@@ -107,33 +52,26 @@ bool package_open(xlsx_package *package, span bytes, arena *scratch, fault *erro
     uint64_t most = (uint64_t)bytes.length * LIMIT_UNPACKED_RATIO;
     most = most > LIMIT_UNPACKED_BYTES ? most : LIMIT_UNPACKED_BYTES;
     *package = (xlsx_package){
-        .bytes = bytes,
         .most_unpacked = (size_t)(most < LIMIT_DOCUMENT_BYTES ? most : LIMIT_DOCUMENT_BYTES),
         .error = error,
     };
     if (!hash_map_init(&package->parts, scratch, 0) ||
         !buffer_reserve(&package->chunk, CHUNK_BYTES))
         return fault_out_of_memory(error);
-    zlib_filefunc64_def in_memory = {open_bytes, read_bytes, NULL,       tell_bytes,
-                                     seek_bytes, do_nothing, do_nothing, package};
-    package->archive = unzOpen2_64("", &in_memory);
-    if (!package->archive)
+    if (!zip_find_directory(bytes, &package->directory))
         return refuse_unopened(bytes, error);
-    int step = unzGoToFirstFile(package->archive);
-    for (; step == UNZ_OK; step = unzGoToNextFile(package->archive))
+    while (zip_has_entry(&package->directory))
         if (!index_part(package))
             return false;
-    return step == UNZ_END_OF_LIST_OF_FILE || refuse_damaged(error);
+    return zip_was_whole(&package->directory) || zip_refuse_damaged(error);
 }
 
 void package_close(xlsx_package *package)
 {
-    if (package->archive)
-        unzClose(package->archive);
     buffer_free(&package->chunk);
 }
 
-static const part_entry *find_part(xlsx_package *package, span part)
+static const zip_entry *find_part(xlsx_package *package, span part)
 {
     char room[LONGEST_NAME];
     return hash_map_get(&package->parts, folded_name(part, room));
@@ -155,25 +93,22 @@ bool package_spend(xlsx_package *package, size_t bytes)
     return true;
 }
 
-/* minizip stops at the size that the archive states, and checks the sum on closing. */
 static bool next_chunk(void *source, span *chunk)
 {
     xlsx_package *package = source;
-    int count = unzReadCurrentFile(package->archive, package->chunk.bytes, CHUNK_BYTES);
-    *chunk = (span){package->chunk.bytes, count > 0 ? (size_t)count : 0};
-    return count > 0 || (count == 0 && unzCloseCurrentFile(package->archive) == UNZ_OK) ||
-           refuse_damaged(package->error);
+    return zip_read(&package->stream, &package->chunk, chunk, package->error);
 }
 
-static bool read_entry(xlsx_package *package, const part_entry *entry, const xml_visitor *visitor)
+static bool read_entry(xlsx_package *package, const zip_entry *entry, const xml_visitor *visitor)
 {
     if (!entry)
         return fault_set(package->error, "the workbook is damaged: this part is missing");
     if (!package_spend(package, entry->size < SIZE_MAX ? (size_t)entry->size : SIZE_MAX))
         return false;
-    if (unzGoToFilePos64(package->archive, &entry->where) || unzOpenCurrentFile(package->archive))
-        return refuse_damaged(package->error);
-    return xml_read(visitor, next_chunk, package, package->error);
+    bool ok = zip_open(&package->stream, &package->directory, *entry, package->error) &&
+              xml_read(visitor, next_chunk, package, package->error);
+    zip_close(&package->stream);
+    return ok;
 }
 
 bool package_read(xlsx_package *package, span part, const xml_visitor *visitor)

@@ -3,19 +3,19 @@
 
 #include "base/hash_map.h"
 #include "formats/xml.h"
+#include "gate/sheet/zip_archive.h"
 
 typedef struct {
-    span bytes;
-    size_t cursor;
-    void *archive;
+    zip_directory directory;
+    zip_stream stream;
     hash_map parts; /* by name, in lower case */
     size_t unpacked, most_unpacked;
+    bool has_zip64_entries;
     buffer chunk;
     fault *error;
 } xlsx_package;
 
-/* The package must stay where it is. Whatever this returns, the caller ends with package_close().
- */
+/* Whatever this returns, the caller ends with package_close(). */
 bool package_open(xlsx_package *package, span bytes, arena *scratch, fault *error);
 void package_close(xlsx_package *package);
 

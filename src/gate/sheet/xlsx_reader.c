@@ -3,19 +3,23 @@
 #include "base/limits.h"
 #include "base/names.h"
 #include "base/pieces.h"
+#include "gate/sheet/placeholders.h"
 #include "gate/sheet/xlsx_number.h"
 #include "gate/sheet/xlsx_package.h"
+#include "gate/sheet/xlsx_sight.h"
 
 typedef struct listed_sheet {
     struct listed_sheet *next;
     span name;
     const char *part;
+    bool is_hidden;
 } listed_sheet;
 
 typedef struct {
     xlsx_package package;
     arena scratch;
     workbook_builder out;
+    errata_set *errata;
     fault *error;
 
     span folder;      /* of the part whose relationships are being read */
@@ -24,6 +28,8 @@ typedef struct {
     const char *main_part, *strings_part, *styles_part;
     listed_sheet *first_sheet, *last_sheet;
     bool counts_from_1904;
+    formula_results results;
+    sheet_sight sight;
     buffer strings; /* of spans */
     buffer styles;  /* of number_formats */
     buffer text;
@@ -46,6 +52,13 @@ static bool has_role(const xml_element *relationship, const char *role)
     return span_is(last, role);
 }
 
+/* Programs differ in what they show of such a file. */
+static bool refuse_ambiguous(xlsx_reader *in, const char *problem, span name)
+{
+    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    return fault_set(in->error, "the workbook is damaged: %s %s", problem, text_quote(name).text);
+}
+
 static bool read_relationship(void *reader, const xml_element *element)
 {
     xlsx_reader *in = reader;
@@ -57,6 +70,8 @@ static bool read_relationship(void *reader, const xml_element *element)
     const void **slot = part ? hash_map_slot(&in->targets, xml_attribute(element, "Id")) : NULL;
     if (!slot)
         return fault_out_of_memory(in->error);
+    if (*slot && strcmp(*slot, part) != 0)
+        return refuse_ambiguous(in, "two parts have the id", xml_attribute(element, "Id"));
     *slot = part;
     if (has_role(element, "officeDocument"))
         in->main_part = part;
@@ -67,11 +82,21 @@ static bool read_relationship(void *reader, const xml_element *element)
     return true;
 }
 
+static void read_calculation(xlsx_reader *in, const xml_element *settings)
+{
+    span on_saving = xml_attribute(settings, "calcOnSave");
+    in->results.is_computed_on_opening |= xml_is_true(xml_attribute(settings, "fullCalcOnLoad"));
+    in->results.is_never_computed |= span_is(xml_attribute(settings, "calcMode"), "manual") &&
+                                     on_saving.length && !xml_is_true(on_saving);
+}
+
 static bool read_workbook_entry(void *reader, const xml_element *element)
 {
     xlsx_reader *in = reader;
     if (xml_is(element, "workbookPr"))
         in->counts_from_1904 |= xml_is_true(xml_attribute(element, "date1904"));
+    if (xml_is(element, "calcPr"))
+        read_calculation(in, element);
     if (!xml_is(element, "sheet") || !xml_is(element->parent, "sheets"))
         return true;
     span name = xml_attribute(element, "name");
@@ -83,7 +108,9 @@ static bool read_workbook_entry(void *reader, const xml_element *element)
     name.bytes = arena_string(in->out.pool, name);
     if (!added || !name.bytes)
         return fault_out_of_memory(in->error);
-    *added = (listed_sheet){.name = name, .part = part};
+    span state = xml_attribute(element, "state");
+    bool is_hidden = state.length && !span_equals_ignoring_case(state, SPAN("visible"));
+    *added = (listed_sheet){.name = name, .part = part, .is_hidden = is_hidden};
     *(in->last_sheet ? &in->last_sheet->next : &in->first_sheet) = added;
     in->last_sheet = added;
     return true;
@@ -102,7 +129,7 @@ static bool find_parts(xlsx_reader *in)
     in->folder = span_between(main, name);
     const char *relationships =
         arena_printf(&in->scratch, "%.*s_rels/%s.rels", (int)in->folder.length, main, name);
-    if (!relationships)
+    if (!relationships || !hash_map_init(&in->targets, &in->scratch, 0))
         return fault_out_of_memory(in->error);
     return read_part(in, relationships, 1, read_relationship) &&
            read_part(in, main, 2, read_workbook_entry);
@@ -191,61 +218,142 @@ static const void *item_at(const buffer *list, size_t size, span index)
     return fits ? list->bytes + (size_t)number * size : NULL;
 }
 
-static bool add_shared_string(xlsx_reader *in, size_t column, span index)
+static number_format format_of(const xlsx_reader *in, const xml_element *element)
+{
+    const number_format *format = item_at(&in->styles, sizeof *format, xml_attribute(element, "s"));
+    return format ? *format : (number_format){0};
+}
+
+static void add_cell(xlsx_reader *in, number_format format, size_t column, cell_kind kind,
+                     const span *shared)
+{
+    cell *added = workbook_add_cell(&in->out, column, kind,
+                                    shared ? *shared : buffer_span(&in->text), !shared);
+    if (!added)
+        return;
+    added->is_percent = kind == CELL_NUMBER && format.has_percent_sign;
+    added->is_masked = number_format_masks(format, added);
+}
+
+static bool add_shared_string(xlsx_reader *in, number_format format, size_t column, span index)
 {
     const span *text = item_at(&in->strings, sizeof *text, index);
     if (!text)
         return refuse_cell(in, column, index, "is not among the shared strings");
-    workbook_add_cell(&in->out, column, CELL_TEXT, *text, false);
+    add_cell(in, format, column, CELL_TEXT, text);
     return package_spend(&in->package, text->length);
 }
 
-static bool add_number(xlsx_reader *in, const xml_element *element, span stored, cell_kind *kind)
+/* Some programs store a number beside an inline string, and Excel shows the string. */
+static void add_inline_string(xlsx_reader *in, const xml_element *element, span stored)
 {
-    const number_format *format = item_at(&in->styles, sizeof *format, xml_attribute(element, "s"));
-    return xlsx_add_number(&in->text, stored, format ? *format : (number_format){0},
-                           in->counts_from_1904, kind);
+    add_rich_text(&in->text, xml_child(element, "is"));
+    if (stored.length && !span_equals(stored, span_trimmed(buffer_span(&in->text))))
+        errata_note(in->errata, ERRATUM_WORKBOOK_FORMS);
 }
 
-/* Only a formula whose result is text can have stored an empty one. */
-static bool is_uncalculated(const xml_element *element, span type, span stored)
-{
-    return xml_child(element, "f") && stored.length == 0 && !xml_child(element, "is") &&
-           !(span_is(type, "str") && xml_child(element, "v"));
-}
-
-static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column)
+static bool read_value(xlsx_reader *in, const xml_element *element, size_t column)
 {
     span type = xml_attribute(element, "t");
     span stored = xml_child_text(element, "v");
+    number_format format = format_of(in, element);
     cell_kind kind = span_is(type, "e") ? CELL_ERROR : CELL_TEXT;
     buffer_clear(&in->text);
-    if (is_uncalculated(element, type, stored)) {
-        kind = CELL_UNCALCULATED;
-        buffer_add_byte(&in->text, '=');
-        buffer_add(&in->text, xml_child_text(element, "f"));
-    } else if (stored.length == 0) {
-        add_rich_text(&in->text, xml_child(element, "is"));
+    if (stored.length == 0 || (span_is(type, "inlineStr") && xml_child(element, "is"))) {
+        add_inline_string(in, element, stored);
     } else if (span_is(type, "s")) {
-        return add_shared_string(in, column, stored);
+        return add_shared_string(in, format, column, stored);
     } else if (span_is(type, "b")) {
         kind = CELL_FLAG;
         buffer_add_string(&in->text, xml_is_true(stored) ? "TRUE" : "FALSE");
     } else if (type.length && !span_is(type, "n")) {
         add_unescaped(&in->text, stored);
-    } else if (!add_number(in, element, stored, &kind)) {
+    } else if (!xlsx_add_number(&in->text, stored, format, in->counts_from_1904, &kind)) {
         return refuse_cell(in, column, stored, "is not a number");
     }
-    workbook_add_cell(&in->out, column, kind, buffer_span(&in->text), true);
+    add_cell(in, format, column, kind, NULL);
     return true;
 }
 
-/* Rows and cells may leave out their addresses, and then follow on. */
-static bool read_row(void *reader, const xml_element *row)
+typedef enum { RESULT_NONE, RESULT_BLANK, RESULT_ZERO, RESULT_OTHER } formula_result;
+
+static bool is_in_zero(char c)
 {
-    xlsx_reader *in = reader;
-    if (!xml_is(row, "row") || !xml_is(row->parent, "sheetData"))
+    return c == '0' || c == '.' || c == '-';
+}
+
+/* Only a formula whose result is text can have stored an empty one. */
+static formula_result result_of(const xml_element *element)
+{
+    span type = xml_attribute(element, "t");
+    span stored = xml_child_text(element, "v");
+    if (xml_child(element, "is"))
+        return RESULT_OTHER;
+    if (stored.length == 0)
+        return span_is(type, "str") && xml_child(element, "v") ? RESULT_BLANK : RESULT_NONE;
+    bool is_zero = memchr(stored.bytes, '0', stored.length) &&
+                   span_take_while(&stored, is_in_zero).length && stored.length == 0;
+    return is_zero && (type.length == 0 || span_is_among(type, "n str")) ? RESULT_ZERO
+                                                                         : RESULT_OTHER;
+}
+
+static span spell_formula(xlsx_reader *in, const xml_element *element)
+{
+    buffer_clear(&in->text);
+    buffer_add_byte(&in->text, '=');
+    buffer_add(&in->text, xml_child_text(element, "f"));
+    return buffer_span(&in->text);
+}
+
+static void keep_zero(xlsx_reader *in, span formula, size_t column)
+{
+    formula.bytes = arena_string(in->out.pool, formula);
+    stored_zero zero = {in->out.result.row_count, column, .formula = formula};
+    buffer_add(&in->results.zeros, (span){(const char *)&zero, sizeof zero});
+    in->out.failed |= !formula.bytes || in->results.zeros.failed;
+}
+
+static bool read_formula(xlsx_reader *in, const xml_element *element, size_t column)
+{
+    formula_result result = result_of(element);
+    in->results.has_other_result |= result == RESULT_OTHER;
+    if (result == RESULT_NONE) {
+        workbook_add_cell(&in->out, column, CELL_UNCALCULATED, spell_formula(in, element), true);
         return true;
+    }
+    if (result == RESULT_BLANK && in->results.is_computed_on_opening) {
+        errata_note(in->errata, ERRATUM_FORMULA_PLACEHOLDER);
+        workbook_add_cell(&in->out, column, CELL_PLACEHOLDER, spell_formula(in, element), true);
+        return true;
+    }
+    if (result == RESULT_ZERO)
+        keep_zero(in, spell_formula(in, element), column);
+    return read_value(in, element, column);
+}
+
+static bool has_two(const xml_element *element, const char *name)
+{
+    const xml_element *first = xml_child(element, name);
+    return first && xml_next_namesake(first);
+}
+
+/* `row` is what follows the letters in the cell's address, if it has one. */
+static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column, span row)
+{
+    int64_t number;
+    if (xml_attribute(element->parent, "r").length && span_take_number(&row, &number) &&
+        number != in->row_number)
+        return refuse_ambiguous(in, "another row holds the cell", xml_attribute(element, "r"));
+    if (has_two(element, "v") || has_two(element, "is"))
+        return refuse_ambiguous(in, "there are two values in the cell",
+                                xml_attribute(element, "r"));
+    return xml_child(element, "f") ? read_formula(in, element, column)
+                                   : read_value(in, element, column);
+}
+
+/* Rows and cells may leave out their addresses, and then follow on. */
+static bool read_row(xlsx_reader *in, const xml_element *row)
+{
     span address = xml_attribute(row, "r");
     int64_t number = in->row_number + 1;
     if (address.length && (!span_take_number(&address, &number) || number <= in->row_number))
@@ -259,12 +367,36 @@ static bool read_row(void *reader, const xml_element *row)
         if ((address.length && !column_take(&address, &column)) || column < next ||
             column >= LIMIT_TABLE_COLUMNS)
             return refuse_cell(in, next, xml_attribute(each, "r"), "is out of order");
-        if (!read_cell(in, each, column))
+        if (!read_cell(in, each, column, address))
             return false;
         next = column + 1;
     }
+    in->out.is_row_hidden = sight_hides_row(row);
     workbook_end_row(&in->out, in->row_number, in->row_number, 0);
     return true;
+}
+
+static bool read_sheet_entry(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    if (xml_is(element, "row") && xml_is(element->parent, "sheetData"))
+        return read_row(in, element);
+    if (sight_take(&in->sight, element, &in->package))
+        return true;
+    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    return false;
+}
+
+static bool read_sheet(xlsx_reader *in, const listed_sheet *listed)
+{
+    in->row_number = 0;
+    workbook_add_sheet(&in->out, listed->name, listed->is_hidden);
+    if (!read_part(in, listed->part, 2, read_sheet_entry))
+        return false;
+    if (sight_mark_cells(&in->sight, &in->out, in->error))
+        return true;
+    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    return false;
 }
 
 static bool read_parts(xlsx_reader *in)
@@ -275,23 +407,31 @@ static bool read_parts(xlsx_reader *in)
     if (!find_parts(in) || (in->styles_part && !read_part(in, in->styles_part, 2, read_style)) ||
         (in->strings_part && !read_part(in, in->strings_part, 1, read_shared_string)))
         return false;
-    for (const listed_sheet *each = in->first_sheet; each; each = each->next) {
-        in->row_number = 0;
-        workbook_add_sheet(&in->out, each->name);
-        if (!read_part(in, each->part, 2, read_row))
+    for (const listed_sheet *each = in->first_sheet; each; each = each->next)
+        if (!read_sheet(in, each))
             return fault_add_context(in->error, "sheet %s", text_quote(each->name).text);
-    }
     return in->first_sheet ||
            fault_set(in->error, "this is not an .xlsx workbook: it has no sheets");
 }
 
-const workbook *xlsx_read(span bytes, arena *pool, fault *error)
+const workbook *xlsx_read(span bytes, errata_set *met, arena *pool, fault *error)
 {
-    xlsx_reader in = {.out.pool = pool, .error = error, .folder = SPAN("")};
+    xlsx_reader in = {.out = {.pool = pool, .result.format = "xlsx"},
+                      .errata = met,
+                      .error = error,
+                      .folder = SPAN("")};
     bool ok = package_open(&in.package, bytes, &in.scratch, error) && read_parts(&in);
+    if (in.package.has_zip64_entries)
+        errata_note(met, ERRATUM_WORKBOOK_FORMS);
+    if (!ok && in.package.directory.count > in.package.directory.stated_count)
+        errata_note(met, ERRATUM_SHEET_SPARE_1);
     package_close(&in.package);
     in.out.failed |= in.text.failed;
     const workbook *book = workbook_finish(&in.out, error);
+    if (ok && book && placeholders_mark(&in.results, book))
+        errata_note(met, ERRATUM_FORMULA_PLACEHOLDER);
+    sight_free(&in.sight);
+    buffer_free(&in.results.zeros);
     buffer_free(&in.strings);
     buffer_free(&in.styles);
     buffer_free(&in.text);

@@ -4,4 +4,4 @@
 #include "gate/sheet/workbook.h"
 
 /* The result lives in `pool`. Returns NULL with the error set. */
-const workbook *xlsx_read(span bytes, arena *pool, fault *error);
+const workbook *xlsx_read(span bytes, errata_set *met, arena *pool, fault *error);
