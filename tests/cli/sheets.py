@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -14,13 +15,14 @@ def as_csv(rows, **dialect):
     return text.getvalue()
 
 
-def as_workbook(*, epoch=None, formats=None, **sheets):
-    """`formats` gives the number format of some cells of the last sheet."""
+def as_workbook(*, epoch=None, formats=None, states=None, **sheets):
+    """`formats` gives the number format of some cells of the last sheet. `states` hides sheets."""
     book = openpyxl.Workbook()
     book.remove(book.active)
     book.epoch = epoch or book.epoch
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
+        sheet.sheet_state = (states or {}).get(name, "visible")
         for row in rows:
             sheet.append(row)
     for address, code in (formats or {}).items():
@@ -39,6 +41,21 @@ def with_part_changed(workbook, part, change):
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name.endswith(part) else old.read(name))
     return saved.getvalue()
+
+
+def with_replaced(workbook, old, new, part="sheet1.xml"):
+    """`old` is a pattern, which must match."""
+
+    def replace(xml):
+        changed, count = re.subn(old, new, xml.decode())
+        assert count, (old, xml)
+        return changed.encode()
+
+    return with_part_changed(workbook, part, replace)
+
+
+def under(policy, contents, command="convert"):
+    return vetbox(command, file_of(contents), "--policy", f"builtin:{policy}")
 
 
 def input_table(**settings):
