@@ -89,7 +89,8 @@ bool placeholders_mark(formula_results *results, const workbook *book)
     if (results->zeros.length == 0)
         return false;
     stored_zero *zeros = (stored_zero *)results->zeros.bytes;
-    zero_search search = {book, zeros, zeros + results->zeros.length / sizeof *zeros,
+    size_t count = results->zeros.length / sizeof *zeros;
+    zero_search search = {book, zeros, zeros + count,
                           LEAST_STEPS + (uint64_t)book->text_bytes * STEPS_PER_BYTE};
     if (results->is_computed_on_opening)
         return mark_unproved(&search);
