@@ -32,7 +32,7 @@ library_deps = []
 command_deps = []
 is_gate_alone = get_option('gate_alone')
 has_box = get_option('box').require(host_machine.system() == 'linux').allowed() and not is_gate_alone
-packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'minizip', 'zlib', 'yaml-0.1']
+packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'zlib', 'yaml-0.1']
 packages += has_box ? ['libseccomp'] : []
 
 is_wheel = get_option('wheel')

@@ -90,7 +90,7 @@ enum {
     /* Failures and errors in one input. A few bytes can draw one from every rule, and each is a
      * line of the trace. Warnings do not count, so this refuses nothing that could pass. */
     LIMIT_FAILURES = 10000,
-    LIMIT_BYTES_PER_FAILURE = 32,
+    LIMIT_BYTES_PER_FAILURE = 10,
 
     /* A probe judges the whole document for each place that it damages. It samples the places to
      * keep places times values near the first of these, and refuses to go past the second. */

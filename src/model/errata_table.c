@@ -30,25 +30,35 @@ const erratum errata[LIMIT_ERRATA] = {
                                 "gave its stored value; both are now read as Excel reads them."},
     [ERRATUM_UNREADABLE_CELLS] =
         {"unreadable-cells", 2,
-         "Only the first unreadable cell of a sheet was named; all are now."},
-    [ERRATUM_SHEET_SPARE_1] = {"sheet-spare-1", 2, "Spare."},
-    [ERRATUM_SHEET_SPARE_2] = {"sheet-spare-2", 2, "Spare."},
-    [ERRATUM_EXCUSED_LINK] = {"excused-link", 2,
-                              "A calendar with no working time, or an impossible actual date, "
-                              "could hide a broken link; it is now reported."},
-    [ERRATUM_UNREAD_LINKS] =
-        {"unread-links", 2,
-         "Links under another key than depends_on went unread in silence; they are now reported."},
-    [ERRATUM_CALENDAR_HOURS] = {"calendar-hours", 2,
-                                "A calendar in 12-hour time was not read; it now is."},
+         "Only one unreadable cell of a sheet was named, and not always the first; all are now."},
+    [ERRATUM_CONCEALED_CELLS] = {"concealed-cells", 2,
+                                 "Cells that a workbook hides, covers or holds twice were read "
+                                 "like any other; they are now passed over, noted or refused."},
+    [ERRATUM_ROW_FORMAT] = {"row-format", 2,
+                            "In the row conditions of [input], format was always 'json' and family "
+                            "null; they now say how the sheet is read."},
+    [ERRATUM_EXCUSED_LINK] =
+        {"excused-link", 2,
+         "A schedule's own calendar, actual dates, leads, ids or types of task could hide a broken "
+         "link or a long task; these are now reported."},
+    [ERRATUM_UNREAD_LINKS] = {"unread-links", 2,
+                              "Links, lags and days off under keys that are not read passed in "
+                              "silence; they are now reported."},
+    [ERRATUM_CALENDAR_HOURS] =
+        {"calendar-hours", 2,
+         "A calendar with times such as 5:00 PM or 17.00 was not read; it now is."},
     [ERRATUM_XER_FORMS] = {"xer-forms", 2,
-                           "XER files with short records, PR_FS1 or times such as 08.00 were "
-                           "refused; they are now read."},
+                           "XER files with short records, PR_FS1, or times such as 08.00 or 8:00 "
+                           "AM were refused; they are now read."},
     [ERRATUM_LINK_TARGET] = {"link-target", 2,
-                             "A link to another project's task could be judged against a task of "
-                             "this one; it no longer is."},
-    [ERRATUM_SCHEDULE_SPARE_1] = {"schedule-spare-1", 2, "Spare."},
-    [ERRATUM_SCHEDULE_SPARE_2] = {"schedule-spare-2", 2, "Spare."},
+                             "A link to a task outside the file could be judged against a task "
+                             "inside it; it no longer is."},
+    [ERRATUM_SCHEDULE_NULLS] =
+        {"schedule-nulls", 2,
+         "Null in an optional field of a calendar or a project failed; it now means absent."},
+    [ERRATUM_SCHEDULE_BLANKS] = {"schedule-blanks", 2,
+                                 "A null or blank id of a task, or a baseline date that is no "
+                                 "date, was accepted; it is now refused."},
     [ERRATUM_REPLY_ANSWER] =
         {"reply-answer", 2,
          "A reply's reasoning, or one of two answers, could be judged in place of its answer; the "

@@ -32,7 +32,7 @@ IMPLIED = names("""
     _ITM_deregisterTMCloneTable _ITM_registerTMCloneTable bcmp
 """)
 
-# What the system's builds of expat, minizip, PCRE2 and the others use where they are linked in.
+# What the system's builds of expat, PCRE2 and the others use where they are linked in.
 # The locks and mappings are those of PCRE2's compiler to machine code, which vetbox never calls.
 OF_LIBRARIES = names("""
     __assert_fail abort arc4random_buf ferror fopen fprintf fputc fputs fread fseek fseeko ftell
@@ -41,7 +41,7 @@ OF_LIBRARIES = names("""
 """)
 
 NOT_OF_THE_C_LIBRARY = re.compile(
-    r"nettle_|pcre2_|utf8proc_|XML_|unz|yaml_|csv_|inflate|crc32|__\w+ti[34]$|__(a|t|ub)san_"
+    r"nettle_|pcre2_|utf8proc_|XML_|yaml_|csv_|inflate|crc32|__\w+ti[34]$|__(a|t|ub)san_"
 )
 
 

@@ -35,6 +35,7 @@ static bool replace_contents(cell *changed, span label, const damage *done, aren
         return false;
     memcpy(bytes, label.bytes, label.length);
     memcpy(bytes + label.length, text.bytes, text.length);
+    changed->is_percent = done->replacement.kind == VALUE_NUMBER && cell_shows_percent(changed);
     changed->bytes = bytes;
     changed->length = (uint32_t)(label.length + text.length);
     changed->kind = (uint8_t)(label.length ? CELL_TEXT : kind_for(done));

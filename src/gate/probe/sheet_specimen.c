@@ -189,7 +189,7 @@ const specimen *specimen_of_sheet(const reading *document, const table_mapping *
         return NULL;
     }
     *self = (sheet_specimen){{document, walk, read_damaged}, .mapping = mapping};
-    if (layout_find(book, mapping, pool, &self->layout, error))
+    if (layout_find(book, (read_options){.mapping = mapping}, pool, &self->layout, error))
         self->roles = roles_assign(&self->layout, mapping, pool, error);
     return self->roles && (index_cells(self, pool) || fault_out_of_memory(error)) ? &self->whole
                                                                                   : NULL;

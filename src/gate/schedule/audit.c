@@ -154,7 +154,7 @@ static void audit_plain_link(schedule_audit *in, audit_place place, const schedu
 
 static void report_empty_id(audit *context, audit_place place, const char *name, const value *id)
 {
-    errata_note(&context->errata, ERRATUM_SCHEDULE_SPARE_2);
+    errata_note(&context->errata, ERRATUM_SCHEDULE_BLANKS);
     audit_wrong_type(context, place, name, id, "a number, or text that is not blank");
 }
 

@@ -19,7 +19,7 @@ static bool check_date(baseline_merger *in, const schedule_task *task, const cha
 {
     if (date_form_of(date) != DATE_MALFORMED)
         return true;
-    errata_note(in->errata, ERRATUM_SCHEDULE_SPARE_2);
+    errata_note(in->errata, ERRATUM_SCHEDULE_BLANKS);
     schedule_flaw flaw = flaw_of_date(key, task_origin(task, key));
     return fault_set(error, "the %s of task %s in the baseline is %s; it must be %s", key,
                      value_show(task->id).text, value_describe(flaw.found).text, flaw.expected);
@@ -36,7 +36,7 @@ static bool import_baseline(baseline_merger *in, const value *root, arena *scrat
     for (size_t i = 0; i < agreed.task_count; i++) {
         const schedule_task *task = &agreed.tasks[i];
         if (tree_is_blank(task->id))
-            errata_note(in->errata, ERRATUM_SCHEDULE_SPARE_2);
+            errata_note(in->errata, ERRATUM_SCHEDULE_BLANKS);
         if (!value_is_id(task->id) || task->has_empty_id)
             return fault_set(error, "task number %zu of the baseline has no id", i + 1);
         if (task == in->agreed.first_repeat)

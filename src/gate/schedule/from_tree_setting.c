@@ -30,7 +30,7 @@ static const value *unless_null(setting_reader *in, const value *written)
 {
     if (!value_is(written, VALUE_NULL))
         return written;
-    errata_note(in->model->errata, ERRATUM_SCHEDULE_SPARE_1);
+    errata_note(in->model->errata, ERRATUM_SCHEDULE_NULLS);
     return NULL;
 }
 

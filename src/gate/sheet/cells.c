@@ -47,7 +47,7 @@ static bool check_in_sight(cell_reader *in, cell_place place, column_type type)
     bool is_covered = place.in->is_merged_over && !span_is(cell_text(place.in), "0");
     if (!is_covered && (!place.in->is_masked || type == COLUMN_BOOLEAN))
         return true;
-    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
     unreadable_add(&in->unreadable, place, FLAW_CONCEALED, "it holds %s, %s, or clear the cell",
                    text_quote(cell_text(place.in)).text,
                    is_covered ? "which a merged range covers; unmerge the range"

@@ -58,7 +58,7 @@ static void pass_over(label_search *search, size_t rule, cell_place place)
 {
     errata_note(search->layout->errata, is_on_hidden_sheet(search, place.row)
                                             ? ERRATUM_HIDDEN_SHEET
-                                            : ERRATUM_SHEET_SPARE_1);
+                                            : ERRATUM_CONCEALED_CELLS);
     if (!search->passed_over[rule].in)
         search->passed_over[rule] = place;
 }

@@ -431,6 +431,6 @@ bool layout_find(const workbook *book, read_options options, arena *pool, table_
     bool ok = mapping->columns.count ? map_columns(&search, layout, pool, error)
                                      : take_every_column(layout, pool, error);
     if (search.has_met_concealed)
-        errata_note(options.errata, ERRATUM_SHEET_SPARE_1);
+        errata_note(options.errata, ERRATUM_CONCEALED_CELLS);
     return ok && check_area(layout, error);
 }

@@ -125,7 +125,7 @@ static bool note_hidden(const table_layout *layout, const uint8_t *roles, arena 
     add_rows(&note, (row_choice){layout->body, count, roles, .wants_hidden = true}, NULL);
     add_hidden_columns(&note, layout);
     if (note.first)
-        errata_note(layout->errata, ERRATUM_SHEET_SPARE_1);
+        errata_note(layout->errata, ERRATUM_CONCEALED_CELLS);
     bool ok = !note.text.failed &&
               (!note.first ||
                reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,

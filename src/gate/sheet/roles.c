@@ -225,7 +225,7 @@ static bool note_format_erratum(const table_layout *layout, const table_mapping 
     if (asks_how_it_is_read(mapping->total_where, &source) ||
         asks_how_it_is_read(mapping->skip_rows, &source) ||
         asks_how_it_is_read(mapping->subtotal_rows, &source))
-        errata_note(layout->errata, ERRATUM_SHEET_SPARE_2);
+        errata_note(layout->errata, ERRATUM_ROW_FORMAT);
     bool ok = !source.failed;
     buffer_free(&source);
     return ok;

@@ -55,7 +55,7 @@ static bool has_role(const xml_element *relationship, const char *role)
 /* Programs differ in what they show of such a file. */
 static bool refuse_ambiguous(xlsx_reader *in, const char *problem, span name)
 {
-    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
     return fault_set(in->error, "the workbook is damaged: %s %s", problem, text_quote(name).text);
 }
 
@@ -383,7 +383,7 @@ static bool read_sheet_entry(void *reader, const xml_element *element)
         return read_row(in, element);
     if (sight_take(&in->sight, element, &in->package))
         return true;
-    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
     return false;
 }
 
@@ -395,7 +395,7 @@ static bool read_sheet(xlsx_reader *in, const listed_sheet *listed)
         return false;
     if (sight_mark_cells(&in->sight, &in->out, in->error))
         return true;
-    errata_note(in->errata, ERRATUM_SHEET_SPARE_1);
+    errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
     return false;
 }
 
@@ -424,7 +424,7 @@ const workbook *xlsx_read(span bytes, errata_set *met, arena *pool, fault *error
     if (in.package.has_zip64_entries)
         errata_note(met, ERRATUM_WORKBOOK_FORMS);
     if (!ok && in.package.directory.count > in.package.directory.stated_count)
-        errata_note(met, ERRATUM_SHEET_SPARE_1);
+        errata_note(met, ERRATUM_CONCEALED_CELLS);
     package_close(&in.package);
     in.out.failed |= in.text.failed;
     const workbook *book = workbook_finish(&in.out, error);
