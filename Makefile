@@ -123,6 +123,7 @@ bench:
 	$(tool) python3 bench/box.py $(BUILD)/vetbox
 	$(tool) python3 bench/hook.py $(BUILD)/vetbox
 	$(tool) python3 bench/gate.py $(BUILD)/vetbox .venv/peer/bin/vetbox
+	$(tool) python3 bench/probe.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/language.py $(BUILD)/vetbox
 	$(tool) python3 bench/files.py $(BUILD)/vetbox
 	$(tool) python3 bench/reports.py $(BUILD)/vetbox

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "gate/policy/builtins.h"
+#include "gate/probe/probe.h"
 #include "gate/readers/read.h"
 #include "gate/replay/replay.h"
 #include "gate/report/export.h"
@@ -100,6 +101,25 @@ static void demand_replay(const char *path, verdict expected)
     memory_free(replayed);
 }
 
+/* A probe judges a document thousands of times, so only short ones get one. */
+static void demand_probe(const loaded_policy *loaded, submission work)
+{
+    probe_result found = {0};
+    fault error;
+    buffer text = {0};
+    buffer json = {0};
+    if (work.document->contents.length < 2000 &&
+        probe_document(loaded, work, true, &found, &error)) {
+        probe_add_text(&text, &found, SIZE_MAX);
+        probe_add_json(&json, &found, SIZE_MAX);
+        demand_text(buffer_span(&text));
+        demand_json(buffer_span(&json));
+    }
+    probe_result_free(&found);
+    buffer_free(&text);
+    buffer_free(&json);
+}
+
 verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)
 {
     /* Writing and replaying take most of the time, so only some inputs get a trace. */
@@ -120,6 +140,8 @@ verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)
     DEMAND(loaded->is_valid || done.result == VERDICT_ERROR);
     if (trace.file)
         demand_replay(trace.file, done.result);
+    if (done.result == VERDICT_PASS && variant % 16 == 1)
+        demand_probe(loaded, work);
     report_free(&shown);
     output_free(&text);
     buffer_free(&complaints);

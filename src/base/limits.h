@@ -90,6 +90,7 @@ enum {
     /* Failures and errors in one input. A few bytes can draw one from every rule, and each is a
      * line of the trace. Warnings do not count, so this refuses nothing that could pass. */
     LIMIT_FAILURES = 10000,
+    LIMIT_FAILURES_PER_RULE = 100,
     LIMIT_BYTES_PER_FAILURE = 10,
 
     /* A probe judges the whole document for each place that it damages. It samples the places to

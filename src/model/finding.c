@@ -47,9 +47,10 @@ void stream_set_values(finding_stream *stream, value_source values)
     stream->values = values;
 }
 
-void stream_allow_for(finding_stream *stream, size_t document_bytes)
+void stream_allow_for(finding_stream *stream, size_t document_bytes, size_t rule_count)
 {
-    stream->most_failures += stream->most_failures ? 1 : LIMIT_FAILURES;
+    stream->most_failures +=
+        stream->most_failures ? 1 : LIMIT_FAILURES + rule_count * LIMIT_FAILURES_PER_RULE;
     stream->most_failures += document_bytes / LIMIT_BYTES_PER_FAILURE;
 }
 

@@ -140,7 +140,7 @@ void stream_set_values(finding_stream *stream, value_source values);
 
 /* Raises `most_failures` for a further document of so many bytes. Until the first call, no failure
  * is too many. */
-void stream_allow_for(finding_stream *stream, size_t document_bytes);
+void stream_allow_for(finding_stream *stream, size_t document_bytes, size_t rule_count);
 
 void stream_show_judged(finding_stream *stream, const value *root);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);

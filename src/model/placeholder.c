@@ -156,5 +156,5 @@ bool text_is_placeholder(span text)
             is_put_off || kind == WORD_LACKING || (kind == WORD_PROMISING && before == WORD_FUTURE);
         before = kind;
     }
-    return is_lacking;
+    return is_lacking || is_template_slot(text);
 }

@@ -14,6 +14,7 @@ typedef enum {
     NOTE_NO_TOTAL,
     NOTE_CALENDAR_UNREADABLE,
     NOTE_NOT_IN_BASELINE,
+    NOTE_HIDDEN_IN_TOTAL,
 } note_kind;
 
 #define NOTE_ID_PREFIX "INPUT"

@@ -94,7 +94,7 @@ def random_rule(rng, rule_id):
     }
     name = rng.choice(list(checks))
     on_lists = ["", "", "groups[]"]
-    on_nodes = ["", "tasks[]", "items[]", "groups[].tasks[]", "sub", "absent[]", "n[]"]
+    on_nodes = ["", "tasks[]", "items[]", "groups[].tasks[]", "sub", "absent[]"]
     scope = {"scope": rng.choice(on_lists if "items" in checks[name] else on_nodes)}
     options = scope | some(rng, {"allow_empty": True}, 0.3)
     return rule(name, rule_id, rng.choice(["fail", "warn", "info"]), **checks[name], **options)

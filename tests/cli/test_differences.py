@@ -89,7 +89,16 @@ DIFFERENCES = {
         UNIQUE,
         1,
     ),
-    "null is no id": ({"a": [{"id": None, "depends_on": [None]}]}, ACYCLIC, 0),
+    "null is no id": (
+        {"a": [{"id": "A", "depends_on": [None]}, {"id": None}, {"depends_on": ["A"]}]},
+        ACYCLIC,
+        1,
+    ),
+    "a number for a list": (
+        {"n": 1},
+        heading() + rule("required", scope="n[]", fields=[], allow_empty=True),
+        1,
+    ),
     "a blank note": (
         finding(status="resolved", resolution_note=" "),
         heading("safety_audit", "strict") + ALWAYS_OK,

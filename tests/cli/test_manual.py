@@ -28,7 +28,7 @@ def run_console(text):
     )
 
 
-ON_POLICIES = ["writing-policies", "policies", "expressions", "schemas"]
+ON_POLICIES = ["writing-policies", "policies", "expressions", "schemas", "probe"]
 ON_FILES = ["files", "schedules", "for-schedulers", "for-cost-controllers", "for-safety-auditors"]
 
 

@@ -62,6 +62,7 @@ def test_the_official_client_lists_and_calls_every_tool(site, mode, revision):
         "check": {"write": "frontend/index.html"},
         "run": {"command": writing(BAD) + "; echo written"},
         "validate": {"path": "backend/out.json"},
+        "probe": {"text": (EXAMPLES / "budget_good.json").read_text(), "policy": "builtin:budget"},
     }
 
     async def talk():
@@ -76,7 +77,9 @@ def test_the_official_client_lists_and_calls_every_tool(site, mode, revision):
         jsonschema.validate(calls[tool.name], tool.input_schema)
         assert tool.annotations.read_only_hint == (tool.name != "run")
     assert not any(result.is_error for result in results)
-    explained, checked, ran, judged = results
+    explained, checked, ran, judged, probed = results
+    assert probed.structured_content["survivors"] == []
+    assert probed.content[0].text.startswith("survivors: 0  (")
     assert explained.content[0].text == site.vetbox("explain", "policy.toml").out
     assert checked.structured_content == {
         "allowed": False,
@@ -279,7 +282,7 @@ def test_with_no_agent_it_serves_the_gate_beneath_its_folder(site):
     listed, unknown = exchange(
         site, request("tools/list"), request("tools/call", name="run"), **there
     )
-    assert [tool["name"] for tool in listed["result"]["tools"]] == ["validate", "explain"]
+    assert [tool["name"] for tool in listed["result"]["tools"]] == ["validate", "explain", "probe"]
     assert "no AGENT" in unknown["error"]["message"]
     given = {"policy": "builtin:budget", "path": "budget.json"}
     assert data(site, "validate", given, **there)["verdict"] == "pass"

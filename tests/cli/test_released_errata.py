@@ -3,6 +3,8 @@
 A file in tests/traces/errata is named after its erratum, as in hidden-sheet.jsonl or
 hidden-sheet.very-hidden.jsonl."""
 
+import re
+
 import pytest
 from support import ROOT, vetbox
 from traces import read_trace
@@ -18,3 +20,12 @@ def test_the_erratum_explains_the_released_trace(trace):
     assert found["recorded_verdict"] == recorded
     assert found["superseded"] == (found["verdict"] != recorded)
     assert found["ok"] == (found["verdict"] == recorded)
+
+
+def test_every_erratum_has_a_trace_and_is_in_the_manual():
+    """A trace that meets the limit on failures is too long to keep, so its test makes one."""
+    table = (ROOT / "src/model/errata_table.c").read_text()
+    names = re.findall(r'= \{"([\w-]+)"', table)
+    assert {trace.name.split(".")[0] for trace in TRACES} == set(names) - {"finding-limit"}
+    page = (ROOT / "docs/traces.md").read_text()
+    assert re.findall(r"^\| `([\w-]+)` \| \d+ \|", page, re.MULTILINE) == names

@@ -196,6 +196,24 @@ static void every_report_of_a_batch(void **state)
                                  1, flaw_in_result);
 }
 
+/* Memory that runs out while damage is judged must not count as a catch. */
+static void probing_a_tree_and_a_sheet(void **state)
+{
+    (void)state;
+    const char *const documents[][2] = {
+        {"json", "{\"items\": [{\"description\": \"Crane\", \"rate\": null, \"amount\": 5}], "
+                 "\"total\": 5}"},
+        {"csv", "Description,Qty,Rate,Amount,Tax\nCrane,,,5,1\nTotal,,,5,1\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(documents); i++) {
+        standard_input = documents[i][1];
+        fail_each_allocation((const char *[]){"probe", "-", "--input-format", documents[i][0],
+                                              "--policy", "builtin:estimate", NULL},
+                             1, flaw_in_result);
+    }
+    standard_input = "";
+}
+
 /* It has enough bytes and findings to be sealed, and then read, on a second thread. */
 static void a_long_trace(void **state)
 {
@@ -268,6 +286,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(validating_tracing_and_replaying),
         TEST(every_report_of_a_batch),
+        TEST(probing_a_tree_and_a_sheet),
         TEST(a_long_trace),
         TEST(a_stream_of_json_lines),
         TEST(a_hook_never_lets_a_refused_tool_go_ahead),

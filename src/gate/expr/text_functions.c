@@ -109,9 +109,13 @@ static bool call_trim(expr_run *run, const expr *node, const datum *given, datum
     return run_spend(run, given->text.length) && datum_set_text(out, text_trimmed(given->text));
 }
 
+/* Null and a tick say no more than "TBD" does. A number or a date is an answer. */
 static bool call_is_placeholder(expr_run *run, const expr *node, const datum *given, datum *out)
 {
-    (void)node;
+    if (datum_is_container(given))
+        return wrong_kind(run, node->operands[0], given, "text");
+    if (given->kind != DATUM_TEXT)
+        return datum_set_flag(out, given->kind == DATUM_NULL || given->kind == DATUM_FLAG);
     return run_spend(run, given->text.length) &&
            datum_set_flag(out, text_is_placeholder(given->text));
 }
@@ -135,7 +139,7 @@ const expr_function text_functions[] = {
     {"lowerAscii", "text.lowerAscii()", 1, {DATUM_TEXT}, .call = call_lower},
     {"upperAscii", "text.upperAscii()", 1, {DATUM_TEXT}, .call = call_upper},
     {"trim", "text.trim()", 1, {DATUM_TEXT}, .call = call_trim},
-    {"is_placeholder", "is_placeholder(text)", 1, {DATUM_TEXT}, .call = call_is_placeholder},
+    {"is_placeholder", "is_placeholder(x)", 1, {ANY_KIND}, .call = call_is_placeholder},
     {"string", "string(x)", 1, {ANY_KIND}, .call = call_string},
     {0},
 };
