@@ -14,7 +14,6 @@ typedef enum {
     NOTE_NO_TOTAL,
     NOTE_CALENDAR_UNREADABLE,
     NOTE_NOT_IN_BASELINE,
-    NOTE_HIDDEN_IN_TOTAL,
 } note_kind;
 
 #define NOTE_ID_PREFIX "INPUT"
@@ -31,6 +30,13 @@ typedef struct reading_note {
     const char *message;
 } reading_note;
 
+/* A column of a sheet that no field is read from, with the first of its cells that says something.
+ * From those an auditor can tell whether it should have been read. */
+typedef struct unread_column {
+    const struct unread_column *next;
+    value heading, sample;
+} unread_column;
+
 /* What sort of document a format holds. Rules see its name as `family`. */
 typedef enum { FAMILY_TREE, FAMILY_SHEET, FAMILY_SCHEDULE } format_family;
 
@@ -42,6 +48,7 @@ typedef struct {
     value_source source;
     size_t size; /* in bytes, unpacked; a rule's allowance grows with it */
     reading_note *first_note, *last_note;
+    const unread_column *unread_columns;
     struct schedule *schedule; /* what the tree was made from; NULL unless it is an export */
 } reading;
 

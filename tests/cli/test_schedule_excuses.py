@@ -84,7 +84,6 @@ HIDDEN = {
         plan("05-31", {}, DONE | {"status": "not_started"}, **DATA_DATE),
         "status",
     ),
-    "actual dates and no data date": (plan("05-31", {}, DONE), "no data_date"),
     "a lead in history": (
         plan("03-08", {"lag_hours": -1}, b={"actual_start": "2027-03-08T08:00"}, **DATA_DATE),
         "1 with a lead",
@@ -118,6 +117,7 @@ LATER = {"actual_start": "2027-03-03T08:00", "actual_end": "2027-06-01T16:00"}
 MONDAY = {"type": "milestone", "start": "2027-05-31T08:00", "end": "2027-05-31T08:00"}
 SOUND = {
     "a plain link": plan("05-31"),
+    "a finished predecessor and no data date": plan("05-31", {}, DONE),
     "a lead over a weekend": plan("05-20", {"lag_days": -7}, **on()),
     "a lead over a shutdown": plan(
         "05-07", {"lag_days": -6}, **on(exceptions=days_off("2027-05-10", 14))

@@ -2,6 +2,7 @@
 
 import pytest
 from schedules import activity, rules_not_met, xer
+from sheets import extending, verdict_on
 from support import audit, vetbox, write
 
 UNREAD, MALFORMED = "AUD-SCH-008", "AUD-SCH-900"
@@ -145,3 +146,28 @@ def test_a_baseline_needs_real_ids_and_dates(change, cause):
     agreed = write("agreed.json", plan(change))
     result = vetbox("validate", update, "--policy", "builtin:dcma14", "--baseline", agreed)
     assert (result.code, cause in result.err) == (2, True), result.err
+
+
+def sheet_with(headings, first, second):
+    text = f"ID,Name,Start,Finish,{headings}\nA,Dig,2027-03-01,2027-03-05,{first}\n"
+    return write("d.csv", f"{text}B,Pour,2027-03-08,2027-03-12,{second}\n")
+
+
+@pytest.mark.parametrize(
+    ("headings", "first", "second", "place"),
+    [
+        ("Predecesors", "", "A", "E1"),
+        ("Notes,Predecessor_Act", "x,-", "y,A", "F1"),
+        ("Successors", "B", "", "E1"),
+        ("Predecessors,Lag (days)", ",0", "A,20", "F1"),
+        ("Predecessors,Successors", ",B", "A,", None),
+        ("Predecessors,Lag", ",0", "A,0", None),
+        ("Predecesors", "None", "-", None),
+        ("Requires", "a crane", "a pump", None),
+    ],
+)
+def test_a_sheet_s_links_under_a_heading_that_is_not_read(headings, first, second, place):
+    sheet = sheet_with(headings, first, second)
+    assert verdict_on(sheet, "builtin:schedule") == (0, [("AUD-SCH-008", place)] if place else [])
+    strict = extending("schedule", "[auditor]\nexcuses = false\n")
+    assert verdict_on(sheet, strict)[0] == bool(place)

@@ -142,13 +142,6 @@ static bool fails_on_stated_dates(const schedule *model, const dated_link *link)
     return doubt_about_gap(model, &stated, link_gap_of(&stated)) != NO_DOUBT;
 }
 
-static bool lacks_data_date(const schedule_task *task, bool is_finish)
-{
-    const task_details *own = task->details;
-    return date_is_given(is_finish ? own->actual.end : own->actual.start) &&
-           !date_is_valid(own->project->data_date);
-}
-
 static unjudged_cause doubt_about_tasks(const dated_link *link)
 {
     const schedule_task *from = link->from;
@@ -171,12 +164,7 @@ unjudged_cause typed_link_doubt(const schedule *model, const dated_link *link, l
         cause = doubt_about_gap(model, link, gap);
     if (cause != NO_DOUBT)
         return cause;
-    if (fails_on_stated_dates(model, link))
-        return UNJUDGED_RIVAL_DATES;
-    return lacks_data_date(link->from, link_is_from_finish(link->own)) ||
-                   lacks_data_date(link->to, link_is_to_finish(link->own))
-               ? UNJUDGED_NO_DATA_DATE
-               : NO_DOUBT;
+    return fails_on_stated_dates(model, link) ? UNJUDGED_RIVAL_DATES : NO_DOUBT;
 }
 
 unjudged_cause plain_link_doubt(const schedule_task *from, const schedule_task *to,

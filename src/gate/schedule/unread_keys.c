@@ -41,9 +41,7 @@ static bool holds_within(const key_search *in, const value *node, value_test pas
     if (passes(in, node))
         return true;
     for (size_t i = 0; depth && value_is_container(node) && i < value_length(node); i++)
-        if (holds_within(in,
-                         node->kind == VALUE_LIST ? value_item(node, i) : value_member_at(node, i),
-                         passes, depth - 1))
+        if (holds_within(in, value_child_at(node, i), passes, depth - 1))
             return true;
     return false;
 }
@@ -234,6 +232,30 @@ static void search_root(key_search *in, const value *root)
     }
 }
 
+/* An export lists each link twice, under predecessors and under successors. So once any links have
+ * been read, only a column of lags or types can still matter. */
+static void search_columns(key_search *in, bool has_read_links)
+{
+    audit *context = in->context;
+    in->task_has_links = has_read_links;
+    for (const unread_column *column = context->document->unread_columns;
+         column && in->reports < MOST_REPORTS; column = column->next) {
+        key_hint hint = hint_of_task_key(value_span(&column->heading));
+        bool is_about_links = hint != HINT_LAG && hint != HINT_TYPE;
+        if ((is_about_links && has_read_links) || !bears_out(in, hint, &column->sample))
+            continue;
+        errata_note(&context->errata, ERRATUM_UNREAD_LINKS);
+        in->reports++;
+        audit_report(
+            context, in->rule, (audit_place){context->root, NULL}, &column->heading,
+            "the column %s holds %s, and is not read; %s", value_show(&column->heading).text,
+            advice_on(hint).what,
+            is_about_links
+                ? "head it Predecessors, or give its heading for depends_on under [input.columns]"
+                : "write that in the link itself, as in A1020SS+2d");
+    }
+}
+
 bool audit_unread_keys(audit *context, const schedule *model, const task_index *tasks,
                        bool allows_excuses)
 {
@@ -253,7 +275,11 @@ bool audit_unread_keys(audit *context, const schedule *model, const task_index *
     if (model->lists_calendars)
         search_calendars(&in, value_get(context->root, SPAN("calendars")));
     const value *list = value_get(context->root, SPAN("tasks"));
-    for (size_t i = 0; i < value_length(list) && !in.is_out_of_memory; i++)
+    bool has_read_links = false;
+    for (size_t i = 0; i < value_length(list) && !in.is_out_of_memory; i++) {
         search_task(&in, value_item_in_turn(list, i));
+        has_read_links |= in.task_has_links;
+    }
+    search_columns(&in, has_read_links);
     return !in.is_out_of_memory;
 }

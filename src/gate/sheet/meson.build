@@ -18,6 +18,7 @@ gate_sources += files(
   'starter_policy.c',
   'sums.c',
   'survey.c',
+  'unread_columns.c',
   'unreadable.c',
   'workbook.c',
   'xlsx_number.c',

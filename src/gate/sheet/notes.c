@@ -123,17 +123,13 @@ static bool note_hidden(const table_layout *layout, const uint8_t *roles, arena 
     left_out note = {0};
     size_t count = (size_t)(layout->end - layout->body);
     add_rows(&note, (row_choice){layout->body, count, roles, .wants_hidden = true}, NULL);
-    bool feeds_total = note.first && memchr(roles, ROW_TOTAL, count);
     add_hidden_columns(&note, layout);
     if (note.first)
         errata_note(layout->errata, ERRATUM_CONCEALED_CELLS);
-    bool ok =
-        !note.text.failed &&
-        (!note.first ||
-         reading_add_note(result, pool, feeds_total ? NOTE_HIDDEN_IN_TOTAL : NOTE_LEFT_OUT,
-                          note.first->offset, "hidden, but read like any other: %s%s",
-                          buffer_string(&note.text),
-                          feeds_total ? "; the lines in sight may not add up to the total" : ""));
+    bool ok = !note.text.failed &&
+              (!note.first ||
+               reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,
+                                "hidden, but read like any other: %s", buffer_string(&note.text)));
     buffer_free(&note.text);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "gate/sheet/notes.h"
 #include "gate/sheet/percentages.h"
 #include "gate/sheet/sums.h"
+#include "gate/sheet/unread_columns.h"
 #include "model/show.h"
 
 typedef struct {
@@ -250,6 +251,7 @@ static bool prepare(table_reader *in, arena *pool)
     if (!in->labels)
         return false;
     return (notes_on_table(&in->layout, in->mapping, in->roles, pool, in->result) &&
+            unread_columns_list(&in->layout, in->roles, pool, in->result) &&
             sums_start(&in->sums, in->layout.rules, pool) &&
             hash_map_init(&in->root_keys, pool, 0)) ||
            fault_out_of_memory(in->error);
