@@ -13,7 +13,8 @@ typedef struct {
 } cursor;
 
 typedef struct {
-    int64_t hours, minutes, seconds, microseconds;
+    int64_t hours, minutes, seconds, nanoseconds;
+    bool is_too_fine;
 } clock_reading;
 
 static char peek(const cursor *in, ptrdiff_t ahead)
@@ -123,12 +124,13 @@ static bool take_date(cursor *in, int64_t *days)
 
 static bool take_fraction(cursor *in, bool zone_follows, clock_reading *reading)
 {
-    int64_t worth = SECOND;
+    int64_t worth = SECOND * NANOSECONDS_PER_MICROSECOND;
     for (; ascii_is_digit(peek(in, 0)); in->at++) {
         worth /= 10;
-        reading->microseconds += worth * (*in->at - '0');
+        reading->nanoseconds += worth * (*in->at - '0');
+        reading->is_too_fine |= worth == 0 && *in->at != '0';
     }
-    return in->at == in->end || (zone_follows && worth <= 1);
+    return in->at == in->end || (zone_follows && worth <= NANOSECONDS_PER_MICROSECOND);
 }
 
 /* Reads all of `in` as hours, minutes, seconds and a fraction, of which the first is required.
@@ -153,10 +155,10 @@ static bool read_clock(cursor in, bool zone_follows, clock_reading *reading)
 static int64_t microseconds_of(clock_reading reading)
 {
     return (reading.hours * 3600 + reading.minutes * 60 + reading.seconds) * SECOND +
-           reading.microseconds;
+           reading.nanoseconds / NANOSECONDS_PER_MICROSECOND;
 }
 
-static bool read_zone(cursor in, int64_t *offset)
+static bool read_zone(cursor in, int64_t *offset, bool *is_too_fine)
 {
     if (take(&in, 'Z'))
         return in.at == in.end;
@@ -164,14 +166,16 @@ static bool read_zone(cursor in, int64_t *offset)
     clock_reading reading = {0};
     if (!read_clock(in, false, &reading))
         return false;
+    *is_too_fine = reading.is_too_fine || reading.nanoseconds % NANOSECONDS_PER_MICROSECOND;
     int64_t size = microseconds_of(reading);
     if (size >= SECOND)
         *offset = is_west ? -size : size;
     return size < DAY;
 }
 
-static bool read_time(cursor in, moment *result)
+static bool read_time(cursor in, instant *exact)
 {
+    moment *result = &exact->when;
     const char *zone = in.at;
     while (zone < in.end && *zone != 'Z' && *zone != '+' && *zone != '-')
         zone++;
@@ -179,22 +183,24 @@ static bool read_time(cursor in, moment *result)
     clock_reading reading = {0};
     int64_t offset = 0;
     if (!read_clock((cursor){in.at, zone}, result->has_zone, &reading) ||
-        (result->has_zone && !read_zone((cursor){zone, in.end}, &offset)))
+        (result->has_zone && !read_zone((cursor){zone, in.end}, &offset, &exact->is_too_fine)))
         return false;
     result->microseconds += microseconds_of(reading) - offset;
+    exact->nanoseconds = (int)(reading.nanoseconds % NANOSECONDS_PER_MICROSECOND);
+    exact->is_too_fine |= reading.is_too_fine;
     return reading.hours < 24 && reading.minutes < 60 && reading.seconds < 60;
 }
 
-static moment parse_any_form(span text)
+static instant parse_any_form(span text)
 {
     cursor in = {text.bytes, text.bytes + text.length};
     int64_t days;
     if (!take_date(&in, &days))
-        return (moment){0};
-    moment result = {.microseconds = days * DAY, .is_valid = true};
+        return (instant){0};
+    instant result = {.when = {.microseconds = days * DAY, .is_valid = true}};
     if (in.at < in.end) {
         in.at += text_prefix(span_between(in.at, in.end), 1).length;
-        result.is_valid = read_time(in, &result);
+        result.when.is_valid = read_time(in, &result);
     }
     return result;
 }
@@ -207,17 +213,28 @@ static uint32_t two_digits(const char *at)
     return tens <= 9 && units <= 9 ? tens * 10 + units : 10000;
 }
 
+static bool looks_like_plain_day(span text)
+{
+    return text.length == 10 && text.bytes[4] == '-' && text.bytes[7] == '-';
+}
+
 /* Nearly every date is YYYY-MM-DD, which needs no cursor. */
 moment moment_parse(span text)
 {
-    if (text.length != 10 || text.bytes[4] != '-' || text.bytes[7] != '-')
-        return parse_any_form(text);
+    if (!looks_like_plain_day(text))
+        return parse_any_form(text).when;
     uint32_t year = two_digits(text.bytes) * 100 + two_digits(text.bytes + 2);
     uint32_t month = two_digits(text.bytes + 5);
     uint32_t day = two_digits(text.bytes + 8);
     if (year < 1 || year > 9999 || !date_exists(year, month, day))
         return (moment){0};
     return (moment){.microseconds = day_number(year, month, day) * DAY, .is_valid = true};
+}
+
+instant instant_parse(span text)
+{
+    return looks_like_plain_day(text) ? (instant){.when = moment_parse(text)}
+                                      : parse_any_form(text);
 }
 
 moment moment_parse_day(span text)
@@ -232,15 +249,17 @@ moment moment_parse_day(span text)
 
 moment moment_parse_plain_day(span text)
 {
-    bool has_shape = text.length == 10 && text.bytes[4] == '-' && text.bytes[7] == '-';
-    return has_shape ? moment_parse(text) : (moment){0};
+    return looks_like_plain_day(text) ? moment_parse(text) : (moment){0};
 }
 
-moment moment_shifted(moment start, int64_t microseconds)
+instant instant_shifted(instant start, nanosecond_count by)
 {
-    start.is_valid =
-        !__builtin_add_overflow(start.microseconds, microseconds, &start.microseconds) &&
-        start.microseconds >= 0 && start.microseconds < days_before_year(10000) * DAY;
+    nanosecond_count total = instant_since(start, (instant){0}) + by;
+    nanosecond_count microseconds = total / NANOSECONDS_PER_MICROSECOND;
+    start.when.is_valid =
+        total >= 0 && microseconds < (nanosecond_count)days_before_year(10000) * DAY;
+    start.when.microseconds = (int64_t)microseconds;
+    start.nanoseconds = (int)(total % NANOSECONDS_PER_MICROSECOND);
     return start;
 }
 
@@ -259,21 +278,30 @@ static int show_day(int64_t days, shown *result)
                     (int)(days - day_number(year, month, 1) + 1));
 }
 
-shown moment_show(moment when)
+shown instant_show(instant exact)
 {
+    moment when = exact.when;
     shown result;
     int64_t days = moment_days_between((moment){0}, when);
     int64_t time = when.microseconds - days * DAY;
     size_t used = (size_t)show_day(days, &result);
-    if (time == 0 && !when.has_zone)
+    if (time == 0 && !exact.nanoseconds && !when.has_zone)
         return result;
     char fraction[16] = "";
-    if (time % SECOND)
+    if (exact.nanoseconds)
+        snprintf(fraction, sizeof fraction, ".%06d%03d", (int)(time % SECOND),
+                 exact.nanoseconds % NANOSECONDS_PER_MICROSECOND);
+    else if (time % SECOND)
         snprintf(fraction, sizeof fraction, ".%06d", (int)(time % SECOND));
     int seconds = (int)(time / SECOND);
     snprintf(result.text + used, sizeof result.text - used, "T%02d:%02d:%02d%s%s", seconds / 3600,
              seconds / 60 % 60, seconds % 60, fraction, when.has_zone ? "Z" : "");
     return result;
+}
+
+shown moment_show(moment when)
+{
+    return instant_show((instant){.when = when});
 }
 
 int64_t moment_days_between(moment start, moment end)

@@ -16,7 +16,22 @@ typedef struct {
     bool is_valid;
 } moment;
 
-/* A bare date is its midnight. Digits beyond the microsecond are dropped. */
+/* A count of nanoseconds. Ten thousand years of them do not fit 64 bits. */
+__extension__ typedef __int128 nanosecond_count;
+
+enum { NANOSECONDS_PER_MICROSECOND = 1000 };
+
+/* A moment to the nanosecond, as Go, Java and .NET write one. */
+typedef struct {
+    moment when;
+    int nanoseconds;  /* after `when`, and less than a microsecond */
+    bool is_too_fine; /* the text had digits, other than zeros, that even this does not hold */
+} instant;
+
+/* A bare date is its midnight. */
+instant instant_parse(span text);
+
+/* The same without the digits beyond the microsecond, for what is planned in days and hours. */
 moment moment_parse(span text);
 
 /* The start of the day that is written, without its time and zone. */
@@ -26,10 +41,18 @@ moment moment_parse_day(span text);
 moment moment_parse_plain_day(span text);
 
 /* Not valid if it leaves the years 1 to 9999. */
-moment moment_shifted(moment start, int64_t microseconds);
+instant instant_shifted(instant start, nanosecond_count by);
+
+static inline nanosecond_count instant_since(instant end, instant start)
+{
+    return (nanosecond_count)(end.when.microseconds - start.when.microseconds) *
+               NANOSECONDS_PER_MICROSECOND +
+           (end.nanoseconds - start.nanoseconds);
+}
 
 /* A midnight without a zone is shown as a bare date, and a time with a zone in UTC. */
 shown moment_show(moment when);
+shown instant_show(instant exact);
 
 /* Whole days from `start` to `end`, rounded down. */
 int64_t moment_days_between(moment start, moment end);

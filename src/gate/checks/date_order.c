@@ -24,10 +24,10 @@ static void describe(const param *params, buffer *out)
 }
 
 static bool read_date(check_context *context, const selector *field, const value *found,
-                      moment *when)
+                      instant *date)
 {
-    *when = found->kind == VALUE_TEXT ? moment_parse(value_span(found)) : (moment){0};
-    if (when->is_valid)
+    *date = found->kind == VALUE_TEXT ? instant_parse(value_span(found)) : (instant){0};
+    if (date->when.is_valid)
         return true;
     check_error(context, found, "%s is %s, not an ISO 8601 date; write a real day as YYYY-MM-DD",
                 field->name, value_describe(found).text);
@@ -42,16 +42,26 @@ static outcome run(const value *node, const param *params, check_context *contex
     const value *second = selector_get(later, node);
     if (!first || !second)
         return check_missing(context, first ? later : earlier);
-    moment from;
-    moment to;
+    instant from;
+    instant to;
     if (!read_date(context, earlier, first, &from) || !read_date(context, later, second, &to))
         return OUTCOME_ERROR;
-    if (from.has_zone != to.has_zone)
-        return check_error(context, from.has_zone ? second : first,
+    if (from.when.has_zone != to.when.has_zone)
+        return check_error(context, from.when.has_zone ? second : first,
                            "only one of %s=%s and %s=%s has a time zone; give both one, or neither",
                            earlier->name, value_show_bare(first).text, later->name,
                            value_show_bare(second).text);
-    if (from.microseconds + params[STRICT].flag <= to.microseconds)
+    nanosecond_count gap = instant_since(to, from);
+    bool is_unclear = gap == 0 && (from.is_too_fine || to.is_too_fine) &&
+                      !span_equals(value_span(first), value_span(second));
+    if (is_unclear || (gap != 0 && from.when.microseconds == to.when.microseconds))
+        errata_note(&context->errata, ERRATUM_NANOSECONDS);
+    if (is_unclear)
+        return check_error(
+            context, from.is_too_fine ? first : second,
+            "%s and %s are less than a nanosecond apart; give at most nine digits of a second",
+            earlier->name, later->name);
+    if (gap >= params[STRICT].flag)
         return OUTCOME_OK;
     /* Either date may be the wrong one, so the position stays on the node that holds both. */
     return check_not_ok(context, NULL, "%s=%s not %s %s=%s", earlier->name,

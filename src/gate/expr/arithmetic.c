@@ -73,17 +73,17 @@ static bool join_lists(expr_run *run, const datum *a, const datum *b, datum *out
 }
 
 /* `start` is a date or a duration. */
-OWN_FRAME static bool shift(expr_run *run, const expr *node, const datum *start, int64_t by,
-                            datum *out)
+OWN_FRAME static bool shift(expr_run *run, const expr *node, const datum *start,
+                            nanosecond_count by, datum *out)
 {
-    *out = (datum){.kind = start->kind};
     bool fits;
     if (start->kind == DATUM_DATE) {
-        out->date = moment_shifted(start->date, by);
+        datum_set_date(out, instant_shifted(datum_instant(start), by));
         fits = out->date.is_valid;
     } else {
-        out->microseconds = start->microseconds + by;
-        fits = out->microseconds <= LONGEST_DURATION && out->microseconds >= -LONGEST_DURATION;
+        datum_set_duration(out, start->duration + by);
+        nanosecond_count longest = (nanosecond_count)LONGEST_DURATION * NANOSECONDS_PER_MICROSECOND;
+        fits = out->duration <= longest && out->duration >= -longest;
     }
     return fits ||
            run_fail(run, NULL, "%s is out of the range of 9999 years", expr_show(node).text);
@@ -122,13 +122,12 @@ bool evaluate_arithmetic(expr_run *run, const expr *node, datum *out)
     if (adds && a.kind == DATUM_LIST && b.kind == DATUM_LIST)
         return join_lists(run, &a, &b, out);
     if ((adds || subtracts) && is_time(&a) && b.kind == DATUM_DURATION)
-        return shift(run, node, &a, adds ? b.microseconds : -b.microseconds, out);
+        return shift(run, node, &a, adds ? b.duration : -b.duration, out);
     if (adds && a.kind == DATUM_DURATION && b.kind == DATUM_DATE)
-        return shift(run, node, &b, a.microseconds, out);
+        return shift(run, node, &b, a.duration, out);
     if (!subtracts || a.kind != DATUM_DATE || b.kind != DATUM_DATE)
         return mismatch(run, node, &a, &b);
-    *out =
-        (datum){.kind = DATUM_DURATION, .microseconds = a.date.microseconds - b.date.microseconds};
+    datum_set_duration(out, instant_since(datum_instant(&a), datum_instant(&b)));
     return datum_check_zones(run, a.date, b.date);
 }
 
@@ -141,6 +140,5 @@ bool evaluate_negation(expr_run *run, const expr *node, datum *out)
         return datum_set_number(out, decimal_negated(operand.number));
     if (operand.kind != DATUM_DURATION)
         return wrong_kind(run, node->operands[0], &operand, "a number");
-    *out = (datum){.kind = DATUM_DURATION, .microseconds = -operand.microseconds};
-    return true;
+    return datum_set_duration(out, -operand.duration);
 }

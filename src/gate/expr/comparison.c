@@ -18,7 +18,7 @@ OWN_FRAME static bool cannot_compare(expr_run *run, const expr *node, const datu
                     expr_show(node).text, datum_describe(a).text, datum_describe(b).text);
 }
 
-static int order_of(int64_t a, int64_t b)
+static int order_of(nanosecond_count a, nanosecond_count b)
 {
     return (a > b) - (a < b);
 }
@@ -27,12 +27,12 @@ static int order_of(int64_t a, int64_t b)
 static bool compare_dates(expr_run *run, const expr *node, const datum *a, const datum *b,
                           int *order)
 {
-    moment first;
-    moment second;
+    instant first;
+    instant second;
     if (!datum_to_date(run, a, &first) || !datum_to_date(run, b, &second) ||
-        !datum_check_zones(run, first, second))
+        !datum_check_zones(run, first.when, second.when))
         return blame_source(run, node);
-    *order = order_of(first.microseconds, second.microseconds);
+    *order = order_of(instant_since(first, second), 0);
     return true;
 }
 
@@ -59,7 +59,7 @@ bool compare_order(expr_run *run, const expr *node, const datum *a, const datum 
     case DATUM_DATE:
         return compare_dates(run, node, a, b, order);
     case DATUM_DURATION:
-        *order = order_of(a->microseconds, b->microseconds);
+        *order = order_of(a->duration, b->duration);
         return true;
     default:
         return cannot_compare(run, node, a, b);

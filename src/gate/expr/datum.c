@@ -72,17 +72,29 @@ bool datum_find(expr_run *run, const datum *object, const datum *key, bool *is_f
     return true;
 }
 
-bool datum_to_date(expr_run *run, const datum *given, moment *date)
+bool datum_to_rough_date(expr_run *run, const datum *given, instant *date)
 {
-    *date = given->kind == DATUM_DATE ? given->date : (moment){0};
+    *date = given->kind == DATUM_DATE ? datum_instant(given) : (instant){0};
     if (given->kind == DATUM_TEXT) {
         if (!run_scan(run, given->text.length))
             return false;
-        *date = moment_parse(given->text);
+        *date = instant_parse(given->text);
     }
-    return date->is_valid ||
+    return date->when.is_valid ||
            run_fail(run, given, "%s is not an ISO 8601 date; write a real day as YYYY-MM-DD",
                     datum_describe(given).text);
+}
+
+bool datum_to_date(expr_run *run, const datum *given, instant *date)
+{
+    if (!datum_to_rough_date(run, given, date))
+        return false;
+    if (date->nanoseconds || date->is_too_fine)
+        errata_note(&run->errata, ERRATUM_NANOSECONDS);
+    return !date->is_too_fine ||
+           run_fail(run, given,
+                    "%s is finer than a nanosecond; give at most nine digits of a second",
+                    datum_show(given).text);
 }
 
 OWN_FRAME bool datum_check_zones(expr_run *run, moment a, moment b)

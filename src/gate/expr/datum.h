@@ -20,8 +20,11 @@ typedef struct datum {
         bool flag;
         decimal number;
         span text;
-        moment date;
-        int64_t microseconds;
+        struct {
+            moment date;
+            int nanoseconds; /* after `date` */
+        };
+        nanosecond_count duration;
         struct {
             const struct datum *parts; /* if it has no node: items, or keys and values in turn */
             size_t count;              /* of items or members */
@@ -50,6 +53,23 @@ static inline bool datum_set_text(datum *out, span text)
     return true;
 }
 
+static inline bool datum_set_date(datum *out, instant date)
+{
+    *out = (datum){.kind = DATUM_DATE, .date = date.when, .nanoseconds = date.nanoseconds};
+    return true;
+}
+
+static inline bool datum_set_duration(datum *out, nanosecond_count duration)
+{
+    *out = (datum){.kind = DATUM_DURATION, .duration = duration};
+    return true;
+}
+
+static inline instant datum_instant(const datum *date)
+{
+    return (instant){date->date, .nanoseconds = date->nanoseconds};
+}
+
 static inline bool datum_is_container(const datum *item)
 {
     return item->kind == DATUM_LIST || item->kind == DATUM_OBJECT;
@@ -69,8 +89,9 @@ bool datum_find(expr_run *run, const datum *object, const datum *key, bool *is_f
 /* Values of different kinds are simply unequal here. */
 bool datum_equals(expr_run *run, const datum *a, const datum *b, bool *same);
 
-/* Reads a date, or text that holds one. */
-bool datum_to_date(expr_run *run, const datum *given, moment *date);
+/* Reads a date, or text that holds one. The second refuses text that is finer than an instant. */
+bool datum_to_rough_date(expr_run *run, const datum *given, instant *date);
+bool datum_to_date(expr_run *run, const datum *given, instant *date);
 
 /* Refuses dates of which only one has a zone. */
 bool datum_check_zones(expr_run *run, moment a, moment b);

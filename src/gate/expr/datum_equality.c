@@ -59,10 +59,10 @@ static inline bool compare_outsides(expr_run *run, const datum *a, const datum *
         *same = span_equals(a->text, b->text);
         return a->text.length != b->text.length || run_scan(run, a->text.length);
     case DATUM_DATE:
-        *same = a->date.microseconds == b->date.microseconds;
+        *same = instant_since(datum_instant(a), datum_instant(b)) == 0;
         return datum_check_zones(run, a->date, b->date);
     case DATUM_DURATION:
-        *same = a->microseconds == b->microseconds;
+        *same = a->duration == b->duration;
         return true;
     case DATUM_LIST:
     case DATUM_OBJECT:

@@ -4,10 +4,10 @@
 
 #include <stdio.h>
 
-static shown show_duration(int64_t microseconds)
+static shown show_duration(nanosecond_count duration)
 {
     shown result;
-    decimal seconds = decimal_trimmed((decimal){microseconds, -6});
+    decimal seconds = decimal_trimmed((decimal){duration, -9});
     snprintf(result.text, sizeof result.text, "%.40ss", decimal_show(seconds).text);
     return result;
 }
@@ -22,9 +22,9 @@ shown datum_show_bare(const datum *item)
     case DATUM_TEXT:
         return text_show(item->text);
     case DATUM_DATE:
-        return moment_show(item->date);
+        return instant_show(datum_instant(item));
     case DATUM_DURATION:
-        return show_duration(item->microseconds);
+        return show_duration(item->duration);
     case DATUM_LIST:
         return item->count ? (shown){"[...]"} : (shown){"[]"};
     case DATUM_OBJECT:

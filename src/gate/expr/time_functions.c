@@ -2,26 +2,27 @@
 
 #define NOT_A_DURATION "%s is not a duration such as '36h', '1h30m' or '14d', up to 9999 years"
 
-static bool to_date(expr_run *run, const expr *node, size_t which, const datum *given, moment *date)
+static bool to_date(expr_run *run, const expr *node, size_t which, const datum *given,
+                    instant *date)
 {
     return datum_to_date(run, &given[which], date) || blame_source(run, node->operands[which]);
 }
 
 static bool call_timestamp(expr_run *run, const expr *node, const datum *given, datum *out)
 {
-    *out = (datum){.kind = DATUM_DATE};
-    return to_date(run, node, 0, given, &out->date);
+    instant date;
+    return to_date(run, node, 0, given, &date) && datum_set_date(out, date);
 }
 
 static bool call_date(expr_run *run, const expr *node, const datum *given, datum *out)
 {
-    if (!call_timestamp(run, node, given, out))
-        return false;
-    if (given->kind == DATUM_TEXT && out->date.has_zone)
-        out->date = moment_parse_day(given->text);
-    out->date.microseconds = moment_days_between((moment){0}, out->date) * MOMENT_DAY;
-    out->date.has_zone = false;
-    return true;
+    instant date;
+    if (!datum_to_rough_date(run, given, &date))
+        return blame_source(run, node->operands[0]);
+    if (given->kind == DATUM_TEXT && date.when.has_zone)
+        date.when = moment_parse_day(given->text);
+    int64_t midnight = moment_days_between((moment){0}, date.when) * MOMENT_DAY;
+    return datum_set_date(out, (instant){.when = {midnight, .is_valid = true}});
 }
 
 static bool check_date(expr *node, span text, expr_compiler *compiler)
@@ -32,13 +33,19 @@ static bool check_date(expr *node, span text, expr_compiler *compiler)
                      text_quote(text).text);
 }
 
+static int64_t whole_days_between(instant from, instant to)
+{
+    to.when.microseconds -= to.nanoseconds < from.nanoseconds;
+    return moment_days_between(from.when, to.when);
+}
+
 static bool call_days_between(expr_run *run, const expr *node, const datum *given, datum *out)
 {
-    moment from;
-    moment to;
+    instant from;
+    instant to;
     return to_date(run, node, 0, given, &from) && to_date(run, node, 1, given, &to) &&
-           (datum_check_zones(run, from, to) || blame_source(run, node)) &&
-           datum_set_number(out, decimal_of(moment_days_between(from, to)));
+           (datum_check_zones(run, from.when, to.when) || blame_source(run, node)) &&
+           datum_set_number(out, decimal_of(whole_days_between(from, to)));
 }
 
 static span take_run(span *text, const char *set)
@@ -78,7 +85,7 @@ static bool take_unit(span *text, decimal *microseconds)
     return false;
 }
 
-static bool parse_duration(span text, int64_t *microseconds)
+static bool parse_duration(span text, decimal *microseconds)
 {
     span sign = take_run(&text, "+-");
     decimal total = decimal_of(0);
@@ -91,23 +98,44 @@ static bool parse_duration(span text, int64_t *microseconds)
     }
     if (sign.length > 1 || decimal_compare(total, decimal_of(LONGEST_DURATION)) > 0)
         return false;
-    total = decimal_truncated(total);
-    return decimal_to_whole(span_is(sign, "-") ? decimal_negated(total) : total, microseconds);
+    *microseconds = span_is(sign, "-") ? decimal_negated(total) : total;
+    return true;
+}
+
+static bool is_whole(decimal number)
+{
+    return decimal_compare(decimal_truncated(number), number) == 0;
+}
+
+static nanosecond_count count_of(decimal whole)
+{
+    whole = decimal_truncated(whole);
+    for (; whole.exponent > 0; whole.exponent--)
+        whole.coefficient *= 10;
+    return whole.coefficient;
 }
 
 static bool call_duration(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     (void)node;
-    *out = (datum){.kind = DATUM_DURATION};
-    return run_spend(run, given->text.length) &&
-           (parse_duration(given->text, &out->microseconds) ||
-            run_fail(run, given, NOT_A_DURATION, datum_show(given).text));
+    decimal microseconds;
+    if (!run_spend(run, given->text.length))
+        return false;
+    if (!parse_duration(given->text, &microseconds))
+        return run_fail(run, given, NOT_A_DURATION, datum_show(given).text);
+    if (!is_whole(microseconds))
+        errata_note(&run->errata, ERRATUM_NANOSECONDS);
+    decimal nanoseconds = {microseconds.coefficient, microseconds.exponent + 3};
+    if (!is_whole(nanoseconds))
+        return run_fail(run, given, "%s is finer than a nanosecond; round it",
+                        datum_show(given).text);
+    return datum_set_duration(out, count_of(nanoseconds));
 }
 
 static bool check_duration(expr *node, span text, expr_compiler *compiler)
 {
     (void)node;
-    int64_t microseconds;
+    decimal microseconds;
     return parse_duration(text, &microseconds) ||
            fault_set(compiler->error, NOT_A_DURATION, text_quote(text).text);
 }
