@@ -210,7 +210,7 @@ def test_random_schemas_agree_with_another_validator(seed):
         ({"dependencies": {"a": ["b"]}}, "write dependentRequired"),
         ({"nullable": True}, 'add "null" to type'),
         ({"$schema": "http://json-schema.org/draft-04/schema#"}, "is not supported"),
-        ({"$schema": "https://json-schema.org/draft/2019-09/schema"}, "is not supported"),
+        ({"$schema": "https://json-schema.org/draft/next/schema"}, "is not supported"),
         ({"$schema": DRAFT_7, "prefixItems": [{}]}, "draft-07 has no prefixItems"),
         ({"$schema": DRAFT_7, "$ref": "#/definitions/a", "minimum": 1}, "ignores minimum beside $ref"),
         ({"$ref": "#/$defs/absent"}, "leads nowhere"),

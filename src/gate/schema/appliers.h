@@ -13,8 +13,12 @@ applier apply_reference, apply_dynamic_reference, apply_all_of, apply_any_of, ap
     apply_not, apply_if, apply_dependents;
 
 /* parts.c */
-applier apply_prefix_items, apply_items, apply_contains, apply_property_names, apply_properties,
-    apply_pattern_properties, apply_additional_properties, apply_unevaluated;
+applier apply_prefix_items, apply_items, apply_additional_items, apply_contains,
+    apply_property_names, apply_properties, apply_pattern_properties, apply_additional_properties,
+    apply_unevaluated;
+
+/* Demands each of `names`. `cause` is the key that brings them with it, or NULL. */
+bool assert_present(walk *run, const value *names, const instance *it, const value *cause);
 
 /* Only while nothing is told. An absent member holds. */
 bool tag_holds(walk *run, const tag *self, const instance *it);

@@ -186,7 +186,7 @@ bool assert_unique(walk *run, const clause *self, const instance *it)
 }
 
 /* `cause` is the key that asks for the names, or NULL. */
-static bool assert_present(walk *run, const value *names, const instance *it, const value *cause)
+bool assert_present(walk *run, const value *names, const instance *it, const value *cause)
 {
     bool ok = true;
     for (size_t i = 0; i < value_length(names); i++) {

@@ -132,12 +132,21 @@ bool apply_if(walk *run, const clause *self, const instance *it)
     return !branch || walk_apply(run, branch->schemas[0], it);
 }
 
+/* Under `dependencies`, a list of names stands where there is no schema. */
+static bool apply_dependent(walk *run, const clause *self, const instance *it, size_t index)
+{
+    if (self->schemas[index])
+        return walk_apply(run, self->schemas[index], it);
+    return assert_present(run, value_member_at(self->given, index), it,
+                          value_key_at(self->given, index));
+}
+
 bool apply_dependents(walk *run, const clause *self, const instance *it)
 {
     bool ok = walk_spend(run, it, self->count);
     for (size_t i = 0; i < self->count; i++)
         if (value_get(it->node, value_span(value_key_at(self->given, i))) &&
-            !walk_goes_on(run, &ok, walk_apply(run, self->schemas[i], it)))
+            !walk_goes_on(run, &ok, apply_dependent(run, self, it, i)))
             break;
     return ok;
 }

@@ -42,6 +42,8 @@ static bool compile_subschemas(compiler *in, resource *home, clause *result)
     for (size_t i = 0; result->schemas && i < result->count; i++) {
         const value *part =
             is_one ? given : (given->kind == VALUE_LIST ? value_item : value_member_at)(given, i);
+        if (result->word->shape == SHAPE_NAMES_OR_SCHEMAS_BY_NAME && part->kind == VALUE_LIST)
+            continue;
         result->schemas[i] = compile_schema(in, part, home);
         if (!result->schemas[i])
             return false;
@@ -151,6 +153,7 @@ static bool compile_clause(compiler *in, resource *home, clause *result)
         return compile_patterns(in, home, result);
     case SHAPE_SCHEMA:
     case SHAPE_SCHEMAS:
+    case SHAPE_NAMES_OR_SCHEMAS_BY_NAME:
         return compile_subschemas(in, home, result);
     case SHAPE_SCHEMAS_BY_NAME:
         return compile_subschemas(in, home, result) && index_by_name(in, result) &&
@@ -197,8 +200,10 @@ static bool compile_clauses(compiler *in, schema *node)
         return false;
     for (const keyword *word = keywords; word->name; word++) {
         const value *given = value_get(node->written, span_of(word->name));
-        bool is_spoken = !(node->home->speaks.left_out >> word->belongs_to & 1);
-        if (given && is_spoken && !add_clause(in, node, word, given))
+        dialect speaks = node->home->speaks;
+        bool is_spoken = given && !(speaks.left_out >> word->belongs_to & 1) &&
+                         keyword_is_meant(word, speaks.draft, given);
+        if (is_spoken && !add_clause(in, node, word, given))
             return false;
     }
     for (size_t i = 0; i < node->clause_count; i++)

@@ -6,6 +6,15 @@
 #include "gate/schema/uri.h"
 #include "model/show.h"
 
+static const struct {
+    const char *name, *address;
+} drafts[] = {
+    [DRAFT_2020] = {"2020-12", "json-schema.org/draft/2020-12/schema"},
+    [DRAFT_2019] = {"2019-09", "json-schema.org/draft/2019-09/schema"},
+    [DRAFT_7] = {"draft-07", "json-schema.org/draft-07/schema"},
+    [DRAFT_6] = {"draft-06", "json-schema.org/draft-06/schema"},
+};
+
 /* People write these with either scheme, and with or without the #. */
 static bool names_draft(const value *given, const char *draft)
 {
@@ -17,17 +26,20 @@ static bool names_draft(const value *given, const char *draft)
     return scheme && span_is((span){text.bytes + scheme, text.length - scheme - mark}, draft);
 }
 
-static bool names_2020_12(const value *given)
+/* DRAFT_COUNT if it names none that is known. */
+static schema_draft find_draft(const value *given)
 {
-    return value_is(given, VALUE_TEXT) &&
-           names_draft(given, "json-schema.org/draft/2020-12/schema");
+    for (schema_draft draft = DRAFT_2020; draft < DRAFT_COUNT; draft++)
+        if (value_is(given, VALUE_TEXT) && names_draft(given, drafts[draft].address))
+            return draft;
+    return DRAFT_COUNT;
 }
 
 static bool refuse_dialect(compiler *in, const resource *home, const value *given)
 {
     return compiler_fail(in, home, given,
                          "the dialect %s is not supported; use " DRAFT_2020_12
-                         "schema, or draft-07",
+                         "schema, 2019-09, draft-07 or draft-06",
                          value_show(given).text);
 }
 
@@ -58,7 +70,7 @@ static bool read_custom(compiler *in, const value *given, resource *home)
     const resource *meta = document_read(in, where.address, home, given);
     if (!meta)
         return false;
-    if (!names_2020_12(value_get(meta->root, SPAN("$schema"))))
+    if (find_draft(value_get(meta->root, SPAN("$schema"))) != DRAFT_2020)
         return refuse_dialect(in, home, given);
     return read_vocabularies(in, meta, &home->speaks);
 }
@@ -69,12 +81,14 @@ bool dialect_read(compiler *in, const value *written, resource *home)
     if (!value_is(given, VALUE_TEXT))
         return true;
     dialect before = home->speaks;
-    home->speaks = (dialect){.is_draft_7 = names_draft(given, "json-schema.org/draft-07/schema")};
-    if (!home->speaks.is_draft_7 && !names_2020_12(given) && !read_custom(in, given, home))
+    schema_draft draft = find_draft(given);
+    home->speaks = (dialect){.draft = draft == DRAFT_COUNT ? DRAFT_2020 : draft};
+    if (draft == DRAFT_2019 || draft == DRAFT_6)
+        errata_note(in->setup->errata, ERRATUM_SCHEMA_DRAFTS);
+    if (draft == DRAFT_COUNT && !read_custom(in, given, home))
         return false;
     return home->root == written ||
-           (before.is_draft_7 == home->speaks.is_draft_7 &&
-            before.left_out == home->speaks.left_out) ||
+           (before.draft == home->speaks.draft && before.left_out == home->speaks.left_out) ||
            compiler_fail(in, home, given, "a part in another dialect needs an $id of its own");
 }
 
@@ -93,43 +107,67 @@ static const char *advice_on_foreign(const value *key, const value *given)
     if (value_is_text(key, "nullable") && given->kind == VALUE_TRUE)
         return "add \"null\" to type";
     if ((value_is_text(key, "items") && given->kind == VALUE_LIST) ||
-        (value_is_text(key, "additionalItems") && given->kind != VALUE_TRUE))
+        value_is_text(key, "additionalItems"))
         return "write prefixItems for the first items, and items for the rest";
     return NULL;
 }
 
-static const keyword *find_keyword(span name)
+/* The keyword that a member is in `draft`, or else one that has its name. NULL if none has. */
+static const keyword *find_keyword(span name, schema_draft draft, const value *given)
 {
-    const keyword *word = keywords;
-    while (word->name && !span_is(name, word->name))
-        word++;
-    return word->name ? word : NULL;
+    const keyword *namesake = NULL;
+    for (const keyword *word = keywords; word->name; word++) {
+        if (span_is(name, word->name) && keyword_is_meant(word, draft, given))
+            return word;
+        namesake = span_is(name, word->name) ? word : namesake;
+    }
+    return namesake;
+}
+
+static bool is_obsolete(const keyword *word)
+{
+    return draft_is_in(DRAFT_2020, word->not_in);
 }
 
 /* One slip away from a keyword that would have checked something, with a value that suits it. */
-static const keyword *find_misspelt(span name, const value *given)
+static const keyword *find_misspelt(span name, schema_draft draft, const value *given)
 {
     for (const keyword *word = keywords; word->name; word++) {
         size_t length = strlen(word->name);
-        if (word->apply && length > 3 && name.length + 1 >= length && name.length <= length + 1 &&
+        bool checks = word->apply && !(is_obsolete(word) && draft_is_in(draft, word->not_in));
+        if (checks && length > 3 && name.length + 1 >= length && name.length <= length + 1 &&
             edit_distance(name, span_of(word->name)) <= 1 && shape_holds(word->shape, given))
             return word;
     }
     return NULL;
 }
 
-static bool check_in_draft_7(compiler *in, const value *written, const resource *home,
-                             const keyword *word, const value *given)
+static bool check_unknown(compiler *in, const resource *home, const value *key, const value *given)
 {
-    if (word->is_after_draft_7)
+    const keyword *word = find_misspelt(value_span(key), home->speaks.draft, given);
+    if (word && is_obsolete(word))
+        errata_note(in->setup->errata, ERRATUM_SCHEMA_DRAFTS);
+    return !word || compiler_fail(in, home, given,
+                                  "%s is no keyword, and would be ignored (did you mean '%s'?)",
+                                  value_show(key).text, word->name);
+}
+
+static bool check_keyword(compiler *in, const value *written, const resource *home,
+                          const keyword *word, const value *given)
+{
+    schema_draft draft = home->speaks.draft;
+    if (draft_is_in(draft, word->not_in))
         return compiler_fail(in, home, given,
-                             "draft-07 has no %s; set $schema to " DRAFT_2020_12 "schema",
-                             word->name);
-    if (word->apply && word->shape != SHAPE_REFERENCE && value_get(written, SPAN("$ref")))
+                             "%s has no %s; set $schema to " DRAFT_2020_12 "schema",
+                             drafts[draft].name, word->name);
+    if (is_obsolete(word))
+        errata_note(in->setup->errata, ERRATUM_SCHEMA_DRAFTS);
+    if (draft_is_in(draft, BEFORE_2019) && word->apply && word->shape != SHAPE_REFERENCE &&
+        value_get(written, SPAN("$ref")))
         return compiler_fail(
             in, home, given,
-            "draft-07 ignores %s beside $ref, and 2020-12 does not; put the $ref in an allOf",
-            word->name);
+            "%s ignores %s beside $ref, and 2020-12 does not; put the $ref in an allOf",
+            drafts[draft].name, word->name);
     return true;
 }
 
@@ -137,19 +175,24 @@ static bool check_member(compiler *in, const value *written, const resource *hom
 {
     const value *key = value_key_at(written, index);
     const value *given = value_member_at(written, index);
-    const char *advice = advice_on_foreign(key, given);
+    /* It allows what would be allowed anyway, in any draft and beside anything. */
+    if (value_is_text(key, "additionalItems") && given->kind == VALUE_TRUE)
+        return true;
+    const keyword *word = find_keyword(value_span(key), home->speaks.draft, given);
+    bool is_spoken = word && keyword_is_meant(word, home->speaks.draft, given);
+    if (home->speaks.draft == DRAFT_2019 && span_starts_with(value_span(key), SPAN("$recursive")))
+        return compiler_fail(
+            in, home, given,
+            "%s is not supported; use 2020-12, with $dynamicRef and $dynamicAnchor",
+            value_show_bare(key).text);
+    const char *advice = is_spoken ? NULL : advice_on_foreign(key, given);
     if (advice)
         return compiler_fail(
             in, home, given,
             "this use of %s is from another dialect, and would be misread; in 2020-12, %s",
             value_show_bare(key).text, advice);
-    const keyword *word = find_keyword(value_span(key));
-    if (word)
-        return !home->speaks.is_draft_7 || check_in_draft_7(in, written, home, word, given);
-    word = find_misspelt(value_span(key), given);
-    return !word || compiler_fail(in, home, given,
-                                  "%s is no keyword, and would be ignored (did you mean '%s'?)",
-                                  value_show(key).text, word->name);
+    return word ? check_keyword(in, written, home, word, given)
+                : check_unknown(in, home, key, given);
 }
 
 bool dialect_check(compiler *in, const value *written, const resource *home)

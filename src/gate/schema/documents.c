@@ -35,7 +35,7 @@ static bool parse_file(compiler *in, const attachment *file, value *root)
 {
     if (text_is_blank(input_bytes(&file->source)))
         return fault_set(in->error, "the file is empty");
-    return read_tree(&file->source, NULL, in->pool, root, in->error);
+    return read_tree(&file->source, in->setup->errata, in->pool, root, in->error);
 }
 
 static resource *read_file(compiler *in, span address, const char *name)
@@ -112,7 +112,7 @@ resource *document_read(compiler *in, span address, const resource *from, const 
         whole = new_document(in, address, parse_json(in, buffer_span(&built_in)));
     /* A file that does not say otherwise is in the dialect of the one that refers to it. */
     if (whole && whole->file)
-        whole->speaks.is_draft_7 = from->speaks.is_draft_7;
+        whole->speaks.draft = from->speaks.draft;
     if (!whole)
         compiler_point_at(in, from, reference);
     buffer_free(&built_in);

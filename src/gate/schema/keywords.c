@@ -5,8 +5,8 @@
 const keyword keywords[] = {
     {"$schema", VOCABULARY_CORE, SHAPE_TEXT, .apply = NULL},
     {"$id", VOCABULARY_CORE, SHAPE_ID, .apply = NULL},
-    {"$anchor", VOCABULARY_CORE, SHAPE_ANCHOR, .apply = NULL, .is_after_draft_7 = true},
-    {"$dynamicAnchor", VOCABULARY_CORE, SHAPE_ANCHOR, .apply = NULL, .is_after_draft_7 = true},
+    {"$anchor", VOCABULARY_CORE, SHAPE_ANCHOR, .apply = NULL, .not_in = BEFORE_2019},
+    {"$dynamicAnchor", VOCABULARY_CORE, SHAPE_ANCHOR, .apply = NULL, .not_in = BEFORE_2020},
     {"$vocabulary", VOCABULARY_CORE, SHAPE_FLAGS_BY_NAME, .apply = NULL},
     {"$comment", VOCABULARY_CORE, SHAPE_TEXT, .apply = NULL},
     {"$defs", VOCABULARY_CORE, SHAPE_SCHEMAS_BY_NAME, .apply = NULL},
@@ -38,8 +38,8 @@ const keyword keywords[] = {
      .only_for = VALUE_LIST},
     {"uniqueItems", VOCABULARY_VALIDATION, SHAPE_FLAG, .apply = assert_unique,
      .only_for = VALUE_LIST},
-    {"minContains", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = NULL, .is_after_draft_7 = true},
-    {"maxContains", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = NULL, .is_after_draft_7 = true},
+    {"minContains", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = NULL, .not_in = BEFORE_2019},
+    {"maxContains", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = NULL, .not_in = BEFORE_2019},
     {"minProperties", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = assert_least_size,
      .only_for = VALUE_OBJECT},
     {"maxProperties", VOCABULARY_VALIDATION, SHAPE_COUNT, .apply = assert_most_size,
@@ -47,24 +47,33 @@ const keyword keywords[] = {
     {"required", VOCABULARY_VALIDATION, SHAPE_NAMES, .apply = assert_required,
      .only_for = VALUE_OBJECT},
     {"dependentRequired", VOCABULARY_VALIDATION, SHAPE_NAMES_BY_NAME, .apply = assert_dependents,
-     .only_for = VALUE_OBJECT, .is_after_draft_7 = true},
+     .only_for = VALUE_OBJECT, .not_in = BEFORE_2019},
 
     {"$ref", VOCABULARY_CORE, SHAPE_REFERENCE, .apply = apply_reference, .is_in_place = true},
     {"$dynamicRef", VOCABULARY_CORE, SHAPE_REFERENCE, .apply = apply_dynamic_reference,
-     .is_in_place = true, .is_after_draft_7 = true},
+     .is_in_place = true, .not_in = BEFORE_2020},
     {"allOf", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS, .apply = apply_all_of, .is_in_place = true},
     {"anyOf", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS, .apply = apply_any_of, .is_in_place = true},
     {"oneOf", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS, .apply = apply_one_of, .is_in_place = true},
     {"not", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = apply_not, .is_in_place = true},
     {"if", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = apply_if, .partners = {"then", "else"},
-     .is_in_place = true},
-    {"then", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = NULL, .is_in_place = true},
-    {"else", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = NULL, .is_in_place = true},
+     .is_in_place = true, .not_in = BEFORE_7},
+    {"then", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = NULL, .is_in_place = true,
+     .not_in = BEFORE_7},
+    {"else", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = NULL, .is_in_place = true,
+     .not_in = BEFORE_7},
     {"dependentSchemas", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS_BY_NAME, .apply = apply_dependents,
-     .only_for = VALUE_OBJECT, .is_in_place = true, .is_after_draft_7 = true},
+     .only_for = VALUE_OBJECT, .is_in_place = true, .not_in = BEFORE_2019},
+    {"dependencies", VOCABULARY_APPLICATOR, SHAPE_NAMES_OR_SCHEMAS_BY_NAME,
+     .apply = apply_dependents, .only_for = VALUE_OBJECT, .is_in_place = true,
+     .not_in = SINCE_2019},
 
+    {"items", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS, .apply = apply_prefix_items,
+     .only_for = VALUE_LIST, .not_in = SINCE_2020},
+    {"additionalItems", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = apply_additional_items,
+     .only_for = VALUE_LIST, .partners = {"items"}, .not_in = SINCE_2020},
     {"prefixItems", VOCABULARY_APPLICATOR, SHAPE_SCHEMAS, .apply = apply_prefix_items,
-     .only_for = VALUE_LIST, .is_after_draft_7 = true},
+     .only_for = VALUE_LIST, .not_in = BEFORE_2020},
     {"items", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = apply_items, .only_for = VALUE_LIST,
      .partners = {"prefixItems"}},
     {"contains", VOCABULARY_APPLICATOR, SHAPE_SCHEMA, .apply = apply_contains,
@@ -81,9 +90,9 @@ const keyword keywords[] = {
 
     /* These come after all that can evaluate a part. */
     {"unevaluatedItems", VOCABULARY_UNEVALUATED, SHAPE_SCHEMA, .apply = apply_unevaluated,
-     .only_for = VALUE_LIST, .is_after_draft_7 = true},
+     .only_for = VALUE_LIST, .not_in = BEFORE_2019},
     {"unevaluatedProperties", VOCABULARY_UNEVALUATED, SHAPE_SCHEMA, .apply = apply_unevaluated,
-     .only_for = VALUE_OBJECT, .is_after_draft_7 = true},
+     .only_for = VALUE_OBJECT, .not_in = BEFORE_2019},
 
     {"title", VOCABULARY_META_DATA, SHAPE_TEXT, .apply = NULL},
     {"description", VOCABULARY_META_DATA, SHAPE_TEXT, .apply = NULL},
@@ -97,6 +106,14 @@ const keyword keywords[] = {
     {"contentSchema", VOCABULARY_CONTENT, SHAPE_SCHEMA, .apply = NULL},
     {0},
 };
+
+bool keyword_is_meant(const keyword *word, schema_draft draft, const value *given)
+{
+    if (draft_is_in(draft, word->not_in))
+        return false;
+    return strcmp(word->name, "items") != 0 ||
+           (given->kind == VALUE_LIST) == (word->shape == SHAPE_SCHEMAS);
+}
 
 const clause *schema_find_clause(const schema *node, applier *apply)
 {

@@ -27,6 +27,7 @@ typedef enum {
     SHAPE_SCHEMAS,
     SHAPE_SCHEMAS_BY_NAME,
     SHAPE_SCHEMAS_BY_PATTERN,
+    SHAPE_NAMES_OR_SCHEMAS_BY_NAME,
 } keyword_shape;
 
 typedef struct walk walk;
@@ -39,15 +40,19 @@ struct keyword {
     const char *name;
     vocabulary belongs_to;
     keyword_shape shape;
-    applier *apply;      /* NULL if it does nothing by itself */
-    value_kind only_for; /* VALUE_NULL if it applies to every kind */
-    bool is_in_place;    /* its schemas apply to the instance itself, not to its parts */
-    bool is_after_draft_7;
+    applier *apply;          /* NULL if it does nothing by itself */
+    value_kind only_for;     /* VALUE_NULL if it applies to every kind */
+    bool is_in_place;        /* its schemas apply to the instance itself, not to its parts */
+    unsigned not_in;         /* the drafts that lack it */
     const char *partners[2]; /* keywords beside it that it reads */
 };
 
 /* Ends with an entry that has no name. */
 extern const keyword keywords[];
+
+/* Whether a member with the keyword's name is that keyword. Before 2020-12 there are two named
+ * `items`, which their values tell apart. */
+bool keyword_is_meant(const keyword *word, schema_draft draft, const value *given);
 
 /* NULL if the schema has no clause that this function applies. */
 const clause *schema_find_clause(const schema *node, applier *apply);

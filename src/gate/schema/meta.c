@@ -70,7 +70,7 @@ bool meta_add_schema(buffer *out, span uri)
     buffer_add_string(out, "{'$dynamicAnchor':'meta','type':['object','boolean'],'properties':");
     const char *before = "{";
     for (const keyword *word = keywords; word->name; word++) {
-        if (is_whole || word->belongs_to == part) {
+        if (!draft_is_in(DRAFT_2020, word->not_in) && (is_whole || word->belongs_to == part)) {
             buffer_printf(out, "%s'%s':%s", before, word->name, shape_schemas[word->shape]);
             before = ",";
         }

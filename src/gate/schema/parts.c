@@ -54,6 +54,13 @@ bool apply_items(walk *run, const clause *self, const instance *it)
     return ok;
 }
 
+/* Only a list under `items` leaves any item over. */
+bool apply_additional_items(walk *run, const clause *self, const instance *it)
+{
+    const clause *items = self->partners[0];
+    return !items || items->given->kind != VALUE_LIST || apply_items(run, self, it);
+}
+
 bool apply_contains(walk *run, const clause *self, const instance *it)
 {
     size_t least = self->partners[0] ? self->partners[0]->count : 1;
@@ -63,7 +70,8 @@ bool apply_contains(walk *run, const clause *self, const instance *it)
         trail step;
         instance item = part_at(it, i, &step);
         if (walk_try(run, self->schemas[0], &item)) {
-            mark_evaluated(it, i);
+            if (run->scope->home->speaks.draft == DRAFT_2020)
+                mark_evaluated(it, i);
             count++;
         }
     }

@@ -102,7 +102,7 @@ static bool check_loop_free(compiler *in, schema *node, size_t depth)
         bool is_dynamic =
             each->word->apply == apply_dynamic_reference && each->dynamic_anchor.length;
         for (size_t i = 0; each->word->is_in_place && !is_dynamic && i < each->count; i++)
-            if (!check_loop_free(in, (schema *)each->schemas[i], depth + 1))
+            if (each->schemas[i] && !check_loop_free(in, (schema *)each->schemas[i], depth + 1))
                 return false;
     }
     node->loop_search = LOOP_FREE;

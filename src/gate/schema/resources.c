@@ -1,6 +1,7 @@
 /* The names by which a reference can find a schema. */
 #include "gate/schema/compiler.h"
 
+#include "base/stack.h"
 #include "gate/schema/uri.h"
 #include "model/show.h"
 
@@ -55,7 +56,7 @@ static bool move_to_own_resource(compiler *in, schema *node, span address)
 /* Draft-07 spells an anchor as an $id with a fragment. Generators also put a path there. */
 static bool name_by_fragment(compiler *in, schema *node, const value *id, span fragment)
 {
-    if (!node->home->speaks.is_draft_7)
+    if (draft_is_in(node->home->speaks.draft, SINCE_2019))
         return compiler_fail(in, node->home, id, "$id must not have a # part; write $anchor");
     return fragment.bytes[0] == '/' || claim(in, &node->home->anchors, fragment, node, node);
 }
@@ -66,6 +67,30 @@ static bool read_anchor(compiler *in, schema *node, span key, hash_map *anchors)
     return !value_is(name, VALUE_TEXT) || claim(in, anchors, value_span(name), node, node);
 }
 
+/* Before 2019-09, a $ref is not relative to the $id beside it. Validators differ in this, so a
+ * schema in which it matters is refused. A reference within the part itself is plain enough. */
+OWN_FRAME static bool check_id_beside_reference(compiler *in, const schema *node, span own_address)
+{
+    const resource *around = node->home;
+    const value *reference = value_get(node->written, SPAN("$ref"));
+    if (draft_is_in(around->speaks.draft, SINCE_2019) || around->root == node->written ||
+        value_get(node->written, SPAN("$schema")) || !value_is(reference, VALUE_TEXT) ||
+        span_starts_with(value_span(reference), SPAN("#")))
+        return true;
+    uri from_around;
+    uri from_own;
+    if (!uri_resolve(around->uri, value_span(reference), in->pool, &from_around, in->error) ||
+        !uri_resolve(own_address, value_span(reference), in->pool, &from_own, in->error))
+        return compiler_point_at(in, around, reference);
+    if (span_equals(from_around.address, from_own.address))
+        return true;
+    errata_note(in->setup->errata, ERRATUM_SCHEMA_DRAFTS);
+    return compiler_fail(in, around, reference,
+                         "this draft ignores $id beside $ref, and 2020-12 does not, so %s could "
+                         "be either of two schemas; put the $ref in an allOf",
+                         value_show(reference).text);
+}
+
 bool resource_identify(compiler *in, schema *node)
 {
     const value *id = value_get(node->written, SPAN("$id"));
@@ -74,7 +99,8 @@ bool resource_identify(compiler *in, schema *node)
         if (!uri_resolve(node->home->uri, value_span(id), in->pool, &named, in->error))
             return compiler_point_at(in, node->home, id);
         if (value_length(id) && id->bytes[0] != '#' &&
-            !move_to_own_resource(in, node, named.address))
+            (!check_id_beside_reference(in, node, named.address) ||
+             !move_to_own_resource(in, node, named.address)))
             return false;
     }
     resource *home = node->home;

@@ -1,4 +1,4 @@
-/* JSON Schema 2020-12, and draft-07 where it means the same. Nothing is fetched from a network. */
+/* JSON Schema 2020-12, 2019-09, draft-07 and draft-06. Nothing is fetched from a network. */
 #pragma once
 
 #include "model/check.h"

@@ -102,6 +102,16 @@ static bool is_schema(const value *given)
     return is_object(given) || is_flag(given);
 }
 
+static bool is_names_or_schema(const value *given)
+{
+    return is_names(given) || is_schema(given);
+}
+
+static bool is_names_or_schemas_by_name(const value *given)
+{
+    return is_object(given) && has_only(given, is_names_or_schema);
+}
+
 static const struct {
     bool (*holds)(const value *given);
     const char *description;
@@ -129,6 +139,8 @@ static const struct {
     [SHAPE_SCHEMAS] = {is_filled_list, "a list of at least one schema"},
     [SHAPE_SCHEMAS_BY_NAME] = {is_object, "an object that holds schemas"},
     [SHAPE_SCHEMAS_BY_PATTERN] = {is_object, "an object that holds schemas"},
+    [SHAPE_NAMES_OR_SCHEMAS_BY_NAME] = {is_names_or_schemas_by_name,
+                                        "an object that holds lists of names, or schemas"},
 };
 
 bool shape_holds(keyword_shape shape, const value *given)

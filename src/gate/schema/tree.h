@@ -14,9 +14,26 @@ typedef enum {
     VOCABULARY_COUNT,
 } vocabulary;
 
+/* The newest comes first, since it is the default. */
+typedef enum { DRAFT_2020, DRAFT_2019, DRAFT_7, DRAFT_6, DRAFT_COUNT } schema_draft;
+
+/* Sets of drafts, with a bit for each. */
+enum {
+    BEFORE_7 = 1 << DRAFT_6,
+    BEFORE_2019 = BEFORE_7 | 1 << DRAFT_7,
+    BEFORE_2020 = BEFORE_2019 | 1 << DRAFT_2019,
+    SINCE_2020 = 1 << DRAFT_2020,
+    SINCE_2019 = SINCE_2020 | 1 << DRAFT_2019,
+};
+
+static inline bool draft_is_in(schema_draft draft, unsigned drafts)
+{
+    return drafts >> draft & 1;
+}
+
 typedef struct {
     unsigned left_out; /* a bit for each vocabulary */
-    bool is_draft_7;
+    schema_draft draft;
 } dialect;
 
 /* A schema with an address of its own: a whole file, or a part with an $id. */
