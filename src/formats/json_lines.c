@@ -23,7 +23,7 @@ bool json_lines_read(json_lines *in, arena *pool, reading *result, fault *error)
     };
     if (!result->source.text.bytes)
         return fault_out_of_memory(error);
-    return json_read_part(result->source.text, result->source.lines_before, pool, &result->root,
+    return json_read_part(result->source.text, 0, result->source.lines_before, pool, &result->root,
                           error);
 }
 

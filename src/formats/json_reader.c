@@ -208,12 +208,13 @@ static bool read_document(scanner *in, size_t most_levels, value *root)
     return in->at == in->end || expected(in, "nothing after the document's one value");
 }
 
-static bool read_source(span source, uint32_t lines_before, size_t most_levels, arena *pool,
-                        value *root, fault *error)
+static bool read_source(span source, size_t skipped, uint32_t lines_before, size_t most_levels,
+                        arena *pool, value *root, fault *error)
 {
     scanner in;
     bool ok = scanner_start(&in, source, pool, error);
     in.lines_before = lines_before;
+    in.at = skipped ? source.bytes + skipped : in.at;
     ok = ok && read_document(&in, most_levels, root);
     scanner_free(&in);
     return ok;
@@ -221,10 +222,11 @@ static bool read_source(span source, uint32_t lines_before, size_t most_levels, 
 
 bool json_read(span source, size_t most_levels, arena *pool, value *root, fault *error)
 {
-    return read_source(source, 0, most_levels, pool, root, error);
+    return read_source(source, 0, 0, most_levels, pool, root, error);
 }
 
-bool json_read_part(span source, uint32_t lines_before, arena *pool, value *root, fault *error)
+bool json_read_part(span source, size_t skipped, uint32_t lines_before, arena *pool, value *root,
+                    fault *error)
 {
-    return read_source(source, lines_before, LIMIT_DEPTH, pool, root, error);
+    return read_source(source, skipped, lines_before, LIMIT_DEPTH, pool, root, error);
 }

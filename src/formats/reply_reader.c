@@ -3,129 +3,136 @@
 #include "base/pieces.h"
 #include "base/text.h"
 #include "formats/json_reader.h"
+#include "formats/reply_json.h"
+#include "formats/reply_scan.h"
 #include "formats/yaml_reader.h"
 
-typedef struct {
-    size_t indent, length;
-    char mark;
-    span label;
-} fence;
-
-typedef enum { BLOCK_OTHER, BLOCK_JSON, BLOCK_YAML } block_kind;
+#define HOW_TO_ANSWER "put the data between a line ```json and a line ```"
 
 typedef struct {
-    block_kind kind;
-    uint32_t line; /* of its opening fence */
-    span contents;
-} block;
+    span text, body; /* with and without a byte-order mark */
+    errata_set *met;
+    arena *pool;
+    fault *error;
+} reply;
 
-typedef struct {
-    span rest;
-    uint32_t line;
-} line_reader;
-
-static bool is_in_label(char c)
+static uint32_t line_of(const reply *in, const char *at)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c);
+    return position_at(in->text, (size_t)(at - in->text.bytes)).line;
 }
 
-static bool parse_fence(span line, fence *found)
+static bool refuse_second(const reply *in, const candidate *one, const candidate *other)
 {
-    *found = (fence){.indent = span_take_while(&line, ascii_is_space).length};
-    found->mark = span_first(line);
-    while (found->length < line.length && line.bytes[found->length] == found->mark)
-        found->length++;
-    span rest = span_after(line, found->length);
-    found->label = span_trimmed(rest);
-    bool is_inline_code = found->mark == '`' && memchr(rest.bytes, '`', rest.length);
-    return (found->mark == '`' || found->mark == '~') && found->length >= 3 && !is_inline_code;
+    const candidate *first = one->start < other->start ? one : other;
+    const candidate *second = first == one ? other : one;
+    bool are_fenced = first->is_fenced && second->is_fenced;
+    if (!are_fenced)
+        errata_note(in->met, ERRATUM_REPLY_ANSWER);
+    return fault_at(in->error, (position){line_of(in, second->start), 1},
+                    "a second %s of JSON or YAML starts here, after that on line %u; a reply must "
+                    "have exactly one",
+                    are_fenced ? "block" : "piece", line_of(in, first->start));
 }
 
-static bool starts_like_json(span text)
+static bool refuse_misplaced(const reply *in, const candidate *only)
 {
-    char first = span_first(span_trimmed(text));
-    return first == '{' || first == '[';
+    static const char *const places[] = {
+        [STANDS_IN_SENTENCE] = "shares its line with other text",
+        [STANDS_IN_QUOTATION] = "is in a quotation",
+        [STANDS_IN_COMMENT] = "is in a comment, which a reader does not see",
+        [STANDS_IN_CODE] = "is in a block that is not labelled as JSON or YAML",
+        [STANDS_AS_FRAGMENT] = "has no start",
+    };
+    errata_note(in->met, ERRATUM_REPLY_ANSWER);
+    return fault_at(in->error, (position){line_of(in, only->start), 1},
+                    "the reply has no answer: its only data %s; " HOW_TO_ANSWER,
+                    places[only->stands]);
 }
 
-static block_kind kind_of(span label, span contents)
+/* What only starts like JSON is given to its parser, which can say best what is wrong. */
+static bool read_without_candidate(const reply *in, bool has_reasoning, reading *result)
 {
-    span word = span_take_while(&label, is_in_label);
-    if (span_equals_ignoring_case(word, SPAN("yaml")) ||
-        span_equals_ignoring_case(word, SPAN("yml")))
-        return BLOCK_YAML;
-    if (word.length == 0)
-        return starts_like_json(contents) ? BLOCK_JSON : BLOCK_OTHER;
-    word.length = word.length > 4 ? 4 : word.length; /* jsonc and json5 must be plain JSON too */
-    return span_equals_ignoring_case(word, SPAN("json")) ? BLOCK_JSON : BLOCK_OTHER;
+    char first = span_first(span_trimmed(in->body));
+    if (!has_reasoning && (first == '{' || first == '[' || text_is_blank(in->body)))
+        return json_read(in->text, LIMIT_DEPTH, in->pool, &result->root, in->error);
+    if (first == '{' || first == '[')
+        errata_note(in->met, ERRATUM_REPLY_ANSWER);
+    return fault_at(in->error, (position){1, 1},
+                    "the reply is not JSON and has no block of JSON or YAML%s; " HOW_TO_ANSWER,
+                    has_reasoning ? " outside its reasoning" : "");
 }
 
-/* In YAML, an indented fence is part of a block of text. */
-static bool closes(fence opening, span line, block_kind kind)
+/* The source starts where the answer's line does, so that columns count from there. */
+static bool read_answer(const reply *in, const candidate *answer, reading *result)
 {
-    fence closing;
-    return parse_fence(line, &closing) && closing.mark == opening.mark &&
-           closing.length >= opening.length && closing.label.length == 0 &&
-           closing.indent <= opening.indent + (kind == BLOCK_YAML ? 0 : 3);
+    const char *start = answer->contents.bytes;
+    while (start > in->text.bytes && start[-1] != '\n' && start[-1] != '\r')
+        start--;
+    span lines = span_between(start, answer->contents.bytes + answer->contents.length);
+    value_source *source = &result->source;
+    source->lines_before = line_of(in, start) - 1;
+    source->text = (span){arena_string(in->pool, lines), lines.length};
+    if (!source->text.bytes)
+        return fault_out_of_memory(in->error);
+    if (answer->kind == BLOCK_YAML)
+        return yaml_read(in->met, in->pool, result, in->error);
+    return json_read_part(source->text, (size_t)(answer->contents.bytes - start),
+                          source->lines_before, in->pool, &result->root, in->error);
 }
 
-static bool take_block(line_reader *in, fence opening, block *taken, fault *error)
+static bool competes(const value *answer, candidate_rank rank)
 {
-    *taken = (block){.line = in->line, .contents = {in->rest.bytes, 0}};
-    block_kind labelled = kind_of(opening.label, SPAN(""));
-    while (in->rest.length) {
-        span line = span_take_line(&in->rest);
-        in->line++;
-        if (closes(opening, line, labelled)) {
-            taken->contents = span_between(taken->contents.bytes, line.bytes);
-            taken->kind = kind_of(opening.label, taken->contents);
-            return true;
-        }
-    }
-    return fault_at(error, (position){taken->line, 1},
-                    "the reply is truncated: this block has no closing fence on a line of its own, "
-                    "as when a model reaches its token limit");
+    return answer->kind == VALUE_LIST && (rank == RANK_LIST || value_length(answer) == 0 ||
+                                          value_item(answer, 0)->kind == VALUE_NUMBER);
 }
 
-static bool find_block(span text, block *found, fault *error)
+static bool check_lesser_lists(const reply *in, const reply_candidates *found,
+                               const candidate *answer, const value *root)
 {
-    *found = (block){0};
-    for (line_reader in = {text, 0}; in.rest.length;) {
-        fence opening;
-        block taken;
-        in.line++;
-        if (!parse_fence(span_take_line(&in.rest), &opening))
-            continue;
-        if (!take_block(&in, opening, &taken, error))
-            return false;
-        if (taken.kind && found->kind)
-            return fault_at(error, (position){taken.line, 1},
-                            "a second block of JSON or YAML starts here, after that on line %u; a "
-                            "reply must have exactly one",
-                            found->line);
-        if (taken.kind)
-            *found = taken;
+    for (candidate_rank rank = RANK_LIST; rank < RANK_COUNT; rank++) {
+        const candidate *other =
+            &(answer == &found->first[rank] ? found->second : found->first)[rank];
+        if (other->start && competes(root, rank))
+            return refuse_second(in, answer, other);
     }
     return true;
 }
 
-bool reply_read(span text, arena *pool, reading *result, fault *error)
+static bool read_candidate(const reply *in, const reply_candidates *found, reading *result)
 {
-    span body = span_after(text, text_bom_length(text));
-    block found = {0};
-    /* Prose may start with a bracket, as a link does, but not with a brace. */
-    if (span_first(span_trimmed(body)) != '{' && !find_block(body, &found, error))
-        return false;
+    const candidate *answer = &found->first[RANK_SURE];
+    if (!answer->start && found->first[RANK_NUMBERS].stands == STANDS_IN_THE_OPEN)
+        answer = &found->first[RANK_NUMBERS];
+    if (!answer->start)
+        return read_without_candidate(in, found->has_reasoning, result);
+    if (found->second[RANK_SURE].start)
+        return refuse_second(in, answer, &found->second[RANK_SURE]);
+    if (answer->stands != STANDS_IN_THE_OPEN)
+        return refuse_misplaced(in, answer);
+    if (!answer->is_fenced)
+        errata_note(in->met, ERRATUM_REPLY_FORMS);
+    return read_answer(in, answer, result) && check_lesser_lists(in, found, answer, &result->root);
+}
+
+/* Whether the reply is one stretch of JSON, sound or not, and nothing else. */
+static bool is_all_json(span body)
+{
+    span trimmed = span_trimmed(body);
+    return reply_json_opening(trimmed) >= OPENS_LOOSE_OBJECT
+               ? reply_json_stretch(trimmed).text.length == trimmed.length
+               : reply_json_opening(trimmed) &&
+                     reply_json_strict_stretch(trimmed).text.length == trimmed.length;
+}
+
+bool reply_read(span text, errata_set *met, arena *pool, reading *result, fault *error)
+{
+    reply in = {text, span_after(text, text_bom_length(text)), met, pool, error};
     result->source.text = text;
-    if (!found.kind && (starts_like_json(body) || text_is_blank(body)))
+    if (is_all_json(in.body))
         return json_read(text, LIMIT_DEPTH, pool, &result->root, error);
-    if (!found.kind)
-        return fault_at(error, (position){1, 1},
-                        "the reply is not JSON and has no block of JSON or YAML; put the data "
-                        "between a line ```json and a line ```");
-    result->source.lines_before = found.line;
-    result->source.text = (span){arena_string(pool, found.contents), found.contents.length};
-    if (!result->source.text.bytes)
-        return fault_out_of_memory(error);
-    return (found.kind == BLOCK_JSON ? json_read_part : yaml_read)(result->source.text, found.line,
-                                                                   pool, &result->root, error);
+    /* A reply that starts with a brace was once taken for JSON throughout. */
+    if (span_first(span_trimmed(in.body)) == '{')
+        errata_note(met, ERRATUM_REPLY_FORMS);
+    reply_candidates found;
+    return reply_scan(in.body, met, &found, error) && read_candidate(&in, &found, result);
 }

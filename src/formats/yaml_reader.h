@@ -1,8 +1,22 @@
-/* One YAML document, with the types of YAML 1.2's core schema: `no`, `on` and dates stay text. */
+/* YAML, with the types of YAML 1.2's core schema: `no`, `on` and dates stay text. */
 #pragma once
 
-#include "base/error.h"
-#include "model/value.h"
+#include "formats/yaml_parser.h"
 
-/* `source` is UTF-8 and followed by a NUL. Errors count `lines_before` more lines. */
-bool yaml_read(span source, uint32_t lines_before, arena *pool, value *root, fault *error);
+#define SECOND_DOCUMENT "a second document starts here, where only one can be used"
+
+/* Reads `result->source`, which must hold one document. Its text is UTF-8 and followed by a NUL. */
+bool yaml_read(errata_set *met, arena *pool, reading *result, fault *error);
+
+/* A file that may hold several documents. */
+typedef struct {
+    span rest; /* from the next document on, or empty */
+    uint32_t lines_passed;
+    yaml_account account;
+} yaml_stream;
+
+/* `text` is UTF-8 and followed by a NUL. The first read is an error if it holds no document. */
+yaml_stream yaml_stream_start(span text, errata_set *met);
+
+/* The result points into the text. After an error, the next document can still be read. */
+bool yaml_stream_read(yaml_stream *in, arena *pool, reading *result, fault *error);

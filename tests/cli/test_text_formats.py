@@ -42,11 +42,9 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n i
     [
         ("a: 1\nb: 2\na: 3\n", "d.yaml:3:1: "),
         ("a: [1, 2", "truncated"),
-        ("a: 1\n---\na: 2\n", "d.yaml:2:1: a second document"),
         ("a: .inf\n", "d.yaml:1:4: "),
         ("a: !!python/object x\n", "its tag"),
         ("a: &x [*x]\n", "no anchor"),
-        ("a: &x {b: 1}\nc: {<<: *x}\n", "merge key"),
         ("[" * 300 + "]" * 300, "256"),
         (BOMB, "the aliases stand for more than the limit"),
         ("# nothing\n", "empty"),
@@ -95,7 +93,7 @@ PLAN = {"name": "run ```make``` first"}
         f"[See](x)\r\n```JSON\r\n{json.dumps(PLAN, indent=1)}\r\n```",
         f"```\n{json.dumps(PLAN)}\n```\n",
         f"```sh\nmake\n```\n1. Then:\n   ~~~json\n   {json.dumps(PLAN)}\n   ~~~\n",
-        f"````markdown\n```json\n[]\n```\n````\n```yaml\nname: {PLAN['name']}\n```\n",
+        f"````markdown\n```json\n...\n```\n````\n```yaml\nname: {PLAN['name']}\n```\n",
     ],
 )
 def test_a_reply_has_one_block_whose_text_may_hold_backticks(reply):

@@ -9,7 +9,7 @@
 const input_format input_formats[] = {
     {"json", .extensions = {"json"}, .read = json_file_read},
     {"toml", .extensions = {"toml"}, .read = toml_file_read},
-    {"yaml", .extensions = {"yaml", "yml"}, .read = yaml_file_read},
+    {"yaml", .extensions = {"yaml", "yml"}, .read = yaml_file_read, .is_yaml_stream = true},
     {"jsonl", "a JSON document on each line", {"jsonl", "ndjson"}, .read = NULL},
     {"reply",
      "a model's reply",

@@ -28,6 +28,7 @@ typedef struct input_format {
     const struct workbook *(*read_cells)(span bytes, read_options options, arena *pool,
                                          fault *error);
 
+    bool is_yaml_stream;  /* it may hold several documents, though `read` takes only one */
     bool is_binary;       /* it has no lines that a report could quote */
     bool may_hold_fences; /* in any other format, a Markdown fence is a model's slip */
 } input_format;

@@ -29,11 +29,11 @@ bool toml_file_read(span bytes, read_options options, arena *pool, reading *resu
 bool yaml_file_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     return decode(bytes, options, pool, result, error) &&
-           yaml_read(result->source.text, 0, pool, &result->root, error);
+           yaml_read(options.errata, pool, result, error);
 }
 
 bool reply_file_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     return decode(bytes, options, pool, result, error) &&
-           reply_read(result->source.text, pool, result, error);
+           reply_read(result->source.text, options.errata, pool, result, error);
 }

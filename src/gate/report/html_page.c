@@ -30,12 +30,15 @@ static void keep_title(html_page *page, const value *root)
     }
 }
 
-/* JSON Lines holds a tree on each line, and no one picture. */
+/* A file of several documents has no one picture. */
 void page_see_judged(html_page *page, const value *root)
 {
+    bool is_first = !page->tally.was_evaluated;
     page->tally.was_evaluated = true;
+    buffer_clear(&page->charts);
+    buffer_clear(&page->title);
     rows_settle(&page->rows, &page->tally, root);
-    if (!input_format_has_lines(input_format_of(page->document))) {
+    if (is_first && !input_format_has_lines(input_format_of(page->document))) {
         arena scratch = {0};
         chart_source source = {root, &page->rows, page->is_brief, &scratch};
         chart_add_schedule(&page->charts, &source);

@@ -27,8 +27,14 @@ bool document_refuse_empty(fault *error)
 
 static bool read_line(document_reader *in, reading *result, fault *error)
 {
-    arena_reset(&in->line_pool);
-    return json_lines_read(&in->lines, &in->line_pool, result, error);
+    arena_reset(&in->document_pool);
+    return json_lines_read(&in->lines, &in->document_pool, result, error);
+}
+
+static bool read_yaml(document_reader *in, reading *result, fault *error)
+{
+    arena_reset(&in->document_pool);
+    return yaml_stream_read(&in->yaml, &in->document_pool, result, error);
 }
 
 static bool check_source(const input *source, fault *error)
@@ -64,6 +70,26 @@ bool document_reader_open_lines(document_reader *in, fault *error)
     return true;
 }
 
+static bool open_yaml(document_reader *in, fault *error)
+{
+    span text;
+    if (!check_source(in->source, error) ||
+        !decode_text(input_bytes(in->source), options_for(in).encoding, &in->pool, &text, error))
+        return false;
+    in->yaml = yaml_stream_start(text, &in->errata);
+    return true;
+}
+
+/* A file's only document has the file's size, whatever its encoding. */
+static bool read_first_yaml(document_reader *in, reading *result, fault *error)
+{
+    if (!open_yaml(in, error) || !read_yaml(in, result, error))
+        return false;
+    if (in->yaml.rest.length == 0)
+        result->size = input_bytes(in->source).length;
+    return in->takes_blank || !text_is_blank(result->source.text) || document_refuse_empty(error);
+}
+
 static bool read_first(document_reader *in, reading *result, fault *error)
 {
     const input *source = in->source;
@@ -71,6 +97,8 @@ static bool read_first(document_reader *in, reading *result, fault *error)
         return document_reader_open_lines(in, error) &&
                (json_lines_has_next(&in->lines) || document_refuse_empty(error)) &&
                read_line(in, result, error);
+    if (input_format_of(source)->is_yaml_stream)
+        return read_first_yaml(in, result, error);
     if (!check_source(source, error) ||
         !read_input(source, options_for(in), &in->pool, result, error))
         return false;
@@ -80,27 +108,29 @@ static bool read_first(document_reader *in, reading *result, fault *error)
 
 bool document_reader_has_next(document_reader *in)
 {
-    return !in->has_started || json_lines_has_next(&in->lines);
+    return !in->has_started || in->yaml.rest.length || json_lines_has_next(&in->lines);
 }
 
 bool document_reader_next(document_reader *in, reading *result, fault *error)
 {
     if (in->has_started)
-        return read_line(in, result, error);
+        return (in->yaml.rest.length ? read_yaml : read_line)(in, result, error);
     in->has_started = true;
     return read_first(in, result, error);
 }
 
 bool document_reader_only(document_reader *in, reading *result, fault *error)
 {
-    return document_reader_next(in, result, error) &&
-           (!document_reader_has_next(in) ||
-            fault_at(error, (position){in->lines.lines_passed + 1, 1},
-                     "a second document starts here, where only one can be used"));
+    if (!document_reader_next(in, result, error))
+        return false;
+    if (!document_reader_has_next(in))
+        return true;
+    uint32_t lines_passed = in->yaml.rest.length ? in->yaml.lines_passed : in->lines.lines_passed;
+    return fault_at(error, (position){lines_passed + 1, 1}, SECOND_DOCUMENT);
 }
 
 void document_reader_free(document_reader *in)
 {
     arena_free(&in->pool);
-    arena_free(&in->line_pool);
+    arena_free(&in->document_pool);
 }

@@ -1,7 +1,8 @@
-/* From an input to the documents that it holds: one, or in JSON Lines one for each line. */
+/* From an input to the documents that it holds: one, or in JSON Lines and YAML any number. */
 #pragma once
 
 #include "formats/json_lines.h"
+#include "formats/yaml_reader.h"
 #include "gate/policy/input_settings.h"
 
 /* Set `source` and `settings`, and `baseline_of` or `takes_blank` if need be. The rest starts
@@ -16,8 +17,9 @@ typedef struct {
     bool takes_blank;
 
     errata_set errata; /* those met while reading */
-    arena pool, line_pool;
+    arena pool, document_pool;
     json_lines lines;
+    yaml_stream yaml;
     bool has_started;
 } document_reader;
 

@@ -15,19 +15,28 @@ static bool check_policy(finding_stream *stream, const loaded_policy *loaded, mo
     return false;
 }
 
+static void judge_in_turn(judging *job, document_reader *in)
+{
+    while (document_reader_has_next(in)) {
+        reading document;
+        fault error;
+        if (document_reader_next(in, &document, &error))
+            judge_document(job, &document, &in->document_pool);
+        else
+            stream_fault(job->stream, in->source, &error);
+    }
+}
+
 static void judge_documents(judging *job, document_reader *in)
 {
     waivers_start(&job->waivers, job->rules, job->stream);
-    bool has_lines = input_format_has_lines(job->format);
-    reading document;
     fault error;
-    if (!(has_lines ? document_reader_open_lines(in, &error)
-                    : document_reader_next(in, &document, &error)))
-        stream_fault(job->stream, in->source, &error);
-    else if (has_lines)
+    if (!input_format_has_lines(job->format))
+        judge_in_turn(job, in);
+    else if (document_reader_open_lines(in, &error))
         judge_lines(job, in->lines.rest);
     else
-        judge_document(job, &document, &in->pool);
+        stream_fault(job->stream, in->source, &error);
     waivers_finish(&job->waivers);
     stream_set_document(job->stream, in->source);
 }

@@ -1,0 +1,35 @@
+/* Telling JSON from prose without parsing it, since a malformed answer is an answer too. */
+#pragma once
+
+#include "base/span.h"
+
+/* What the start of a text looks like, from the least sure to the most. */
+typedef enum {
+    OPENS_NOTHING,
+    OPENS_NUMBERS,      /* [1, which may be a citation */
+    OPENS_LIST,         /* of anything else but objects */
+    OPENS_LOOSE_OBJECT, /* {} or {name: */
+    OPENS_OBJECT,       /* {" or [{" */
+} json_opening;
+
+json_opening reply_json_opening(span text);
+
+typedef struct {
+    span text;
+    bool is_closed;
+    bool has_object, has_comma;
+} json_stretch;
+
+/* From an opening bracket to the one that closes it, or to where it breaks off. If a string does
+ * not end on its line, nothing after it can be told from data, so the stretch takes all of `text`.
+ */
+json_stretch reply_json_stretch(span text);
+
+/* The same for a list that may be prose. It breaks off at the first thing that is not JSON. */
+json_stretch reply_json_strict_stretch(span text);
+
+/* The length of the string that `text` starts with, or 0 if it does not end on its line. */
+size_t reply_json_string_length(span text);
+
+/* Whether a line can only be from the middle or the end of some JSON. */
+bool reply_json_is_fragment(span line);

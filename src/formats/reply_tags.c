@@ -1,0 +1,180 @@
+#include "formats/reply_tags.h"
+
+#include "base/macros.h"
+#include "base/pieces.h"
+#include "formats/reply_json.h"
+
+static bool is_in_name(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-' || c == ':';
+}
+
+static bool is_name_separator(char c)
+{
+    return !ascii_is_letter(c);
+}
+
+static bool is_among(span word, const char *words)
+{
+    for (span rest = span_of(words); rest.length;)
+        if (span_equals_ignoring_case(word, span_take_until(&rest, ' ')))
+            return true;
+    return false;
+}
+
+/* <thought_process> holds reasoning, but <risk_analysis> may well hold the answer. */
+static bool names_reasoning(span name)
+{
+    if (is_among(name, "analysis reflection reflections reflect reason scratch_pad scratch-pad"))
+        return true;
+    for (; name.length; span_take_while(&name, is_name_separator))
+        if (is_among(span_take_while(&name, ascii_is_letter),
+                     "think thinking thought thoughts reasoning scratchpad monologue"))
+            return true;
+    return false;
+}
+
+/* Some models have tokens of their own, whose two halves do not share a name. */
+static bool take_token_of_reasoning(span *rest, reply_tag *found)
+{
+    static const char *const pairs[][2] = {
+        {"<|begin_of_thought|>", "<|end_of_thought|>"},
+        {"<|START_THINKING|>", "<|END_THINKING|>"},
+        {"<|channel|>analysis", "<|channel|>final"},
+        {"\xe2\x97\x81think\xe2\x96\xb7", "\xe2\x97\x81/think\xe2\x96\xb7"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        found->is_closing = span_take(rest, pairs[i][1]);
+        if (found->is_closing || span_take(rest, pairs[i][0])) {
+            found->name = span_of(pairs[i][0]);
+            found->marks_reasoning = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_attributes_of_reasoning(char c)
+{
+    return c != '<' && c != '>';
+}
+
+/* What could be JSON is left for the caller to see. */
+static bool is_in_attributes(char c)
+{
+    return c != '<' && c != '>' && c != '{' && c != '[' && c != '\n' && c != '\r';
+}
+
+static bool take_in_angles(span *rest, reply_tag *found)
+{
+    found->is_closing = span_take(rest, "/");
+    bool is_token = span_take(rest, "|");
+    found->name = span_take_while(rest, is_in_name);
+    char next = span_first(*rest);
+    found->marks_reasoning =
+        names_reasoning(found->name) && (!next || next == '>' || is_token || ascii_is_space(next));
+    if (!ascii_is_letter(span_first(found->name)))
+        return false;
+    if (!found->marks_reasoning) {
+        span_take_while(rest, is_in_attributes);
+        return span_take(rest, ">");
+    }
+    span ahead = *rest;
+    span_take_while(&ahead, found->is_closing ? is_in_attributes : is_in_attributes_of_reasoning);
+    if (!span_take(&ahead, ">"))
+        return !found->is_closing;
+    found->marks_reasoning = ahead.bytes[-2] != '/';
+    *rest = ahead;
+    return true;
+}
+
+static bool is_not_lower_case(char c)
+{
+    return c < 'a' || c > 'z';
+}
+
+/* [Analysis] is more likely a heading, and [think](...) is a link. */
+static bool take_in_brackets(span *rest, reply_tag *found)
+{
+    found->is_closing = span_take(rest, "/");
+    span name = found->name = span_take_while(rest, is_in_name);
+    span_take_while(&name, is_not_lower_case);
+    found->marks_reasoning = true;
+    return span_take(rest, "]") && names_reasoning(found->name) &&
+           (found->is_closing ||
+            (span_first(*rest) != '(' &&
+             (name.length == 0 || is_among(found->name, "think thinking thought scratchpad"))));
+}
+
+static bool take_tag(span *rest, reply_tag *found)
+{
+    if (take_token_of_reasoning(rest, found))
+        return true;
+    if (span_take(rest, "<"))
+        return take_in_angles(rest, found);
+    return span_take(rest, "[") && take_in_brackets(rest, found);
+}
+
+static bool follows_word(span before)
+{
+    size_t length = before.length;
+    while (length && before.bytes[length - 1] == ' ')
+        length--;
+    return length && length < before.length && !ascii_is_space(before.bytes[length - 1]);
+}
+
+static bool is_plain_space(char c)
+{
+    return c == ' ';
+}
+
+static bool precedes_word(span after)
+{
+    span_take_while(&after, is_plain_space);
+    return after.length && !strchr("\r\n{[<`", after.bytes[0]);
+}
+
+bool reply_tag_parse(span whole, span rest, reply_tag *found)
+{
+    char first = span_first(rest);
+    span after = rest;
+    *found = (reply_tag){0};
+    if ((first != '<' && first != '[' && first != '\xe2') || !take_tag(&after, found))
+        return false;
+    span before = span_between(whole.bytes, rest.bytes);
+    found->text = span_between(rest.bytes, after.bytes);
+    found->is_in_sentence = follows_word(before) && precedes_word(after);
+    char next = span_first(after);
+    bool is_quoted = before.length && rest.bytes[-1] == next && next && strchr("\"'`", next);
+    return !is_quoted || span_starts_with(after, SPAN("```"));
+}
+
+/* Reasoning is prose, where a lone quote is common. So a string counts only if it has JSON's
+ * punctuation on both sides. `last` is the last character before it that is not a space. */
+static size_t length_of_drafted_string(span rest, char last)
+{
+    size_t length =
+        rest.bytes[0] == '"' && strchr("{[,:", last) ? reply_json_string_length(rest) : 0;
+    span after = span_after(rest, length);
+    if (length)
+        span_take_while(&after, is_plain_space);
+    return length && strchr(",:]}\r\n", span_first(after)) ? length : 0;
+}
+
+bool reply_take_reasoning(span whole, span *rest, const reply_tag *opening)
+{
+    size_t depth = 1;
+    for (char last = '>'; depth && rest->length;) {
+        size_t length = length_of_drafted_string(*rest, last);
+        reply_tag tag;
+        if (reply_tag_parse(whole, *rest, &tag) && tag.marks_reasoning &&
+            span_equals_ignoring_case(tag.name, opening->name)) {
+            depth = tag.is_closing ? depth - 1 : depth + !tag.is_in_sentence;
+            length = tag.is_closing ? tag.text.length : 1;
+        }
+        if (!ascii_is_space(rest->bytes[0]))
+            last = rest->bytes[0];
+        *rest = span_after(*rest, length ? length : 1);
+    }
+    return depth == 0;
+}

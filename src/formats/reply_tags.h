@@ -1,0 +1,18 @@
+/* The tags of a reply, and the reasoning that some of them enclose. */
+#pragma once
+
+#include "base/span.h"
+
+typedef struct {
+    span text, name;
+    bool is_closing;
+    bool marks_reasoning;
+    bool is_in_sentence; /* words and spaces are on both sides, so it may only be spoken of */
+} reply_tag;
+
+/* Whether `rest`, which is the end of `whole`, starts with a tag. One in quotes is none. */
+bool reply_tag_parse(span whole, span rest, reply_tag *found);
+
+/* Takes reasoning and its closing tag off `rest`, which starts after `opening`. Returns false if
+ * the reply ends first. */
+bool reply_take_reasoning(span whole, span *rest, const reply_tag *opening);
