@@ -8,6 +8,7 @@ gate_sources += files(
   'json_writer.c',
   'reply_fence.c',
   'reply_json.c',
+  'reply_prose.c',
   'reply_reader.c',
   'reply_scan.c',
   'reply_tags.c',

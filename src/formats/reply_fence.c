@@ -90,12 +90,22 @@ static bool take_to_closing_line(span *rest, fence opening, fenced_block *taken)
     return false;
 }
 
+/* It is so in nearly every block, which then needs no closer look. */
+static bool first_marks_start_line(span text, char mark)
+{
+    const char *at = memchr(text.bytes, mark, text.length);
+    while (at && at > text.bytes && at[-1] == ' ')
+        at--;
+    return at && at > text.bytes && at[-1] == '\n';
+}
+
 /* Whole JSON shows where it ends, so the fence after it need not have a line of its own. */
 static bool take_to_end_of_json(span *rest, fence opening, fenced_block *taken)
 {
     span ahead = *rest;
     span_take_while(&ahead, ascii_is_space);
-    if (opening.kind == BLOCK_YAML || !reply_json_opening(ahead))
+    if (opening.kind == BLOCK_YAML || !reply_json_opening(ahead) ||
+        first_marks_start_line(ahead, opening.mark))
         return false;
     json_stretch json = reply_json_stretch(ahead);
     ahead = span_after(ahead, json.text.length);

@@ -25,7 +25,7 @@ static bool starts_with_quote(span text)
            span_take(&text, "\xe2\x80\x9c");
 }
 
-/* Takes the gap after a bracket, and says whether the bracket was the last thing on its line. */
+/* Takes a gap, and says whether what stood before it was the last thing on its line. */
 static bool take_gap(span *text)
 {
     span gap = span_take_while(text, is_gap);
@@ -40,8 +40,7 @@ static json_opening opening_after_brace(span text)
     if (ends_line || is_one_of(span_first(text), "}/"))
         return OPENS_LOOSE_OBJECT;
     span_take_while(&text, is_in_name);
-    span_take_while(&text, ascii_is_space);
-    return span_first(text) == ':' ? OPENS_LOOSE_OBJECT : OPENS_NOTHING;
+    return take_gap(&text) || text.bytes[0] == ':' ? OPENS_LOOSE_OBJECT : OPENS_NOTHING;
 }
 
 static json_opening opening_after_bracket(span text)
@@ -64,7 +63,8 @@ json_opening reply_json_opening(span text)
     return !is_check_box && span_take(&text, "[") ? opening_after_bracket(text) : OPENS_NOTHING;
 }
 
-size_t reply_json_string_length(span text)
+/* 0 if it does not end on its line. */
+static size_t string_length(span text)
 {
     const char *end = text.bytes + text.length;
     for (const char *at = text.bytes + 1; (at = json_skip_plain(at, end)) < end; at++) {
@@ -77,12 +77,30 @@ size_t reply_json_string_length(span text)
     return 0;
 }
 
+static bool is_plain_space(char c)
+{
+    return c == ' ';
+}
+
+size_t reply_json_string_in_prose(span whole, span rest)
+{
+    if (span_first(rest) != '"')
+        return 0;
+    const char *before = rest.bytes;
+    while (before > whole.bytes && ascii_is_space(before[-1]))
+        before--;
+    size_t length = before > whole.bytes && is_one_of(before[-1], "{[,:") ? string_length(rest) : 0;
+    span after = span_after(rest, length);
+    span_take_while(&after, is_plain_space);
+    return after.length == 0 || is_one_of(after.bytes[0], ",:]}\r\n") ? length : 0;
+}
+
 /* These return how much of `text` is one more step of the stretch, or 0 where it breaks off. */
 static size_t lenient_step(span text)
 {
     char first = text.bytes[0];
     if (first == '"') {
-        size_t length = reply_json_string_length(text);
+        size_t length = string_length(text);
         return length ? length : text.length;
     }
     if (first == '\\')
@@ -94,7 +112,7 @@ static size_t strict_step(span text)
 {
     char first = text.bytes[0];
     if (first == '"')
-        return reply_json_string_length(text);
+        return string_length(text);
     if (is_gap(first) || ascii_is_digit(first) || is_one_of(first, "[],+-."))
         return 1;
     span word = span_take_while(&text, ascii_is_letter);
@@ -135,7 +153,7 @@ bool reply_json_is_fragment(span line)
     line = span_trimmed(line);
     if (span_first(line) != '"')
         return is_one_of(span_first(line), "}],");
-    span after_key = span_after(line, reply_json_string_length(line));
+    span after_key = span_after(line, string_length(line));
     if (!span_take(&after_key, ":"))
         return false;
     char first = span_first(span_trimmed(after_key));

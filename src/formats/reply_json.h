@@ -28,8 +28,9 @@ json_stretch reply_json_stretch(span text);
 /* The same for a list that may be prose. It breaks off at the first thing that is not JSON. */
 json_stretch reply_json_strict_stretch(span text);
 
-/* The length of the string that `text` starts with, or 0 if it does not end on its line. */
-size_t reply_json_string_length(span text);
+/* The length of the string that `rest`, which is the end of `whole`, starts with, or 0. A lone
+ * quote is common in prose, so a string counts only if it has JSON's punctuation on both sides. */
+size_t reply_json_string_in_prose(span whole, span rest);
 
 /* Whether a line can only be from the middle or the end of some JSON. */
 bool reply_json_is_fragment(span line);

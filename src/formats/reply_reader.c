@@ -16,6 +16,12 @@ typedef struct {
     fault *error;
 } reply;
 
+static bool starts_like_json(span text)
+{
+    char first = span_first(span_trimmed(text));
+    return first == '{' || first == '[';
+}
+
 static uint32_t line_of(const reply *in, const char *at)
 {
     return position_at(in->text, (size_t)(at - in->text.bytes)).line;
@@ -39,7 +45,7 @@ static bool refuse_misplaced(const reply *in, const candidate *only)
     static const char *const places[] = {
         [STANDS_IN_SENTENCE] = "shares its line with other text",
         [STANDS_IN_QUOTATION] = "is in a quotation",
-        [STANDS_IN_COMMENT] = "is in a comment, which a reader does not see",
+        [STANDS_IN_COMMENT] = "is in a comment, or other markup that a reader does not see",
         [STANDS_IN_CODE] = "is in a block that is not labelled as JSON or YAML",
         [STANDS_AS_FRAGMENT] = "has no start",
     };
@@ -52,10 +58,9 @@ static bool refuse_misplaced(const reply *in, const candidate *only)
 /* What only starts like JSON is given to its parser, which can say best what is wrong. */
 static bool read_without_candidate(const reply *in, bool has_reasoning, reading *result)
 {
-    char first = span_first(span_trimmed(in->body));
-    if (!has_reasoning && (first == '{' || first == '[' || text_is_blank(in->body)))
+    if (!has_reasoning && (starts_like_json(in->body) || text_is_blank(in->body)))
         return json_read(in->text, LIMIT_DEPTH, in->pool, &result->root, in->error);
-    if (first == '{' || first == '[')
+    if (starts_like_json(in->body))
         errata_note(in->met, ERRATUM_REPLY_ANSWER);
     return fault_at(in->error, (position){1, 1},
                     "the reply is not JSON and has no block of JSON or YAML%s; " HOW_TO_ANSWER,
@@ -128,8 +133,12 @@ bool reply_read(span text, errata_set *met, arena *pool, reading *result, fault 
 {
     reply in = {text, span_after(text, text_bom_length(text)), met, pool, error};
     result->source.text = text;
-    if (is_all_json(in.body))
-        return json_read(text, LIMIT_DEPTH, pool, &result->root, error);
+    if (starts_like_json(in.body)) {
+        if (json_read(text, LIMIT_DEPTH, pool, &result->root, error))
+            return true;
+        if (error->kind == FAULT_OUT_OF_MEMORY || is_all_json(in.body))
+            return false;
+    }
     /* A reply that starts with a brace was once taken for JSON throughout. */
     if (span_first(span_trimmed(in.body)) == '{')
         errata_note(met, ERRATUM_REPLY_FORMS);

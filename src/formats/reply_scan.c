@@ -3,27 +3,8 @@
 #include "base/pieces.h"
 #include "base/text.h"
 #include "formats/reply_json.h"
+#include "formats/reply_scanner.h"
 #include "formats/reply_tags.h"
-
-enum { SHORT_CODE_BYTES = 120 };
-
-/* What stands on a line before some place, apart from markup. */
-typedef enum { LEAD_NOTHING, LEAD_LABEL, LEAD_WORDS } line_lead;
-
-/* The whole reply, or the inside of a comment or of a block of code. In those two, tags and fences
- * are mere text, so scans go only one deep. */
-typedef struct {
-    span whole, rest;
-    standing region;
-    reply_candidates *found;
-    errata_set *met;
-    fault *error;
-    const char *prose_until; /* no list starts before this, which saves a second look */
-
-    span line;
-    line_lead lead;
-    bool is_quoted;
-} scan;
 
 static bool scan_region(scan *in);
 
@@ -37,24 +18,7 @@ static void move_to(scan *in, const char *at)
     in->rest = span_after(in->rest, (size_t)(at - in->rest.bytes));
 }
 
-static span rest_of_line(const scan *in)
-{
-    return span_between(in->rest.bytes, in->line.bytes + in->line.length);
-}
-
-static standing standing_here(const scan *in)
-{
-    return in->region || !in->is_quoted ? in->region : STANDS_IN_QUOTATION;
-}
-
-static void add(scan *in, candidate_rank rank, candidate added)
-{
-    candidate *place = in->found->first[rank].start ? in->found->second : in->found->first;
-    if (!place[rank].start)
-        place[rank] = added;
-}
-
-/* A fence in reasoning or in a comment was once taken for the answer's. */
+/* The erratum is that a fence in reasoning or in a comment was taken for the answer's. */
 static void note_passed_fences(const scan *in, span passed)
 {
     if (memmem(passed.bytes, passed.length, "```", 3) ||
@@ -68,101 +32,6 @@ static void scan_inside(const scan *around, span inside, standing region)
     in.rest = inside;
     in.region = region;
     scan_region(&in);
-}
-
-static bool is_markup(char c)
-{
-    return c == ' ' || c == '\t' || c == '*' || c == '_' || c == '`';
-}
-
-static bool is_closing_markup(char c)
-{
-    return is_markup(c) || c == '.';
-}
-
-static bool ends_line(span after)
-{
-    span_take_while(&after, is_closing_markup);
-    reply_tag tag;
-    return !after.length || ascii_is_space(after.bytes[0]) || span_take(&after, "<!--") ||
-           reply_tag_parse(after, after, &tag);
-}
-
-static void add_bare(scan *in, candidate_rank rank, json_stretch json)
-{
-    const char *start = in->rest.bytes;
-    in->rest = span_after(in->rest, json.text.length);
-    bool stands_apart = in->lead != LEAD_WORDS && (!json.is_closed || ends_line(in->rest)) &&
-                        (rank == RANK_SURE || in->lead == LEAD_NOTHING);
-    standing stands = standing_here(in) || stands_apart ? standing_here(in) : STANDS_IN_SENTENCE;
-    add(in, rank, (candidate){start, json.text, BLOCK_JSON, .stands = stands});
-    in->lead = LEAD_WORDS;
-}
-
-/* Code has many braces, and a sentence has some. */
-static bool take_object(scan *in, json_opening opening)
-{
-    bool is_code = in->region == STANDS_IN_CODE;
-    if (opening == OPENS_OBJECT ? is_code && in->lead == LEAD_WORDS
-                                : in->lead == LEAD_WORDS || (is_code && in->lead == LEAD_LABEL))
-        return false;
-    add_bare(in, RANK_SURE, reply_json_stretch(in->rest));
-    return true;
-}
-
-/* A list that is not closed is JSON if it got to the end of its line, or to a quote. */
-static bool is_meant_as_list(const scan *in, json_stretch list)
-{
-    span after = span_after(in->rest, list.text.length);
-    if (list.is_closed)
-        return ends_line(after);
-    return list.text.length >= rest_of_line(in).length || strchr("\"'", span_first(after));
-}
-
-static bool take_list(scan *in, json_opening opening)
-{
-    if (in->rest.bytes < in->prose_until)
-        return false;
-    json_stretch list = reply_json_strict_stretch(in->rest);
-    in->prose_until = list.text.bytes + list.text.length;
-    if (list.has_object)
-        return take_object(in, OPENS_LOOSE_OBJECT);
-    if (in->lead == LEAD_WORDS || !is_meant_as_list(in, list))
-        return false;
-    bool is_citation = opening == OPENS_NUMBERS && list.is_closed && !list.has_comma;
-    candidate_rank rank = opening == OPENS_NUMBERS ? RANK_NUMBERS : RANK_LIST;
-    add_bare(in, in->lead == LEAD_NOTHING && !is_citation ? RANK_SURE : rank,
-             list.is_closed ? list : reply_json_stretch(in->rest));
-    return true;
-}
-
-static bool take_json(scan *in)
-{
-    json_opening opening = reply_json_opening(in->rest);
-    return opening && (opening >= OPENS_LOOSE_OBJECT ? take_object : take_list)(in, opening);
-}
-
-static bool is_backtick(char c)
-{
-    return c == '`';
-}
-
-/* Short code in a sentence is an illustration. Any other is looked into. */
-static void take_inline_code(scan *in)
-{
-    size_t marks = span_take_while(&in->rest, is_backtick).length;
-    span line = rest_of_line(in);
-    span ahead = {line.bytes, line.length < SHORT_CODE_BYTES ? line.length : SHORT_CODE_BYTES};
-    const char *closing = memmem(ahead.bytes, ahead.length, in->rest.bytes - marks, marks);
-    if (span_take(&in->rest, "json"))
-        span_take_while(&in->rest, is_markup);
-    if (!closing || closing < in->rest.bytes)
-        return;
-    span after = span_between(closing + marks, in->rest.bytes + in->rest.length);
-    if (in->lead == LEAD_WORDS || !reply_json_opening(in->rest) || !ends_line(after)) {
-        in->rest = after;
-        in->lead = LEAD_WORDS;
-    }
 }
 
 static bool take_block(scan *in, fence opening)
@@ -181,7 +50,7 @@ static bool take_block(scan *in, fence opening)
                         "the reply is truncated: this block has no closing fence on a line of its "
                         "own, as when a model reaches its token limit");
     if (block.kind)
-        add(in, RANK_SURE, (candidate){start, block.contents, block.kind, .is_fenced = true});
+        scan_add(in, RANK_SURE, (candidate){start, block.contents, block.kind, .is_fenced = true});
     else
         scan_inside(in,
                     span_between(opening.label.bytes, block.contents.bytes + block.contents.length),
@@ -195,7 +64,7 @@ static bool sees_fence(const scan *in, fence *opening)
 {
     bool may_be_one = span_starts_with(in->rest, SPAN("```")) ||
                       (in->lead == LEAD_NOTHING && span_starts_with(in->rest, SPAN("~~~")));
-    return may_be_one && fence_parse(rest_of_line(in), opening) &&
+    return may_be_one && fence_parse(scan_rest_of_line(in), opening) &&
            (in->lead == LEAD_NOTHING ||
             (opening->kind && !memchr(opening->label.bytes, ' ', opening->label.length)));
 }
@@ -204,12 +73,18 @@ static bool sees_fence(const scan *in, fence *opening)
  */
 static bool take_fence(scan *in, fence opening)
 {
-    if (standing_here(in) == STANDS_IN_THE_OPEN)
+    if (scan_standing(in) == STANDS_IN_THE_OPEN)
         return take_block(in, opening);
     if (opening.kind == BLOCK_YAML)
-        add(in, RANK_SURE, (candidate){in->rest.bytes, .stands = standing_here(in)});
+        scan_add(in, RANK_SURE, (candidate){in->rest.bytes, .stands = scan_standing(in)});
     in->rest = span_after(in->rest, opening.length);
     return true;
+}
+
+static void scan_hidden(const scan *in, span hidden)
+{
+    note_passed_fences(in, hidden);
+    scan_inside(in, hidden, STANDS_IN_COMMENT);
 }
 
 static void take_comment(scan *in)
@@ -219,8 +94,7 @@ static void take_comment(scan *in)
     inside = end ? span_between(inside.bytes, end) : inside;
     move_to(in, inside.bytes + inside.length + (end ? 3 : 0));
     span_take(&inside, "--");
-    note_passed_fences(in, inside);
-    scan_inside(in, inside, STANDS_IN_COMMENT);
+    scan_hidden(in, inside);
 }
 
 static bool take_reasoning(scan *in, const reply_tag *opening)
@@ -258,6 +132,10 @@ static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
 static bool take_tag(scan *in, const reply_tag *tag)
 {
     in->rest = span_after(in->rest, tag->text.length);
+    if (!tag->marks_reasoning && reply_tag_hides(tag)) {
+        scan_hidden(in, reply_take_element(in->whole, &in->rest, tag));
+        return true;
+    }
     if (!tag->marks_reasoning) {
         in->lead = in->lead == LEAD_WORDS && !tag->is_closing ? LEAD_LABEL : in->lead;
         return true;
@@ -268,31 +146,19 @@ static bool take_tag(scan *in, const reply_tag *tag)
     return ok;
 }
 
-static void take_character(scan *in)
-{
-    char first = in->rest.bytes[0];
-    if (span_take(&in->rest, ":") || span_take(&in->rest, "\xef\xbc\x9a")) {
-        in->lead = LEAD_LABEL;
-        return;
-    }
-    in->lead = is_markup(first) ? in->lead : LEAD_WORDS;
-    in->rest = span_after(in->rest, 1);
-}
-
 static bool take_next(scan *in)
 {
     fence opening;
     reply_tag tag;
     if (sees_fence(in, &opening))
         return take_fence(in, opening);
-    if (standing_here(in) == STANDS_IN_THE_OPEN && reply_tag_parse(in->whole, in->rest, &tag))
+    bool may_be_tag = scan_standing(in) == STANDS_IN_THE_OPEN && in->rest.bytes >= in->string_until;
+    if (may_be_tag && reply_tag_parse(in->whole, in->rest, &tag))
         return take_tag(in, &tag);
     if (!in->region && span_starts_with(in->rest, SPAN("<!--")))
         take_comment(in);
-    else if (is_backtick(in->rest.bytes[0]))
-        take_inline_code(in);
-    else if (!take_json(in))
-        take_character(in);
+    else
+        scan_prose(in);
     return true;
 }
 
@@ -312,7 +178,7 @@ static void start_line(scan *in)
     in->lead = LEAD_NOTHING;
     in->is_quoted = false;
     if (!in->region && reply_json_is_fragment(line))
-        add(in, RANK_SURE, (candidate){line.bytes, .stands = STANDS_AS_FRAGMENT});
+        scan_add(in, RANK_SURE, (candidate){line.bytes, .stands = STANDS_AS_FRAGMENT});
     for (bool has_marker = true; has_marker;) {
         span_take_while(&line, ascii_is_space);
         bool quotes = span_take(&line, ">");
@@ -347,6 +213,9 @@ static bool scan_region(scan *in)
 bool reply_scan(span text, errata_set *met, reply_candidates *found, fault *error)
 {
     *found = (reply_candidates){0};
-    scan in = {text, text, .found = found, .met = met, .error = error, .prose_until = text.bytes};
+    scan in = {
+        text, text, .found = found, .met = met, .error = error,
+    };
+    in.prose_until = in.string_until = text.bytes;
     return scan_region(&in);
 }

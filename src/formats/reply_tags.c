@@ -134,6 +134,32 @@ static bool precedes_word(span after)
     return after.length && !strchr("\r\n{[<`", after.bytes[0]);
 }
 
+static bool holds(span text, const char *part)
+{
+    return memmem(text.bytes, text.length, part, strlen(part)) != NULL;
+}
+
+bool reply_tag_hides(const reply_tag *tag)
+{
+    bool has_style = holds(tag->text, "display:none") || holds(tag->text, "display: none");
+    return !tag->is_closing && (is_among(tag->name, "script style template") || has_style ||
+                                holds(tag->text, " hidden"));
+}
+
+span reply_take_element(span whole, span *rest, const reply_tag *opening)
+{
+    const char *start = rest->bytes;
+    for (size_t depth = 1; rest->length; *rest = span_after(*rest, 1)) {
+        reply_tag tag;
+        if (reply_tag_parse(whole, *rest, &tag) &&
+            span_equals_ignoring_case(tag.name, opening->name))
+            depth = tag.is_closing ? depth - 1 : depth + 1;
+        if (depth == 0)
+            break;
+    }
+    return span_between(start, rest->bytes);
+}
+
 bool reply_tag_parse(span whole, span rest, reply_tag *found)
 {
     char first = span_first(rest);
@@ -149,31 +175,17 @@ bool reply_tag_parse(span whole, span rest, reply_tag *found)
     return !is_quoted || span_starts_with(after, SPAN("```"));
 }
 
-/* Reasoning is prose, where a lone quote is common. So a string counts only if it has JSON's
- * punctuation on both sides. `last` is the last character before it that is not a space. */
-static size_t length_of_drafted_string(span rest, char last)
-{
-    size_t length =
-        rest.bytes[0] == '"' && strchr("{[,:", last) ? reply_json_string_length(rest) : 0;
-    span after = span_after(rest, length);
-    if (length)
-        span_take_while(&after, is_plain_space);
-    return length && strchr(",:]}\r\n", span_first(after)) ? length : 0;
-}
-
 bool reply_take_reasoning(span whole, span *rest, const reply_tag *opening)
 {
     size_t depth = 1;
-    for (char last = '>'; depth && rest->length;) {
-        size_t length = length_of_drafted_string(*rest, last);
+    while (depth && rest->length) {
+        size_t length = reply_json_string_in_prose(whole, *rest);
         reply_tag tag;
         if (reply_tag_parse(whole, *rest, &tag) && tag.marks_reasoning &&
             span_equals_ignoring_case(tag.name, opening->name)) {
             depth = tag.is_closing ? depth - 1 : depth + !tag.is_in_sentence;
             length = tag.is_closing ? tag.text.length : 1;
         }
-        if (!ascii_is_space(rest->bytes[0]))
-            last = rest->bytes[0];
         *rest = span_after(*rest, length ? length : 1);
     }
     return depth == 0;

@@ -13,6 +13,12 @@ typedef struct {
 /* Whether `rest`, which is the end of `whole`, starts with a tag. One in quotes is none. */
 bool reply_tag_parse(span whole, span rest, reply_tag *found);
 
+/* Whether a browser shows nothing of the element that the tag opens. */
+bool reply_tag_hides(const reply_tag *tag);
+
+/* Takes the inside of an element off `rest`, which starts after `opening`. */
+span reply_take_element(span whole, span *rest, const reply_tag *opening);
+
 /* Takes reasoning and its closing tag off `rest`, which starts after `opening`. Returns false if
  * the reply ends first. */
 bool reply_take_reasoning(span whole, span *rest, const reply_tag *opening);

@@ -95,7 +95,7 @@ PROSE = [
     "<!-- generated -->\n> A quotation.\n\n| a | b |\n|---|---|\n| [1] | {x} |",
     'Use it so:\n```python\nplan = load({"strict": True})\nif a < b:\n    f(plan["crew"])\n```',
     "```c\nif (ok) {\n    go();\n}\n```",
-    "The empty set {} has a < b > c, and a lone ` or \".",
+    'The empty set {} has a < b > c, and a lone ` or ".',
 ]
 
 
@@ -148,6 +148,7 @@ SECOND_ANSWERS = [
     '{\n // more\n "crew": 40}',
     '{"crew": 4',
     '{"cr',
+    "Final answer: {cr",
     "{",
     "[",
     "{}",
@@ -192,6 +193,9 @@ def test_a_list_in_prose_competes_with_a_list_of_its_sort(first, second):
         (f"<!--\n{fenced(DRAFT)}-->\nI cannot.", "is in a comment"),
         (f"Done. <!-- {DRAFT} -->", "is in a comment"),
         (f"<!--\n\n{DRAFT}\n", "is in a comment"),
+        (f"<div hidden><div></div>\n\n{fenced(DRAFT)}</div>", "a reader does not see"),
+        (f'<p style="display: none">{DRAFT}</p>', "a reader does not see"),
+        (f'<script type="application/json">\n{DRAFT}\n</script>', "a reader does not see"),
         (f"You wrote:\n> {DRAFT}\nNo.", "is in a quotation"),
         (f"It is not {DRAFT}", "shares its line"),
         (f"{DRAFT} would be wrong.", "shares its line"),
@@ -232,6 +236,8 @@ def test_a_tag_inside_the_answer_is_data(tag):
         f'{{"crew": 40, "note": "\n</think>\n{DRAFT}\n"}}',
         f"{{'crew': 40, 'note': '</think>'}}\n{DRAFT}",
         f'{{"crew": 40, "a": "<think>"}}\n{{"b": "</think>"}}\n{DRAFT}',
+        f'{ANSWER}\nThe tags are ["a</think>"] now.\n{DRAFT}',
+        f'Tags: "a<think>"\n{ANSWER}\nAnd: "b</think>"\n{DRAFT}',
         f'"crew": 40, "was":\n{DRAFT}\n}}',
     ],
 )
@@ -257,8 +263,22 @@ def test_a_finding_has_its_place_in_the_whole_reply(reply, place):
 
 @pytest.mark.parametrize(
     "unit",
-    ["{", "[", "[1,", "x [1\n", '{"', '["', ': "\\', "<", "<a ", "</think>", "<!---->", "``` ", "` "]
-    + ["<think>", "[think", "> ", "- ", "```\n{\n```\n", "{a:1}\n", " ", "\r"],
+    [
+        "{",
+        "[",
+        "[1,",
+        "x [1\n",
+        '{"',
+        '["',
+        ': "\\',
+        "<",
+        "<a ",
+        "</think>",
+        "<!---->",
+        "``` ",
+        "` ",
+    ]
+    + ["<think>", "[think", "> ", "- ", "```\n{\n```\n", "{a:1}\n", "<script>", " ", "\r"],
 )
 def test_the_time_is_linear(unit):
     body = unit * (500_000 // len(unit)) + " " * 500_000

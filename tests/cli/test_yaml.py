@@ -105,7 +105,9 @@ def test_a_bad_document_is_an_error_and_hides_no_other(bad):
     assert failing_lines(text) == [text.count("\n")]
 
 
-@pytest.mark.parametrize("text", ["---\n", "---\n---\n", "crew: 3\n--- ~\n", "crew: 3\n...\n%YAML 1.2\n"])
+@pytest.mark.parametrize(
+    "text", ["---\n", "---\n---\n", "crew: 3\n--- ~\n", "crew: 3\n...\n%YAML 1.2\n"]
+)
 def test_nothing_does_not_pass(text):
     assert judge(text).code != 0
 
@@ -140,7 +142,9 @@ def test_directives_are_limited(line_end):
     assert "the limit of 100" in convert(directives(101, line_end) + "---\na: 1\n").err
 
 
-@pytest.mark.parametrize("before", ["", "\ufeff\ufeff\n", "a: 1\n", "a: 1\n...\n", "---\n", "[1]\n"])
+@pytest.mark.parametrize(
+    "before", ["", "\ufeff\ufeff\n", "a: 1\n", "a: 1\n...\n", "---\n", "[1]\n"]
+)
 def test_many_directives_are_refused_quickly(before):
     started = time.monotonic()
     assert convert(before + directives(150_000) + "---\na: 1\n").code == 2

@@ -1,0 +1,43 @@
+/* What the two halves of a reply's scan share. */
+#pragma once
+
+#include "formats/reply_scan.h"
+
+/* What stands on a line before some place, apart from markup. */
+typedef enum { LEAD_NOTHING, LEAD_LABEL, LEAD_WORDS } line_lead;
+
+/* The whole reply, or the inside of a comment or of a block of code. In those two, tags and fences
+ * are mere text, so scans go only one deep. */
+typedef struct {
+    span whole, rest;
+    standing region;
+    reply_candidates *found;
+    errata_set *met;
+    fault *error;
+    const char *prose_until;  /* no list starts before this, which saves a second look */
+    const char *string_until; /* a tag before this is inside a string */
+
+    span line;
+    line_lead lead;
+    bool is_quoted;
+} scan;
+
+static inline span scan_rest_of_line(const scan *in)
+{
+    return span_between(in->rest.bytes, in->line.bytes + in->line.length);
+}
+
+static inline standing scan_standing(const scan *in)
+{
+    return in->region || !in->is_quoted ? in->region : STANDS_IN_QUOTATION;
+}
+
+static inline void scan_add(scan *in, candidate_rank rank, candidate added)
+{
+    candidate *place = in->found->first[rank].start ? in->found->second : in->found->first;
+    if (!place[rank].start)
+        place[rank] = added;
+}
+
+/* reply_prose.c: takes some JSON, some inline code, or else one byte. */
+void scan_prose(scan *in);
