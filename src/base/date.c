@@ -256,8 +256,8 @@ instant instant_shifted(instant start, nanosecond_count by)
 {
     nanosecond_count total = instant_since(start, (instant){0}) + by;
     nanosecond_count microseconds = total / NANOSECONDS_PER_MICROSECOND;
-    start.when.is_valid =
-        total >= 0 && microseconds < (nanosecond_count)days_before_year(10000) * DAY;
+    int64_t end_of_time = days_before_year(10000) * DAY;
+    start.when.is_valid = total >= 0 && microseconds < end_of_time;
     start.when.microseconds = (int64_t)microseconds;
     start.nanoseconds = (int)(total % NANOSECONDS_PER_MICROSECOND);
     return start;

@@ -9,10 +9,14 @@ static void pass_to(yaml_stream *in, span rest)
     in->rest = rest;
 }
 
+/* Markers with nothing between them are read as an empty file, and not as null. */
 yaml_stream yaml_stream_start(span text, errata_set *met)
 {
     yaml_stream in = {text, .account.errata = met};
-    if (yaml_skip_to_document(&text) && text.length < in.rest.length) {
+    if (!yaml_skip_to_document(&text) && memmem(in.rest.bytes, in.rest.length, "---", 3)) {
+        errata_note(met, ERRATUM_YAML_FORMS);
+        in.rest.length = 0;
+    } else if (text.length < in.rest.length) {
         errata_note(met, ERRATUM_YAML_FORMS);
         pass_to(&in, text);
     }

@@ -261,25 +261,14 @@ def test_a_finding_has_its_place_in_the_whole_reply(reply, place):
     assert (finding["line"], finding["column"]) == place
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "{",
-        "[",
-        "[1,",
-        "x [1\n",
-        '{"',
-        '["',
-        ': "\\',
-        "<",
-        "<a ",
-        "</think>",
-        "<!---->",
-        "``` ",
-        "` ",
-    ]
-    + ["<think>", "[think", "> ", "- ", "```\n{\n```\n", "{a:1}\n", "<script>", " ", "\r"],
-)
+REPEATED = [
+    *["{", "[", "[1,", "x [1\n", '{"', '["', ': "\\', "{a:1}\n", "> ", "- ", " ", "\r"],
+    *["<", "<a ", "<think>", "</think>", "[think", "<!---->", "<script>"],
+    *["``` ", "` ", "```\n{\n```\n"],
+]
+
+
+@pytest.mark.parametrize("unit", REPEATED)
 def test_the_time_is_linear(unit):
     body = unit * (500_000 // len(unit)) + " " * 500_000
     started = time.monotonic()

@@ -59,6 +59,8 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for 
     ("text", "cause"),
     [
         ("<<: 1\n", "d.yaml:1:1: << is given"),
+        ("---\n", "the input is empty"),
+        ("--- # one\n---\n", "the input is empty"),
         ("<<:\n", "merges only objects"),
         ("<<: [[{a: 1}]]\n", "merges only objects"),
         (BASES + "<<: *a\n<<: *b\n", "d.yaml:5:1: repeated key '<<'"),

@@ -189,6 +189,7 @@ static void the_deepest_documents_are_read_and_compared(void **state)
     expect_read("lists.json", deepest_list());
     expect_read("objects.json", deepest_object());
     expect_read("objects.yaml", deepest_object());
+    expect_read("merges.yaml", nested(LIMIT_DEPTH - 1, "{<<: ", "{a: 1}", "}"));
     expect_read("inline.toml", joined("a = %s", nested(LIMIT_DEPTH - 1, "{a = ", "1", "}")));
     expect_read("dotted.toml", joined("%sa = 1", repeated(LIMIT_DEPTH - 1, "a.")));
 
