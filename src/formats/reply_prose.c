@@ -28,6 +28,7 @@ static bool ends_line(span after)
 static void add_bare(scan *in, candidate_rank rank, json_stretch json)
 {
     const char *start = in->rest.bytes;
+    json.text = span_trimmed(json.text);
     in->rest = span_after(in->rest, json.text.length);
     bool stands_apart = in->lead != LEAD_WORDS && (!json.is_closed || ends_line(in->rest)) &&
                         (rank == RANK_SURE || in->lead == LEAD_NOTHING);
@@ -68,8 +69,11 @@ static bool take_list(scan *in, json_opening opening)
         return false;
     bool is_citation = opening == OPENS_NUMBERS && list.is_closed && !list.has_comma;
     candidate_rank rank = opening == OPENS_NUMBERS ? RANK_NUMBERS : RANK_LIST;
-    add_bare(in, in->lead == LEAD_NOTHING && !is_citation ? RANK_SURE : rank,
-             list.is_closed ? list : reply_json_stretch(in->rest));
+    /* A lesser list may be passed over in the end, so it must take nothing else with it. */
+    if (in->lead == LEAD_NOTHING && !is_citation)
+        add_bare(in, RANK_SURE, reply_json_stretch(in->rest));
+    else
+        add_bare(in, rank, list);
     return true;
 }
 

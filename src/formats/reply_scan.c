@@ -45,6 +45,8 @@ static bool take_block(scan *in, fence opening)
     bool is_closed = fence_take_block(&in->rest, opening, &block);
     if (!starts_line || (is_closed && !block.is_plain))
         errata_note(in->met, ERRATUM_REPLY_FORMS);
+    if (!is_closed && in->found->second[RANK_SURE].start)
+        errata_note(in->met, ERRATUM_REPLY_ANSWER);
     if (!is_closed)
         return fault_at(in->error, line_of(in, start),
                         "the reply is truncated: this block has no closing fence on a line of its "

@@ -238,10 +238,12 @@ def test_a_tag_inside_the_answer_is_data(tag):
         f'{{"crew": 40, "a": "<think>"}}\n{{"b": "</think>"}}\n{DRAFT}',
         f'{ANSWER}\nThe tags are ["a</think>"] now.\n{DRAFT}',
         f'Tags: "a<think>"\n{ANSWER}\nAnd: "b</think>"\n{DRAFT}',
+        f'{DRAFT}\nPath: [1, "a\n{ANSWER}',
+        f"{DRAFT}\nPath: [1,\nand so on.\n{ANSWER}",
         f'"crew": 40, "was":\n{DRAFT}\n}}',
     ],
 )
-def test_a_stray_tag_cannot_swap_the_answer(reply):
+def test_stray_markup_cannot_swap_the_answer(reply):
     refusal(reply)
 
 
