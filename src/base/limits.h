@@ -20,7 +20,7 @@ enum {
     LIMIT_DEPTH = 256,
     LIMIT_JOBS = 1024,
 
-    /* What the aliases of one YAML document may add. A node counts as 16 bytes and its text. */
+    /* What the aliases of one YAML file may add. A node counts as 16 bytes and its text. */
     LIMIT_YAML_ALIAS_BYTES = 64 << 20,
 
     /* Lines such as %TAG before one YAML document. libyaml compares each with all before it. */

@@ -61,23 +61,24 @@ const erratum errata[LIMIT_ERRATA] = {
                                  "date, was accepted; it is now refused."},
     [ERRATUM_REPLY_ANSWER] =
         {"reply-answer", 2,
-         "A reply's reasoning, or one of two answers, could be judged in place of its answer; the "
-         "answer is now judged, and a second one is an error."},
+         "A reply's reasoning, a comment, or one of two answers could be judged in place of its "
+         "answer; the answer is now judged, and a second one is an error."},
     [ERRATUM_REPLY_FORMS] = {"reply-forms", 2,
-                             "A bare answer after other text, and a closing fence on the JSON's "
-                             "last line, were refused; they are now read."},
+                             "A bare answer among other text, and a fence that shares its line, "
+                             "were refused; they are now read."},
     [ERRATUM_YAML_FORMS] =
-        {"yaml-forms", 2, "YAML with merge keys or several documents was refused; it is now read."},
+        {"yaml-forms", 2,
+         "YAML with merge keys or several documents was refused, and a file of markers alone was "
+         "read as null; the first two are now read, and the last is an error."},
     [ERRATUM_YAML_DIRECTIVES] = {"yaml-directives", 2,
                                  "Any number of YAML directives were read; there is now a limit."},
     [ERRATUM_SCHEMA_DRAFTS] = {"schema-drafts", 2,
-                               "Schemas that use the older keywords of the draft that they declare "
-                               "were refused; they are now applied."},
-    [ERRATUM_NANOSECONDS] =
-        {"nanoseconds", 2,
-         "Digits beyond microseconds were cut from a time in silence; they no longer are."},
-    [ERRATUM_FORMAT_SPARE_1] = {"format-spare-1", 2, "Spare."},
-    [ERRATUM_FORMAT_SPARE_2] = {"format-spare-2", 2, "Spare."},
+                               "Schemas in draft-06 or 2019-09, or with draft-07's own keywords, "
+                               "were refused; they are now applied by their draft's rules, and an "
+                               "unclear $id beside $ref or a misspelt keyword is an error."},
+    [ERRATUM_NANOSECONDS] = {"nanoseconds", 2,
+                             "Digits beyond microseconds were cut from a time in silence; "
+                             "nanoseconds are now kept, and anything finer is an error."},
 };
 
 _Static_assert((int)ERRATA_COUNT <= LIMIT_ERRATA, "each erratum has a row");

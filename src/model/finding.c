@@ -47,13 +47,6 @@ void stream_set_values(finding_stream *stream, value_source values)
     stream->values = values;
 }
 
-void stream_allow_for(finding_stream *stream, size_t document_bytes, size_t rule_count)
-{
-    stream->most_failures +=
-        stream->most_failures ? 1 : LIMIT_FAILURES + rule_count * LIMIT_FAILURES_PER_RULE;
-    stream->most_failures += document_bytes / LIMIT_BYTES_PER_FAILURE;
-}
-
 void stream_show_judged(finding_stream *stream, const value *root)
 {
     for (size_t i = 0; i < stream->sink_count; i++)
@@ -114,7 +107,7 @@ static void refuse_more(finding_stream *stream)
     fault_set(&error,
               "there are more failures than the limit of %zu for an input of this size, so the "
               "rest was not judged; repair those above first",
-              stream->most_failures);
+              stream->failures.base + stream->failures.earned);
     stream_fault(stream, stream->document, &error);
     errata_set met = {0};
     errata_note(&met, ERRATUM_FINDING_LIMIT);
@@ -127,8 +120,8 @@ static bool admit(finding_stream *stream, const finding_subject *subject, outcom
 {
     bool is_failure = result == OUTCOME_NOT_OK && subject->severity == SEVERITY_FAIL &&
                       subject->status != STATUS_WAIVED;
-    stream->failures += is_failure || result == OUTCOME_ERROR;
-    if (!stream->is_full && stream->most_failures && stream->failures > stream->most_failures)
+    stream->failures.used += is_failure || result == OUTCOME_ERROR;
+    if (!stream->is_full && !allowance_covers(stream->failures, 0))
         refuse_more(stream);
     return !stream->is_full;
 }

@@ -112,6 +112,28 @@ typedef struct {
 /* Leaves it zeroed. */
 void plugin_memo_release(plugin_memo *memo);
 
+/* How many failures and errors an input may draw. One more makes its stream full. */
+typedef struct {
+    size_t base;   /* for any input; 0 for no limit */
+    size_t earned; /* by its documents so far */
+    size_t used;
+} failure_allowance;
+
+static inline failure_allowance allowance_for_rules(size_t rule_count)
+{
+    return (failure_allowance){.base = LIMIT_FAILURES + rule_count * LIMIT_FAILURES_PER_RULE};
+}
+
+static inline void allowance_add_document(failure_allowance *allowance, size_t bytes)
+{
+    allowance->earned += 1 + bytes / LIMIT_BYTES_PER_FAILURE;
+}
+
+static inline bool allowance_covers(failure_allowance allowance, size_t more)
+{
+    return !allowance.base || allowance.used + more <= allowance.base + allowance.earned;
+}
+
 /* Starts zeroed. */
 typedef struct {
     finding_sink *sinks[3]; /* a report and a trace; or what replay needs */
@@ -121,11 +143,8 @@ typedef struct {
     plugin_memo for_plugins;
     finding_counts counts;
 
-    /* Once there are more failures and errors than this, an error says so and the stream is full.
-     * It then drops every finding, and whoever is judging should stop. */
-    size_t most_failures, failures;
-    bool is_full;
-
+    failure_allowance failures;
+    bool is_full; /* it drops every finding, and whoever is judging should stop */
     const input *document;
     value_source values;
     const value *link; /* while an auditor judges one */
@@ -137,11 +156,6 @@ typedef struct {
 void stream_add_sink(finding_stream *stream, finding_sink *sink);
 void stream_set_document(finding_stream *stream, const input *document);
 void stream_set_values(finding_stream *stream, value_source values);
-
-/* Raises `most_failures` for a further document of so many bytes. Until the first call, no failure
- * is too many. */
-void stream_allow_for(finding_stream *stream, size_t document_bytes, size_t rule_count);
-
 void stream_show_judged(finding_stream *stream, const value *root);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);

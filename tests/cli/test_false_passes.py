@@ -247,25 +247,33 @@ def empty_tasks(count):
 
 
 def test_both_sides_of_the_limit_on_failures():
-    """Each task adds three bytes and one failure, and the limit is 10,100 and one for ten bytes."""
-    assert validate(empty_tasks(14_428), NEEDS_ID).code == 1
-    result = validate(empty_tasks(14_429), NEEDS_ID)
-    assert (result.code, "more failures than the limit of 14428" in result.err) == (2, True)
-    assert result.out.endswith("(14428 checks, 14428 failed, 0 warnings, 1 errors)\n")
+    """Each task adds three bytes and one failure, and the limit is 10,101 and one for ten bytes."""
+    assert validate(empty_tasks(14_430), NEEDS_ID).code == 1
+    result = validate(empty_tasks(14_431), NEEDS_ID)
+    assert (result.code, "more failures than the limit of 14430" in result.err) == (2, True)
+    assert result.out.endswith("(14430 checks, 14430 failed, 0 warnings, 1 errors)\n")
 
 
 def test_warnings_never_meet_that_limit():
     assert validate(empty_tasks(30_000), NEEDS_ID.replace('"fail"', '"warn"')).code == 0
 
 
-@pytest.mark.parametrize("name", ["d.json", "d.jsonl"])
+FLOODS = {
+    "d.json": '{"tasks": ' + empty_tasks(30_000) + "}",
+    "d.jsonl": "{}\n" * 30_000,
+    "slow.jsonl": ("{}" + " " * 35 + "\n") * 15_000,
+    "d.yaml": "--- {}\n" * 30_000,
+}
+
+
+@pytest.mark.parametrize("name", FLOODS)
 def test_a_flood_of_empty_tasks_leaves_a_short_trace_that_replays(name):
-    flood = '{"tasks": ' + empty_tasks(30_000) + "}" if name == "d.json" else "{}\n" * 30_000
+    flood = FLOODS[name]
     judged = "validate", write(name, flood), "--policy", "builtin:schedule"
     traced = vetbox(*judged, "--trace", "t.jsonl", "--jobs", "1")
     assert (traced.code, traced.err.count("more failures than the limit")) == (2, 1)
     assert traced.out.startswith(vetbox(*judged, "--jobs", "2").out)
-    assert sum(each.get("ok") is False for each in read_trace()) <= 41_000
+    assert sum(each.get("ok") is False for each in read_trace()) < 70_000
     assert vetbox("replay", "t.jsonl").code == 0
 
 

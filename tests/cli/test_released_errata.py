@@ -25,7 +25,7 @@ def test_the_erratum_explains_the_released_trace(trace):
 def test_every_erratum_has_a_trace_and_is_in_the_manual():
     """A trace that meets the limit on failures is too long to keep, so its test makes one."""
     table = (ROOT / "src/model/errata_table.c").read_text()
-    names = re.findall(r'= \{"([\w-]+)"', table)
+    names = re.findall(r'\{"([\w-]+)", \d', table)
     assert {trace.name.split(".")[0] for trace in TRACES} == set(names) - {"finding-limit"}
     page = (ROOT / "docs/traces.md").read_text()
     assert re.findall(r"^\| `([\w-]+)` \| \d+ \|", page, re.MULTILINE) == names

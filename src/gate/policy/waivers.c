@@ -57,10 +57,17 @@ void waivers_start(waiver_desk *desk, const policy *rules, finding_stream *strea
     *desk = (waiver_desk){.reviewer = {review}, .rules = rules, .stream = stream};
 }
 
+/* A waiver can change the findings of any rule. */
+static void end_expressions(waiver_desk *desk)
+{
+    stream_show_errata(desk->stream, desk->expressions.errata, (errata_reach){.kind = REACH_ALL});
+    expr_run_free(&desk->expressions);
+}
+
 void waivers_turn_to(waiver_desk *desk, expr_inputs inputs)
 {
     if (desk->has_met_document)
-        expr_run_free(&desk->expressions);
+        end_expressions(desk);
     else
         buffer_repeat(&desk->is_used, false, desk->rules->waiver_count);
     desk->has_met_document = true;
@@ -92,7 +99,7 @@ static void report_idle(waiver_desk *desk, const policy_waiver *waiver)
     stream_emit(desk->stream, &subject, OUTCOME_NOT_OK);
 }
 
-static void clear_desk(waiver_desk *desk)
+void waivers_discard(waiver_desk *desk)
 {
     buffer_free(&desk->is_used);
     expr_run_free(&desk->expressions);
@@ -109,7 +116,8 @@ void waivers_finish(waiver_desk *desk)
     for (size_t i = 0; i < desk->is_used.length; i++)
         if (!desk->is_used.bytes[i] || has_expired(desk, &desk->rules->waivers[i]))
             report_idle(desk, &desk->rules->waivers[i]);
-    clear_desk(desk);
+    buffer_free(&desk->is_used);
+    end_expressions(desk);
 }
 
 void waivers_absorb(waiver_desk *whole, waiver_desk *part)
@@ -122,5 +130,5 @@ void waivers_absorb(waiver_desk *whole, waiver_desk *part)
     for (size_t i = 0; i < whole->is_used.length && i < part->is_used.length; i++)
         if (part->is_used.bytes[i])
             whole->is_used.bytes[i] = true;
-    clear_desk(part);
+    waivers_discard(part);
 }

@@ -30,3 +30,6 @@ void waivers_finish(waiver_desk *desk);
 
 /* In place of that, for a desk that saw only some of the documents: `whole` learns what it used. */
 void waivers_absorb(waiver_desk *whole, waiver_desk *part);
+
+/* The same where its findings are not used. */
+void waivers_discard(waiver_desk *desk);

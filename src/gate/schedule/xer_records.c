@@ -235,7 +235,9 @@ static bool parse_regional_date(span text, schedule_date *date)
     if (time.form == TIME_MALFORMED || time.seconds >= SECONDS_PER_DAY ||
         memchr(day.bytes, 'T', day.length) || !export_parse_date(day, date))
         return false;
-    *date = date_from_moment(moment_shifted(date_moment(*date), time.seconds * MOMENT_SECOND));
+    moment when = date_moment(*date);
+    when.microseconds += time.seconds * MOMENT_SECOND;
+    *date = date_from_moment(when);
     return true;
 }
 

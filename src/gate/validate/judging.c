@@ -31,7 +31,7 @@ static void apply_policy(judging *job, derivation *derived)
         .size = document->size + (job->baseline ? job->baseline->size : 0),
     };
     stream_set_values(job->stream, document->source);
-    stream_allow_for(job->stream, document->size, job->rules->rule_count);
+    allowance_add_document(&job->stream->failures, document->size);
     waivers_turn_to(&job->waivers, inputs);
     report_notes(job->stream, document);
     policy_evaluate(job->rules, document, inputs, job->stream);

@@ -9,6 +9,7 @@
 #include "model/recording.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 enum { PIECE_BYTES = 64 << 10 };
 
@@ -17,6 +18,7 @@ typedef struct {
     span rest;
     buffer unread; /* of a stream: what `rest` points into */
     bool is_at_end, has_met_line, has_failed;
+    atomic_bool is_stream_full; /* for the threads that take pieces */
     fault error;
     uint64_t lines_passed;
 } cutter;
@@ -26,6 +28,7 @@ typedef struct {
     uint32_t lines_before;
     recording found;
     finding_counts counts;
+    failure_allowance failures;
     waiver_desk waivers;
 } piece;
 
@@ -87,7 +90,7 @@ static bool cut_next(cutter *in, json_lines *lines)
 static void judge_each(judging *job, json_lines lines)
 {
     arena pool = {0};
-    while (json_lines_has_next(&lines)) {
+    while (!job->stream->is_full && json_lines_has_next(&lines)) {
         reading document;
         fault error;
         if (json_lines_read(&lines, &pool, &document, &error))
@@ -103,7 +106,7 @@ static bool take_piece(void *in, void *unit)
 {
     piece *next = unit;
     json_lines lines;
-    if (!cut_next(in, &lines))
+    if (((cutter *)in)->is_stream_full || !cut_next(in, &lines))
         return false;
     buffer_add(&next->text, lines.rest);
     next->lines_before = lines.lines_passed;
@@ -114,7 +117,7 @@ static size_t judge_piece(void *context, void *unit)
 {
     const judging *whole = ((const cutter *)context)->job;
     piece *part = unit;
-    finding_stream stream = {0};
+    finding_stream stream = {.failures = allowance_for_rules(whole->rules->rule_count)};
     judging job = {whole->rules,     whole->work,   whole->baseline,
                    whole->can_judge, whole->format, .stream = &stream};
     part->found = recording_start(whole->stream->wants_passes);
@@ -124,9 +127,9 @@ static size_t judge_piece(void *context, void *unit)
     waivers_start(&job.waivers, job.rules, &stream);
     judge_each(&job, (json_lines){buffer_span(&part->text), part->lines_before});
     part->counts = stream.counts;
+    part->failures = stream.failures;
     part->waivers = job.waivers;
     stream_free(&stream);
-    buffer_free(&part->text);
     return recording_size(&part->found);
 }
 
@@ -137,15 +140,34 @@ static void report_out_of_memory(judging *job)
     stream_fault(job->stream, job->work.document, &error);
 }
 
-static void report_piece(void *context, void *unit)
+static void play_piece(judging *job, piece *part)
 {
-    judging *job = ((cutter *)context)->job;
-    piece *part = unit;
     finding_stream *stream = job->stream;
     if (!recording_play(&part->found, stream->sinks, stream->sink_count))
         report_out_of_memory(job);
     counts_add(&stream->counts, part->counts);
+    stream->failures.used += part->failures.used;
+    stream->failures.earned += part->failures.earned;
     waivers_absorb(&job->waivers, &part->waivers);
+}
+
+/* A piece that may meet the limit on failures is judged again in its turn, so that judging stops at
+ * the same finding however many threads there are. */
+static void report_piece(void *context, void *unit)
+{
+    cutter *in = context;
+    judging *job = in->job;
+    piece *part = unit;
+    if (allowance_covers(part->failures, 0) &&
+        allowance_covers(job->stream->failures, part->failures.used)) {
+        play_piece(job, part);
+    } else {
+        recording_play(&part->found, NULL, 0);
+        waivers_discard(&part->waivers);
+        judge_each(job, (json_lines){buffer_span(&part->text), part->lines_before});
+    }
+    in->is_stream_full = job->stream->is_full;
+    buffer_free(&part->text);
 }
 
 void judge_lines(judging *job, span start)
@@ -154,11 +176,11 @@ void judge_lines(judging *job, span start)
     pipeline stages = {&in, sizeof(piece), take_piece, judge_piece, report_piece};
     bool is_worth_threads = job->work.threads > 1 && (!in.is_at_end || start.length > PIECE_BYTES);
     if (!is_worth_threads || !pipeline_run(&stages, job->work.threads))
-        for (json_lines lines; cut_next(&in, &lines);)
+        for (json_lines lines; !job->stream->is_full && cut_next(&in, &lines);)
             judge_each(job, lines);
     if (!in.has_failed && !in.has_met_line)
         in.has_failed = !document_refuse_empty(&in.error);
-    if (in.has_failed)
+    if (in.has_failed && !job->stream->is_full)
         stream_fault(job->stream, job->work.document, &in.error);
     buffer_free(&in.unread);
 }

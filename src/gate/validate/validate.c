@@ -17,7 +17,7 @@ static bool check_policy(finding_stream *stream, const loaded_policy *loaded, mo
 
 static void judge_in_turn(judging *job, document_reader *in)
 {
-    while (document_reader_has_next(in)) {
+    while (!job->stream->is_full && document_reader_has_next(in)) {
         reading document;
         fault error;
         if (document_reader_next(in, &document, &error))
@@ -52,6 +52,7 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     judging job = {&loaded->rules, work, work.baseline ? &earlier : NULL,
                    .format = input_format_of(work.document), .stream = stream};
     stream_set_document(stream, work.document);
+    stream->failures = allowance_for_rules(loaded->rules.rule_count);
     job.can_judge = check_policy(stream, loaded, work.as_of);
     fault error;
     if (work.baseline && !document_reader_only(&baseline, &earlier, &error)) {
