@@ -2,173 +2,7 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
-#include "formats/decode.h"
-#include "gate/sheet/csv_reader.h"
-#include "gate/sheet/xlsx_reader.h"
 #include "model/show.h"
-
-typedef struct {
-    size_t column, rank;
-    const cell *rival; /* another that matches as well */
-} column_match;
-
-typedef struct {
-    column_rules rules;
-    heading_index index;
-    column_match *matches; /* of the row that was last matched */
-    bool needs_header; /* false if no column is mapped, or those that must be there have numbers */
-    bool has_met_concealed; /* a heading out of sight has matched */
-} header_search;
-
-/* How well a row does as the header. */
-typedef struct {
-    const sheet_row *row;
-    bool is_complete;
-    size_t matched;
-} candidate;
-
-static bool search_start(header_search *search, column_rules rules, arena *pool, fault *error)
-{
-    *search = (header_search){.rules = rules};
-    bool has_numbered = false;
-    for (size_t i = 0; i < rules.count; i++) {
-        has_numbered |= rules.each[i].number > 0;
-        search->needs_header |= rules.each[i].number == 0 && !rules.each[i].is_optional;
-    }
-    search->needs_header |= rules.count && !has_numbered;
-    search->matches = arena_alloc(pool, rules.count * sizeof *search->matches);
-    return (search->matches && headings_index(&search->index, rules, pool)) ||
-           fault_out_of_memory(error);
-}
-
-/* A heading that is out of sight comes after every one that a reader sees. */
-#define FIRST_CONCEALED_RANK (SIZE_MAX / 4 * 3)
-
-static void match_cell(header_search *search, const cell *in)
-{
-    size_t penalty;
-    const heading *each = headings_find(&search->index, cell_text(in), &penalty);
-    if (each && cell_is_concealed(in)) {
-        penalty = FIRST_CONCEALED_RANK + penalty / 4;
-        search->has_met_concealed = true;
-    }
-    for (; each; each = each->next) {
-        column_match *match = &search->matches[each->rule];
-        if (each->rank + penalty < match->rank)
-            *match = (column_match){in->column, each->rank + penalty, NULL};
-        else if (each->rank + penalty == match->rank)
-            match->rival = in;
-    }
-}
-
-static candidate match_row(header_search *search, const sheet_row *row)
-{
-    const column_rule *rules = search->rules.each;
-    for (size_t i = 0; i < search->rules.count; i++)
-        search->matches[i] =
-            (column_match){rules[i].number ? rules[i].number - 1 : NO_COLUMN, SIZE_MAX, NULL};
-    for (size_t i = 0; i < row->count; i++)
-        match_cell(search, &row->cells[i]);
-    candidate result = {.row = row, .is_complete = true};
-    for (size_t i = 0; i < search->rules.count; i++) {
-        result.matched += search->matches[i].rank != SIZE_MAX;
-        result.is_complete &= rules[i].is_optional || search->matches[i].column != NO_COLUMN;
-    }
-    result.is_complete &= result.matched > 0 || !search->needs_header;
-    return result;
-}
-
-static bool comes_closer(candidate next, candidate best)
-{
-    if (!best.row || next.is_complete)
-        return true;
-    return next.matched == best.matched ? next.row->count > best.row->count
-                                        : next.matched > best.matched;
-}
-
-/* The first row that is complete, or else the one that comes closest. */
-static candidate search_sheet(header_search *search, const sheet *in)
-{
-    candidate best = {0};
-    for (size_t i = 0; i < in->count && i < LIMIT_HEADER_SEARCH_ROWS && !best.is_complete; i++) {
-        candidate next = match_row(search, &in->rows[i]);
-        if (comes_closer(next, best))
-            best = next;
-    }
-    return best;
-}
-
-/* The right separator gives most rows the same number of fields, and more than one. */
-static size_t evenness(const sheet *in)
-{
-    size_t score = 0;
-    for (size_t i = 0; i < in->count; i++)
-        if (in->rows[i].width > 1)
-            score += i == 0 || in->rows[i].width == in->rows[i - 1].width ? 5U : 1U;
-    return score;
-}
-
-typedef struct {
-    size_t ranks[4]; /* the first that differs decides, and more is better */
-} separator_fit;
-
-static separator_fit fit_of(header_search *search, const sheet *in)
-{
-    candidate header = search->needs_header ? search_sheet(search, in) : (candidate){0};
-    return (separator_fit){
-        {header.is_complete, header.matched, evenness(in), in->count ? in->rows[0].width : 0}};
-}
-
-static bool fits_better(separator_fit a, separator_fit b)
-{
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(a.ranks) && a.ranks[i] == b.ranks[i])
-        i++;
-    return a.ranks[i] > b.ranks[i];
-}
-
-/* Commas come last, because where another does as well, they are decimal marks. */
-static bool choose_separator(span text, column_rules rules, char *chosen, fault *error)
-{
-    arena scratch = {0};
-    header_search search;
-    bool ok = search_start(&search, rules, &scratch, error);
-    separator_fit best = {0};
-    for (const char *each = "\t;|,"; ok && *each; each++) {
-        const workbook *start =
-            csv_read_start(text, *each, LIMIT_HEADER_SEARCH_ROWS, &scratch, error);
-        ok = start != NULL;
-        separator_fit fit = ok ? fit_of(&search, start->first_sheet) : best;
-        if (!*chosen || fits_better(fit, best)) {
-            best = fit;
-            *chosen = *each;
-        }
-    }
-    arena_free(&scratch);
-    return ok;
-}
-
-static const workbook *refuse_if_empty(const workbook *book, fault *error)
-{
-    if (!book || book->row_count)
-        return book;
-    fault_at(error, (position){1, 1}, "the input is empty");
-    return NULL;
-}
-
-const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error)
-{
-    span text;
-    char separator = options.mapping->separator;
-    bool ok = decode_text(bytes, options.encoding, pool, &text, error) &&
-              (separator || choose_separator(text, options.mapping->columns, &separator, error));
-    return ok ? refuse_if_empty(csv_read(text, separator, pool, error), error) : NULL;
-}
-
-const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error)
-{
-    return refuse_if_empty(xlsx_read(bytes, options.errata, pool, error), error);
-}
 
 static void add_missing(const header_search *search, buffer *out)
 {
@@ -189,7 +23,7 @@ static void add_missing(const header_search *search, buffer *out)
 static bool refuse_no_header(header_search *search, const sheet_row *closest, fault *error)
 {
     buffer missing = {0};
-    match_row(search, closest);
+    header_match_row(search, closest);
     add_missing(search, &missing);
     fault_at(error, (position){closest->line, 1},
              "no header was found: the closest row, at %s, lacks %s; name the sheet's own headings "
@@ -253,30 +87,32 @@ bool layout_refuse_sheet(const workbook *book, span wanted, fault *error)
 }
 
 /* Of the hidden sheets that are passed over, the one that is most like the table. */
-static candidate search_hidden(header_search *search, const workbook *book, sheet_choice choice)
+static header_candidate search_hidden(header_search *search, const workbook *book,
+                                      sheet_choice choice)
 {
-    candidate best = {0};
+    header_candidate best = {0};
     for (const sheet *each = book->first_sheet; each && !best.is_complete; each = each->next) {
-        candidate next = is_passed_over(choice, each) ? search_sheet(search, each) : (candidate){0};
-        if (next.row && comes_closer(next, best))
+        header_candidate next = is_passed_over(choice, each) ? header_search_sheet(search, each)
+                                                             : (header_candidate){0};
+        if (next.row && header_comes_closer(next, best))
             best = next;
     }
     return best;
 }
 
 static bool search_sheets(header_search *search, const workbook *book, sheet_choice choice,
-                          candidate *best, fault *error)
+                          header_candidate *best, fault *error)
 {
     for (const sheet *each = book->first_sheet; each; each = each->next) {
         if (!layout_may_use(choice, each))
             continue;
-        candidate next = search_sheet(search, each);
+        header_candidate next = header_search_sheet(search, each);
         if (next.is_complete && best->is_complete)
             return fault_set(error,
                              "the sheets %s and %s could each be the table; name one as sheet "
                              "under [input]",
                              text_quote(best->row->sheet->name).text, text_quote(each->name).text);
-        if (!best->is_complete && comes_closer(next, *best))
+        if (!best->is_complete && header_comes_closer(next, *best))
             *best = next;
     }
     return true;
@@ -285,8 +121,8 @@ static bool search_sheets(header_search *search, const workbook *book, sheet_cho
 static bool find_header(header_search *search, table_layout *layout, span wanted, fault *error)
 {
     sheet_choice choice = layout_choose_sheets(layout->book, wanted);
-    candidate hidden = search_hidden(search, layout->book, choice);
-    candidate best = {0};
+    header_candidate hidden = search_hidden(search, layout->book, choice);
+    header_candidate best = {0};
     bool ok = search_sheets(search, layout->book, choice, &best, error);
     if (hidden.is_complete || (hidden.row && !best.is_complete))
         errata_note(layout->errata, ERRATUM_HIDDEN_SHEET);
@@ -330,7 +166,7 @@ static bool take_second_header_row(header_search *search, const table_layout *la
                                    size_t *places)
 {
     const sheet_row *below = layout->body + 1;
-    if (below == layout->end || match_row(search, below).matched == 0)
+    if (below == layout->end || header_match_row(search, below).matched == 0)
         return false;
     for (size_t i = 0; i < search->rules.count; i++)
         if (!search->rules.each[i].is_optional && layout_cell(layout, below, i).in)
@@ -352,7 +188,7 @@ static bool map_columns(header_search *search, table_layout *layout, arena *pool
         return fault_out_of_memory(error);
     layout->places = places;
     search->has_met_concealed = false;
-    bool has_header = match_row(search, layout->body).matched > 0;
+    bool has_header = header_match_row(search, layout->body).matched > 0;
     if (!place_columns(search, layout->body, places, error))
         return false;
     if (has_header) {
@@ -422,7 +258,7 @@ bool layout_find(const workbook *book, read_options options, arena *pool, table_
     const table_mapping *mapping = options.mapping;
     *layout = (table_layout){.book = book, .rules = mapping->columns, .errata = options.errata};
     header_search search;
-    if (!search_start(&search, mapping->columns, pool, error) ||
+    if (!header_search_start(&search, mapping->columns, pool, error) ||
         !find_header(&search, layout, mapping->sheet, error))
         return false;
     layout->sheet = layout->body->sheet;

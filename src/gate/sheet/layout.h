@@ -1,10 +1,8 @@
-/* Where in a file its table is: the separator, the sheet, the header and the columns. */
+/* Where in a file its table is: the sheet, the header and the columns. */
 #pragma once
 
-#include "gate/sheet/headings.h"
+#include "gate/sheet/header_search.h"
 #include "model/reading.h"
-
-#define NO_COLUMN SIZE_MAX
 
 typedef struct {
     const workbook *book;
@@ -22,10 +20,6 @@ bool layout_find(const workbook *book, read_options options, arena *pool, table_
 
 /* For each column that a sheet can have, whether a rule reads it. NULL when memory runs out. */
 const bool *layout_columns_read(const table_layout *layout, arena *pool);
-
-/* The cells alone. A CSV file is split at whichever separator suits the mapping best. */
-const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error);
-const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error);
 
 /* Which sheets may hold the table: those that are in sight and have the name, if one is wanted. A
  * hidden sheet is among them only if it is named, and no sheet in sight has that name. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/sheet/layout.h"
+#include "gate/sheet/open.h"
 
 /* The result lives in `pool`, and points into the cells and the mapping. */
 bool table_read(const workbook *book, read_options options, arena *pool, reading *result,

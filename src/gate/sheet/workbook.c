@@ -112,7 +112,8 @@ cell *workbook_add_cell(workbook_builder *out, size_t column, cell_kind kind, sp
     out->failed |= !added.bytes;
     out->result.text_bytes += text.length + 1;
     buffer_add(&out->cells, (span){(const char *)&added, sizeof added});
-    return out->cells.failed ? NULL : (cell *)(out->cells.bytes + out->cells.length) - 1;
+    return out->failed || out->cells.failed ? NULL
+                                            : (cell *)(out->cells.bytes + out->cells.length) - 1;
 }
 
 void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uint32_t width)

@@ -1,0 +1,40 @@
+/* Finding the row of a sheet whose cells are the headings that a mapping names. */
+#pragma once
+
+#include "gate/sheet/headings.h"
+
+#define NO_COLUMN SIZE_MAX
+
+/* A heading that is out of sight comes after every one that a reader sees. */
+#define FIRST_CONCEALED_RANK (SIZE_MAX / 4 * 3)
+
+typedef struct {
+    size_t column, rank;
+    const cell *rival; /* another that matches as well */
+} column_match;
+
+typedef struct {
+    column_rules rules;
+    heading_index index;
+    column_match *matches; /* of the row that was last matched */
+    bool needs_header; /* false if no column is mapped, or those that must be there have numbers */
+    bool has_met_concealed; /* a heading out of sight has matched */
+} header_search;
+
+/* How well a row does as the header. */
+typedef struct {
+    const sheet_row *row;
+    bool is_complete;
+    size_t matched;
+} header_candidate;
+
+bool header_search_start(header_search *search, column_rules rules, arena *pool, fault *error);
+
+/* Also sets the search's `matches`. */
+header_candidate header_match_row(header_search *search, const sheet_row *row);
+
+/* Whether `next` does better as the header than `best`, which may be zeroed. */
+bool header_comes_closer(header_candidate next, header_candidate best);
+
+/* The first row that is complete, or else the one that comes closest. */
+header_candidate header_search_sheet(header_search *search, const sheet *in);
