@@ -108,7 +108,11 @@ static bool take_reasoning(scan *in, const reply_tag *opening)
                         "so there is no answer",
                         text_show(opening->text).text);
     }
-    note_passed_fences(in, span_between(opening->text.bytes, in->rest.bytes));
+    span passed = span_between(opening->text.bytes + opening->text.length, in->rest.bytes);
+    note_passed_fences(in, passed);
+    /* After an answer, such a part may well correct it, so its data counts as a second answer. */
+    if (in->found->first[RANK_SURE].start && reply_tag_may_be_prose(opening))
+        scan_inside(in, passed, STANDS_IN_COMMENT);
     return true;
 }
 
@@ -134,6 +138,11 @@ static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
 static bool take_tag(scan *in, const reply_tag *tag)
 {
     in->rest = span_after(in->rest, tag->text.length);
+    if (reply_tag_folds_reasoning(tag)) {
+        note_passed_fences(in, reply_take_element(in->whole, &in->rest, tag));
+        in->found->has_reasoning = true;
+        return true;
+    }
     if (!tag->marks_reasoning && reply_tag_hides(tag)) {
         scan_hidden(in, reply_take_element(in->whole, &in->rest, tag));
         return true;

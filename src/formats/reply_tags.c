@@ -4,6 +4,9 @@
 #include "base/pieces.h"
 #include "formats/reply_json.h"
 
+/* Names of reasoning that a model may also choose for a part of what it shows. */
+#define PROSE_NAMES "analysis reflection reflections reflect reason"
+
 static bool is_in_name(char c)
 {
     return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-' || c == ':';
@@ -25,7 +28,7 @@ static bool is_among(span word, const char *words)
 /* <thought_process> holds reasoning, but <risk_analysis> may well hold the answer. */
 static bool names_reasoning(span name)
 {
-    if (is_among(name, "analysis reflection reflections reflect reason scratch_pad scratch-pad"))
+    if (is_among(name, PROSE_NAMES " scratch_pad scratch-pad"))
         return true;
     for (; name.length; span_take_while(&name, is_name_separator))
         if (is_among(span_take_while(&name, ascii_is_letter),
@@ -146,6 +149,31 @@ bool reply_tag_hides(const reply_tag *tag)
                                 holds(tag->text, " hidden"));
 }
 
+bool reply_tag_may_be_prose(const reply_tag *tag)
+{
+    return tag->is_in_sentence || is_among(tag->name, PROSE_NAMES);
+}
+
+bool reply_tag_folds_reasoning(const reply_tag *tag)
+{
+    return !tag->is_closing && is_among(tag->name, "details") &&
+           holds(tag->text, "type=\"reasoning\"");
+}
+
+/* Ollama marks reasoning with a first line and a last one. */
+static bool parse_line_of_reasoning(span whole, span rest, reply_tag *found)
+{
+    if (rest.bytes != whole.bytes && rest.bytes[-1] != '\n')
+        return false;
+    span after = rest;
+    bool opens = rest.bytes == whole.bytes && span_take(&after, "Thinking...");
+    if ((!opens && !span_take(&after, "...done thinking.")) || span_line_length(after))
+        return false;
+    *found = (reply_tag){span_between(rest.bytes, after.bytes), SPAN("Thinking..."),
+                         .is_closing = !opens, .marks_reasoning = true};
+    return true;
+}
+
 span reply_take_element(span whole, span *rest, const reply_tag *opening)
 {
     const char *start = rest->bytes;
@@ -165,6 +193,8 @@ bool reply_tag_parse(span whole, span rest, reply_tag *found)
     char first = span_first(rest);
     span after = rest;
     *found = (reply_tag){0};
+    if (first == 'T' || first == '.')
+        return parse_line_of_reasoning(whole, rest, found);
     if ((first != '<' && first != '[' && first != '\xe2') || !take_tag(&after, found))
         return false;
     span before = span_between(whole.bytes, rest.bytes);

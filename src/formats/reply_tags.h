@@ -16,6 +16,12 @@ bool reply_tag_parse(span whole, span rest, reply_tag *found);
 /* Whether a browser shows nothing of the element that the tag opens. */
 bool reply_tag_hides(const reply_tag *tag);
 
+/* Whether a tag of reasoning may only be spoken of, or may head a part that the reader is shown. */
+bool reply_tag_may_be_prose(const reply_tag *tag);
+
+/* Whether it opens the element in which a chat interface folds reasoning away. */
+bool reply_tag_folds_reasoning(const reply_tag *tag);
+
 /* Takes the inside of an element off `rest`, which starts after `opening`. */
 span reply_take_element(span whole, span *rest, const reply_tag *opening);
 

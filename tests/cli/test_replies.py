@@ -1,9 +1,9 @@
 """Which part of a model's reply is its answer."""
 
 import json
-import time
 
 import pytest
+from caps import capped
 from support import heading, rule, vetbox, write
 
 DRAFT, ANSWER = '{"crew": 3}', '{"crew": 40}'
@@ -61,7 +61,12 @@ ORDINARY = [
     f"<think>I should use <think> tags, and end with `</think>`.\n{DRAFT}\n</think>{ANSWER}",
     f"<think><think>a</think>\n{DRAFT}\n</think>\n{ANSWER}",
     f'<think>{{"note": "a </think> b"}}\n{DRAFT}\n</think>\n{ANSWER}',
-    f"<think>a</think>\n{ANSWER}\n<reflection>\n{DRAFT}\n</reflection>",
+    f"<think>a</think>\n{ANSWER}\n<think>\n{DRAFT}\n</think>",
+    f"{ANSWER}\n<reflection>That will do.</reflection>",
+    f"Thinking...\n{fenced(DRAFT)}...done thinking.\n\n{ANSWER}",
+    f"Thinking... about it, I get\n{ANSWER}",
+    f'<details type="reasoning" done="true">\n<summary>Hm</summary>\n{fenced(DRAFT)}</details>\n{ANSWER}',
+    f"<details>\n<summary>The plan</summary>\n\n{fenced(ANSWER)}</details>",
     f"<think/>\n{ANSWER}",
     f"<answer>{ANSWER}</answer>",
     f"Here you are <answer>{SPREAD}</answer> and good luck.",
@@ -203,6 +208,10 @@ def test_a_list_in_prose_competes_with_a_list_of_its_sort(first, second):
         (fenced(DRAFT, "thinking"), "not labelled"),
         ("I cannot. Source: [1]", "no block of JSON"),
         (f"{DRAFT}\n<think>But", "never closed"),
+        (f"Thinking...\n{fenced(DRAFT)}No wait", "never closed"),
+        (f'<details type="reasoning">\n{fenced(DRAFT)}</details>\nForty.', "outside its reasoning"),
+        (f"{fenced(DRAFT)}<reflection>\nToo few:\n{fenced(ANSWER)}</reflection>", "a second"),
+        (f"{fenced(DRAFT)}I left the <think> tag.\n{fenced(ANSWER)}And the </think> one.", "a second"),
         (f'<think>{{"note": "a </think>"}}\n{DRAFT}', "never closed"),
         (f"<think>\n<think>a</think>\n{DRAFT}", "never closed"),
         (f"<think>a</thinking>\n{DRAFT}", "never closed"),
@@ -271,9 +280,8 @@ REPEATED = [
 
 
 @pytest.mark.parametrize("unit", REPEATED)
-def test_the_time_is_linear(unit):
+def test_a_long_run_of_markup_stays_under_a_cap_on_processor_time(unit):
     body = unit * (500_000 // len(unit)) + " " * 500_000
-    started = time.monotonic()
     for before in ["x ", "x\n", "<think>", "x\n```sh\n"]:
-        convert(f"{before}{body}\n```")
-    assert time.monotonic() - started < 20
+        reply = write("reply.md", f"{before}{body}\n```")
+        assert capped("convert", reply, seconds=10, megabytes=512).code in (0, 2)

@@ -51,7 +51,9 @@ def test_empty_text_is_a_placeholder_too():
 @pytest.mark.parametrize("settings", [BY_EXCEL, BY_LIBREOFFICE, ""])
 def test_a_zero_stands_unless_it_is_disproved(settings):
     unknown = ("MOD(A2,B2)", 0)
-    assert read(stored(settings, unknown, ("A2-B2", 0))) == [0, 0]
+    assert read(stored(settings, unknown)) == [0]
+    assert read(stored(settings, unknown, ("A2+B2", 12))) == [0, 12]
+    assert read(stored(settings, unknown, ("A2-B2", 0))) == ["D3"]
     assert read(stored(settings, unknown, ("A2*B2", 0))) == ["D3", "D4"]
     assert read(stored(settings, unknown, ("A2*B2", 0), ("A2+B2", 12))) == ["D4"]
 
@@ -82,6 +84,13 @@ def test_a_zero_that_its_writer_worked_out_is_read(formula):
 )
 def test_any_other_zero_of_such_a_writer_is_refused(formula):
     assert read(stored(ON_OPENING, (formula, 0), ("A2+B2", 12))) == ["D3"]
+
+
+@pytest.mark.parametrize(("settings", "expected"), [(ON_OPENING, ["D4"]), (BY_EXCEL, [5, 0, 0])])
+def test_the_later_cells_of_an_array_formula_may_be_placeholders(settings, expected):
+    book = stored(settings, ("A2:B2*2", 5), ("X", 0), ("X", 0))
+    book = with_replaced(book, "<f>A2:", '<f t="array" ref="D3:D4">A2:', "sheet2.xml")
+    assert read(with_replaced(book, "<f>X</f>", "", "sheet2.xml")) == expected
 
 
 def test_a_placeholder_matters_only_where_it_is_read():

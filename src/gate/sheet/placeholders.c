@@ -83,7 +83,7 @@ static bool mark_unproved(zero_search *search)
 
 /* Where anything says that no program computed the workbook, a zero must be proved. Elsewhere it
  * stands unless it is disproved. Saving a workbook again may keep its placeholders, and drop its
- * wish to be computed. */
+ * wish to be computed, so several formulas that all give zero say so too. */
 bool placeholders_mark(formula_results *results, const workbook *book)
 {
     if (results->zeros.length == 0)
@@ -95,7 +95,7 @@ bool placeholders_mark(formula_results *results, const workbook *book)
     if (results->is_computed_on_opening)
         return mark_unproved(&search);
     bool is_any_disproved = mark_disproved(&search);
-    if (!results->has_other_result && (is_any_disproved || results->is_never_computed))
+    if (!results->has_other_result && (count > 1 || is_any_disproved || results->is_never_computed))
         return mark_unproved(&search);
     return is_any_disproved;
 }

@@ -2,6 +2,7 @@
 #include "gate/sheet/xlsx_reading.h"
 
 #include "base/pieces.h"
+#include "gate/sheet/range.h"
 
 /* What XML cannot hold is spelt as in _x000D_. */
 static void add_unescaped(buffer *out, span text)
@@ -154,6 +155,30 @@ static void keep_zero(xlsx_reader *in, span formula, size_t column)
     in->out.failed |= !formula.bytes || in->results.zeros.failed;
 }
 
+/* Only the first cell of an array formula holds the formula. The others hold their values alone. */
+static bool note_array(xlsx_reader *in, const xml_element *formula)
+{
+    span address = xml_attribute(formula, "ref");
+    cell_range range;
+    if (!span_is(xml_attribute(formula, "t"), "array") || !range_take(&address, &range))
+        return true;
+    if (!in->array_ends && !package_spend(&in->package, LIMIT_TABLE_COLUMNS * sizeof(uint32_t)))
+        return false;
+    if (!in->array_ends)
+        in->array_ends = arena_zeroed(&in->scratch, LIMIT_TABLE_COLUMNS, sizeof(uint32_t));
+    if (!in->array_ends)
+        return fault_out_of_memory(in->error);
+    size_t column = range.left;
+    for (; column <= range.right && column < LIMIT_TABLE_COLUMNS; column++)
+        in->array_ends[column] = (uint32_t)range.bottom;
+    return package_spend(&in->package, column - range.left);
+}
+
+static bool is_in_array(const xlsx_reader *in, size_t column)
+{
+    return in->array_ends && in->row_number <= in->array_ends[column];
+}
+
 static bool read_formula(xlsx_reader *in, const xml_element *element, size_t column)
 {
     formula_result result = result_of(element);
@@ -188,8 +213,12 @@ static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column
     if (has_two(element, "v") || has_two(element, "is"))
         return xlsx_refuse_ambiguous(in, "there are two values in the cell",
                                      xml_attribute(element, "r"));
-    return xml_child(element, "f") ? read_formula(in, element, column)
-                                   : read_value(in, element, column);
+    const xml_element *formula = xml_child(element, "f");
+    if (formula)
+        return note_array(in, formula) && read_formula(in, element, column);
+    if (is_in_array(in, column) && result_of(element) == RESULT_ZERO)
+        keep_zero(in, SPAN("={array}"), column);
+    return read_value(in, element, column);
 }
 
 /* Rows and cells may leave out their addresses, and then follow on. */

@@ -126,6 +126,7 @@ static bool read_style(void *reader, const xml_element *element)
 static bool read_sheet(xlsx_reader *in, const listed_sheet *listed)
 {
     in->row_number = 0;
+    in->array_ends = NULL;
     workbook_add_sheet(&in->out, listed->name, listed->is_hidden);
     if (!read_part(in, listed->part, 2, xlsx_take_sheet_entry))
         return false;

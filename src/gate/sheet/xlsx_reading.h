@@ -33,6 +33,7 @@ typedef struct {
     buffer styles;  /* of number_formats */
     buffer text;
     uint32_t row_number;
+    uint32_t *array_ends; /* for each column, the last row that an array formula fills; or NULL */
 } xlsx_reader;
 
 /* For a file of which programs differ in what they show. Returns false. */
