@@ -22,6 +22,7 @@ KEYS = [
     *["predecessors", "dependencies", "deps", "dependsOn", "Depends On", "DEPENDS_ON", "preds"],
     *["successors", "depend_on", "depnds_on", "predecesors", "dependancies", "depends_on "],
     *["predecessor_ids", "task_dependencies", "after", "blocked_by", "prerequisites", "links"],
+    *["prior_tasks", "finish_to_start", "Vorgänger"],
 ]
 
 
@@ -31,6 +32,12 @@ KEYS = [
         *[(plan({key: ["A"]}), key) for key in KEYS],
         (plan({"Predecessors": "1FS+2d"}), "Predecessors"),
         (plan({"requires": "crane, A"}), "requires"),
+        *[(plan({"after": each}), "after") for each in ["A (FS)", "ASS+2d", "x; A+2d", {"A": 2}]],
+        (plan({"name": "Pour slab", "blocked_by": ["pour  Slab"]}), "blocked_by"),
+        (plan({"metadata": {"depends_on": ["A"]}}), "depends_on"),
+        (plan({"constraints": [{"predecessor": "A"}]}), "predecessor"),
+        (plan({"predecessors": ["A", "B"], "depends_on": ["A"]}), "predecessors"),
+        (plan(network={"dependencies": [["B", "A"]]}), "dependencies"),
         (plan({"dependencies": [{"task": "Z"}], "depends_on": []}), "dependencies"),
         (plan({"subtasks": [{"id": "B1", "depends_on": ["A"]}]}), "subtasks"),
         (plan(links=[{"from": "B", "to": "A"}]), "links"),
@@ -80,6 +87,8 @@ def test_a_lag_that_is_nearly_spelt_right_always_fails(key):
         plan({"requires": ["crane"], "after": "lunch", "dependency_notes": "Wait for the permit"}),
         plan({"links": ["https://example.com/a", "drawing.pdf"]}, links={"self": "plans/7"}),
         plan({"subtasks": [{"name": "Sweep"}], "lag_days": 2}, relationships=[]),
+        plan({"predecessors": ["A"], "depends_on": ["A"]}),
+        plan({"requires": ["A crane", "BASS"], "package": {"dependencies": ["libc"]}}),
         linked(note="Cure first", kind="hard", confidence=0.9, delay_days=0, flags=["x"]),
     ],
 )

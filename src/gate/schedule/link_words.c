@@ -6,13 +6,13 @@
 /* Each list of words is in lower case, with single spaces between. */
 static const char link_words[] =
     "dependson depends dependon dependsupon dependenton dependency dependencies dependents dep "
-    "deps "
-    "predecessor predecessors pred preds successor successors succ succs precededby";
+    "deps predecessor predecessors pred preds successor successors succ succs precededby "
+    "vorgänger vorgaenger nachfolger prédécesseurs predecesoras";
 static const char web_words[] = "links relationship relationships relations edges";
 static const char loose_words[] =
     "after before follows following followedby precedes needs requires blocks blockedby blockers "
     "waitsfor waitfor waitson startafter startsafter upstream downstream previous prev next "
-    "connections link logic";
+    "connections link logic prior finishtostart starttostart finishtofinish starttofinish";
 static const char loose_stems[] = "depend predecess successor prereq preced";
 static const char task_words[] =
     "tasks subtasks children activities subactivities milestones phases stages steps";
@@ -100,6 +100,13 @@ key_hint hint_of_task_key(span key)
     if (span_is_among(core, loose_words) || holds_any(word, loose_stems))
         return HINT_LINKS_IF_IDS;
     return span_is_among(word, task_words) ? HINT_TASKS : HINT_NONE;
+}
+
+key_hint hint_of_part_key(span key)
+{
+    bool is_of_links =
+        span_is_among(key, "depends_on after") || hint_of_task_key(key) == HINT_LINKS;
+    return is_of_links ? HINT_LINKS_IF_IDS : HINT_NONE;
 }
 
 bool is_key_of_lag(span key)

@@ -18,6 +18,7 @@ typedef enum {
 
 /* The keys that are read give HINT_NONE. The first serves for the root too. */
 key_hint hint_of_task_key(span key);
+key_hint hint_of_part_key(span key); /* of an object within a task or the root */
 key_hint hint_of_link_key(span key);
 key_hint hint_of_calendar_key(span key); /* or of one of its exceptions */
 

@@ -21,6 +21,7 @@ gate_sources += files(
   'schedule.c',
   'scope.c',
   'task_index.c',
+  'task_mentions.c',
   'time_of_day.c',
   'to_tree.c',
   'to_tree_task.c',

@@ -2,7 +2,9 @@
 
 #include "gate/schedule/audit_links.h"
 #include "gate/schedule/link_words.h"
+#include "gate/schedule/task_mentions.h"
 #include "gate/schedule/tree_fields.h"
+#include "model/equality.h"
 #include "model/show.h"
 
 enum { UNREAD_KEY = 8 };
@@ -25,9 +27,9 @@ typedef struct {
 
 typedef struct {
     audit *context;
-    const task_index *tasks;
+    task_mentions *tasks;
     audit_rule rule;
-    key_memory of_tasks, of_links, of_calendars;
+    key_memory of_tasks, of_parts, of_links, of_calendars;
     const value *task; /* the one in hand, or NULL outside the tasks */
     size_t reports;
     bool task_has_links, is_out_of_memory;
@@ -64,12 +66,7 @@ static bool is_address(const key_search *in, const value *node)
 
 static bool names_task(const key_search *in, const value *node)
 {
-    if (node->kind != VALUE_TEXT)
-        return task_index_find(in->tasks, node) != NULL;
-    for (span rest = value_span(node); rest.length;)
-        if (hash_map_get(&in->tasks->last.by_text, span_trimmed(span_take_until(&rest, ','))))
-            return true;
-    return hash_map_get(&in->tasks->last.by_text, value_span(node)) != NULL;
+    return mentions_task(in->tasks, node);
 }
 
 static bool is_something(const key_search *in, const value *node)
@@ -83,6 +80,16 @@ static bool has_links(const key_search *in, const value *node)
 {
     const value *links = value_get(node, SPAN("depends_on"));
     return links && holds_within(in, links, is_something, 2);
+}
+
+/* Some programs write each task's links twice, under two names. */
+static bool repeats_links(key_search *in, const value *member)
+{
+    bool same = false;
+    if (in->task && in->task_has_links)
+        in->is_out_of_memory |=
+            !value_equals(member, value_get(in->task, SPAN("depends_on")), &same);
+    return same;
 }
 
 /* A lag or a type beside `depends_on` matters only if that has links. */
@@ -182,13 +189,33 @@ static void search_object(key_search *in, key_memory *memory, const value *node)
         known_key *known = recall(in, memory, value_span(key), &spare);
         if (known->hint == HINT_NONE || known->is_reported)
             continue;
-        known->is_reported = bears_out(in, known->hint, value_member_at(node, i));
+        const value *member = value_member_at(node, i);
+        known->is_reported = bears_out(in, known->hint, member) && !repeats_links(in, member);
         if (known->is_reported)
-            report(in, known->hint, key, value_member_at(node, i));
+            report(in, known->hint, key, member);
         needs_look |= !known->is_reported;
     }
     if (!needs_look)
         memory->quiet[memory->quiet_count++ % QUIET_SHAPES] = value_key_at(node, 0);
+}
+
+/* A part is an object under a key that suggests nothing, such as `metadata`, or a list of such. */
+static void search_part(key_search *in, const value *part)
+{
+    search_object(in, &in->of_parts, part);
+    for (size_t i = 0; part->kind == VALUE_LIST && i < value_length(part); i++)
+        search_object(in, &in->of_parts, value_item(part, i));
+}
+
+static void search_parts(key_search *in, const value *task, const value *links)
+{
+    for (size_t i = 0; task->kind == VALUE_OBJECT && i < value_length(task); i++) {
+        const value *member = value_member_at(task, i);
+        known_key spare;
+        if (value_is_container(member) && member != links &&
+            recall(in, &in->of_tasks, value_span(value_key_at(task, i)), &spare)->hint == HINT_NONE)
+            search_part(in, member);
+    }
 }
 
 static void search_task(key_search *in, const value *node)
@@ -197,6 +224,7 @@ static void search_task(key_search *in, const value *node)
     in->task = node;
     in->task_has_links = value_is(links, VALUE_LIST) && value_length(links);
     search_object(in, &in->of_tasks, node);
+    search_parts(in, node, links);
     for (size_t i = 0; in->task_has_links && i < value_length(links); i++)
         search_object(in, &in->of_links, value_item(links, i));
 }
@@ -229,6 +257,8 @@ static void search_root(key_search *in, const value *root)
         key_hint hint = hint_of_root_member(value_key_at(root, i), member);
         if (bears_out(in, hint, member))
             report(in, hint, value_key_at(root, i), member);
+        else if (hint == HINT_NONE && !value_is_text(value_key_at(root, i), "tasks"))
+            search_part(in, member);
     }
 }
 
@@ -259,27 +289,30 @@ static void search_columns(key_search *in, bool has_read_links)
 bool audit_unread_keys(audit *context, const schedule *model, const task_index *tasks,
                        bool allows_excuses)
 {
+    const value *list = value_get(context->root, SPAN("tasks"));
+    task_mentions mentions = {tasks, list, .pool = &context->scratch};
     key_search in = {
         .context = context,
-        .tasks = tasks,
+        .tasks = &mentions,
         .rule = excusable_rule(UNREAD_KEY, allows_excuses),
         .of_tasks.hint_of = hint_of_task_key,
+        .of_parts.hint_of = hint_of_part_key,
         .of_links.hint_of = hint_of_link_key,
         .of_calendars.hint_of = hint_of_calendar_key,
     };
     if (!hash_map_init(&in.of_tasks.known, &context->scratch, 0) ||
+        !hash_map_init(&in.of_parts.known, &context->scratch, 0) ||
         !hash_map_init(&in.of_links.known, &context->scratch, 0) ||
         !hash_map_init(&in.of_calendars.known, &context->scratch, 0))
         return false;
     search_root(&in, context->root);
     if (model->lists_calendars)
         search_calendars(&in, value_get(context->root, SPAN("calendars")));
-    const value *list = value_get(context->root, SPAN("tasks"));
     bool has_read_links = false;
     for (size_t i = 0; i < value_length(list) && !in.is_out_of_memory; i++) {
         search_task(&in, value_item_in_turn(list, i));
         has_read_links |= in.task_has_links;
     }
     search_columns(&in, has_read_links);
-    return !in.is_out_of_memory;
+    return !in.is_out_of_memory && !mentions.is_out_of_memory;
 }
