@@ -93,6 +93,10 @@ enum {
     LIMIT_FAILURES_PER_RULE = 100,
     LIMIT_BYTES_PER_FAILURE = 10,
 
+    /* The nodes that one rule picks, besides one for each byte. Only YAML's aliases can make more.
+     */
+    LIMIT_PICKED_NODES = 1000,
+
     /* A probe judges the whole document for each place that it damages. It samples the places to
      * keep places times values near the first of these, and refuses to go past the second. */
     LIMIT_PROBE_AIM = 500000,

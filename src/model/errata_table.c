@@ -15,7 +15,7 @@ const erratum errata[LIMIT_ERRATA] = {
                                     "or a resolution note; they no longer do."},
     [ERRATUM_FINDING_LIMIT] =
         {"finding-limit", 2,
-         "A small document could draw any number of failures; there is now a limit."},
+         "A small document could draw any number of findings; there is now a limit."},
     [ERRATUM_HIDDEN_SHEET] = {"hidden-sheet", 2,
                               "A hidden sheet could be judged in place of the one on screen; it is "
                               "now read only if it is named."},

@@ -140,7 +140,7 @@ def test_seeded_inputs_give_the_same_results_and_old_traces_replay():
     assert min(codes.count(code) for code in (0, 1, 2)) >= 10
 
 
-BAD, POLICY = EXAMPLES / "schedule_bad.json", ROOT / "policies/schedule.toml"
+BAD, POLICY = EXAMPLES / "schedule_bad.json", ROOT / "policies/editions/schedule@1.toml"
 
 
 def old_trace(document, policy, path="t.jsonl"):

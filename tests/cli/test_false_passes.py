@@ -287,3 +287,12 @@ def test_a_trace_from_before_that_limit_is_superseded():
         "replay", as_if_older([*records, verdict | {"verdict": "fail", "counts": counts}]), "--json"
     ).json
     assert (found["superseded"], found["errata"][0]["name"]) == (True, "finding-limit")
+
+
+@pytest.mark.parametrize(("count", "code"), [(30, 0), (300, 2)])
+def test_aliases_cannot_multiply_the_passes_of_a_trace(count, code):
+    text = f"x: &x {{}}\ny: &y [{'*x,' * count}]\na: [{'*y,' * count}]\n"
+    policy = write("p.toml", heading() + rule("required", scope="a[][]", fields=[]))
+    result = vetbox("validate", write("d.yaml", text), "--policy", policy, "--trace", "t.jsonl")
+    assert (result.code, "write them out" in result.err) == (code, code == 2)
+    assert len(read_trace()) < 3000

@@ -1,8 +1,7 @@
 """YAML's merge keys, its files of several documents, and its limits."""
 
-import time
-
 import pytest
+from caps import capped
 from support import heading, rule, vetbox, write
 
 SMALL_CREW = heading() + rule("range", field="crew", max=9)
@@ -148,9 +147,8 @@ def test_directives_are_limited(line_end):
     "before", ["", "\ufeff\ufeff\n", "a: 1\n", "a: 1\n...\n", "---\n", "[1]\n"]
 )
 def test_many_directives_are_refused_quickly(before):
-    started = time.monotonic()
-    assert convert(before + directives(150_000) + "---\na: 1\n").code == 2
-    assert time.monotonic() - started < 10
+    text = before + directives(150_000) + "---\na: 1\n"
+    assert capped("convert", write("d.yaml", text), seconds=5, megabytes=512).code == 2
 
 
 def test_a_percent_sign_in_text_is_no_directive():

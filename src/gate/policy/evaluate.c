@@ -17,7 +17,7 @@ typedef struct {
     finding_stream *stream;
     expr_run expressions;
     buffer wording;
-    bool picked_any;
+    size_t picked, most_picked;
     null_free_view *without_nulls; /* NULL until it is needed */
 } evaluation;
 
@@ -104,13 +104,27 @@ static outcome vet_answer(evaluation *run, outcome result)
     return result;
 }
 
+/* Each node is a line of the trace, however few bytes stand for it. Returns false. */
+static bool refuse_more_nodes(evaluation *run)
+{
+    check_context *context = &run->context;
+    errata_note(&context->errata, ERRATUM_FINDING_LIMIT);
+    report(context, context->where,
+           check_error(context, NULL,
+                       "the aliases stand for more nodes than the limit of %zu for one rule in a "
+                       "document of this size; write them out",
+                       run->most_picked));
+    return false;
+}
+
 static bool judge_node(const value *node, const trail *where, void *state)
 {
     evaluation *run = state;
     const policy_rule *rule = run->rule;
     check_context *context = &run->context;
-    run->picked_any = true;
     move_to(context, node, where);
+    if (++run->picked > run->most_picked)
+        return refuse_more_nodes(run);
 
     outcome result =
         rule->where ? expr_test(rule->where, node, where, &run->expressions) : OUTCOME_OK;
@@ -180,14 +194,14 @@ static bool has_what_it_needs(evaluation *run)
 static void apply_rule(evaluation *run, const policy_rule *rule)
 {
     check_context *context = &run->context;
-    run->picked_any = false;
+    run->picked = 0;
     context->spec = rule->check;
     context->allow_empty = rule->allow_empty;
     if (!has_what_it_needs(run))
         return;
     if (!selector_walk(&rule->scope, context->root, judge_node, run))
         return;
-    if (run->picked_any || rule->allow_empty) {
+    if (run->picked || rule->allow_empty) {
         misfits_find(&rule->scope, context->root, NULL, report_misfit, run);
         return;
     }
@@ -231,6 +245,7 @@ static void apply_rules(const policy *rules, expr_inputs inputs, finding_stream 
     evaluation run = {
         .context = {.message = &stream->message, .report = report},
         .stream = stream,
+        .most_picked = LIMIT_PICKED_NODES + inputs.size,
     };
     run.context.expressions = &run.expressions;
     run.context.for_plugins = &stream->for_plugins;
