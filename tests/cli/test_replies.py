@@ -211,7 +211,10 @@ def test_a_list_in_prose_competes_with_a_list_of_its_sort(first, second):
         (f"Thinking...\n{fenced(DRAFT)}No wait", "never closed"),
         (f'<details type="reasoning">\n{fenced(DRAFT)}</details>\nForty.', "outside its reasoning"),
         (f"{fenced(DRAFT)}<reflection>\nToo few:\n{fenced(ANSWER)}</reflection>", "a second"),
-        (f"{fenced(DRAFT)}I left the <think> tag.\n{fenced(ANSWER)}And the </think> one.", "a second"),
+        (
+            f"{fenced(DRAFT)}I left the <think> tag.\n{fenced(ANSWER)}And the </think> one.",
+            "a second",
+        ),
         (f'<think>{{"note": "a </think>"}}\n{DRAFT}', "never closed"),
         (f"<think>\n<think>a</think>\n{DRAFT}", "never closed"),
         (f"<think>a</thinking>\n{DRAFT}", "never closed"),
