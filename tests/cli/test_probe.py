@@ -307,6 +307,15 @@ def test_the_reader_does_not_catch_damage_merely_for_its_spelling():
     assert len(changes_at("$.rows[1].due", found, "day", "year")) == 4
 
 
+def test_nor_for_hitting_the_one_cell_that_tells_the_spelling():
+    columns = {"sum": {"type": "number"}, "due": {"type": "date"}}
+    text = "Sum;Due\n1.250,50;31.3.2027\n3.000;1.4.2027\n"
+    policy = heading() + input_table(columns=columns) + ALWAYS_OK
+    found = probe_file(file_of(text), policy, "--json").json["survivors"]
+    assert len(changes_at("$.rows[0].sum", found, "nudged", "removed")) == 3
+    assert len(changes_at("$.rows[0].due", found, "day", "year")) == 4
+
+
 def test_a_misspelt_heading_that_switches_a_rule_off_survives():
     policy = heading() + input_table(columns={"a": {}, "cap": {"type": "number", "optional": True}})
     policy += rule("range", scope="rows[]", where="has(self.cap)", field="cap", min=5, max=5)

@@ -12,7 +12,8 @@
 
 typedef struct {
     specimen whole;
-    const table_mapping *mapping;
+    table_mapping
+        mapping; /* with the spelling settled, since damage may hit the one cell that tells */
     table_layout layout;
     const uint8_t *roles;
     cell_place *cells; /* by their offsets */
@@ -63,7 +64,7 @@ static bool visit_read_cells(const sheet_walk *w)
     for (size_t i = 0; goes_on && i < value_length(root); i++) {
         trail where = {NULL, value_span(value_key_at(root, i)), i, root};
         const value *member = value_member_at(root, i);
-        if (i > 0 && value_get(w->sheet->mapping->root, where.key) &&
+        if (i > 0 && value_get(w->sheet->mapping.root, where.key) &&
             member->offset == value_member_at(root, 0)->offset)
             continue;
         bool has_rows = i == 0 || (span_is(where.key, SUBTOTALS_KEY) && member->kind == VALUE_LIST);
@@ -86,7 +87,7 @@ static bool visit_headings(const sheet_walk *w)
         cell_place place = layout_cell(layout, layout->header, i);
         size_t penalty;
         if (!place.in || rule->number ||
-            (w->sheet->mapping->columns.count &&
+            (w->sheet->mapping.columns.count &&
              !headings_find(&layout->headings, cell_text(place.in), &penalty)))
             continue;
         value text = text_of(place);
@@ -152,7 +153,7 @@ static bool read_damaged(const specimen *self, const probe_place *place, const d
     const sheet_specimen *own = (const sheet_specimen *)self;
     const workbook *book =
         place ? workbook_damaged(&own->layout, place, done, pool) : own->layout.book;
-    return book ? table_read(book, (read_options){.mapping = own->mapping}, pool, result, error)
+    return book ? table_read(book, (read_options){.mapping = &own->mapping}, pool, result, error)
                 : fault_out_of_memory(error);
 }
 
@@ -188,8 +189,9 @@ const specimen *specimen_of_sheet(const reading *document, const table_mapping *
         fault_out_of_memory(error);
         return NULL;
     }
-    *self = (sheet_specimen){{document, walk, read_damaged}, .mapping = mapping};
-    if (layout_find(book, (read_options){.mapping = mapping}, pool, &self->layout, error))
+    *self = (sheet_specimen){{document, walk, read_damaged}, .mapping = *mapping};
+    if (table_settle_spelling(book, &self->mapping, pool, error) &&
+        layout_find(book, (read_options){.mapping = mapping}, pool, &self->layout, error))
         self->roles = roles_assign(&self->layout, mapping, pool, error);
     return self->roles && (index_cells(self, pool) || fault_out_of_memory(error)) ? &self->whole
                                                                                   : NULL;

@@ -257,8 +257,9 @@ static bool prepare(table_reader *in, arena *pool)
            fault_out_of_memory(in->error);
 }
 
-bool table_read(const workbook *book, read_options options, arena *pool, reading *result,
-                fault *error)
+/* `settled` may be NULL. */
+static bool read_table(const workbook *book, read_options options, arena *pool, reading *result,
+                       table_mapping *settled, fault *error)
 {
     const table_mapping *mapping = options.mapping;
     *result = (reading){.family = FAMILY_SHEET};
@@ -277,10 +278,26 @@ bool table_read(const workbook *book, read_options options, arena *pool, reading
               build_root(&in);
     in.out.failed |= in.subtotals.failed || in.sums.key.failed || in.cells.readings[0].failed ||
                      in.cells.readings[1].failed;
+    if (settled) {
+        settled->decimal = in.cells.numbers.reading;
+        settled->dates = in.cells.dates.reading;
+    }
     buffer_free(&in.sums.key);
     buffer_free(&in.subtotals);
     cells_free(&in.cells);
     return builder_finish(&in.out, error) && ok;
+}
+
+bool table_read(const workbook *book, read_options options, arena *pool, reading *result,
+                fault *error)
+{
+    return read_table(book, options, pool, result, NULL, error);
+}
+
+bool table_settle_spelling(const workbook *book, table_mapping *mapping, arena *pool, fault *error)
+{
+    reading unused;
+    return read_table(book, (read_options){.mapping = mapping}, pool, &unused, mapping, error);
 }
 
 bool csv_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error)

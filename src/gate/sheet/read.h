@@ -11,3 +11,6 @@ bool table_read(const workbook *book, read_options options, arena *pool, reading
 /* The same from the bytes of a file. */
 bool csv_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error);
 bool xlsx_table_read(span bytes, read_options options, arena *pool, reading *result, fault *error);
+
+/* Makes `mapping` state the decimal mark and the order of day and month that the cells show. */
+bool table_settle_spelling(const workbook *book, table_mapping *mapping, arena *pool, fault *error);
