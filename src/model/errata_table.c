@@ -7,9 +7,9 @@ const erratum errata[LIMIT_ERRATA] = {
     [ERRATUM_SCOPE_TYPE] = {"scope-type", 2,
                             "A value of the wrong type on the way to a rule's nodes switched the "
                             "rule off; it is now reported."},
-    [ERRATUM_UNNAMED_ITEM] =
-        {"unnamed-item", 2,
-         "acyclic passed over items that have links and no id; they are now reported."},
+    [ERRATUM_UNNAMED_ITEM] = {"unnamed-item", 2,
+                              "acyclic passed over items that have links and no id, and references "
+                              "took a blank for an id; both are now reported."},
     [ERRATUM_PLACEHOLDER_ACTION] = {"placeholder-action", 2,
                                     "Placeholders such as \"TBC\" counted as a corrective action "
                                     "or a resolution note; they no longer do."},

@@ -25,47 +25,136 @@ typedef struct {
 
 /* In the order of strcmp(). */
 static const known_word words[] = {
-    {"a", WORD_FILLER},           {"action", WORD_FILLER},      {"actions", WORD_FILLER},
-    {"added", WORD_FILLER},       {"advise", WORD_PROMISING},   {"advised", WORD_SETTLED},
-    {"after", WORD_OCCASION},     {"agreed", WORD_SETTLED},     {"an", WORD_FILLER},
-    {"announced", WORD_SETTLED},  {"applicable", WORD_FILLER},  {"arranged", WORD_FILLER},
-    {"as", WORD_FILLER},          {"assigned", WORD_FILLER},    {"at", WORD_OCCASION},
-    {"available", WORD_FILLER},   {"awaiting", WORD_LACKING},   {"be", WORD_PROMISING},
-    {"blank", WORD_LACKING},      {"by", WORD_OCCASION},        {"come", WORD_PROMISING},
-    {"comment", WORD_FILLER},     {"comments", WORD_FILLER},    {"completed", WORD_FILLER},
-    {"confirm", WORD_PROMISING},  {"confirmed", WORD_SETTLED},  {"corrective", WORD_FILLER},
-    {"currently", WORD_FILLER},   {"date", WORD_FILLER},        {"decide", WORD_PROMISING},
-    {"decided", WORD_SETTLED},    {"defined", WORD_FILLER},     {"description", WORD_FILLER},
-    {"detail", WORD_FILLER},      {"details", WORD_FILLER},     {"determine", WORD_PROMISING},
-    {"determined", WORD_SETTLED}, {"discussed", WORD_FILLER},   {"do", WORD_PROMISING},
-    {"done", WORD_FILLER},        {"during", WORD_OCCASION},    {"empty", WORD_LACKING},
-    {"evidence", WORD_FILLER},    {"filled", WORD_FILLER},      {"fixme", WORD_LACKING},
-    {"follow", WORD_PROMISING},   {"following", WORD_OCCASION}, {"for", WORD_OCCASION},
-    {"further", WORD_FILLER},     {"given", WORD_FILLER},       {"here", WORD_FILLER},
-    {"identified", WORD_FILLER},  {"in", WORD_OCCASION},        {"information", WORD_FILLER},
-    {"is", WORD_FILLER},          {"known", WORD_FILLER},       {"later", WORD_LACKING},
-    {"na", WORD_LACKING},         {"name", WORD_FILLER},        {"named", WORD_FILLER},
-    {"nan", WORD_LACKING},        {"necessary", WORD_FILLER},   {"needed", WORD_FILLER},
-    {"nil", WORD_LACKING},        {"no", WORD_LACKING},         {"nobody", WORD_LACKING},
-    {"none", WORD_LACKING},       {"not", WORD_LACKING},        {"note", WORD_FILLER},
-    {"nothing", WORD_LACKING},    {"now", WORD_FILLER},         {"null", WORD_LACKING},
-    {"on", WORD_OCCASION},        {"once", WORD_OCCASION},      {"one", WORD_FILLER},
-    {"owner", WORD_FILLER},       {"pending", WORD_LACKING},    {"placeholder", WORD_LACKING},
-    {"plan", WORD_FILLER},        {"planned", WORD_FILLER},     {"present", WORD_FILLER},
-    {"project", WORD_FILLER},     {"provided", WORD_FILLER},    {"required", WORD_FILLER},
-    {"resolution", WORD_FILLER},  {"review", WORD_FILLER},      {"set", WORD_FILLER},
-    {"shortly", WORD_FILLER},     {"site", WORD_FILLER},        {"soon", WORD_FILLER},
-    {"specified", WORD_FILLER},   {"stage", WORD_FILLER},       {"still", WORD_FILLER},
-    {"taken", WORD_FILLER},       {"task", WORD_FILLER},        {"tba", WORD_PUT_OFF},
-    {"tbc", WORD_PUT_OFF},        {"tbd", WORD_PUT_OFF},        {"tbs", WORD_PUT_OFF},
-    {"text", WORD_FILLER},        {"the", WORD_FILLER},         {"this", WORD_FILLER},
-    {"time", WORD_FILLER},        {"title", WORD_FILLER},       {"to", WORD_FUTURE},
-    {"todo", WORD_PUT_OFF},       {"unassigned", WORD_LACKING}, {"undecided", WORD_LACKING},
-    {"undefined", WORD_LACKING},  {"under", WORD_FILLER},       {"undetermined", WORD_LACKING},
-    {"unknown", WORD_LACKING},    {"unnamed", WORD_LACKING},    {"unspecified", WORD_LACKING},
-    {"until", WORD_OCCASION},     {"untitled", WORD_LACKING},   {"update", WORD_FILLER},
-    {"updated", WORD_FILLER},     {"upon", WORD_OCCASION},      {"when", WORD_OCCASION},
-    {"will", WORD_FUTURE},        {"with", WORD_OCCASION},      {"yet", WORD_FILLER},
+    {"a", WORD_FILLER},
+    {"action", WORD_FILLER},
+    {"actions", WORD_FILLER},
+    {"add", WORD_FILLER},
+    {"added", WORD_FILLER},
+    {"advise", WORD_PROMISING},
+    {"advised", WORD_SETTLED},
+    {"after", WORD_OCCASION},
+    {"agreed", WORD_SETTLED},
+    {"an", WORD_FILLER},
+    {"announced", WORD_SETTLED},
+    {"applicable", WORD_FILLER},
+    {"arranged", WORD_FILLER},
+    {"as", WORD_FILLER},
+    {"asap", WORD_FILLER},
+    {"assigned", WORD_FILLER},
+    {"at", WORD_OCCASION},
+    {"available", WORD_FILLER},
+    {"awaiting", WORD_LACKING},
+    {"be", WORD_PROMISING},
+    {"blank", WORD_LACKING},
+    {"by", WORD_OCCASION},
+    {"come", WORD_PROMISING},
+    {"comment", WORD_FILLER},
+    {"comments", WORD_FILLER},
+    {"completed", WORD_FILLER},
+    {"confirm", WORD_PROMISING},
+    {"confirmed", WORD_SETTLED},
+    {"corrective", WORD_FILLER},
+    {"currently", WORD_FILLER},
+    {"date", WORD_FILLER},
+    {"decide", WORD_PROMISING},
+    {"decided", WORD_SETTLED},
+    {"defined", WORD_FILLER},
+    {"description", WORD_FILLER},
+    {"detail", WORD_FILLER},
+    {"details", WORD_FILLER},
+    {"determine", WORD_PROMISING},
+    {"determined", WORD_SETTLED},
+    {"discussed", WORD_FILLER},
+    {"do", WORD_PROMISING},
+    {"done", WORD_FILLER},
+    {"during", WORD_OCCASION},
+    {"empty", WORD_LACKING},
+    {"evidence", WORD_FILLER},
+    {"filled", WORD_FILLER},
+    {"fixme", WORD_LACKING},
+    {"follow", WORD_PROMISING},
+    {"following", WORD_OCCASION},
+    {"for", WORD_OCCASION},
+    {"further", WORD_FILLER},
+    {"given", WORD_FILLER},
+    {"here", WORD_FILLER},
+    {"identified", WORD_FILLER},
+    {"in", WORD_OCCASION},
+    {"information", WORD_FILLER},
+    {"is", WORD_FILLER},
+    {"known", WORD_FILLER},
+    {"later", WORD_LACKING},
+    {"month", WORD_FILLER},
+    {"na", WORD_LACKING},
+    {"name", WORD_FILLER},
+    {"named", WORD_FILLER},
+    {"nan", WORD_LACKING},
+    {"necessary", WORD_FILLER},
+    {"needed", WORD_FILLER},
+    {"next", WORD_FILLER},
+    {"nil", WORD_LACKING},
+    {"no", WORD_LACKING},
+    {"nobody", WORD_LACKING},
+    {"none", WORD_LACKING},
+    {"not", WORD_LACKING},
+    {"note", WORD_FILLER},
+    {"nothing", WORD_LACKING},
+    {"now", WORD_FILLER},
+    {"null", WORD_LACKING},
+    {"on", WORD_OCCASION},
+    {"once", WORD_OCCASION},
+    {"one", WORD_FILLER},
+    {"owner", WORD_FILLER},
+    {"pending", WORD_LACKING},
+    {"placeholder", WORD_LACKING},
+    {"plan", WORD_FILLER},
+    {"planned", WORD_FILLER},
+    {"present", WORD_FILLER},
+    {"project", WORD_FILLER},
+    {"provided", WORD_FILLER},
+    {"required", WORD_FILLER},
+    {"resolution", WORD_FILLER},
+    {"review", WORD_FILLER},
+    {"set", WORD_FILLER},
+    {"shortly", WORD_FILLER},
+    {"site", WORD_FILLER},
+    {"soon", WORD_FILLER},
+    {"specified", WORD_FILLER},
+    {"stage", WORD_FILLER},
+    {"still", WORD_FILLER},
+    {"taken", WORD_FILLER},
+    {"task", WORD_FILLER},
+    {"tba", WORD_PUT_OFF},
+    {"tbc", WORD_PUT_OFF},
+    {"tbd", WORD_PUT_OFF},
+    {"tbs", WORD_PUT_OFF},
+    {"text", WORD_FILLER},
+    {"the", WORD_FILLER},
+    {"this", WORD_FILLER},
+    {"time", WORD_FILLER},
+    {"title", WORD_FILLER},
+    {"to", WORD_FUTURE},
+    {"today", WORD_FILLER},
+    {"todo", WORD_PUT_OFF},
+    {"tomorrow", WORD_FILLER},
+    {"unassigned", WORD_LACKING},
+    {"undecided", WORD_LACKING},
+    {"undefined", WORD_LACKING},
+    {"under", WORD_FILLER},
+    {"undetermined", WORD_LACKING},
+    {"unknown", WORD_LACKING},
+    {"unnamed", WORD_LACKING},
+    {"unspecified", WORD_LACKING},
+    {"until", WORD_OCCASION},
+    {"untitled", WORD_LACKING},
+    {"update", WORD_FILLER},
+    {"updated", WORD_FILLER},
+    {"upon", WORD_OCCASION},
+    {"week", WORD_FILLER},
+    {"when", WORD_OCCASION},
+    {"will", WORD_FUTURE},
+    {"with", WORD_OCCASION},
+    {"yet", WORD_FILLER},
 };
 
 enum { LONGEST_WORD = 16 };
@@ -124,10 +213,23 @@ static word_kind kind_of(const char *spelling)
     return found ? found->kind : WORD_OTHER;
 }
 
-/* What a template leaves to be filled in: "[Insert name]", "{{owner}}", "Lorem ipsum dolor". */
+/* Whether the text is one word between the two marks. */
+static bool is_between(span text, char opening, char closing)
+{
+    text = span_trimmed(text);
+    if (text.length < 3 || text.bytes[0] != opening || text.bytes[text.length - 1] != closing)
+        return false;
+    span inside = {text.bytes + 1, text.length - 2};
+    return !memchr(inside.bytes, ' ', inside.length) && !memchr(inside.bytes, '>', inside.length);
+}
+
+/* What a template leaves to be filled in: "[Insert name]", "{{owner}}", "<action>", "Lorem ipsum
+ * dolor", or a spreadsheet's "#REF!". */
 static bool is_template_slot(span text)
 {
     char first[LONGEST_WORD + 1];
+    if (is_between(text, '<', '>') || is_between(text, '#', '!') || is_between(text, '#', '?'))
+        return true;
     span opening = take_run(&text, false);
     take_word(&text, first);
     if (span_starts_with(opening, SPAN("{{")) || strcmp(first, "lorem") == 0)
@@ -137,21 +239,40 @@ static bool is_template_slot(span text)
             strcmp(first, "your") == 0);
 }
 
+/* A word such as "Ann", "Friday" or "2027" at the front of `text` may tell who or when. */
+static bool starts_with_name_or_number(span text)
+{
+    char first = span_first(text);
+    char second = span_first(span_after(text, 1));
+    return ascii_is_digit(first) || (first != ascii_lower(first) && second == ascii_lower(second));
+}
+
+static bool is_within_sentence(char c)
+{
+    return c != '.' && c != ';' && c != '\n';
+}
+
 bool text_is_placeholder(span text)
 {
     span rest = text;
     take_run(&rest, false);
     bool is_lacking = rest.length == 0;
-    bool is_put_off = false;
+    bool is_put_off = false, may_name_someone = false;
     for (word_kind before = WORD_OTHER; rest.length;) {
         char spelling[LONGEST_WORD + 1];
+        span from_word = rest;
         take_word(&rest, spelling);
         word_kind kind = kind_of(spelling);
-        if (kind == WORD_OTHER)
+        if (kind == WORD_OTHER && !(may_name_someone && starts_with_name_or_number(from_word)))
             return is_template_slot(text);
-        if (is_put_off && (kind == WORD_OCCASION || kind == WORD_LACKING))
-            return true;
+        if (is_put_off && (kind == WORD_OCCASION || kind == WORD_LACKING)) {
+            rest = from_word;
+            span_take_while(&rest, is_within_sentence);
+            take_run(&rest, false);
+        }
         is_put_off = kind == WORD_PUT_OFF || (kind == WORD_SETTLED && before == WORD_PROMISING);
+        /* "Todo App" is a real name. */
+        may_name_someone |= is_put_off && strcmp(spelling, "todo") != 0;
         is_lacking |=
             is_put_off || kind == WORD_LACKING || (kind == WORD_PROMISING && before == WORD_FUTURE);
         before = kind;

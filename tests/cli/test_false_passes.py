@@ -86,6 +86,7 @@ def test_references_are_not_lost_behind_a_wrong_type(task):
     [
         ([{"ID": "a", "depends_on": ["b"]}, {"id": "b", "depends_on": ["a"]}], 1),
         ([{"id": None, "depends_on": ["b"]}], 1),
+        ([{"id": " ", "depends_on": ["b"]}], 1),
         ([[{"id": "a", "depends_on": ["a"]}]], 1),
         (["a after a"], 1),
         ([{"parts": [{"id": 1, "depends_on": [1]}]}], 1),
@@ -106,13 +107,16 @@ PLACEHOLDERS = [
     *["Will be confirmed after the walk", "Action TBC", "Corrective action to be determined"],
     *["No action", "No further action required", "Not applicable", "Not yet determined"],
     *["None at this time", "No one", "[Insert name]", "<your name here>", "{{owner}}"],
-    *["Lorem ipsum dolor sit amet", "TBC\u00a0", "Details to follow"],
+    *["Lorem ipsum dolor sit amet", "TBC\u00a0", "Details to follow", "TODO: add action"],
+    *["TBC ASAP", "TBC next week", "TBC Friday", "TBC 2027-01-12", "TBC (Ann)", "TBC by J. Ode"],
+    *["<action>", "#REF!", "#NAME?"],
 ]
 ANSWERS = [
     *["Fit a guardrail", "TBM launch", "No entry signs", "No. 3 pump", "Remove", "A", "X", "7"],
     *["To be fenced off today", "None of the ladders may be used", "Fit rail; date TBC"],
     *["Review", "Site set-up", "Project plan", "Done", "Nan Okafor", "Müller", "养护", "[A] Dig"],
     *["Todos los andamios", "Pending permit renewal", "Confirmed with the engineer", "Follow up"],
+    *["TBC by Ann. Fit a rail", "TBC - Fit rail", "Todo App", "<b>Fence</b>", "#3 pump is out!"],
 ]
 
 
@@ -141,6 +145,16 @@ def test_required_can_demand_contents():
     )
 
 
+@pytest.mark.parametrize("node", ["x", {"c": "TBC"}, {"c": [{"n": ""}]}])
+def test_contents_are_not_lost_behind_a_wrong_type(node):
+    assert check("required", {"p": [node]}, scope="p[]", fields=[], filled=["c.n"]).code == 1
+
+
+def test_a_blank_names_nothing():
+    document = {"tasks": [{"id": "", "after": ""}]}
+    assert check("references", document, scope="tasks[]", field="after", target="tasks").code == 1
+
+
 def test_unique_can_compare_as_ids():
     nodes = ['[{"id": 1.0}, {"id": "1"}]', '[{"id": 1}, {"id": "01"}]']
     assert outcomes("unique", nodes, items="", field="id", as_ids=True) == [False, True]
@@ -148,7 +162,7 @@ def test_unique_can_compare_as_ids():
 
 
 @pytest.mark.parametrize(
-    "nothing", ["TBC", "To be determined", ["tba", "-"], {"what": "TBC"}, True, 1]
+    "nothing", ["TBC", "To be determined", ["tba", "-"], {"what": "TBC", "owner": "Ann"}, True, 1]
 )
 def test_a_placeholder_is_no_action_and_no_note(nothing):
     findings = [

@@ -22,13 +22,21 @@ static bool is_blank(const value *field)
     return value_is_empty(field) || field->kind == VALUE_FALSE;
 }
 
-/* An answer is words. A number or a tick does not say what will be done. */
+static bool holds_who_or_when(const value *field, size_t index)
+{
+    return field->kind == VALUE_OBJECT &&
+           span_is_among(value_span(value_key_at(field, index)),
+                         "id owner responsible assignee assigned_to who by date due due_date "
+                         "deadline target_date when status priority");
+}
+
+/* An answer is words. A number, a tick or an owner does not say what will be done. */
 static bool says_nothing(const value *field)
 {
     if (value_is(field, VALUE_TEXT))
         return text_is_placeholder(value_span(field));
     for (size_t i = 0; field && value_is_container(field) && i < value_length(field); i++)
-        if (!says_nothing(value_child_at(field, i)))
+        if (!holds_who_or_when(field, i) && !says_nothing(value_child_at(field, i)))
             return false;
     return true;
 }

@@ -80,7 +80,7 @@ static bool hides_links(const value *written, graph_item item, const param *para
 {
     if (!item.dependencies && misfit_before_field(&params[DEPS_FIELD].field, written))
         return true;
-    return !value_is_id(item.id) &&
+    return value_is_empty(item.id) &&
            !(value_is_empty(item.dependencies) && value_is_empty(children_of(written, params)));
 }
 

@@ -181,8 +181,11 @@ static outcome check_links(const target_index *index, const value *links, size_t
                                "%s holds %s; write an id as text or a number, or under the key id",
                                name, value_kind_name(link));
         }
-        if (is_known(index, id))
-            continue;
+        if (is_known(index, id)) {
+            if (!value_is_empty(id))
+                continue;
+            errata_note(&context->errata, ERRATUM_UNNAMED_ITEM);
+        }
         if (unknown.count == 0)
             check_not_ok(context, id, "%s names ", name);
         if (listing_next(&unknown))

@@ -1,5 +1,6 @@
 #include "gate/checks/checks.h"
 
+#include "model/misfit.h"
 #include "model/placeholder.h"
 #include "model/show.h"
 
@@ -74,6 +75,10 @@ static void report_gaps(const value *node, field_list fields, bool (*says_nothin
         if (found && found->kind != VALUE_NUMBER &&
             (found->kind != VALUE_TEXT || says_nothing(value_span(found))))
             report_gap(context, &fields.each[i], found);
+        const value *blocker = found ? NULL : misfit_before_field(&fields.each[i], node);
+        if (blocker && context->message->length == 0)
+            check_not_ok(context, blocker, "%s cannot be read from %s, which is no object",
+                         fields.each[i].name, value_describe(blocker).text);
     }
 }
 

@@ -257,8 +257,8 @@ static void search_root(key_search *in, const value *root)
         key_hint hint = hint_of_root_member(value_key_at(root, i), member);
         if (bears_out(in, hint, member))
             report(in, hint, value_key_at(root, i), member);
-        else if (hint == HINT_NONE && !value_is_text(value_key_at(root, i), "tasks"))
-            search_part(in, member);
+        else if (hint == HINT_NONE)
+            search_object(in, &in->of_parts, member);
     }
 }
 
