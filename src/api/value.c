@@ -33,7 +33,7 @@ const vetbox_value *vetbox_value_get_item(const vetbox_value *node, size_t index
     const value *whole = inner(node);
     if (!whole || !value_is_container(whole) || index >= value_length(whole))
         return NULL;
-    return api_value((whole->kind == VALUE_LIST ? value_item : value_member_at)(whole, index));
+    return api_value(value_child_at(whole, index));
 }
 
 const vetbox_value *vetbox_value_get_key(const vetbox_value *node, size_t index)

@@ -56,6 +56,11 @@ static inline bool ascii_is_space(char c)
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
+static inline bool ascii_is_plain_space(char c)
+{
+    return c == ' ';
+}
+
 static inline span span_trimmed(span text)
 {
     span_take_while(&text, ascii_is_space);
@@ -105,4 +110,18 @@ static inline bool span_is_among(span text, const char *words)
         if (span_equals(text, span_take_until(&rest, ' ')))
             return true;
     return false;
+}
+
+static inline bool span_is_among_ignoring_case(span text, const char *words)
+{
+    for (span rest = span_of(words); rest.length;)
+        if (span_equals_ignoring_case(text, span_take_until(&rest, ' ')))
+            return true;
+    return false;
+}
+
+/* `part` is not empty. */
+static inline bool span_holds(span text, span part)
+{
+    return text.length && memmem(text.bytes, text.length, part.bytes, part.length);
 }

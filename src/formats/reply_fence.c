@@ -23,10 +23,7 @@ static span language_of(fence opening)
 
 static bool is_in_language(fence opening, const char *names)
 {
-    for (span rest = span_of(names); rest.length;)
-        if (span_equals_ignoring_case(language_of(opening), span_take_until(&rest, ' ')))
-            return true;
-    return false;
+    return span_is_among_ignoring_case(language_of(opening), names);
 }
 
 static block_kind labelled_kind(fence opening)
@@ -56,8 +53,7 @@ static void settle_kind(fence opening, fenced_block *taken)
 {
     span contents = span_trimmed(taken->contents);
     taken->kind = opening.kind;
-    if (!language_of(opening).length &&
-        (span_first(contents) == '{' || span_first(contents) == '['))
+    if (!language_of(opening).length && reply_starts_like_json(contents))
         taken->kind = BLOCK_JSON;
     if (is_in_language(opening, "js javascript text txt plaintext") &&
         reply_json_opening(contents) == OPENS_OBJECT) {

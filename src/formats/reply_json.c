@@ -55,6 +55,11 @@ static json_opening opening_after_bracket(span text)
     return ends_line || starts_value ? OPENS_LIST : OPENS_NOTHING;
 }
 
+bool reply_starts_like_json(span text)
+{
+    return is_one_of(span_first(span_trimmed(text)), "{[");
+}
+
 json_opening reply_json_opening(span text)
 {
     if (span_take(&text, "{"))
@@ -77,11 +82,6 @@ static size_t string_length(span text)
     return 0;
 }
 
-static bool is_plain_space(char c)
-{
-    return c == ' ';
-}
-
 size_t reply_json_string_in_prose(span whole, span rest)
 {
     if (span_first(rest) != '"')
@@ -91,7 +91,7 @@ size_t reply_json_string_in_prose(span whole, span rest)
         before--;
     size_t length = before > whole.bytes && is_one_of(before[-1], "{[,:") ? string_length(rest) : 0;
     span after = span_after(rest, length);
-    span_take_while(&after, is_plain_space);
+    span_take_while(&after, ascii_is_plain_space);
     return after.length == 0 || is_one_of(after.bytes[0], ",:]}\r\n") ? length : 0;
 }
 

@@ -3,6 +3,9 @@
 
 #include "base/span.h"
 
+/* Whether its first character, after any space, is a brace or a bracket. */
+bool reply_starts_like_json(span text);
+
 /* What the start of a text looks like, from the least sure to the most. */
 typedef enum {
     OPENS_NOTHING,

@@ -16,12 +16,6 @@ typedef struct {
     fault *error;
 } reply;
 
-static bool starts_like_json(span text)
-{
-    char first = span_first(span_trimmed(text));
-    return first == '{' || first == '[';
-}
-
 static uint32_t line_of(const reply *in, const char *at)
 {
     return position_at(in->text, (size_t)(at - in->text.bytes)).line;
@@ -58,9 +52,9 @@ static bool refuse_misplaced(const reply *in, const candidate *only)
 /* What only starts like JSON is given to its parser, which can say best what is wrong. */
 static bool read_without_candidate(const reply *in, bool has_reasoning, reading *result)
 {
-    if (!has_reasoning && (starts_like_json(in->body) || text_is_blank(in->body)))
+    if (!has_reasoning && (reply_starts_like_json(in->body) || text_is_blank(in->body)))
         return json_read(in->text, LIMIT_DEPTH, in->pool, &result->root, in->error);
-    if (starts_like_json(in->body))
+    if (reply_starts_like_json(in->body))
         errata_note(in->met, ERRATUM_REPLY_ANSWER);
     return fault_at(in->error, (position){1, 1},
                     "the reply is not JSON and has no block of JSON or YAML%s; " HOW_TO_ANSWER,
@@ -133,7 +127,7 @@ bool reply_read(span text, errata_set *met, arena *pool, reading *result, fault 
 {
     reply in = {text, span_after(text, text_bom_length(text)), met, pool, error};
     result->source.text = text;
-    if (starts_like_json(in.body)) {
+    if (reply_starts_like_json(in.body)) {
         if (json_read(text, LIMIT_DEPTH, pool, &result->root, error))
             return true;
         if (error->kind == FAULT_OUT_OF_MEMORY || is_all_json(in.body))

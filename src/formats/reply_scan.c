@@ -21,8 +21,7 @@ static void move_to(scan *in, const char *at)
 /* The erratum is that a fence in reasoning or in a comment was taken for the answer's. */
 static void note_passed_fences(const scan *in, span passed)
 {
-    if (memmem(passed.bytes, passed.length, "```", 3) ||
-        memmem(passed.bytes, passed.length, "~~~", 3))
+    if (span_holds(passed, SPAN("```")) || span_holds(passed, SPAN("~~~")))
         errata_note(in->met, ERRATUM_REPLY_ANSWER);
 }
 

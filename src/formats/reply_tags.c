@@ -17,22 +17,15 @@ static bool is_name_separator(char c)
     return !ascii_is_letter(c);
 }
 
-static bool is_among(span word, const char *words)
-{
-    for (span rest = span_of(words); rest.length;)
-        if (span_equals_ignoring_case(word, span_take_until(&rest, ' ')))
-            return true;
-    return false;
-}
-
 /* <thought_process> holds reasoning, but <risk_analysis> may well hold the answer. */
 static bool names_reasoning(span name)
 {
-    if (is_among(name, PROSE_NAMES " scratch_pad scratch-pad"))
+    if (span_is_among_ignoring_case(name, PROSE_NAMES " scratch_pad scratch-pad"))
         return true;
     for (; name.length; span_take_while(&name, is_name_separator))
-        if (is_among(span_take_while(&name, ascii_is_letter),
-                     "think thinking thought thoughts reasoning scratchpad monologue"))
+        if (span_is_among_ignoring_case(
+                span_take_while(&name, ascii_is_letter),
+                "think thinking thought thoughts reasoning scratchpad monologue"))
             return true;
     return false;
 }
@@ -106,7 +99,8 @@ static bool take_in_brackets(span *rest, reply_tag *found)
     return span_take(rest, "]") && names_reasoning(found->name) &&
            (found->is_closing ||
             (span_first(*rest) != '(' &&
-             (name.length == 0 || is_among(found->name, "think thinking thought scratchpad"))));
+             (name.length == 0 ||
+              span_is_among_ignoring_case(found->name, "think thinking thought scratchpad"))));
 }
 
 static bool take_tag(span *rest, reply_tag *found)
@@ -126,38 +120,29 @@ static bool follows_word(span before)
     return length && length < before.length && !ascii_is_space(before.bytes[length - 1]);
 }
 
-static bool is_plain_space(char c)
-{
-    return c == ' ';
-}
-
 static bool precedes_word(span after)
 {
-    span_take_while(&after, is_plain_space);
+    span_take_while(&after, ascii_is_plain_space);
     return after.length && !strchr("\r\n{[<`", after.bytes[0]);
-}
-
-static bool holds(span text, const char *part)
-{
-    return memmem(text.bytes, text.length, part, strlen(part)) != NULL;
 }
 
 bool reply_tag_hides(const reply_tag *tag)
 {
-    bool has_style = holds(tag->text, "display:none") || holds(tag->text, "display: none");
-    return !tag->is_closing && (is_among(tag->name, "script style template") || has_style ||
-                                holds(tag->text, " hidden"));
+    bool has_style =
+        span_holds(tag->text, SPAN("display:none")) || span_holds(tag->text, SPAN("display: none"));
+    return !tag->is_closing && (span_is_among_ignoring_case(tag->name, "script style template") ||
+                                has_style || span_holds(tag->text, SPAN(" hidden")));
 }
 
 bool reply_tag_may_be_prose(const reply_tag *tag)
 {
-    return tag->is_in_sentence || is_among(tag->name, PROSE_NAMES);
+    return tag->is_in_sentence || span_is_among_ignoring_case(tag->name, PROSE_NAMES);
 }
 
 bool reply_tag_folds_reasoning(const reply_tag *tag)
 {
-    return !tag->is_closing && is_among(tag->name, "details") &&
-           holds(tag->text, "type=\"reasoning\"");
+    return !tag->is_closing && span_is_among_ignoring_case(tag->name, "details") &&
+           span_holds(tag->text, SPAN("type=\"reasoning\""));
 }
 
 /* Ollama marks reasoning with a first line and a last one. */

@@ -13,7 +13,7 @@ static void pass_to(yaml_stream *in, span rest)
 yaml_stream yaml_stream_start(span text, errata_set *met)
 {
     yaml_stream in = {text, .account.errata = met};
-    if (!yaml_skip_to_document(&text) && memmem(in.rest.bytes, in.rest.length, "---", 3)) {
+    if (!yaml_skip_to_document(&text) && span_holds(in.rest, SPAN("---"))) {
         errata_note(met, ERRATUM_YAML_FORMS);
         in.rest.length = 0;
     } else if (text.length < in.rest.length) {

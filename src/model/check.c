@@ -42,6 +42,12 @@ outcome check_no_list(check_context *context, const selector *field, const value
                         value_describe(found).text);
 }
 
+outcome check_no_object(check_context *context, const selector *field, const value *found)
+{
+    return check_not_ok(context, found, "%s cannot be read from %s, which is no object",
+                        field->name, value_describe(found).text);
+}
+
 bool check_number(check_context *context, const char *name, const value *node, decimal *number)
 {
     if (!value_is(node, VALUE_NUMBER)) {

@@ -75,6 +75,9 @@ outcome check_missing(check_context *context, const selector *field);
 /* Not ok, because `found` stands at `field` where a list should. */
 outcome check_no_list(check_context *context, const selector *field, const value *found);
 
+/* Not ok, because `found` stands on the way to `field` where an object should. */
+outcome check_no_object(check_context *context, const selector *field, const value *found);
+
 /* Reads a number to compute with. If it cannot, it writes the message and the check returns
  * OUTCOME_ERROR. */
 bool check_number(check_context *context, const char *name, const value *node, decimal *number);

@@ -46,6 +46,15 @@ static inline const value *trail_parent(const trail *where)
     return where ? where->holder : NULL;
 }
 
+/* How many steps lead from the root to the node. */
+static inline size_t trail_depth(const trail *where)
+{
+    size_t depth = 0;
+    for (; where; where = where->parent)
+        depth++;
+    return depth;
+}
+
 /* Adds `$.tasks[3]`. */
 void trail_add_path(buffer *out, const trail *where);
 

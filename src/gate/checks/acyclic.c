@@ -89,11 +89,10 @@ static outcome report_unfollowed(const value *item, const param *params, check_c
 {
     const value *blocker = misfit_before_field(&params[DEPS_FIELD].field, item);
     errata_note(&context->errata, ERRATUM_UNNAMED_ITEM);
-    if (blocker)
-        return check_not_ok(context, blocker,
-                            "%s cannot be read from %s, which is no object, so a cycle could hide "
-                            "there",
-                            params[DEPS_FIELD].field.name, value_describe(blocker).text);
+    if (blocker) {
+        check_no_object(context, &params[DEPS_FIELD].field, blocker);
+        return check_not_ok(context, blocker, ", so a cycle could hide there");
+    }
     size_t held = value_is_empty(read_item(item, params).dependencies) ? CHILDREN : DEPS_FIELD;
     return check_not_ok(context, item, "an item has %s but no %s, so a cycle could hide there",
                         params[held].field.name, params[ID_FIELD].field.name);

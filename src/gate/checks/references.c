@@ -112,10 +112,7 @@ static bool add_target(const value *item, const trail *where, void *state)
 /* The node that the first `depth` steps of the way lead to. */
 static const value *find_branch(const value *node, const trail *where, size_t depth)
 {
-    size_t length = 0;
-    for (const trail *step = where; step; step = step->parent)
-        length++;
-    for (; length > depth; length--, where = where->parent)
+    for (size_t length = trail_depth(where); length > depth; length--, where = where->parent)
         node = where->holder;
     return node;
 }
@@ -215,8 +212,7 @@ static outcome run(const value *node, const param *params, check_context *contex
     const value *blocker = found ? NULL : misfit_before_field(&params[FIELD].field, node);
     if (blocker) {
         errata_note(&context->errata, ERRATUM_SCOPE_TYPE);
-        return check_not_ok(context, blocker, "%s cannot be read from %s, which is no object",
-                            params[FIELD].field.name, value_describe(blocker).text);
+        return check_no_object(context, &params[FIELD].field, blocker);
     }
     /* Links are optional, but a misspelt `field` should not read as if it had been checked. */
     if (!found)

@@ -77,8 +77,7 @@ static void report_gaps(const value *node, field_list fields, bool (*says_nothin
             report_gap(context, &fields.each[i], found);
         const value *blocker = found ? NULL : misfit_before_field(&fields.each[i], node);
         if (blocker && context->message->length == 0)
-            check_not_ok(context, blocker, "%s cannot be read from %s, which is no object",
-                         fields.each[i].name, value_describe(blocker).text);
+            check_no_object(context, &fields.each[i], blocker);
     }
 }
 

@@ -123,9 +123,7 @@ static bool path_matches(const selector *path, const trail *where)
 {
     size_t count = path->count;
     bool takes_deeper = count && span_is(path->steps[count - 1].key, "**");
-    size_t depth = 0;
-    for (const trail *step = where; step; step = step->parent)
-        depth++;
+    size_t depth = trail_depth(where);
     for (count -= takes_deeper; takes_deeper && depth > count; depth--)
         where = where->parent;
     for (; where && count; where = where->parent)

@@ -12,8 +12,8 @@
 
 typedef struct {
     specimen whole;
-    table_mapping
-        mapping; /* with the spelling settled, since damage may hit the one cell that tells */
+    /* Its spelling is settled, since damage may hit the one cell that shows the spelling. */
+    table_mapping mapping;
     table_layout layout;
     const uint8_t *roles;
     cell_place *cells; /* by their offsets */
@@ -27,16 +27,11 @@ typedef struct {
     void *context;
 } sheet_walk;
 
-static value text_of(cell_place place)
-{
-    return value_make(VALUE_TEXT, place.in->bytes, place.in->length, cell_offset(place));
-}
-
 /* A blank cell is an absent one, and a cell that holds a list is damaged as its text. */
 static bool visit_cell(const sheet_walk *w, const value *node, const trail *where)
 {
     cell_place place = w->sheet->cells[node->offset];
-    value text = text_of(place);
+    value text = cell_as_value(place);
     damage_set kinds =
         (DAMAGE_TO_CONTENTS & ~damage_set_of(DAMAGE_BLANK)) | damage_set_of(DAMAGE_REMOVED);
     return w->visit(&(probe_place){value_is_container(node) ? &text : node, where, kinds, place},
@@ -90,7 +85,7 @@ static bool visit_headings(const sheet_walk *w)
             (w->sheet->mapping.columns.count &&
              !headings_find(&layout->headings, cell_text(place.in), &penalty)))
             continue;
-        value text = text_of(place);
+        value text = cell_as_value(place);
         trail where = {&to_first, .key = rule->field};
         if (!w->visit(&(probe_place){&text, &where, damage_set_of(DAMAGE_MISSPELT), place},
                       w->context))
@@ -102,9 +97,8 @@ static bool visit_headings(const sheet_walk *w)
 static bool is_figure(const cell *in)
 {
     buffer spelt = {0};
-    bool fits = in->kind == CELL_NUMBER ||
-                spelling_read_number(cell_text(in), READING_FIRST, &spelt) ||
-                spelling_read_number(cell_text(in), READING_SECOND, &spelt);
+    bool fits =
+        in->kind == CELL_NUMBER || spelling_fits(spelling_read_number, cell_text(in), &spelt);
     buffer_free(&spelt);
     return fits && !spelling_is_dash(cell_text(in));
 }
@@ -131,7 +125,7 @@ static bool visit_if_data(const sheet_walk *w, cell_place place)
         is_in_body && layout->header ? row_cell(layout->header, place.in->column).in : NULL;
     trail unread = {.key = SPAN(UNREAD_KEY)};
     trail under_heading = {&unread, .key = title ? cell_text(title) : SPAN("")};
-    value text = text_of(place);
+    value text = cell_as_value(place);
     return w->visit(&(probe_place){&text, title ? &under_heading : &unread,
                                    damage_set_of(DAMAGE_REMOVED), place},
                     w->context);

@@ -150,7 +150,7 @@ static void walk(row_index *rows, rule_tally *tally, const value *node, const va
             place(rows, tally, entry->note, row);
     for (size_t i = 0; value_is_container(node) && i < value_length(node); i++) {
         bool is_item = node->kind == VALUE_LIST;
-        const value *child = is_item ? value_item(node, i) : value_member_at(node, i);
+        const value *child = value_child_at(node, i);
         walk(rows, tally, child, !row && is_item && child->kind == VALUE_OBJECT ? child : row);
     }
 }

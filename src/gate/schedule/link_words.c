@@ -39,12 +39,9 @@ static span folded(span text, folding *space)
 
 static bool holds_any(span word, const char *stems)
 {
-    for (span rest = span_of(stems); rest.length;) {
-        span stem = span_take_until(&rest, ' ');
-        for (size_t at = 0; at < word.length; at++)
-            if (span_starts_with(span_after(word, at), stem))
-                return true;
-    }
+    for (span rest = span_of(stems); rest.length;)
+        if (span_holds(word, span_take_until(&rest, ' ')))
+            return true;
     return false;
 }
 

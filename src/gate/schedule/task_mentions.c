@@ -1,17 +1,14 @@
 #include "gate/schedule/task_mentions.h"
 
 #include "base/pieces.h"
-#include "base/text.h"
 
 /* A type or a lag is looked for only this far into a piece of text. */
 enum { LONGEST_ID = 64 };
 
 static span folded_name(const task_mentions *known, span name)
 {
-    buffer *work = known->ids->last.work;
-    buffer_clear(work);
-    text_add_folded(work, name);
-    return buffer_span(work);
+    value text = value_make(VALUE_TEXT, name.bytes, name.length, 0);
+    return label_text(&text, known->ids->last.work);
 }
 
 static bool gather_names(task_mentions *known)

@@ -1,5 +1,6 @@
 #include "gate/schedule/time_of_day.h"
 
+#include "base/macros.h"
 #include "base/pieces.h"
 
 /* Takes `mark` and two digits. One digit after a point would be a fraction of an hour. */
@@ -20,7 +21,7 @@ static bool take_sixtieths(span *text, char mark, int64_t *count)
 static void skip_space(span *text)
 {
     static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\xaf", "\xa0"};
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
         span_take(text, spaces[i]);
 }
 

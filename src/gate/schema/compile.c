@@ -40,8 +40,7 @@ static bool compile_subschemas(compiler *in, resource *home, clause *result)
     result->count = is_one ? 1 : value_length(given);
     result->schemas = compiler_alloc(in, result->count, sizeof(schema *));
     for (size_t i = 0; result->schemas && i < result->count; i++) {
-        const value *part =
-            is_one ? given : (given->kind == VALUE_LIST ? value_item : value_member_at)(given, i);
+        const value *part = is_one ? given : value_child_at(given, i);
         if (result->word->shape == SHAPE_NAMES_OR_SCHEMAS_BY_NAME && part->kind == VALUE_LIST)
             continue;
         result->schemas[i] = compile_schema(in, part, home);

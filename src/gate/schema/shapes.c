@@ -62,7 +62,7 @@ static bool is_count(const value *given)
 static bool has_only(const value *given, bool (*holds)(const value *))
 {
     for (size_t i = 0; i < value_length(given); i++)
-        if (!holds(is_list(given) ? value_item(given, i) : value_member_at(given, i)))
+        if (!holds(value_child_at(given, i)))
             return false;
     return true;
 }

@@ -18,10 +18,8 @@ static cell_place find_hidden_heading(const table_layout *layout, column_type ty
 static bool could_be(const cell *in, column_type type, buffer *scratch)
 {
     spelling_reader read = type == COLUMN_DATE ? spelling_read_date : spelling_read_number;
-    buffer_clear(scratch);
     if (in->kind == CELL_TEXT)
-        return read(cell_text(in), READING_FIRST, scratch) ||
-               read(cell_text(in), READING_SECOND, scratch);
+        return spelling_fits(read, cell_text(in), scratch);
     return in->kind == (type == COLUMN_DATE ? CELL_DATE : CELL_NUMBER) ||
            in->kind == CELL_UNCALCULATED || in->kind == CELL_PLACEHOLDER;
 }

@@ -253,8 +253,6 @@ const uint8_t *roles_assign(const table_layout *layout, const table_mapping *map
     ok = ok && settle_total(&in, roles);
     if (layout->errata)
         errata_add_all(layout->errata, in.run.errata);
-    if (layout->errata)
-        errata_add_all(layout->errata, in.run.errata);
     expr_run_free(&in.run);
     ok = builder_finish(&in.out, error) && ok;
     arena_free(&in.row_pool);

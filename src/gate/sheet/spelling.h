@@ -11,6 +11,13 @@ typedef bool (*spelling_reader)(span text, stated_reading reading, buffer *out);
 bool spelling_read_number(span text, stated_reading reading, buffer *out);
 bool spelling_read_date(span text, stated_reading reading, buffer *out);
 
+/* Whether `text` fits under either reading. `scratch` is cleared first. */
+static inline bool spelling_fits(spelling_reader read, span text, buffer *scratch)
+{
+    buffer_clear(scratch);
+    return read(text, READING_FIRST, scratch) || read(text, READING_SECOND, scratch);
+}
+
 /* The sign or code of the currency in a number, which is empty if it has none. */
 span spelling_currency(span number);
 

@@ -23,10 +23,8 @@ static bool is_no_letter(char c)
 bool spelling_has_word(span text, const char *words)
 {
     while (text.length) {
-        span word = span_take_while(&text, ascii_is_letter);
-        for (span rest = span_of(words); rest.length;)
-            if (span_equals_ignoring_case(word, span_take_until(&rest, ' ')))
-                return true;
+        if (span_is_among_ignoring_case(span_take_while(&text, ascii_is_letter), words))
+            return true;
         span_take_while(&text, is_no_letter);
     }
     return false;

@@ -4,22 +4,15 @@
 
 enum { ROWS_BEFORE_HEADER = 50 };
 
-static bool reads_as(spelling_reader read, const cell *in, buffer *scratch)
-{
-    buffer_clear(scratch);
-    return read(cell_text(in), READING_FIRST, scratch) ||
-           read(cell_text(in), READING_SECOND, scratch);
-}
-
 static bool is_number(const cell *in, buffer *scratch)
 {
-    return in->kind == CELL_NUMBER || reads_as(spelling_read_number, in, scratch);
+    return in->kind == CELL_NUMBER || spelling_fits(spelling_read_number, cell_text(in), scratch);
 }
 
 static bool is_date(const cell *in, buffer *scratch)
 {
     return in->kind == CELL_DATE ||
-           (in->kind == CELL_TEXT && reads_as(spelling_read_date, in, scratch));
+           (in->kind == CELL_TEXT && spelling_fits(spelling_read_date, cell_text(in), scratch));
 }
 
 static bool is_words(const cell *in, buffer *scratch)

@@ -2,11 +2,6 @@
 
 #include "model/placeholder.h"
 
-static value text_of(cell_place place)
-{
-    return value_make(VALUE_TEXT, place.in->bytes, place.in->length, cell_offset(place));
-}
-
 /* `samples` has a place for each column up to `width`. */
 static void sample_row(const sheet_row *row, const bool *is_read, value *samples, size_t width)
 {
@@ -14,7 +9,7 @@ static void sample_row(const sheet_row *row, const bool *is_read, value *samples
          each++)
         if (!is_read[each->column] && samples[each->column].kind == VALUE_NULL &&
             !span_is(cell_text(each), "0") && !text_is_placeholder(cell_text(each)))
-            samples[each->column] = text_of((cell_place){row, each});
+            samples[each->column] = cell_as_value((cell_place){row, each});
 }
 
 bool unread_columns_list(const table_layout *layout, const uint8_t *roles, arena *pool,
@@ -41,8 +36,9 @@ bool unread_columns_list(const table_layout *layout, const uint8_t *roles, arena
         unread_column *column = arena_alloc(pool, sizeof *column);
         if (!column)
             return false;
-        *column = (unread_column){result->unread_columns, text_of((cell_place){header, title}),
-                                  samples[title->column]};
+        *column =
+            (unread_column){result->unread_columns, cell_as_value((cell_place){header, title}),
+                            samples[title->column]};
         result->unread_columns = column;
     }
     return true;

@@ -93,6 +93,12 @@ static inline size_t cell_offset(cell_place place)
     return place.row->offset + (size_t)(place.in - place.row->cells);
 }
 
+/* Its text as it stands, at its own offset. */
+static inline value cell_as_value(cell_place place)
+{
+    return value_make(VALUE_TEXT, place.in->bytes, place.in->length, cell_offset(place));
+}
+
 /* "C", and "C12" or "Forecast!C12". */
 shown column_name(size_t column);
 shown cell_name(const sheet_row *row, size_t column);

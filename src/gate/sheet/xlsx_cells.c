@@ -155,6 +155,14 @@ static void keep_zero(xlsx_reader *in, span formula, size_t column)
     in->out.failed |= !formula.bytes || in->results.zeros.failed;
 }
 
+static bool start_array_ends(xlsx_reader *in)
+{
+    if (!package_spend(&in->package, LIMIT_TABLE_COLUMNS * sizeof *in->array_ends))
+        return false;
+    in->array_ends = arena_zeroed(&in->scratch, LIMIT_TABLE_COLUMNS, sizeof *in->array_ends);
+    return in->array_ends || fault_out_of_memory(in->error);
+}
+
 /* Only the first cell of an array formula holds the formula. The others hold their values alone. */
 static bool note_array(xlsx_reader *in, const xml_element *formula)
 {
@@ -162,12 +170,8 @@ static bool note_array(xlsx_reader *in, const xml_element *formula)
     cell_range range;
     if (!span_is(xml_attribute(formula, "t"), "array") || !range_take(&address, &range))
         return true;
-    if (!in->array_ends && !package_spend(&in->package, LIMIT_TABLE_COLUMNS * sizeof(uint32_t)))
+    if (!in->array_ends && !start_array_ends(in))
         return false;
-    if (!in->array_ends)
-        in->array_ends = arena_zeroed(&in->scratch, LIMIT_TABLE_COLUMNS, sizeof(uint32_t));
-    if (!in->array_ends)
-        return fault_out_of_memory(in->error);
     size_t column = range.left;
     for (; column <= range.right && column < LIMIT_TABLE_COLUMNS; column++)
         in->array_ends[column] = (uint32_t)range.bottom;
