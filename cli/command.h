@@ -22,7 +22,7 @@ typedef struct {
     const char *(*choice)(size_t index); /* for completion; NULL after the last */
 } option_spec;
 
-enum { MOST_OPTIONS = 16 };
+enum { MOST_OPTIONS = 20 };
 
 typedef struct {
     const char *options[MOST_OPTIONS]; /* by their place in the list; NULL if not given */

@@ -2,9 +2,10 @@
 
 #include "arguments.h"
 #include "gate/probe/probe.h"
+#include "gate/validate/references.h"
 #include "reading.h"
 
-enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT, BASELINE, BASELINE_PROJECT, AS_OF, ALL, JSON };
+enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT, BASELINE, BASELINE_PROJECT, REF, AS_OF, ALL, JSON };
 
 static const option_spec options[] = {
     [POLICY] = POLICY_OPTION,
@@ -13,6 +14,7 @@ static const option_spec options[] = {
     [PROJECT] = PROJECT_OPTION,
     [BASELINE] = BASELINE_OPTION,
     [BASELINE_PROJECT] = BASELINE_PROJECT_OPTION,
+    [REF] = REF_OPTION,
     [AS_OF] = AS_OF_OPTION,
     [ALL] = {"--all", .help = "also try the damage that the policy declares free"},
     [JSON] = {"--json", .help = "print one line of JSON, with every survivor"},
@@ -25,6 +27,7 @@ static exit_code probe(const arguments *given, submission work, console *io)
     probe_result result;
     fault error;
     loaded_policy_start(&loaded, policy_input(given->options[POLICY]), io->known);
+    references_add_unused(&io->err.pending, &loaded, work, input_format_of(work.document)->family);
     exit_code code = EXIT_ERROR;
     if (probe_document(&loaded, work, given->options[ALL] != NULL, &result, &error)) {
         (given->options[JSON] ? probe_add_json : probe_add_text)(&io->out.pending, &result,
@@ -56,7 +59,12 @@ static exit_code run(const arguments *given, console *io)
         input_apply_flags_to_baseline(&baseline, flags);
         work.baseline = &baseline;
     }
-    exit_code code = probe(given, work, io);
+    reference_set references = {0};
+    work.references = &references;
+    exit_code code = references_read_files(&references, given->lists[REF].each, &error)
+                         ? probe(given, work, io)
+                         : console_fault(io, NULL, &error);
+    references_free(&references);
     input_free(&document);
     input_free(&baseline);
     return code;

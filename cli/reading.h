@@ -10,6 +10,8 @@
     {"--baseline", "FILE", .help = "an earlier document, which rules see as baseline"}
 #define BASELINE_PROJECT_OPTION \
     {"--baseline-project", "NAME", .help = "the baseline's project, in --baseline or else in DOC"}
+#define REF_OPTION \
+    {"--ref", "NAME=FILE", "a further document, which rules see as refs.NAME", .repeats = true}
 #define AS_OF_OPTION \
     {"--as-of", "DATE", .help = "judge as of this date, in place of the policy's as_of"}
 #define INPUT_FORMAT_OPTION \

@@ -10,6 +10,7 @@ enum {
     DOCUMENT,
     BASELINE,
     BASELINE_PROJECT,
+    REF,
     INPUT_FORMAT,
     AS_OF,
     EXPECT,
@@ -28,6 +29,7 @@ static const option_spec options[] = {
     [BASELINE] = {"--baseline", "FILE", .help = "demand that the trace holds this baseline"},
     [BASELINE_PROJECT] = {"--baseline-project", "NAME",
                           .help = "demand that this project was the baseline"},
+    [REF] = {"--ref", "NAME=FILE", "demand that the trace holds this reference", .repeats = true},
     [INPUT_FORMAT] = {"--input-format", "FORMAT",
                       "demand that the document was read in this format",
                       .choice = input_format_at},
@@ -50,6 +52,7 @@ static exit_code replay_as(size_t format, const arguments *given, console *io)
         .document = given->options[DOCUMENT],
         .baseline = given->options[BASELINE],
         .baseline_project = given->options[BASELINE_PROJECT],
+        .references = given->lists[REF].each,
         .input_format = given->options[INPUT_FORMAT],
         .as_of = given->options[AS_OF],
         .as_of_name = options[AS_OF].name,
@@ -82,6 +85,12 @@ static exit_code run(const arguments *given, console *io)
               report_file_spares(path, given->operands[0], &error);
     for (size_t i = 0; ok && i < COUNT_OF(named); i++)
         ok = report_file_spares(path, given->options[named[i]], &error);
+    for (const char **typed = given->lists[REF].each; ok && typed && *typed; typed++) {
+        span name;
+        const char *pinned;
+        ok = reference_split(*typed, &name, &pinned, &error) &&
+             report_file_spares(path, pinned, &error);
+    }
     if (!ok || !report_file_open(&file, path, io, &error))
         return console_fault(io, NULL, &error);
     return report_file_close(&file, replay_as(format, given, io), io);

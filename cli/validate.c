@@ -4,6 +4,7 @@
 #include "base/system/pipeline.h"
 #include "formats.h"
 #include "gate/validate/batch.h"
+#include "gate/validate/references.h"
 #include "progress.h"
 #include "reading.h"
 
@@ -14,6 +15,7 @@ enum {
     PROJECT,
     BASELINE,
     BASELINE_PROJECT,
+    REF,
     AS_OF,
     TRACE,
     TRACE_DIR,
@@ -32,6 +34,7 @@ static const option_spec options[] = {
     [PROJECT] = PROJECT_OPTION,
     [BASELINE] = BASELINE_OPTION,
     [BASELINE_PROJECT] = BASELINE_PROJECT_OPTION,
+    [REF] = REF_OPTION,
     [AS_OF] = AS_OF_OPTION,
     [TRACE] = {"--trace", "FILE", .help = "write the trace of the one document"},
     [TRACE_DIR] = {"--trace-dir", "DIR", .help = "write each document's trace, named by its hash"},
@@ -129,14 +132,29 @@ static bool check_report_spares(const arguments *given, const loaded_policy *loa
     return ok;
 }
 
+static bool check_references_spared(const arguments *given, const batch *job, fault *error)
+{
+    const reference_set *references = job->work.references;
+    bool ok = true;
+    for (size_t i = 0; ok && i < references->count; i++) {
+        const char *path = references->each[i].source.path;
+        ok = trace_destination_spares(job->where, path, error) &&
+             report_file_spares(given->options[OUTPUT], path, error);
+    }
+    return ok;
+}
+
 static exit_code report_on_all(const arguments *given, batch *job, console *io)
 {
     report_file file;
     fault error;
     if (!trace_destination_spares_policy(job->where, job->loaded, &error) ||
         !check_report_spares(given, job->loaded, &error) ||
+        !check_references_spared(given, job, &error) ||
         !report_file_open(&file, given->options[OUTPUT], io, &error))
         return console_fault(io, NULL, &error);
+    references_add_unused(&io->err.pending, job->loaded, job->work,
+                          input_format_as_flagged(job->paths[0], job->flags)->family);
     job->shown_as->style.colour = console_has_colour(io);
     return report_file_close(&file, validate_all(*job, io), io);
 }
@@ -190,7 +208,12 @@ static exit_code run(const arguments *given, console *io)
         .is_batch = given->operand_count > 1,
     };
     report_start(&shown_as, format_at(format), style, &io->out, &io->err.pending);
-    exit_code code = load_and_validate(given, &job, io);
+    reference_set references = {0};
+    job.work.references = &references;
+    exit_code code = references_read_files(&references, given->lists[REF].each, &error)
+                         ? load_and_validate(given, &job, io)
+                         : console_fault(io, NULL, &error);
+    references_free(&references);
     report_free(&shown_as);
     return code;
 }

@@ -1,5 +1,6 @@
 # NAME.toml is the newest edition. Earlier ones are listed here too, as editions/NAME@N.toml.
 policy_files = files(
+  'audit_draft.toml',
   'budget.toml',
   'corrective_actions.toml',
   'dcma14.toml',
@@ -15,10 +16,12 @@ policy_files = files(
   'editions/schedule@1.toml',
   'editions/task_plan@1.toml',
   'estimate.toml',
+  'estimate_draft.toml',
   'osha_300a.toml',
   'pay_application.toml',
   'safety_audit.toml',
   'schedule.toml',
+  'schedule_draft.toml',
   'schedule_review.toml',
   'task_plan.toml',
 )

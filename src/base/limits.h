@@ -16,6 +16,15 @@ enum {
     LIMIT_POLICY_FILES = 1000,
     LIMIT_POLICY_FILES_BYTES = 64 << 20,
 
+    /* A [shape]: its fields, with a table's counted for each field that holds it, and its tables
+     * inside one another. */
+    LIMIT_SHAPE_FIELDS = 1000,
+    LIMIT_SHAPE_DEPTH = 16,
+
+    /* The further documents of one judgement. */
+    LIMIT_REFERENCES = 16,
+    LIMIT_REFERENCE_NAME_BYTES = 32,
+
     /* Lists and objects inside one another. This also bounds every recursion over a tree. */
     LIMIT_DEPTH = 256,
     LIMIT_JOBS = 1024,
@@ -76,7 +85,7 @@ enum {
     LIMIT_REGEX_DEPTH = 1000000,
 
     /* How many derived values and errata a build may define. Input cannot reach these. */
-    LIMIT_DERIVED_VALUES = 12,
+    LIMIT_DERIVED_VALUES = 16,
     LIMIT_ERRATA = 128,
 
     /* Operations inside one another, which bounds every recursion over an expression. */

@@ -19,6 +19,7 @@ static void emit(audit *context, audit_rule rule, audit_place place, const value
         .severity = rule.severity,
         .where = place.where,
         .at = at ? at : place.node,
+        .is_about_shape = rule.number == cannot_audit.number,
         .node = place.node,
     };
     stream_emit(context->stream, &subject, result);

@@ -31,6 +31,7 @@ outcome check_out_of_memory(check_context *context)
 
 outcome check_missing(check_context *context, const selector *field)
 {
+    context->is_about_shape = true;
     return check_not_ok(context, NULL, "%s is missing", field->name);
 }
 
@@ -38,12 +39,14 @@ outcome check_no_list(check_context *context, const selector *field, const value
 {
     if (!found)
         return check_missing(context, field);
+    context->is_about_shape = true;
     return check_not_ok(context, found, "%s is %s, not a list", field->name,
                         value_describe(found).text);
 }
 
 outcome check_no_object(check_context *context, const selector *field, const value *found)
 {
+    context->is_about_shape = true;
     return check_not_ok(context, found, "%s cannot be read from %s, which is no object",
                         field->name, value_describe(found).text);
 }
@@ -51,6 +54,7 @@ outcome check_no_object(check_context *context, const selector *field, const val
 bool check_number(check_context *context, const char *name, const value *node, decimal *number)
 {
     if (!value_is(node, VALUE_NUMBER)) {
+        context->is_about_shape = true;
         check_error(context, node, "%s is %s, not a number%s", name, value_describe(node).text,
                     value_is(node, VALUE_TEXT) ? "; write digits, without quotes" : "");
         return false;

@@ -17,7 +17,11 @@ typedef struct {
 
     bool has_document_offsets; /* so a finding may point at one of its values */
     const char *when_absent;   /* what to tell a rule that looks inside a NULL; may be NULL */
+    bool reads_baseline;
 } derived_spec;
+
+/* The derived value whose members are the further documents that a policy declares. */
+#define DERIVED_REFS_NAME "refs"
 
 typedef struct {
     const derived_spec *spec;
@@ -30,9 +34,16 @@ struct derivation {
     reading *document;
     const reading *baseline;                  /* may be NULL */
     arena *pool;                              /* the document's own, in which the values live */
+    const value *refs;                        /* an object with each further document, or NULL */
     errata_set errata;                        /* those met while deriving */
     derived_slot slots[LIMIT_DERIVED_VALUES]; /* these start zeroed */
 };
+
+/* Starts the values of another view of the same document. */
+static inline derivation derivation_of_view(const derivation *whole, reading *view)
+{
+    return (derivation){view, whole->baseline, .pool = whole->pool, .refs = whole->refs};
+}
 
 /* Gives the same answer each time, even if that is an error. */
 bool derived_get(derivation *from, const derived_spec *spec, const value **result, fault *error);

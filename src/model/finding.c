@@ -154,6 +154,7 @@ void stream_send(finding_stream *stream, const finding_subject *subject, outcome
         .message = message,
         .source = stream->document,
         .status = result == OUTCOME_NOT_OK ? subject->status : STATUS_NONE,
+        .is_about_shape = subject->is_about_shape,
         .node = subject->node,
         .culprit = subject->at,
         .link = stream->link,
@@ -197,6 +198,7 @@ void stream_fault(finding_stream *stream, const input *source, const fault *erro
         .borrowed = error->borrowed,
         .source = source,
         .at = error->at,
+        .is_about_shape = source && source->role == ROLE_DOCUMENT,
     };
     deliver(stream, &item);
 }

@@ -51,6 +51,7 @@ typedef struct {
     position at;
     span place; /* the cell or the activity at that position; empty in a file that has neither */
     finding_status status;
+    bool is_about_shape; /* a key is missing or unknown, or holds the wrong sort of value */
 
     /* For a report that shows the document; each may be NULL. They last until see_judged(). */
     const value *node, *culprit; /* what was judged, and the value to change */
@@ -92,6 +93,7 @@ typedef struct {
     const trail *where;
     span path;       /* if it has bytes, in place of `where` */
     const value *at; /* the value to change, or NULL */
+    bool is_about_shape;
 
     /* What the rule judged, which is a waiver's `self`. NULL if it judged nothing. */
     const value *node;

@@ -5,8 +5,7 @@
 
 static size_t size_limit(input_role role)
 {
-    return role == ROLE_DOCUMENT || role == ROLE_BASELINE ? LIMIT_DOCUMENT_BYTES
-                                                          : LIMIT_POLICY_BYTES;
+    return role_is_data(role) ? LIMIT_DOCUMENT_BYTES : LIMIT_POLICY_BYTES;
 }
 
 static input start(input_role role, span path)
@@ -110,7 +109,7 @@ const char *input_role_name(input_role role)
 {
     static const char *const names[] = {
         [ROLE_DOCUMENT] = "document", [ROLE_POLICY] = "policy",     [ROLE_PARENT] = "parent",
-        [ROLE_SCHEMA] = "schema",     [ROLE_BASELINE] = "baseline",
+        [ROLE_SCHEMA] = "schema",     [ROLE_BASELINE] = "baseline", [ROLE_REFERENCE] = "reference",
     };
     return names[role];
 }

@@ -9,7 +9,14 @@
 #define BUNDLED_PREFIX "builtin:"
 
 /* A parent is a policy that another extends. */
-typedef enum { ROLE_DOCUMENT, ROLE_POLICY, ROLE_PARENT, ROLE_SCHEMA, ROLE_BASELINE } input_role;
+typedef enum {
+    ROLE_DOCUMENT,
+    ROLE_POLICY,
+    ROLE_PARENT,
+    ROLE_SCHEMA,
+    ROLE_BASELINE,
+    ROLE_REFERENCE
+} input_role;
 
 typedef struct {
     input_role role;
@@ -33,6 +40,7 @@ typedef struct {
     const struct attachment *attachments; /* the first of the files that the policy names */
     const input *baseline;                /* may be NULL */
     const input *document;
+    const struct reference_set *references; /* may be NULL */
 } input_set;
 
 /* The caller ends each result with input_free(). None of these can fail: an input that could not
@@ -54,5 +62,11 @@ static inline span input_bytes(const input *in)
 
 /* The path as messages show it. */
 const char *input_label(const input *in);
+
+/* Whether it is data to judge, or to judge by, and not part of a policy. */
+static inline bool role_is_data(input_role role)
+{
+    return role == ROLE_DOCUMENT || role == ROLE_BASELINE || role == ROLE_REFERENCE;
+}
 
 const char *input_role_name(input_role role);

@@ -17,6 +17,7 @@ gate_sources += files(
   'placeholder.c',
   'reading.c',
   'recording.c',
+  'reference.c',
   'registry.c',
   'selector.c',
   'settings.c',

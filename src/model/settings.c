@@ -36,6 +36,12 @@ position settings_position(const settings_reader *in, const value *given)
     return position_at(source_holding(in, given), offset_in_file(given));
 }
 
+size_t settings_offset_in_first(const settings_reader *in, const value *given)
+{
+    size_t number = (size_t)given->offset >> SETTINGS_FILE_SHIFT;
+    return number ? in->link_offsets[number - 1] : given->offset;
+}
+
 bool settings_fail(settings_reader *in, const value *at, const char *format, ...)
 {
     va_list arguments;
@@ -50,7 +56,7 @@ bool settings_point_at(settings_reader *in, const value *at)
     in->error->at = settings_position(in, at);
     if (parent_holding(in, at)) {
         attachment_blame(settings_origin(in, at), in->error);
-        in->error->at = position_at(in->source, in->extends_offset);
+        in->error->at = position_at(in->source, settings_offset_in_first(in, at));
     }
     return false;
 }

@@ -23,7 +23,10 @@ typedef struct {
     errata_set *errata; /* where loading notes those that it meets */
     const attachment *parents[LIMIT_PARENT_POLICIES];
     size_t parent_count;
-    size_t extends_offset; /* where an error in a parent shows; its message tells the rest */
+
+    /* For each parent, where the first file names it or the policy that leads to it. An error in
+     * the parent shows there, and its message tells the rest. */
+    size_t link_offsets[LIMIT_PARENT_POLICIES];
 } settings_reader;
 
 /* About the file in which a value stands: its name ("" for the first), the value's text there, and
@@ -31,6 +34,9 @@ typedef struct {
 const char *settings_origin(const settings_reader *in, const value *given);
 const char *settings_text_at(const settings_reader *in, const value *given);
 position settings_position(const settings_reader *in, const value *given);
+
+/* The value's own offset, or if it stands in a parent, that of the link to the parent. */
+size_t settings_offset_in_first(const settings_reader *in, const value *given);
 
 /* These return false. The second gives a position to the error that is already set. */
 bool settings_fail(settings_reader *in, const value *at, const char *format, ...) PRINTF_LIKE(3);

@@ -20,6 +20,7 @@ outcome check_expression_error(check_context *context, const char *name)
     if (run->error.kind == FAULT_OUT_OF_MEMORY)
         return check_out_of_memory(context);
     context->give_up = run->cannot_go_on;
+    context->is_about_shape = run->at != NULL;
     buffer_clear(context->message);
     return check_error(context, run->at, "%s%s%s", name, *name ? ": " : "", run->error.message);
 }
@@ -42,4 +43,5 @@ const check_spec expr_check = {
     .params = specs,
     .describe = describe,
     .run = run,
+    .fails_with_source = true,
 };

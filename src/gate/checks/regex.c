@@ -48,4 +48,5 @@ const check_spec regex_check = {
     .params = specs,
     .describe = describe,
     .run = run,
+    .fails_with_source = true,
 };

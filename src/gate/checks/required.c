@@ -48,6 +48,7 @@ static void report_missing(const value *node, field_list fields, check_context *
     if (missing.count == 0)
         return;
     listing_finish(&missing);
+    context->is_about_shape = true;
     if (node->kind != VALUE_OBJECT)
         check_not_ok(context, NULL, ": this is %s, not an object", value_kind_name(node));
 }

@@ -6,6 +6,8 @@
 #include "base/stack.h"
 #include "model/show.h"
 
+#include <stdio.h>
+
 typedef struct {
     expr_run *run;
     listing values;
@@ -24,8 +26,41 @@ void expr_add_source(buffer *out, const expr *compiled)
     }
 }
 
+static bool reads_member(const expr *node)
+{
+    return node->kind == EXPR_MEMBER || node->kind == EXPR_MEMBER_OR || node->kind == EXPR_HAS;
+}
+
+/* What a list of results is made of says more than the list that they came from. */
+static const expr *find_member(const expr *node)
+{
+    if (reads_member(node))
+        return node;
+    const expr *found =
+        node->kind == EXPR_MAP ? find_member(node->operands[node->count - 1]) : NULL;
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = find_member(node->operands[i]);
+    return found;
+}
+
+static shown show_in_words(const expr *node)
+{
+    if (node->kind == EXPR_DERIVED)
+        return span_is(node->source, "doc") ? (shown){"the document"} : text_show(node->source);
+    if (node->kind == EXPR_SELF || node->kind == EXPR_ITEM)
+        return node->kind == EXPR_SELF ? (shown){"this"} : (shown){"an entry"};
+    const expr *member = find_member(node);
+    shown words = {"a value"};
+    if (member)
+        snprintf(words.text, sizeof words.text, "%s%.200s", member == node ? "" : "what comes of ",
+                 text_show(member->name).text);
+    return words;
+}
+
 shown expr_show(const expr *node)
 {
+    if (node->hides_source)
+        return show_in_words(node);
     char joined[4 * LIMIT_SHOWN_CHARACTERS + 4];
     size_t length = 0;
     for (size_t i = 0; i < node->source.length && length < sizeof joined; i++) {

@@ -4,6 +4,7 @@
 #include "base/date.h"
 #include "base/decimal.h"
 #include "base/hash_map.h"
+#include "base/names.h"
 #include "base/regex.h"
 #include "model/derived.h"
 
@@ -17,11 +18,19 @@ typedef struct expr_compiler {
     const value *vars;                  /* the policy's [vars] table, or NULL */
     const derived_spec *const *derived; /* the values that expressions may name; ends with NULL */
     const struct expr_function *more_functions; /* from the layers above this one, or NULL */
+    const value *refs;                          /* the policy's [refs] table, or NULL */
+    bool notes_vars;                            /* whether to fill `vars_read` */
+    bool hides_source; /* an error of evaluation names a field, and quotes no expression */
     arena *pool;
     fault *error;
 
     size_t error_offset; /* into the text that was refused */
-    bool uses_as_of;     /* in any expression so far */
+
+    /* What the expressions so far have read. The last has a count of the times that `refs` stood
+     * without a name after it. */
+    bool uses_as_of, uses_baseline;
+    name_list vars_read, refs_read;
+    size_t whole_refs_read;
 } expr_compiler;
 
 /* These return NULL on an error. A template is text with expressions in braces. */

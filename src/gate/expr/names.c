@@ -77,6 +77,8 @@ static expr *make_derived(parser *p, span name, const derived_spec *spec)
     expr *node = parser_make(p, EXPR_DERIVED, name.bytes, NULL, 0);
     if (node)
         node->derived = spec;
+    p->in.compiler->uses_baseline |= spec->reads_baseline;
+    p->in.compiler->whole_refs_read += span_is(name, DERIVED_REFS_NAME);
     return node;
 }
 
@@ -102,23 +104,49 @@ expr *parse_name(parser *p, span name)
     return node;
 }
 
-OWN_FRAME static expr *unknown_var(parser *p, span name, const expr *holder)
+OWN_FRAME static expr *unknown_key(parser *p, span name, const expr *holder, const value *known)
 {
     suggestion hint = {.typed = name};
-    for (size_t i = 0; i < value_length(holder->policy_value); i++)
-        suggestion_offer(&hint, value_span(value_key_at(holder->policy_value, i)));
-    lexer_fail(&p->in, name.bytes, "%s has no key %s%s", expr_show(holder).text,
-               text_quote(name).text, suggestion_nearest(&hint).text);
+    for (size_t i = 0; known && i < value_length(known); i++)
+        suggestion_offer(&hint, value_span(value_key_at(known, i)));
+    lexer_fail(&p->in, name.bytes, "%s has no key %s%s%s", text_show(holder->source).text,
+               text_quote(name).text, suggestion_nearest(&hint).text,
+               holder->kind == EXPR_DERIVED ? "; declare each as [refs.NAME]" : "");
     return NULL;
 }
 
-/* A member of `vars` is looked up now, so that a slip in its name shows at load. */
+/* Only a name that the policy declares is noted, so the list is no longer than its table. */
+static bool note_read(expr_compiler *compiler, name_list *read, span name)
+{
+    for (size_t i = 0; i < read->count; i++)
+        if (span_is(name, read->each[i]))
+            return true;
+    return names_add(read, compiler->pool, arena_string(compiler->pool, name)) ||
+           fault_out_of_memory(compiler->error);
+}
+
+static bool check_reference(parser *p, span name, const expr *receiver)
+{
+    expr_compiler *compiler = p->in.compiler;
+    if (receiver->kind != EXPR_DERIVED || !span_is(receiver->source, DERIVED_REFS_NAME))
+        return true;
+    compiler->whole_refs_read--;
+    return value_get(compiler->refs, name) ? note_read(compiler, &compiler->refs_read, name)
+                                           : unknown_key(p, name, receiver, compiler->refs) != NULL;
+}
+
+/* A member of `vars` or `refs` is looked up now, so that a slip in its name shows at load. */
 expr *parse_member(parser *p, span name, expr *receiver)
 {
     const value *holder = receiver->kind == EXPR_POLICY_VALUE ? receiver->policy_value : NULL;
     const value *known = value_get(holder, name);
     if (!known && value_is(holder, VALUE_OBJECT) && !p->asks_for_vars)
-        return unknown_var(p, name, receiver);
+        return unknown_key(p, name, receiver, holder);
+    expr_compiler *compiler = p->in.compiler;
+    bool is_var = known && holder == compiler->vars && compiler->notes_vars;
+    if (!check_reference(p, name, receiver) ||
+        (is_var && !note_read(compiler, &compiler->vars_read, name)))
+        return NULL;
     expr *node = parser_make(p, known ? EXPR_POLICY_VALUE : EXPR_MEMBER, receiver->source.bytes,
                              &receiver, 1);
     if (node) {

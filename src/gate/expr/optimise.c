@@ -48,6 +48,7 @@ static expr *remember(expr *node, arena *pool)
     if (!once)
         return NULL;
     *once = (expr){.kind = EXPR_ONCE,
+                   .hides_source = node->hides_source,
                    .source = node->source,
                    .operands = (expr **)(once + 1),
                    .count = 1,

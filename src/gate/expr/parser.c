@@ -66,6 +66,7 @@ expr *parser_make(parser *p, expr_kind kind, const char *start, expr *const *ope
         return NULL;
     }
     *node = (expr){.kind = kind,
+                   .hides_source = p->in.compiler->hides_source,
                    .source = span_between(start, p->in.taken_until),
                    .operands = (expr **)(node + 1),
                    .count = count};

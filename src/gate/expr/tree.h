@@ -62,6 +62,7 @@ typedef struct {
 
 struct expr {
     expr_kind kind;
+    bool hides_source; /* as its compiler did */
     span source;
     expr **operands;
     size_t count;
@@ -96,5 +97,6 @@ static inline expr_lifetime expr_lifetime_of(uint64_t uses)
 /* Arranges for repeated work to be done once. Returns NULL when memory runs out. */
 expr *expr_optimise(expr *root, arena *pool);
 
-/* The source, for a message: on one line, escaped and short. */
+/* The source, for a message: on one line, escaped and short. If that is hidden, it is the name of
+ * the field that the node reads. */
 shown expr_show(const expr *node);

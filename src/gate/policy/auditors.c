@@ -15,7 +15,7 @@ static bool is_near_miss(span typed, const char *domain)
 }
 
 static bool accept_domain_without_auditors(settings_reader *in, const value *root,
-                                           const registry *known)
+                                           const registry *known, const policy *result)
 {
     const value *domain = value_get(value_get(root, SPAN("policy")), SPAN("domain"));
     const value *settings = value_get(root, SPAN("auditor"));
@@ -26,7 +26,7 @@ static bool accept_domain_without_auditors(settings_reader *in, const value *roo
                                  value_show(domain).text, (*spec)->domain);
         suggestion_offer(&hint, span_of((*spec)->domain));
     }
-    return value_is_empty(settings) ||
+    return result->auditor_count || value_is_empty(settings) ||
            settings_fail(in, settings, "[auditor] is set, but domain %s has no auditors%s",
                          value_show(domain).text, suggestion_or_choices(&hint).text);
 }
@@ -48,7 +48,8 @@ static bool check_param_names(settings_reader *in, const value *settings, const 
     return true;
 }
 
-bool auditors_compile(settings_reader *in, const value *root, const registry *known, policy *result)
+bool auditors_compile(settings_reader *in, const value *root, const registry *known,
+                      const name_list *other_domains, policy *result)
 {
     const value *settings = value_get(root, SPAN("auditor"));
     size_t known_count = 0;
@@ -58,8 +59,11 @@ bool auditors_compile(settings_reader *in, const value *root, const registry *kn
     if (!picked)
         return fault_out_of_memory(in->error);
     result->auditors = picked;
+    bool has_own = false;
     for (const auditor_spec *const *spec = known->auditors; *spec; spec++) {
-        if (!span_is(result->domain, (*spec)->domain))
+        has_own |= span_is(result->domain, (*spec)->domain);
+        if (!span_is(result->domain, (*spec)->domain) &&
+            !names_have(other_domains, (*spec)->domain))
             continue;
         const param *params = params_compile(in, (*spec)->params, settings, root);
         if (!params)
@@ -68,7 +72,6 @@ bool auditors_compile(settings_reader *in, const value *root, const registry *kn
     }
     if (known->awaits_plugins)
         return true;
-    if (result->auditor_count == 0)
-        return accept_domain_without_auditors(in, root, known);
-    return check_param_names(in, settings, result);
+    return (has_own || accept_domain_without_auditors(in, root, known, result)) &&
+           check_param_names(in, settings, result);
 }

@@ -74,5 +74,7 @@ static bool measure_slip(derivation *from, const value **result, fault *error)
     return compare_with(from, schedules_measure_slip, result, error);
 }
 
-const derived_spec derived_changes = {"changes", list_changes, .when_absent = NO_BASELINE};
-const derived_spec derived_slip = {"slip", measure_slip, .when_absent = NO_BASELINE};
+const derived_spec derived_changes = {"changes", list_changes, .when_absent = NO_BASELINE,
+                                      .reads_baseline = true};
+const derived_spec derived_slip = {"slip", measure_slip, .when_absent = NO_BASELINE,
+                                   .reads_baseline = true};

@@ -18,6 +18,7 @@ typedef struct {
     expr_run expressions;
     buffer wording;
     size_t picked, most_picked;
+    bool is_misshapen;             /* the document has failed the policy's shape */
     null_free_view *without_nulls; /* NULL until it is needed */
     const derived_spec *unseen;    /* the last value that a rule was to see, and could not */
 } evaluation;
@@ -29,6 +30,7 @@ static finding_subject subject_at(const evaluation *run, const trail *where)
         .severity = run->rule->severity,
         .where = where,
         .at = run->context.at,
+        .is_about_shape = run->context.is_about_shape,
         .node = run->context.node,
         .node_trail = run->context.where,
     };
@@ -69,17 +71,43 @@ static bool reword(evaluation *run)
     return true;
 }
 
+/* Under plain words, the description stands in for a message that would quote the policy. */
+static void hide_source(evaluation *run)
+{
+    const policy_rule *rule = run->rule;
+    if (!rule->has_plain_words || !rule->check->fails_with_source)
+        return;
+    buffer_clear(run->context.message);
+    buffer_add_string(run->context.message, "this does not hold: ");
+    text_add_escaped(run->context.message, rule->description);
+}
+
+/* What a rule cannot evaluate in a misshapen document follows from a misfit that has been reported,
+ * and the verdict is a fail already. A limit that was reached is still told. */
+static bool only_follows_misfit(const evaluation *run, outcome result)
+{
+    return run->is_misshapen && result == OUTCOME_ERROR && !run->context.give_up &&
+           !run->context.message->failed;
+}
+
 /* A message that cannot be filled in is an error, but it does not hide the finding. */
 static void report(check_context *context, const trail *where, outcome result)
 {
     evaluation *run = (evaluation *)context;
-    bool is_worded = result != OUTCOME_NOT_OK || !run->rule->message || reword(run);
+    const policy_rule *rule = run->rule;
+    bool is_worded = result != OUTCOME_NOT_OK || !rule->message || reword(run);
+    if (result == OUTCOME_NOT_OK && !(rule->message && is_worded))
+        hide_source(run);
     finding_subject subject = subject_at(run, where);
     if (result == OUTCOME_OK && context->message->length == 0)
-        stream_pass(run->stream, &subject, run->rule->when_ok);
+        stream_pass(run->stream, &subject,
+                    rule->has_plain_words ? rule->description : rule->when_ok);
+    else if (only_follows_misfit(run, result))
+        buffer_clear(context->message);
     else
         emit(run, subject, result);
     context->at = context->node;
+    context->is_about_shape = false;
     if (!is_worded)
         report(context, where, check_expression_error(context, "message"));
 }
@@ -88,7 +116,7 @@ static void move_to(check_context *context, const value *node, const trail *wher
 {
     context->node = context->at = node;
     context->where = where;
-    context->give_up = context->is_reported = false;
+    context->give_up = context->is_reported = context->is_about_shape = false;
 }
 
 /* What comes back from a plugin goes into reports and traces, so it is not taken on trust. */
@@ -152,6 +180,7 @@ static void report_not_applied(evaluation *run, finding_status status)
 {
     finding_subject subject = subject_at(run, NULL);
     subject.status = status;
+    subject.is_about_shape = status == STATUS_NONE;
     subject.node = NULL;
     emit(run, subject, OUTCOME_NOT_OK);
 }
@@ -170,6 +199,7 @@ static bool report_misfit(const misfit *found, void *state)
     buffer_add_string(context->message, ", so the rule was not applied to it");
     finding_subject subject = subject_at(run, found->where);
     subject.node = NULL;
+    subject.is_about_shape = true;
     emit(run, subject, OUTCOME_NOT_OK);
     return !run->stream->is_full;
 }
@@ -210,6 +240,7 @@ static bool turn_to_view(evaluation *run)
         }
         fault_set(&error, "%s", view->when_absent ? view->when_absent : "there is nothing to see");
     }
+    context->give_up = true;
     if (run->unseen != view)
         report(context, NULL, check_error(context, NULL, "%s", error.message));
     run->unseen = view;
@@ -224,7 +255,7 @@ static void apply_rule(evaluation *run, const policy_rule *rule)
     context->allow_empty = rule->allow_empty;
     if (!turn_to_view(run) || !has_what_it_needs(run))
         return;
-    if (!selector_walk(&rule->scope, context->root, judge_node, run))
+    if (!selector_walk(&rule->scope, context->root, judge_node, run) || run->is_misshapen)
         return;
     if (run->picked || rule->allow_empty) {
         misfits_find(&rule->scope, context->root, NULL, report_misfit, run);
@@ -242,7 +273,7 @@ static null_free_view *view_without_nulls(const derivation *whole)
         return NULL;
     view->document = *whole->document;
     view->document.root = *view->tree.root;
-    view->derived = (derivation){&view->document, whole->baseline, .pool = whole->pool};
+    view->derived = derivation_of_view(whole, &view->document);
     return view;
 }
 
@@ -265,11 +296,13 @@ static void start_rule(evaluation *run, const policy_rule *rule, expr_inputs inp
         report(&run->context, NULL, check_out_of_memory(&run->context));
 }
 
-static void apply_rules(const policy *rules, expr_inputs inputs, finding_stream *stream)
+static void apply_rules(const policy *rules, expr_inputs inputs, bool is_misshapen,
+                        finding_stream *stream)
 {
     evaluation run = {
         .context = {.message = &stream->message, .report = report},
         .stream = stream,
+        .is_misshapen = is_misshapen,
         .most_picked = LIMIT_PICKED_NODES + inputs.size,
     };
     run.context.expressions = &run.expressions;
@@ -302,13 +335,43 @@ bool policy_is_ready(const policy *rules, moment as_of, fault *error)
                      rules->waiver_count ? "waivers" : "expressions");
 }
 
-void policy_evaluate(const policy *rules, const reading *document, expr_inputs inputs,
-                     finding_stream *stream)
+static void judge(const policy *rules, expr_inputs inputs, bool is_misshapen,
+                  finding_stream *stream)
 {
-    apply_rules(rules, inputs, stream);
+    const reading *document = inputs.derived->document;
+    apply_rules(rules, inputs, is_misshapen, stream);
     for (size_t i = 0; i < rules->auditor_count && !stream->is_full; i++)
         auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
     plugin_memo_release(&stream->for_plugins);
+    stream_show_judged(stream, &document->root);
+}
+
+static void fit_and_judge(const policy *rules, expr_inputs inputs, finding_stream *stream)
+{
+    derivation *whole = inputs.derived;
+    reading fitted = *whole->document;
+    fitted.schedule = NULL;
+    bool fits;
+    if (!shape_fit(rules->shape, &whole->document->root, stream, whole->pool, &fitted.root,
+                   &fits)) {
+        fault error;
+        fault_out_of_memory(&error);
+        stream_fault(stream, stream->document, &error);
+        stream_show_judged(stream, &whole->document->root);
+        return;
+    }
+    derivation view = derivation_of_view(whole, &fitted);
+    inputs.derived = &view;
+    judge(rules, inputs, !fits, stream);
+    errata_add_all(&whole->errata, view.errata);
+}
+
+void policy_evaluate(const policy *rules, expr_inputs inputs, finding_stream *stream)
+{
+    if (rules->shape)
+        fit_and_judge(rules, inputs, stream);
+    else
+        judge(rules, inputs, false, stream);
 }
 
 verdict gate_decide(gate_mode gate, finding_counts counts)

@@ -6,9 +6,9 @@
 /* False if the policy awaits plugins, or needs a date and `as_of` is none. */
 bool policy_is_ready(const policy *rules, moment as_of, fault *error);
 
-/* Rules in policy order, nodes in document order, then the auditors. It goes on after an error,
- * since each fault that stays hidden costs the agent another attempt. The policy must be ready. */
-void policy_evaluate(const policy *rules, const reading *document, expr_inputs inputs,
-                     finding_stream *stream);
+/* Judges the document of `inputs`: the shape, the rules in policy order with their nodes in
+ * document order, and then the auditors. It goes on after an error, since each fault that stays
+ * hidden costs the agent another attempt. The policy must be ready. */
+void policy_evaluate(const policy *rules, expr_inputs inputs, finding_stream *stream);
 
 verdict gate_decide(gate_mode gate, finding_counts counts);

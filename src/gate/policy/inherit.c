@@ -23,54 +23,134 @@ static bool copy_marked(const value *node, size_t mark, arena *pool, value *copy
     return parts && (is_list || value_fill_object(copy, parts, count, pool));
 }
 
-static bool check_chain(settings_reader *in, const value *link, const attachment *file)
-{
-    for (size_t i = 0; i < in->parent_count; i++)
-        if (in->parents[i] == file)
-            return settings_fail(in, link, "%s extends itself, directly or through others",
-                                 text_quote(span_of(file->name)).text);
-    return in->parent_count < LIMIT_PARENT_POLICIES ||
-           settings_fail(in, link, "the chain of extends is longer than the limit of %d policies",
-                         LIMIT_PARENT_POLICIES);
-}
+/* One policy with its ancestors. Each file counts once, where it is first met. So if two parents
+ * share an ancestor, the second does not undo what the first changed in it. */
+typedef struct {
+    settings_reader *in;
+    const char *key;
+    size_t first;                                /* of its files, among the reader's parents */
+    bool is_open[LIMIT_PARENT_POLICIES];         /* its own parents are being read */
+    const value *domains[LIMIT_PARENT_POLICIES]; /* its own, or the one that it inherits */
+    name_list *listed_domains;
+} family;
 
-static bool read_parent(settings_reader *in, const value *link, value *parent)
+static bool inherit(family *all, value *own, const value **domain);
+
+static const attachment *open_parent(const family *all, const value *link)
 {
-    if (link->kind != VALUE_TEXT)
-        return settings_wrong_type(in, "extends", link, "a file name or \"builtin:NAME\"");
+    settings_reader *in = all->in;
+    if (link->kind != VALUE_TEXT) {
+        settings_wrong_type(in, all->key, link, "a file name or \"builtin:NAME\"");
+        return NULL;
+    }
     const char *name =
         attachment_name(settings_origin(in, link), value_span(link), in->pool, in->error);
     const attachment *file =
         name ? attachments_open(in->files, ROLE_PARENT, name, in->error) : NULL;
     if (!file) {
-        fault_add_context(in->error, "extends");
-        return settings_point_at(in, link);
+        fault_add_context(in->error, "%s", all->key);
+        settings_point_at(in, link);
     }
-    if (!check_chain(in, link, file))
-        return false;
+    return file;
+}
+
+static bool read_marked(settings_reader *in, const value *link, const attachment *file, value *tree)
+{
+    if (in->parent_count == LIMIT_PARENT_POLICIES)
+        return settings_fail(in, link,
+                             "the chain of extends is longer than the limit of %d policies",
+                             LIMIT_PARENT_POLICIES);
     value as_read;
     if (!read_tree(&file->source, in->errata, in->pool, &as_read, in->error)) {
-        attachment_blame(name, in->error);
+        attachment_blame(file->name, in->error);
         return settings_point_at(in, link);
     }
-    if (in->parent_count == 0)
-        in->extends_offset = link->offset;
+    in->link_offsets[in->parent_count] = settings_offset_in_first(in, link);
     in->parents[in->parent_count++] = file;
-    return copy_marked(&as_read, in->parent_count << SETTINGS_FILE_SHIFT, in->pool, parent) ||
+    return copy_marked(&as_read, in->parent_count << SETTINGS_FILE_SHIFT, in->pool, tree) ||
            fault_out_of_memory(in->error);
 }
 
-static bool inherit(settings_reader *in, value *own)
+/* `tree` is left null if the file has been counted already. */
+static bool read_parent(family *all, const value *link, value *tree, const value **domain)
 {
-    if (!overlay_check_sections(in, own) || !overlay_spread_defaults(in, own))
+    settings_reader *in = all->in;
+    const attachment *file = open_parent(all, link);
+    size_t index = all->first;
+    while (index < in->parent_count && in->parents[index] != file)
+        index++;
+    *tree = (value){0};
+    if (!file)
         return false;
-    const value *link = value_get(value_get(own, SPAN("policy")), SPAN("extends"));
-    value parent;
-    return !link ||
-           (read_parent(in, link, &parent) && inherit(in, &parent) && overlay(in, &parent, own));
+    if (index < in->parent_count && all->is_open[index])
+        return settings_fail(in, link, "%s extends itself, directly or through others",
+                             text_quote(span_of(file->name)).text);
+    if (index == in->parent_count) {
+        if (!read_marked(in, link, file, tree))
+            return false;
+        all->is_open[index] = true;
+        if (!inherit(all, tree, &all->domains[index]))
+            return false;
+        all->is_open[index] = false;
+    }
+    *domain = all->domains[index] ? all->domains[index] : *domain;
+    return true;
 }
 
-bool inherit_read(settings_reader *in, const input *source, value *root)
+static bool list_domain(const family *all, const value *domain)
 {
-    return read_tree(source, in->errata, in->pool, root, in->error) && inherit(in, root);
+    if (!all->listed_domains || !value_is(domain, VALUE_TEXT))
+        return true;
+    const char *name = arena_string(all->in->pool, value_span(domain));
+    return (name && names_have(all->listed_domains, name)) ||
+           names_add(all->listed_domains, all->in->pool, name) ||
+           fault_out_of_memory(all->in->error);
+}
+
+static bool read_parents(family *all, const value *links, value *merged, const value **domain)
+{
+    if (links->kind != VALUE_LIST)
+        return read_parent(all, links, merged, domain);
+    if (value_length(links) == 0)
+        return settings_fail(all->in, links, "extends is an empty list; name a policy in it");
+    *merged = (value){0};
+    for (size_t i = 0; i < value_length(links); i++) {
+        value next;
+        if (!read_parent(all, value_item(links, i), &next, domain) || !list_domain(all, *domain))
+            return false;
+        if (next.kind == VALUE_NULL)
+            continue;
+        if (merged->kind != VALUE_NULL && !overlay_sibling(all->in, merged, &next))
+            return false;
+        *merged = next;
+    }
+    return true;
+}
+
+static bool inherit(family *all, value *own, const value **domain)
+{
+    if (!overlay_check_sections(all->in, own) || !overlay_spread_defaults(all->in, own))
+        return false;
+    const value *heading = value_get(own, SPAN("policy"));
+    const value *links = value_get(heading, SPAN("extends"));
+    const value *own_domain = value_get(heading, SPAN("domain"));
+    value parents = {0};
+    if (links && !read_parents(all, links, &parents, domain))
+        return false;
+    *domain = own_domain ? own_domain : *domain;
+    return parents.kind == VALUE_NULL || overlay(all->in, &parents, own);
+}
+
+bool inherit_read(settings_reader *in, const input *source, value *root, name_list *domains)
+{
+    family all = {in, "extends", .listed_domains = domains};
+    const value *domain = NULL;
+    return read_tree(source, in->errata, in->pool, root, in->error) && inherit(&all, root, &domain);
+}
+
+bool inherit_read_named(settings_reader *in, const char *key, const value *link, value *root)
+{
+    family all = {in, key, .first = in->parent_count};
+    const value *domain = NULL;
+    return read_parent(&all, link, root, &domain);
 }

@@ -1,6 +1,7 @@
 gate_sources += files(
   'auditors.c',
   'builtins.c',
+  'closed_vars.c',
   'derived_schedule.c',
   'derived_values.c',
   'evaluate.c',
@@ -11,6 +12,7 @@ gate_sources += files(
   'params.c',
   'policy.c',
   'probe_settings.c',
+  'references.c',
   'rules.c',
   'tests.c',
   'waivers.c',

@@ -147,9 +147,9 @@ static const void **slot_of_rule(hash_map *ids, const value *rule, const void **
     return value_is(id, VALUE_TEXT) ? hash_map_slot(ids, value_span(id)) : spare;
 }
 
-static bool merge_rules(settings_reader *in, span key, const value *parent, value *own)
+static bool merge_rule_lists(settings_reader *in, const value *parent, value *own,
+                             bool (*merge)(settings_reader *in, const value *parent, value *own))
 {
-    (void)key;
     value *rules = start_list(in, parent, own);
     size_t count = value_length(parent);
     const void *spare;
@@ -168,13 +168,27 @@ static bool merge_rules(settings_reader *in, span key, const value *parent, valu
         if (!slot)
             return fault_out_of_memory(in->error);
         value *place = *slot ? (value *)*slot : &rules[count++];
-        if (*slot && !merge_rule(in, place, &rule))
+        if (*slot && !merge(in, place, &rule))
             return false;
         *place = rule;
         *slot = NULL; /* a second rule with this id is added, and then refused as a repeat */
     }
     *own = value_make(VALUE_LIST, rules, count, own->offset);
     return true;
+}
+
+static bool merge_rules(settings_reader *in, span key, const value *parent, value *own)
+{
+    (void)key;
+    return merge_rule_lists(in, parent, own, merge_rule);
+}
+
+/* Two parents may use one id by chance. A whole rule then takes the other's place, since with the
+ * other's `where` or scope it would be a rule that nobody wrote. */
+static bool merge_sibling_rule(settings_reader *in, const value *earlier, value *own)
+{
+    return (value_get(own, SPAN("check")) && value_get(own, SPAN("severity"))) ||
+           merge_rule(in, earlier, own);
 }
 
 /* `optional` went with the parent's way of finding the thing. If the child has its own, a slip in
@@ -223,6 +237,9 @@ static const struct {
     {"auditor", VALUE_OBJECT, merge_by_key},
     {"metadata", VALUE_OBJECT, merge_by_key},
     {"vars", VALUE_OBJECT, merge_at_every_level},
+    {"shape", VALUE_OBJECT, merge_at_every_level},
+    {"brief", VALUE_OBJECT, merge_by_key},
+    {"refs", VALUE_OBJECT, merge_at_every_level},
     {"input", VALUE_OBJECT, merge_input},
     {"probe", VALUE_OBJECT, merge_probe},
     {"waiver", VALUE_LIST, append},
@@ -249,14 +266,13 @@ bool overlay_check_sections(settings_reader *in, const value *root)
     return true;
 }
 
-bool overlay_spread_defaults(settings_reader *in, value *own)
+static bool spread_default(settings_reader *in, value *own, span key)
 {
-    const value *given = value_get(value_get(own, SPAN("policy")), SPAN("null_is_absent"));
+    const value *given = value_get(value_get(own, SPAN("policy")), key);
     const value *rules = value_get(own, SPAN("rule"));
     if (!given || !rules)
         return true;
-    value member[] = {
-        value_make(VALUE_TEXT, "null_is_absent", strlen("null_is_absent"), given->offset), *given};
+    value member[] = {value_make(VALUE_TEXT, key.bytes, key.length, given->offset), *given};
     value defaults = *given;
     if (!value_fill_object(&defaults, member, COUNT_OF(member), in->pool))
         return fault_out_of_memory(in->error);
@@ -265,6 +281,12 @@ bool overlay_spread_defaults(settings_reader *in, value *own)
         if (!merge_by_key(in, SPAN(""), &defaults, (value *)value_item(rules, i)))
             return false;
     return true;
+}
+
+bool overlay_spread_defaults(settings_reader *in, value *own)
+{
+    return spread_default(in, own, SPAN("null_is_absent")) &&
+           spread_default(in, own, SPAN("plain_words"));
 }
 
 static bool combine_section(settings_reader *in, span key, const value *parent, value *own)
@@ -278,4 +300,15 @@ static bool combine_section(settings_reader *in, span key, const value *parent, 
 bool overlay(settings_reader *in, const value *parent, value *own)
 {
     return merge_tables(in, parent, own, combine_section, NULL, NULL);
+}
+
+static bool combine_sibling_section(settings_reader *in, span key, const value *earlier, value *own)
+{
+    return span_is(key, "rule") ? merge_rule_lists(in, earlier, own, merge_sibling_rule)
+                                : combine_section(in, key, earlier, own);
+}
+
+bool overlay_sibling(settings_reader *in, const value *earlier, value *own)
+{
+    return merge_tables(in, earlier, own, combine_sibling_section, NULL, NULL);
 }

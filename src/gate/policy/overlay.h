@@ -6,9 +6,12 @@
 /* Refuses a section that is unknown, or is a table where a list belongs, or the reverse. */
 bool overlay_check_sections(settings_reader *in, const value *root);
 
-/* Gives each rule of one file the `null_is_absent` of its [policy], unless it has its own. The
- * setting thus stays with those rules, and changes none that another file adds. */
+/* Gives each rule of one file the `null_is_absent` and `plain_words` of its [policy], unless it has
+ * its own. They thus stay with those rules, and change none that another file adds. */
 bool overlay_spread_defaults(settings_reader *in, value *own);
 
 /* Makes `own` the combination of both. Their sections have been checked. */
 bool overlay(settings_reader *in, const value *parent, value *own);
+
+/* The same for two parents of one policy, of which `own` is the later. */
+bool overlay_sibling(settings_reader *in, const value *earlier, value *own);

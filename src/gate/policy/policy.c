@@ -1,8 +1,10 @@
 #include "gate/policy/policy.h"
 
 #include "gate/policy/auditors.h"
+#include "gate/policy/closed_vars.h"
 #include "gate/policy/derived_values.h"
 #include "gate/policy/inherit.h"
+#include "gate/policy/references.h"
 #include "gate/policy/rules.h"
 #include "gate/policy/tests.h"
 #include "gate/policy/waivers.h"
@@ -12,8 +14,8 @@
 static const char *const gate_names[] = {
     [GATE_STRICT] = "strict", [GATE_NO_FAIL] = "no_fail", NULL};
 static const char *const policy_keys[] = {
-    "name",     "domain",  "gate",  "version",        "description",
-    "requires", "extends", "as_of", "null_is_absent", NULL,
+    "name",    "domain", "gate",           "version",     "description", "requires",
+    "extends", "as_of",  "null_is_absent", "plain_words", "closed_vars", NULL,
 };
 
 const char *gate_name(gate_mode gate)
@@ -76,9 +78,20 @@ static bool read_heading(settings_reader *in, const value *root, const registry 
               settings_note(in, heading, "version", &result->version) &&
               settings_note(in, heading, "description", &result->description) &&
               settings_flag(in, heading, "null_is_absent", &(bool){false}) &&
+              settings_flag(in, heading, "plain_words", &(bool){false}) &&
+              settings_flag(in, heading, "closed_vars", &in->expressions->notes_vars) &&
               read_gate(in, heading, result) && read_as_of(in, heading, result) &&
               check_requirements(in, heading, known);
     return ok || fault_add_context(in->error, "[policy]");
+}
+
+static bool brief_settings_compile(settings_reader *in, const value *root, policy *result)
+{
+    const value *members = value_get(root, SPAN("brief"));
+    return settings_check_keys(in, "[brief]", members,
+                               (const char *[]){"guidance", "cannot_know", NULL}) &&
+           settings_note(in, members, "guidance", &result->guidance) &&
+           settings_note(in, members, "cannot_know", &result->cannot_know);
 }
 
 bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
@@ -102,15 +115,20 @@ bool policy_compile(const input *source, attachment_set *files, const registry *
     };
     if (!root)
         return fault_out_of_memory(error);
-    if (!inherit_read(&in, source, root))
+    name_list domains = {0};
+    if (!inherit_read(&in, source, root, &domains))
         return false;
     result->vars = expressions.vars = value_get(root, SPAN("vars"));
+    expressions.refs = value_get(root, SPAN("refs"));
     bool ok = read_heading(&in, root, known, result) &&
               input_settings_compile(&in, root, &result->input) &&
-              auditors_compile(&in, root, known, result) &&
+              shape_compile(&in, root, &result->shape) &&
+              auditors_compile(&in, root, known, &domains, result) &&
               rules_compile(&in, root, known, result) && waivers_compile(&in, root, result) &&
-              tests_compile(&in, root, result) &&
-              probe_settings_compile(&in, root, &result->probing);
+              references_compile(&in, root, result) && tests_compile(&in, root, result) &&
+              probe_settings_compile(&in, root, &result->probing) && closed_vars_check(&in, root) &&
+              brief_settings_compile(&in, root, result);
+    result->reads_baseline = expressions.uses_baseline;
     result->needs_as_of = expressions.uses_as_of || result->waiver_count;
     return ok;
 }

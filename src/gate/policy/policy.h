@@ -5,6 +5,7 @@
 #include "gate/policy/input_settings.h"
 #include "gate/policy/probe_settings.h"
 #include "gate/readers/readers.h"
+#include "gate/shape/shape.h"
 #include "model/registry.h"
 
 typedef enum { GATE_STRICT, GATE_NO_FAIL } gate_mode;
@@ -18,9 +19,12 @@ typedef struct {
     selector scope;
     bool allow_empty;
     bool null_is_absent;
+    bool is_unbriefed;            /* a brief leaves it out */
+    bool has_plain_words;         /* none of its messages quotes an expression or a pattern */
     const derived_spec *sees;     /* what it judges in place of the document; may be NULL */
     const expr *where, *needs;    /* each may be NULL */
     const expr_template *message; /* and so may this */
+    const expr_template *brief;   /* how a brief words it; NULL for its description */
     span needs_message;           /* what `needs` asks for, in words; may be empty */
     const check_spec *check;
     const param *params;
@@ -43,7 +47,15 @@ typedef struct {
     moment expires; /* the last day on which it holds */
 } policy_waiver;
 
-/* A document or a baseline of a test. At most one of the first three is set. */
+/* A further document, which rules see under its name. */
+typedef struct {
+    const char *name;
+    span description;
+    input_settings input;
+    bool is_optional, is_read;
+} policy_reference;
+
+/* A document, a baseline or a reference of a test. At most one of the first three is set. */
 typedef struct {
     const value *tree;
     const value *text;
@@ -54,6 +66,7 @@ typedef struct {
 typedef struct {
     span name;
     test_input document, baseline;
+    const test_input *references;  /* one for each of the policy's, or NULL */
     moment as_of;                  /* not valid if the test gives none */
     verdict expected;              /* VERDICT_NONE if it gives none */
     const value *failing, *waived; /* lists of ids, or NULL */
@@ -63,6 +76,7 @@ typedef struct {
 /* It never changes once compiled, so threads may share it. */
 typedef struct {
     span name, domain, version, description;
+    span guidance, cannot_know; /* of [brief]; each may be empty */
     gate_mode gate;
     const policy_rule *rules;
     size_t rule_count;
@@ -72,12 +86,16 @@ typedef struct {
     size_t waiver_count;
     const policy_test *tests;
     size_t test_count;
+    const policy_reference *references;
+    size_t reference_count;
+    const shape_table *shape; /* may be NULL */
     input_settings input;
     probe_settings probing;
 
     const value *tree;   /* the whole policy, with what it inherits */
     const value *vars;   /* may be NULL */
     bool awaits_plugins; /* as its registry did, so it cannot be evaluated */
+    bool reads_baseline; /* by name, or through a value that is derived from it */
     bool needs_as_of;
     bool is_as_of_today;
     moment as_of;      /* valid only if the policy gives a date */

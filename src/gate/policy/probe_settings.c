@@ -1,6 +1,7 @@
 #include "gate/policy/probe_settings.h"
 
 #include "base/suggest.h"
+#include "gate/policy/expressions.h"
 #include "model/show.h"
 
 const char *const damage_names[] = {
@@ -88,7 +89,7 @@ static bool read_kinds(settings_reader *in, const value *written, free_damage *e
 
 static bool read_entries(settings_reader *in, const value *list, probe_settings *result)
 {
-    static const char *const keys[] = {"path", "kinds", "reason", NULL};
+    static const char *const keys[] = {"path", "kinds", "where", "reason", NULL};
     if (list->kind != VALUE_LIST)
         return settings_wrong_type(in, "free", list, "a list of tables");
     free_damage *entries = arena_zeroed(in->pool, value_length(list), sizeof *entries);
@@ -97,6 +98,8 @@ static bool read_entries(settings_reader *in, const value *list, probe_settings 
         const value *written = value_item(list, i);
         if (!settings_check_keys(in, "an entry of free", written, keys) ||
             !read_paths(in, written, &entries[i]) || !read_kinds(in, written, &entries[i]) ||
+            !settings_expression(in, "where", value_get(written, SPAN("where")),
+                                 &entries[i].where) ||
             !settings_name(in, written, "reason", &entries[i].reason))
             return false;
     }
@@ -150,6 +153,11 @@ void free_damage_describe(buffer *out, const free_damage *entry)
             buffer_printf(out, "%s%s", before, damage_names[kind]);
             before = ", ";
         }
-    buffer_add_string(out, entry->kinds == EVERY_KIND ? ": " : "): ");
+    buffer_add_string(out, entry->kinds == EVERY_KIND ? "" : ")");
+    if (entry->where) {
+        buffer_add_string(out, " where ");
+        expr_add_source(out, entry->where);
+    }
+    buffer_add_string(out, ": ");
     text_add_escaped(out, entry->reason);
 }

@@ -2,6 +2,7 @@
  * document or one that no rule could tell from it. It has no bearing on a verdict. */
 #pragma once
 
+#include "gate/expr/expr.h"
 #include "model/settings.h"
 
 /* docs/probe.md describes each. Users know them by damage_names. Those before DAMAGE_TYPE
@@ -43,6 +44,7 @@ typedef struct {
     const selector *paths;
     size_t path_count;
     damage_set kinds;
+    const expr *where; /* narrows the values that the paths pick; may be NULL */
     span reason;
 } free_damage;
 
@@ -53,7 +55,8 @@ typedef struct {
 
 bool probe_settings_compile(settings_reader *in, const value *root, probe_settings *result);
 
-/* The kinds of damage that the entry declares free for the value that `where` leads to. */
+/* The kinds of damage that the entry declares free for the value that `where` leads to, if the
+ * entry's own condition holds of it. */
 damage_set free_damage_at(const free_damage *entry, const trail *where);
 
 /* Adds its paths and kinds, and then its reason. */

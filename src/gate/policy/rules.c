@@ -5,8 +5,9 @@
 #include "model/show.h"
 
 static const char *const rule_keys[] = {
-    "id",    "description", "severity", "check",         "params",         "allow_empty", "where",
-    "needs", "message",     "enabled",  "needs_message", "null_is_absent", "sees",        NULL,
+    "id",    "description", "severity", "check",   "params",        "allow_empty",
+    "where", "needs",       "message",  "enabled", "needs_message", "null_is_absent",
+    "sees",  "plain_words", "brief",    NULL,
 };
 
 /* What `params` may hold whatever the check is. */
@@ -47,6 +48,7 @@ static bool read_view(settings_reader *in, const value *written, policy_rule *ru
     if (!settings_choice(in, written, "sees", names, &chosen))
         return false;
     rule->sees = views[chosen];
+    in->expressions->uses_baseline |= rule->sees->reads_baseline;
     return true;
 }
 
@@ -129,6 +131,13 @@ static bool read_where_of_plugin(settings_reader *in, const value *params, polic
            in->error->kind != FAULT_OUT_OF_MEMORY;
 }
 
+static bool read_brief(settings_reader *in, const value *written, policy_rule *rule)
+{
+    const value *given = value_get(written, SPAN("brief"));
+    rule->is_unbriefed = value_is(given, VALUE_FALSE);
+    return rule->is_unbriefed || settings_template(in, "brief", given, &rule->brief);
+}
+
 static bool read_expressions(settings_reader *in, const value *written, const value *params,
                              policy_rule *rule)
 {
@@ -140,7 +149,7 @@ static bool read_expressions(settings_reader *in, const value *written, const va
            settings_expression(in, "needs", found, &rule->needs) &&
            find_on_rule_or_in_params(in, written, ours, "message", &found) &&
            settings_template(in, "message", found, &rule->message) &&
-           (ours || read_where_of_plugin(in, params, rule));
+           read_brief(in, written, rule) && (ours || read_where_of_plugin(in, params, rule));
 }
 
 typedef struct {
@@ -219,6 +228,22 @@ static bool check_is_whole(settings_reader *in, const value *written, bool is_en
                          suggestion_nearest(&hint).text);
 }
 
+static bool compile_rule(settings_reader *in, const value *written, const registry *known,
+                         policy_rule *rule)
+{
+    bool ok = settings_note(in, written, "description", &rule->description) &&
+              settings_note(in, written, "needs_message", &rule->needs_message) &&
+              settings_flag(in, written, "null_is_absent", &rule->null_is_absent) &&
+              settings_flag(in, written, "plain_words", &rule->has_plain_words);
+    rule->has_plain_words &= rule->description.length > 0;
+    in->expressions->hides_source = rule->has_plain_words;
+    ok = ok && read_view(in, written, rule) && read_severity(in, written, rule) &&
+         find_check(in, written, known, rule) && read_params(in, written, rule) &&
+         describe(in, rule);
+    in->expressions->hides_source = false;
+    return ok;
+}
+
 static bool add_rule(settings_reader *in, const value *written, const registry *known,
                      hash_map *taken_ids, policy_rule *rule, policy *result)
 {
@@ -228,12 +253,7 @@ static bool add_rule(settings_reader *in, const value *written, const registry *
         !check_is_whole(in, written, is_enabled, result))
         return false;
     result->rule_count += is_enabled;
-    return !is_enabled || (settings_note(in, written, "description", &rule->description) &&
-                           settings_note(in, written, "needs_message", &rule->needs_message) &&
-                           settings_flag(in, written, "null_is_absent", &rule->null_is_absent) &&
-                           read_view(in, written, rule) && read_severity(in, written, rule) &&
-                           find_check(in, written, known, rule) && read_params(in, written, rule) &&
-                           describe(in, rule));
+    return !is_enabled || compile_rule(in, written, known, rule);
 }
 
 static bool blame_rule(settings_reader *in, const value *written, size_t index)

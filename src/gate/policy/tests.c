@@ -1,10 +1,11 @@
 #include "gate/policy/tests.h"
 
+#include "gate/policy/references.h"
 #include "model/show.h"
 
 static const char *const test_keys[] = {
-    "name",          "document", "file",    "text",    "format", "baseline",
-    "baseline_file", "as_of",    "verdict", "failing", "waived", NULL,
+    "name",  "document", "file",    "text",   "format", "baseline", "baseline_file",
+    "as_of", "verdict",  "failing", "waived", "refs",   NULL,
 };
 
 static bool read_file_name(settings_reader *in, const value *written, const char *key,
@@ -52,6 +53,30 @@ static bool read_inputs(settings_reader *in, const value *written, policy_test *
            settings_fail(in, written, "give baseline or baseline_file, not both");
 }
 
+/* Each is the document itself, or the name of its file. */
+static bool read_references(settings_reader *in, const value *written, const policy *rules,
+                            policy_test *test)
+{
+    const value *given = value_get(written, SPAN("refs"));
+    if (!value_is(given, VALUE_OBJECT))
+        return !given || settings_wrong_type(in, "refs", given, "a table");
+    test_input *inputs = arena_zeroed(in->pool, rules->reference_count, sizeof *inputs);
+    test->references = inputs;
+    for (size_t i = 0; inputs && i < value_length(given); i++) {
+        const value *name = value_key_at(given, i);
+        const policy_reference *declared = policy_find_reference(rules, value_span(name));
+        if (!declared)
+            return settings_fail(in, name, "the policy has no [refs.%s]",
+                                 value_show_bare(name).text);
+        test_input *each = &inputs[declared - rules->references];
+        if (value_is_container(value_member_at(given, i)))
+            each->tree = value_member_at(given, i);
+        else if (!read_file_name(in, given, declared->name, each))
+            return false;
+    }
+    return inputs || fault_out_of_memory(in->error);
+}
+
 static bool read_ids(settings_reader *in, const value *written, const char *key, const value **ids)
 {
     *ids = value_get(written, span_of(key));
@@ -78,11 +103,13 @@ static bool read_expectations(settings_reader *in, const value *written, policy_
            settings_fail(in, written, "it expects nothing; add verdict, failing or both");
 }
 
-static bool compile_test(settings_reader *in, const value *written, policy_test *test)
+static bool compile_test(settings_reader *in, const value *written, const policy *rules,
+                         policy_test *test)
 {
     test->is_inherited = *settings_origin(in, written) != '\0';
     return settings_check_keys(in, "a test", written, test_keys) &&
            settings_name(in, written, "name", &test->name) && read_inputs(in, written, test) &&
+           read_references(in, written, rules, test) &&
            settings_day(in, written, "as_of", &test->as_of) && read_expectations(in, written, test);
 }
 
@@ -95,7 +122,7 @@ bool tests_compile(settings_reader *in, const value *root, policy *result)
     if (!tests)
         return fault_out_of_memory(in->error);
     for (size_t i = 0; i < value_length(list); i++)
-        if (!compile_test(in, value_item(list, i), &tests[i]))
+        if (!compile_test(in, value_item(list, i), result, &tests[i]))
             return tests[i].name.length
                        ? fault_add_context(in->error, "test %s", text_quote(tests[i].name).text)
                        : fault_add_context(in->error, "test number %zu", i + 1);

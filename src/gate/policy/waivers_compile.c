@@ -23,6 +23,9 @@ static bool could_give(const auditor_spec *auditor, span id)
 static bool check_rule_id(settings_reader *in, const value *id, const hash_map *rule_ids,
                           const policy *result)
 {
+    if (result->shape && is_numbered(value_span(id), SPAN(SHAPE_ID_PREFIX)))
+        return settings_fail(in, id, "%s cannot be waived; change the field under [shape]",
+                             value_show_bare(id).text);
     if (result->awaits_plugins || hash_map_get(rule_ids, value_span(id)) ||
         is_numbered(value_span(id), SPAN(NOTE_ID_PREFIX)))
         return true;

@@ -90,12 +90,27 @@ static void keep_survivor(prober *p, const probe_place *place, const damage *don
     buffer_add(&p->result->kept, (span){(const char *)&kept, sizeof kept});
 }
 
-static damage_set free_kinds_at(const prober *p, const trail *where)
+/* A condition that cannot be evaluated frees nothing. */
+static bool meets_condition(prober *p, const free_damage *entry, const probe_place *place)
+{
+    if (!entry->where)
+        return true;
+    expr_run run;
+    expr_run_start(&run, (expr_inputs){.size = p->subject->document->size});
+    outcome result = expr_test(entry->where, place->node, place->where, &run);
+    p->words.failed |= result == OUTCOME_ERROR && run.error.kind == FAULT_OUT_OF_MEMORY;
+    expr_run_free(&run);
+    return result == OUTCOME_OK;
+}
+
+static damage_set free_kinds_at(prober *p, const probe_place *place)
 {
     const probe_settings *declared = &p->job.rules->probing;
     damage_set kinds = 0;
-    for (size_t i = 0; !p->tries_free && i < declared->free_count; i++)
-        kinds |= free_damage_at(&declared->free[i], where);
+    for (size_t i = 0; !p->tries_free && i < declared->free_count; i++) {
+        damage_set more = free_damage_at(&declared->free[i], place->where);
+        kinds |= more && meets_condition(p, &declared->free[i], place) ? more : 0;
+    }
     return kinds;
 }
 
@@ -127,14 +142,14 @@ static bool probe_place_if_chosen(const probe_place *place, void *context)
     p->result->places_chosen++;
     arena_reset(&p->damages);
     damage_list list;
-    damage_set free_kinds = free_kinds_at(p, place->where);
+    damage_set free_kinds = free_kinds_at(p, place);
     bool ok = damage_list_for(place, census_id_hint(&p->counted, group, place), &p->damages, &list);
     for (const damage *done = list.each; ok && done < list.each + list.count; done++) {
         bool is_free = free_kinds & damage_set_of(done->kind);
         p->result->free += is_free;
         ok = is_free || try_and_count(p, group, place, done);
     }
-    return ok && !p->counted.work.failed;
+    return ok && !p->counted.work.failed && !p->words.failed;
 }
 
 /* The document must pass both as it was read and by the way that its damaged copies go. If it
@@ -203,13 +218,17 @@ bool probe_document(const loaded_policy *loaded, submission work, bool tries_fre
     if (!loaded->is_valid || !policy_is_ready(&loaded->rules, work.as_of, error))
         return false;
     result->policy_name = loaded->rules.name;
+    read_references further = {0};
     prober p = {
-        .job = {&loaded->rules, work, .can_judge = true, .format = input_format_of(work.document)},
+        .job = {&loaded->rules, work, .can_judge = true, .format = input_format_of(work.document),
+                .references = &further},
         .tries_free = tries_free,
         .result = result,
         .error = error,
     };
-    bool ok = read_and_probe(&p);
+    bool ok = references_read(&further, loaded, work.references, &result->at_fault, error) &&
+              read_and_probe(&p);
+    read_references_free(&further);
     census_free(&p.counted);
     locator_free(&p.positions);
     arena_free(&p.damages);

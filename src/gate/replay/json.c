@@ -7,10 +7,10 @@ static const char *json_flag(bool flag)
     return flag ? "true" : "false";
 }
 
-static void add_json_input(buffer *out, const char *role, const replay_result *replayed,
-                           const replayed_input *source)
+static void add_json_input(buffer *out, const char *before, const char *key,
+                           const replay_result *replayed, const replayed_input *source)
 {
-    buffer_printf(out, ", \"%s\": {\"name\": ", role);
+    buffer_printf(out, "%s\"%s\": {\"name\": ", before, key);
     json_add_safe_text(out, span_of(source->name.text));
     buffer_printf(out, ", \"sha256\": \"%s\", \"pinned\": %s}", source->sha256.hex,
                   json_flag(is_vouched_for(replayed, source)));
@@ -23,13 +23,17 @@ static void add_json_judgement(buffer *out, const replay_result *replayed,
     record_add_options(out, &judged->options);
     buffer_printf(out, ", \"waived\": %zu", judged->counts.waived);
     if (judged->options.baseline_format)
-        add_json_input(out, "baseline", replayed, &judged->baseline);
+        add_json_input(out, ", ", "baseline", replayed, &judged->baseline);
+    for (size_t i = 0; i < judged->options.reference_count; i++)
+        add_json_input(out, i ? ", " : ", \"refs\": {", judged->options.references[i].name,
+                       replayed, &judged->references[i]);
+    buffer_add_string(out, judged->options.reference_count ? "}" : "");
     edition used = judged->bundled;
     if (used.of)
         buffer_printf(out, ", \"edition\": {\"name\": \"%s\", \"number\": %zu, \"newest\": %zu}",
                       used.of->name, used.number, used.of->edition_count);
-    add_json_input(out, "policy", replayed, &judged->policy);
-    add_json_input(out, "document", replayed, &judged->document);
+    add_json_input(out, ", ", "policy", replayed, &judged->policy);
+    add_json_input(out, ", ", "document", replayed, &judged->document);
 }
 
 static void add_json_name(buffer *out, const char *key, const shown *name)

@@ -87,6 +87,7 @@ static submission recorded_submission(const trace_opening *opening)
         .document = &opening->document.source,
         .baseline = opening->options.baseline_format ? &opening->baseline.source : NULL,
         .as_of = opening->options.as_of,
+        .references = &opening->references,
     };
 }
 

@@ -25,6 +25,25 @@ static bool check_policy_readable(const pinned_inputs *pinned, const char **culp
     return false;
 }
 
+static bool read_references(pinned_inputs *pinned, const char **culprit, fault *error)
+{
+    span name;
+    const char *path;
+    for (const char *const *typed = pinned->pins.references; typed && *typed; typed++) {
+        *culprit = NULL;
+        if (!reference_split(*typed, &name, &path, error))
+            return false;
+        input file = shelf_take(pinned->pins.shelf, ROLE_REFERENCE, path);
+        if (!check_readable(&file, path, culprit, error)) {
+            input_free(&file);
+            return false;
+        }
+        if (!references_add(&pinned->references, name, file, error))
+            return false;
+    }
+    return true;
+}
+
 bool pinned_inputs_read(pinned_inputs *pinned, replay_pins pins, const registry *known,
                         const char **culprit, fault *error)
 {
@@ -48,7 +67,8 @@ bool pinned_inputs_read(pinned_inputs *pinned, replay_pins pins, const registry 
     }
     return check_policy_readable(pinned, culprit, error) &&
            check_readable(&pinned->baseline, pins.baseline, culprit, error) &&
-           check_readable(&pinned->document, pins.document, culprit, error);
+           check_readable(&pinned->document, pins.document, culprit, error) &&
+           read_references(pinned, culprit, error);
 }
 
 void pinned_inputs_free(pinned_inputs *pinned)
@@ -56,6 +76,7 @@ void pinned_inputs_free(pinned_inputs *pinned)
     loaded_policy_free(&pinned->policy);
     input_free(&pinned->baseline);
     input_free(&pinned->document);
+    references_free(&pinned->references);
 }
 
 typedef struct {
@@ -90,7 +111,7 @@ static bool has_same_bytes(const input *pin, const input *recorded)
 static bool is_read_alike(const pin_check *job, const input *pin, const input *recorded)
 {
     bool is_release = job->opening->is_run && pin->role == ROLE_DOCUMENT;
-    bool is_of_policy = pin->role != ROLE_DOCUMENT && pin->role != ROLE_BASELINE;
+    bool is_of_policy = !role_is_data(pin->role);
     bool is_untold = !pin->format && !input_format_find(input_formats, pin->path, input_bytes(pin));
     return is_release || is_of_policy || is_untold ||
            input_format_of(pin) == input_format_of(recorded);
@@ -166,6 +187,25 @@ static bool hold_against(const pin_check *job, const input *pin, const char *pat
         summary->name = text_show(span_of(file_base_name(path)));
     else
         report_mismatch(job, pin, path, source);
+    return true;
+}
+
+static bool hold_against_references(const pin_check *job, const reference_set *pins)
+{
+    const reference_set *recorded = &job->opening->references;
+    size_t held = 0;
+    for (size_t i = 0; i < recorded->count; i++) {
+        const input *pin = references_find(pins, recorded->each[i].name);
+        recorded_input one = {recorded->each[i].source, job->opening->reference_digests[i]};
+        if (!hold_against(job, pin, pin ? pin->path : NULL, &one, &job->judged->references[i]))
+            return false;
+        held += job->judged->references[i].is_pinned;
+    }
+    for (size_t i = 0; i < pins->count; i++)
+        if (!references_find(recorded, pins->each[i].name))
+            diverge(job->mismatches, DIVERGED_PIN, 0,
+                    "the trace was made without the reference '%s'", pins->each[i].name);
+    job->judged->are_references_pinned = held == pins->count;
     return true;
 }
 
@@ -251,6 +291,7 @@ bool pinned_inputs_compare(const pinned_inputs *pinned, const trace_opening *ope
                       &judged->baseline) ||
         !hold_against(&job, &pinned->document, pins.document, &opening->document,
                       &judged->document) ||
+        !hold_against_references(&job, &pinned->references) ||
         !hold_against_files(&job, &pinned->policy))
         return false;
     hold_against_format(&job, pins.input_format);

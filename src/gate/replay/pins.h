@@ -9,6 +9,7 @@ typedef struct {
     replay_pins pins;
     loaded_policy policy; /* these have no path if they are not pinned */
     input baseline, document;
+    reference_set references;
     moment as_of; /* not valid if it is not pinned */
 } pinned_inputs;
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *policy; /* with the files that it names, and its date if that is fixed */
     const char *document;
     const char *baseline, *baseline_project;
+    const char *const *references; /* each is NAME=FILE, and NULL ends them */
     const char *input_format; /* by name: how the document was read, as --input-format says it */
     const char *as_of, *as_of_name; /* a date as it was typed, and what an error calls that */
     const char *last_hash;
@@ -39,6 +40,8 @@ typedef struct {
     finding_counts counts, recorded_counts;
     judging_options options;
     replayed_input policy, baseline, document;
+    replayed_input references[LIMIT_REFERENCES]; /* as its options list them */
+    bool are_references_pinned;                  /* each that a pin names */
     bool is_date_pinned, is_format_pinned, is_baseline_project_pinned;
     edition bundled;        /* the policy or, if it extends one, that parent */
     bool is_older_than_pin; /* the pin names it plainly, and so means a newer edition */

@@ -73,6 +73,7 @@ static bool holds_other_pins(replay_pins pins, const replayed_judgement *judged)
 {
     return (!pins.policy || judged->policy.is_pinned) &&
            (!pins.baseline || judged->baseline.is_pinned) &&
+           (!pins.references || judged->are_references_pinned) &&
            (!pins.baseline_project || judged->is_baseline_project_pinned) &&
            (!pins.input_format || judged->is_format_pinned) &&
            (!pins.as_of || judged->is_date_pinned);
@@ -96,12 +97,13 @@ static void check_pins(const replaying *job)
         diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not release %s",
                 text_quote(span_of(document)).text);
     else if (!has_all)
-        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not judge %s by %s%s%s",
+        diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not judge %s by %s%s%s%s",
                 document ? text_quote(span_of(document)).text : "any final output",
                 pins.policy ? text_quote(span_of(pins.policy)).text : "its policy",
                 pins.baseline || pins.baseline_project || pins.as_of
                     ? " with that baseline and date"
                     : "",
+                pins.references ? " with those references" : "",
                 pins.input_format ? " in that format" : "");
 }
 

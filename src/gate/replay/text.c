@@ -1,11 +1,13 @@
 #include "gate/replay/report.h"
 
-static void add_input(buffer *out, const char *role, const replay_result *replayed,
+/* `role` is also the flag that pins it. A reference has a `key`; for any other input that is "". */
+static void add_input(buffer *out, const char *role, const char *key, const replay_result *replayed,
                       const replayed_input *source)
 {
     /* A name with spaces could pass for the rest of this line. */
     bool shows_name = source->name.text[0] && !strpbrk(source->name.text, " (");
-    buffer_printf(out, "%s %s%s", role, shows_name ? source->name.text : "", shows_name ? " " : "");
+    buffer_printf(out, "%s %s%s%s%s", role, key, *key ? ": " : "",
+                  shows_name ? source->name.text : "", shows_name ? " " : "");
     if (source->sha256.hex[0])
         buffer_printf(out, "sha256:%s", source->sha256.hex);
     else
@@ -58,12 +60,16 @@ static void add_judgement(buffer *out, const replay_result *replayed,
         buffer_printf(out, "output %s: %s, %s%s\n", judged->file.text, verdict_name(judged->result),
                       judged->release.text[0] ? "released to " : "not released",
                       judged->release.text);
-    add_input(out, "policy", replayed, &judged->policy);
+    add_input(out, "policy", "", replayed, &judged->policy);
     buffer_add_string(out, ", ");
-    add_input(out, "document", replayed, &judged->document);
+    add_input(out, "document", "", replayed, &judged->document);
     if (judged->options.baseline_format) {
         buffer_add_byte(out, '\n');
-        add_input(out, "baseline", replayed, &judged->baseline);
+        add_input(out, "baseline", "", replayed, &judged->baseline);
+    }
+    for (size_t i = 0; i < judged->options.reference_count; i++) {
+        buffer_add_byte(out, '\n');
+        add_input(out, "ref", judged->options.references[i].name, replayed, &judged->references[i]);
     }
     buffer_add_byte(out, '\n');
     add_options(out, replayed, judged);

@@ -22,6 +22,12 @@ static const struct {
 } built_in[] = {
     {UNJUDGED_ID, "The files can be read, and the result can be recorded"},
     {WAIVER_RULE_ID, "Each waiver is in date and still needed"},
+    {"SHAPE-000", "The document has the shape that the policy gives"},
+    {"SHAPE-001", "The document has no key that the policy does not know"},
+    {"SHAPE-002", "No key that is required is missing"},
+    {"SHAPE-003", "Each value has its type, and is within its limits"},
+    {"SHAPE-004", "No name or description is blank or a placeholder"},
+    {"SHAPE-005", "No entry stands twice in a list"},
     {"AUD-SCH-001", "A task depends only on tasks that exist"},
     {"AUD-SCH-002", "A task waits for the tasks that it depends on"},
     {"AUD-SCH-003", "No task is too long"},

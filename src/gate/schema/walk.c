@@ -18,6 +18,7 @@ bool walk_end_violation(walk *run, const instance *it)
     check_context *context = run->context;
     if (run->tells == TELL_ALL && !run->has_stopped && walk_spend(run, it, STEPS_OF_A_FINDING)) {
         context->at = it->node;
+        context->is_about_shape = true;
         context->report(context, it->where, OUTCOME_NOT_OK);
     }
     return false;

@@ -1,5 +1,7 @@
 #include "gate/trace/backlog.h"
 
+#include "model/reference.h"
+
 #include "model/attachment.h"
 
 /* Sealing this much takes far longer than starting a thread. */
@@ -20,6 +22,8 @@ static void seal_inputs(void *context)
         seal_input(waiting->links, &file->source);
     if (inputs.baseline)
         seal_input(waiting->links, inputs.baseline);
+    for (size_t i = 0; inputs.references && i < inputs.references->count; i++)
+        seal_input(waiting->links, &inputs.references->each[i].source);
     seal_input(waiting->links, inputs.document);
 }
 

@@ -35,6 +35,22 @@ static void read_name(const value *written, char *name, size_t size)
         memcpy(name, written->bytes, value_length(written));
 }
 
+static bool read_reference_options(const value *written, judging_options *options)
+{
+    for (size_t i = 0; value_is(written, VALUE_OBJECT) && i < value_length(written); i++) {
+        const value *name = value_key_at(written, i);
+        fault error;
+        if (i == LIMIT_REFERENCES || !reference_check_name(value_span(name), &error))
+            return false;
+        reference_option *next = &options->references[options->reference_count++];
+        read_name(name, next->name, sizeof next->name);
+        next->format = read_format(value_member_at(written, i));
+        if (!next->format || (i && strcmp(next[-1].name, next->name) >= 0))
+            return false;
+    }
+    return true;
+}
+
 /* What this passes over is noticed when the record is spelt again. */
 static bool read_judging_options(const value *tree, judging_options *options)
 {
@@ -48,7 +64,8 @@ static bool read_judging_options(const value *tree, judging_options *options)
               sizeof options->baseline_project);
     options->baseline_format = read_format(value_get(written, SPAN("baseline_format")));
     options->document_format = read_format(value_get(written, SPAN("input_format")));
-    return options->document_format != NULL;
+    return options->document_format &&
+           read_reference_options(value_get(written, SPAN("refs")), options);
 }
 
 static bool read_header_fields(trace_reader *in, const value *tree, trace_header *header)
@@ -140,12 +157,28 @@ static bool read_attachments(trace_reader *in, trace_opening *opening)
     return true;
 }
 
+static bool read_references(trace_reader *in, trace_opening *opening)
+{
+    for (size_t i = 0; i < opening->options.reference_count; i++) {
+        const reference_option *listed = &opening->options.references[i];
+        recorded_input recorded = {0};
+        if (!embedded_read(in, ROLE_REFERENCE, &recorded))
+            return false;
+        recorded.source.format = listed->format;
+        opening->reference_digests[i] = recorded.sha256;
+        if (!references_add(&opening->references, span_of(listed->name), recorded.source,
+                            in->error))
+            return bad_header(in);
+    }
+    return true;
+}
+
 static bool read_inputs(trace_reader *in, trace_opening *opening)
 {
     const judging_options *options = &opening->options;
     if (!embedded_read(in, ROLE_POLICY, &opening->policy) || !read_attachments(in, opening) ||
         (options->baseline_format && !embedded_read(in, ROLE_BASELINE, &opening->baseline)) ||
-        !embedded_read(in, ROLE_DOCUMENT, &opening->document))
+        !read_references(in, opening) || !embedded_read(in, ROLE_DOCUMENT, &opening->document))
         return false;
     opening->baseline.source.format = options->baseline_format;
     opening->document.source.format = options->document_format;
@@ -192,6 +225,7 @@ void opening_free(trace_opening *opening)
     input_free(&opening->policy.source);
     input_free(&opening->baseline.source);
     input_free(&opening->document.source);
+    references_free(&opening->references);
     for (recorded_attachment *each = opening->attachments; each; each = each->next)
         input_free(&each->file.source);
     arena_free(&opening->pool);

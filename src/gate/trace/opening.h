@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/trace/embedded.h"
+#include "model/reference.h"
 
 /* A file that the policy named. */
 typedef struct recorded_attachment {
@@ -16,6 +17,8 @@ typedef struct {
     bool is_run;    /* then options and inputs come with each output */
     judging_options options;
     recorded_input policy, baseline, document;
+    reference_set references;
+    digest reference_digests[LIMIT_REFERENCES];
     recorded_attachment *attachments;
     arena pool;
 } trace_opening;

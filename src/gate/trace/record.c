@@ -26,6 +26,10 @@ void record_add_options(buffer *out, const judging_options *options)
     if (options->baseline_format)
         buffer_printf(out, ",\"baseline_format\":\"%s\"", options->baseline_format->name);
     add_if_given(out, "baseline_project", options->baseline_project);
+    for (size_t i = 0; i < options->reference_count; i++)
+        buffer_printf(out, "%s\"%s\":\"%s\"%s", i ? "," : ",\"refs\":{",
+                      options->references[i].name, options->references[i].format->name,
+                      i + 1 == options->reference_count ? "}" : "");
     if (options->as_of.is_valid)
         buffer_printf(out, ",\"as_of\":\"%s\"", moment_show(options->as_of).text);
     buffer_add_byte(out, '}');

@@ -17,6 +17,11 @@ enum {
     TRACE_FIRST_FORMATTED_REVISION = 1,
 };
 
+typedef struct {
+    char name[LIMIT_REFERENCE_NAME_BYTES + 1];
+    const input_format *format;
+} reference_option;
+
 /* All that affects a document's findings, besides the inputs. */
 typedef struct {
     const input_format *document_format;
@@ -25,6 +30,8 @@ typedef struct {
     char baseline_project[LIMIT_PROJECT_NAME_BYTES + 1];
     const input_format *baseline_format; /* NULL unless the baseline is an input of its own */
     moment as_of;                        /* not valid if there is none */
+    reference_option references[LIMIT_REFERENCES]; /* in the order of their names */
+    size_t reference_count;
 } judging_options;
 
 typedef struct {

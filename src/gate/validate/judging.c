@@ -29,14 +29,13 @@ static void apply_policy(judging *job, derivation *derived)
         .derived = derived,
         .as_of = job->work.as_of,
         .format = job->format->name,
-        .size = document->size + (job->baseline ? job->baseline->size : 0),
+        .size = document->size + (job->baseline ? job->baseline->size : 0) + job->references->size,
     };
     stream_set_values(job->stream, document->source);
     allowance_add_document(&job->stream->failures, document->size);
     waivers_turn_to(&job->waivers, inputs);
     report_notes(job->stream, document);
-    policy_evaluate(job->rules, document, inputs, job->stream);
-    stream_show_judged(job->stream, &document->root);
+    policy_evaluate(job->rules, inputs, job->stream);
 }
 
 static bool take_baseline(derivation *derived, fault *error)
@@ -52,7 +51,7 @@ void judge_document(judging *job, reading *document, arena *pool)
 {
     if (!job->can_judge)
         return;
-    derivation derived = {document, job->baseline, .pool = pool};
+    derivation derived = {document, job->baseline, .pool = pool, .refs = job->references->by_name};
     fault error;
     if (take_baseline(&derived, &error))
         apply_policy(job, &derived);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/policy/waivers.h"
-#include "gate/validate/validate.h"
+#include "gate/validate/references.h"
 #include "model/reading.h"
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     const input_format *format; /* of the document */
     finding_stream *stream;
     waiver_desk waivers;
+    const read_references *references;
 } judging;
 
 /* `pool` is the one that the document lives in. */

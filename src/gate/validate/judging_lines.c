@@ -118,8 +118,13 @@ static size_t judge_piece(void *context, void *unit)
     const judging *whole = ((const cutter *)context)->job;
     piece *part = unit;
     finding_stream stream = {.failures = allowance_for_rules(whole->rules->rule_count)};
-    judging job = {whole->rules,     whole->work,   whole->baseline,
-                   whole->can_judge, whole->format, .stream = &stream};
+    judging job = {whole->rules,
+                   whole->work,
+                   whole->baseline,
+                   whole->can_judge,
+                   whole->format,
+                   .stream = &stream,
+                   .references = whole->references};
     part->found = recording_start(whole->stream->wants_passes);
     part->found.texts.failed = part->text.failed;
     stream_add_sink(&stream, &part->found.sink);

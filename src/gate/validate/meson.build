@@ -6,6 +6,7 @@ gate_sources += files(
   'judging_lines.c',
   'loaded_policy.c',
   'policy_test.c',
+  'references.c',
   'today.c',
   'validate.c',
 )

@@ -182,17 +182,36 @@ static outcome check_and_judge(test_run *run, const policy_test *test, submissio
         return give_up(reasons, NULL, error.message);
     if (work.baseline && work.baseline->unreadable)
         return give_up(reasons, work.baseline->path, work.baseline->unreadable);
+    for (const reference *each = work.references->each;
+         each < work.references->each + work.references->count; each++)
+        if (each->source.unreadable)
+            return give_up(reasons, each->source.path, each->source.unreadable);
     if (work.document->unreadable)
         return give_up(reasons, work.document->path, work.document->unreadable);
     return judge(run, test, work, reasons);
+}
+
+/* The names are the policy's own, so none can be refused. */
+static void read_test_references(const test_run *run, const policy_test *test, reference_set *set)
+{
+    const policy *rules = &run->loaded->rules;
+    fault error;
+    for (size_t i = 0; test->references && i < rules->reference_count; i++) {
+        input given = read_test_input(run, ROLE_REFERENCE, &test->references[i]);
+        if (given.path)
+            references_add(set, span_of(rules->references[i].name), given, &error);
+    }
 }
 
 outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
 {
     input document = read_test_input(run, ROLE_DOCUMENT, &test->document);
     input baseline = read_test_input(run, ROLE_BASELINE, &test->baseline);
+    reference_set references = {0};
+    read_test_references(run, test, &references);
     submission work = {
         .document = &document,
+        .references = &references,
         .baseline = baseline.path ? &baseline : NULL,
         .as_of =
             loaded_policy_settle_date(run->loaded, test->as_of.is_valid ? test->as_of : run->as_of),
@@ -200,6 +219,7 @@ outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
     outcome result = check_and_judge(run, test, work, reasons);
     input_free(&document);
     input_free(&baseline);
+    references_free(&references);
     return result;
 }
 

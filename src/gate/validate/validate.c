@@ -15,6 +15,17 @@ static bool check_policy(finding_stream *stream, const loaded_policy *loaded, mo
     return false;
 }
 
+static bool take_references(finding_stream *stream, const loaded_policy *loaded, submission work,
+                            read_references *further)
+{
+    const input *at_fault;
+    fault error;
+    bool ok = references_read(further, loaded, work.references, &at_fault, &error);
+    if (!ok)
+        stream_fault(stream, at_fault, &error);
+    return ok;
+}
+
 static void judge_in_turn(judging *job, document_reader *in)
 {
     while (!job->stream->is_full && document_reader_has_next(in)) {
@@ -48,11 +59,17 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     document_reader documents = document_reader_of(work.document, work.baseline, settings);
     document_reader baseline = document_reader_of_baseline(work.document, work.baseline, settings);
     reading earlier;
-    judging job = {&loaded->rules, work, baseline.source ? &earlier : NULL,
-                   .format = input_format_of(work.document), .stream = stream};
+    read_references further = {0};
+    judging job = {&loaded->rules,
+                   work,
+                   baseline.source ? &earlier : NULL,
+                   .format = input_format_of(work.document),
+                   .stream = stream,
+                   .references = &further};
     stream_set_document(stream, work.document);
     stream->failures = allowance_for_rules(loaded->rules.rule_count);
-    job.can_judge = check_policy(stream, loaded, work.as_of);
+    job.can_judge =
+        check_policy(stream, loaded, work.as_of) && take_references(stream, loaded, work, &further);
     fault error;
     bool lacks_baseline = baseline.source && !document_reader_only(&baseline, &earlier, &error);
     job.can_judge &= !lacks_baseline;
@@ -65,10 +82,12 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     if (lacks_baseline && !stream->counts.errors)
         stream_fault(stream, work.document, &error);
     errata_add_all(&documents.errata, baseline.errata);
+    errata_add_all(&documents.errata, further.errata);
     errata_add_all(&documents.errata, loaded->rules.errata);
     stream_show_errata(stream, documents.errata, (errata_reach){.kind = REACH_ALL});
     document_reader_free(&documents);
     document_reader_free(&baseline);
+    read_references_free(&further);
     return gate_decide(loaded->rules.gate, stream->counts);
 }
 
@@ -105,12 +124,19 @@ static judging_options options_of(submission work)
              document->project ? document->project : "");
     snprintf(options.baseline_project, sizeof options.baseline_project, "%s",
              document->baseline_project ? document->baseline_project : "");
+    for (size_t i = 0; work.references && i < work.references->count; i++) {
+        const reference *each = &work.references->each[i];
+        reference_option *recorded = &options.references[options.reference_count++];
+        memcpy(recorded->name, each->name, sizeof each->name);
+        recorded->format = input_format_of(&each->source);
+    }
     return options;
 }
 
 static input_set inputs_of(const loaded_policy *loaded, submission work)
 {
-    return (input_set){&loaded->source, loaded->files.first, work.baseline, work.document};
+    return (input_set){&loaded->source, loaded->files.first, work.baseline, work.document,
+                       work.references};
 }
 
 static void validate_with_trace(finding_stream *stream, const loaded_policy *loaded,

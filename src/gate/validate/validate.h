@@ -3,6 +3,7 @@
 
 #include "gate/trace/writer.h"
 #include "gate/validate/loaded_policy.h"
+#include "model/reference.h"
 
 /* A document, and all else that its findings depend on besides the policy. */
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     const input *baseline; /* may be NULL, even if the document names a baseline's project */
     moment as_of;          /* if valid, in place of the policy's */
     size_t threads;        /* with more than one, findings in JSON Lines come without nodes */
+    const reference_set *references; /* may be NULL */
 } submission;
 
 /* Sends every finding and error to `stream`. Validation, tests and replay all come through here.

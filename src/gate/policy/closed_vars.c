@@ -1,0 +1,60 @@
+#include "gate/policy/closed_vars.h"
+
+#include "base/suggest.h"
+#include "model/show.h"
+
+/* A key that a child sets keeps the place of the parent's, so only a new key stands elsewhere. */
+static bool is_declared(const settings_reader *in, const value *key, const char *origin)
+{
+    return strcmp(settings_origin(in, key), origin) == 0;
+}
+
+static bool refuse_key(settings_reader *in, const value *table, const value *key,
+                       const char *origin)
+{
+    suggestion hint = {.typed = value_span(key)};
+    for (size_t i = 0; i < value_length(table); i++)
+        if (is_declared(in, value_key_at(table, i), origin))
+            suggestion_offer(&hint, value_span(value_key_at(table, i)));
+    return settings_fail(in, key, "[vars]: no rule reads %s%s", value_show(key).text,
+                         suggestion_or_choices(&hint).text);
+}
+
+/* A table that the parent left empty is there for a child to fill. One that has keys has them all.
+ */
+static bool check_table(settings_reader *in, const value *table, const char *origin)
+{
+    if (value_is_empty(table) || !is_declared(in, value_key_at(table, 0), origin))
+        return true;
+    for (size_t i = 0; i < value_length(table); i++)
+        if (!is_declared(in, value_key_at(table, i), origin))
+            return refuse_key(in, table, value_key_at(table, i), origin);
+    return true;
+}
+
+static bool is_read(const settings_reader *in, const value *key)
+{
+    const name_list *read = &in->expressions->vars_read;
+    for (size_t i = 0; i < read->count; i++)
+        if (value_is_text(key, read->each[i]))
+            return true;
+    return false;
+}
+
+bool closed_vars_check(settings_reader *in, const value *root)
+{
+    const value *closing = value_get(value_get(root, SPAN("policy")), SPAN("closed_vars"));
+    const value *vars = value_get(root, SPAN("vars"));
+    if (!value_is(closing, VALUE_TRUE) || !vars)
+        return true;
+    const char *origin = settings_origin(in, closing);
+    for (size_t i = 0; i < value_length(vars); i++) {
+        const value *key = value_key_at(vars, i);
+        const value *given = value_member_at(vars, i);
+        if (!is_declared(in, key, origin) && !is_read(in, key))
+            return refuse_key(in, vars, key, origin);
+        if (given->kind == VALUE_OBJECT && !check_table(in, given, origin))
+            return false;
+    }
+    return true;
+}

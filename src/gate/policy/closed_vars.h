@@ -1,0 +1,11 @@
+/* [policy] closed_vars: a policy that extends this one cannot set a var in vain.
+ *
+ * A contract's vars fix what a draft could choose in its own favour. If a misspelt `dedline`
+ * loaded, its author would rely on a deadline that nothing checks. */
+#pragma once
+
+#include "gate/expr/expr.h"
+#include "model/settings.h"
+
+/* Call it once every expression has been compiled, with `notes_vars` set. */
+bool closed_vars_check(settings_reader *in, const value *root);

@@ -1,0 +1,65 @@
+/* This folder is a policy's [shape]: every key that a document may have, and what each holds.
+ *
+ * compile.c reads the policy's tables. fit.c holds a document against them, reports each misfit,
+ * and makes the copy that the rules then judge. docs/shapes.md describes both for users. */
+#pragma once
+
+#include "base/hash_map.h"
+#include "model/settings.h"
+
+#define SHAPE_ID_PREFIX "SHAPE"
+
+/* Users know these by their numbers, as in SHAPE-002. */
+typedef enum {
+    SHAPE_FITS,
+    SHAPE_UNKNOWN_KEY,
+    SHAPE_MISSING_KEY,
+    SHAPE_WRONG_VALUE,
+    SHAPE_SAYS_NOTHING,
+    SHAPE_REPEATS,
+} shape_finding;
+
+/* The types that hold no other values. */
+typedef enum {
+    PLAIN_TEXT,
+    PLAIN_FILLED, /* text that is neither blank nor a placeholder */
+    PLAIN_ID,     /* text that is not blank, or a whole number */
+    PLAIN_NUMBER,
+    PLAIN_INTEGER,
+    PLAIN_BOOLEAN,
+    PLAIN_DATE,
+    PLAIN_NONE,
+} plain_type;
+
+typedef struct shape_table shape_table;
+
+/* In a list, the type and the limits on values apply to each item. */
+typedef struct {
+    span key, description;
+    plain_type plain;
+    const shape_table *table; /* a field may take an object, a plain value, or either */
+    bool is_optional, is_list, is_nonempty, is_unique;
+    const value *allowed, *min, *max; /* each may be NULL */
+    const value *also;                /* a list of other names that writers give it, or NULL */
+} shape_field;
+
+struct shape_table {
+    const shape_field *fields;
+    size_t count;
+    hash_map by_key;
+    size_t size, height; /* in fields and in tables, with all the tables that it holds */
+};
+
+/* Gives the table `document` of the [shape] under `root`, or NULL if there is no [shape]. */
+bool shape_compile(settings_reader *in, const value *root, const shape_table **document);
+
+/* Sends a finding for each misfit of `root`, and sets `fits` if there is none.
+ *
+ * `fitted` gets a copy in which all that is left has its type, so that rules can go on to find the
+ * other faults. Null members and unknown keys are left out. A misnamed key gets its name, and a
+ * value whose meaning is plain, such as "12" for 12, its right form. Any other wrong member is left
+ * out, and a wrong item of a list becomes an empty object or null, which keeps the others' places.
+ *
+ * Returns false when memory runs out. */
+bool shape_fit(const shape_table *document, const value *root, finding_stream *stream, arena *pool,
+               value *fitted, bool *fits);
