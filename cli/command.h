@@ -58,6 +58,7 @@ typedef struct {
 extern const command validate_command;
 extern const command replay_command;
 extern const command explain_command;
+extern const command brief_command;
 extern const command test_command;
 extern const command probe_command;
 extern const command domains_command;

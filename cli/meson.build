@@ -1,5 +1,6 @@
 gate_sources += files(
   'arguments.c',
+  'brief.c',
   'cli.c',
   'console.c',
   'convert.c',

@@ -70,7 +70,7 @@ static exit_code test_loaded(test_run *tests, bool is_strict, console *io)
 static exit_code test_policy(const char *path, moment as_of, bool is_strict, console *io)
 {
     loaded_policy loaded;
-    test_run tests = {.loaded = &loaded, .as_of = as_of};
+    test_run tests = {.loaded = &loaded, .as_of = as_of, .known = io->known};
     exit_code code = loaded_policy_start(&loaded, policy_input(path), io->known)
                          ? test_loaded(&tests, is_strict, io)
                          : console_fault(io, input_label(&loaded.source), &loaded.error);

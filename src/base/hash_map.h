@@ -34,6 +34,7 @@ static inline span hash_map_address_key(const void *holder)
     return (span){holder, sizeof(void *)};
 }
 
-/* For tests, which choose keys that collide and then look at the cost. */
 uint32_t hash_map_hash(span key);
+
+/* For tests, which choose keys that collide and then look at the cost. */
 size_t hash_map_overflow_height(const hash_map *map);

@@ -21,6 +21,11 @@ enum {
     LIMIT_SHAPE_FIELDS = 1000,
     LIMIT_SHAPE_DEPTH = 16,
 
+    /* What a brief gathers from a policy. Past these it says less, and gives no strict schema. */
+    LIMIT_OUTLINE_PLACES = 10000,
+    LIMIT_OUTLINE_DEPTH = 40,
+    LIMIT_OUTLINE_STEPS = 200000,
+
     /* The further documents of one judgement. */
     LIMIT_REFERENCES = 16,
     LIMIT_REFERENCE_NAME_BYTES = 32,
@@ -148,6 +153,7 @@ enum {
     /* Output is cut at these. They refuse nothing. */
     LIMIT_LISTED_EVENTS = 50,
     LIMIT_FEEDBACK_BYTES = 8000,
+    LIMIT_SHAPED_FEEDBACK_BYTES = 60000,
     LIMIT_HOOK_REASON_BYTES = 9500,
     LIMIT_LISTED_FINDINGS = 25,
     LIMIT_CAPTURED_BYTES = 20000,

@@ -27,6 +27,10 @@ struct auditor_spec {
     const char *all_clear; /* the message of finding 000, given when there is no other */
     const param_spec *params;
 
+    /* For briefs: a document in JSON with the keys that it reads. It needs each list at the root. A
+     * plugin has none. */
+    const char *example;
+
     /* Returns false only when memory runs out. */
     bool (*run)(const value *root, const param *params, audit *context);
 };

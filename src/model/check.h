@@ -18,6 +18,7 @@ typedef struct check_context {
     const value *at;     /* the value to change; starts as the node */
     bool give_up;        /* set with an error that every later node would meet at the same cost */
     errata_set errata;   /* those met under this rule */
+    bool quotes_source;  /* the message has the rule's expression or pattern in it */
     bool is_about_shape; /* as in a finding */
 
     /* For a check with several findings on one node. It sends one, with the message and `at`, and
@@ -61,8 +62,6 @@ struct check_spec {
     void (*describe)(const param *params, buffer *out);
 
     outcome (*run)(const value *node, const param *params, check_context *context);
-
-    bool fails_with_source; /* its own message quotes the rule's expression or pattern */
 };
 
 /* These add to the message, point at `at` unless it is NULL, and return the outcome. */

@@ -137,5 +137,7 @@ const auditor_spec budget_auditor = {
     .id_prefix = "AUD-BUD",
     .all_clear = "amounts, contingency and shares of the total are within their limits",
     .params = specs,
+    .example = "{\"items\": [{\"code\": \"A\", \"description\": \"Dig\", \"amount\": 1}], "
+               "\"total\": 1, \"contingency_pct\": 5}",
     .run = run,
 };

@@ -113,5 +113,7 @@ const auditor_spec safety_auditor = {
     .id_prefix = "AUD-SAF",
     .all_clear = "every serious open finding has an action, and every resolved one a note",
     .params = specs,
+    .example = "{\"findings\": [{\"id\": \"F\", \"severity\": \"low\", \"status\": \"open\", "
+               "\"corrective_action\": \"Mend\", \"resolution_note\": \"Mended\"}]}",
     .run = run,
 };

@@ -33,6 +33,7 @@ static outcome run(const value *node, const param *params, check_context *contex
         return result;
     if (result == OUTCOME_ERROR || !expr_explain(condition, context->expressions, context->message))
         return check_expression_error(context, "");
+    context->quotes_source = true;
     context->at = context->expressions->at ? context->expressions->at : node;
     return result;
 }
@@ -43,5 +44,4 @@ const check_spec expr_check = {
     .params = specs,
     .describe = describe,
     .run = run,
-    .fails_with_source = true,
 };

@@ -29,6 +29,7 @@ static outcome run(const value *node, const param *params, check_context *contex
     case REGEX_MATCH:
         return OUTCOME_OK;
     case REGEX_NO_MATCH:
+        context->quotes_source = true;
         return check_not_ok(context, found, "%s=%s does not match /%s/", field->name,
                             value_show(found).text, value_show_bare(params[PATTERN].given).text);
     case REGEX_OUT_OF_MEMORY:
@@ -48,5 +49,4 @@ const check_spec regex_check = {
     .params = specs,
     .describe = describe,
     .run = run,
-    .fails_with_source = true,
 };

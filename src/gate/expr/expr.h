@@ -59,6 +59,8 @@ typedef struct expr_run {
     bool cannot_go_on; /* the steps or the memory are spent */
     errata_set errata; /* those met by any of the evaluations */
 
+    bool shows_whole; /* set it to have a template show lists and objects whole, as JSON */
+
     /* The rest is private. */
     expr_inputs inputs;
     uint64_t steps_left;

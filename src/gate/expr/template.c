@@ -1,4 +1,5 @@
 /* Text with expressions in braces. {{ and }} stand for the braces themselves. */
+#include "formats/json_writer.h"
 #include "gate/expr/evaluate.h"
 #include "gate/expr/parser.h"
 
@@ -65,7 +66,9 @@ bool expr_fill(const expr_template *template, const value *self, const trail *wh
             return false;
         if (found.is_in_document && !first_shown)
             first_shown = found.node;
-        if (found.kind == DATUM_LIST)
+        if (run->shows_whole && found.node && datum_is_container(&found))
+            json_add_safe_value(out, found.node);
+        else if (found.kind == DATUM_LIST)
             datum_add_shown(out, &found);
         else
             buffer_add_string(out, datum_show_bare(&found).text);

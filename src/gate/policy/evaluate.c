@@ -3,6 +3,7 @@
 #include "gate/checks/checks.h"
 #include "model/misfit.h"
 #include "model/nulls.h"
+#include "model/show.h"
 
 /* The document as the rules see it to which null means absent. It is made for the first of them. */
 typedef struct {
@@ -74,15 +75,17 @@ static bool reword(evaluation *run)
 /* Under plain words, the description stands in for a message that would quote the policy. */
 static void hide_source(evaluation *run)
 {
-    const policy_rule *rule = run->rule;
-    if (!rule->has_plain_words || !rule->check->fails_with_source)
+    check_context *context = &run->context;
+    if (!run->rule->has_plain_words || !context->quotes_source)
         return;
-    buffer_clear(run->context.message);
-    buffer_add_string(run->context.message, "this does not hold: ");
-    text_add_escaped(run->context.message, rule->description);
+    buffer_clear(context->message);
+    if (!value_is_container(context->at))
+        buffer_printf(context->message, "it is %s, but ", value_show(context->at).text);
+    buffer_add_string(context->message, "this must hold: ");
+    text_add_escaped(context->message, run->rule->description);
 }
 
-/* What a rule cannot evaluate in a misshapen document follows from a misfit that has been reported,
+/* What a rule cannot evaluate or word in a misshapen document follows from a reported misfit,
  * and the verdict is a fail already. A limit that was reached is still told. */
 static bool only_follows_misfit(const evaluation *run, outcome result)
 {
@@ -102,12 +105,12 @@ static void report(check_context *context, const trail *where, outcome result)
     if (result == OUTCOME_OK && context->message->length == 0)
         stream_pass(run->stream, &subject,
                     rule->has_plain_words ? rule->description : rule->when_ok);
-    else if (only_follows_misfit(run, result))
+    else if (only_follows_misfit(run, is_worded ? result : OUTCOME_ERROR))
         buffer_clear(context->message);
     else
         emit(run, subject, result);
     context->at = context->node;
-    context->is_about_shape = false;
+    context->is_about_shape = context->quotes_source = false;
     if (!is_worded)
         report(context, where, check_expression_error(context, "message"));
 }

@@ -312,3 +312,12 @@ bool overlay_sibling(settings_reader *in, const value *earlier, value *own)
 {
     return merge_tables(in, earlier, own, combine_sibling_section, NULL, NULL);
 }
+
+bool overlay_vars(settings_reader *in, const value *vars, value *root)
+{
+    const value whole = *root;
+    value section[] = {value_make(VALUE_TEXT, "vars", strlen("vars"), vars->offset), *vars};
+    return (value_fill_object(root, section, COUNT_OF(section), in->pool) ||
+            fault_out_of_memory(in->error)) &&
+           overlay(in, &whole, root);
+}

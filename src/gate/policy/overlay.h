@@ -15,3 +15,6 @@ bool overlay(settings_reader *in, const value *parent, value *own);
 
 /* The same for two parents of one policy, of which `own` is the later. */
 bool overlay_sibling(settings_reader *in, const value *earlier, value *own);
+
+/* Lays a table over the [vars] of `root`, as a child's would be. */
+bool overlay_vars(settings_reader *in, const value *vars, value *root);

@@ -4,6 +4,7 @@
 #include "gate/policy/closed_vars.h"
 #include "gate/policy/derived_values.h"
 #include "gate/policy/inherit.h"
+#include "gate/policy/overlay.h"
 #include "gate/policy/references.h"
 #include "gate/policy/rules.h"
 #include "gate/policy/tests.h"
@@ -97,6 +98,25 @@ static bool brief_settings_compile(settings_reader *in, const value *root, polic
 bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
                     policy *result, fault *error)
 {
+    return policy_compile_with_vars(source, files, known, NULL, pool, result, error);
+}
+
+static bool compile_sections(settings_reader *in, const value *root, const registry *known,
+                             const name_list *other_domains, policy *result)
+{
+    return read_heading(in, root, known, result) &&
+           input_settings_compile(in, root, &result->input) &&
+           shape_compile(in, root, &result->shape) &&
+           auditors_compile(in, root, known, other_domains, result) &&
+           rules_compile(in, root, known, result) && waivers_compile(in, root, result) &&
+           references_compile(in, root, result) && tests_compile(in, root, result) &&
+           probe_settings_compile(in, root, &result->probing) &&
+           brief_settings_compile(in, root, result) && closed_vars_check(in, root);
+}
+
+bool policy_compile_with_vars(const input *source, attachment_set *files, const registry *known,
+                              const value *vars, arena *pool, policy *result, fault *error)
+{
     value *root = arena_alloc(pool, sizeof *root);
     *result = (policy){.tree = root, .awaits_plugins = known->awaits_plugins};
     expr_compiler expressions = {
@@ -116,18 +136,11 @@ bool policy_compile(const input *source, attachment_set *files, const registry *
     if (!root)
         return fault_out_of_memory(error);
     name_list domains = {0};
-    if (!inherit_read(&in, source, root, &domains))
+    if (!inherit_read(&in, source, root, &domains) || (vars && !overlay_vars(&in, vars, root)))
         return false;
     result->vars = expressions.vars = value_get(root, SPAN("vars"));
     expressions.refs = value_get(root, SPAN("refs"));
-    bool ok = read_heading(&in, root, known, result) &&
-              input_settings_compile(&in, root, &result->input) &&
-              shape_compile(&in, root, &result->shape) &&
-              auditors_compile(&in, root, known, &domains, result) &&
-              rules_compile(&in, root, known, result) && waivers_compile(&in, root, result) &&
-              references_compile(&in, root, result) && tests_compile(&in, root, result) &&
-              probe_settings_compile(&in, root, &result->probing) && closed_vars_check(&in, root) &&
-              brief_settings_compile(&in, root, result);
+    bool ok = compile_sections(&in, root, known, &domains, result);
     result->reads_baseline = expressions.uses_baseline;
     result->needs_as_of = expressions.uses_as_of || result->waiver_count;
     return ok;

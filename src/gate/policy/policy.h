@@ -67,6 +67,7 @@ typedef struct {
     span name;
     test_input document, baseline;
     const test_input *references;  /* one for each of the policy's, or NULL */
+    const value *vars;             /* to lay over the policy's, or NULL */
     moment as_of;                  /* not valid if the test gives none */
     verdict expected;              /* VERDICT_NONE if it gives none */
     const value *failing, *waived; /* lists of ids, or NULL */
@@ -105,3 +106,7 @@ typedef struct {
 /* The result lives in `pool` and points into `source` and `files`, which gains what it names. */
 bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
                     policy *result, fault *error);
+
+/* The same with a table of `vars`, from an earlier compilation, laid over the policy's own. */
+bool policy_compile_with_vars(const input *source, attachment_set *files, const registry *known,
+                              const value *vars, arena *pool, policy *result, fault *error);

@@ -5,7 +5,7 @@
 
 static const char *const test_keys[] = {
     "name",  "document", "file",    "text",   "format", "baseline", "baseline_file",
-    "as_of", "verdict",  "failing", "waived", "refs",   NULL,
+    "as_of", "verdict",  "failing", "waived", "refs",   "vars",     NULL,
 };
 
 static bool read_file_name(settings_reader *in, const value *written, const char *key,
@@ -107,6 +107,9 @@ static bool compile_test(settings_reader *in, const value *written, const policy
                          policy_test *test)
 {
     test->is_inherited = *settings_origin(in, written) != '\0';
+    test->vars = value_get(written, SPAN("vars"));
+    if (test->vars && test->vars->kind != VALUE_OBJECT)
+        return settings_wrong_type(in, "vars", test->vars, "a table");
     return settings_check_keys(in, "a test", written, test_keys) &&
            settings_name(in, written, "name", &test->name) && read_inputs(in, written, test) &&
            read_references(in, written, rules, test) &&

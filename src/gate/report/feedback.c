@@ -1,35 +1,48 @@
+/* The report for a model that must repair its document: every fault that there is room for, by
+ * rule, and then the shape that is expected if the document has another. */
 #include "gate/report/feedback.h"
 
+#include "base/hash_map.h"
 #include "base/text.h"
+#include "gate/brief/brief.h"
+#include "gate/report/grade.h"
 
-#include <stdio.h>
-
-enum { MOST_GROUPS = 32, LINE_BYTES = 480, CLOSING_BYTES = 200 };
+enum { MOST_GROUPS = 48, LINE_BYTES = 480, CLOSING_BYTES = 200, MOST_FOLDED = 64 };
 
 /* In the order in which they are listed. */
 typedef enum { RANK_ERROR, RANK_FAIL, RANK_WARN, RANK_COUNT } rank;
 
+/* All that is collected lies in the report's `held`, which moves as it grows. So the parts refer to
+ * one another by their offsets there, and 0 stands for none. */
+typedef size_t held_at;
+
+/* Its text follows it. */
 typedef struct {
-    char text[LINE_BYTES];
-} short_line;
+    held_at next;
+    size_t length;
+    size_t twins; /* findings elsewhere that it stands for too */
+    uint32_t message_hash;
+} line;
 
 typedef struct {
     shown rule_id;
-    short_line heading;
-    short_line lines[LIMIT_SHOWN_OFFENDERS];
-    size_t count;
-    size_t listed; /* how many lines there is room for */
+    held_at heading, first, last;
+    size_t count;  /* of findings, kept or not */
+    size_t bytes;  /* of the lines that are kept */
+    held_at limit; /* the last line that there is room for */
 } group;
 
-/* It lies at the start of the report's `held`, and the groups follow it. */
+/* It lies at the start of `held`. */
 typedef struct {
     const policy *rules;
     const input *document;
+    size_t room;
     struct {
-        size_t groups[MOST_GROUPS];
+        held_at groups[MOST_GROUPS];
         size_t count;
     } ranks[RANK_COUNT];
     size_t left_out;
+    bool has_wrong_shape;
 } collection;
 
 static collection *state_of(report *self)
@@ -37,31 +50,48 @@ static collection *state_of(report *self)
     return self->held.failed ? NULL : (collection *)self->held.bytes;
 }
 
-static group *group_at(report *self, size_t offset)
+static void *held(report *self, held_at offset)
 {
-    return (group *)(self->held.bytes + offset);
+    return self->held.bytes + offset;
+}
+
+/* Adds zeroed room for a part. Returns 0 when memory runs out. */
+static held_at hold(report *self, size_t size)
+{
+    enum { ALIGNMENT = 8 };
+    held_at offset = self->held.length;
+    buffer_repeat(&self->held, '\0', (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+    return self->held.failed ? 0 : offset;
 }
 
 static void begin(report *self, const policy *rules, const input *document)
 {
-    collection state = {.rules = rules, .document = document};
+    size_t room = rules && rules->shape ? LIMIT_SHAPED_FEEDBACK_BYTES : LIMIT_FEEDBACK_BYTES;
+    collection state = {rules, document, .room = room};
+    if (self->style.most_bytes && self->style.most_bytes < room)
+        state.room = self->style.most_bytes;
     buffer_add(&self->held, (span){(const char *)&state, sizeof state});
 }
 
 /* Takes `text`, and leaves it empty. */
-static void keep_line(report *self, buffer *text, short_line *line)
+static held_at keep_line(report *self, buffer *text)
 {
     buffer safe = {0};
     text_add_escaped(&safe, text_prefix(buffer_span(text), LINE_BYTES));
-    span kept = buffer_span(&safe);
-    bool is_cut = kept.length > LINE_BYTES - sizeof "...";
-    if (is_cut)
-        kept.length = text_valid_length((span){kept.bytes, LINE_BYTES - sizeof "..."});
-    snprintf(line->text, sizeof line->text, "%.*s%s", (int)kept.length, kept.bytes,
-             is_cut ? "..." : "");
-    self->out->pending.failed |= text->failed || safe.failed;
+    if (safe.length > LINE_BYTES - sizeof "...") {
+        safe.length = text_valid_length((span){safe.bytes, LINE_BYTES - sizeof "..."});
+        buffer_add_string(&safe, "...");
+    }
+    self->held.failed |= text->failed || safe.failed;
+    held_at offset = hold(self, sizeof(line) + safe.length);
+    if (offset && safe.length) {
+        line *kept = held(self, offset);
+        kept->length = safe.length;
+        memcpy(kept + 1, safe.bytes, safe.length);
+    }
     buffer_free(&safe);
     buffer_free(text);
+    return offset;
 }
 
 static span description_of(const policy *rules, span rule_id)
@@ -69,51 +99,50 @@ static span description_of(const policy *rules, span rule_id)
     for (size_t i = 0; rules && i < rules->rule_count; i++)
         if (span_equals(rules->rules[i].id, rule_id))
             return rules->rules[i].description;
-    return SPAN("");
+    return rule_id.length ? other_rule_description(rule_id, rules) : SPAN("");
 }
 
-static void keep_heading(report *self, rank level, const finding *item, group *new_group)
+static held_at keep_heading(report *self, rank level, const finding *item)
 {
     static const char *const labels[] = {"ERROR", "FAIL", "WARN"};
     const policy *rules = state_of(self)->rules;
     span description = description_of(rules, item->rule_id);
     buffer text = {0};
     buffer_printf(&text, "%s%s%s", labels[level], item->rule_id.length ? " " : "",
-                  new_group->rule_id.text);
+                  text_show(item->rule_id).text);
     if (level == RANK_ERROR && item->rule_id.length)
         buffer_add_string(&text, " (could not be evaluated)");
     if (level == RANK_WARN && rules && rules->gate != GATE_STRICT)
         buffer_add_string(&text, " (does not block)");
     buffer_add_string(&text, description.length ? ": " : "");
     buffer_add(&text, description);
-    keep_line(self, &text, &new_group->heading);
+    return keep_line(self, &text);
 }
 
-/* NULL if there is no room for another. */
-static group *find_group(report *self, rank level, const finding *item)
+/* Returns 0 if there is no room for another. */
+static held_at find_group(report *self, rank level, const finding *item)
 {
     collection *state = state_of(self);
     shown rule_id = text_show(item->rule_id);
     for (size_t i = state->ranks[level].count; i-- > 0;) {
-        group *known = group_at(self, state->ranks[level].groups[i]);
+        const group *known = held(self, state->ranks[level].groups[i]);
         if (strcmp(known->rule_id.text, rule_id.text) == 0)
-            return known;
+            return state->ranks[level].groups[i];
     }
     if (state->ranks[level].count == MOST_GROUPS) {
         state->left_out++;
-        return NULL;
+        return 0;
     }
-    size_t offset = self->held.length;
-    state->ranks[level].groups[state->ranks[level].count++] = offset;
-    buffer_repeat(&self->held, '\0', sizeof(group));
-    if (self->held.failed)
-        return NULL;
-    group_at(self, offset)->rule_id = rule_id;
-    keep_heading(self, level, item, group_at(self, offset));
-    return group_at(self, offset);
+    held_at heading = keep_heading(self, level, item);
+    held_at offset = hold(self, sizeof(group));
+    state = state_of(self);
+    if (!state)
+        return 0;
+    *(group *)held(self, offset) = (group){rule_id, .heading = heading};
+    return state->ranks[level].groups[state->ranks[level].count++] = offset;
 }
 
-static void keep_finding(report *self, const finding *item, short_line *line)
+static held_at keep_finding(report *self, const finding *item)
 {
     buffer text = {0};
     buffer_add_string(&text, "- ");
@@ -127,7 +156,50 @@ static void keep_finding(report *self, const finding *item, short_line *line)
     buffer_add(&text, item->path);
     buffer_add_string(&text, item->path.length ? ": " : "");
     buffer_add(&text, item->message);
-    keep_line(self, &text, line);
+    return keep_line(self, &text);
+}
+
+/* A key that is misnamed in every entry of a list is one fault, and is told once. */
+static bool fold(report *self, const group *own, const finding *item)
+{
+    if (!state_of(self)->rules || !state_of(self)->rules->shape ||
+        !span_is(item->rule_id, SHAPE_ID_PREFIX "-001"))
+        return false;
+    uint32_t hash = hash_map_hash(item->message);
+    held_at at = own->first;
+    for (size_t tried = 0; at && tried < MOST_FOLDED; tried++) {
+        line *earlier = held(self, at);
+        if (earlier->message_hash == hash) {
+            earlier->twins++;
+            return true;
+        }
+        at = earlier->next;
+    }
+    return false;
+}
+
+static void add_to_group(report *self, held_at group_at, const finding *item)
+{
+    group *own = held(self, group_at);
+    own->count++;
+    if (fold(self, own, item) || own->bytes > state_of(self)->room)
+        return;
+    held_at added = keep_finding(self, item);
+    if (!added)
+        return;
+    own = held(self, group_at);
+    line *kept = held(self, added);
+    kept->message_hash = hash_map_hash(item->message);
+    *(own->last ? &((line *)held(self, own->last))->next : &own->first) = added;
+    own->last = added;
+    own->bytes += kept->length;
+}
+
+/* The shape that a brief gives is that of JSON, so it would mislead about a sheet or an export. */
+static bool is_about_json(const collection *state, const finding *item)
+{
+    return state->rules && item->is_about_shape && !item->place.length &&
+           input_format_of(state->document)->family == FAMILY_TREE;
 }
 
 static void take(report *self, const finding *item)
@@ -135,14 +207,15 @@ static void take(report *self, const finding *item)
     bool is_error = item->result == OUTCOME_ERROR;
     bool needs_fixing = item->result == OUTCOME_NOT_OK && item->severity != SEVERITY_INFO &&
                         item->status != STATUS_WAIVED;
-    if (!state_of(self) || !(is_error || needs_fixing))
+    collection *state = state_of(self);
+    if (!state || !(is_error || needs_fixing))
         return;
     rank level = item->severity == SEVERITY_FAIL ? RANK_FAIL : RANK_WARN;
-    group *found = find_group(self, is_error ? RANK_ERROR : level, item);
-    if (found && found->count < COUNT_OF(found->lines))
-        keep_finding(self, item, &found->lines[found->count]);
+    state->has_wrong_shape |=
+        is_about_json(state, item) && grade_of(item, state->rules) <= GRADE_FAIL;
+    held_at found = find_group(self, is_error ? RANK_ERROR : level, item);
     if (found)
-        found->count++;
+        add_to_group(self, found, item);
 }
 
 static size_t list_groups(report *self, group **in_order)
@@ -151,33 +224,59 @@ static size_t list_groups(report *self, group **in_order)
     size_t count = 0;
     for (size_t level = 0; level < RANK_COUNT; level++)
         for (size_t i = 0; i < state->ranks[level].count; i++)
-            in_order[count++] = group_at(self, state->ranks[level].groups[i]);
+            in_order[count++] = held(self, state->ranks[level].groups[i]);
     return count;
 }
 
-/* Each rule gets its first line before any gets a second. */
-static void share_room(group **groups, size_t count, size_t room)
+/* Gives the group its next line, if there is one and it fits. */
+static bool grant_line(report *self, group *each, size_t *room)
 {
-    for (size_t round = 0; round < LIMIT_SHOWN_OFFENDERS; round++)
-        for (size_t i = 0; i < count; i++) {
-            group *each = groups[i];
-            size_t size = strlen(each->lines[round].text) + 1;
-            if (round == 0)
-                size += strlen(each->heading.text) + sizeof "\n\n- and 1000000000000 more\n";
-            if (each->listed == round && round < each->count && size <= room) {
-                each->listed++;
-                room -= size;
-            }
-        }
+    held_at next = each->limit ? ((const line *)held(self, each->limit))->next : each->first;
+    if (!next)
+        return false;
+    const line *wanted = held(self, next);
+    size_t size =
+        wanted->length + 1 + (wanted->twins ? sizeof " (and in 1000000000 more places)" : 0);
+    if (!each->limit)
+        size += ((const line *)held(self, each->heading))->length +
+                sizeof "\n\n- and 1000000000000 more\n";
+    if (size > *room)
+        return false;
+    *room -= size;
+    each->limit = next;
+    return true;
 }
 
-static void add_group(buffer *out, const group *each)
+/* Each rule gets its first line before any gets a second. */
+static void share_room(report *self, group **groups, size_t count, size_t room)
 {
-    buffer_printf(out, "%s\n", each->heading.text);
-    for (size_t i = 0; i < each->listed; i++)
-        buffer_printf(out, "%s\n", each->lines[i].text);
-    if (each->count > each->listed)
-        buffer_printf(out, "- and %zu more\n", each->count - each->listed);
+    for (bool has_granted = true; has_granted;) {
+        has_granted = false;
+        for (size_t i = 0; i < count; i++)
+            has_granted |= grant_line(self, groups[i], &room);
+    }
+}
+
+static void add_line(buffer *out, const line *kept)
+{
+    buffer_add(out, (span){(const char *)(kept + 1), kept->length});
+    if (kept->twins)
+        buffer_printf(out, " (and in %zu more place%s)", kept->twins, kept->twins == 1 ? "" : "s");
+    buffer_add_byte(out, '\n');
+}
+
+static void add_group(report *self, buffer *out, const group *each)
+{
+    add_line(out, held(self, each->heading));
+    size_t listed = 0;
+    for (held_at at = each->first; at;) {
+        const line *kept = held(self, at);
+        add_line(out, kept);
+        listed += 1 + kept->twins;
+        at = at == each->limit ? 0 : kept->next;
+    }
+    if (each->count > listed)
+        buffer_printf(out, "- and %zu more\n", each->count - listed);
 }
 
 static void add_headline(buffer *out, const collection *state, const run_summary *summary)
@@ -196,6 +295,27 @@ static void add_headline(buffer *out, const collection *state, const run_summary
                   counts.errors, summary->result == VERDICT_PASS ? "" : " Fix these:");
 }
 
+/* It may take two thirds of the room, and is cut at the end of a line. */
+static buffer make_reminder(const collection *state)
+{
+    buffer text = {0};
+    if (!state->has_wrong_shape)
+        return text;
+    buffer_add_string(&text, "\nWrite the document in the shape below. Move what it says, and drop "
+                             "no work and no cost to make it fit. What did not fit could not be "
+                             "checked, so check that yourself.\n");
+    size_t lead = text.length;
+    brief_add_reminder(&text, state->rules);
+    size_t most = state->room / 3 * 2;
+    if (text.length > most) {
+        for (text.length = most; text.length && text.bytes[text.length - 1] != '\n';)
+            text.length--;
+        buffer_add_string(&text, "`vetbox brief` gives the rest.\n");
+    }
+    text.length = text.length == lead ? 0 : text.length;
+    return text;
+}
+
 static void end(report *self, const run_summary *summary)
 {
     const collection *state = state_of(self);
@@ -204,18 +324,23 @@ static void end(report *self, const run_summary *summary)
     buffer *out = &self->out->pending;
     size_t start = out->length;
     add_headline(out, state, summary);
+    buffer reminder = make_reminder(state);
     group *groups[RANK_COUNT * MOST_GROUPS];
     size_t count = list_groups(self, groups);
-    share_room(groups, count, LIMIT_FEEDBACK_BYTES - CLOSING_BYTES - (out->length - start));
+    size_t used = CLOSING_BYTES + out->length - start + reminder.length;
+    share_room(self, groups, count, state->room > used ? state->room - used : 0);
     size_t left_out = state->left_out;
     for (size_t i = 0; i < count; i++) {
-        if (groups[i]->listed)
-            add_group(out, groups[i]);
+        if (groups[i]->limit)
+            add_group(self, out, groups[i]);
         else
             left_out += groups[i]->count;
     }
     if (left_out)
         buffer_printf(out, "%zu more findings, of other rules, are left out.\n", left_out);
+    buffer_add(out, buffer_span(&reminder));
+    out->failed |= reminder.failed;
+    buffer_free(&reminder);
 }
 
 const report_format feedback_report_format = {

@@ -33,7 +33,8 @@ extern const report_format json_report_format;
 typedef struct {
     bool verbose;
     bool colour;
-    bool is_batch; /* one of several documents */
+    bool is_batch;     /* one of several documents */
+    size_t most_bytes; /* of feedback, where its reader takes less than is usual; or 0 */
 } report_style;
 
 struct report {

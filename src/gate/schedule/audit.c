@@ -254,5 +254,7 @@ const auditor_spec schedule_auditor = {
     .id_prefix = "AUD-SCH",
     .all_clear = "every dependency exists and ends in time, and no task is too long",
     .params = specs,
+    .example = "{\"tasks\": [{\"id\": \"B\", \"start\": \"2027-03-01\", \"end\": \"2027-03-05\", "
+               "\"depends_on\": [\"A\"]}]}",
     .run = run,
 };

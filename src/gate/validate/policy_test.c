@@ -203,7 +203,7 @@ static void read_test_references(const test_run *run, const policy_test *test, r
     }
 }
 
-outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
+static outcome read_and_judge(test_run *run, const policy_test *test, buffer *reasons)
 {
     input document = read_test_input(run, ROLE_DOCUMENT, &test->document);
     input baseline = read_test_input(run, ROLE_BASELINE, &test->baseline);
@@ -220,6 +220,25 @@ outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
     input_free(&document);
     input_free(&baseline);
     references_free(&references);
+    return result;
+}
+
+/* Vars are looked up when a policy is compiled, so a test that sets some needs one of its own. That
+ * asks for no file which the first did not, so the copy can share them. */
+outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
+{
+    if (!test->vars)
+        return read_and_judge(run, test, reasons);
+    const loaded_policy *own = run->loaded;
+    loaded_policy varied = *own;
+    varied.pool = (arena){0};
+    run->loaded = &varied;
+    outcome result = policy_compile_with_vars(&own->source, &varied.files, run->known, test->vars,
+                                              &varied.pool, &varied.rules, &varied.error)
+                         ? read_and_judge(run, test, reasons)
+                         : give_up(reasons, NULL, varied.error.message);
+    run->loaded = own;
+    arena_free(&varied.pool);
     return result;
 }
 

@@ -3,10 +3,11 @@
 
 #include "gate/validate/validate.h"
 
-/* Set the first two. It ends with test_run_free(). */
+/* Set `loaded`, `as_of` and `known`. It ends with test_run_free(). */
 typedef struct {
     const loaded_policy *loaded; /* valid */
     moment as_of;                /* for tests that give none, in place of the policy's */
+    const registry *known;       /* that the policy was loaded with */
     hash_map seen_failing;
     arena pool;
 } test_run;

@@ -1,0 +1,21 @@
+/* An outline as JSON Schema. */
+#pragma once
+
+#include "formats/builder.h"
+#include "gate/brief/outline.h"
+
+/* One of 2020-12, which every document that passes meets. */
+value sure_schema_of(const outliner *made, tree_builder *out);
+
+/* One within what the structured outputs of both OpenAI and Anthropic take. */
+bool strict_schema_of(const outliner *made, tree_builder *out, value *result, fault *error);
+
+/* The name of one sort in JSON Schema. */
+value schema_type_name(const tree_builder *out, sort one);
+
+/* Puts `pattern` if that is one which JSON Schema's dialect reads as vetbox does. With
+ * `may_narrow`, it may match less there, as \d does, which is then only 0 to 9. */
+void schema_put_pattern(tree_builder *out, span pattern, bool may_narrow);
+
+/* Puts `enum`, with null among the choices or not. */
+void schema_put_choices(tree_builder *out, const value *allowed, bool has_null);
