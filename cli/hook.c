@@ -67,6 +67,12 @@ static exit_code tell(hook_outcome result, const buffer *text, console *io)
         json_add_safe_text(&io->out.pending, text_trimmed(words));
         buffer_add_string(&io->out.pending, "}\n");
     }
+    if (result == HOOK_BRIEF) {
+        buffer_add_string(&io->out.pending, "{\"hookSpecificOutput\": {\"hookEventName\": "
+                                            "\"SessionStart\", \"additionalContext\": ");
+        json_add_safe_text(&io->out.pending, text_trimmed(words));
+        buffer_add_string(&io->out.pending, "}}\n");
+    }
     return EXIT_PASS;
 }
 
@@ -145,7 +151,8 @@ const command hook_command = {
     .operand = "AGENT",
     .options = options,
     .details =
-        "Reads one event on standard input. Before a tool it judges the paths or the command by\n"
+        "Reads one event on standard input. At the start it gives the model each output's brief.\n"
+        "Before a tool it judges the paths or the command by\n"
         "the zones; after a write, and when the agent wants to stop, it checks the outputs.\n"
         "Exits 0 to pass, and 2 with a reason to block, which every error does. A hook advises:\n"
         "only `vetbox run` confines, and only that releases.",

@@ -13,8 +13,9 @@ static const option_spec options[] = {
     {0},
 };
 
-static const mcp_tool *const tools[] = {&validate_tool, &explain_tool, &probe_tool, &schedule_tool,
-                                        &compare_tool,  &check_tool,   &run_tool,   NULL};
+static const mcp_tool *const tools[] = {&validate_tool, &explain_tool,  &brief_tool,
+                                        &probe_tool,    &schedule_tool, &compare_tool,
+                                        &check_tool,    &run_tool,      NULL};
 
 /* The file is chosen once, so that none that an agent writes later can take its place. */
 static bool choose_config(mcp_setting *setting, path_text *found, fault *error)
@@ -52,10 +53,10 @@ const command mcp_command = {
     .operand = "AGENT",
     .may_lack_operand = true,
     .options = options,
-    .details = "Gives an MCP client the tools validate, explain, probe, schedule and compare,\n"
-               "and with an AGENT check and run. The client can name only bundled policies and\n"
-               "those of " CONFIG_NAME ", and only paths that the agent may read; with no AGENT,\n"
-               "those beneath this folder.",
+    .details = "Gives an MCP client the tools validate, explain, brief, probe, schedule and\n"
+               "compare, and with an AGENT check and run. The client can name only bundled\n"
+               "policies and those of " CONFIG_NAME ", and only paths that the agent may read;\n"
+               "with no AGENT, those beneath this folder.",
     .example = "claude mcp add vetbox -- vetbox mcp agent",
     .run = run,
 };

@@ -113,6 +113,9 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
     fault error;
     int status = STATUS_NOT_CONFINED;
     bool ok = session_open(&run, zones, agent, &request, &error);
+    for (size_t i = 0; ok && i < agent->output_count; i++)
+        draft_add_unused(&io->err.pending, &run.drafts[i]);
+    console_flush(io);
     if (ok && request.is_dry) {
         launch_describe(&run.next, &io->out.pending);
         ok = launch_check_command(&run.next, &error);

@@ -1,11 +1,13 @@
 /* `vetbox schedule` and `vetbox compare`. */
 #include "command.h"
 
+#include "gate/review/fill.h"
 #include "gate/review/review.h"
 #include "gate/validate/loaded_policy.h"
 #include "reading.h"
 
-enum { INPUT_FORMAT, ENCODING, PROJECT, ALL, JSON, BASELINE_PROJECT, POLICY };
+enum { INPUT_FORMAT, ENCODING, PROJECT, ALL, JSON, POLICY, BASELINE_PROJECT };
+enum { FILL = POLICY + 1 };
 enum { MOST_LISTED = 50 };
 
 /* clang-format off */
@@ -17,12 +19,17 @@ enum { MOST_LISTED = 50 };
     [JSON] = {"--json", .help = "print one line of JSON, with everything"}
 /* clang-format on */
 
-static const option_spec schedule_options[] = {SHARED_OPTIONS, {0}};
+static const option_spec schedule_options[] = {
+    SHARED_OPTIONS,
+    [POLICY] = {"--policy", "POLICY", .help = "for --fill: the contract; default: " FILL_POLICY},
+    [FILL] = {"--fill", .help = "print an agent's draft with its dates filled in"},
+    {0},
+};
 
 static const option_spec compare_options[] = {
     SHARED_OPTIONS,
-    [BASELINE_PROJECT] = {"--baseline-project", "NAME", .help = "the project to read of OLD"},
     [POLICY] = {"--policy", "POLICY", .help = "read sheets as `validate` would under this policy"},
+    [BASELINE_PROJECT] = {"--baseline-project", "NAME", .help = "the project to read of OLD"},
     {0},
 };
 
@@ -49,15 +56,43 @@ static exit_code report(const arguments *given, review *done, const fault *error
     return code;
 }
 
+static exit_code fill(const arguments *given, const input *draft, console *io)
+{
+    const char *named = given->options[POLICY];
+    loaded_policy contract;
+    filled_draft done = {0};
+    fault error;
+    loaded_policy_start(&contract, policy_input(named ? named : FILL_POLICY), io->known);
+    exit_code code = EXIT_PASS;
+    if (fill_draft(&done, &contract, draft, &error))
+        buffer_add(&io->out.pending, buffer_span(&done.text));
+    else
+        code = console_fault(io, input_label(done.at_fault), &error);
+    buffer_add(&io->err.pending, buffer_span(&done.feedback));
+    filled_draft_free(&done);
+    loaded_policy_free(&contract);
+    return code;
+}
+
+static exit_code recompute(const arguments *given, const input *document, console *io)
+{
+    fault error;
+    review done = {0};
+    bool ok = review_schedule(&done, document, &error);
+    return report(given, &done, ok ? NULL : &error, io);
+}
+
 static exit_code run_schedule(const arguments *given, console *io)
 {
     fault error;
-    if (!reading_flags_check(flags_of(given), &error))
+    reading_flags flags = {given->options[INPUT_FORMAT], given->options[ENCODING],
+                           .project = given->options[PROJECT]};
+    if (given->options[POLICY] && !given->options[FILL])
+        return console_error(io, "--policy goes with --fill");
+    if (!reading_flags_check(flags, &error))
         return console_fault(io, NULL, &error);
-    input document = input_as_flagged(ROLE_DOCUMENT, given->operands[0], flags_of(given));
-    review done = {0};
-    bool ok = review_schedule(&done, &document, &error);
-    exit_code code = report(given, &done, ok ? NULL : &error, io);
+    input document = input_as_flagged(ROLE_DOCUMENT, given->operands[0], flags);
+    exit_code code = (given->options[FILL] ? fill : recompute)(given, &document, io);
     input_free(&document);
     return code;
 }
@@ -95,13 +130,15 @@ static exit_code run_compare(const arguments *given, console *io)
 
 const command schedule_command = {
     .name = "schedule",
-    .summary = "recompute a P6 or MS Project schedule, and check its dates",
+    .summary = "recompute a P6 or MS Project schedule, or fill in a draft's dates",
     .operand = "FILE",
     .options = schedule_options,
     .details = "Schedules the file again from its logic, durations, calendars and progress. It\n"
                "prints the finish, the longest path, and each task whose stored dates or floats\n"
                "differ, first causes first. Exits 0 if all agrees, 1 if anything differs or\n"
-               "cannot be assessed, and 2 if the file cannot be scheduled.",
+               "cannot be assessed, and 2 if the file cannot be scheduled.\n"
+               "With --fill it takes a draft in JSON, and prints it with the dates that its logic\n"
+               "gives. What else is wrong with the draft goes to standard error.",
     .example = "vetbox schedule update.xer",
     .run = run_schedule,
 };

@@ -79,6 +79,8 @@ static void add_state(buffer *out, const session *run, bool has_judged)
     add_list(out, "released", &released);
     add_text(out, "verdict", span_of(verdict_name(run->outcome.result)));
     add_text(out, "feedback", buffer_span(&run->feedback));
+    if (run->attempts_judged == 0)
+        add_text(out, "brief", buffer_span(&run->brief));
     if (run->kept_trace)
         add_text(out, "trace", span_of(run->kept_trace));
     buffer_printf(out, ",\"blocked\":%d,\"can_go_on\":%d", run->was_blocked,

@@ -31,6 +31,9 @@ extern "C" {
 #define VETBOX_LIMIT_DEPTH 256
 #define VETBOX_LIMIT_DOCUMENT_BYTES (1 << 30)
 
+/* The most references of one judgement. */
+#define VETBOX_LIMIT_REFERENCES 16
+
 /* The most stack that one call uses, whatever its input, besides what plugins use. A main thread
  * usually has more. Give any other thread that calls the library this much on top of its own needs.
  */
@@ -105,6 +108,11 @@ VETBOX_API bool vetbox_policy_describe(const vetbox_policy *policy, vetbox_bytes
  * Returns false and fills `error` if it is no object or holds null. */
 VETBOX_API bool vetbox_policy_spell(const char *json, size_t length, vetbox_bytes *toml,
                                     vetbox_error *error);
+
+/* What `vetbox brief` prints. `format` is "text", "schema" or "strict-schema"; NULL is the first.
+ * Returns false and fills `error` if it is unknown, or the policy has no strict schema. */
+VETBOX_API bool vetbox_policy_brief(const vetbox_policy *policy, const char *format,
+                                    vetbox_bytes *brief, vetbox_error *error);
 
 /* Like every other function that frees, this accepts NULL. */
 VETBOX_API void vetbox_policy_free(vetbox_policy *policy);
@@ -182,6 +190,18 @@ VETBOX_API vetbox_report *vetbox_input_validate(const vetbox_policy *policy,
                                                 const vetbox_input *baseline,
                                                 const vetbox_option *options, vetbox_error *error);
 
+/* A further document, as --ref gives one. A list of these ends with {0}, and may be NULL. */
+typedef struct {
+    const char *name;
+    vetbox_input file;
+} vetbox_reference;
+
+/* The same with the references that the policy declares. */
+VETBOX_API vetbox_report *
+vetbox_input_validate_with(const vetbox_policy *policy, const vetbox_input *document,
+                           const vetbox_input *baseline, const vetbox_reference *references,
+                           const vetbox_option *options, vetbox_error *error);
+
 /* An error if `report` is NULL. */
 VETBOX_API vetbox_verdict vetbox_report_get_verdict(const vetbox_report *report);
 
@@ -247,6 +267,13 @@ VETBOX_API bool vetbox_input_probe(const vetbox_policy *policy, const vetbox_inp
                                    const vetbox_input *baseline, const vetbox_option *options,
                                    vetbox_probe *result, vetbox_error *error);
 
+/* The same with the references that the policy declares. */
+VETBOX_API bool vetbox_input_probe_with(const vetbox_policy *policy, const vetbox_input *document,
+                                        const vetbox_input *baseline,
+                                        const vetbox_reference *references,
+                                        const vetbox_option *options, vetbox_probe *result,
+                                        vetbox_error *error);
+
 /* Schedules */
 
 /* What `vetbox schedule --all` or `vetbox compare --all` prints, without and with --json. The
@@ -267,6 +294,13 @@ VETBOX_API bool vetbox_input_compare(const vetbox_policy *policy, const vetbox_i
                                      const vetbox_input *later, const vetbox_option *options,
                                      vetbox_review *result, vetbox_error *error);
 
+/* What `vetbox schedule --fill` prints: a draft with the dates that its logic gives, as JSON.
+ * `contract` is NULL for builtin:schedule_draft. Of the options, the format and the encoding count.
+ * Returns false, leaves `filled` zeroed and fills `error` if the dates cannot be worked out. */
+VETBOX_API bool vetbox_input_fill(const vetbox_policy *contract, const vetbox_input *draft,
+                                  const vetbox_option *options, vetbox_bytes *filled,
+                                  vetbox_error *error);
+
 /* Replay */
 
 /* A forger who swaps the policy or the document gets a consistent trace. Pins rule that out. */
@@ -282,6 +316,7 @@ typedef enum {
     VETBOX_PIN_FORMAT,   /* `value` is the format in which the document was read */
 
     VETBOX_PIN_BASELINE_PROJECT, /* `value` is the name of the project that was the baseline */
+    VETBOX_PIN_REFERENCE,        /* `value` is NAME=PATH; there may be one for each name */
 } vetbox_pin_kind;
 
 typedef struct {
@@ -320,8 +355,9 @@ typedef struct {
 typedef struct vetbox_replay vetbox_replay;
 
 /* Checks the chain of the trace at `path` and recomputes it. `pins` is NULL, or a list that holds
- * each kind at most once and ends with {0}. The caller frees the result with vetbox_replay_free().
- * Returns NULL and fills `error` if a file is unreadable, is no trace, or needs a newer vetbox. */
+ * each kind but the last at most once, and ends with {0}. The caller frees the result with
+ * vetbox_replay_free(). Returns NULL and fills `error` if a file is unreadable, is no trace, or
+ * needs a newer vetbox. */
 VETBOX_API vetbox_replay *vetbox_trace_replay(const char *path, const vetbox_pin *pins,
                                               const vetbox_registry *registry, vetbox_error *error);
 

@@ -39,8 +39,23 @@ typedef struct {
     const vetbox_policy *policy;
     vetbox_input document, given_baseline;
     const vetbox_input *baseline;
+    vetbox_reference references[VETBOX_LIMIT_REFERENCES + 1];
     vetbox_option options[8];
 } submission;
+
+/* A converter from a tuple of names and sources to a zeroed list of references. */
+static int as_references(PyObject *pairs, void *list)
+{
+    vetbox_reference *references = list;
+    Py_ssize_t count = PyTuple_Size(pairs);
+    if (count > VETBOX_LIMIT_REFERENCES)
+        PyErr_Format(PyExc_ValueError, "there are more references than the limit of %d",
+                     VETBOX_LIMIT_REFERENCES);
+    for (Py_ssize_t i = 0; !PyErr_Occurred() && i < count; i++)
+        PyArg_ParseTuple(PyTuple_GetItem(pairs, i), "sO&", &references[i].name, as_input,
+                         &references[i].file);
+    return !PyErr_Occurred();
+}
 
 /* `first` is the kind of the option that stands first, in which the two differ. */
 static bool read_submission(PyObject *arguments, vetbox_option_kind first, submission *work)
@@ -53,10 +68,11 @@ static bool read_submission(PyObject *arguments, vetbox_option_kind first, submi
                                      {.kind = VETBOX_OPTION_AS_OF},
                                      {.kind = VETBOX_OPTION_BASELINE_PROJECT}}};
     vetbox_option *options = work->options;
-    if (!PyArg_ParseTuple(arguments, "OO&O&zzzzzzz", &work->capsule, as_input, &work->document,
-                          as_input, &work->given_baseline, &options[0].value, &options[1].value,
-                          &options[2].value, &options[3].value, &options[4].value,
-                          &options[5].value, &options[6].value))
+    if (!PyArg_ParseTuple(arguments, "OO&O&O&zzzzzzz", &work->capsule, as_input, &work->document,
+                          as_input, &work->given_baseline, as_references, work->references,
+                          &options[0].value, &options[1].value, &options[2].value,
+                          &options[3].value, &options[4].value, &options[5].value,
+                          &options[6].value))
         return false;
     close_up(options);
     work->baseline = work->given_baseline.name ? &work->given_baseline : NULL;
@@ -71,8 +87,8 @@ PyObject *validate(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    vetbox_report *report =
-        vetbox_input_validate(work.policy, &work.document, work.baseline, work.options, &error);
+    vetbox_report *report = vetbox_input_validate_with(work.policy, &work.document, work.baseline,
+                                                       work.references, work.options, &error);
     PyEval_RestoreThread(thread);
     if (!report)
         return raise_error(NULL, &error);
@@ -91,8 +107,8 @@ PyObject *probe(PyObject *Py_UNUSED(module), PyObject *arguments)
     vetbox_probe found;
     vetbox_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    bool ok = vetbox_input_probe(work.policy, &work.document, work.baseline, work.options, &found,
-                                 &error);
+    bool ok = vetbox_input_probe_with(work.policy, &work.document, work.baseline, work.references,
+                                      work.options, &found, &error);
     PyEval_RestoreThread(thread);
     return ok ? text_and_json(&found.text, &found.json) : raise_error("EngineError", &error);
 }

@@ -57,6 +57,8 @@ static PyMethodDef functions[] = {
     FUNCTION(validate),
     FUNCTION(probe),
     FUNCTION(review),
+    FUNCTION(fill),
+    FUNCTION(brief),
     FUNCTION(render),
     FUNCTION(decide),
     FUNCTION(write_trace),

@@ -54,6 +54,8 @@ PyObject *to_json(PyObject *module, PyObject *arguments);
 PyObject *validate(PyObject *module, PyObject *arguments);
 PyObject *probe(PyObject *module, PyObject *arguments);
 PyObject *review(PyObject *module, PyObject *arguments);
+PyObject *fill(PyObject *module, PyObject *arguments);
+PyObject *brief(PyObject *module, PyObject *arguments);
 PyObject *render(PyObject *module, PyObject *arguments);
 PyObject *decide(PyObject *module, PyObject *arguments);
 PyObject *write_trace(PyObject *module, PyObject *arguments);

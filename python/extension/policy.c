@@ -94,3 +94,20 @@ PyObject *spell_policy(PyObject *Py_UNUSED(module), PyObject *arguments)
                ? bytes_object(&toml)
                : raise_error("PolicyError", &error);
 }
+
+PyObject *brief(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule;
+    const char *format;
+    const vetbox_policy *policy = PyArg_ParseTuple(arguments, "Os", &capsule, &format)
+                                      ? PyCapsule_GetPointer(capsule, POLICY_CAPSULE)
+                                      : NULL;
+    if (!policy)
+        return NULL;
+    vetbox_bytes text;
+    vetbox_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = vetbox_policy_brief(policy, format, &text, &error);
+    PyEval_RestoreThread(thread);
+    return ok ? bytes_object(&text) : raise_error("PolicyError", &error);
+}

@@ -14,19 +14,27 @@ PyObject *replay(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *plugins;
     const char *values[PIN_COUNT];
     int require_pass;
-    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzzzp", &trace.name, &plugins, path_or_none,
+    PyObject *references;
+    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzzzpO!", &trace.name, &plugins, path_or_none,
                           &values[0], path_or_none, &values[1], path_or_none, &values[2],
                           path_or_none, &values[3], &values[4], &values[5], &values[6], &values[7],
-                          &require_pass))
+                          &require_pass, &PyTuple_Type, &references))
         return NULL;
     const vetbox_registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
     if (!known)
         return NULL;
-    vetbox_pin pins[PIN_COUNT + 2] = {0};
+    vetbox_pin pins[PIN_COUNT + VETBOX_LIMIT_REFERENCES + 2] = {0};
     size_t count = 0;
     for (size_t i = 0; i < PIN_COUNT; i++)
         if (values[i])
             pins[count++] = (vetbox_pin){pin_kinds[i], values[i]};
+    for (Py_ssize_t i = 0; i < PyTuple_Size(references); i++) {
+        const char *pinned =
+            i < VETBOX_LIMIT_REFERENCES ? PyBytes_AsString(PyTuple_GetItem(references, i)) : NULL;
+        if (!pinned)
+            return PyErr_Format(PyExc_ValueError, "there are too many references");
+        pins[count++] = (vetbox_pin){VETBOX_PIN_REFERENCE, pinned};
+    }
     if (require_pass)
         pins[count].kind = VETBOX_PIN_PASS;
     vetbox_error error;

@@ -1,4 +1,4 @@
-/* Recomputing a schedule, and comparing two. */
+/* Recomputing a schedule, comparing two, and filling in a draft. */
 #include "native.h"
 
 PyObject *review(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -27,4 +27,21 @@ PyObject *review(PyObject *Py_UNUSED(module), PyObject *arguments)
                            : vetbox_input_schedule(&later, options, &found, &error);
     PyEval_RestoreThread(thread);
     return ok ? text_and_json(&found.text, &found.json) : raise_error("EngineError", &error);
+}
+
+PyObject *fill(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule;
+    vetbox_input draft;
+    const vetbox_policy *contract = PyArg_ParseTuple(arguments, "OO&", &capsule, as_input, &draft)
+                                        ? PyCapsule_GetPointer(capsule, POLICY_CAPSULE)
+                                        : NULL;
+    if (!contract)
+        return NULL;
+    vetbox_bytes filled;
+    vetbox_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = vetbox_input_fill(contract, &draft, NULL, &filled, &error);
+    PyEval_RestoreThread(thread);
+    return ok ? bytes_object(&filled) : raise_error("EngineError", &error);
 }

@@ -11,6 +11,7 @@ from ._policy import Policy, Rule, load_policy
 from ._probe import ProbeResult, Survivor, probe
 from ._replay import Edition, Erratum, ReplayResult, replay
 from ._report import Finding, Problem, Report
+from ._retry import output_validator
 from ._review import (
     Change,
     Comparison,
@@ -19,6 +20,7 @@ from ._review import (
     Slip,
     TaskFigures,
     compare,
+    fill,
     schedule,
 )
 
@@ -78,8 +80,10 @@ __all__ = [
     "TraceError",
     "__version__",
     "compare",
+    "fill",
     "load_plugins",
     "load_policy",
+    "output_validator",
     "probe",
     "register_auditor",
     "register_check",

@@ -1,6 +1,7 @@
 """Judging a value, a file or a text."""
 
 import os
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
@@ -23,6 +24,12 @@ def source_of(given: object, name: bytes) -> "_native.Source":
     return name, to_json(given)
 
 
+def sources_of(refs: Mapping[str, Any] | None) -> tuple[tuple[str, "_native.Source"], ...]:
+    """A reference of None counts as not given."""
+    given = {name: each for name, each in (refs or {}).items() if each is not None}
+    return tuple((name, source_of(each, f"{name}.json".encode())) for name, each in given.items())
+
+
 def _judge(
     policy: Policy | StrPath,
     document: "_native.Source",
@@ -31,6 +38,7 @@ def _judge(
     baseline_project: str | None,
     as_of: date | str | None,
     *reading: str | None,
+    refs: Mapping[str, Any] | None = None,
 ) -> Report:
     format, encoding, project = reading or (None, None, None)
     policy = as_policy(policy)
@@ -39,6 +47,7 @@ def _judge(
         ready.compiled,
         document,
         source_of(baseline, b"baseline.json"),
+        sources_of(refs),
         # A plugin's findings are kept from the same calls that gave the verdict.
         "json" if ready.uses_plugins else "nothing",
         None if has_positions else "none",
@@ -59,10 +68,10 @@ def _judge_value(
     baseline: object,
     baseline_project: str | None,
     as_of: date | str | None,
+    refs: Mapping[str, Any] | None,
 ) -> Report:
-    return _judge(
-        policy, (b"document.json", to_json(doc)), False, baseline, baseline_project, as_of
-    )
+    document = b"document.json", to_json(doc)
+    return _judge(policy, document, False, baseline, baseline_project, as_of, refs=refs)
 
 
 def run(
@@ -72,13 +81,14 @@ def run(
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
+    refs: Mapping[str, Any] | None = None,
 ) -> Report:
     """Judges a JSON-like value. Raises EngineError if a rule could not be evaluated.
 
-    `baseline` is such a value too, or the path of a file. `baseline_project` picks one project
-    of that file.
+    It may be or hold pydantic models, dataclasses and enums. `baseline`, and each of `refs`, is
+    such a value too, or the path of a file. `baseline_project` picks one project of that file.
     """
-    report = _judge_value(doc, policy, baseline, baseline_project, as_of)
+    report = _judge_value(doc, policy, baseline, baseline_project, as_of, refs)
     if report.verdict == "error":
         raise EngineError("\n".join(map(str, report.errors[:SHOWN_ERRORS])), report)
     return report
@@ -94,6 +104,7 @@ def run_file(
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
+    refs: Mapping[str, Any] | None = None,
 ) -> Report:
     """Judges a file as `vetbox validate` does. A bad one gives the verdict `error`."""
     return _judge(
@@ -106,6 +117,7 @@ def run_file(
         format,
         encoding,
         project,
+        refs=refs,
     )
 
 
@@ -119,6 +131,7 @@ def run_text(
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
+    refs: Mapping[str, Any] | None = None,
 ) -> Report:
     """The same for what a file would hold. By default that is a model's reply, fences and all."""
     data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
@@ -132,6 +145,7 @@ def run_text(
         format,
         encoding,
         project,
+        refs=refs,
     )
 
 
@@ -144,9 +158,10 @@ def write_trace(
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
+    refs: Mapping[str, Any] | None = None,
 ) -> None:
     """Raises TraceError if `report` is not what this document and policy give."""
-    fresh = _judge_value(doc, policy, baseline, baseline_project, as_of)
+    fresh = _judge_value(doc, policy, baseline, baseline_project, as_of, refs)
     if fresh != report:
         raise TraceError("the report is not the one that this document and policy give")
     fresh.write_trace(path)

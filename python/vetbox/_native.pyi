@@ -39,6 +39,7 @@ def validate(
     policy: Compiled,
     document: Source,
     baseline: Source,
+    refs: tuple[tuple[str, Source], ...],
     keep: Literal["nothing", "json"],
     positions: Literal["none"] | None,
     format: str | None,
@@ -52,6 +53,7 @@ def probe(
     policy: Compiled,
     document: Source,
     baseline: Source,
+    refs: tuple[tuple[str, Source], ...],
     damage: Literal["all"] | None,
     positions: None,
     format: str | None,
@@ -75,6 +77,8 @@ def review(
 ) -> tuple[bytes, bytes]:
     """The same for `vetbox compare`, or with no earlier update for `vetbox schedule`."""
 
+def fill(contract: Compiled, draft: Source, /) -> bytes: ...
+def brief(policy: Compiled, format: str, /) -> bytes: ...
 def render(case: Case, format: str, /) -> bytes: ...
 def decide(gate: str, rows: list[tuple[int, int, str | None]], passes: int, /) -> Result:
     """Each row is an outcome, a severity and a status. `passes` counts further findings."""
@@ -94,6 +98,7 @@ def replay(
     format: str | None,
     baseline_project: str | None,
     require_pass: bool,
+    refs: tuple[bytes, ...],
     /,
 ) -> bytes:
     """Gives what `vetbox replay --json` prints."""

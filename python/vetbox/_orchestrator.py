@@ -34,7 +34,7 @@ class Agent:
     system_prompt: str = ""
     model: "Model | str | None" = None
     command: Command | None = None
-    outputs: Sequence[Mapping[str, StrPath]] | None = None
+    outputs: Sequence[Mapping[str, Any]] | None = None
     attempts: int | None = None
     after: Sequence[str] = ()
     max_requests: int = 200
@@ -182,7 +182,8 @@ class Orchestrator:
             make_tools(lambda: nullcontext(session), territory),
             agent.max_requests,
         )
-        await in_own_thread(partial(session.open, self.sandbox._settings, agent.name))
+        brief = await in_own_thread(partial(session.open, self.sandbox._settings, agent.name))
+        prompt = f"{prompt}\n\n{brief}" if brief else prompt
         output, error = "", None
         reports: list[Report] = []
         try:

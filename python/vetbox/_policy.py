@@ -84,6 +84,20 @@ class Policy:
         )
         return policy
 
+    def brief(self) -> str:
+        """What to tell a model before it writes: the shape, each rule in words, and an example."""
+        return _native.brief(self._prepare().compiled, "text").decode()
+
+    def json_schema(self, strict: bool = False) -> dict[str, Any]:
+        """A JSON Schema that every passing document meets.
+
+        With `strict`, it is one for the structured outputs of OpenAI and Anthropic. That raises
+        PolicyError if the document is not an object.
+        """
+        text = _native.brief(self._prepare().compiled, "strict-schema" if strict else "schema")
+        schema: dict[str, Any] = json.loads(text)
+        return schema
+
     def _mutable_parts(self) -> object:
         return self.auditor_params, [rule.params for rule in self.rules]
 

@@ -1,12 +1,13 @@
 """Finding the damage to a document that a policy does not catch."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from . import _native
-from ._gate import source_of
+from ._gate import source_of, sources_of
 from ._paths import StrPath
 from ._policy import Policy, as_policy
 
@@ -57,6 +58,7 @@ def probe(
     baseline_project: str | None = None,
     as_of: date | str | None = None,
     all: bool = False,
+    refs: Mapping[str, Any] | None = None,
 ) -> ProbeResult:
     """Does what `vetbox probe` does. Raises EngineError unless the document passes.
 
@@ -66,6 +68,7 @@ def probe(
         as_policy(policy)._prepare().compiled,
         source_of(doc, b"document.json"),
         source_of(baseline, b"baseline.json"),
+        sources_of(refs),
         "all" if all else None,
         None,
         format,

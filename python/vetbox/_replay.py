@@ -1,6 +1,7 @@
 """Recomputing a trace."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -63,6 +64,7 @@ def replay(
     require_pass: bool = False,
     format: str | None = None,
     baseline_project: str | None = None,
+    refs: Mapping[str, StrPath] | None = None,
 ) -> ReplayResult:
     """Recomputes a trace. The keywords are the pins of `vetbox replay`.
 
@@ -79,7 +81,8 @@ def replay(
     day = None if as_of is None else str(as_of)
     registry = _plugins.registered().to_registry()
     words = day, expect, format, baseline_project
-    found = json.loads(_native.replay(file_path(path), registry, *files, *words, require_pass))
+    named = tuple(name.encode() + b"=" + file_path(file) for name, file in (refs or {}).items())
+    found = json.loads(_native.replay(file_path(path), registry, *files, *words, require_pass, named))
     judged = found.get("outputs", [found])
     return ReplayResult(
         chain_ok=found["chain_ok"],

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, make_dataclass
@@ -59,7 +60,7 @@ class Problem:
 
 
 class Report:
-    """`verdict` is `pass`, `fail` or `error`. Test for the first: a report is always true."""
+    """`verdict` is `pass`, `fail` or `error`. Test `passed`: a report itself is always true."""
 
     def __init__(
         self,
@@ -143,6 +144,17 @@ class Report:
     @property
     def verdict(self) -> str:
         return self._result()[0]
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass"
+
+    def __bool__(self) -> bool:
+        """Programs may rely on `if report:` meaning that there is one, so it stays true."""
+        if not self.passed:
+            message = f"a Report is always true, though this verdict is {self.verdict!r}"
+            warnings.warn(f"{message}; test report.passed", stacklevel=2)
+        return True
 
     @property
     def feedback(self) -> str:

@@ -155,3 +155,14 @@ def compare(
         found["same_project"],
         text.decode(),
     )
+
+
+def fill(draft: Any, policy: Policy | StrPath = "builtin:schedule_draft") -> dict[str, Any]:
+    """Does what `vetbox schedule --fill` does, and returns the draft with its dates.
+
+    `draft` is a JSON-like value, or the path of a file. Raises EngineError if the dates cannot be
+    worked out. The result must still be judged.
+    """
+    contract = as_policy(policy)._prepare().compiled
+    filled: dict[str, Any] = json.loads(_native.fill(contract, source_of(draft, b"draft.json")))
+    return filled

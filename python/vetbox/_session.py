@@ -156,12 +156,13 @@ class Session:
         with suppress(OSError):
             self._channel.shutdown(socket.SHUT_RDWR)
 
-    def open(self, settings: str, agent: str, trace: StrPath | None = None) -> None:
+    def open(self, settings: str, agent: str, trace: StrPath | None = None) -> str:
+        """Gives the brief on the agent's outputs, which is empty if it has none."""
         request: dict[str, object] = {"agent": agent, "gated": self._gated_in is not None}
         if trace is not None:
             request["trace"] = os.fspath(trace)
         self._ask(settings)
-        self._ask(json.dumps(request))
+        return str(self._ask(json.dumps(request))[0].get("brief", ""))
 
     def execute(
         self,

@@ -13,6 +13,7 @@ modules = [
   '_probe.py',
   '_replay.py',
   '_report.py',
+  '_retry.py',
   '_review.py',
   '_sandbox.py',
   '_session.py',

@@ -1,9 +1,11 @@
 #include "api/handles.h"
 
 #include "base/memory.h"
+#include "base/suggest.h"
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"
 #include "formats/toml_writer.h"
+#include "gate/brief/brief.h"
 
 static vetbox_policy *compile(input source, const file_shelf *shelf, const vetbox_registry *known,
                               vetbox_error *error)
@@ -76,6 +78,23 @@ static void describe_rule(buffer *out, const policy_rule *rule)
     if (params)
         json_add_value(out, params);
     buffer_add_byte(out, '}');
+}
+
+bool vetbox_policy_brief(const vetbox_policy *handle, const char *format, vetbox_bytes *brief,
+                         vetbox_error *error)
+{
+    *brief = (vetbox_bytes){0};
+    if (!handle)
+        return api_refuse(error, "there is no policy");
+    size_t chosen = BRIEF_TEXT;
+    buffer out = {0};
+    fault cause;
+    if ((!format || choice_find("format", brief_format_at, format, &chosen, &cause)) &&
+        brief_add(&out, &handle->loaded.rules, (brief_format)chosen,
+                  loaded_policy_settle_date(&handle->loaded, (moment){0}), &cause))
+        return api_give_bytes(&out, brief, error);
+    buffer_free(&out);
+    return api_fail(error, NULL, &cause);
 }
 
 bool vetbox_policy_describe(const vetbox_policy *handle, vetbox_bytes *json, vetbox_error *error)

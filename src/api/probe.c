@@ -19,6 +19,14 @@ bool vetbox_input_probe(const vetbox_policy *rules, const vetbox_input *document
                         const vetbox_input *baseline, const vetbox_option *options,
                         vetbox_probe *result, vetbox_error *error)
 {
+    return vetbox_input_probe_with(rules, document, baseline, NULL, options, result, error);
+}
+
+bool vetbox_input_probe_with(const vetbox_policy *rules, const vetbox_input *document,
+                             const vetbox_input *baseline, const vetbox_reference *references,
+                             const vetbox_option *options, vetbox_probe *result,
+                             vetbox_error *error)
+{
     *result = (vetbox_probe){0};
     if (!rules)
         return api_refuse(error, "there is no policy");
@@ -26,6 +34,7 @@ bool vetbox_input_probe(const vetbox_policy *rules, const vetbox_input *document
     probe_result found = {0};
     fault cause;
     bool ok = submission_start(&given, document, baseline, options, &cause) &&
+              submission_add_references(&given, references, &cause) &&
               probe_document(&rules->loaded, given.work, given.tries_free, &found, &cause);
     if (ok)
         ok = give_reports(&found, result, error);

@@ -52,11 +52,18 @@ static bool add_pin(replay_pins *pins, vetbox_pin pin)
     }
 }
 
-static bool gather_pins(const vetbox_pin *pins, replay_pins *gathered, fault *error)
+/* `references` is zeroed, and has room for the most that there may be and a NULL. */
+static bool gather_pins(const vetbox_pin *pins, replay_pins *gathered, const char **references,
+                        fault *error)
 {
-    for (; pins && pins->kind != VETBOX_PIN_END; pins++)
-        if (!add_pin(gathered, *pins))
+    size_t count = 0;
+    for (; pins && pins->kind != VETBOX_PIN_END; pins++) {
+        if (pins->kind == VETBOX_PIN_REFERENCE && pins->value && count < LIMIT_REFERENCES)
+            references[count++] = pins->value;
+        else if (!add_pin(gathered, *pins))
             return fault_set(error, "a pin is of an unknown kind, is repeated or has no value");
+    }
+    gathered->references = count ? references : NULL;
     return true;
 }
 
@@ -88,7 +95,8 @@ vetbox_replay *vetbox_input_replay(const vetbox_input *trace, const vetbox_pin *
     replay_pins gathered = {
         .as_of_name = "as_of", .environment = environ, .shelf = files ? &given.shelf : NULL};
     fault cause;
-    if (!gather_pins(pins, &gathered, &cause))
+    const char *references[LIMIT_REFERENCES + 1] = {0};
+    if (!gather_pins(pins, &gathered, references, &cause))
         return api_fail(error, NULL, &cause);
     vetbox_replay *handle = memory_alloc(sizeof *handle);
     if (!handle)

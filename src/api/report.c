@@ -71,6 +71,14 @@ vetbox_report *vetbox_input_validate(const vetbox_policy *rules, const vetbox_in
                                      const vetbox_input *baseline, const vetbox_option *options,
                                      vetbox_error *error)
 {
+    return vetbox_input_validate_with(rules, document, baseline, NULL, options, error);
+}
+
+vetbox_report *vetbox_input_validate_with(const vetbox_policy *rules, const vetbox_input *document,
+                                          const vetbox_input *baseline,
+                                          const vetbox_reference *references,
+                                          const vetbox_option *options, vetbox_error *error)
+{
     vetbox_report *handle = rules ? memory_alloc(sizeof *handle) : NULL;
     if (!handle)
         return api_refuse(error, rules ? OUT_OF_MEMORY : "there is no policy");
@@ -78,7 +86,7 @@ vetbox_report *vetbox_input_validate(const vetbox_policy *rules, const vetbox_in
         (vetbox_report){.sink = {keep_finding, .wants_passes = true}, .loaded = &rules->loaded};
     fault cause;
     if (submission_start(&handle->given, document, baseline, options, &cause) &&
-        evaluate(handle, &cause))
+        submission_add_references(&handle->given, references, &cause) && evaluate(handle, &cause))
         return handle;
     vetbox_report_free(handle);
     return api_fail(error, NULL, &cause);

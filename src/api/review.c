@@ -1,6 +1,7 @@
 #include "api/handles.h"
 
 #include "api/submission.h"
+#include "gate/review/fill.h"
 #include "gate/review/review.h"
 
 static bool give_reports(review *done, vetbox_review *result, vetbox_error *error)
@@ -50,4 +51,32 @@ bool vetbox_input_compare(const vetbox_policy *rules, const vetbox_input *earlie
               review_changes(&done, given.work.baseline, &given.document,
                              rules ? &rules->loaded.rules.input : NULL, &cause);
     return finish(&given, &done, ok ? NULL : &cause, result, error);
+}
+
+static bool fill(const loaded_policy *contract, const vetbox_input *draft,
+                 const vetbox_option *options, vetbox_bytes *filled, vetbox_error *error)
+{
+    kept_submission given;
+    filled_draft done = {0};
+    fault cause;
+    bool ok = submission_start(&given, draft, NULL, options, &cause) &&
+              fill_draft(&done, contract, &given.document, &cause);
+    if (ok)
+        ok = api_give_bytes(&done.text, filled, error);
+    else
+        api_fail(error, done.at_fault ? input_label(done.at_fault) : NULL, &cause);
+    filled_draft_free(&done);
+    submission_free(&given);
+    return ok;
+}
+
+bool vetbox_input_fill(const vetbox_policy *contract, const vetbox_input *draft,
+                       const vetbox_option *options, vetbox_bytes *filled, vetbox_error *error)
+{
+    *filled = (vetbox_bytes){0};
+    vetbox_policy *bundled = contract ? NULL : vetbox_policy_load(FILL_POLICY, NULL, error);
+    contract = contract ? contract : bundled;
+    bool ok = contract && fill(&contract->loaded, draft, options, filled, error);
+    vetbox_policy_free(bundled);
+    return ok;
 }

@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+_Static_assert(VETBOX_LIMIT_REFERENCES == LIMIT_REFERENCES, "the header states the limit");
+
 static void set_baseline(kept_submission *self, input baseline)
 {
     input_free(&self->baseline);
@@ -51,7 +53,7 @@ static bool apply_option(kept_submission *self, vetbox_option_kind kind, const c
 bool submission_start(kept_submission *self, const vetbox_input *document,
                       const vetbox_input *baseline, const vetbox_option *options, fault *error)
 {
-    *self = (kept_submission){.work.document = &self->document};
+    *self = (kept_submission){.work = {&self->document, .references = &self->references}};
     if (!document || !document->name || (baseline && !baseline->name))
         return fault_set(error, "there is no document, or an input has no name");
     self->document = api_read_input(ROLE_DOCUMENT, document);
@@ -69,6 +71,18 @@ bool submission_start(kept_submission *self, const vetbox_input *document,
     input_apply_flags(&self->document, self->flags);
     if (self->work.baseline)
         input_apply_flags_to_baseline(&self->baseline, self->flags);
+    return true;
+}
+
+bool submission_add_references(kept_submission *self, const vetbox_reference *given, fault *error)
+{
+    for (; given && given->name; given++) {
+        if (!given->file.name)
+            return fault_set(error, "a reference has no file");
+        if (!references_add(&self->references, span_of(given->name),
+                            api_read_input(ROLE_REFERENCE, &given->file), error))
+            return false;
+    }
     return true;
 }
 
@@ -127,6 +141,9 @@ bool submission_write_trace(const kept_submission *self, const loaded_policy *lo
         (self->work.baseline && !trace_destination_spares(where, self->baseline.path, error)) ||
         !trace_destination_spares_policy(where, loaded, error))
         return false;
+    for (size_t i = 0; i < self->references.count; i++)
+        if (!trace_destination_spares(where, self->references.each[i].source.path, error))
+            return false;
     validation done;
     validate_document(loaded, self->work, NULL, where, &done);
     bool is_written = done.trace_hash.hex[0];
@@ -143,5 +160,6 @@ void submission_free(kept_submission *self)
 {
     input_free(&self->document);
     input_free(&self->baseline);
+    references_free(&self->references);
     arena_free(&self->pool);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     submission work;
     input document, baseline;
+    reference_set references;
     reading_flags flags;
     const char *keeps; /* what VETBOX_OPTION_KEEP says, or NULL */
     bool drops_positions, tries_free;
@@ -19,6 +20,9 @@ typedef struct {
 /* `baseline` may be NULL. Whatever this returns, the caller ends with submission_free(). */
 bool submission_start(kept_submission *self, const vetbox_input *document,
                       const vetbox_input *baseline, const vetbox_option *options, fault *error);
+
+/* Follows a start that succeeded. */
+bool submission_add_references(kept_submission *self, const vetbox_reference *given, fault *error);
 
 /* Judges it into `sink`, which may be NULL, and writes no trace. */
 run_summary submission_judge(const kept_submission *self, const loaded_policy *loaded,

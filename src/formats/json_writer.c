@@ -120,3 +120,40 @@ void json_write_compact(output *out, const value *node)
 {
     add_value(&(style){&out->pending, out, .is_safe = true}, node, 0);
 }
+
+static bool holds_containers(const value *node)
+{
+    for (size_t i = 0; value_is_container(node) && i < value_length(node); i++)
+        if (value_is_container(value_child_at(node, i)))
+            return true;
+    return false;
+}
+
+/* The document, and each list of objects in it, has a line for each part. */
+static void add_readable(buffer *out, const value *node, size_t depth, bool is_on_one_line)
+{
+    if (!value_is_container(node)) {
+        json_add_safe_value(out, node);
+        return;
+    }
+    bool is_object = node->kind == VALUE_OBJECT;
+    is_on_one_line |= value_length(node) == 0 || (depth && !holds_containers(node));
+    buffer_add_byte(out, is_object ? '{' : '[');
+    for (size_t i = 0; i < value_length(node); i++) {
+        buffer_add_string(out, is_on_one_line ? (i ? ", " : "") : (i ? ",\n" : "\n"));
+        buffer_repeat(out, ' ', is_on_one_line ? 0 : 2 * depth + 2);
+        if (is_object) {
+            json_add_safe_value(out, value_key_at(node, i));
+            buffer_add_string(out, ": ");
+        }
+        add_readable(out, value_child_at(node, i), depth + 1, is_on_one_line || !is_object);
+    }
+    buffer_add_string(out, is_on_one_line ? "" : "\n");
+    buffer_repeat(out, ' ', is_on_one_line ? 0 : 2 * depth);
+    buffer_add_byte(out, is_object ? '}' : ']');
+}
+
+void json_add_readable(buffer *out, const value *document)
+{
+    add_readable(out, document, 0, false);
+}

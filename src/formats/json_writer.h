@@ -17,3 +17,6 @@ void json_add_safe_value(buffer *out, const value *node);
 /* Both have safe text, and hold little of it in memory. The first is for people. */
 void json_write_indented(output *out, const value *node);
 void json_write_compact(output *out, const value *node);
+
+/* Safe text too. Each entry of a list has one line, which suits a document of many like entries. */
+void json_add_readable(buffer *out, const value *node);

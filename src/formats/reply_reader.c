@@ -13,6 +13,7 @@ typedef struct {
     span text, body; /* with and without a byte-order mark */
     errata_set *met;
     arena *pool;
+    reply_table *table;
     fault *error;
 } reply;
 
@@ -97,11 +98,41 @@ static bool check_lesser_lists(const reply *in, const reply_candidates *found,
     return true;
 }
 
+/* A row that is left out of the table would be left out of the verdict. */
+static bool take_table(const reply *in, const reply_tables *tables)
+{
+    const candidate *only = &tables->first;
+    uint32_t line = line_of(in, only->start);
+    errata_note(in->met, ERRATUM_REPLY_FORMS);
+    if (tables->second.start)
+        return fault_at(in->error, (position){line_of(in, tables->second.start), 1},
+                        "another table starts here, after that on line %u; a reply with no JSON or "
+                        "YAML must have exactly one",
+                        line);
+    if (tables->stray_row)
+        return fault_at(in->error, (position){line_of(in, tables->stray_row), 1},
+                        "this row stands apart from the table on line %u; join it to that, with no "
+                        "blank line or other text between",
+                        line);
+    if (tables->unclear_tag)
+        return fault_at(in->error, (position){line_of(in, tables->unclear_tag), 1},
+                        "this tag closes nothing, so the table on line %u may be reasoning or the "
+                        "answer; remove the tag",
+                        line);
+    if (only->stands != STANDS_IN_THE_OPEN)
+        return refuse_misplaced(in, only);
+    const char *end = only->contents.bytes + only->contents.length;
+    *in->table = (reply_table){only->contents, line, end == in->text.bytes + in->text.length};
+    return true;
+}
+
 static bool read_candidate(const reply *in, const reply_candidates *found, reading *result)
 {
     const candidate *answer = &found->first[RANK_SURE];
     if (!answer->start && found->first[RANK_NUMBERS].stands == STANDS_IN_THE_OPEN)
         answer = &found->first[RANK_NUMBERS];
+    if (!answer->start && found->tables.first.start)
+        return take_table(in, &found->tables);
     if (!answer->start)
         return read_without_candidate(in, found->has_reasoning, result);
     if (found->second[RANK_SURE].start)
@@ -123,9 +154,11 @@ static bool is_all_json(span body)
                      reply_json_strict_stretch(trimmed).text.length == trimmed.length;
 }
 
-bool reply_read(span text, errata_set *met, arena *pool, reading *result, fault *error)
+bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_table *table,
+                fault *error)
 {
-    reply in = {text, span_after(text, text_bom_length(text)), met, pool, error};
+    reply in = {text, span_after(text, text_bom_length(text)), met, pool, table, error};
+    *table = (reply_table){0};
     result->source.text = text;
     if (reply_starts_like_json(in.body)) {
         if (json_read(text, LIMIT_DEPTH, pool, &result->root, error))

@@ -1,8 +1,20 @@
 /* A model's reply: Markdown with exactly one piece of JSON, or block of YAML, outside its
- * reasoning. */
+ * reasoning. If it has neither, one table will do. */
 #pragma once
 
 #include "model/reading.h"
 
-/* `text` is UTF-8 and followed by a NUL. Errata are noted in `met`, which may be NULL. */
-bool reply_read(span text, errata_set *met, arena *pool, reading *result, fault *error);
+/* What expressions see as the `format` of such a table. It is that of the sheet which it is most
+ * like, so that no rule which a policy has for sheets passes over it. */
+#define TABLE_REPLY_FORMAT "csv"
+
+typedef struct {
+    span lines;      /* from the header to the last row; no bytes if the answer is no table */
+    uint32_t line;   /* of the header */
+    bool ends_reply; /* not even a line end follows it */
+} reply_table;
+
+/* Fills in `result`, or else `table`. `text` is UTF-8 and followed by a NUL. Errata are noted in
+ * `met`, which may be NULL. */
+bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_table *table,
+                fault *error);

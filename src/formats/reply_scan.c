@@ -115,6 +115,16 @@ static bool take_reasoning(scan *in, const reply_tag *opening)
     return true;
 }
 
+static void pass_over_tables(scan *in, const reply_tag *closing)
+{
+    reply_tables *tables = &in->found->tables;
+    if (!in->found->has_reasoning && !closing->is_in_sentence)
+        *tables = (reply_tables){0};
+    else if (tables->first.start)
+        tables->unclear_tag = closing->text.bytes;
+    in->next_row = NULL;
+}
+
 /* A chat template may open the reasoning itself, so that the reply has only the closing tag. That
  * can happen once, and at the start. Any other such tag must not make an answer vanish. */
 static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
@@ -122,8 +132,10 @@ static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
     const char *earlier = NULL;
     for (size_t rank = 0; rank < RANK_COUNT && !earlier; rank++)
         earlier = in->found->first[rank].start;
-    if (!earlier)
+    if (!earlier) {
+        pass_over_tables(in, closing);
         return true;
+    }
     errata_note(in->met, ERRATUM_REPLY_ANSWER);
     if (in->found->has_reasoning || closing->is_in_sentence)
         return fault_at(in->error, line_of(in, closing->text.bytes),
@@ -131,6 +143,7 @@ static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
                         "answer; remove the tag",
                         text_show(closing->text).text, line_of(in, earlier).line);
     *in->found = (reply_candidates){0};
+    in->next_row = NULL;
     return true;
 }
 
@@ -196,6 +209,7 @@ static void start_line(scan *in)
         has_marker = quotes || take_list_marker(&line);
     }
     move_to(in, line.bytes);
+    scan_table_line(in);
 }
 
 /* What was taken may have ended on a later line, whose rest then stands for the line. */

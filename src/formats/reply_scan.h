@@ -27,8 +27,16 @@ typedef struct {
  * with an answer that is a list of the same sort. */
 typedef enum { RANK_SURE, RANK_LIST, RANK_NUMBERS, RANK_COUNT } candidate_rank;
 
+/* A table is the answer only of a reply that has no other. */
+typedef struct {
+    candidate first, second; /* the second stands for the last of any number more */
+    const char *stray_row;   /* a line that looks like a row, and is in no table */
+    const char *unclear_tag; /* one after a table, which may or may not close reasoning */
+} reply_tables;
+
 typedef struct {
     candidate first[RANK_COUNT], second[RANK_COUNT];
+    reply_tables tables;
     bool has_reasoning;
 } reply_candidates;
 

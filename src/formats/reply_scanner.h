@@ -20,6 +20,8 @@ typedef struct {
     span line;
     line_lead lead;
     bool is_quoted;
+    candidate *table;     /* the last that began, */
+    const char *next_row; /* and the line that would go on with it */
 } scan;
 
 static inline span scan_rest_of_line(const scan *in)
@@ -41,3 +43,7 @@ static inline void scan_add(scan *in, candidate_rank rank, candidate added)
 
 /* reply_prose.c: takes some JSON, some inline code, or else one byte. */
 void scan_prose(scan *in);
+
+/* reply_table.c: notes whether the line that has just been started begins or goes on with a table.
+ */
+void scan_table_line(scan *in);

@@ -35,7 +35,7 @@ static bool read_members(const value *root, arena *pool, hook_event *event, faul
     if (!member_text(root, "hook_event_name", &name, error) ||
         !find_point(name, &event->point, error))
         return false;
-    if (event->point == AT_STOP)
+    if (event->point == AT_STOP || event->point == AT_START)
         return true;
     return read_tool(root, event, error) &&
            member_string(root, "cwd", pool, &event->folder, error) &&

@@ -5,13 +5,13 @@
 #include "base/error.h"
 #include "model/value.h"
 
-typedef enum { BEFORE_TOOL, AFTER_TOOL, AT_STOP, HOOK_POINT_COUNT } hook_point;
+typedef enum { BEFORE_TOOL, AFTER_TOOL, AT_STOP, AT_START, HOOK_POINT_COUNT } hook_point;
 
 typedef struct {
     hook_point point;
     const char *folder; /* absolute, but not resolved */
     span session;       /* may be empty */
-    span tool;          /* empty at a stop */
+    span tool;          /* empty at a start or a stop */
     const value *tool_input;
     bool was_sent_back; /* a stop that follows a blocked one */
 } hook_event;

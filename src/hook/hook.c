@@ -15,6 +15,7 @@ typedef struct {
     hook_call called; /* its zones and agent serve at a stop too */
     arena pool;
     buffer *objections; /* the event passes if there are none */
+    buffer brief;
 } hearing;
 
 /* Whole lines, if they fit. */
@@ -59,6 +60,7 @@ static bool judge_outputs(hearing *self, fault *error)
         if (point != AT_STOP && !hook_call_writes(&self->called, agent->outputs[i].file.resolved))
             continue;
         ok = draft_start(&drafts[i], &agent->outputs[i], self->setting->known, error);
+        drafts[i].feedback_bytes = LIMIT_HOOK_REASON_BYTES;
         if (ok && point != BEFORE_TOOL)
             draft_judge(&drafts[i], NULL);
     }
@@ -70,9 +72,31 @@ static bool judge_outputs(hearing *self, fault *error)
     return ok;
 }
 
+/* Each output gets a like share of the room. */
+static bool brief_outputs(hearing *self, fault *error)
+{
+    const agent_settings *agent = self->called.agent;
+    bool ok = true;
+    for (size_t i = 0; ok && i < agent->output_count; i++) {
+        draft each;
+        buffer text = {0};
+        ok = draft_start(&each, &agent->outputs[i], self->setting->known, error);
+        if (ok)
+            draft_add_brief(&text, &each);
+        add_within(&self->brief, buffer_span(&text),
+                   (LIMIT_HOOK_REASON_BYTES - self->brief.length) / (agent->output_count - i));
+        ok = ok && (!(text.failed || self->brief.failed) || fault_out_of_memory(error));
+        buffer_free(&text);
+        draft_free(&each);
+    }
+    return ok;
+}
+
 static bool hear_event(hearing *self, fault *error)
 {
     hook_point point = self->event->point;
+    if (point == AT_START)
+        return brief_outputs(self, error);
     if (point != AT_STOP && !hook_call_read(&self->called, self->event, &self->pool, error))
         return false;
     if (point == BEFORE_TOOL && !hook_call_check(&self->called, self->objections, error))
@@ -111,6 +135,10 @@ static hook_outcome conclude(const hearing *self, buffer *text)
 {
     bool passes = !self->objections->length && !self->objections->failed;
     hook_outcome result = passes ? HOOK_PASS : HOOK_BLOCK;
+    if (passes && self->brief.length) {
+        buffer_add(text, buffer_span(&self->brief));
+        return text->failed ? HOOK_BLOCK : HOOK_BRIEF;
+    }
     if (self->event->point == AT_STOP) {
         block_tally tally = blocks_find(self->setting->environment, self->setting->agent_name,
                                         self->event->session);
@@ -142,6 +170,7 @@ hook_outcome hook_answer(const hook_setting *setting, const hook_event *event, c
         object_to_fault(&self, NULL, &error);
     hook_outcome result = conclude(&self, text);
     buffer_free(&objections);
+    buffer_free(&self.brief);
     sandbox_free(&self.zones);
     arena_free(&self.pool);
     return result;

@@ -14,6 +14,7 @@ typedef struct {
 typedef enum {
     HOOK_BLOCK,   /* the text is for the agent */
     HOOK_GIVE_UP, /* it may stop, though all is not well; the text is for the user */
+    HOOK_BRIEF,   /* it passes, and the text is for the model to know */
     HOOK_PASS,
 } hook_outcome;
 

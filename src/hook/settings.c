@@ -9,7 +9,8 @@
 #define PLAIN_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./+@"
 
 /* A gate may have large documents to judge. */
-static const unsigned seconds_allowed[] = {[BEFORE_TOOL] = 30, [AFTER_TOOL] = 300, [AT_STOP] = 300};
+static const unsigned seconds_allowed[] = {
+    [BEFORE_TOOL] = 30, [AFTER_TOOL] = 300, [AT_STOP] = 300, [AT_START] = 30};
 
 static void add_shell_word(buffer *out, const char *word)
 {

@@ -1,12 +1,12 @@
 #include "mcp/document_call.h"
 
-#include "gate/readers/flags.h"
+#include "formats/json_member.h"
 #include "run/draft.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-enum { POLICY, PATH, TEXT, FORMAT, AS_OF, PROJECT, BASELINE, BASELINE_PROJECT };
+enum { POLICY, PATH, TEXT, FORMAT, AS_OF, PROJECT, BASELINE, BASELINE_PROJECT, REFS };
 
 const tool_param document_params[] = {
     [POLICY] = {"policy", "The policy. It may be left out for the path of a declared output.",
@@ -26,6 +26,8 @@ const tool_param document_params[] = {
                   .kind = TOOL_STRING},
     [BASELINE_PROJECT] = {"baseline_project", "The baseline's project, in that file or in path.",
                           .kind = TOOL_STRING},
+    [REFS] = {"refs", "The path of each further document that the policy declares, by its name.",
+              .kind = TOOL_PATHS},
     {0},
 };
 
@@ -39,48 +41,82 @@ input document_call_read(input_role role, const char *written, const char *resol
     return read;
 }
 
+bool document_call_take(mcp_scope *scope, const char *path, span text, reading_flags flags,
+                        input *document, const gated_output **declared, fault *error)
+{
+    path_text resolved;
+    if (!path == !text.bytes)
+        return fault_set(error, "give either path or text");
+    if (!reading_flags_check(flags, error) ||
+        (path && !scope_resolve(scope, path, &resolved, error)))
+        return false;
+    *declared = path ? scope_find_output(scope, resolved.text) : NULL;
+    *document = path ? document_call_read(ROLE_DOCUMENT, path, resolved.text)
+                     : input_from_bytes(ROLE_DOCUMENT, SPAN("text"), text);
+    input_apply_flags(document, flags);
+    return true;
+}
+
+static bool read_references(mcp_scope *scope, const value *paths, reference_set *set, fault *error)
+{
+    for (size_t i = 0; paths && i < value_length(paths); i++) {
+        const char *path;
+        path_text resolved;
+        if (!value_to_string(value_member_at(paths, i), "each of refs", &scope->pool, &path,
+                             error) ||
+            !scope_resolve(scope, path, &resolved, error) ||
+            !references_add(set, value_span(value_key_at(paths, i)),
+                            document_call_read(ROLE_REFERENCE, path, resolved.text), error))
+            return false;
+    }
+    return true;
+}
+
+/* An output that is judged by its own policy has its own grounds too, as it will at the gate. */
+static bool read_grounds(mcp_scope *scope, const tool_argument *given, reading_flags flags,
+                         const gated_output *declared, grounds *against, fault *error)
+{
+    const char *path = given[BASELINE].text.bytes;
+    const char *named = given[POLICY].text.bytes;
+    path_text resolved;
+    if (path && !scope_resolve(scope, path, &resolved, error))
+        return false;
+    if (path) {
+        against->baseline = document_call_read(ROLE_BASELINE, path, resolved.text);
+        input_apply_flags_to_baseline(&against->baseline, flags);
+    }
+    bool is_own = declared && (!named || strcmp(named, declared->policy.resolved) == 0);
+    return read_references(scope, given[REFS].paths, &against->references, error) &&
+           (!is_own || grounds_read(against, declared, error));
+}
+
 bool document_call(mcp_scope *scope, const tool_argument *given, document_handler handle,
                    tool_result *result, fault *error)
 {
-    const char *path = given[PATH].text.bytes;
     reading_flags flags = {.format = given[FORMAT].text.bytes,
                            .project = given[PROJECT].text.bytes,
                            .baseline_project = given[BASELINE_PROJECT].text.bytes};
-    const char *baseline_path = given[BASELINE].text.bytes;
-    path_text resolved;
-    path_text baseline_resolved;
-    if (!path == !given[TEXT].text.bytes)
-        return fault_set(error, "give either path or text");
     moment as_of =
         given[AS_OF].text.bytes ? moment_parse_plain_day(given[AS_OF].text) : (moment){0};
     if (given[AS_OF].text.bytes && !as_of.is_valid)
         return fault_set(error, "as_of must be a date, written YYYY-MM-DD");
-    if (!reading_flags_check(flags, error) ||
-        (path && !scope_resolve(scope, path, &resolved, error)) ||
-        (baseline_path && !scope_resolve(scope, baseline_path, &baseline_resolved, error)))
-        return false;
-    const gated_output *declared = path ? scope_find_output(scope, resolved.text) : NULL;
     const char *policy_path = given[POLICY].text.bytes;
-    if (!policy_path && !declared)
-        return fault_set(error, "policy is missing");
-
-    loaded_policy loaded;
-    loaded_policy_start(&loaded,
-                        policy_input(policy_path ? policy_path : declared->policy.resolved),
-                        scope->setting->known);
-    input document = path ? document_call_read(ROLE_DOCUMENT, path, resolved.text)
-                          : input_from_bytes(ROLE_DOCUMENT, SPAN("text"), given[TEXT].text);
-    input_apply_flags(&document, flags);
-    submission work = {.document = &document, .as_of = as_of};
-    input baseline = {0};
-    if (baseline_path) {
-        baseline = document_call_read(ROLE_BASELINE, baseline_path, baseline_resolved.text);
-        input_apply_flags_to_baseline(&baseline, flags);
-        work.baseline = &baseline;
+    const gated_output *declared = NULL;
+    input document = {0};
+    grounds against = {0};
+    bool ok = document_call_take(scope, given[PATH].text.bytes, given[TEXT].text, flags, &document,
+                                 &declared, error) &&
+              read_grounds(scope, given, flags, declared, &against, error);
+    policy_path = policy_path || !declared ? policy_path : declared->policy.resolved;
+    if (ok && policy_path) {
+        loaded_policy loaded;
+        loaded_policy_start(&loaded, policy_input(policy_path), scope->setting->known);
+        submission work = {.document = &document, .as_of = as_of};
+        grounds_apply(&against, &work);
+        handle(&loaded, work, result);
+        loaded_policy_free(&loaded);
     }
-    handle(&loaded, work, result);
-    input_free(&baseline);
+    grounds_free(&against);
     input_free(&document);
-    loaded_policy_free(&loaded);
-    return true;
+    return ok && (policy_path || fault_set(error, "policy is missing"));
 }

@@ -1,4 +1,5 @@
 upper_sources += files(
+  'brief_tool.c',
   'capture.c',
   'check_tool.c',
   'document_call.c',

@@ -2,15 +2,22 @@
 
 #include "gate/readers/flags.h"
 #include "gate/report/report.h"
+#include "gate/review/fill.h"
 #include "gate/review/review.h"
 #include "mcp/document_call.h"
 
 enum { PATH, PROJECT, BASELINE, BASELINE_PROJECT };
+enum { FILL = PROJECT + 1, TEXT };
 
 static const tool_param schedule_params[] = {
-    [PATH] = {"path", "The file: XER, P6's XML or MS Project's XML.", TOOL_STRING, true},
+    [PATH] = {"path", "The file: XER, P6's XML or MS Project's XML; or with fill, a draft.",
+              .kind = TOOL_STRING},
     [PROJECT] = {"project", "The one project to read, of a file with several.",
                  .kind = TOOL_STRING},
+    [FILL] = {"fill", "Give a draft back with the dates that its logic gives.",
+              .kind = TOOL_SWITCH},
+    [TEXT] = {"text", "With fill, in place of a path: the draft, written out in a string.",
+              .kind = TOOL_DOCUMENT},
     {0},
 };
 
@@ -57,9 +64,38 @@ static bool call_with(mcp_scope *scope, const char *path, const char *baseline_p
     return true;
 }
 
+/* A declared output is held to its own policy, which may allow more keys. */
+static bool call_fill(mcp_scope *scope, const tool_argument *given, tool_result *result,
+                      fault *error)
+{
+    const gated_output *declared;
+    input draft;
+    if (!document_call_take(scope, given[PATH].text.bytes, given[TEXT].text, (reading_flags){0},
+                            &draft, &declared, error))
+        return false;
+    loaded_policy contract;
+    filled_draft done = {0};
+    loaded_policy_start(&contract, policy_input(declared ? declared->policy.resolved : FILL_POLICY),
+                        scope->setting->known);
+    result->is_error = !fill_draft(&done, &contract, &draft, error);
+    if (result->is_error)
+        add_complaint(&result->text, input_label(done.at_fault), error);
+    else
+        buffer_add(&result->text, buffer_span(&done.text));
+    buffer_add(&result->text, buffer_span(&done.feedback));
+    filled_draft_free(&done);
+    loaded_policy_free(&contract);
+    input_free(&draft);
+    return true;
+}
+
 static bool call_schedule(mcp_scope *scope, const tool_argument *given, tool_result *result,
                           fault *error)
 {
+    if (given[FILL].number)
+        return call_fill(scope, given, result, error);
+    if (!given[PATH].text.bytes || given[TEXT].text.bytes)
+        return fault_set(error, "path is missing; text goes only with fill");
     return call_with(scope, given[PATH].text.bytes, NULL,
                      (reading_flags){.project = given[PROJECT].text.bytes}, result, error);
 }
@@ -77,7 +113,8 @@ const mcp_tool schedule_tool = {
     .name = "schedule",
     .description =
         "Recomputes a P6 or MS Project schedule. Gives its finish, its longest path, and "
-        "each task whose stored dates or floats differ, first causes first.",
+        "each task whose stored dates or floats differ, first causes first. With fill, it "
+        "works out the dates of a draft in the shape of " FILL_POLICY ".",
     .params = schedule_params,
     .call = call_schedule,
 };

@@ -7,10 +7,13 @@
 
 static void add_param(buffer *out, const tool_param *spec, const mcp_scope *scope)
 {
-    const char *type = spec->kind == TOOL_SWITCH ? "boolean" : "string";
+    static const char *const types[] = {
+        [TOOL_PATHS] = "object", [TOOL_COUNT] = "integer", [TOOL_SWITCH] = "boolean"};
     buffer_printf(out, "\"%s\":{\"type\":\"%s\",\"description\":", spec->name,
-                  spec->kind == TOOL_COUNT ? "integer" : type);
+                  types[spec->kind] ? types[spec->kind] : "string");
     json_add_text(out, span_of(spec->description));
+    if (spec->kind == TOOL_PATHS)
+        buffer_add_string(out, ",\"additionalProperties\":{\"type\":\"string\"}");
     if (spec->kind == TOOL_COUNT)
         buffer_add_string(out, ",\"minimum\":1");
     for (size_t i = 0; spec->kind == TOOL_POLICY && i < scope->policies.count; i++) {
@@ -69,6 +72,11 @@ static bool read_argument(const tool_param *spec, const value *node, mcp_scope *
         return given->number || node->kind == VALUE_FALSE ||
                fault_set(error, "%s must be true or false, not %s", spec->name,
                          value_describe(node).text);
+    }
+    if (spec->kind == TOOL_PATHS) {
+        given->paths = node;
+        return node->kind == VALUE_OBJECT || fault_set(error, "%s must be an object, not %s",
+                                                       spec->name, value_describe(node).text);
     }
     if (spec->kind != TOOL_DOCUMENT)
         return read_string(spec, node, scope, given, error);

@@ -7,6 +7,7 @@ typedef enum {
     TOOL_STRING, /* with no NUL */
     TOOL_POLICY, /* one of the scope's */
     TOOL_DOCUMENT,
+    TOOL_PATHS, /* an object, from names to paths */
     TOOL_COUNT,
     TOOL_SWITCH,
 } tool_param_kind;
@@ -23,9 +24,10 @@ typedef struct {
 typedef struct {
     span text;     /* followed by a NUL; for a policy, what policy_input() takes */
     size_t number; /* a count, or 1 for a switch that is on */
+    const value *paths;
 } tool_argument;
 
-enum { MOST_TOOL_PARAMS = 8 };
+enum { MOST_TOOL_PARAMS = 9 };
 
 typedef struct {
     buffer text;       /* for the model */
@@ -44,6 +46,7 @@ typedef struct {
 } mcp_tool;
 
 extern const mcp_tool validate_tool;
+extern const mcp_tool brief_tool;
 extern const mcp_tool probe_tool;
 extern const mcp_tool schedule_tool;
 extern const mcp_tool compare_tool;

@@ -63,9 +63,10 @@ const erratum errata[LIMIT_ERRATA] = {
         {"reply-answer", 2,
          "A reply's reasoning, a comment, or one of two answers could be judged in place of its "
          "answer; the answer is now judged, and a second one is an error."},
-    [ERRATUM_REPLY_FORMS] = {"reply-forms", 2,
-                             "A bare answer among other text, and a fence that shares its line, "
-                             "were refused; they are now read."},
+    [ERRATUM_REPLY_FORMS] =
+        {"reply-forms", 2,
+         "A bare answer among other text, a fence that shares its line, and a table "
+         "were refused; they are now read."},
     [ERRATUM_YAML_FORMS] =
         {"yaml-forms", 2,
          "YAML with merge keys or several documents was refused, and a file of markers alone was "

@@ -1,6 +1,7 @@
 #include "run/config_tables.h"
 
 #include "box/zones/hosts.h"
+#include "model/reference.h"
 #include "model/show.h"
 
 static const char *const file_keys[] = {"sandbox", "agents", NULL};
@@ -11,7 +12,7 @@ static const char *const agent_keys[] = {
     "path",    "read_access", "write_access", "home",     "reads",   "env",
     "network", "limits",      "command",      "attempts", "outputs", NULL,
 };
-static const char *const output_keys[] = {"file", "policy", "release", NULL};
+static const char *const output_keys[] = {"file", "policy", "release", "baseline", "refs", NULL};
 static const char *const limit_keys[] = {"seconds", "processes", "memory_mb", "file_mb", NULL};
 
 enum { LARGEST_LIMIT = 1000000000 };
@@ -130,6 +131,26 @@ bool config_read_command(settings_reader *in, const value *members, agent_settin
     return agent->command.count || settings_fail(in, found, "command must name a program");
 }
 
+static bool read_refs(settings_reader *in, const value *members, gated_output *output)
+{
+    const value *refs = value_get(members, SPAN("refs"));
+    if (!value_is(refs, VALUE_OBJECT))
+        return !refs ||
+               settings_wrong_type(in, "refs", refs, "a table, as in { rates = \"rates.csv\" }");
+    output->ref_count = value_length(refs);
+    output->refs = arena_zeroed(in->pool, output->ref_count, sizeof *output->refs);
+    for (size_t i = 0; output->refs && i < output->ref_count; i++) {
+        const value *name = value_key_at(refs, i);
+        ground_path *each = &output->refs[i];
+        if (!reference_check_name(value_span(name), in->error))
+            return settings_point_at(in, name);
+        if (!copy_text(in, "a reference's name", name, &each->name) ||
+            !copy_text(in, each->name, value_member_at(refs, i), &each->at.written))
+            return false;
+    }
+    return output->refs || fault_out_of_memory(in->error);
+}
+
 static bool read_output(settings_reader *in, const value *members, gated_output *output)
 {
     span required;
@@ -138,7 +159,9 @@ static bool read_output(settings_reader *in, const value *members, gated_output 
            settings_name(in, members, "policy", &required) &&
            config_read_text(in, members, "file", &output->file.written) &&
            config_read_text(in, members, "policy", &output->policy.written) &&
-           config_read_text(in, members, "release", &output->release.written);
+           config_read_text(in, members, "release", &output->release.written) &&
+           config_read_text(in, members, "baseline", &output->baseline.at.written) &&
+           read_refs(in, members, output);
 }
 
 static bool read_outputs(settings_reader *in, const value *members, agent_settings *agent)

@@ -71,6 +71,10 @@ static void add_gate(const plan *reach, buffer *out)
         add_line(out, "output", output->file.resolved, output->policy.resolved);
         if (output->release.resolved)
             add_line(out, "release", output->release.resolved, NULL);
+        if (output->baseline.at.resolved)
+            add_line(out, "baseline", output->baseline.at.resolved, NULL);
+        for (size_t ref = 0; ref < output->ref_count; ref++)
+            add_line(out, "ref", output->refs[ref].at.resolved, output->refs[ref].name);
     }
     if (agent->output_count)
         add_line(out, "traces", reach->zones->traces, NULL);

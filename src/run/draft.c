@@ -1,8 +1,10 @@
 #include "run/draft.h"
 
 #include "base/system/file.h"
+#include "gate/brief/brief.h"
 #include "gate/report/feedback.h"
 #include "gate/report/in_memory.h"
+#include "gate/validate/references.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,12 +19,30 @@ bool draft_start(draft *self, const gated_output *spec, const registry *known, f
 {
     *self = (draft){.spec = spec};
     if (loaded_policy_start(&self->policy, policy_input(spec->policy.resolved), known))
-        return true;
+        return grounds_read(&self->against, spec, error) &&
+               grounds_check(&self->against, &self->policy, error);
     *error = self->policy.error;
     position at = error->at;
     error->at = (position){0};
     return at.line ? fault_add_context(error, "%s:%u:%u", spec->policy.written, at.line, at.column)
                    : fault_add_context(error, "%s", spec->policy.written);
+}
+
+void draft_add_brief(buffer *out, const draft *self)
+{
+    fault error;
+    buffer_printf(out, "%sThe file %s will be checked against a policy.\n\n",
+                  out->length ? "\n" : "", text_show(span_of(self->spec->file.written)).text);
+    out->failed |= !brief_add(out, &self->policy.rules, BRIEF_TEXT,
+                              loaded_policy_settle_date(&self->policy, (moment){0}), &error);
+}
+
+void draft_add_unused(buffer *out, const draft *self)
+{
+    submission work = {0};
+    input unread = {.role = ROLE_DOCUMENT, .path = self->spec->file.written};
+    grounds_apply(&self->against, &work);
+    references_add_unused(out, &self->policy, work, input_format_of(&unread)->family);
 }
 
 /* The path is resolved, so any link on it is the agent's, and is not followed. */
@@ -125,7 +145,9 @@ buffer draft_report(const draft *self, const report_format *format, trace_writer
 {
     memory_report text;
     memory_report_begin(&text, format, &self->policy.rules, &self->document);
+    text.shown.style.most_bytes = self->feedback_bytes;
     submission work = {.document = &self->document, .as_of = self->done.as_of};
+    grounds_apply(&self->against, &work);
     if (trace)
         validate_output(&self->policy, work, &text.shown.sink, trace, done);
     else
@@ -143,5 +165,6 @@ void draft_judge(draft *self, trace_writer *trace)
 void draft_free(draft *self)
 {
     forget_judgement(self);
+    grounds_free(&self->against);
     loaded_policy_free(&self->policy);
 }

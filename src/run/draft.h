@@ -3,22 +3,30 @@
 
 #include "box/zones/sandbox.h"
 #include "gate/report/report.h"
-#include "gate/validate/validate.h"
+#include "run/grounds.h"
 
 #include <sys/stat.h>
 
 typedef struct {
     const gated_output *spec;
     loaded_policy policy;
-    struct stat earlier; /* of the file that was there before the run; zeroed if none was */
+    grounds against;
+    size_t feedback_bytes; /* the most that its reader takes; 0 for the usual */
+    struct stat earlier;   /* of the file that was there before the run; zeroed if none was */
     input document;
     validation done;
     buffer feedback;
     bool is_released;
 } draft;
 
-/* Loads the policy. Whatever this returns, the caller ends with draft_free(). */
+/* Loads the policy and the grounds. Whatever this returns, the caller ends with draft_free(). */
 bool draft_start(draft *self, const gated_output *spec, const registry *known, fault *error);
+
+/* Adds what to tell the agent about this output before it starts. */
+void draft_add_brief(buffer *out, const draft *self);
+
+/* Adds a line for standard error about each of its grounds that no rule reads. */
+void draft_add_unused(buffer *out, const draft *self);
 
 /* From now on, the file that is there counts as missing until it changes. */
 void draft_remember_earlier(draft *self);

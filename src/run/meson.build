@@ -4,6 +4,7 @@ upper_sources += files(
   'config_tables.c',
   'describe.c',
   'draft.c',
+  'grounds.c',
   'launch.c',
   'lock.c',
   'question.c',

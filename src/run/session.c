@@ -72,6 +72,7 @@ static bool confine(session *run, command_exit *ending, fault *error)
         .words = next->words,
         .attempt = run->agent->output_count ? run->attempts_judged + 1 : 0,
         .feedback = buffer_span(&run->feedback),
+        .brief = buffer_span(&run->brief),
         .watch = run->request.watch,
         .listener = {hear, run},
         .lifeline = run->request.lifeline,

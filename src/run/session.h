@@ -35,6 +35,7 @@ struct session {
     draft *drafts; /* one for each output */
     size_t attempts_judged;
     run_outcome outcome;
+    buffer brief;    /* on all the outputs */
     buffer feedback; /* on the last attempt */
     bool was_interrupted;
     bool was_blocked;       /* the last command, before it started */

@@ -65,7 +65,9 @@ static bool load_policies(session *run, fault *error)
         if (!draft_start(&run->drafts[i], &agent->outputs[i], run->request.known, error) ||
             !release_check(&agent->outputs[i], error))
             return false;
-    return true;
+    for (size_t i = 0; i < agent->output_count; i++)
+        draft_add_brief(&run->brief, &run->drafts[i]);
+    return !run->brief.failed || fault_out_of_memory(error);
 }
 
 static bool start_trace(session *run, fault *error)
@@ -118,6 +120,7 @@ void session_close(session *run)
     for (size_t i = 0; run->drafts && i < run->agent->output_count; i++)
         draft_free(&run->drafts[i]);
     launch_free(&run->next);
+    buffer_free(&run->brief);
     buffer_free(&run->feedback);
     arena_free(&run->pool);
 }

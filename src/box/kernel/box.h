@@ -24,6 +24,7 @@ typedef struct {
     const char *const *words; /* ending with NULL; or NULL, to set everything up and run nothing */
     size_t attempt;           /* 0 unless the run is gated */
     span feedback;            /* on the attempt before; may be empty */
+    span brief;               /* what the outputs must be; may be empty */
     watch_level watch;
     box_listener listener; /* may be zeroed */
     int lifeline; /* a descriptor that ends the box once it is readable or closed; 0 for none */

@@ -112,6 +112,9 @@ static bool add_made_up_files(const box *self, int root, buffer *text)
     buffer_add(text, self->job->feedback);
     if (self->folders.feedback && !add_file(root, &BOX_FEEDBACK[1], text))
         return false;
+    buffer_add(text, self->job->brief);
+    if (self->folders.brief && !add_file(root, &BOX_BRIEF[1], text))
+        return false;
     path_text resolver;
     fault ignored;
     return !self->reach->agent->has_host_network ||

@@ -8,6 +8,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* If the box is to have the file, this writes it and makes `*path` lead there. */
+static bool add_file(box *self, const char *name, span contents, const char **path)
+{
+    if (!*path)
+        return true;
+    *path = arena_printf(&self->pool, "%s/%s", self->host_scratch, name);
+    return *path && write_file_at(AT_FDCWD, *path, O_CREAT | O_EXCL, contents);
+}
+
 bool scratch_make(box *self, fault *error)
 {
     path_text parent;
@@ -25,11 +34,8 @@ bool scratch_make(box *self, fault *error)
               mkdir(fresh_home, 0700) == 0 && mkdir(self->folders.temporary, 0700) == 0 &&
               write_file_at(AT_FDCWD, self->folders.git_settings, O_CREAT | O_EXCL,
                             buffer_span(&self->git_identity));
-    if (ok && self->folders.feedback) {
-        self->folders.feedback = arena_printf(&self->pool, "%s/feedback", folder);
-        ok = self->folders.feedback &&
-             write_file_at(AT_FDCWD, self->folders.feedback, O_CREAT | O_EXCL, self->job->feedback);
-    }
+    ok = ok && add_file(self, "brief", self->job->brief, &self->folders.brief) &&
+         add_file(self, "feedback", self->job->feedback, &self->folders.feedback);
     return ok || fault_from_errno(error, "cannot confine: cannot fill scratch space");
 }
 

@@ -54,6 +54,7 @@ static bool prepare(box *self, fault *error)
         .git_settings = "/etc/gitconfig",
         .start = self->job->folder,
         .feedback = self->job->feedback.length ? BOX_FEEDBACK : NULL,
+        .brief = self->job->brief.length ? BOX_BRIEF : NULL,
     };
     surroundings_add_git_identity(self->reach, &self->git_identity);
     if (!check_standard_descriptors(error) || !landlock_check_version(self, error) ||

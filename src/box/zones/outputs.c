@@ -103,6 +103,44 @@ static bool settle_output(sandbox *zones, const agent_settings *agent, gated_out
                                    text_quote(span_of(output->file.written)).text);
 }
 
+static const gated_output *find_release(const sandbox *zones, const char *path)
+{
+    for (const agent_settings *agent = zones->agents; agent < zones->agents + zones->agent_count;
+         agent++)
+        for (size_t i = 0; i < agent->output_count; i++)
+            if (agent->outputs[i].release.resolved &&
+                strcmp(agent->outputs[i].release.resolved, path) == 0)
+                return &agent->outputs[i];
+    return NULL;
+}
+
+/* A release lies in a folder that is frozen already, and need not exist yet. */
+static bool settle_ground(sandbox *zones, ground_path *ground, fault *error)
+{
+    if (!ground->at.written)
+        return true;
+    if (!resolve(zones, ground->at.written, &ground->at.resolved, error))
+        return false;
+    ground->released_by = find_release(zones, ground->at.resolved);
+    return ground->released_by ||
+           outputs_freeze_input(zones, ground->at.written, &ground->at.resolved, error);
+}
+
+/* It follows the settling of every release, since a ground may be any of them. */
+static bool settle_grounds(sandbox *zones, const agent_settings *agent, fault *error)
+{
+    for (size_t i = 0; i < agent->output_count; i++) {
+        gated_output *output = &agent->outputs[i];
+        bool ok = settle_ground(zones, &output->baseline, error);
+        for (size_t ref = 0; ok && ref < output->ref_count; ref++)
+            ok = settle_ground(zones, &output->refs[ref], error);
+        if (!ok)
+            return fault_add_context(error, "agent %s: output %s", agent->name,
+                                     text_quote(span_of(output->file.written)).text);
+    }
+    return true;
+}
+
 bool outputs_settle(sandbox *zones, fault *error)
 {
     name_list releases = {0};
@@ -113,6 +151,9 @@ bool outputs_settle(sandbox *zones, fault *error)
             if (!settle_output(zones, agent, &agent->outputs[i], &releases, error))
                 return false;
         }
+    for (size_t i = 0; i < zones->agent_count; i++)
+        if (!settle_grounds(zones, &zones->agents[i], error))
+            return false;
     if (!has_outputs && !zones->traces)
         return true;
     if (!zones->traces)

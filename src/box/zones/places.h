@@ -8,6 +8,7 @@
 /* Not at the caller's home: Landlock's grant on it would flow down to a project beneath. */
 #define BOX_HOME BOX_FOLDER "/home"
 
+#define BOX_BRIEF BOX_FOLDER "/brief"
 #define BOX_FEEDBACK BOX_FOLDER "/feedback"
 
 /* On the box's own loopback, and above the ports that the kernel hands out. */

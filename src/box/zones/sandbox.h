@@ -16,9 +16,19 @@ typedef struct {
     const char *written, *resolved;
 } configured_path;
 
+/* The baseline or a reference of an output. No agent can write it. */
 typedef struct {
+    const char *name; /* of a reference */
+    configured_path at;
+    const struct gated_output *released_by; /* NULL unless it is a release */
+} ground_path;
+
+typedef struct gated_output {
     configured_path file, policy;
     configured_path release; /* both NULL if it has none */
+    ground_path baseline;    /* likewise */
+    ground_path *refs;
+    size_t ref_count;
 } gated_output;
 
 typedef struct {

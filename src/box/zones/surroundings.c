@@ -57,7 +57,7 @@ static bool is_among(const char *name, const char *const *names, size_t count)
 static bool is_set_by_box(const plan *reach, const char *name)
 {
     return is_among(name, own_names, COUNT_OF(own_names)) || strcmp(name, "VETBOX_ATTEMPT") == 0 ||
-           strcmp(name, "VETBOX_FEEDBACK") == 0 ||
+           strcmp(name, "VETBOX_FEEDBACK") == 0 || strcmp(name, "VETBOX_BRIEF") == 0 ||
            (reach->agent->hosts.count && (is_among(name, proxy_names, COUNT_OF(proxy_names)) ||
                                           is_among(name, bypass_names, COUNT_OF(bypass_names))));
 }
@@ -126,11 +126,16 @@ static bool add_proxy(const name_list *hosts, arena *pool, name_list *variables)
     return ok;
 }
 
-static bool add_attempt(size_t attempt, const char *feedback, arena *pool, name_list *variables)
+static bool add_file_name(const char *variable, const char *path, arena *pool, name_list *variables)
+{
+    return !path || names_add(variables, pool, arena_printf(pool, "%s=%s", variable, path));
+}
+
+static bool add_attempt(size_t attempt, box_folders folders, arena *pool, name_list *variables)
 {
     return names_add(variables, pool, arena_printf(pool, "VETBOX_ATTEMPT=%zu", attempt)) &&
-           (!feedback ||
-            names_add(variables, pool, arena_printf(pool, "VETBOX_FEEDBACK=%s", feedback)));
+           add_file_name("VETBOX_BRIEF", folders.brief, pool, variables) &&
+           add_file_name("VETBOX_FEEDBACK", folders.feedback, pool, variables);
 }
 
 /* As root, tar would try to give files to their old owners, which the box does not allow. */
@@ -160,5 +165,5 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
     const name_list *hosts = &reach->agent->hosts;
     return ok && add_defaults(&passed, pool, variables) &&
            (!hosts->count || add_proxy(hosts, pool, variables)) &&
-           (!attempt || add_attempt(attempt, folders.feedback, pool, variables));
+           (!attempt || add_attempt(attempt, folders, pool, variables));
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *home, *temporary, *git_settings, *start;
-    const char *feedback; /* a file; NULL if there is none */
+    const char *feedback, *brief; /* files; NULL where there is none */
 } box_folders;
 
 /* The names of the caller's variables that are passed on. */

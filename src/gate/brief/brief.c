@@ -50,7 +50,7 @@ static void add_example(buffer *out, outliner *made, moment as_of)
                                         : "\n## An example of the shape\nIt does not meet all of "
                                           "the rules above, as your document must.\n");
     buffer_add_string(out, "```json\n");
-    example_add_json(out, found.document);
+    json_add_readable(out, found.document);
     buffer_add_string(out, "\n```\n");
 }
 

@@ -3,7 +3,6 @@
 #include "base/civil.h"
 #include "formats/builder.h"
 #include "formats/json_reader.h"
-#include "formats/json_writer.h"
 #include "gate/policy/evaluate.h"
 
 const value *example_of_test(outliner *made, const policy_test *test)
@@ -98,7 +97,7 @@ static value invent_object(inventor *self, const outline *node)
         if (member->likely.is_required || (self->has_optional_keys && !member->is_recursive))
             builder_put(&self->out, member->key, invent(self, member));
     if (node->any_member && !node->first_member)
-        builder_put(&self->out, SPAN("main"), invent(self, node->any_member));
+        builder_put(&self->out, outline_free_key(node), invent(self, node->any_member));
     return builder_close_object(&self->out, mark);
 }
 
@@ -157,41 +156,4 @@ found_example example_find(outliner *made, moment as_of)
     if (!try_document(made, invent_document(made, true), as_of, &found))
         try_document(made, invent_document(made, false), as_of, &found);
     return found;
-}
-
-static bool holds_containers(const value *node)
-{
-    for (size_t i = 0; value_is_container(node) && i < value_length(node); i++)
-        if (value_is_container(value_child_at(node, i)))
-            return true;
-    return false;
-}
-
-/* The document, and each list of objects in it, has a line for each part. */
-static void add_json(buffer *out, const value *node, size_t depth, bool is_on_one_line)
-{
-    if (!value_is_container(node)) {
-        json_add_safe_value(out, node);
-        return;
-    }
-    bool is_object = node->kind == VALUE_OBJECT;
-    is_on_one_line |= value_length(node) == 0 || (depth && !holds_containers(node));
-    buffer_add_byte(out, is_object ? '{' : '[');
-    for (size_t i = 0; i < value_length(node); i++) {
-        buffer_add_string(out, is_on_one_line ? (i ? ", " : "") : (i ? ",\n" : "\n"));
-        buffer_repeat(out, ' ', is_on_one_line ? 0 : 2 * depth + 2);
-        if (is_object) {
-            json_add_safe_value(out, value_key_at(node, i));
-            buffer_add_string(out, ": ");
-        }
-        add_json(out, value_child_at(node, i), depth + 1, is_on_one_line || !is_object);
-    }
-    buffer_add_string(out, is_on_one_line ? "" : "\n");
-    buffer_repeat(out, ' ', is_on_one_line ? 0 : 2 * depth);
-    buffer_add_byte(out, is_object ? '}' : ']');
-}
-
-void example_add_json(buffer *out, const value *document)
-{
-    add_json(out, document, 0, false);
 }

@@ -15,6 +15,3 @@ const value *example_of_test(outliner *made, const policy_test *test);
 /* The first that passes of the policy's own tests, those that it inherits, and documents made from
  * the outline. If none does, it is the first of them. */
 found_example example_find(outliner *made, moment as_of);
-
-/* Adds it as JSON, with each entry of a list on one line. */
-void example_add_json(buffer *out, const value *document);

@@ -87,6 +87,8 @@ static void take_example(outliner *self, outline *node, const value *example)
     outline_demand((place){.at = node}, (demands){sort_of_value(example), .is_date = is_date});
     for (size_t i = 0; value_is_container(example) && i < value_length(example); i++) {
         outline *child = example->kind == VALUE_LIST ? outline_items(self, node) : node->any_member;
+        if (child && example->kind == VALUE_OBJECT && !child->key.length)
+            child->key = value_span(value_key_at(example, i));
         take_example(
             self, child ? child : outline_member(self, node, value_span(value_key_at(example, i))),
             value_child_at(example, i));
@@ -116,7 +118,10 @@ static void take_auditor(outliner *self, const auditor_spec *auditor)
 static void take_mapped_types(outline *object, const value *fields)
 {
     for (outline *member = object ? object->first_member : NULL; member; member = member->next) {
-        const value *type = value_get(value_get(fields, member->key), SPAN("type"));
+        const value *mapped = value_get(fields, member->key);
+        const value *type = value_get(mapped, SPAN("type"));
+        if (value_is(mapped, VALUE_OBJECT) && !type && !outline_sorts(member))
+            outline_demand((place){.at = member}, (demands){.sorts = SORT_TEXT});
         if (value_is_text(type, "number") || value_is_text(type, "date"))
             outline_demand((place){.at = member}, value_is_text(type, "date")
                                                       ? (demands){SORT_TEXT, .is_date = true}

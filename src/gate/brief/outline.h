@@ -96,6 +96,12 @@ unsigned outline_sorts(const outline *node);
 /* The one of those to write, where only one can be. */
 sort outline_first_sort(const outline *node);
 
+/* A key to write for an object's `any_member`: that of an example, if there was one. */
+static inline span outline_free_key(const outline *object)
+{
+    return object->any_member->key.length ? object->any_member->key : SPAN("main");
+}
+
 unsigned sort_of_value(const value *given);
 
 /* What one rule demands of the places that its scope picks. */

@@ -43,11 +43,18 @@ static void add_vars(setting_list *list, const expr *node)
         add_vars(list, node->operands[i]);
 }
 
+/* The other checks say no more than a description and the shape do, or they quote the policy. */
+static bool states_limits(const policy_rule *rule)
+{
+    return rule->check == &range_check || rule->check == &enum_check ||
+           rule->check == &max_delta_pct_check;
+}
+
 static void add_settings(buffer *out, const policy_rule *rule)
 {
     setting_list list = {.out = out};
-    bool is_described = !rule->has_plain_words || rule->check == &range_check ||
-                        rule->check == &max_delta_pct_check;
+    bool is_described =
+        (!rule->has_plain_words && rule->check != &sum_equals_check) || states_limits(rule);
     for (size_t i = 0; rule->check->params && rule->check->params[i].name; i++) {
         const param_spec *spec = &rule->check->params[i];
         if (spec->type == PARAM_EXPRESSION && rule->params[i].given)
@@ -60,22 +67,12 @@ static void add_settings(buffer *out, const policy_rule *rule)
     buffer_add_string(out, list.count ? ")" : "");
 }
 
-static bool has_source(const policy_rule *rule)
-{
-    for (size_t i = 0; rule->check->params[i].name; i++)
-        if (rule->check->params[i].type == PARAM_EXPRESSION)
-            return true;
-    return rule->check == &regex_check;
-}
-
 /* The description is the author's word, and this is what the rule really does. */
 static void add_what_it_does(buffer *out, outliner *made, const policy_rule *rule)
 {
-    if (!rule->check->params || (rule->has_plain_words && (has_source(rule) || rule->sees)))
+    if (!rule->check->params || (rule->has_plain_words && !states_limits(rule)))
         return;
-    bool has_condition = settled_truth(made, rule->where) != SETTLED_TRUE;
-    if (rule->has_plain_words && has_condition)
-        return;
+    bool has_condition = !rule->has_plain_words && settled_truth(made, rule->where) != SETTLED_TRUE;
     buffer_add_string(out, rule->description.length ? ": " : "");
     if (rule->scope.count)
         buffer_printf(out, "in %s, ", rule->scope.name);
@@ -111,8 +108,7 @@ static void add_rule(buffer *out, outliner *made, const policy_rule *rule)
         text_add_escaped(out, rule->description);
         if (!rule->description.length && !rule->check->params)
             buffer_printf(out, "the check %s", text_show(span_of(rule->check->name)).text);
-        if (!made->rules->shape || !rule->has_plain_words)
-            add_what_it_does(out, made, rule);
+        add_what_it_does(out, made, rule);
         add_settings(out, rule);
     }
     buffer_add_byte(out, '\n');

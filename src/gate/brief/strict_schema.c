@@ -16,9 +16,6 @@ enum {
     MOST_CHARACTERS = 120000,
 };
 
-/* The key under which a document gives the one member of an object whose keys are free. */
-#define ANY_KEY "main"
-
 typedef struct {
     tree_builder *out;
     size_t unions_left, unions_wanted;
@@ -88,7 +85,7 @@ static void put_members(writer *w, const outline *node, size_t level)
         if (!is_left_out(member))
             put_member(w, member->key, member, level);
     if (node->any_member && !node->first_member)
-        builder_put(out, SPAN(ANY_KEY), schema_of(w, node->any_member, false, level + 1));
+        builder_put(out, outline_free_key(node), schema_of(w, node->any_member, false, level + 1));
     value properties = builder_close_object(out, mark);
     builder_put(out, SPAN("properties"), properties);
     mark = builder_open(out);

@@ -6,6 +6,8 @@
 #include "formats/reply_reader.h"
 #include "formats/toml_reader.h"
 #include "formats/yaml_reader.h"
+#include "gate/sheet/markdown_cells.h"
+#include "gate/sheet/read.h"
 
 /* Makes the UTF-8 form of `bytes` the text that the result's offsets point into. */
 static bool decode(span bytes, read_options options, arena *pool, reading *result, fault *error)
@@ -34,6 +36,14 @@ bool yaml_file_read(span bytes, read_options options, arena *pool, reading *resu
 
 bool reply_file_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
-    return decode(bytes, options, pool, result, error) &&
-           reply_read(result->source.text, options.errata, pool, result, error);
+    reply_table table;
+    if (!decode(bytes, options, pool, result, error) ||
+        !reply_read(result->source.text, options.errata, pool, result, &table, error))
+        return false;
+    if (!table.lines.bytes)
+        return true;
+    if (!options.mapping)
+        return fault_set(error, "a table cannot be used here");
+    const workbook *book = markdown_cells_read(table, pool, error);
+    return book && table_read(book, options, pool, result, error);
 }

@@ -68,8 +68,6 @@ static void begin(report *self, const policy *rules, const input *document)
 {
     size_t room = rules && rules->shape ? LIMIT_SHAPED_FEEDBACK_BYTES : LIMIT_FEEDBACK_BYTES;
     collection state = {rules, document, .room = room};
-    if (self->style.most_bytes && self->style.most_bytes < room)
-        state.room = self->style.most_bytes;
     buffer_add(&self->held, (span){(const char *)&state, sizeof state});
 }
 
@@ -195,11 +193,12 @@ static void add_to_group(report *self, held_at group_at, const finding *item)
     own->bytes += kept->length;
 }
 
-/* The shape that a brief gives is that of JSON, so it would mislead about a sheet or an export. */
+/* The shape that a brief gives is that of JSON, so it would mislead about a sheet or an export,
+ * unless the policy takes nothing else. */
 static bool is_about_json(const collection *state, const finding *item)
 {
-    return state->rules && item->is_about_shape && !item->place.length &&
-           input_format_of(state->document)->family == FAMILY_TREE;
+    bool is_tree = !item->place.length && input_format_of(state->document)->family == FAMILY_TREE;
+    return state->rules && item->is_about_shape && (is_tree || state->rules->shape);
 }
 
 static void take(report *self, const finding *item)
@@ -318,9 +317,11 @@ static buffer make_reminder(const collection *state)
 
 static void end(report *self, const run_summary *summary)
 {
-    const collection *state = state_of(self);
+    collection *state = state_of(self);
     if (!state)
         return;
+    if (self->style.most_bytes && self->style.most_bytes < state->room)
+        state->room = self->style.most_bytes;
     buffer *out = &self->out->pending;
     size_t start = out->length;
     add_headline(out, state, summary);

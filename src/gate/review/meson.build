@@ -1,3 +1,4 @@
 gate_sources += files(
+  'fill.c',
   'review.c',
 )

@@ -25,7 +25,8 @@ bool review_schedule(review *self, const input *document, fault *error)
     if (format->family != FAMILY_SCHEDULE && !document->unreadable)
         return fault_set(error,
                          "only an export of P6 or MS Project can be recomputed, but this is "
-                         "read as %s; builtin:schedule checks the links of other schedules",
+                         "read as %s; builtin:schedule checks the links of other schedules, and "
+                         "--fill dates a draft",
                          format->name);
     if (!read_one(self, NEW, (document_reader){document, .settings = &no_settings}, error))
         return false;

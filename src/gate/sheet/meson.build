@@ -7,6 +7,7 @@ gate_sources += files(
   'hidden_columns.c',
   'labels.c',
   'layout.c',
+  'markdown_cells.c',
   'notes.c',
   'open.c',
   'percentages.c',

@@ -1,5 +1,6 @@
 #include "gate/validate/judging.h"
 
+#include "formats/reply_reader.h"
 #include "gate/policy/derived_values.h"
 #include "gate/policy/evaluate.h"
 #include "gate/schedule/same_project.h"
@@ -28,7 +29,7 @@ static void apply_policy(judging *job, derivation *derived)
     expr_inputs inputs = {
         .derived = derived,
         .as_of = job->work.as_of,
-        .format = job->format->name,
+        .format = document->family == job->format->family ? job->format->name : TABLE_REPLY_FORMAT,
         .size = document->size + (job->baseline ? job->baseline->size : 0) + job->references->size,
     };
     stream_set_values(job->stream, document->source);
