@@ -40,14 +40,19 @@ static void add_members(buffer *out, const char *prefix, const value *members)
 static void add_inputs(buffer *out, const policy *rules)
 {
     const value *parent = value_get(value_get(rules->tree, SPAN("policy")), SPAN("extends"));
-    if (parent)
-        buffer_printf(out, "  extends %s\n", value_show_bare(parent).text);
+    size_t count = value_is(parent, VALUE_LIST) ? value_length(parent) : parent != NULL;
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(
+            out, "%s%s%s", i ? ", " : "  extends ",
+            value_show_bare(parent->kind == VALUE_LIST ? value_item(parent, i) : parent).text,
+            i + 1 == count ? "\n" : "");
     if (rules->is_as_of_today || rules->as_of.is_valid)
         buffer_printf(out, "  as of %s\n",
                       rules->is_as_of_today ? "today" : moment_show(rules->as_of).text);
     else if (rules->needs_as_of)
         buffer_add_string(out, "  needs --as-of YYYY-MM-DD\n");
     add_members(out, "  vars.", rules->vars);
+    add_members(out, "  refs.", value_get(rules->tree, SPAN("refs")));
 }
 
 static void add_clause(buffer *out, const char *words, const expr *clause)
@@ -140,13 +145,14 @@ static void add_waiver(buffer *out, const policy_waiver *waiver)
     buffer_add_byte(out, '\n');
 }
 
-/* What a mapping leaves out is never judged, so a reviewer must see it. */
-static void add_mapping(buffer *out, const value *settings)
+/* Shows a section of the policy as it is written. */
+static void add_section(buffer *out, const policy *rules, const char *name)
 {
+    const value *settings = value_get(rules->tree, span_of(name));
     for (size_t i = 0; settings && i < value_length(settings); i++) {
         const value *key = value_key_at(settings, i);
         const value *setting = value_member_at(settings, i);
-        buffer_printf(out, "  input.%s%s", value_show_bare(key).text,
+        buffer_printf(out, "  %s.%s%s", name, value_show_bare(key).text,
                       setting->kind == VALUE_OBJECT ? ":\n" : " = ");
         if (setting->kind == VALUE_OBJECT) {
             add_members(out, "    ", setting);
@@ -161,6 +167,7 @@ static void add_policy(buffer *out, const policy *rules)
 {
     add_heading(out, rules);
     add_inputs(out, rules);
+    add_section(out, rules, "shape");
     add_rules(out, rules);
     for (size_t i = 0; i < rules->auditor_count; i++)
         add_auditor(out, &rules->auditors[i]);
@@ -168,7 +175,8 @@ static void add_policy(buffer *out, const policy *rules)
         buffer_add_string(out, "  no auditor runs for this domain\n");
     for (size_t i = 0; i < rules->waiver_count; i++)
         add_waiver(out, &rules->waivers[i]);
-    add_mapping(out, value_get(rules->tree, SPAN("input")));
+    /* What a mapping leaves out is never judged, so a reviewer must see it. */
+    add_section(out, rules, "input");
     for (size_t i = 0; i < rules->probing.free_count; i++) {
         buffer_add_string(out, "  free of the probe: ");
         free_damage_describe(out, &rules->probing.free[i]);

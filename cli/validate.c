@@ -153,10 +153,11 @@ static exit_code report_on_all(const arguments *given, batch *job, console *io)
         !check_references_spared(given, job, &error) ||
         !report_file_open(&file, given->options[OUTPUT], io, &error))
         return console_fault(io, NULL, &error);
+    job->shown_as->style.colour = console_has_colour(io);
+    exit_code code = report_file_close(&file, validate_all(*job, io), io);
     references_add_unused(&io->err.pending, job->loaded, job->work,
                           input_format_as_flagged(job->paths[0], job->flags)->family);
-    job->shown_as->style.colour = console_has_colour(io);
-    return report_file_close(&file, validate_all(*job, io), io);
+    return code;
 }
 
 /* A policy that does not load still gets a report and a trace, to replace yesterday's. */

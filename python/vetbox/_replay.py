@@ -82,7 +82,9 @@ def replay(
     registry = _plugins.registered().to_registry()
     words = day, expect, format, baseline_project
     named = tuple(name.encode() + b"=" + file_path(file) for name, file in (refs or {}).items())
-    found = json.loads(_native.replay(file_path(path), registry, *files, *words, require_pass, named))
+    found = json.loads(
+        _native.replay(file_path(path), registry, *files, *words, require_pass, named)
+    )
     judged = found.get("outputs", [found])
     return ReplayResult(
         chain_ok=found["chain_ok"],

@@ -18,7 +18,9 @@ def _with_decimals(as_json: Any, as_python: Any) -> Any:
     if isinstance(as_python, Decimal | float) and not isinstance(as_json, int | float):
         return as_python
     if isinstance(as_json, dict) and isinstance(as_python, dict) and len(as_json) == len(as_python):
-        return dict(zip(as_json, map(_with_decimals, as_json.values(), as_python.values()), strict=True))
+        return dict(
+            zip(as_json, map(_with_decimals, as_json.values(), as_python.values()), strict=True)
+        )
     if isinstance(as_json, list) and isinstance(as_python, list | tuple):
         return [*map(_with_decimals, as_json, as_python)]
     return as_json
@@ -34,7 +36,9 @@ def _plain(value: object) -> object:
         return str(value)
     if isinstance(value, Enum):
         return value.value
-    if hasattr(type(value), "__pydantic_serializer__") and (dump := getattr(value, "model_dump", None)):
+    if hasattr(type(value), "__pydantic_serializer__") and (
+        dump := getattr(value, "model_dump", None)
+    ):
         return _with_decimals(dump(mode="json", by_alias=True), dump(by_alias=True))
     if is_dataclass(value) and not isinstance(value, type):
         return {each.name: getattr(value, each.name) for each in fields(value)}

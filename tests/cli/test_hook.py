@@ -313,7 +313,7 @@ def test_a_broken_set_up_blocks_but_cannot_loop(site, client, name, text, reason
         (b'{"cwd": "/", "cwd": "/"}', "repeated"),
         (b"[" * 100_000, "256"),
         ({"hook_event_name": None}, "hook_event_name must be text"),
-        ({"hook_event_name": "SessionStart"}, "nothing to say at 'SessionStart'"),
+        ({"hook_event_name": "SessionEnd"}, "nothing to say at 'SessionEnd'"),
         ({"cwd": "backend"}, "absolute"),
         ({"tool_name": 1}, "tool_name must be text"),
         ({"tool_input": "app.py"}, "not an object"),

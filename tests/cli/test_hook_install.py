@@ -28,7 +28,7 @@ def call_as_the_agent_would(site, handler, message):
 def test_the_installed_line_works_from_anywhere(site, client):
     site.program = shutil.move(site.program, site.folder("it's $HOME; `é`"))
     hooks = install(site, client, cwd=site.backend)["hooks"]
-    assert tuple(hooks) == EVENTS[client]
+    assert tuple(hooks) == (*EVENTS[client], "SessionStart")
     [[handler]] = [group["hooks"] for group in hooks[EVENTS[client][BEFORE]]]
     assert handler["timeout"] == (30_000 if client == "gemini" else 30)
     assert handler.get("onFailure") == ("block" if client == "claude" else None)
@@ -54,14 +54,14 @@ def test_other_settings_survive_and_a_second_time_changes_nothing(site, client):
     first = EVENTS[client][BEFORE]
     theirs = {
         "model": "é\u202e",
-        "hooks": {"SessionStart": [{"hooks": [THEIRS]}], first: [{"hooks": [THEIRS]}, "odd"]},
+        "hooks": {"SessionEnd": [{"hooks": [THEIRS]}], first: [{"hooks": [THEIRS]}, "odd"]},
         "limit": 12345678901234567890123,
     }
     path = site.write(f"project/{FILES[client]}", "\ufeff" + json.dumps(theirs), mode=0o640)
     merged = install(site, client)
     assert list(merged) == list(theirs)
     assert merged | {"hooks": theirs["hooks"]} == theirs
-    assert merged["hooks"]["SessionStart"] == theirs["hooks"]["SessionStart"]
+    assert merged["hooks"]["SessionEnd"] == theirs["hooks"]["SessionEnd"]
     assert merged["hooks"][first][:-1] == theirs["hooks"][first]
     assert path.stat().st_mode & 0o777 == 0o640
     merged["hooks"][first].reverse()

@@ -334,9 +334,9 @@ def test_an_export_is_probed_with_its_baseline():
     assert not {"type", "null", "misspelt"} & {each["kind"] for each in found["survivors"]}
 
 
-PROBED = sorted(
-    {path.stem for path in ROOT.glob("policies/*.toml")} - {"dcma14", "schedule_review"}
-)
+# test_contracts.py probes the contracts, on many more drafts than their examples.
+PACKS = {path.stem for path in ROOT.glob("policies/*.toml") if not path.stem.endswith("_draft")}
+PROBED = sorted(PACKS - {"dcma14", "schedule_review"})
 
 
 def survivors_of_examples(pack, *flags):
