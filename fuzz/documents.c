@@ -101,6 +101,17 @@ static void judge_on_threads(span bytes)
     buffer_free(&lines);
 }
 
+void fuzz_draft(span bytes)
+{
+    const char *contract = span_holds(bytes, SPAN("\"findings\"")) ? "builtin:audit_draft"
+                           : span_holds(bytes, SPAN("\"items\""))  ? "builtin:estimate_draft"
+                                                                   : "builtin:schedule_draft";
+    input draft = input_from_bytes(ROLE_DOCUMENT, SPAN("d.json"), bytes);
+    fuzz_judge(fuzz_policy(contract), (submission){.document = &draft}, bytes.length);
+    fuzz_fill(&draft);
+    input_free(&draft);
+}
+
 /* A change to compressed bytes dies at the checksum. So for a binary format, an input that starts
  * with a NUL holds the plain parts of an archive, which are packed here. */
 void fuzz_reader(const input_format *format, span bytes)

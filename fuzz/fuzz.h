@@ -43,3 +43,12 @@ buffer fuzz_zip(span parts);
 
 /* Recomputes the document, and compares it both ways with a sample schedule. */
 void fuzz_review(const input *document);
+
+/* Writes the policy's brief in each format. */
+void fuzz_brief(const loaded_policy *loaded);
+
+/* Fills in the draft, and demands that the contract takes the dates that this gives. */
+void fuzz_fill(const input *draft);
+
+/* A draft as JSON, under the contract that it looks most like. */
+void fuzz_draft(span bytes);

@@ -1,18 +1,21 @@
 #include "fuzz.h"
 
 #include "base/memory.h"
+#include "gate/brief/brief.h"
 #include "gate/policy/builtins.h"
 #include "gate/probe/probe.h"
 #include "gate/readers/read.h"
 #include "gate/replay/replay.h"
 #include "gate/report/export.h"
+#include "gate/report/feedback.h"
+#include "gate/review/fill.h"
 #include "gate/review/review.h"
 
 #include <expat.h>
 
 const loaded_policy *fuzz_policy(const char *path)
 {
-    static loaded_policy *kept[16];
+    static loaded_policy *kept[24];
     size_t i = 0;
     for (; i < COUNT_OF(kept) && kept[i]; i++)
         if (strcmp(kept[i]->source.path, path) == 0)
@@ -87,9 +90,10 @@ static const struct {
     const report_format *format;
     void (*demand_sound)(span shown);
 } reports[] = {
-    {&text_report_format, demand_text},   {&json_report_format, demand_json},
-    {&sarif_report_format, demand_json},  {&junit_report_format, demand_xml},
-    {&github_report_format, demand_text}, {&html_report_format, demand_text},
+    {&text_report_format, demand_text},     {&json_report_format, demand_json},
+    {&sarif_report_format, demand_json},    {&junit_report_format, demand_xml},
+    {&github_report_format, demand_text},   {&html_report_format, demand_text},
+    {&feedback_report_format, demand_text},
 };
 
 static void demand_replay(const char *path, verdict expected)
@@ -147,6 +151,30 @@ void fuzz_review(const input *document)
     demand_review(&done, review_schedule(&done, document, &error));
     demand_review(&done, review_changes(&done, &sample, document, NULL, &error));
     demand_review(&done, review_changes(&done, document, &sample, NULL, &error));
+}
+
+void fuzz_brief(const loaded_policy *loaded)
+{
+    for (brief_format format = 0; loaded->is_valid && brief_format_at(format); format++) {
+        buffer text = {0};
+        fault error;
+        if (brief_add(&text, &loaded->rules, format, (moment){0}, &error))
+            (format == BRIEF_TEXT ? demand_text : demand_json)(buffer_span(&text));
+        else
+            DEMAND(format == BRIEF_STRICT_SCHEMA);
+        buffer_free(&text);
+    }
+}
+
+void fuzz_fill(const input *draft)
+{
+    filled_draft done = {0};
+    fault error;
+    if (fill_draft(&done, fuzz_policy(FILL_POLICY), draft, &error)) {
+        demand_json(buffer_span(&done.text));
+        DEMAND(!span_holds(buffer_span(&done.feedback), SPAN("\nFAIL SDR-010")));
+    }
+    filled_draft_free(&done);
 }
 
 verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)

@@ -87,6 +87,7 @@ static void judge(span policy_text, span schema, span document_text, size_t vari
     input document = input_from_bytes(ROLE_DOCUMENT, SPAN("d.json"), document_text);
     submission work = {.document = document_text.length ? &document : fuzz_sample_input()};
     fuzz_judge(&loaded, work, variant);
+    fuzz_brief(&loaded);
     input_free(&document);
     loaded_policy_free(&loaded);
 }

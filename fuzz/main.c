@@ -11,7 +11,7 @@ static const struct {
     void (*run)(span bytes);
 } other_parsers[] = {
     {"schema", fuzz_schema},      {"expression", fuzz_expression}, {"shell", fuzz_shell},
-    {"policy", fuzz_policy_text}, {"trace", fuzz_trace},
+    {"policy", fuzz_policy_text}, {"trace", fuzz_trace},           {"draft", fuzz_draft},
 #ifdef FUZZ_HAS_BOX
     {"proxy", fuzz_proxy},
 #endif

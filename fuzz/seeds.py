@@ -117,7 +117,8 @@ SOURCES = {
     "csv": ["gate/sheet/*"],
     "xlsx": ["gate/sheet/*"],
     "trace": ["gate/trace/*", "gate/replay/*"],
-    "policy": ["gate/policy/*", "gate/checks/*"],
+    "policy": ["gate/policy/*", "gate/checks/*", "gate/shape/*"],
+    "draft": ["gate/drafts/*"],
 }
 
 # A reader that is not listed starts from the files that have its extensions.
@@ -134,6 +135,7 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "yaml": lambda: files("*.yaml", "*_bad.json"),
     "jsonl": lambda: files("plans.jsonl", "repeated_key.jsonl"),
     "policy": small_policies,
+    "draft": lambda: files("*_draft_*.json"),
 }
 
 

@@ -48,6 +48,7 @@ bool api_give_bytes(buffer *text, vetbox_bytes *result, vetbox_error *error)
         return api_refuse(error, OUT_OF_MEMORY);
     }
     *result = (vetbox_bytes){text->bytes, text->length - 1};
+    *text = (buffer){0};
     return true;
 }
 

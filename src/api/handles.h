@@ -14,7 +14,8 @@ const registry *registry_or_builtin(const vetbox_registry *given);
 void *api_fail(vetbox_error *error, const char *file, const fault *cause);
 void *api_refuse(vetbox_error *error, const char *message);
 
-/* Hands `text` to the caller as `result`, or fails if memory ran out while it was written. */
+/* Hands `text` to the caller as `result`, or fails if memory ran out while it was written. Either
+ * way, `text` is left empty. */
 bool api_give_bytes(buffer *text, vetbox_bytes *result, vetbox_error *error);
 
 /* The same for two, of which the caller gets both or neither. */

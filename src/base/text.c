@@ -105,6 +105,19 @@ span text_trimmed(span text)
     return kept;
 }
 
+void text_add_letters(buffer *out, span text)
+{
+    while (text.length) {
+        int32_t c = take_character(&text);
+        bool is_mark =
+            (c > 0 && c < 0x80 && strchr(".,;:!-_()", c)) || (c >= 0x2010 && c <= 0x2015);
+        if (c == 0xb2 || c == 0xb3)
+            buffer_add_byte(out, c == 0xb2 ? '2' : '3');
+        else if (!is_invisible(c) && (!is_mark || (text.length && ascii_is_digit(text.bytes[0]))))
+            text_encode(out, utf8proc_tolower(c));
+    }
+}
+
 void text_add_folded(buffer *out, span text)
 {
     while (text.length) {

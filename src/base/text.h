@@ -39,6 +39,10 @@ span text_trimmed(span text);
  * people spell in several ways ("In Progress", "in-progress") become equal. */
 void text_add_folded(buffer *out, span text);
 
+/* Adds `text` as text_add_folded() does, and also without the marks that only part its words.
+ * Before a digit a mark may be part of a size or a level, as in 1.5 or -1, so there it stays. */
+void text_add_letters(buffer *out, span text);
+
 /* True for a character that can break a line, steer a terminal or reorder what is displayed. */
 bool text_is_unsafe(int32_t code_point);
 

@@ -223,12 +223,26 @@ static bool is_between(span text, char opening, char closing)
     return !memchr(inside.bytes, ' ', inside.length) && !memchr(inside.bytes, '>', inside.length);
 }
 
-/* What a template leaves to be filled in: "[Insert name]", "{{owner}}", "<action>", "Lorem ipsum
+/* Whether the text is words in one pair of square brackets, with no digit that could name a place.
+ */
+static bool is_bracketed(span text)
+{
+    text = span_trimmed(text);
+    if (!span_take(&text, "[") || text.length < 2 || text.bytes[text.length - 1] != ']')
+        return false;
+    for (size_t i = 0; i + 1 < text.length; i++)
+        if (ascii_is_digit(text.bytes[i]) || text.bytes[i] == ']')
+            return false;
+    return true;
+}
+
+/* What a template leaves to be filled in: "[Auditor name]", "{{owner}}", "<action>", "Lorem ipsum
  * dolor", or a spreadsheet's "#REF!". */
 static bool is_template_slot(span text)
 {
     char first[LONGEST_WORD + 1];
-    if (is_between(text, '<', '>') || is_between(text, '#', '!') || is_between(text, '#', '?'))
+    if (is_bracketed(text) || is_between(text, '<', '>') || is_between(text, '#', '!') ||
+        is_between(text, '#', '?'))
         return true;
     span opening = take_run(&text, false);
     take_word(&text, first);

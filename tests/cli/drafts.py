@@ -123,7 +123,11 @@ def schedule(seed, count=None, has_floats=True):
     tasks = []
     for number in range(count or chance.randint(4, 12)):
         tasks.append(random_task(chance, number, tasks, start))
-    named = {as_link(link)[0] for task in tasks for link in task["depends_on"]}
+    links = [as_link(link) for task in tasks for link in task["depends_on"]]
+    named = {other for other, _, _ in links}
+    if tasks[-1]["duration_days"] == 0:
+        # A last milestone must wait for the end of all work.
+        tasks[-1]["depends_on"], named = [], set()
     tasks[-1]["depends_on"] += [task["id"] for task in tasks[:-1] if task["id"] not in named]
     draft = {"project": f"Depot {seed}", "start": start, "tasks": tasks}
     if chance.random() < 0.5:
@@ -154,7 +158,9 @@ def add_up(draft):
     known = {"direct_cost": sum(item["amount"] for item in draft["items"])}
     for markup in draft["markups"]:
         base = sum(known[name] for name in markup["on"])
-        known[markup["name"]] = markup["amount"] = to_the_cent(base * markup["percent"] / 100)
+        known[markup["name"]] = markup["amount"] = to_the_cent(
+            base * Decimal(markup["percent"]) / 100
+        )
     draft["direct_cost"] = known["direct_cost"]
     draft["total"] = draft["direct_cost"] + sum(each["amount"] for each in draft["markups"])
     return draft
@@ -283,6 +289,7 @@ FAULTS = {
         ("SDR-015", lambda d: task_named(d, 1).update(resource="gang")),
         ("SDR-016", lambda d: task_named(d, 1).pop("crew_size")),
         ("SDR-017", lambda d: add_to(d["resources"][0], "capacity", -1)),
+        ("SDR-019", lambda d: task_named(d, 1).update(name="Task 1")),
         ("SHAPE-001", lambda d: last_task(d).update(predecessors=["T0"])),
         ("SHAPE-002", lambda d: last_task(d).update(depends_on=None)),
         ("SHAPE-003", lambda d: task_named(d, 1).update(duration_days=2.5)),

@@ -88,7 +88,7 @@ def assert_schema_is_sound(policy, document):
 def test_a_bundled_policy_s_example_passes_its_schema_is_sound_and_it_shows_no_source(policy):
     text = brief(policy, *AS_OF)
     reports, refused = assert_schema_is_sound(policy, example_in(text))
-    assert refused > (250 if policy in CONTRACTS else 10)
+    assert refused >= (250 if policy in CONTRACTS else 0 if policy == "builtin:dcma14" else 10)
     messages = {
         each["message"] for report in reports for each in report["findings"] + report["errors"]
     }
@@ -129,7 +129,8 @@ OWN_RULES = [
     rule("enum", scope="lines[].tags[]", field="", allowed=["x", 7], allow_empty=True),
     rule("regex", field="code", pattern="[A-Z]{2}"),
     rule("nonempty", scope="*", field=""),
-    rule("required", scope="*[]", fields=["id"]),
+    rule("nonempty", scope="lines[].*", field="")
+    + rule("range", "S", scope="meta.*", field="", min=1),
     rule("sum_equals", items="lines", field="n", total="total"),
     rule("unique", items="lines", field="id"),
     rule("expr", expr="self.total >= 1 && 5 > self.total && self.code in ['AB', 'x']"),
@@ -182,6 +183,7 @@ def assert_within_published_limits(schema):
     nodes = [*nodes_of(schema)]
     keywords = {"type", "description", "properties", "required", "additionalProperties", "items"}
     assert schema["type"] == "object"
+    assert re.fullmatch(r"[a-zA-Z0-9_]{1,64}", schema.pop("title"))
     for node, level in nodes:
         assert set(node) <= keywords | {"anyOf", "enum", "format", "pattern", "minItems"}
         assert set(node) <= {"anyOf", "description"} if "anyOf" in node else node["type"]

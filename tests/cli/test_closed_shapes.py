@@ -123,3 +123,9 @@ def test_explain_shows_the_shape():
         "  shape.line:\n    quantity = "
         in vetbox("explain", write("p.toml", heading() + ORDER + ALWAYS_OK)).out
     )
+
+
+def test_a_field_with_nothing_but_a_type_may_be_written_as_its_name():
+    policy = heading() + '[shape.document]\nplaced = "date"\n' + ALWAYS_OK
+    codes = [validate(each, policy).code for each in ({"placed": "2027-03-01"}, {"placed": 1}, {})]
+    assert codes == [0, 1, 1]

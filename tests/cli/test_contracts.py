@@ -171,6 +171,72 @@ def test_putting_off_is_no_action_in_any_spelling(words):
     assert failing(judge_all("audit", [draft])[0]) in ({"ADR-005"}, {"SHAPE-004"})
 
 
+@pytest.mark.parametrize(
+    ("kind", "part", "key", "refused", "taken"),
+    [
+        (
+            "schedule",
+            "tasks",
+            "name",
+            ["Task 3", "Activity L", "[Task name]", "... omitted for brevity"],
+            ["Task lighting", "Activity hall"],
+        ),
+        (
+            "estimate",
+            "items",
+            "description",
+            [
+                "Item 1",
+                "Services total",
+                "Total for Services",
+                "Profit @ 5%",
+                "Overheads",
+                "Balancing figure",
+            ],
+            [
+                "Total gut of the kitchen",
+                "Overhead cabinets",
+                "Line marking",
+                "Balancing valves",
+                "Bays, 3 in total",
+            ],
+        ),
+        (
+            "audit",
+            "findings",
+            "evidence",
+            ["Done", "Not verified", "Photo to follow", "N/A - closed"],
+            ["None found on a second test, sheet 12", "Pending tag replaced, photo 4"],
+        ),
+        (
+            "audit",
+            "findings",
+            "owner",
+            ["Whoever is free", "Relevant party", "To be nominated"],
+            ["Admin"],
+        ),
+    ],
+)
+def test_words_that_say_nothing_are_refused_and_their_near_kin_are_not(
+    kind, part, key, refused, taken
+):
+    def saying(words):
+        return with_fault(example(kind), lambda draft: draft[part][0].update({key: words}))
+
+    verdicts = [each["verdict"] for each in judge_all(kind, [*map(saying, refused + taken)])]
+    assert verdicts == ["fail"] * len(refused) + ["pass"] * len(taken)
+
+
+def test_a_line_is_the_same_however_it_is_typed_but_not_with_another_size():
+    def with_twin(description, unit):
+        draft = example("estimate")
+        draft["items"].append(draft["items"][1] | {"description": description, "unit": unit})
+        return drafts.add_up(draft)
+
+    twins = [with_twin("CONCRETE slab 150 mm.", "m²"), with_twin("Concrete slab, 1.50 mm", "m2")]
+    assert [*map(failing, judge_all("estimate", twins))] == [{"EDR-010"}, set()]
+
+
 def test_real_actions_and_owners_that_begin_like_those_pass():
     actions = [
         "No entry until the rail is fitted",
@@ -178,7 +244,8 @@ def test_real_actions_and_owners_that_begin_like_those_pass():
         "Nail the boards down",
     ]
     actions += ["Non-slip tape to be fitted", "To be rebuilt by the scaffolder", "Close the gate"]
-    owners = ["N. Adams", "T. B. Carter", "Allan", "Noone & Sons Ltd", "M&E", "Nilsen"]
+    actions += ["None of the boards may be used; replace them", "Unknown drums to be tested"]
+    owners = ["Owner", "N. Adams", "T. B. Carter", "Allan", "Noone & Sons Ltd", "M&E", "Nilsen"]
     sound = drafts.audit(1)
     plants = [drafts.update_finding(1, corrective_action=each) for each in actions]
     plants += [drafts.update_finding(1, owner=each) for each in owners]
@@ -189,36 +256,36 @@ def test_real_actions_and_owners_that_begin_like_those_pass():
 @pytest.mark.parametrize(
     ("kind", "sound", "unsound", "rule"),
     [
-        ("schedule", "start = 2027-03-01", "start = 2027-03-02", "SDR-020"),
-        ("schedule", "deadline = 2027-04-09", "deadline = 2027-04-08", "SDR-021"),
+        ("schedule", "start = 2027-03-01", "start = 2027-03-02", "SDR-030"),
+        ("schedule", "deadline = 2027-04-09", "deadline = 2027-04-08", "SDR-031"),
         (
             "schedule",
             f"working_days = {drafts.WEEK[4::-1]}",
             "working_days = ['monday']",
-            "SDR-022",
+            "SDR-032",
         ),
-        ("schedule", "holidays = [2027-03-26]", "holidays = [2027-03-25]", "SDR-023"),
-        ("schedule", "capacities = { builders = 6 }", "capacities = { builders = 5 }", "SDR-024"),
-        ("schedule", "must_include = ['ROOF', 'drain']", "must_include = ['oof']", "SDR-026"),
-        ("schedule", "longest_task_days = 8", "longest_task_days = 7", "SDR-027"),
-        ("estimate", "currency = 'EUR'", "currency = 'USD'", "EDR-020"),
+        ("schedule", "holidays = [2027-03-26]", "holidays = [2027-03-25]", "SDR-033"),
+        ("schedule", "capacities = { builders = 6 }", "capacities = { builders = 5 }", "SDR-034"),
+        ("schedule", "must_include = ['ROOF', 'drain']", "must_include = ['oof']", "SDR-036"),
+        ("schedule", "longest_task_days = 8", "longest_task_days = 7", "SDR-037"),
+        ("estimate", "currency = 'EUR'", "currency = 'USD'", "EDR-030"),
         (
             "estimate",
             "markups = { Overhead = 8, Profit = 5 }",
             "markups = { Overhead = 8 }",
-            "EDR-021",
+            "EDR-031",
         ),
         (
             "estimate",
             "markups_on.Overhead = ['direct_cost']",
             "markups_on.Profit = ['direct_cost']",
-            "EDR-023",
+            "EDR-033",
         ),
-        ("estimate", "ceiling = 20000", "ceiling = 10000", "EDR-024"),
-        ("estimate", "must_include = ['slab']", "must_include = ['a.*b']", "EDR-025"),
+        ("estimate", "ceiling = 20000", "ceiling = 8619.10", "EDR-034"),
+        ("estimate", "must_include = ['slab']", "must_include = ['a.*b']", "EDR-035"),
         ("audit", "due_days.medium = 14", "due_days.medium = 13", "ADR-007"),
-        ("audit", "date = 2027-03-10", "date = 2027-03-11", "ADR-020"),
-        ("audit", "must_inspect = ['Store']", "must_inspect = ['Roof']", "ADR-021"),
+        ("audit", "date = 2027-03-10", "date = 2027-03-11", "ADR-030"),
+        ("audit", "must_inspect = ['Store']", "must_inspect = ['Roof']", "ADR-031"),
     ],
 )
 def test_vars_fix_what_a_draft_could_choose(kind, sound, unsound, rule):
@@ -229,7 +296,7 @@ def test_vars_fix_what_a_draft_could_choose(kind, sound, unsound, rule):
 
 def test_credits_are_allowed_only_by_a_var():
     draft = example("estimate")
-    draft["items"][0] |= {"quantity": 1, "rate": -50, "amount": -50}
+    draft["items"][0] |= {"quantity": 1, "rate": -50, "amount": Decimal(-50)}
     drafts.add_up(draft)
     assert failing(judge_all("estimate", [draft])[0]) == {"EDR-011"}
     assert feedback("estimate", draft, child("estimate", "[vars]\nallow_credits = true")).code == 0
@@ -240,7 +307,7 @@ def test_credits_are_allowed_only_by_a_var():
     [
         ("schedule", "dedline = 2027-01-01", "no rule reads 'dedline' (did you mean 'deadline'?)"),
         ("audit", "due_days.critcal = 0", "no rule reads 'critcal' (did you mean 'critical'?)"),
-        ("schedule", "deadline = '9 April'", "'9 April' is not an ISO 8601 date"),
+        ("schedule", "deadline = '9 April'", "the var deadline: text ('9 April') is not"),
         ("estimate", "ceiling = '100'", "cannot compare"),
     ],
 )

@@ -82,7 +82,7 @@ def test_a_new_hook_takes_the_place_of_the_old(site):
     line = f"{site.program} hook --config {site.project}/vetbox.toml frontend"
     assert [[group["hooks"][0]["command"] for group in each] for each in new.values()] == [
         [line]
-    ] * 3
+    ] * 4
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,7 @@ def test_the_official_client_lists_and_calls_every_tool(site, mode, revision):
     )
     calls = {
         "explain": {"policy": "policy.toml"},
+        "brief": {"path": "backend/out.json"},
         "check": {"write": "frontend/index.html"},
         "run": {"command": writing(BAD) + "; echo written"},
         "validate": {"path": "backend/out.json"},
@@ -84,12 +85,13 @@ def test_the_official_client_lists_and_calls_every_tool(site, mode, revision):
         jsonschema.validate(calls[tool.name], tool.input_schema)
         assert tool.annotations.read_only_hint == (tool.name != "run")
     assert not any(result.is_error for result in results)
-    explained, checked, ran, judged, probed, scheduled, compared = results
+    explained, briefed, checked, ran, judged, probed, scheduled, compared = results
     assert scheduled.structured_content["differences"][0]["id"] == "A1050"
     assert compared.structured_content["finish"]["progress_days"] == 0
     assert probed.structured_content["survivors"] == []
     assert probed.content[0].text.startswith("survivors: 0  (")
     assert explained.content[0].text == site.vetbox("explain", "policy.toml").out
+    assert briefed.content[0].text == site.vetbox("brief", "policy.toml").out
     assert checked.structured_content == {
         "allowed": False,
         "reason": "Not in agent territory (read-only)",
@@ -304,6 +306,7 @@ def test_with_no_agent_it_serves_the_gate_beneath_its_folder(site):
     assert [tool["name"] for tool in listed["result"]["tools"]] == [
         "validate",
         "explain",
+        "brief",
         "probe",
         "schedule",
         "compare",

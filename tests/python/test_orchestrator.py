@@ -53,6 +53,7 @@ def test_a_model_is_refused_repairs_and_is_released(project, model):
     done = result.results["backend"]
     assert (done.output, done.released) == ("Repaired.", [project / "approved/plan.json"])
     assert all(text in model.heard(0) for text in ("You write the API.", "Build it.", "plan.json"))
+    assert "- name: " in model.heard(0)
     assert "Refused: Not in agent territory" in model.heard(1)
     assert "FAIL NAMED" in model.heard(3)
     assert [each.access for each in done.denials] == ["write"]

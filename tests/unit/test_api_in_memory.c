@@ -216,6 +216,55 @@ static void a_long_trace_in_memory_is_the_one_on_disk(void **state)
     vetbox_policy_free(policy);
 }
 
+static void a_reference_is_given_by_its_name(void **state)
+{
+    (void)state;
+    vetbox_input source =
+        TEXT("p.toml", "[policy]\nname = 'p'\ndomain = 'd'\n[refs.old]\n[[rule]]\n"
+                       "id = 'MORE'\nseverity = 'fail'\ncheck = 'expr'\n"
+                       "params.expr = 'doc.total > refs.old.total'\n");
+    vetbox_policy *policy = vetbox_policy_assemble(&source, files, NULL, NULL);
+    const struct {
+        vetbox_reference given[2];
+        vetbox_verdict verdict;
+    } cases[] = {
+        {{{"old", files[BASELINE]}}, VETBOX_VERDICT_PASS},
+        {{{"old", files[DOCUMENT]}}, VETBOX_VERDICT_FAIL},
+        {{{"other", files[BASELINE]}}, VETBOX_VERDICT_ERROR},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        vetbox_report *report =
+            vetbox_input_validate_with(policy, &files[DOCUMENT], NULL, cases[i].given, NULL, NULL);
+        assert_int_equal(vetbox_report_get_verdict(report), cases[i].verdict);
+        vetbox_report_free(report);
+    }
+    vetbox_policy_free(policy);
+}
+
+static void a_policy_has_a_brief_and_a_draft_is_filled_in(void **state)
+{
+    (void)state;
+    vetbox_policy *policy = assemble();
+    vetbox_bytes text;
+    vetbox_error error;
+    assert_true(vetbox_policy_brief(policy, NULL, &text, NULL));
+    assert_non_null(strstr(text.bytes, "- total"));
+    vetbox_bytes_free(&text);
+    assert_false(vetbox_policy_brief(policy, "yaml", &text, &error));
+    assert_non_null(strstr(error.message, "strict-schema"));
+    vetbox_policy_free(policy);
+
+    vetbox_input draft =
+        TEXT("d.json", "{\"project\": \"Shed\", \"start\": \"2027-03-01\", \"tasks\": "
+                       "[{\"id\": \"A\", \"name\": \"Dig\", \"duration_days\": 6, "
+                       "\"depends_on\": []}]}");
+    assert_true(vetbox_input_fill(NULL, &draft, NULL, &text, NULL));
+    assert_non_null(strstr(text.bytes, "\"end\": \"2027-03-08\""));
+    vetbox_bytes_free(&text);
+    assert_false(vetbox_input_fill(NULL, &files[DOCUMENT], NULL, &text, &error));
+    assert_null(text.bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +277,8 @@ int main(void)
         TEST(counts_decide_as_the_gate_does),
         TEST(a_trace_in_memory_replays_against_pins_in_memory),
         TEST(a_long_trace_in_memory_is_the_one_on_disk),
+        TEST(a_reference_is_given_by_its_name),
+        TEST(a_policy_has_a_brief_and_a_draft_is_filled_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

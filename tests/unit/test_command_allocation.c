@@ -35,6 +35,10 @@ static const struct {
     {"fuzz/seeds/baselines.pmxml", "builtin:dcma14", NULL, 0},
     {"examples/pay_application_bad.csv", "builtin:pay_application", NULL, 1},
     {"examples/earned_value_bad.csv", "builtin:earned_value", NULL, 1},
+    {"examples/schedule_draft_bad.json", "builtin:schedule_draft", NULL, 1},
+    {"examples/estimate_draft_bad.json", "builtin:estimate_draft", NULL, 1},
+    {"examples/audit_draft_bad.json", "builtin:audit_draft", NULL, 1},
+    {"fuzz/seeds/table.md", "builtin:estimate", NULL, 0},
     {"examples/two_agents.toml", "builtin:schedule", NULL, 1},
     {"fuzz/seeds/document.yaml", "builtin:schedule", NULL, 1},
     {INPUTS "budget.xlsx", "builtin:budget", NULL, 1},
@@ -234,6 +238,38 @@ static void recomputing_and_comparing(void **state)
     }
 }
 
+static void briefing_filling_and_feedback_on_a_wrong_shape(void **state)
+{
+    (void)state;
+    const char *const policies[] = {"builtin:schedule_draft", "builtin:budget",
+                                    INPUTS "checks.toml"};
+    const char *const formats[] = {"text", "schema", "strict-schema"};
+    for (size_t i = 0; i < COUNT_OF(policies); i++)
+        for (size_t j = 0; j < COUNT_OF(formats); j++)
+            fail_each_allocation(
+                (const char *[]){"brief", policies[i], "--format", formats[j], NULL}, 0,
+                flaw_in_result);
+    fail_each_allocation(
+        (const char *[]){"schedule", "examples/schedule_draft_bad.json", "--fill", NULL}, 0,
+        flaw_in_result);
+    fail_each_allocation((const char *[]){"validate", "examples/schedule_good.json", "--policy",
+                                          "builtin:schedule_draft", "--format", "feedback", NULL},
+                         1, flaw_in_result);
+}
+
+static void several_parents_and_a_reference(void **state)
+{
+    (void)state;
+    const char *reference = "agreed=examples/estimate_good.csv";
+    const char *policy = "fuzz/seeds/parents.toml";
+    fail_each_allocation((const char *[]){"validate", "examples/estimate_draft_good.json",
+                                          "--policy", policy, "--ref", reference, "--trace",
+                                          scratch_path(), NULL},
+                         1, flaw_in_result);
+    fail_each_allocation((const char *[]){"replay", scratch_path(), "--ref", reference, NULL}, 0,
+                         flaw_in_result);
+}
+
 /* It has enough bytes and findings to be sealed, and then read, on a second thread. */
 static void a_long_trace(void **state)
 {
@@ -308,6 +344,8 @@ int main(void)
         TEST(every_report_of_a_batch),
         TEST(probing_a_tree_and_a_sheet),
         TEST(recomputing_and_comparing),
+        TEST(briefing_filling_and_feedback_on_a_wrong_shape),
+        TEST(several_parents_and_a_reference),
         TEST(a_long_trace),
         TEST(a_stream_of_json_lines),
         TEST(a_hook_never_lets_a_refused_tool_go_ahead),

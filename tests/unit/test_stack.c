@@ -109,6 +109,17 @@ static void keep_first_complaint(judgement *job, const vetbox_report *report)
         snprintf(job->complaint.message, sizeof job->complaint.message, "%s", finding->message);
 }
 
+/* A brief walks the same rules and schemas as a judgement does. */
+static void write_briefs(const vetbox_policy *policy)
+{
+    const char *const formats[] = {"text", "schema", "strict-schema"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        vetbox_bytes brief = {0};
+        vetbox_policy_brief(policy, formats[i], &brief, NULL);
+        vetbox_bytes_free(&brief);
+    }
+}
+
 static void validate(void *context)
 {
     judgement *job = context;
@@ -122,6 +133,7 @@ static void validate(void *context)
     keep_first_complaint(job, report);
     vetbox_report_write_trace(report, scratch_path(), NULL, &job->complaint);
     vetbox_report_free(report);
+    write_briefs(policy);
     vetbox_policy_free(policy);
 }
 
@@ -186,6 +198,12 @@ static void expect_read(const char *name, const char *document)
 static void the_deepest_documents_are_read_and_compared(void **state)
 {
     (void)state;
+    expect("shape",
+           (judgement){.policy = HEADING "[shape.document]\nb = 'text'\n" RULE
+                                         "check = 'expr'\nparams.expr = 'true'\n",
+                       "d.json",
+                       deepest_object()},
+           VETBOX_VERDICT_FAIL, "");
     expect_read("lists.json", deepest_list());
     expect_read("objects.json", deepest_object());
     expect_read("objects.yaml", deepest_object());

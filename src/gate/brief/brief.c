@@ -31,7 +31,8 @@ static void add_shape(buffer *out, const outliner *made)
     outline_add_words(out, &made->root);
     if (made->rules->shape)
         buffer_add_string(out,
-                          "No other key is allowed anywhere. Null counts as leaving a key out.\n");
+                          "No other key is allowed anywhere. Null counts as leaving a key out. A "
+                          "placeholder is text such as \"TBD\", \"n/a\" or \"[name]\".\n");
 }
 
 static void add_rules(buffer *out, outliner *made)

@@ -5,6 +5,7 @@
  * may be of two types. docs/briefs.md lists the limits, with their sources. */
 #include "gate/brief/schemas.h"
 
+#include "base/ascii.h"
 #include "gate/brief/words.h"
 
 enum {
@@ -14,6 +15,7 @@ enum {
     MOST_CHOICES = 1000,
     MOST_CHOICES_OF_ONE = 250, /* beyond this, their length has a limit of its own */
     MOST_CHARACTERS = 120000,
+    LONGEST_TITLE = 64,
 };
 
 typedef struct {
@@ -163,6 +165,16 @@ static value schema_of(writer *w, const outline *node, bool is_nullable, size_t 
     return builder_close_object(out, mark);
 }
 
+/* Frameworks send the title as the name of a tool, which has few characters and is short. */
+static void put_title(tree_builder *out, span name)
+{
+    for (size_t i = 0; i < name.length && i < LONGEST_TITLE; i++) {
+        char c = name.bytes[i];
+        buffer_add_byte(&out->spelling, ascii_is_letter(c) || ascii_is_digit(c) ? c : '_');
+    }
+    builder_put(out, SPAN("title"), builder_spelt(out, VALUE_TEXT));
+}
+
 bool strict_schema_of(const outliner *made, tree_builder *out, value *result, fault *error)
 {
     const outline *root = &made->root;
@@ -174,6 +186,7 @@ bool strict_schema_of(const outliner *made, tree_builder *out, value *result, fa
                                       "would allow none; give it a [shape]");
     writer w = {out, MOST_UNIONS, .unions_wanted = count_nullable(root)};
     size_t mark = builder_open(out);
+    put_title(out, made->rules->name);
     if (made->rules->description.length)
         builder_put(out, SPAN("description"), builder_text(out, made->rules->description));
     put_type(&w, root, 1);

@@ -51,6 +51,7 @@ static bool gather_parts(search *s, size_t index)
     for (size_t i = 0; i < s->fields.count; i++) {
         const value *part = selector_get(&s->fields.each[i], item);
         if (!part) {
+            s->context->is_about_shape = true;
             if (start_offender(s, item))
                 buffer_printf(s->context->message, "%s[%zu] has no %s", s->list_name, index,
                               s->fields.each[i].name);

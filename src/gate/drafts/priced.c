@@ -7,7 +7,6 @@
 
 #include "base/decimal.h"
 #include "base/hash_map.h"
-#include "base/pieces.h"
 #include "gate/drafts/view.h"
 
 #define DIRECT_COST "direct_cost"
@@ -104,18 +103,6 @@ static section *section_of(pricing *p, const value *item)
     return added;
 }
 
-/* Adds the text in lower case, without spaces, and without the marks that only part its words.
- * Before a digit a mark may be part of a size or a level, as in 1.5 or -1, so there it stays. */
-static void add_letters(buffer *out, span text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        bool is_before_digit = i + 1 < text.length && ascii_is_digit(text.bytes[i + 1]);
-        bool is_mark = strchr(".,;:-_()", text.bytes[i]) && !is_before_digit;
-        if (!is_mark && !ascii_is_space(text.bytes[i]))
-            buffer_add_byte(out, ascii_lower(text.bytes[i]));
-    }
-}
-
 /* Two lines are one if their sections, descriptions and units differ only in how they are typed. */
 static void put_twin(pricing *p, const value *items, size_t index)
 {
@@ -125,7 +112,7 @@ static void put_twin(pricing *p, const value *items, size_t index)
         const value *text = value_get(value_item(items, index), span_of(keys[i]));
         if (!value_is(text, VALUE_TEXT))
             return;
-        add_letters(&p->work, value_span(text));
+        text_add_letters(&p->work, value_span(text));
         buffer_add_byte(&p->work, '\n');
     }
     const void **slot = slot_in(p, &p->lines, buffer_span(&p->work));

@@ -153,6 +153,35 @@ static bool has_no_successor(const day_task *task)
     return !task->first_out;
 }
 
+static void add_pair(viewer *v, const day_task *task, const day_task *other)
+{
+    size_t mark = builder_open(&v->out);
+    builder_put(&v->out, SPAN("id"), id_of(v, task));
+    builder_put(&v->out, SPAN("other"), id_of(v, other));
+    builder_add(&v->out, builder_close_object(&v->out, mark));
+}
+
+/* The tasks that end last, if that is after a milestone which is the only task with no successor.
+ */
+static value list_overrunning(viewer *v)
+{
+    const day_network *net = v->net;
+    const day_task *end = net->tasks + net->count;
+    const day_task *last = NULL;
+    size_t open_ends = 0;
+    for (const day_task *task = net->tasks; task < end; task++) {
+        last = has_no_successor(task) ? task : last;
+        open_ends += has_no_successor(task);
+    }
+    bool is_overrun = net->finish != NO_DAYS && open_ends == 1 && last->duration == 0 &&
+                      last->start < net->finish;
+    size_t list = builder_open(&v->out);
+    for (const day_task *task = net->tasks; is_overrun && task < end; task++)
+        if (task->duration && task->start + task->duration == net->finish)
+            add_pair(v, task, last);
+    return builder_close_list(&v->out, list);
+}
+
 /* Each entry has the task's `id` and the id of the task that should be the only such one. That is
  * the one nearest to that end of the draft. */
 static value list_open_ends(viewer *v, bool (*is_open)(const day_task *task), bool keeps_last)
@@ -166,10 +195,7 @@ static value list_open_ends(viewer *v, bool (*is_open)(const day_task *task), bo
     for (const day_task *task = net->tasks; kept && task < net->tasks + net->count; task++) {
         if (task == kept || !is_open(task))
             continue;
-        size_t mark = builder_open(&v->out);
-        builder_put(&v->out, SPAN("id"), id_of(v, task));
-        builder_put(&v->out, SPAN("other"), id_of(v, kept));
-        builder_add(&v->out, builder_close_object(&v->out, mark));
+        add_pair(v, task, kept);
     }
     return builder_close_list(&v->out, list);
 }
@@ -211,6 +237,7 @@ static value view_draft(viewer *v, const value *draft)
     builder_put(out, SPAN("other_ends"),
                 are_successors_known(net) ? list_open_ends(v, has_no_successor, true)
                                           : builder_close_list(out, builder_open(out)));
+    builder_put(out, SPAN("overrunning"), list_overrunning(v));
     if (net->doubted)
         builder_put(out, SPAN("doubted"), id_of(v, net->doubted));
     if (net->finish != NO_DAYS)

@@ -51,7 +51,11 @@ static shown show_in_words(const expr *node)
         return node->kind == EXPR_SELF ? (shown){"this"} : (shown){"an entry"};
     const expr *member = find_member(node);
     shown words = {"a value"};
-    if (member)
+    const expr *var = node->count == 2 && !reads_member(node) ? node->operands[1] : NULL;
+    if (member && var && var->kind == EXPR_POLICY_VALUE)
+        snprintf(words.text, sizeof words.text, "%.200s with the var %.200s",
+                 text_show(member->name).text, text_show(var->name).text);
+    else if (member)
         snprintf(words.text, sizeof words.text, "%s%.200s", member == node ? "" : "what comes of ",
                  text_show(member->name).text);
     return words;

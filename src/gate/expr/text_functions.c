@@ -109,6 +109,19 @@ static bool call_trim(expr_run *run, const expr *node, const datum *given, datum
     return run_spend(run, given->text.length) && datum_set_text(out, text_trimmed(given->text));
 }
 
+static bool call_letters(expr_run *run, const expr *node, const datum *given, datum *out)
+{
+    (void)node;
+    if (!run_spend(run, given->text.length))
+        return false;
+    buffer letters = {0};
+    text_add_letters(&letters, given->text);
+    bool ok =
+        letters.failed ? run_out_of_memory(run) : run_copy_text(run, buffer_span(&letters), out);
+    buffer_free(&letters);
+    return ok;
+}
+
 /* Null and a tick say no more than "TBD" does. A number or a date is an answer. */
 static bool call_is_placeholder(expr_run *run, const expr *node, const datum *given, datum *out)
 {
@@ -144,6 +157,7 @@ const expr_function text_functions[] = {
     {"lowerAscii", "text.lowerAscii()", 1, {DATUM_TEXT}, .call = call_lower},
     {"upperAscii", "text.upperAscii()", 1, {DATUM_TEXT}, .call = call_upper},
     {"trim", "text.trim()", 1, {DATUM_TEXT}, .call = call_trim},
+    {"letters", "text.letters()", 1, {DATUM_TEXT}, .call = call_letters},
     {"is_placeholder", "is_placeholder(x)", 1, {ANY_KIND}, .call = call_is_placeholder},
     {"string", "string(x)", 1, {ANY_KIND}, .call = call_string},
     {0},

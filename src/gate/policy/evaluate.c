@@ -89,8 +89,9 @@ static void hide_source(evaluation *run)
  * and the verdict is a fail already. A limit that was reached is still told. */
 static bool only_follows_misfit(const evaluation *run, outcome result)
 {
-    return run->is_misshapen && result == OUTCOME_ERROR && !run->context.give_up &&
-           !run->context.message->failed;
+    const check_context *context = &run->context;
+    return run->is_misshapen && (result == OUTCOME_ERROR || context->is_about_shape) &&
+           !context->give_up && !context->message->failed;
 }
 
 /* A message that cannot be filled in is an error, but it does not hide the finding. */

@@ -300,9 +300,10 @@ static buffer make_reminder(const collection *state)
     buffer text = {0};
     if (!state->has_wrong_shape)
         return text;
-    buffer_add_string(&text, "\nWrite the document in the shape below. Move what it says, and drop "
-                             "no work and no cost to make it fit. What did not fit could not be "
-                             "checked, so check that yourself.\n");
+    buffer_add_string(&text,
+                      "\nWrite the document in the shape below, and keep all that it says. The "
+                      "findings above rest only on what had that shape. So check the rest "
+                      "yourself, and where moving it changes a figure, work that out again.\n");
     size_t lead = text.length;
     brief_add_reminder(&text, state->rules);
     size_t most = state->room / 3 * 2;

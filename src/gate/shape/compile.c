@@ -38,7 +38,7 @@ static bool refuse_type(const compiler *c, const value *name)
 static bool add_type(compiler *c, const value *name, shape_field *field)
 {
     if (name->kind != VALUE_TEXT)
-        return settings_wrong_type(c->in, "type", name, "a name in quotes, or a list of two");
+        return settings_wrong_type(c->in, "type", name, "a name in quotes, such as \"text\"");
     plain_type plain = 0;
     while (plain < PLAIN_NONE && !value_is_text(name, plain_names[plain]))
         plain++;
@@ -99,9 +99,12 @@ static bool check_limits_apply(settings_reader *in, const value *written, const 
     return true;
 }
 
+/* A field with nothing but a type may be written as that type's name. */
 static bool compile_field(compiler *c, const value *written, shape_field *field)
 {
     settings_reader *in = c->in;
+    if (written->kind != VALUE_OBJECT)
+        return add_type(c, written, field);
     return settings_check_keys(in, "a field of [shape]", written, field_keys) &&
            read_types(c, written, field) &&
            settings_flag(in, written, "optional", &field->is_optional) &&

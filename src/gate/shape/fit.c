@@ -33,8 +33,10 @@ static void send(fitting *f, shape_finding kind, const value *at, const trail *w
 {
     char id[sizeof SHAPE_ID_PREFIX + 12];
     snprintf(id, sizeof id, SHAPE_ID_PREFIX "-%03u", (unsigned)kind);
-    finding_subject subject = {
-        .rule_id = span_of(id), .where = where, .at = at, .is_about_shape = kind != SHAPE_FITS};
+    finding_subject subject = {.rule_id = span_of(id),
+                               .where = where,
+                               .at = at,
+                               .is_about_shape = kind != SHAPE_FITS && kind <= SHAPE_WRONG_VALUE};
     f->misfits += kind != SHAPE_FITS;
     stream_send(f->stream, &subject, kind == SHAPE_FITS ? OUTCOME_OK : OUTCOME_NOT_OK,
                 buffer_span(f->message));
@@ -131,9 +133,12 @@ static const value **slot_of(const filling *object, const shape_field *field)
     return &object->members[field - object->table->fields];
 }
 
-/* A name that only shares a word, as estimate_date does with date, counts if the value fits too. */
-static bool could_hold(const shape_field *field, const value *member)
+/* A name that is only spelt alike counts if its value is of the same build. One that only shares a
+ * word, as estimate_date does with date, counts if the value fits. */
+static bool could_hold(const shape_field *field, const value *member, nearness near)
 {
+    if (near == NEAR_BY_NAME || (near == NEAR_BY_SPELLING && !value_is_container(member)))
+        return true;
     if (member->kind == VALUE_LIST || field->is_list)
         return field->is_list && member->kind == VALUE_LIST;
     return member->kind == VALUE_OBJECT ? field->table != NULL
@@ -150,7 +155,7 @@ static const shape_field *find_near(fitting *f, const filling *object, size_t in
     for (; field < object->table->fields + object->table->count; field++)
         if ((may_be_taken || !*slot_of(object, field)) &&
             f->suggestion_tries++ < LIMIT_SUGGESTION_TRIES && key_nearness(key, field) == wanted &&
-            (wanted != NEAR_BY_WORD || could_hold(field, value_member_at(object->node, index))))
+            could_hold(field, value_member_at(object->node, index), wanted))
             return field;
     return NULL;
 }
