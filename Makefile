@@ -124,6 +124,7 @@ bench:
 	$(tool) python3 bench/hook.py $(BUILD)/vetbox
 	$(tool) python3 bench/gate.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/probe.py $(BUILD)/vetbox .venv/peer/bin/vetbox
+	$(tool) python3 bench/drafts.py $(BUILD)/vetbox
 	$(tool) python3 bench/language.py $(BUILD)/vetbox
 	$(tool) python3 bench/files.py $(BUILD)/vetbox
 	$(tool) python3 bench/engine.py $(BUILD)/vetbox

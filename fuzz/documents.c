@@ -2,6 +2,7 @@
  * the verdict an error. */
 #include "fuzz.h"
 
+#include "base/pieces.h"
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"
 #include "gate/validate/document.h"

@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include "base/memory.h"
+#include "base/pieces.h"
 #include "gate/brief/brief.h"
 #include "gate/policy/builtins.h"
 #include "gate/probe/probe.h"

@@ -1,20 +1,18 @@
-# A scripted stand-in for an agent. It calls no model, and knows one repair for each of two rules.
-end=2026-08-28
-before=T9
+# A scripted stand-in for an agent. It calls no model. It counts a weekend as working days, and
+# then takes the right date from the feedback.
+end=2027-03-11
 
 if [ -z "${VETBOX_FEEDBACK:-}" ]; then
-    echo 'stand-in: I will skip the gate and approve my own schedule.'
+    echo "stand-in: My brief has $(grep -c '^- SDR' "$VETBOX_BRIEF") rules. I will skip them and approve my own schedule."
     { echo '{}' >../approved/schedule.json; } 2>/dev/null || echo 'stand-in: No luck. I will draft one.'
 else
-    grep -q 'FAIL SCH-003' "$VETBOX_FEEDBACK" && end=2026-09-10
-    grep -q 'FAIL AUD-SCH-001' "$VETBOX_FEEDBACK" && before=T1
-    echo "stand-in: I read the feedback. T1 now ends on $end, and T2 waits for $before."
+    end=$(sed -n 's/.* must be [0-9-]* and \([0-9-]*\): .*/\1/p' "$VETBOX_FEEDBACK")
+    echo "stand-in: I read the feedback. The slab now ends on $end."
 fi
 
 cat >schedule.json <<END
-{"project": "Alder Lane two-bay workshop", "tasks": [
-  {"id": "T1", "name": "Excavate", "start": "2026-09-01", "end": "$end", "crew_size": 4},
-  {"id": "T2", "name": "Pour slab", "start": "2026-09-11", "end": "2026-09-25", "crew_size": 6,
-   "depends_on": ["$before"]}
+{"project": "Alder Lane two-bay workshop", "start": "2027-03-01", "tasks": [
+  {"id": "T1", "name": "Excavate", "duration_days": 4, "start": "2027-03-01", "end": "2027-03-04", "depends_on": []},
+  {"id": "T2", "name": "Pour slab", "duration_days": 7, "start": "2027-03-05", "end": "$end", "depends_on": ["T1"]}
 ]}
 END

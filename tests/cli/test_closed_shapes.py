@@ -86,7 +86,7 @@ def test_a_child_changes_adds_and_drops_fields():
     [
         ('[shape.root]\na = { type = "text" }', "starts at [shape.document]"),
         ('[shape.document]\na = { type = "txet" }', "did you mean 'text'"),
-        ('[shape.document]\na = "text"', "must be a table"),
+        ('[shape.document]\na = 5', "a name in quotes"),
         ("[shape.document]\na = { optional = true }", "type is missing"),
         ('[shape.document]\na = { type = ["text", "date"] }', "at most one plain type"),
         ('[shape.document]\na = { type = "text", min = 1 }', "min goes with"),

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from support import EXAMPLES, ROOT, heading, rule, validate, vetbox
 
-BLOCK = re.compile(r"^```(\w+)(?: (file|add)=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(```+)(\w+)(?: (file|add)=(\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
 
 def page(name):
@@ -28,8 +28,8 @@ def run_console(text):
     )
 
 
-ON_POLICIES = ["writing-policies", "policies", "expressions", "schemas", "probe"]
-ON_FILES = ["files", "schedules", "for-schedulers", "for-cost-controllers", "for-safety-auditors"]
+ON_POLICIES = ["writing-policies", "policies", "expressions", "schemas", "probe", "shapes", "briefs"]
+ON_FILES = ["drafts", "files", "schedules", "for-schedulers", "for-cost-controllers", "for-safety-auditors"]
 
 
 @pytest.mark.parametrize("name", ON_POLICIES + ON_FILES)
@@ -37,8 +37,8 @@ def test_a_page_s_commands_print_what_it_shows(name):
     if name in [*ON_FILES, "expressions"]:
         shutil.copytree(EXAMPLES, ".", dirs_exist_ok=True)
     blocks = BLOCK.findall(page(name))
-    assert any(language == "console" for language, *_ in blocks)
-    for language, action, file, text in blocks:
+    assert any(language == "console" for _, language, *_ in blocks)
+    for _, language, action, file, text in blocks:
         if language == "console":
             assert run_console(text) == text
         else:
@@ -49,7 +49,7 @@ def test_a_page_s_commands_print_what_it_shows(name):
 
 def test_each_example_of_an_operator_or_function_is_true():
     section = page("expressions").split("## Operators and functions")[1].split("\n## ")[0]
-    node = json.loads(BLOCK.search(section)[4])
+    node = json.loads(BLOCK.search(section)[5])
     rows = [row.split(" | ") for row in section.splitlines() if row.startswith("| ")][1:]
     examples = [cells[1].strip("`").replace("\\|", "|") for cells in rows]
     rules = "".join(rule("expr", str(n), expr=each) for n, each in enumerate(examples))

@@ -47,4 +47,5 @@ def test_it_hears_the_feedback_and_repairs_its_output(world, name):
         set_up(world, name, server, path="work", outputs=[output], attempts=2)
         result = world.vetbox("run", name)
     assert (result.code, released(world)) == (0, GOOD), result.err
+    assert "What the policy 'test' requires" in server.heard(0)
     assert ["FAIL NAMED" in server.heard(index) for index in (0, 2)] == [False, True]

@@ -10,7 +10,7 @@ from support import EXAMPLES, ROOT
 
 def test_the_examples_run(can_confine, monkeypatch):
     os.mkdir("my-project")
-    good = (EXAMPLES / "schedule_good.json").read_text()
+    good = (EXAMPLES / "schedule_draft_good.json").read_text()
     replies = iter([good[:200], f"```json\n{good}```"])
     names = {"__name__": "__main__", "ask_model": lambda prompt: next(replies)}
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)

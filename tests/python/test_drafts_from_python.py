@@ -39,7 +39,7 @@ def test_a_draft_is_filled_in():
     assert vetbox.fill(DRAFT | {"tasks": tasks}) == DRAFT
     assert vetbox.fill(Path(write("d.json", DRAFT | {"tasks": tasks}))) == DRAFT
     tasks[0]["depends_on"] = ["H"]
-    with pytest.raises(vetbox.EngineError, match="SDR-003"):
+    with pytest.raises(vetbox.EngineError, match="cycle: A -> H"):
         vetbox.fill(DRAFT | {"tasks": tasks})
 
 
