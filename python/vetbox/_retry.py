@@ -7,6 +7,7 @@ from ._errors import EngineError
 from ._gate import run, run_text
 from ._paths import StrPath
 from ._policy import Policy, as_policy
+from ._report import Report
 
 Output = TypeVar("Output")
 
@@ -25,8 +26,9 @@ def output_validator(policy: Policy | StrPath, **options: Any) -> Callable[[Any,
         # While a reply streams, it is not whole yet. The last call has all of it.
         if context.partial_output:
             return output
+        judge: Callable[..., Report] = run_text if isinstance(output, str) else run
         try:
-            report = (run_text if isinstance(output, str) else run)(output, loaded, **options)
+            report = judge(output, loaded, **options)
         except EngineError as error:
             if error.report is None:
                 raise

@@ -86,7 +86,7 @@ def test_a_child_changes_adds_and_drops_fields():
     [
         ('[shape.root]\na = { type = "text" }', "starts at [shape.document]"),
         ('[shape.document]\na = { type = "txet" }', "did you mean 'text'"),
-        ('[shape.document]\na = 5', "a name in quotes"),
+        ("[shape.document]\na = 5", "a name in quotes"),
         ("[shape.document]\na = { optional = true }", "type is missing"),
         ('[shape.document]\na = { type = ["text", "date"] }', "at most one plain type"),
         ('[shape.document]\na = { type = "text", min = 1 }', "min goes with"),
@@ -125,7 +125,7 @@ def test_explain_shows_the_shape():
     )
 
 
-def test_a_field_with_nothing_but_a_type_may_be_written_as_its_name():
-    policy = heading() + '[shape.document]\nplaced = "date"\n' + ALWAYS_OK
+def test_a_shape_needs_no_rule_and_a_field_no_more_than_the_name_of_its_type():
+    policy = heading() + '[shape.document]\nplaced = "date"\n'
     codes = [validate(each, policy).code for each in ({"placed": "2027-03-01"}, {"placed": 1}, {})]
     assert codes == [0, 1, 1]

@@ -138,6 +138,51 @@ def test_markups_under_another_key_never_draw_a_total_without_them():
     assert "markups is missing" in result.out
 
 
+@pytest.mark.parametrize(
+    ("key", "change"),
+    [
+        ("depends_on", [{"id": "B", "type": "start-to-start", "lag_days": 2}]),
+        ("depends_on", [{"id": "B", "type": "SS", "lag_days": "two"}]),
+        ("not_before", "next week"),
+        ("working_days", 6),
+        ("holidays", "Easter"),
+    ],
+)
+def test_no_dates_are_dictated_that_rest_on_a_value_that_cannot_be_read(key, change):
+    draft = example("schedule")
+    draft["tasks"][2] |= {"start": "2027-03-08", "end": "2027-03-10"}
+    (draft if key in ("working_days", "holidays") else draft["tasks"][2])[key] = change
+    assert failing(judge_all("schedule", [draft])[0]) - {"SDR-009"} == {"SHAPE-003"}
+
+
+def test_a_key_that_means_something_else_is_not_renamed():
+    schedule, estimate = example("schedule"), example("estimate")
+    schedule["tasks"][3]["depends_on"] = [{"id": "B", "lead_days": 2}]
+    estimate["items"][1] |= {"labor_rate": 24, "material_rate": 40}
+    del estimate["items"][1]["rate"]
+    told = feedback("schedule", schedule).out + feedback("estimate", estimate).out
+    assert ("rename" in told, "FAIL EDR-001" in told, "rate is missing" in told) == (
+        False,
+        False,
+        True,
+    )
+
+
+def test_a_percentage_that_is_written_as_a_fraction_is_told_its_number():
+    draft = example("estimate")
+    draft["markups"][1]["percent"] = Decimal("0.05")
+    assert "write percent as 5" in feedback("estimate", draft).out
+
+
+@pytest.mark.parametrize(("days", "advice"), [(0, "or else of 'H'"), (1, "one last milestone")])
+def test_a_loose_end_is_never_told_to_hold_up_other_work(days, advice):
+    draft = example("schedule")
+    draft["tasks"][-1]["duration_days"] = days
+    draft["tasks"].insert(2, draft["tasks"][1] | {"id": 7})
+    result = feedback("schedule", draft)
+    assert (result.code, advice in result.out) == (1, True), result.out
+
+
 def test_faults_behind_a_misnamed_key_and_a_broken_link_show_in_the_same_round():
     draft = example("schedule")
     draft["tasks"][2]["depends_on"] = ["Z"]
@@ -162,6 +207,8 @@ def test_faults_behind_a_misnamed_key_and_a_broken_link_show_in_the_same_round()
             "Will be determined soon",
         ),
         *("No action", "NO-ACTION", "NoAction", "no further action is warranted", "N/A - closed"),
+        *("Take no action", "Requires no action", "No remedial works required", "Do nothing"),
+        *("No further work needed", "Remains to be determined"),
         *("None, keep watching", "Noted.", "Monitor", "See above", "-", "[Insert action]"),
     ],
 )
@@ -192,6 +239,12 @@ def test_putting_off_is_no_action_in_any_spelling(words):
                 "Profit @ 5%",
                 "Overheads",
                 "Balancing figure",
+                *(
+                    "Grand total (USD)",
+                    "Total Groundworks",
+                    "Carried to summary",
+                    "Rounding adjustment",
+                ),
             ],
             [
                 "Total gut of the kitchen",
@@ -199,20 +252,32 @@ def test_putting_off_is_no_action_in_any_spelling(words):
                 "Line marking",
                 "Balancing valves",
                 "Bays, 3 in total",
+                "Rounding of the kerbs",
             ],
         ),
         (
             "audit",
             "findings",
             "evidence",
-            ["Done", "Not verified", "Photo to follow", "N/A - closed"],
-            ["None found on a second test, sheet 12", "Pending tag replaced, photo 4"],
+            [
+                "Done",
+                "Not verified",
+                "Photo to follow",
+                "N/A - closed",
+                "Photos pending",
+                "No photo taken",
+            ],
+            [
+                "None found on a second test, sheet 12",
+                "Pending tag replaced, photo 4",
+                "No evidence of leaks; photo 4",
+            ],
         ),
         (
             "audit",
             "findings",
             "owner",
-            ["Whoever is free", "Relevant party", "To be nominated"],
+            ["Whoever is free", "Relevant party", "To be nominated", "Contractor TBD"],
             ["Admin"],
         ),
     ],
@@ -308,7 +373,8 @@ def test_credits_are_allowed_only_by_a_var():
         ("schedule", "dedline = 2027-01-01", "no rule reads 'dedline' (did you mean 'deadline'?)"),
         ("audit", "due_days.critcal = 0", "no rule reads 'critcal' (did you mean 'critical'?)"),
         ("schedule", "deadline = '9 April'", "the var deadline: text ('9 April') is not"),
-        ("estimate", "ceiling = '100'", "cannot compare"),
+        ("estimate", "ceiling = '100'", "child.toml:5:11: ceiling must be a number"),
+        ("schedule", "must_include = 'roof'", "must_include must be a list"),
     ],
 )
 def test_a_var_that_would_fix_nothing_is_an_error(kind, line, words):

@@ -28,8 +28,23 @@ def run_console(text):
     )
 
 
-ON_POLICIES = ["writing-policies", "policies", "expressions", "schemas", "probe", "shapes", "briefs"]
-ON_FILES = ["drafts", "files", "schedules", "for-schedulers", "for-cost-controllers", "for-safety-auditors"]
+ON_POLICIES = [
+    "writing-policies",
+    "policies",
+    "expressions",
+    "schemas",
+    "probe",
+    "shapes",
+    "briefs",
+]
+ON_FILES = [
+    "drafts",
+    "files",
+    "schedules",
+    "for-schedulers",
+    "for-cost-controllers",
+    "for-safety-auditors",
+]
 
 
 @pytest.mark.parametrize("name", ON_POLICIES + ON_FILES)

@@ -190,6 +190,10 @@ def test_an_export_s_baseline_is_used_by_a_rule_that_reads_its_dates():
         assert ("not used" in vetbox("validate", *files, "--policy", policy).err) == is_mentioned
 
 
+def test_the_brief_says_what_a_reference_is():
+    assert "refs.rates: the agreed rates" in vetbox("brief", write("p.toml", WITH_RATES)).out
+
+
 def test_a_probe_and_a_policy_s_tests_take_references():
     test = '[[test]]\nname = "{}"\ndocument = {{}}\nverdict = "{}"\nrefs = {{ a = {{ n = {} }}, b = "b.json" }}\n'
     write("b.json", {"n": 2})

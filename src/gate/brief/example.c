@@ -138,7 +138,7 @@ static const value *invent_document(outliner *made, bool has_optional_keys)
 static bool try_document(outliner *made, const value *document, moment as_of, found_example *found)
 {
     found->passes = document && passes(made, document, as_of);
-    if (found->passes || !found->document)
+    if (found->passes || value_is_empty(found->document))
         found->document = document;
     return found->passes;
 }

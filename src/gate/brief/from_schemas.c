@@ -143,7 +143,8 @@ static void take_choices(schema_reader in, place at, const clause *choices)
 
 static void take_parts(schema_reader in, place at, const schema *node)
 {
-    for (const clause *each = node->clauses; each < node->clauses + node->clause_count; each++) {
+    for (size_t index = 0; index < node->clause_count; index++) {
+        const clause *each = &node->clauses[index];
         span name = span_of(each->word->name);
         if (span_is_among(name, "anyOf oneOf"))
             take_choices(in, at, each);

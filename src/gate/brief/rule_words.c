@@ -127,6 +127,14 @@ static void add_auditor(buffer *out, const policy_auditor *auditor)
     buffer_add_string(out, list.count ? ")\n" : "\n");
 }
 
+static void add_reference(buffer *out, const policy_reference *further)
+{
+    buffer_printf(out, "The rules hold the document against a further one, refs.%s%s",
+                  further->name, further->description.length ? ": " : "");
+    text_add_escaped(out, further->description);
+    buffer_add_byte(out, '\n');
+}
+
 void rules_add_words(buffer *out, outliner *made)
 {
     const policy *rules = made->rules;
@@ -134,4 +142,6 @@ void rules_add_words(buffer *out, outliner *made)
         add_rule(out, made, &rules->rules[i]);
     for (size_t i = 0; i < rules->auditor_count; i++)
         add_auditor(out, &rules->auditors[i]);
+    for (size_t i = 0; i < rules->reference_count; i++)
+        add_reference(out, &rules->references[i]);
 }

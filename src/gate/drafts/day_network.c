@@ -88,7 +88,9 @@ static bool read_task(day_network *net, day_task *task, const value *written, id
         .start = NO_DAYS,
         .late_start = NO_DAYS,
     };
-    task->duration = task->duration < 0 ? NO_DAYS : task->duration;
+    bool has_unreadable_limit = !value_is_absent_or_null(value_get(written, SPAN("not_before"))) &&
+                                civil_day_of(value_get(written, SPAN("not_before"))) == NO_DAYS;
+    task->duration = task->duration < 0 || has_unreadable_limit ? NO_DAYS : task->duration;
     if (!value_is_id(task->id))
         return true;
     const void **slot = id_index_slot(by_id, task->id);

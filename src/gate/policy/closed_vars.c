@@ -41,6 +41,37 @@ static bool is_read(const settings_reader *in, const value *key)
     return false;
 }
 
+static const char *kind_in_words(const value *given)
+{
+    switch (given->kind) {
+    case VALUE_TEXT:
+        return "text or a date";
+    case VALUE_NUMBER:
+        return "a number";
+    case VALUE_LIST:
+        return "a list";
+    case VALUE_OBJECT:
+        return "a table";
+    default:
+        return "true or false";
+    }
+}
+
+bool closed_vars_check_kinds(settings_reader *in, const value *parent, const value *own)
+{
+    const value *vars = value_get(own, SPAN("vars"));
+    if (!value_is(value_get(value_get(parent, SPAN("policy")), SPAN("closed_vars")), VALUE_TRUE))
+        return true;
+    for (size_t i = 0; value_is(vars, VALUE_OBJECT) && i < value_length(vars); i++) {
+        span key = value_span(value_key_at(vars, i));
+        const value *declared = value_get(value_get(parent, SPAN("vars")), key);
+        const value *given = value_member_at(vars, i);
+        if (declared && strcmp(kind_in_words(declared), kind_in_words(given)) != 0)
+            return settings_wrong_type(in, text_show(key).text, given, kind_in_words(declared));
+    }
+    return true;
+}
+
 bool closed_vars_check(settings_reader *in, const value *root)
 {
     const value *closing = value_get(value_get(root, SPAN("policy")), SPAN("closed_vars"));

@@ -1,6 +1,7 @@
 #include "gate/policy/overlay.h"
 
 #include "base/hash_map.h"
+#include "gate/policy/closed_vars.h"
 #include "model/show.h"
 
 /* Makes `own`, which starts as the child's value under `key`, the combination of both. */
@@ -299,7 +300,8 @@ static bool combine_section(settings_reader *in, span key, const value *parent, 
 
 bool overlay(settings_reader *in, const value *parent, value *own)
 {
-    return merge_tables(in, parent, own, combine_section, NULL, NULL);
+    return closed_vars_check_kinds(in, parent, own) &&
+           merge_tables(in, parent, own, combine_section, NULL, NULL);
 }
 
 static bool combine_sibling_section(settings_reader *in, span key, const value *earlier, value *own)

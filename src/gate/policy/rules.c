@@ -268,8 +268,8 @@ bool rules_compile(settings_reader *in, const value *root, const registry *known
 {
     const value *list = value_get(root, SPAN("rule"));
     if (!list || value_length(list) == 0)
-        return settings_fail(in, list ? list : root,
-                             "the policy has no rule; add a [[rule]] table");
+        return result->shape || settings_fail(in, list ? list : root,
+                                              "the policy has no rule; add a [[rule]] table");
     policy_rule *rules = arena_zeroed(in->pool, value_length(list), sizeof *rules);
     hash_map taken_ids;
     if (!rules || !hash_map_init(&taken_ids, in->pool, value_length(list)))

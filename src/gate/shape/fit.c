@@ -58,9 +58,10 @@ static value fit_plain(fitting *f, const shape_field *field, const value *node, 
     value meant = value_make(VALUE_NULL, NULL, 0, node->offset);
     add_name(f, field, where);
     if (result == SHAPE_SAYS_NOTHING) {
-        buffer_printf(f->message, " is %s%s; write what it really is",
+        buffer_printf(f->message, " is %s%s; write what it really is%s",
                       value_is_empty(node) ? "blank" : "the placeholder ",
-                      value_is_empty(node) ? "" : value_show(node).text);
+                      value_is_empty(node) ? "" : value_show(node).text,
+                      field->is_optional ? ", or if there is none, leave it out" : "");
     } else {
         buffer_printf(f->message, " is %s, but must be ", value_describe(node).text);
         plain_add_expected(f->message, field);
@@ -168,6 +169,19 @@ static const shape_field *field_taken_by(const filling *object, const value *mem
     return NULL;
 }
 
+/* Of labor_rate and material_rate, neither is the rate. */
+static bool has_rival(fitting *f, const filling *object, size_t index, const shape_field *field)
+{
+    for (size_t i = 0; i < value_length(object->node); i++)
+        if (i != index && !field_at(object, i) &&
+            !field_taken_by(object, value_member_at(object->node, i)) &&
+            f->suggestion_tries++ < LIMIT_SUGGESTION_TRIES &&
+            key_nearness(value_span(value_key_at(object->node, i)), field) == NEAR_BY_WORD &&
+            could_hold(field, value_member_at(object->node, i), NEAR_BY_WORD))
+            return true;
+    return false;
+}
+
 /* The surest matches are made first, so that a loose one cannot take their field. */
 static void match_unknown_keys(fitting *f, const filling *object)
 {
@@ -179,7 +193,7 @@ static void match_unknown_keys(fitting *f, const filling *object)
             if (field_at(object, i) || field_taken_by(object, member))
                 continue;
             const shape_field *field = find_near(f, object, i, wanted, false);
-            if (field)
+            if (field && !(wanted == NEAR_BY_WORD && has_rival(f, object, i, field)))
                 *slot_of(object, field) = member;
         }
     }
@@ -223,8 +237,8 @@ static void fit_member(fitting *f, const filling *object, size_t index)
     if (!field || member->kind == VALUE_NULL)
         return;
     value fitted = (field->is_list ? fit_list : fit_one)(f, field, member, &where);
-    if (fitted.kind != VALUE_NULL)
-        builder_put(&f->out, field->key, fitted);
+    if (fitted.kind != VALUE_NULL || field->is_optional)
+        builder_put(&f->out, field->key, fitted.kind == VALUE_NULL ? *member : fitted);
 }
 
 static void report_missing(fitting *f, const filling *object, const shape_field *field)

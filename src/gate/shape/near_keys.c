@@ -43,7 +43,8 @@ nearness key_nearness(span typed, const shape_field *field)
         is_named = has_same_letters(typed, value_span(value_item(field->also, i)));
     if (is_named)
         return NEAR_BY_NAME;
-    if (edit_distance(typed, field->key) <= (field->key.length > 6 ? 2U : 1U))
+    /* In a short key, two slips can make another word, as lead_days is beside lag_days. */
+    if (edit_distance(typed, field->key) <= (field->key.length > 11 ? 2U : 1U))
         return NEAR_BY_SPELLING;
     return has_word(typed, field->key) || has_word(field->key, typed) ? NEAR_BY_WORD : NEAR_NOT;
 }

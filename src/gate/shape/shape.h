@@ -55,10 +55,11 @@ bool shape_compile(settings_reader *in, const value *root, const shape_table **d
 
 /* Sends a finding for each misfit of `root`, and sets `fits` if there is none.
  *
- * `fitted` gets a copy in which all that is left has its type, so that rules can go on to find the
- * other faults. Null members and unknown keys are left out. A misnamed key gets its name, and a
- * value whose meaning is plain, such as "12" for 12, its right form. Any other wrong member is left
- * out, and a wrong item of a list becomes an empty object or null, which keeps the others' places.
+ * `fitted` gets a copy on which rules can go on to find the other faults. Null members and unknown
+ * keys are left out. A misnamed key gets its name, and a value whose meaning is plain, such as "12"
+ * for 12, its right form. Any other wrong member is left out if it is required. If it is optional
+ * it stays as it is, or rules would go by its default. A wrong item of a list becomes an empty
+ * object or null, which keeps the others' places.
  *
  * Returns false when memory runs out. */
 bool shape_fit(const shape_table *document, const value *root, finding_stream *stream, arena *pool,
