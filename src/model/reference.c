@@ -23,9 +23,12 @@ bool reference_check_name(span name, fault *error)
 static bool check_room(const reference_set *set, const char *name, fault *error)
 {
     if (references_find(set, name))
-        return fault_set(error, "the reference '%s' is given twice", name);
-    return set->count < LIMIT_REFERENCES ||
-           fault_set(error, "there are more references than the limit of %d", LIMIT_REFERENCES);
+        fault_set(error, "the reference '%s' is given twice", name);
+    else if (set->count >= LIMIT_REFERENCES)
+        fault_set(error, "there are more references than the limit of %d", LIMIT_REFERENCES);
+    else
+        return true;
+    return false;
 }
 
 bool references_add(reference_set *set, span name, input source, fault *error)

@@ -105,6 +105,7 @@ def test_a_bad_output_is_sent_back_until_it_is_fixed(world, name):
         start(world, name)
     told = [server.heard(index).count("FAIL NAMED") for index in range(len(server.requests))]
     assert told == [0, 1, 2, 2]
+    assert "What the policy 'test' requires" in server.heard(0)
 
 
 @each_agent

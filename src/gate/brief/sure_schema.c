@@ -19,11 +19,12 @@ static bool is_portable(span pattern, bool may_narrow)
         if (span_holds(pattern, span_of(foreign[i])))
             return false;
     for (size_t i = 0; i < pattern.length; i++) {
-        char c = pattern.bytes[i];
+        bool is_escaped = pattern.bytes[i] == '\\';
+        i += is_escaped;
+        char c = i < pattern.length ? pattern.bytes[i] : '\0';
         const char *escapable = may_narrow ? ".+*?()[]{}|/dws" : ".+*?()[]{}|/";
-        bool is_known = c == '\\' ? ++i < pattern.length && strchr(escapable, pattern.bytes[i])
-                                  : ascii_is_letter(c) || ascii_is_digit(c) ||
-                                        (c && strchr("[]{}()|?*+-_,:;/@#%= ", c));
+        bool is_known = (!is_escaped && (ascii_is_letter(c) || ascii_is_digit(c))) ||
+                        (c && strchr(is_escaped ? escapable : "[]{}()|?*+-_,:;/@#%= ", c));
         if (!is_known)
             return false;
     }

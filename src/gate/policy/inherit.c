@@ -56,10 +56,6 @@ static const attachment *open_parent(const family *all, const value *link)
 
 static bool read_marked(settings_reader *in, const value *link, const attachment *file, value *tree)
 {
-    if (in->parent_count == LIMIT_PARENT_POLICIES)
-        return settings_fail(in, link,
-                             "the chain of extends is longer than the limit of %d policies",
-                             LIMIT_PARENT_POLICIES);
     value as_read;
     if (!read_tree(&file->source, in->errata, in->pool, &as_read, in->error)) {
         attachment_blame(file->name, in->error);
@@ -85,6 +81,10 @@ static bool read_parent(family *all, const value *link, value *tree, const value
     if (index < in->parent_count && all->is_open[index])
         return settings_fail(in, link, "%s extends itself, directly or through others",
                              text_quote(span_of(file->name)).text);
+    if (index == LIMIT_PARENT_POLICIES)
+        return settings_fail(in, link,
+                             "the chain of extends is longer than the limit of %d policies",
+                             LIMIT_PARENT_POLICIES);
     if (index == in->parent_count) {
         if (!read_marked(in, link, file, tree))
             return false;
