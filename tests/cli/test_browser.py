@@ -82,7 +82,7 @@ def test_a_gated_run(show, world):
     assert world.vetbox("run", "planner", "--trace", "t.jsonl").code == 0
     page = show("replay", world.project / "t.jsonl")
     assert page.get_by_text("Denied", exact=True).is_visible()
-    refused = page.get_by_role("heading", name="A task may not end before it starts")
+    refused = page.get_by_role("heading", name="start and end are those that the logic")
     assert not refused.is_visible()
     page.locator("summary").last.click()
     assert refused.is_visible()
