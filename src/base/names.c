@@ -21,8 +21,13 @@ bool names_add(name_list *list, arena *pool, const char *name)
 
 bool names_have(const name_list *list, const char *name)
 {
+    return names_have_span(list, span_of(name));
+}
+
+bool names_have_span(const name_list *list, span name)
+{
     for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->each[i], name) == 0)
+        if (span_is(name, list->each[i]))
             return true;
     return false;
 }

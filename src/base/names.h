@@ -14,6 +14,7 @@ typedef struct {
 bool names_add(name_list *list, arena *pool, const char *name);
 
 bool names_have(const name_list *list, const char *name);
+bool names_have_span(const name_list *list, span name);
 
 /* NULL when memory runs out. */
 char *arena_printf(arena *pool, const char *format, ...) PRINTF_LIKE(2);

@@ -16,10 +16,7 @@ bool blocked_has(const sandbox *zones, span name)
     for (size_t i = 0; i < COUNT_OF(always_blocked); i++)
         if (span_is(name, always_blocked[i]))
             return true;
-    for (size_t i = 0; i < zones->block.count; i++)
-        if (span_is(name, zones->block.each[i]))
-            return true;
-    return span_starts_with(name, SPAN("mkfs."));
+    return names_have_span(&zones->block, name) || span_starts_with(name, SPAN("mkfs."));
 }
 
 static bool is_blocked_path(const plan *reach, const char *path)

@@ -72,8 +72,10 @@ static bool add_schema(buffer *out, outliner *made, bool is_strict, fault *error
 {
     tree_builder builder = {.pool = &made->pool};
     value schema = builder_null(&builder);
-    bool ok = !is_strict || strict_schema_of(made, &builder, &schema, error);
-    if (!is_strict)
+    bool ok = true;
+    if (is_strict)
+        ok = strict_schema_of(made, &builder, &schema, error);
+    else
         schema = sure_schema_of(made, &builder);
     if (!builder_finish(&builder, error) || !ok)
         return false;
@@ -88,9 +90,11 @@ bool brief_add(buffer *out, const policy *rules, brief_format format, moment as_
 {
     outliner made = {.rules = rules};
     outliner_run(&made);
-    bool ok = format == BRIEF_TEXT || add_schema(out, &made, format == BRIEF_STRICT_SCHEMA, error);
+    bool ok = true;
     if (format == BRIEF_TEXT)
         add_text(out, &made, as_of);
+    else
+        ok = add_schema(out, &made, format == BRIEF_STRICT_SCHEMA, error);
     outliner_free(&made);
     return made.failed || out->failed ? fault_out_of_memory(error) : ok;
 }

@@ -13,6 +13,9 @@ bool strict_schema_of(const outliner *made, tree_builder *out, value *result, fa
 /* The name of one sort in JSON Schema. */
 value schema_type_name(const tree_builder *out, sort one);
 
+/* The schema that only null meets. */
+value schema_of_null(tree_builder *out);
+
 /* Puts `pattern` if that is one which JSON Schema's dialect reads as vetbox does. With
  * `may_narrow`, it may match less there, as \d does, which is then only 0 to 9. */
 void schema_put_pattern(tree_builder *out, span pattern, bool may_narrow);

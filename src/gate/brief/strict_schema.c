@@ -143,13 +143,6 @@ static void put_type(writer *w, const outline *node, size_t level)
         schema_put_pattern(out, node->likely.pattern, true);
 }
 
-static value null_schema(tree_builder *out)
-{
-    size_t mark = builder_open(out);
-    builder_put(out, SPAN("type"), builder_text(out, SPAN("null")));
-    return builder_close_object(out, mark);
-}
-
 static value schema_of(writer *w, const outline *node, bool is_nullable, size_t level)
 {
     tree_builder *out = w->out;
@@ -159,7 +152,7 @@ static value schema_of(writer *w, const outline *node, bool is_nullable, size_t 
     put_type(w, node, level);
     if (is_nullable) {
         builder_add(out, builder_close_object(out, choices));
-        builder_add(out, null_schema(out));
+        builder_add(out, schema_of_null(out));
         builder_put(out, SPAN("anyOf"), builder_close_list(out, choices));
     }
     return builder_close_object(out, mark);

@@ -11,6 +11,13 @@ value schema_type_name(const tree_builder *out, sort one)
     return builder_text(out, span_of(names[one]));
 }
 
+value schema_of_null(tree_builder *out)
+{
+    size_t mark = builder_open(out);
+    builder_put(out, SPAN("type"), builder_text(out, SPAN("null")));
+    return builder_close_object(out, mark);
+}
+
 static bool is_portable(span pattern, bool may_narrow)
 {
     const char *const foreign[] = {"(?", "(*", "{,", "[]", "++", "*+",
@@ -131,9 +138,7 @@ static value embedded(writer *w, const whole_schema *own)
     if (!own->spares_null)
         return whole;
     mark = builder_open(out);
-    size_t test = builder_open(out);
-    builder_put(out, SPAN("type"), builder_text(out, SPAN("null")));
-    builder_put(out, SPAN("if"), builder_close_object(out, test));
+    builder_put(out, SPAN("if"), schema_of_null(out));
     builder_put(out, SPAN("else"), whole);
     return builder_close_object(out, mark);
 }

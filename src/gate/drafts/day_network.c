@@ -15,7 +15,7 @@ int64_t day_count_of(const value *number)
     return is_whole && count >= -LAST_DAY && count <= LAST_DAY ? count : NO_DAYS;
 }
 
-static int64_t civil_day_of(const value *date)
+int64_t civil_day_of(const value *date)
 {
     moment day =
         value_is(date, VALUE_TEXT) ? moment_parse_plain_day(value_span(date)) : (moment){0};
@@ -80,16 +80,16 @@ static const day_task shared_id;
 
 static bool read_task(day_network *net, day_task *task, const value *written, id_index *by_id)
 {
+    const value *limit = value_get(written, SPAN("not_before"));
     *task = (day_task){
         .written = written,
         .id = value_get(written, SPAN("id")),
         .duration = day_count_of(value_get(written, SPAN("duration_days"))),
-        .not_before = day_network_instant(net, value_get(written, SPAN("not_before"))),
+        .not_before = day_network_instant(net, limit),
         .start = NO_DAYS,
         .late_start = NO_DAYS,
     };
-    bool has_unreadable_limit = !value_is_absent_or_null(value_get(written, SPAN("not_before"))) &&
-                                civil_day_of(value_get(written, SPAN("not_before"))) == NO_DAYS;
+    bool has_unreadable_limit = !value_is_absent_or_null(limit) && task->not_before == NO_DAYS;
     task->duration = task->duration < 0 || has_unreadable_limit ? NO_DAYS : task->duration;
     if (!value_is_id(task->id))
         return true;

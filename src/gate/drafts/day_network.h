@@ -69,6 +69,9 @@ int64_t day_network_instant(const day_network *net, const value *date);
 /* The day of the civil calendar that starts at an instant. */
 int64_t day_network_date(const day_network *net, int64_t when);
 
+/* The day of the civil calendar that a date names, or NO_DAYS if it is no date. */
+int64_t civil_day_of(const value *date);
+
 /* A whole number of days, people or the like. NO_DAYS for anything else, or for an absurd one. */
 int64_t day_count_of(const value *number);
 

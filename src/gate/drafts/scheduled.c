@@ -15,18 +15,17 @@ typedef struct {
 
 static bool is_date_of(const viewer *v, const value *date, int64_t when)
 {
-    moment day =
-        value_is(date, VALUE_TEXT) ? moment_parse_plain_day(value_span(date)) : (moment){0};
-    return day.is_valid && day.microseconds / MOMENT_DAY == day_network_date(v->net, when);
+    return civil_day_of(date) == day_network_date(v->net, when);
 }
 
-/* Nearly every stated date is right, and then it need not be spelt again. */
-static void put_date(viewer *v, span key, const value *stated, int64_t when)
+/* Nearly every stated date is right, and then it need not be spelt again. Returns whether it is. */
+static bool put_date(viewer *v, span key, const value *stated, int64_t when)
 {
     bool is_right = is_date_of(v, stated, when);
     if (!is_right)
         civil_add_date(&v->out.spelling, day_network_date(v->net, when));
     builder_put(&v->out, key, is_right ? *stated : builder_spelt(&v->out, VALUE_TEXT));
+    return is_right;
 }
 
 static value days_value(viewer *v, int64_t days)
@@ -77,11 +76,9 @@ static void put_dates(viewer *v, const day_task *task)
 {
     const value *start = value_get(task->written, SPAN("start"));
     const value *end = value_get(task->written, SPAN("end"));
-    int64_t first = first_day_of(v, task);
-    int64_t last = last_day_of(v, task);
-    put_date(v, SPAN("start"), start, first);
-    put_date(v, SPAN("end"), end, last);
-    if (is_date_of(v, start, first) && is_date_of(v, end, last))
+    bool starts_right = put_date(v, SPAN("start"), start, first_day_of(v, task));
+    bool ends_right = put_date(v, SPAN("end"), end, last_day_of(v, task));
+    if (starts_right && ends_right)
         return;
     spell_driver(&v->out.spelling, v->net, task);
     builder_put(&v->out, SPAN("driver"), builder_spelt(&v->out, VALUE_TEXT));

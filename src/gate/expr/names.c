@@ -118,10 +118,8 @@ OWN_FRAME static expr *unknown_key(parser *p, span name, const expr *holder, con
 /* Only a name that the policy declares is noted, so the list is no longer than its table. */
 static bool note_read(expr_compiler *compiler, name_list *read, span name)
 {
-    for (size_t i = 0; i < read->count; i++)
-        if (span_is(name, read->each[i]))
-            return true;
-    return names_add(read, compiler->pool, arena_string(compiler->pool, name)) ||
+    return names_have_span(read, name) ||
+           names_add(read, compiler->pool, arena_string(compiler->pool, name)) ||
            fault_out_of_memory(compiler->error);
 }
 

@@ -32,15 +32,6 @@ static bool check_table(settings_reader *in, const value *table, const char *ori
     return true;
 }
 
-static bool is_read(const settings_reader *in, const value *key)
-{
-    const name_list *read = &in->expressions->vars_read;
-    for (size_t i = 0; i < read->count; i++)
-        if (value_is_text(key, read->each[i]))
-            return true;
-    return false;
-}
-
 static const char *kind_in_words(const value *given)
 {
     switch (given->kind) {
@@ -82,7 +73,8 @@ bool closed_vars_check(settings_reader *in, const value *root)
     for (size_t i = 0; i < value_length(vars); i++) {
         const value *key = value_key_at(vars, i);
         const value *given = value_member_at(vars, i);
-        if (!is_declared(in, key, origin) && !is_read(in, key))
+        if (!is_declared(in, key, origin) &&
+            !names_have_span(&in->expressions->vars_read, value_span(key)))
             return refuse_key(in, vars, key, origin);
         if (given->kind == VALUE_OBJECT && !check_table(in, given, origin))
             return false;

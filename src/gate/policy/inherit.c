@@ -101,9 +101,9 @@ static bool list_domain(const family *all, const value *domain)
 {
     if (!all->listed_domains || !value_is(domain, VALUE_TEXT))
         return true;
-    const char *name = arena_string(all->in->pool, value_span(domain));
-    return (name && names_have(all->listed_domains, name)) ||
-           names_add(all->listed_domains, all->in->pool, name) ||
+    arena *pool = all->in->pool;
+    return names_have_span(all->listed_domains, value_span(domain)) ||
+           names_add(all->listed_domains, pool, arena_string(pool, value_span(domain))) ||
            fault_out_of_memory(all->in->error);
 }
 

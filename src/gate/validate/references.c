@@ -98,10 +98,12 @@ static bool mentions(const value *node, span part)
  * may read those. */
 static bool is_baseline_read(const loaded_policy *loaded, format_family family)
 {
-    bool may_read_merged = loaded->plugins.count > 0;
+    if (loaded->rules.reads_baseline || family != FAMILY_SCHEDULE)
+        return loaded->rules.reads_baseline;
     for (size_t i = 0; i < loaded->rules.rule_count; i++)
-        may_read_merged |= mentions(loaded->rules.rules[i].written, SPAN("baseline_"));
-    return loaded->rules.reads_baseline || (family == FAMILY_SCHEDULE && may_read_merged);
+        if (mentions(loaded->rules.rules[i].written, SPAN("baseline_")))
+            return true;
+    return loaded->plugins.count > 0;
 }
 
 void references_add_unused(buffer *out, const loaded_policy *loaded, submission work,
