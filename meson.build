@@ -20,6 +20,7 @@ add_project_arguments(
     '-Wstrict-prototypes',
     '-Wvla',
     '-fstack-protector-strong',
+    '-ffp-contract=off', # a formula must round alike on every processor
   ),
   language: 'c',
 )
@@ -57,6 +58,10 @@ endforeach
 library_deps += cc.find_library('csv')
 csv_archive = cc.find_library('csv', static: get_option('archives'), required: false)
 command_deps += csv_archive.found() ? csv_archive : library_deps[-1]
+
+maths = cc.find_library('m', required: false)
+library_deps += maths
+command_deps += maths
 
 header_deps = []
 foreach dep : library_deps

@@ -1,33 +1,39 @@
 #include "command.h"
 
+#include "arguments.h"
 #include "base/text.h"
 #include "formats/json_writer.h"
 #include "gate/validate/document.h"
 #include "gate/validate/loaded_policy.h"
 #include "reading.h"
 
-enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT };
+enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT, SHEET, COLUMN, AS_OF };
 
 static const option_spec options[] = {
     [POLICY] = {"--policy", "POLICY", .help = "read DOC as `validate` would under this policy"},
     [INPUT_FORMAT] = INPUT_FORMAT_OPTION,
     [ENCODING] = ENCODING_OPTION,
     [PROJECT] = PROJECT_OPTION,
+    [SHEET] = SHEET_OPTION,
+    [COLUMN] = COLUMN_OPTION,
+    [AS_OF] = AS_OF_OPTION,
     {0},
 };
 
 static void add_notes(const reading *document, buffer *out)
 {
     for (const reading_note *note = document->first_note; note; note = note->next) {
-        buffer_add_string(out, note_is_warning(note->kind) ? "warning: " : "note: ");
+        buffer_add_string(out, note_severity(note->kind) == SEVERITY_INFO ? "note: " : "warning: ");
         text_add_escaped(out, span_of(note->message));
         buffer_add_byte(out, '\n');
     }
 }
 
-static exit_code print_documents(const input *source, const input_settings *settings, console *io)
+static exit_code print_documents(const input *source, const input_settings *settings, moment as_of,
+                                 console *io)
 {
-    document_reader in = {.source = source, .settings = settings, .takes_blank = true};
+    document_reader in = {
+        .source = source, .settings = settings, .takes_blank = true, .as_of = as_of};
     exit_code code = EXIT_PASS;
     while (code == EXIT_PASS && document_reader_has_next(&in)) {
         reading document;
@@ -45,10 +51,10 @@ static exit_code print_documents(const input *source, const input_settings *sett
 }
 
 static exit_code convert(const char *path, reading_flags flags, const input_settings *settings,
-                         console *io)
+                         moment as_of, console *io)
 {
     input source = input_as_flagged(ROLE_DOCUMENT, path, flags);
-    exit_code code = print_documents(&source, settings, io);
+    exit_code code = print_documents(&source, settings, as_of, io);
     input_free(&source);
     return code;
 }
@@ -57,14 +63,18 @@ static exit_code run(const arguments *given, console *io)
 {
     fault error;
     reading_flags flags = {given->options[INPUT_FORMAT], given->options[ENCODING],
-                           .project = given->options[PROJECT]};
-    if (!reading_flags_check(flags, &error))
+                           given->options[PROJECT], .sheet = given->options[SHEET],
+                           given->lists[COLUMN].each};
+    moment as_of = {0};
+    if (!reading_flags_check(flags, &error) ||
+        !arguments_read_as_of(given->options[AS_OF], &as_of, &error))
         return console_fault(io, NULL, &error);
     if (!given->options[POLICY])
-        return convert(given->operands[0], flags, &(input_settings){0}, io);
+        return convert(given->operands[0], flags, &(input_settings){0}, as_of, io);
     loaded_policy loaded;
     exit_code code = loaded_policy_start(&loaded, policy_input(given->options[POLICY]), io->known)
-                         ? convert(given->operands[0], flags, &loaded.rules.input, io)
+                         ? convert(given->operands[0], flags, &loaded.rules.input,
+                                   loaded_policy_settle_date(&loaded, as_of), io)
                          : console_fault(io, input_label(&loaded.source), &loaded.error);
     loaded_policy_free(&loaded);
     return code;

@@ -1,9 +1,8 @@
 #include "command.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
-#include "gate/sheet/starter_policy.h"
-#include "gate/validate/document.h"
-#include "gate/validate/loaded_policy.h"
+#include "gate/starter/starter.h"
 #include "reading.h"
 #include "run/config.h"
 
@@ -87,32 +86,26 @@ static bool write_new_file(const char *name, const char *text, console *io)
     return ok;
 }
 
-enum { FROM, OUTPUT, SHEET, INPUT_FORMAT, ENCODING };
+enum { FROM, OUTPUT, PACK, SHEET, COLUMN, INPUT_FORMAT, ENCODING };
 
 static const option_spec options[] = {
     [FROM] = {"--from", "FILE", .help = "draft a policy that maps this CSV file or workbook"},
     [OUTPUT] = {"--output", "POLICY", .help = "write the draft here, or to - for standard output"},
-    [SHEET] = {"--sheet", "NAME", .help = "the sheet to draft from, if not the longest"},
+    [PACK] = {"--pack", "NAME",
+              .help = "the bundled policy to extend, if not the one that fits best"},
+    [SHEET] = SHEET_OPTION,
+    [COLUMN] = COLUMN_OPTION,
     [INPUT_FORMAT] = {"--input-format", "FORMAT", .help = "csv or xlsx"},
     [ENCODING] = ENCODING_OPTION,
     {0},
 };
 
-/* Says at once what the starter policy cannot know, such as whether 3.000 is three. */
-static void try_starter(const input *source, span starter, console *io)
+static void add_remarks(buffer *out, span remarks)
 {
-    loaded_policy loaded;
-    loaded_policy_start(&loaded, input_from_bytes(ROLE_POLICY, SPAN("draft"), starter), io->known);
-    document_reader in = {.source = source, .settings = &loaded.rules.input};
-    reading document;
-    fault error = loaded.error;
-    if (!loaded.is_valid || !document_reader_only(&in, &document, &error)) {
-        buffer_add_string(&io->err.pending, "still to settle: ");
-        text_add_escaped(&io->err.pending, span_of(error.message));
-        buffer_add_byte(&io->err.pending, '\n');
+    while (remarks.length) {
+        text_add_escaped(out, span_take_line(&remarks));
+        buffer_add_byte(out, '\n');
     }
-    document_reader_free(&in);
-    loaded_policy_free(&loaded);
 }
 
 static bool write_starter(const char *name, buffer *starter, console *io)
@@ -128,42 +121,24 @@ static bool write_starter(const char *name, buffer *starter, console *io)
     return false;
 }
 
-static bool make_starter(const input *source, const char *sheet_name, buffer *starter, fault *error)
-{
-    const input_format *format = input_format_of(source);
-    if (format->family != FAMILY_SHEET)
-        return fault_set(
-            error,
-            "only a CSV file or a workbook needs a mapping, and this would be read as %s; "
-            "if it is a table, give --input-format csv",
-            format->name);
-    if (source->unreadable)
-        return fault_set(error, "%s", source->unreadable);
-    arena pool = {0};
-    static const table_mapping no_mapping;
-    read_options unmapped = {.encoding = source->encoding, .mapping = &no_mapping};
-    const workbook *book = format->read_cells(input_bytes(source), unmapped, &pool, error);
-    bool ok = book && starter_policy_write(source, book, sheet_name, starter, error);
-    arena_free(&pool);
-    return ok;
-}
-
 static exit_code start_from(const arguments *given, console *io)
 {
     fault error;
-    reading_flags flags = {given->options[INPUT_FORMAT], .encoding = given->options[ENCODING]};
+    reading_flags flags = {given->options[INPUT_FORMAT], given->options[ENCODING],
+                           .sheet = given->options[SHEET], given->lists[COLUMN].each};
     if (!reading_flags_check(flags, &error))
         return console_fault(io, NULL, &error);
     input source = input_as_flagged(ROLE_DOCUMENT, given->options[FROM], flags);
-    buffer starter = {0};
-    bool ok = make_starter(&source, given->options[SHEET], &starter, &error);
+    starter_draft starter = {0};
+    bool ok = starter_draft_make(&source, given->options[PACK], io->known, &starter, &error);
     if (!ok)
         console_fault(io, input_label(&source), &error);
     ok = ok && write_starter(given->options[OUTPUT] ? given->options[OUTPUT] : "policy.toml",
-                             &starter, io);
+                             &starter.policy, io);
     if (ok)
-        try_starter(&source, buffer_span(&starter), io);
-    buffer_free(&starter);
+        add_remarks(&io->err.pending, buffer_span(&starter.remarks));
+    buffer_free(&starter.policy);
+    buffer_free(&starter.remarks);
     input_free(&source);
     return ok ? EXIT_PASS : EXIT_ERROR;
 }
@@ -187,8 +162,9 @@ const command init_command = {
     .options = options,
     .details =
         "Writes a commented " CONFIG_NAME " and an editable policy.toml into the current folder.\n"
-        "With --from, it writes only the policy, with an [input] table drafted from the\n"
-        "spreadsheet for you to correct. It overwrites nothing.",
+        "With --from, it writes only a policy for that spreadsheet. The policy extends the\n"
+        "bundled pack that fits, or else has rules that hold in the sheet, and it is run on\n"
+        "the spreadsheet before it is written. It overwrites nothing.",
     .example = "vetbox init",
     .run = run,
 };

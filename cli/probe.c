@@ -5,13 +5,28 @@
 #include "gate/validate/references.h"
 #include "reading.h"
 
-enum { POLICY, INPUT_FORMAT, ENCODING, PROJECT, BASELINE, BASELINE_PROJECT, REF, AS_OF, ALL, JSON };
+enum {
+    POLICY,
+    INPUT_FORMAT,
+    ENCODING,
+    PROJECT,
+    SHEET,
+    COLUMN,
+    BASELINE,
+    BASELINE_PROJECT,
+    REF,
+    AS_OF,
+    ALL,
+    JSON
+};
 
 static const option_spec options[] = {
     [POLICY] = POLICY_OPTION,
     [INPUT_FORMAT] = INPUT_FORMAT_OPTION,
     [ENCODING] = ENCODING_OPTION,
     [PROJECT] = PROJECT_OPTION,
+    [SHEET] = SHEET_OPTION,
+    [COLUMN] = COLUMN_OPTION,
     [BASELINE] = BASELINE_OPTION,
     [BASELINE_PROJECT] = BASELINE_PROJECT_OPTION,
     [REF] = REF_OPTION,
@@ -46,7 +61,8 @@ static exit_code run(const arguments *given, console *io)
 {
     fault error;
     reading_flags flags = {given->options[INPUT_FORMAT], given->options[ENCODING],
-                           given->options[PROJECT], given->options[BASELINE_PROJECT]};
+                           given->options[PROJECT],      given->options[BASELINE_PROJECT],
+                           given->options[SHEET],        given->lists[COLUMN].each};
     submission work = {0};
     if (!reading_flags_check(flags, &error) ||
         !arguments_read_as_of(given->options[AS_OF], &work.as_of, &error))

@@ -20,4 +20,8 @@
     {"--encoding", "NAME", .help = "the text's encoding, as in windows-1252 or utf-16"}
 #define PROJECT_OPTION \
     {"--project", "NAME", .help = "the one project to read, of an export of P6 with several"}
+#define SHEET_OPTION \
+    {"--sheet", "NAME", .help = "the sheet of a workbook that holds the table"}
+#define COLUMN_OPTION \
+    {"--column", "FIELD=HEADING", "the heading, or the letter, of a field's column", .repeats = true}
 /* clang-format on */

@@ -36,7 +36,8 @@ static const option_spec compare_options[] = {
 static reading_flags flags_of(const arguments *given)
 {
     return (reading_flags){given->options[INPUT_FORMAT], given->options[ENCODING],
-                           given->options[PROJECT], given->options[BASELINE_PROJECT]};
+                           given->options[PROJECT],
+                           .baseline_project = given->options[BASELINE_PROJECT]};
 }
 
 /* Frees the review. `error` is NULL if it succeeded. */

@@ -13,6 +13,8 @@ enum {
     INPUT_FORMAT,
     ENCODING,
     PROJECT,
+    SHEET,
+    COLUMN,
     BASELINE,
     BASELINE_PROJECT,
     REF,
@@ -32,6 +34,8 @@ static const option_spec options[] = {
     [INPUT_FORMAT] = INPUT_FORMAT_OPTION,
     [ENCODING] = ENCODING_OPTION,
     [PROJECT] = PROJECT_OPTION,
+    [SHEET] = SHEET_OPTION,
+    [COLUMN] = COLUMN_OPTION,
     [BASELINE] = BASELINE_OPTION,
     [BASELINE_PROJECT] = BASELINE_PROJECT_OPTION,
     [REF] = REF_OPTION,
@@ -191,7 +195,8 @@ static exit_code run(const arguments *given, console *io)
         .count = given->operand_count,
         .shown_as = &shown_as,
         .flags = {given->options[INPUT_FORMAT], given->options[ENCODING], given->options[PROJECT],
-                  given->options[BASELINE_PROJECT]},
+                  given->options[BASELINE_PROJECT], given->options[SHEET],
+                  given->lists[COLUMN].each},
         .where = destination(given),
     };
     job.where.signer = given->options[SIGN] ? &signer : NULL;

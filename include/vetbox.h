@@ -165,6 +165,8 @@ typedef enum {
 
     /* --baseline-project. Without a baseline, the project is taken from the document itself. */
     VETBOX_OPTION_BASELINE_PROJECT,
+    VETBOX_OPTION_SHEET,
+    VETBOX_OPTION_COLUMN, /* FIELD=HEADING; give one for each column */
 } vetbox_option_kind;
 
 typedef struct {

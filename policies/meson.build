@@ -24,4 +24,5 @@ policy_files = files(
   'schedule_draft.toml',
   'schedule_review.toml',
   'task_plan.toml',
+  'workbook.toml',
 )

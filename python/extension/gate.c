@@ -33,6 +33,9 @@ void close_up(vetbox_option *options)
     *kept = (vetbox_option){0};
 }
 
+/* The library refuses far fewer columns than these, so none is dropped in silence. */
+enum { FIXED_OPTIONS = 8, MOST_COLUMNS = 64 };
+
 /* What both validate() and probe() take. */
 typedef struct {
     PyObject *capsule;
@@ -40,8 +43,20 @@ typedef struct {
     vetbox_input document, given_baseline;
     const vetbox_input *baseline;
     vetbox_reference references[VETBOX_LIMIT_REFERENCES + 1];
-    vetbox_option options[8];
+    vetbox_option options[FIXED_OPTIONS + MOST_COLUMNS + 1];
 } submission;
+
+/* A converter from a tuple of FIELD=HEADING to options, in a zeroed list. */
+static int as_columns(PyObject *texts, void *list)
+{
+    vetbox_option *options = list;
+    Py_ssize_t count = PyTuple_Size(texts);
+    for (Py_ssize_t i = 0; !PyErr_Occurred() && i < count && i < MOST_COLUMNS; i++) {
+        options[i].kind = VETBOX_OPTION_COLUMN;
+        PyArg_Parse(PyTuple_GetItem(texts, i), "s", &options[i].value);
+    }
+    return !PyErr_Occurred();
+}
 
 /* A converter from a tuple of names and sources to a zeroed list of references. */
 static int as_references(PyObject *pairs, void *list)
@@ -66,13 +81,15 @@ static bool read_submission(PyObject *arguments, vetbox_option_kind first, submi
                                      {.kind = VETBOX_OPTION_ENCODING},
                                      {.kind = VETBOX_OPTION_PROJECT},
                                      {.kind = VETBOX_OPTION_AS_OF},
-                                     {.kind = VETBOX_OPTION_BASELINE_PROJECT}}};
+                                     {.kind = VETBOX_OPTION_BASELINE_PROJECT},
+                                     {.kind = VETBOX_OPTION_SHEET}}};
     vetbox_option *options = work->options;
-    if (!PyArg_ParseTuple(arguments, "OO&O&O&zzzzzzz", &work->capsule, as_input, &work->document,
+    if (!PyArg_ParseTuple(arguments, "OO&O&O&zzzzzzzzO&", &work->capsule, as_input, &work->document,
                           as_input, &work->given_baseline, as_references, work->references,
                           &options[0].value, &options[1].value, &options[2].value,
                           &options[3].value, &options[4].value, &options[5].value,
-                          &options[6].value))
+                          &options[6].value, &options[7].value, as_columns,
+                          &options[FIXED_OPTIONS]))
         return false;
     close_up(options);
     work->baseline = work->given_baseline.name ? &work->given_baseline : NULL;

@@ -30,6 +30,10 @@ def sources_of(refs: Mapping[str, Any] | None) -> tuple[tuple[str, "_native.Sour
     return tuple((name, source_of(each, f"{name}.json".encode())) for name, each in given.items())
 
 
+def column_flags(columns: Mapping[str, str] | None) -> tuple[str, ...]:
+    return tuple(f"{field}={heading}" for field, heading in (columns or {}).items())
+
+
 def _judge(
     policy: Policy | StrPath,
     document: "_native.Source",
@@ -39,8 +43,9 @@ def _judge(
     as_of: date | str | None,
     *reading: str | None,
     refs: Mapping[str, Any] | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Report:
-    format, encoding, project = reading or (None, None, None)
+    format, encoding, project, sheet = reading or (None, None, None, None)
     policy = as_policy(policy)
     ready = policy._prepare()
     case, (verdict, counts) = _native.validate(
@@ -56,6 +61,8 @@ def _judge(
         project,
         None if as_of is None else str(as_of),
         baseline_project,
+        sheet,
+        column_flags(columns),
     )
     if not ready.has_waivers:
         del counts["waived"]
@@ -101,12 +108,17 @@ def run_file(
     format: str | None = None,
     encoding: str | None = None,
     project: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
     refs: Mapping[str, Any] | None = None,
 ) -> Report:
-    """Judges a file as `vetbox validate` does. A bad one gives the verdict `error`."""
+    """Judges a file as `vetbox validate` does. A bad one gives the verdict `error`.
+
+    `sheet` and `columns` say where a table is. `columns` maps a field to its heading or its letter.
+    """
     return _judge(
         policy,
         (file_path(path), None),
@@ -117,7 +129,9 @@ def run_file(
         format,
         encoding,
         project,
+        sheet,
         refs=refs,
+        columns=columns,
     )
 
 
@@ -128,6 +142,8 @@ def run_text(
     format: str = "reply",
     encoding: str | None = None,
     project: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
@@ -145,7 +161,9 @@ def run_text(
         format,
         encoding,
         project,
+        sheet,
         refs=refs,
+        columns=columns,
     )
 
 

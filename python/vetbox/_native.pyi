@@ -47,6 +47,8 @@ def validate(
     project: str | None,
     as_of: str | None,
     baseline_project: str | None,
+    sheet: str | None,
+    columns: tuple[str, ...],
     /,
 ) -> tuple[Case, Result]: ...
 def probe(
@@ -61,6 +63,8 @@ def probe(
     project: str | None,
     as_of: str | None,
     baseline_project: str | None,
+    sheet: str | None,
+    columns: tuple[str, ...],
     /,
 ) -> tuple[bytes, bytes]:
     """Gives what `vetbox probe` prints, without and with `--json`."""

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from . import _native
-from ._gate import source_of, sources_of
+from ._gate import column_flags, source_of, sources_of
 from ._paths import StrPath
 from ._policy import Policy, as_policy
 
@@ -54,6 +54,8 @@ def probe(
     format: str | None = None,
     encoding: str | None = None,
     project: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
     baseline: Any = None,
     baseline_project: str | None = None,
     as_of: date | str | None = None,
@@ -76,6 +78,8 @@ def probe(
         project,
         None if as_of is None else str(as_of),
         baseline_project,
+        sheet,
+        column_flags(columns),
     )
     found = json.loads(as_json)
     return ProbeResult(

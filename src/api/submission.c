@@ -28,6 +28,14 @@ static bool apply_option(kept_submission *self, vetbox_option_kind kind, const c
     case VETBOX_OPTION_PROJECT:
         self->flags.project = text;
         return true;
+    case VETBOX_OPTION_SHEET:
+        self->flags.sheet = text;
+        return true;
+    case VETBOX_OPTION_COLUMN:
+        if (!names_add(&self->columns, &self->pool, text))
+            return fault_out_of_memory(error);
+        self->flags.columns = self->columns.each;
+        return true;
     case VETBOX_OPTION_BASELINE:
         set_baseline(self, input_from_file(ROLE_BASELINE, text));
         return true;

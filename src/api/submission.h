@@ -1,6 +1,7 @@
 /* A document with the options that a program gave for it. */
 #pragma once
 
+#include "base/names.h"
 #include "gate/readers/flags.h"
 #include "gate/report/report.h"
 #include "gate/validate/validate.h"
@@ -12,6 +13,7 @@ typedef struct {
     input document, baseline;
     reference_set references;
     reading_flags flags;
+    name_list columns;
     const char *keeps; /* what VETBOX_OPTION_KEEP says, or NULL */
     bool drops_positions, tries_free;
     arena pool;

@@ -51,12 +51,27 @@ enum {
     /* Non-empty rows in which a table's header is looked for. */
     LIMIT_HEADER_SEARCH_ROWS = 1000,
 
+    /* What --sheet and --column may say. A trace records it. */
+    LIMIT_SHEET_NAME_BYTES = 128,
+    LIMIT_COLUMN_FLAGS = 24,
+    LIMIT_COLUMN_FLAG_BYTES = 200,
+
     /* As many as Excel has. */
     LIMIT_TABLE_COLUMNS = 16384,
 
     /* Rows times the columns that are read, which are nearly all blank only in a damaged file. */
     LIMIT_TABLE_AREA = 16000000,
     LIMIT_TABLE_AREA_PER_CELL = 64,
+
+    /* What the formulas of one workbook may spend. A step is about one cell that is read. */
+    LIMIT_FORMULA_STEPS = 100000000,
+    LIMIT_FORMULA_STEPS_PER_BYTE = 10,
+
+    /* One formula: its text, the operations inside one another, and the arrays that it builds.
+     * Excel allows 8,192 characters, and 64 functions inside one another. */
+    LIMIT_FORMULA_BYTES = 32 << 10,
+    LIMIT_FORMULA_DEPTH = 512,
+    LIMIT_FORMULA_SCRATCH_BYTES = 128 << 20,
 
     /* Ranges, recurrences and inheritance multiply the exceptions of a schedule's calendars. */
     LIMIT_CALENDAR_DAYS = 1000000,
@@ -90,7 +105,7 @@ enum {
     LIMIT_REGEX_DEPTH = 1000000,
 
     /* How many derived values and errata a build may define. Input cannot reach these. */
-    LIMIT_DERIVED_VALUES = 16,
+    LIMIT_DERIVED_VALUES = 20,
     LIMIT_ERRATA = 128,
 
     /* Operations inside one another, which bounds every recursion over an expression. */
@@ -155,6 +170,7 @@ enum {
     LIMIT_FEEDBACK_BYTES = 8000,
     LIMIT_SHAPED_FEEDBACK_BYTES = 60000,
     LIMIT_HOOK_REASON_BYTES = 9500,
+    LIMIT_LISTED_DIFFERENCES = 200,
     LIMIT_LISTED_FINDINGS = 25,
     LIMIT_CAPTURED_BYTES = 20000,
     LIMIT_KEPT_FINDINGS = 200,
@@ -175,6 +191,11 @@ enum {
 static inline uint64_t rule_allowance(uint64_t document_bytes)
 {
     return LIMIT_RULE_STEPS + document_bytes * LIMIT_RULE_STEPS_PER_BYTE;
+}
+
+static inline uint64_t formula_allowance(uint64_t unpacked_bytes)
+{
+    return LIMIT_FORMULA_STEPS + unpacked_bytes * LIMIT_FORMULA_STEPS_PER_BYTE;
 }
 
 /* The longest record that vetbox writes: a document whose every byte needs a six-byte escape. */

@@ -6,7 +6,19 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { POLICY, PATH, TEXT, FORMAT, AS_OF, PROJECT, BASELINE, BASELINE_PROJECT, REFS };
+enum {
+    POLICY,
+    PATH,
+    TEXT,
+    FORMAT,
+    AS_OF,
+    PROJECT,
+    BASELINE,
+    BASELINE_PROJECT,
+    REFS,
+    SHEET,
+    COLUMNS
+};
 
 const tool_param document_params[] = {
     [POLICY] = {"policy", "The policy. It may be left out for the path of a declared output.",
@@ -27,7 +39,10 @@ const tool_param document_params[] = {
     [BASELINE_PROJECT] = {"baseline_project", "The baseline's project, in that file or in path.",
                           .kind = TOOL_STRING},
     [REFS] = {"refs", "The path of each further document that the policy declares, by its name.",
-              .kind = TOOL_PATHS},
+              .kind = TOOL_NAMED_TEXTS},
+    [SHEET] = {"sheet", "The sheet of a workbook that holds the table.", .kind = TOOL_STRING},
+    [COLUMNS] = {"columns", "For each field whose column is not found, its heading or its letter.",
+                 .kind = TOOL_NAMED_TEXTS},
     {0},
 };
 
@@ -86,8 +101,27 @@ static bool read_grounds(mcp_scope *scope, const tool_argument *given, reading_f
         input_apply_flags_to_baseline(&against->baseline, flags);
     }
     bool is_own = declared && (!named || strcmp(named, declared->policy.resolved) == 0);
-    return read_references(scope, given[REFS].paths, &against->references, error) &&
+    return read_references(scope, given[REFS].named, &against->references, error) &&
            (!is_own || grounds_read(against, declared, error));
+}
+
+static bool read_columns(mcp_scope *scope, const value *headings, reading_flags *flags,
+                         fault *error)
+{
+    name_list columns = {0};
+    for (size_t i = 0; headings && i < value_length(headings); i++) {
+        const char *field;
+        const char *heading;
+        if (!value_to_string(value_key_at(headings, i), "a field of columns", &scope->pool, &field,
+                             error) ||
+            !value_to_string(value_member_at(headings, i), "each of columns", &scope->pool,
+                             &heading, error))
+            return false;
+        if (!names_add(&columns, &scope->pool, arena_printf(&scope->pool, "%s=%s", field, heading)))
+            return fault_out_of_memory(error);
+    }
+    flags->columns = columns.each;
+    return true;
 }
 
 bool document_call(mcp_scope *scope, const tool_argument *given, document_handler handle,
@@ -95,7 +129,10 @@ bool document_call(mcp_scope *scope, const tool_argument *given, document_handle
 {
     reading_flags flags = {.format = given[FORMAT].text.bytes,
                            .project = given[PROJECT].text.bytes,
-                           .baseline_project = given[BASELINE_PROJECT].text.bytes};
+                           .baseline_project = given[BASELINE_PROJECT].text.bytes,
+                           .sheet = given[SHEET].text.bytes};
+    if (!read_columns(scope, given[COLUMNS].named, &flags, error))
+        return false;
     moment as_of =
         given[AS_OF].text.bytes ? moment_parse_plain_day(given[AS_OF].text) : (moment){0};
     if (given[AS_OF].text.bytes && !as_of.is_valid)
@@ -111,7 +148,7 @@ bool document_call(mcp_scope *scope, const tool_argument *given, document_handle
     if (ok && policy_path) {
         loaded_policy loaded;
         loaded_policy_start(&loaded, policy_input(policy_path), scope->setting->known);
-        submission work = {.document = &document, .as_of = as_of};
+        submission work = {.document = &document, .as_of = as_of, .is_gated = declared != NULL};
         grounds_apply(&against, &work);
         handle(&loaded, work, result);
         loaded_policy_free(&loaded);

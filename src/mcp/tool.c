@@ -8,11 +8,11 @@
 static void add_param(buffer *out, const tool_param *spec, const mcp_scope *scope)
 {
     static const char *const types[] = {
-        [TOOL_PATHS] = "object", [TOOL_COUNT] = "integer", [TOOL_SWITCH] = "boolean"};
+        [TOOL_NAMED_TEXTS] = "object", [TOOL_COUNT] = "integer", [TOOL_SWITCH] = "boolean"};
     buffer_printf(out, "\"%s\":{\"type\":\"%s\",\"description\":", spec->name,
                   types[spec->kind] ? types[spec->kind] : "string");
     json_add_text(out, span_of(spec->description));
-    if (spec->kind == TOOL_PATHS)
+    if (spec->kind == TOOL_NAMED_TEXTS)
         buffer_add_string(out, ",\"additionalProperties\":{\"type\":\"string\"}");
     if (spec->kind == TOOL_COUNT)
         buffer_add_string(out, ",\"minimum\":1");
@@ -73,8 +73,8 @@ static bool read_argument(const tool_param *spec, const value *node, mcp_scope *
                fault_set(error, "%s must be true or false, not %s", spec->name,
                          value_describe(node).text);
     }
-    if (spec->kind == TOOL_PATHS) {
-        given->paths = node;
+    if (spec->kind == TOOL_NAMED_TEXTS) {
+        given->named = node;
         return node->kind == VALUE_OBJECT || fault_set(error, "%s must be an object, not %s",
                                                        spec->name, value_describe(node).text);
     }

@@ -7,7 +7,7 @@ typedef enum {
     TOOL_STRING, /* with no NUL */
     TOOL_POLICY, /* one of the scope's */
     TOOL_DOCUMENT,
-    TOOL_PATHS, /* an object, from names to paths */
+    TOOL_NAMED_TEXTS, /* an object, from names to texts such as paths */
     TOOL_COUNT,
     TOOL_SWITCH,
 } tool_param_kind;
@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
     span text;     /* followed by a NUL; for a policy, what policy_input() takes */
     size_t number; /* a count, or 1 for a switch that is on */
-    const value *paths;
+    const value *named;
 } tool_argument;
 
-enum { MOST_TOOL_PARAMS = 9 };
+enum { MOST_TOOL_PARAMS = 11 };
 
 typedef struct {
     buffer text;       /* for the model */

@@ -18,6 +18,10 @@ typedef struct {
     bool has_document_offsets; /* so a finding may point at one of its values */
     const char *when_absent;   /* what to tell a rule that looks inside a NULL; may be NULL */
     bool reads_baseline;
+
+    /* It is one of the forms that a document may have. A rule that sees it does not apply to a
+     * document of another form. */
+    bool is_form_of_document;
 } derived_spec;
 
 /* The derived value whose members are the further documents that a policy declares. */

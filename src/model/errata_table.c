@@ -21,7 +21,7 @@ const erratum errata[LIMIT_ERRATA] = {
                               "now read only if it is named."},
     [ERRATUM_FORMULA_PLACEHOLDER] = {"formula-placeholder", 2,
                                      "The placeholder that stands for a formula's value was taken "
-                                     "for its result; it is now an error."},
+                                     "for its result; the formula is now computed."},
     [ERRATUM_PERCENT_AS_AMOUNT] =
         {"percent-as-amount", 2,
          "A percentage among amounts was read as an amount; it is now an error."},
@@ -83,6 +83,14 @@ const erratum errata[LIMIT_ERRATA] = {
     [ERRATUM_OWN_BASELINE] =
         {"own-baseline", 2,
          "A project could be its own baseline in silence; that now draws a warning."},
+    [ERRATUM_FORMULA_VALUES] =
+        {"formula-values", 2,
+         "A formula's stored value was believed, and a formula with none was "
+         "refused; formulas are now computed, and stored values checked."},
+    [ERRATUM_TABLE_FORMS] = {"table-forms", 2,
+                             "Sheets with longer headings, a sep= line, links or weekdays in other "
+                             "languages, or faults in cells that no rule needs were refused or "
+                             "misread; they are now read."},
 };
 
 _Static_assert((int)ERRATA_COUNT <= LIMIT_ERRATA, "each erratum has a row");

@@ -26,6 +26,8 @@ typedef struct {
     const struct input_format *format;
     const char *encoding, *project;
     const char *baseline_project; /* of a document: the project to take as its baseline */
+    const char *sheet;
+    const char *const *columns; /* each is FIELD=HEADING, and NULL ends them */
 
     buffer contents;        /* followed by a NUL */
     const char *unreadable; /* if set, why there are no contents */

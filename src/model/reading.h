@@ -2,6 +2,7 @@
  * user about how it was read. */
 #pragma once
 
+#include "base/date.h"
 #include "model/finding.h"
 
 /* Users know these by their numbers, as in INPUT-002. */
@@ -10,18 +11,25 @@ typedef enum {
     NOTE_LEFT_OUT,
     NOTE_COLUMN_CHOSEN,
     NOTE_COLUMN_ABSENT,
+    NOTE_FORMULAS_IN_DOUBT,
     NOTE_LOOKS_LIKE_TOTAL = 101,
     NOTE_NO_TOTAL,
     NOTE_CALENDAR_UNREADABLE,
     NOTE_NOT_IN_BASELINE,
     NOTE_OWN_BASELINE,
+    NOTE_UNCHECKED_CELLS,
+    NOTE_COLUMN_UNREAD,
+    NOTE_ROWS_UNREAD,
+    NOTE_STORED_DIFFERS = 201,
 } note_kind;
 
 #define NOTE_ID_PREFIX "INPUT"
 
-static inline bool note_is_warning(note_kind kind)
+static inline severity_level note_severity(note_kind kind)
 {
-    return kind >= NOTE_LOOKS_LIKE_TOTAL;
+    if (kind >= NOTE_STORED_DIFFERS)
+        return SEVERITY_FAIL;
+    return kind >= NOTE_LOOKS_LIKE_TOTAL ? SEVERITY_WARN : SEVERITY_INFO;
 }
 
 typedef struct reading_note {
@@ -61,6 +69,9 @@ typedef struct {
     const char *baseline_project; /* one of this file that is the baseline, and so is not judged */
     const struct table_mapping *mapping; /* a sheet cannot be read without one */
     errata_set *errata; /* where the reader notes those that it meets, even if it then fails */
+    moment as_of;       /* the day that a formula's TODAY gives; it need not be valid */
+    const char *sheet;
+    const char *const *columns; /* each is FIELD=HEADING, and NULL ends them */
 } read_options;
 
 /* Returns false when memory runs out. */

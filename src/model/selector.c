@@ -140,6 +140,8 @@ static void add_key(buffer *out, span whole_key)
         buffer_add(out, SPAN("..."));
 }
 
+const char unshown_key[] = "";
+
 void trail_add_path(buffer *out, const trail *where)
 {
     if (!where) {
@@ -147,6 +149,8 @@ void trail_add_path(buffer *out, const trail *where)
         return;
     }
     trail_add_path(out, where->parent);
+    if (where->key.bytes == unshown_key)
+        return;
     if (where->key.bytes) {
         buffer_add_byte(out, '.');
         add_key(out, where->key);

@@ -55,6 +55,9 @@ static inline size_t trail_depth(const trail *where)
     return depth;
 }
 
+/* The bytes of a key that only a derived value has, and that paths therefore leave out. */
+extern const char unshown_key[];
+
 /* Adds `$.tasks[3]`. */
 void trail_add_path(buffer *out, const trail *where);
 

@@ -1,6 +1,7 @@
 #include "model/value.h"
 
 #include "base/ascii.h"
+#include "base/pieces.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -140,4 +141,13 @@ repeated_key value_find_repeated_key(const value *object)
                 return (repeated_key){first, key};
     }
     return (repeated_key){0};
+}
+
+bool value_mentions(const value *node, span part)
+{
+    for (size_t i = 0; node && value_is_container(node) && i < value_length(node); i++)
+        if (value_mentions(value_child_at(node, i), part) ||
+            (node->kind == VALUE_OBJECT && value_mentions(value_key_at(node, i), part)))
+            return true;
+    return value_is(node, VALUE_TEXT) && span_holds(value_span(node), part);
 }

@@ -136,6 +136,9 @@ static inline bool value_is_text(const value *node, const char *text)
 /* Absent, null, blank text, or a list or object with nothing in it. */
 bool value_is_empty(const value *node);
 
+/* Whether any text or key in `node`, which may be NULL, holds `part`. That is not empty. */
+bool value_mentions(const value *node, span part);
+
 /* Reads a number of plain digits, at most 18 of them. */
 bool value_to_count(const value *node, size_t *count);
 

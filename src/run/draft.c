@@ -146,7 +146,7 @@ buffer draft_report(const draft *self, const report_format *format, trace_writer
     memory_report text;
     memory_report_begin(&text, format, &self->policy.rules, &self->document);
     text.shown.style.most_bytes = self->feedback_bytes;
-    submission work = {.document = &self->document, .as_of = self->done.as_of};
+    submission work = {.document = &self->document, .as_of = self->done.as_of, .is_gated = true};
     grounds_apply(&self->against, &work);
     if (trace)
         validate_output(&self->policy, work, &text.shown.sink, trace, done);

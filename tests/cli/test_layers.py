@@ -7,7 +7,7 @@ from support import ROOT
 # Each is a list of rows from the bottom up. A folder includes only from rows below its own.
 GROUND = [{"src/base"}, {"src/base/system"}, {"src/model"}, {"src/formats"}]
 GATE = [
-    {"src/gate/expr"},
+    {"src/gate/expr", "src/gate/formula"},
     {"src/gate/schedule", "src/gate/sheet"},
     {"src/gate/readers", "src/gate/engine"},
     {"src/gate/compare"},
@@ -17,7 +17,7 @@ GATE = [
     {"src/gate/brief"},
     {"src/gate/trace", "src/gate/report"},
     {"src/gate/validate"},
-    {"src/gate/probe", "src/gate/replay", "src/gate/review"},
+    {"src/gate/probe", "src/gate/replay", "src/gate/review", "src/gate/starter"},
 ]
 BOX = [
     {"src/box/shell", "src/box/zones"},

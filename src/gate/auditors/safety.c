@@ -5,12 +5,13 @@
 #include "model/placeholder.h"
 #include "model/show.h"
 
-enum { BLOCK_OPEN_SEVERITIES, CLOSED_STATUSES };
+enum { BLOCK_OPEN_SEVERITIES, CLOSED_STATUSES, KNOWS_SCALES };
 
 static const param_spec specs[] = {
     [BLOCK_OPEN_SEVERITIES] = {"block_open_severities", PARAM_LABELS,
                                .fallback = "[\"critical\", \"high\"]"},
     [CLOSED_STATUSES] = {"closed_statuses", PARAM_LABELS, .fallback = "[\"resolved\", \"closed\"]"},
+    [KNOWS_SCALES] = {"knows_scales", PARAM_FLAG, .fallback = "false"},
     {0},
 };
 
@@ -44,6 +45,20 @@ static bool says_nothing(const value *field)
 static bool is_listed(const value *label, const param *list, buffer *work)
 {
     return value_is_id(label) && hash_map_get(&list->labels, label_text(label, work));
+}
+
+/* Whether the severity is a word of another usual scale for a level that is listed. */
+static bool stands_for_listed(const value *severity, const param *list, buffer *work)
+{
+    static const char *const levels[] = {"critical catastrophic extreme fatal veryhigh",
+                                         "high major serious severe", "medium moderate",
+                                         "low minor negligible insignificant verylow"};
+    for (size_t i = 0; value_is_id(severity) && i < COUNT_OF(levels); i++) {
+        span words = span_of(levels[i]);
+        if (span_is_among(label_text(severity, work), levels[i]))
+            return hash_map_get(&list->labels, span_take_until(&words, ' ')) != NULL;
+    }
+    return false;
 }
 
 static void audit_action(audit *context, audit_place place, const value *severity)
@@ -89,7 +104,9 @@ static void audit_finding(audit *context, audit_place place, const param *params
         audit_wrong_type(context, place, "this finding", place.node, "an object");
     const value *severity = read_label(context, place, "severity");
     const value *status = read_label(context, place, "status");
-    if (is_listed(severity, &params[BLOCK_OPEN_SEVERITIES], &context->work) &&
+    const param *serious = &params[BLOCK_OPEN_SEVERITIES];
+    if ((is_listed(severity, serious, &context->work) ||
+         (params[KNOWS_SCALES].flag && stands_for_listed(severity, serious, &context->work))) &&
         !is_listed(status, &params[CLOSED_STATUSES], &context->work))
         audit_action(context, place, severity);
     if (value_is_id(status) && span_is(label_text(status, &context->work), "resolved"))

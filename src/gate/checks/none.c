@@ -53,6 +53,18 @@ static bool index_items(entries *all)
     return true;
 }
 
+/* An entry of one of the node's own lists has a place of its own in the document. */
+static bool stands_in_node(const value *node, const value *entry)
+{
+    for (size_t i = 0; node->kind == VALUE_OBJECT && i < value_length(node); i++) {
+        const value *list = value_member_at(node, i);
+        if (list->kind == VALUE_LIST &&
+            (uintptr_t)entry - (uintptr_t)list->children < value_length(list) * sizeof *entry)
+            return true;
+    }
+    return false;
+}
+
 /* The entry is what the rule's message and a waiver see as `self`. */
 static void report_entry(const entries *all, const value *entry)
 {
@@ -68,7 +80,7 @@ static void report_entry(const entries *all, const value *entry)
         buffer_printf(context->message, "there should be none, but there is %s",
                       value_describe(entry).text);
     context->node = entry;
-    context->at = item ? item : all->node;
+    context->at = item ? item : stands_in_node(all->node, entry) ? entry : all->node;
     context->report(context, item ? &to_item : all->where, OUTCOME_NOT_OK);
     context->node = context->at = all->node;
 }

@@ -1,9 +1,11 @@
 #include "gate/policy/derived_values.h"
 
 #include "gate/drafts/drafts.h"
+#include "gate/policy/derived_plans.h"
 #include "gate/policy/derived_schedule.h"
 #include "gate/schedule/baseline.h"
 #include "gate/schedule/tracked.h"
+#include "gate/sheet/cell_tree.h"
 
 static bool merge_baseline(derivation *from, const value **result, fault *error)
 {
@@ -73,6 +75,15 @@ static bool price_the_draft(derivation *from, const value **result, fault *error
 static const derived_spec derived_priced = {"priced", price_the_draft,
                                             .has_document_offsets = true};
 
+static bool audit_the_workbook(derivation *from, const value **result, fault *error)
+{
+    value *faults = make_room(from, result, error);
+    return faults && cell_tree_audit(from->document, from->pool, faults, error);
+}
+
+static const derived_spec derived_workbook_faults = {"workbook_faults", audit_the_workbook,
+                                                     .has_document_offsets = true};
+
 static bool name_family(derivation *from, const value **result, fault *error)
 {
     const char *name = format_family_name(from->document->family);
@@ -85,8 +96,10 @@ static bool name_family(derivation *from, const value **result, fault *error)
 static const derived_spec derived_family = {"family", .compute = name_family};
 
 const derived_spec *const derived_values[] = {
-    &derived_document, &derived_baseline,           &derived_family,  &derived_tracked,
-    &derived_computed, &derived_critical_path_test, &derived_changes, &derived_slip,
-    &derived_refs,     &derived_scheduled,          &derived_priced,  NULL};
+    &derived_document,  &derived_baseline,     &derived_family,
+    &derived_tracked,   &derived_computed,     &derived_critical_path_test,
+    &derived_changes,   &derived_slip,         &derived_refs,
+    &derived_scheduled, &derived_priced,       &derived_workbook_faults,
+    &derived_plan_tags, &derived_plan_stories, NULL};
 
 _Static_assert(COUNT_OF(derived_values) <= LIMIT_DERIVED_VALUES, "each has a slot");

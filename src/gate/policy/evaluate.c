@@ -242,6 +242,8 @@ static bool turn_to_view(evaluation *run)
             move_to(context, root, NULL);
             return true;
         }
+        if (view->is_form_of_document)
+            return false;
         fault_set(&error, "%s", view->when_absent ? view->when_absent : "there is nothing to see");
     }
     context->give_up = true;

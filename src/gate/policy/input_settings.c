@@ -7,11 +7,12 @@
 #include "model/show.h"
 
 static const char *const input_keys[] = {
-    "encoding",  "project",       "rows",      "sheet", "separator", "decimal", "dates",
-    "skip_rows", "subtotal_rows", "total_row", "root",  "columns",   "labels",  NULL,
+    "encoding",      "project",   "rows", "sheet",   "separator", "decimal", "dates", "skip_rows",
+    "subtotal_rows", "total_row", "root", "columns", "labels",    "cells",   "kind",  NULL,
 };
-static const char *const column_keys[] = {"header", "column", "type", "optional", "no_date", NULL};
-static const char *const label_keys[] = {"label", "type", "optional", NULL};
+static const char *const column_keys[] = {"header",  "column", "type",      "optional",
+                                          "no_date", "blank",  "if_absent", NULL};
+static const char *const label_keys[] = {"label", "type", "optional", "percent", NULL};
 static const char *const total_keys[] = {"where", "into", "optional", NULL};
 static const char *const type_names[] = {
     [COLUMN_TEXT] = "text",       [COLUMN_NUMBER] = "number", [COLUMN_DATE] = "date",
@@ -93,6 +94,31 @@ static bool read_place(settings_reader *in, const value *given, column_rule *rul
            settings_wrong_type(in, "column", given, "a number from 1, or letters as in \"C\"");
 }
 
+static bool read_blanks(settings_reader *in, const value *written, column_rule *rule)
+{
+    const value *given = value_get(written, SPAN("blank"));
+    column_rule listed = {0};
+    if (given && !read_headings(in, "blank", given, &listed))
+        return false;
+    rule->blanks = listed.names;
+    rule->blank_count = listed.name_count;
+    return true;
+}
+
+/* It goes with `optional`, which a child that names its own heading has dropped. */
+static bool read_if_absent(settings_reader *in, const value *written, column_rule *rule)
+{
+    static const char *const choices[] = {"row", "words", NULL};
+    size_t chosen;
+    if (!value_get(written, SPAN("if_absent")))
+        return true;
+    if (!settings_choice(in, written, "if_absent", choices, &chosen))
+        return false;
+    rule->if_absent =
+        rule->is_optional ? (absent_column)(ABSENT_TAKES_ROW + chosen) : ABSENT_IS_NOTHING;
+    return true;
+}
+
 /* The first of `keys` is the one that gives the names. */
 static bool read_rule(settings_reader *in, const value *written, const char *const *keys,
                       column_rule *rule)
@@ -102,6 +128,8 @@ static bool read_rule(settings_reader *in, const value *written, const char *con
     const value *place = value_get(written, SPAN("column"));
     if (!settings_check_keys(in, "it", written, keys) ||
         !settings_flag(in, written, "optional", &rule->is_optional) ||
+        !settings_flag(in, written, "percent", &rule->is_percent) ||
+        !read_blanks(in, written, rule) || !read_if_absent(in, written, rule) ||
         !read_name(in, written, "no_date", &rule->no_date) ||
         (value_get(written, SPAN("type")) &&
          !settings_choice(in, written, "type", type_names, &type)))
@@ -183,6 +211,19 @@ static bool read_condition(settings_reader *in, const value *members, const char
     return value_is(written, VALUE_FALSE) || settings_expression(in, key, written, condition);
 }
 
+/* `false` drops a kind that is inherited. */
+static bool read_kind(settings_reader *in, const value *members, table_kind *kind)
+{
+    static const char *const choices[] = {"costs", "tasks", "register", NULL};
+    const value *written = value_get(members, SPAN("kind"));
+    size_t chosen = 0;
+    if (!written || written->kind == VALUE_FALSE)
+        return true;
+    bool ok = settings_choice(in, members, "kind", choices, &chosen);
+    *kind = (table_kind)(TABLE_COSTS + chosen);
+    return ok;
+}
+
 static bool read_mapping(settings_reader *in, const value *members, table_mapping *mapping)
 {
     static const char *const marks[] = {".", ",", NULL};
@@ -190,7 +231,9 @@ static bool read_mapping(settings_reader *in, const value *members, table_mappin
     mapping->root = value_get(members, SPAN("root"));
     if (mapping->root && mapping->root->kind != VALUE_OBJECT)
         return settings_wrong_type(in, "root", mapping->root, "a table");
-    return read_name(in, members, "rows", &mapping->rows) &&
+    return settings_flag(in, members, "cells", &mapping->has_cells) &&
+           read_kind(in, members, &mapping->kind) &&
+           read_name(in, members, "rows", &mapping->rows) &&
            read_name(in, members, "sheet", &mapping->sheet) &&
            read_separator(in, members, &mapping->separator) &&
            read_convention(in, members, "decimal", marks, &mapping->decimal) &&

@@ -2,6 +2,7 @@ gate_sources += files(
   'auditors.c',
   'builtins.c',
   'closed_vars.c',
+  'derived_plans.c',
   'derived_schedule.c',
   'derived_values.c',
   'evaluate.c',

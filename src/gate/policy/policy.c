@@ -1,5 +1,6 @@
 #include "gate/policy/policy.h"
 
+#include "base/pieces.h"
 #include "gate/policy/auditors.h"
 #include "gate/policy/closed_vars.h"
 #include "gate/policy/derived_values.h"
@@ -95,6 +96,17 @@ static bool brief_settings_compile(settings_reader *in, const value *root, polic
            settings_note(in, members, "cannot_know", &result->cannot_know);
 }
 
+/* An auditor, a shape, a schema, a plugin or a derived value reads fields that no rule names. So do
+ * the checks of links. */
+static bool names_all_that_it_reads(const policy *rules)
+{
+    for (size_t i = 0; i < rules->rule_count && !rules->awaits_plugins; i++)
+        if (rules->rules[i].sees || !rules->rules[i].check->params ||
+            span_is_among(span_of(rules->rules[i].check->name), "schema acyclic references"))
+            return false;
+    return !rules->auditor_count && !rules->shape && !rules->awaits_plugins;
+}
+
 bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
                     policy *result, fault *error)
 {
@@ -141,6 +153,7 @@ bool policy_compile_with_vars(const input *source, attachment_set *files, const 
     result->vars = expressions.vars = value_get(root, SPAN("vars"));
     expressions.refs = value_get(root, SPAN("refs"));
     bool ok = compile_sections(&in, root, known, &domains, result);
+    result->input.table.policy = ok && names_all_that_it_reads(result) ? root : NULL;
     result->reads_baseline = expressions.uses_baseline;
     result->needs_as_of = expressions.uses_as_of || result->waiver_count;
     return ok;

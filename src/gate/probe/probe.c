@@ -159,7 +159,8 @@ static bool prepare(prober *p, reading *document, arena *pool)
     trial attempt;
     if (try_document(p, document, pool, &attempt)) {
         p->subject = document->family == FAMILY_SHEET
-                         ? specimen_of_sheet(document, &p->job.rules->input.table, pool, p->error)
+                         ? specimen_of_sheet(document, p->job.work.document,
+                                             &p->job.rules->input.table, pool, p->error)
                          : specimen_of_tree(document, pool, p->error);
         if (!p->subject)
             return false;
@@ -195,6 +196,7 @@ static bool read_and_probe(prober *p)
     const input_settings *settings = &p->job.rules->input;
     document_reader documents = document_reader_of(work.document, work.baseline, settings);
     document_reader baselines = document_reader_of_baseline(work.document, work.baseline, settings);
+    documents.as_of = baselines.as_of = work.as_of;
     reading document;
     reading baseline;
     p->job.baseline = baselines.source ? &baseline : NULL;

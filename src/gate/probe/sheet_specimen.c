@@ -3,6 +3,7 @@
 #include "gate/probe/specimen.h"
 
 #include "gate/probe/sheet_damage.h"
+#include "gate/sheet/chosen_columns.h"
 #include "gate/sheet/read.h"
 #include "gate/sheet/roles.h"
 #include "gate/sheet/spelling.h"
@@ -15,7 +16,7 @@ typedef struct {
     /* Its spelling is settled, since damage may hit the one cell that shows the spelling. */
     table_mapping mapping;
     table_layout layout;
-    const uint8_t *roles;
+    table_roles roles;
     cell_place *cells; /* by their offsets */
     bool *is_read;     /* likewise */
     size_t cell_count;
@@ -38,6 +39,16 @@ static bool visit_cell(const sheet_walk *w, const value *node, const trail *wher
                     w->context);
 }
 
+/* The reader works out some members of a row by itself. */
+static bool has_cell(const sheet_walk *w, span key)
+{
+    const table_layout *layout = &w->sheet->layout;
+    for (size_t i = 0; i < layout->rules.count; i++)
+        if (span_equals(layout->rules.each[i].field, key))
+            return layout->places[i] != NO_COLUMN;
+    return false;
+}
+
 static bool visit_row(const sheet_walk *w, const value *row, const trail *where)
 {
     damage_set kinds = damage_set_of(DAMAGE_DROPPED) | damage_set_of(DAMAGE_DOUBLED);
@@ -45,8 +56,7 @@ static bool visit_row(const sheet_walk *w, const value *row, const trail *where)
         w->visit(&(probe_place){row, where, kinds, w->sheet->cells[row->offset]}, w->context);
     for (size_t i = 0; goes_on && i < value_length(row); i++) {
         trail next = {where, value_span(value_key_at(row, i)), i, row};
-        goes_on =
-            span_is(next.key, SUBTOTAL_SUMS_KEY) || visit_cell(w, value_member_at(row, i), &next);
+        goes_on = !has_cell(w, next.key) || visit_cell(w, value_member_at(row, i), &next);
     }
     return goes_on;
 }
@@ -61,6 +71,8 @@ static bool visit_read_cells(const sheet_walk *w)
         const value *member = value_member_at(root, i);
         if (i > 0 && value_get(w->sheet->mapping.root, where.key) &&
             member->offset == value_member_at(root, 0)->offset)
+            continue;
+        if (i > 0 && span_is(where.key, SUMMARY_KEY) && member->kind == VALUE_LIST)
             continue;
         bool has_rows = i == 0 || (span_is(where.key, SUBTOTALS_KEY) && member->kind == VALUE_LIST);
         for (trail next = {&where, .holder = member};
@@ -116,7 +128,7 @@ static bool visit_if_data(const sheet_walk *w, cell_place place)
 {
     const table_layout *layout = &w->sheet->layout;
     bool is_in_body = place.row >= layout->body && place.row < layout->end;
-    bool is_on_line = is_in_body && w->sheet->roles[place.row - layout->body] == ROW_LINE;
+    bool is_on_line = is_in_body && w->sheet->roles.each[place.row - layout->body] == ROW_LINE;
     if (place.row == layout->header ||
         (!is_on_line &&
          (!is_figure(place.in) || (is_in_body && holds_text(layout, place.in->column)))))
@@ -173,20 +185,32 @@ static bool index_cells(sheet_specimen *self, arena *pool)
     return visit_read_cells(&(sheet_walk){self, mark_as_read, self->is_read});
 }
 
-const specimen *specimen_of_sheet(const reading *document, const table_mapping *mapping,
-                                  arena *pool, fault *error)
+static bool start(sheet_specimen *self, const input *source, const table_mapping *mapping,
+                  arena *pool, fault *error)
 {
-    /* A workbook begins with the map of its places. */
-    const workbook *book = (const workbook *)document->source.places;
+    const workbook *book = workbook_of_reading(self->whole.document);
+    read_options options = {.mapping = mapping, .sheet = source->sheet, source->columns};
+    if (mapping->has_cells)
+        return fault_set(error,
+                         "a probe damages the fields of a table, and this policy reads none");
+    options.mapping = mapping_as_chosen(book, options, pool, error);
+    if (!options.mapping)
+        return false;
+    self->mapping = *options.mapping;
+    return table_settle_spelling(book, &self->mapping, pool, error) &&
+           layout_find(book, options, pool, &self->layout, error) &&
+           roles_assign(&self->layout, pool, &self->roles, error) &&
+           (index_cells(self, pool) || fault_out_of_memory(error));
+}
+
+const specimen *specimen_of_sheet(const reading *document, const input *source,
+                                  const table_mapping *mapping, arena *pool, fault *error)
+{
     sheet_specimen *self = arena_alloc(pool, sizeof *self);
     if (!self) {
         fault_out_of_memory(error);
         return NULL;
     }
-    *self = (sheet_specimen){{document, walk, read_damaged}, .mapping = *mapping};
-    if (table_settle_spelling(book, &self->mapping, pool, error) &&
-        layout_find(book, (read_options){.mapping = mapping}, pool, &self->layout, error))
-        self->roles = roles_assign(&self->layout, mapping, pool, error);
-    return self->roles && (index_cells(self, pool) || fault_out_of_memory(error)) ? &self->whole
-                                                                                  : NULL;
+    *self = (sheet_specimen){.whole = {document, walk, read_damaged}};
+    return start(self, source, mapping, pool, error) ? &self->whole : NULL;
 }

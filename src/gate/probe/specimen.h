@@ -37,8 +37,8 @@ typedef struct specimen {
 
 /* The results live in `pool`. Both return NULL on an error. */
 const specimen *specimen_of_tree(const reading *document, arena *pool, fault *error);
-const specimen *specimen_of_sheet(const reading *document, const struct table_mapping *mapping,
-                                  arena *pool, fault *error);
+const specimen *specimen_of_sheet(const reading *document, const input *source,
+                                  const struct table_mapping *mapping, arena *pool, fault *error);
 
 /* The damage that changes one value into another of its type. */
 #define DAMAGE_TO_CONTENTS ((damage_set_of(DAMAGE_TYPE) - 1))

@@ -5,7 +5,8 @@
 
 /* As typed. Each may be NULL. */
 typedef struct {
-    const char *format, *encoding, *project, *baseline_project;
+    const char *format, *encoding, *project, *baseline_project, *sheet;
+    const char *const *columns; /* each is FIELD=HEADING, and NULL ends them */
 } reading_flags;
 
 bool reading_flags_check(reading_flags flags, fault *error);

@@ -88,6 +88,7 @@ static submission recorded_submission(const trace_opening *opening)
         .baseline = opening->options.baseline_format ? &opening->baseline.source : NULL,
         .as_of = opening->options.as_of,
         .references = &opening->references,
+        .is_gated = opening->is_run,
     };
 }
 

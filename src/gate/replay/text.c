@@ -28,6 +28,10 @@ static void add_options(buffer *out, const replay_result *replayed,
         buffer_printf(out, " encoding=%s", text_show(span_of(used->encoding)).text);
     if (*used->project)
         buffer_printf(out, " project=%s", text_quote(span_of(used->project)).text);
+    if (*used->sheet)
+        buffer_printf(out, " sheet=%s", text_quote(span_of(used->sheet)).text);
+    for (size_t i = 0; i < used->column_count; i++)
+        buffer_printf(out, " column=%s", text_quote(span_of(used->columns[i])).text);
     if (used->baseline_format)
         buffer_printf(out, " baseline_format=%s", used->baseline_format->name);
     if (*used->baseline_project)

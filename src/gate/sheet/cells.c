@@ -1,5 +1,8 @@
 #include "gate/sheet/cells.h"
 
+#include "base/pieces.h"
+#include "gate/sheet/formula_cells.h"
+
 /* How messages speak of one convention. */
 typedef struct {
     spelling_reader read;
@@ -15,30 +18,27 @@ static const convention_words date_words = {
     spelling_read_date, "date", "dates", {"dmy", "mdy"}, {"the day first", "the month first"},
     FLAW_NOT_DATE};
 
+static void refuse_uncalculated(cell_reader *in, cell_place place)
+{
+    buffer *cause = &in->readings[0];
+    buffer_clear(cause);
+    if (in->unreadable.count == 0)
+        formula_cells_add_doubt(cause, place);
+    unreadable_add(&in->unreadable, place, FLAW_NO_VALUE,
+                   "the formula %s has no stored value, and %s; open the workbook in a spreadsheet "
+                   "program and save it, or write the value",
+                   text_quote(cell_text(place.in)).text, buffer_string(cause));
+}
+
 static bool check_stored(cell_reader *in, cell_place place)
 {
-    span text = cell_text(place.in);
-    switch (place.in->kind) {
-    case CELL_ERROR:
+    if (place.in->kind == CELL_ERROR)
         unreadable_add(&in->unreadable, place, FLAW_ERROR_VALUE,
-                       "it holds the error %s; repair its formula", text_show(text).text);
-        return false;
-    case CELL_UNCALCULATED:
-        unreadable_add(&in->unreadable, place, FLAW_NO_VALUE,
-                       "the formula %s has no stored value; open the workbook in a spreadsheet "
-                       "program and save it, or write the value",
-                       text_quote(text).text);
-        return false;
-    case CELL_PLACEHOLDER:
-        unreadable_add(&in->unreadable, place, FLAW_PLACEHOLDER,
-                       "the formula %s was never computed, and holds only a placeholder; "
-                       "recalculate the workbook in a spreadsheet program (in LibreOffice, with "
-                       "Ctrl+Shift+F9) and save it, or write the value in place of the formula",
-                       text_quote(text).text);
-        return false;
-    default:
-        return true;
-    }
+                       "it holds the error %s; repair its formula",
+                       text_show(cell_text(place.in)).text);
+    else if (place.in->kind == CELL_UNCALCULATED)
+        refuse_uncalculated(in, place);
+    return place.in->kind != CELL_ERROR && place.in->kind != CELL_UNCALCULATED;
 }
 
 /* A format may well show a flag as a word or a tick. */
@@ -94,6 +94,9 @@ bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
         return true;
     if (rule->type == COLUMN_BOOLEAN)
         check_flag(in, place);
+    if (rule->type != COLUMN_TEXT && place.in->kind == CELL_TEXT &&
+        span_holds(cell_text(place.in), SPAN("--")))
+        errata_note(in->errata, ERRATUM_TABLE_FORMS);
     if (!needs_reading(place, rule->type, rule))
         return true;
     convention *seen = rule->type == COLUMN_DATE ? &in->dates : &in->numbers;
@@ -101,6 +104,9 @@ bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
     bool fits[2];
     if (!read_both_ways(in, words, place, fits))
         return false;
+    if ((fits[0] || fits[1]) && rule->type == COLUMN_DATE &&
+        spelling_has_foreign_weekday(cell_text(place.in)))
+        errata_note(in->errata, ERRATUM_TABLE_FORMS);
     if (!fits[0] && !fits[1])
         unreadable_add(&in->unreadable, place, words->flaw,
                        "%s is not a %s, which %s must be; correct it, or leave its row out "
@@ -114,6 +120,19 @@ bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
         !span_equals(buffer_span(&in->readings[0]), buffer_span(&in->readings[1])))
         seen->doubt = place;
     return true;
+}
+
+bool cells_can_read(cell_reader *in, cell_place place, const column_rule *rule)
+{
+    span text = cell_text(place.in);
+    bool flag;
+    if (place.in->kind == CELL_ERROR || place.in->kind == CELL_UNCALCULATED)
+        return false;
+    if (rule->type == COLUMN_BOOLEAN)
+        return spelling_is_dash(text) || spelling_read_flag(text, &flag);
+    return !needs_reading(place, rule->type, rule) ||
+           spelling_fits(rule->type == COLUMN_DATE ? spelling_read_date : spelling_read_number,
+                         text, &in->readings[0]);
 }
 
 static bool refuse_mixture(cell_reader *in, const convention *seen, const convention_words *words)
@@ -199,7 +218,7 @@ bool cells_read_number(cell_reader *in, cell_place place, const column_rule *rul
 static value read_list(cell_reader *in, cell_place place, bool as_links, tree_builder *out)
 {
     value list = {0};
-    if (!spelling_read_list(cell_text(place.in), as_links, out, &list))
+    if (!spelling_read_list(cell_text(place.in), as_links, in->errata, out, &list))
         unreadable_add(&in->unreadable, place, FLAW_LAG,
                        "%s has a lag that is not in hours, days or weeks, as in A1020SS+2d",
                        text_quote(cell_text(place.in)).text);

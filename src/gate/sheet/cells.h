@@ -23,6 +23,9 @@ typedef struct {
 /* A cell that cannot be read joins `unreadable`. Returns false only when memory runs out. */
 bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule);
 
+/* Whether the survey would find nothing wrong with the cell by itself. */
+bool cells_can_read(cell_reader *in, cell_place place, const column_rule *rule);
+
 /* Refuses a file with unreadable cells, and one that no reading fits, or that two fit with
  * different results. */
 bool cells_settle(cell_reader *in);

@@ -96,6 +96,18 @@ static bool read_rows(csv_reader *in, span text, size_t most_rows)
     return check_width(in);
 }
 
+char csv_stated_separator(span text)
+{
+    text = span_after(text, text_bom_length(text));
+    span line = span_take_line(&text);
+    bool is_quoted = span_take(&line, "\"");
+    if (!(span_take(&line, "sep=") || span_take(&line, "SEP=")) || line.length != 1U + is_quoted)
+        return '\0';
+    return (char)((unsigned char)line.bytes[0] < 0x80 && !strchr("\" ", line.bytes[0])
+                      ? line.bytes[0]
+                      : '\0');
+}
+
 static const workbook *read_some(span text, char separator, size_t most_rows, arena *pool,
                                  fault *error)
 {
@@ -107,8 +119,12 @@ static const workbook *read_some(span text, char separator, size_t most_rows, ar
     csv_set_realloc_func(&in.parser, memory_resize);
     csv_set_free_func(&in.parser, memory_free);
     workbook_add_sheet(&in.out, SPAN(""), false);
-    bool ok = read_rows(&in, span_after(text, text_bom_length(text)), most_rows) ||
-              (in.is_trial && error->kind != FAULT_OUT_OF_MEMORY);
+    in.line = csv_stated_separator(text) != '\0';
+    text = span_after(text, text_bom_length(text));
+    if (in.line)
+        span_take_line(&text);
+    bool ok =
+        read_rows(&in, text, most_rows) || (in.is_trial && error->kind != FAULT_OUT_OF_MEMORY);
     csv_free(&in.parser);
     const workbook *book = workbook_finish(&in.out, error);
     return ok ? book : NULL;

@@ -3,6 +3,9 @@
 
 #include "gate/sheet/workbook.h"
 
+/* The separator that a first line such as sep=; states for Excel, or NUL. That line is no row. */
+char csv_stated_separator(span text);
+
 /* `text` is UTF-8. The result lives in `pool`. Returns NULL with the error set. */
 const workbook *csv_read(span text, char separator, arena *pool, fault *error);
 

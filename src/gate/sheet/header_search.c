@@ -6,7 +6,7 @@ bool header_search_start(header_search *search, column_rules rules, arena *pool,
     bool has_numbered = false;
     for (size_t i = 0; i < rules.count; i++) {
         has_numbered |= rules.each[i].number > 0;
-        search->needs_header |= rules.each[i].number == 0 && !rules.each[i].is_optional;
+        search->needs_header |= rules.each[i].number == 0 && rule_must_be_placed(&rules.each[i]);
     }
     search->needs_header |= rules.count && !has_numbered;
     search->matches = arena_alloc(pool, rules.count * sizeof *search->matches);

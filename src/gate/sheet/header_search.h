@@ -3,8 +3,6 @@
 
 #include "gate/sheet/headings.h"
 
-#define NO_COLUMN SIZE_MAX
-
 /* A heading that is out of sight comes after every one that a reader sees. */
 #define FIRST_CONCEALED_RANK (SIZE_MAX / 4 * 3)
 

@@ -21,7 +21,7 @@ static bool could_be(const cell *in, column_type type, buffer *scratch)
     if (in->kind == CELL_TEXT)
         return spelling_fits(read, cell_text(in), scratch);
     return in->kind == (type == COLUMN_DATE ? CELL_DATE : CELL_NUMBER) ||
-           in->kind == CELL_UNCALCULATED || in->kind == CELL_PLACEHOLDER;
+           in->kind == CELL_UNCALCULATED;
 }
 
 static const cell *find_unread(const table_layout *layout, const bool *is_read, column_type type,

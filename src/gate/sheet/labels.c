@@ -5,6 +5,8 @@
 #include "gate/sheet/headings.h"
 #include "gate/sheet/spelling.h"
 
+enum { MOST_WORDED_NAMES = 200, WORDED_ROWS = 200 };
+
 /* Forms put the currency sign, or a colon, in a cell of its own. */
 static cell_place value_after(const sheet_row *row, size_t index, bool must_be_in_sight)
 {
@@ -30,6 +32,7 @@ static span without_number(span label)
 typedef struct {
     const table_layout *layout;
     heading_index index;
+    heading_words *words; /* of each name of each rule in turn, for a table of some kind */
     cell_place *found;
     cell_place *passed_over; /* for each rule, a value out of sight that came before any other */
     struct cell_part {
@@ -72,8 +75,78 @@ static void take_value(label_search *search, size_t rule, cell_place label, span
     if (!is_on_hidden_sheet(search, row) && !row->is_hidden && !cell_is_concealed(label.in))
         search->found[rule] = rest.length ? part_of(label, span_trimmed(rest), &search->parts[rule])
                                           : value_after(row, index, true);
+    cell_place *found = &search->found[rule];
+    const column_rule *own = &search->layout->mapping->labels.each[rule];
+    /* A form may show a rate between a label and its amount. */
+    if (search->words && !rest.length && found->in && own->type == COLUMN_NUMBER &&
+        cell_shows_percent(found->in) && !spelling_has_word(own->field, "pct percent rate") &&
+        value_after(row, (size_t)(found->in - row->cells), true).in)
+        *found = value_after(row, (size_t)(found->in - row->cells), true);
     if (first.in && (!search->found[rule].in || cell_is_concealed(first.in)))
         pass_over(search, rule, first);
+}
+
+static bool is_in_percentage(char c)
+{
+    return ascii_is_digit(c) || c == '.' || c == ',' || c == ' ';
+}
+
+/* A form has the rate in its label or before it, as in "a. 10 % of completed work". */
+static void take_percentage(label_search *search, size_t rule, cell_place label)
+{
+    span text = cell_text(label.in);
+    span figure = span_take_until(&text, '%');
+    bool has_sign = figure.length < label.in->length;
+    size_t start = figure.length;
+    while (has_sign && start && is_in_percentage(figure.bytes[start - 1]))
+        start--;
+    for (figure = span_after(figure, start); figure.length && !ascii_is_digit(figure.bytes[0]);)
+        figure = span_after(figure, 1);
+    const cell *before = label.in > label.row->cells ? label.in - 1 : NULL;
+    if (before && span_is(cell_text(before), "%") && before > label.row->cells) {
+        has_sign = true;
+        before--;
+    }
+    cell_place after = value_after(label.row, (size_t)(label.in - label.row->cells), true);
+    if (is_on_hidden_sheet(search, label.row) || label.row->is_hidden ||
+        cell_is_concealed(label.in))
+        return;
+    if (figure.length)
+        search->found[rule] = part_of(label, span_trimmed(figure), &search->parts[rule]);
+    else if (before && ascii_is_digit(before->bytes[0]) && !cell_is_concealed(before) &&
+             !ascii_is_letter(before->bytes[before->length - 1]) &&
+             (has_sign || cell_shows_percent(before)))
+        search->found[rule] = (cell_place){label.row, before};
+    else if (after.in && cell_shows_percent(after.in) && ascii_is_digit(after.in->bytes[0]))
+        search->found[rule] = after;
+}
+
+static void take(label_search *search, size_t rule, cell_place label, span rest)
+{
+    if (search->found[rule].in)
+        return;
+    if (search->layout->mapping->labels.each[rule].is_percent)
+        take_percentage(search, rule, label);
+    else
+        take_value(search, rule, label, rest);
+}
+
+/* A label's words must be the same and in order. "Retainage %" and "Retainage" differ only in the
+ * sign, so a name with that sign must be exact. */
+static void search_by_words(label_search *search, cell_place whole, span label, span rest)
+{
+    column_rules rules = search->layout->mapping->labels;
+    span item = label;
+    span_take_while(&item, ascii_is_digit);
+    if (item.length > 1 && ascii_is_letter(item.bytes[0]) && strchr(".)", item.bytes[1]))
+        label = span_after(item, 2);
+    heading_words words = heading_words_of(span_take_until(&label, '('));
+    const heading_words *name = search->words;
+    for (size_t i = 0; i < rules.count; i++)
+        for (size_t each = 0; each < rules.each[i].name_count; each++, name++)
+            if (heading_words_are_same_label(&words, name) &&
+                !span_holds(rules.each[i].names[each], SPAN("%")))
+                take(search, i, whole, rest);
 }
 
 static void search_cell(label_search *search, const sheet_row *row, size_t number)
@@ -82,10 +155,12 @@ static void search_cell(label_search *search, const sheet_row *row, size_t numbe
     span rest = cell_text(whole.in);
     span label = without_number(span_take_until(&rest, ':'));
     size_t penalty;
-    for (const heading *each = headings_find(&search->index, label, &penalty); each;
-         each = each->next)
-        if (!search->found[each->rule].in)
-            take_value(search, each->rule, whole, rest);
+    const heading *exact = headings_find(&search->index, label, &penalty);
+    for (const heading *each = exact; each; each = each->next)
+        take(search, each->rule, whole, rest);
+    if (!exact && search->words && whole.in->kind == CELL_TEXT &&
+        row - row->sheet->rows < WORDED_ROWS && (row->count > 1 || rest.length))
+        search_by_words(search, whole, label, rest);
 }
 
 static bool has_digit(const cell *in)
@@ -144,9 +219,25 @@ static bool check_found(const label_search *search, column_rules rules, arena *p
     return true;
 }
 
-const cell_place *labels_find(const table_layout *layout, column_rules rules, arena *pool,
+static bool read_words(label_search *search, arena *pool)
+{
+    column_rules rules = search->layout->mapping->labels;
+    size_t count = 0;
+    for (size_t i = 0; i < rules.count; i++)
+        count += rules.each[i].name_count;
+    if (!search->layout->mapping->kind || count > MOST_WORDED_NAMES)
+        return true;
+    heading_words *next = search->words = arena_zeroed(pool, count, sizeof *next);
+    for (size_t i = 0; next && i < rules.count; i++)
+        for (size_t name = 0; name < rules.each[i].name_count; name++)
+            *next++ = heading_words_of(rules.each[i].names[name]);
+    return next != NULL;
+}
+
+const cell_place *labels_find(const table_layout *layout, const uint8_t *roles, arena *pool,
                               reading *result, fault *error)
 {
+    column_rules rules = layout->mapping->labels;
     label_search search = {
         .layout = layout,
         .passed_over = arena_zeroed(pool, rules.count, sizeof *search.passed_over),
@@ -154,12 +245,16 @@ const cell_place *labels_find(const table_layout *layout, column_rules rules, ar
         .parts = arena_zeroed(pool, rules.count, sizeof *search.parts),
     };
     if (!search.found || !search.passed_over || !search.parts ||
-        !headings_index(&search.index, rules, pool)) {
+        !headings_index(&search.index, rules, pool) || !read_words(&search, pool)) {
         fault_out_of_memory(error);
         return NULL;
     }
     if (rules.count && layout->header)
         search_rows(&search, layout->sheet->rows, (size_t)(layout->header - layout->sheet->rows));
+    const uint8_t *apart = memchr(roles, ROW_APART, (size_t)(layout->end - layout->body));
+    if (rules.count && apart)
+        search_rows(&search, layout->body + (apart - roles),
+                    (size_t)(layout->end - layout->body - (apart - roles)));
     for (const sheet *each = layout->book->first_sheet; rules.count && each; each = each->next)
         if (each != layout->sheet)
             search_rows(&search, each->rows, each->count);

@@ -1,10 +1,11 @@
 /* Values that stand outside the table beside a label, as on a cover sheet. */
 #pragma once
 
-#include "gate/sheet/layout.h"
+#include "gate/sheet/roles.h"
 
-/* One for each rule, in `pool`: the cell after the label, or what follows the colon in a cell such
- * as "Project: Mill Lane". The rows above the header are searched first, then the other sheets.
- * What is out of sight is passed over, with a note in `result`. Returns NULL with the error set. */
-const cell_place *labels_find(const table_layout *layout, column_rules rules, arena *pool,
+/* One for each label of the mapping, in `pool`: the cell after the label, or what follows the colon
+ * in a cell such as "Project: Mill Lane". The rows above the header are searched first, then any
+ * after the end of the table, then the other sheets. What is out of sight is passed over, with a
+ * note in `result`. Returns NULL with the error set. */
+const cell_place *labels_find(const table_layout *layout, const uint8_t *roles, arena *pool,
                               reading *result, fault *error);

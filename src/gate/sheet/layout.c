@@ -1,90 +1,7 @@
 #include "gate/sheet/layout.h"
 
 #include "base/limits.h"
-#include "base/suggest.h"
-#include "model/show.h"
-
-static void add_missing(const header_search *search, buffer *out)
-{
-    listing missing = {.out = out, .separator = ", "};
-    for (size_t i = 0; i < search->rules.count; i++) {
-        const column_rule *rule = &search->rules.each[i];
-        if (search->matches[i].column != NO_COLUMN || rule->is_optional || !listing_next(&missing))
-            continue;
-        buffer_printf(out, "%s (headed", text_show(rule->field).text);
-        for (size_t name = 0; name < rule->name_count && name < 3; name++)
-            buffer_printf(out, "%s %s", name ? " or" : "", text_quote(rule->names[name]).text);
-        buffer_add_string(out, rule->name_count > 3 ? " or the like)" : ")");
-    }
-    listing_finish(&missing);
-    buffer_add_string(out, missing.count ? "" : "any of the columns");
-}
-
-static bool refuse_no_header(header_search *search, const sheet_row *closest, fault *error)
-{
-    buffer missing = {0};
-    header_match_row(search, closest);
-    add_missing(search, &missing);
-    fault_at(error, (position){closest->line, 1},
-             "no header was found: the closest row, at %s, lacks %s; name the sheet's own headings "
-             "under [input.columns], which `vetbox init --from FILE` drafts",
-             cell_name(closest, closest->cells[0].column).text, buffer_string(&missing));
-    if (missing.failed)
-        fault_out_of_memory(error);
-    buffer_free(&missing);
-    return false;
-}
-
-static bool has_name(const sheet *in, span wanted)
-{
-    return !wanted.length || !in->name.length || headings_are_alike(wanted, in->name);
-}
-
-sheet_choice layout_choose_sheets(const workbook *book, span wanted)
-{
-    sheet_choice choice = {wanted, .takes_hidden = wanted.length > 0};
-    for (const sheet *each = book->first_sheet; each; each = each->next)
-        choice.takes_hidden &= each->is_hidden || !has_name(each, wanted);
-    return choice;
-}
-
-bool layout_may_use(sheet_choice choice, const sheet *in)
-{
-    return in->count && has_name(in, choice.wanted) && (!in->is_hidden || choice.takes_hidden);
-}
-
-static bool is_passed_over(sheet_choice choice, const sheet *in)
-{
-    return in->count && has_name(in, choice.wanted) && !layout_may_use(choice, in);
-}
-
-/* Adds to the error, if `hidden` is not NULL. Returns false. */
-static bool tell_of_hidden(const sheet *hidden, fault *error)
-{
-    fault cause = *error;
-    return hidden && cause.kind == FAULT_BAD_INPUT &&
-           fault_at(error, cause.at,
-                    "%s. The hidden sheet %s was passed over; unhide it, or name it as sheet under "
-                    "[input]",
-                    cause.message, text_quote(hidden->name).text);
-}
-
-bool layout_refuse_sheet(const workbook *book, span wanted, fault *error)
-{
-    sheet_choice choice = layout_choose_sheets(book, wanted);
-    suggestion hint = {.typed = wanted};
-    for (const sheet *each = book->first_sheet; each; each = each->next) {
-        if (is_passed_over(choice, each)) {
-            fault_set(error, "no sheet%s in sight has anything in it",
-                      wanted.length ? " of that name" : "");
-            return tell_of_hidden(each, error);
-        }
-        if (each->count)
-            suggestion_offer(&hint, each->name);
-    }
-    return fault_set(error, "the workbook has no sheet %s with anything in it%s",
-                     text_quote(wanted).text, suggestion_or_choices(&hint).text);
-}
+#include "gate/sheet/header_errors.h"
 
 /* Of the hidden sheets that are passed over, the one that is most like the table. */
 static header_candidate search_hidden(header_search *search, const workbook *book,
@@ -92,65 +9,29 @@ static header_candidate search_hidden(header_search *search, const workbook *boo
 {
     header_candidate best = {0};
     for (const sheet *each = book->first_sheet; each && !best.is_complete; each = each->next) {
-        header_candidate next = is_passed_over(choice, each) ? header_search_sheet(search, each)
-                                                             : (header_candidate){0};
+        header_candidate next = sheet_is_passed_over(choice, each)
+                                    ? header_search_sheet(search, each)
+                                    : (header_candidate){0};
         if (next.row && header_comes_closer(next, best))
             best = next;
     }
     return best;
 }
 
-static bool search_sheets(header_search *search, const workbook *book, sheet_choice choice,
-                          header_candidate *best, fault *error)
+/* `*rival` is a second sheet with a whole header. */
+static header_candidate search_sheets(header_search *search, const workbook *book,
+                                      sheet_choice choice, const sheet **rival)
 {
-    for (const sheet *each = book->first_sheet; each; each = each->next) {
-        if (!layout_may_use(choice, each))
-            continue;
-        header_candidate next = header_search_sheet(search, each);
-        if (next.is_complete && best->is_complete)
-            return fault_set(error,
-                             "the sheets %s and %s could each be the table; name one as sheet "
-                             "under [input]",
-                             text_quote(best->row->sheet->name).text, text_quote(each->name).text);
-        if (!best->is_complete && header_comes_closer(next, *best))
-            *best = next;
-    }
-    return true;
-}
-
-static bool find_header(header_search *search, table_layout *layout, span wanted, fault *error)
-{
-    sheet_choice choice = layout_choose_sheets(layout->book, wanted);
-    header_candidate hidden = search_hidden(search, layout->book, choice);
     header_candidate best = {0};
-    bool ok = search_sheets(search, layout->book, choice, &best, error);
-    if (hidden.is_complete || (hidden.row && !best.is_complete))
-        errata_note(layout->errata, ERRATUM_HIDDEN_SHEET);
-    layout->body = best.row;
-    if (!ok || best.is_complete)
-        return ok;
-    if (!best.row)
-        return layout_refuse_sheet(layout->book, wanted, error);
-    refuse_no_header(search, best.row, error);
-    return tell_of_hidden(hidden.row ? hidden.row->sheet : NULL, error);
-}
-
-/* `header` is the row that was last matched. */
-static bool place_columns(const header_search *search, const sheet_row *header, size_t *places,
-                          fault *error)
-{
-    for (size_t i = 0; i < search->rules.count; i++) {
-        const column_match *match = &search->matches[i];
-        places[i] = match->column;
-        if (match->rival)
-            return cell_refuse((cell_place){header, match->rival}, error,
-                               "%s and the heading of column %s could each be %s; give its whole "
-                               "heading, or its letter as column, under [input.columns]",
-                               text_quote(cell_text(match->rival)).text,
-                               column_name(match->column).text,
-                               text_show(search->rules.each[i].field).text);
+    for (const sheet *each = book->first_sheet; each && !*rival; each = each->next) {
+        header_candidate next = sheet_may_be_used(choice, each) ? header_search_sheet(search, each)
+                                                                : (header_candidate){0};
+        if (next.is_complete && best.is_complete)
+            *rival = each;
+        else if (next.row && !best.is_complete && header_comes_closer(next, best))
+            best = next;
     }
-    return true;
+    return best;
 }
 
 static bool is_better_placed(const table_layout *layout, size_t rule, column_match below)
@@ -181,21 +62,65 @@ static bool take_second_header_row(header_search *search, const table_layout *la
     return adds_one;
 }
 
-static bool map_columns(header_search *search, table_layout *layout, arena *pool, fault *error)
+/* Returns false if two columns fit one field as well. */
+static bool map_exact_columns(header_search *search, table_layout *layout, size_t *places)
 {
-    size_t *places = arena_alloc(pool, search->rules.count * sizeof *places);
-    if (!places)
-        return fault_out_of_memory(error);
-    layout->places = places;
     search->has_met_concealed = false;
     bool has_header = header_match_row(search, layout->body).matched > 0;
-    if (!place_columns(search, layout->body, places, error))
-        return false;
+    for (size_t i = 0; i < search->rules.count; i++) {
+        places[i] = search->matches[i].column;
+        if (search->matches[i].rival)
+            return false;
+    }
     if (has_header) {
         layout->header = layout->body;
         layout->body += take_second_header_row(search, layout, places) ? 2 : 1;
     }
     return true;
+}
+
+static bool map_by_words(header_fitter *fitter, table_layout *layout, size_t *places, fault *error)
+{
+    header_choice chosen;
+    span wanted = fitter->mapping->sheet;
+    if (!header_choose(fitter, layout->book, sheet_choice_of(layout->book, wanted), &chosen))
+        return fault_out_of_memory(error);
+    if (chosen.rival)
+        return header_refuse_two_sheets(chosen.best.row->sheet, chosen.rival, error);
+    if (!chosen.best.is_complete || chosen.best.is_in_doubt)
+        return header_refuse(fitter, layout->book, &chosen.best, error);
+    for (size_t i = 0; i < layout->rules.count; i++)
+        places[i] = chosen.best.places[i].column;
+    layout->fit = chosen.best;
+    layout->other_header = chosen.other;
+    layout->header = chosen.best.row;
+    layout->body = header_fit_body(&chosen.best);
+    return true;
+}
+
+/* A mapping of no kind reads words only where exact headings fail, so that a sheet which it has
+ * always read keeps its columns. */
+static bool map_columns(header_search *search, header_candidate exact, table_layout *layout,
+                        arena *pool, fault *error)
+{
+    const table_mapping *mapping = layout->mapping;
+    size_t *places = arena_alloc(pool, search->rules.count * sizeof *places);
+    if (!places)
+        return fault_out_of_memory(error);
+    layout->places = places;
+    bool is_by_number = !search->needs_header && !layout->has_chosen_columns &&
+                        !header_match_row(search, exact.row).matched;
+    if ((!mapping->kind || is_by_number) && !layout->has_chosen_columns && exact.is_complete &&
+        map_exact_columns(search, layout, places))
+        return true;
+    header_fitter fitter;
+    bool ok = header_fitter_start(&fitter, mapping, pool)
+                  ? map_by_words(&fitter, layout, places, error)
+                  : fault_out_of_memory(error);
+    header_fitter_free(&fitter);
+    if (!mapping->kind && (ok || error->at.line != exact.row->line))
+        errata_note(layout->errata, ERRATUM_TABLE_FORMS);
+    return fitter.lacks_memory ? fault_out_of_memory(error) : ok;
 }
 
 /* Every heading becomes a key, and a column to the left of the last one that has none is called by
@@ -252,21 +177,45 @@ const bool *layout_columns_read(const table_layout *layout, arena *pool)
     return is_read;
 }
 
+static bool find_columns(header_search *search, table_layout *layout, arena *pool, fault *error)
+{
+    const table_mapping *mapping = layout->mapping;
+    sheet_choice choice = sheet_choice_of(layout->book, mapping->sheet);
+    const sheet *rival = NULL;
+    header_candidate hidden = search_hidden(search, layout->book, choice);
+    header_candidate exact = search_sheets(search, layout->book, choice, &rival);
+    if (hidden.is_complete || (hidden.row && !exact.is_complete))
+        errata_note(layout->errata, ERRATUM_HIDDEN_SHEET);
+    if (!exact.row)
+        return header_refuse_sheet(layout->book, mapping->sheet, error);
+    if (rival && !mapping->kind && !layout->has_chosen_columns)
+        return header_refuse_two_sheets(exact.row->sheet, rival, error);
+    layout->body = exact.row;
+    layout->end = sheet_end(exact.row->sheet);
+    if (mapping->columns.count == 0)
+        return take_every_column(layout, pool, error);
+    return map_columns(search, exact, layout, pool, error) ||
+           header_tell_of_hidden(hidden.row && !exact.is_complete ? hidden.row->sheet : NULL,
+                                 error);
+}
+
 bool layout_find(const workbook *book, read_options options, arena *pool, table_layout *layout,
                  fault *error)
 {
     const table_mapping *mapping = options.mapping;
-    *layout = (table_layout){.book = book, .rules = mapping->columns, .errata = options.errata};
+    *layout = (table_layout){book, mapping, .rules = mapping->columns, .errata = options.errata};
+    for (size_t i = 0; i < mapping->columns.count; i++)
+        layout->has_chosen_columns |= mapping->columns.each[i].is_chosen;
     header_search search;
-    if (!header_search_start(&search, mapping->columns, pool, error) ||
-        !find_header(&search, layout, mapping->sheet, error))
+    if (!header_search_start(&search, mapping->columns, pool, error))
         return false;
-    layout->sheet = layout->body->sheet;
-    layout->end = layout->sheet->rows + layout->sheet->count;
     layout->headings = search.index;
-    bool ok = mapping->columns.count ? map_columns(&search, layout, pool, error)
-                                     : take_every_column(layout, pool, error);
+    bool ok = find_columns(&search, layout, pool, error);
     if (search.has_met_concealed)
         errata_note(options.errata, ERRATUM_CONCEALED_CELLS);
-    return ok && check_area(layout, error);
+    if (!ok)
+        return false;
+    layout->sheet = (layout->header ? layout->header : layout->body)->sheet;
+    layout->end = sheet_end(layout->sheet);
+    return check_area(layout, error);
 }

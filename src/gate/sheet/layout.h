@@ -1,11 +1,13 @@
 /* Where in a file its table is: the sheet, the header and the columns. */
 #pragma once
 
+#include "gate/sheet/header_fit.h"
 #include "gate/sheet/header_search.h"
 #include "model/reading.h"
 
 typedef struct {
     const workbook *book;
+    const table_mapping *mapping;
     const sheet *sheet;
     const sheet_row *header; /* NULL if the columns are given by number */
     const sheet_row *body, *end;
@@ -13,6 +15,11 @@ typedef struct {
     const size_t *places; /* each rule's column, or NO_COLUMN */
     heading_index headings;
     errata_set *errata;
+    bool has_chosen_columns;
+
+    /* These are set only if headings were read by their words. */
+    header_fit fit;
+    const sheet_row *other_header; /* of another table that fits less well; may be NULL */
 } table_layout;
 
 bool layout_find(const workbook *book, read_options options, arena *pool, table_layout *layout,
@@ -21,21 +28,21 @@ bool layout_find(const workbook *book, read_options options, arena *pool, table_
 /* For each column that a sheet can have, whether a rule reads it. NULL when memory runs out. */
 const bool *layout_columns_read(const table_layout *layout, arena *pool);
 
-/* Which sheets may hold the table: those that are in sight and have the name, if one is wanted. A
- * hidden sheet is among them only if it is named, and no sheet in sight has that name. */
-typedef struct {
-    span wanted;
-    bool takes_hidden;
-} sheet_choice;
-
-sheet_choice layout_choose_sheets(const workbook *book, span wanted);
-bool layout_may_use(sheet_choice choice, const sheet *in);
-
-/* Says that `book` has no such sheet, and returns false. */
-bool layout_refuse_sheet(const workbook *book, span wanted, fault *error);
-
 static inline cell_place layout_cell(const table_layout *layout, const sheet_row *row, size_t rule)
 {
     return layout->places[rule] == NO_COLUMN ? (cell_place){row, NULL}
                                              : row_cell(row, layout->places[rule]);
+}
+
+/* The cell of a field that the table need not have. */
+static inline const cell *layout_field_cell(const table_layout *layout, const sheet_row *row,
+                                            size_t rule)
+{
+    return rule == NO_COLUMN ? NULL : layout_cell(layout, row, rule).in;
+}
+
+/* Whether empty rows stand between this row and the one before it. */
+static inline bool row_follows_gap(const sheet_row *row)
+{
+    return row > row->sheet->rows && row[-1].number + 1 < row->number;
 }

@@ -14,6 +14,15 @@ typedef enum {
     COLUMN_AS_STORED,
 } column_type;
 
+#define NO_COLUMN SIZE_MAX
+
+/* What stands in for an optional column that the sheet lacks. */
+typedef enum {
+    ABSENT_IS_NOTHING,
+    ABSENT_TAKES_ROW,   /* the row's number, as in "row 12" */
+    ABSENT_TAKES_WORDS, /* the column whose cells best name the rows */
+} absent_column;
+
 /* A column, or a labelled cell outside the table. */
 typedef struct {
     span field;
@@ -22,7 +31,12 @@ typedef struct {
     size_t number; /* from 1, if it is given by number and not by name */
     column_type type;
     bool is_optional;
-    span no_date; /* a word that stands for an absent date, as a dash does; may be empty */
+    span no_date;       /* a word that stands for an absent date, as a dash does; may be empty */
+    const span *blanks; /* further texts that stand for nothing */
+    size_t blank_count;
+    absent_column if_absent;
+    bool is_chosen;  /* by --column, so only that heading will do */
+    bool is_percent; /* of a label: its value is the percentage in it or beside it */
 } column_rule;
 
 typedef struct {
@@ -30,13 +44,40 @@ typedef struct {
     size_t count;
 } column_rules;
 
+/* Whether a row that has no column for this field cannot be the header. */
+static inline bool rule_must_be_placed(const column_rule *rule)
+{
+    return !rule->is_optional || rule->if_absent == ABSENT_TAKES_WORDS;
+}
+
+static inline bool rule_holds_figures(const column_rule *rule)
+{
+    return rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE;
+}
+
+/* The index of the rule for this field, or NO_COLUMN. */
+static inline size_t rules_find(column_rules rules, const char *field)
+{
+    for (size_t i = 0; i < rules.count; i++)
+        if (span_is(rules.each[i].field, field))
+            return i;
+    return NO_COLUMN;
+}
+
+/* What a table is of. Given one, the reader knows how people lay such a table out. */
+typedef enum { TABLE_PLAIN, TABLE_COSTS, TABLE_TASKS, TABLE_REGISTER } table_kind;
+
 /* Numbers and dates each have two readings. The first has a decimal point, or the day first. */
 typedef enum { READING_UNSAID, READING_FIRST, READING_SECOND } stated_reading;
 
 #define SUBTOTALS_KEY "subtotals"
 #define SUBTOTAL_SUMS_KEY "sum_above"
+#define MARKUP_KEY "markup"
+#define SUMMARY_KEY "summary"
 
 typedef struct table_mapping {
+    bool has_cells; /* the document is every cell of a workbook, and nothing below applies */
+    table_kind kind;
     span rows, sheet;
     char separator;
     stated_reading decimal, dates;
@@ -45,6 +86,9 @@ typedef struct table_mapping {
     const value *total_into; /* root fields to the columns that fill them */
     bool total_is_optional;
     const value *root;
+
+    /* The policy, if all that it reads is named in its own text. NULL makes every field needed. */
+    const value *policy;
 } table_mapping;
 
 /* Whether the total's row fills a root field from this column. */
@@ -55,4 +99,14 @@ static inline bool mapping_totals(const table_mapping *mapping, span field)
         if (span_equals(value_span(value_member_at(into, i)), field))
             return true;
     return false;
+}
+
+/* Whether any rule may read this field. */
+static inline bool mapping_needs(const table_mapping *mapping, span field)
+{
+    const value *policy = mapping->policy;
+    return !policy || mapping_totals(mapping, field) ||
+           value_mentions(value_get(policy, SPAN("rule")), field) ||
+           value_mentions(value_get(policy, SPAN("waiver")), field) ||
+           value_mentions(value_get(policy, SPAN("vars")), field);
 }

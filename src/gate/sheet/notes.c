@@ -71,14 +71,18 @@ static void add_other_sheets(left_out *note, const table_layout *layout)
 }
 
 static bool note_left_out(const table_layout *layout, const table_mapping *mapping,
-                          const uint8_t *roles, arena *pool, reading *result)
+                          const table_roles *sorted, arena *pool, reading *result)
 {
+    const uint8_t *roles = sorted->each;
     static const char *const causes[] = {
         [ROW_TOTAL] = "the total",
         [ROW_SUBTOTAL] = "subtotal",
         [ROW_SKIPPED] = "skip_rows",
         [ROW_REPEATED_HEADER] = "the header again",
         [ROW_BESIDE] = "nothing in the mapped columns",
+        [ROW_SPARE] = "spare",
+        [ROW_HEADING] = "heading",
+        [ROW_APART] = "after the end of the table",
     };
     left_out note = {0};
     size_t count = (size_t)(layout->end - layout->body);
@@ -93,7 +97,7 @@ static bool note_left_out(const table_layout *layout, const table_mapping *mappi
         (!note.first || reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,
                                          "left out of the list: %s", buffer_string(&note.text)));
     buffer_free(&note.text);
-    if (!ok || !mapping->total_where || memchr(roles, ROW_TOTAL, count))
+    if (!ok || !mapping->total_where || sorted->total_aside.in || memchr(roles, ROW_TOTAL, count))
         return ok;
     return reading_add_note(result, pool, NOTE_NO_TOTAL, layout->end[-1].offset,
                             "the sheet has no total row, so there is no total to check");
@@ -146,7 +150,8 @@ static bool note_choice(const table_layout *layout, const cell *unread, arena *p
         if (chosen.in && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE))
             return reading_add_note(
                 result, pool, NOTE_COLUMN_CHOSEN, cell_offset(chosen),
-                "%s was read from the column %s, not %s%s; to choose, give its %s under "
+                "%s was read from the column %s, not %s%s; to choose, give --column, or its %s "
+                "under "
                 "[input.columns]",
                 text_show(rule->field).text, text_quote(cell_text(chosen.in)).text,
                 cell_is_concealed(unread) ? "the hidden " : "", text_quote(cell_text(unread)).text,
@@ -161,7 +166,8 @@ static bool note_absent(const table_layout *layout, buffer *unread, arena *pool,
     buffer names = {0};
     listing absent = {.out = &names, .separator = ", "};
     for (size_t i = 0; i < layout->rules.count; i++)
-        if (layout->places[i] == NO_COLUMN && listing_next(&absent))
+        if (layout->places[i] == NO_COLUMN && !layout->rules.each[i].if_absent &&
+            listing_next(&absent))
             buffer_add_string(&names, text_show(layout->rules.each[i].field).text);
     listing_finish(&absent);
     bool ok = !names.failed &&
@@ -193,10 +199,10 @@ static bool note_columns(const table_layout *layout, arena *pool, reading *resul
     return ok;
 }
 
-bool notes_on_table(const table_layout *layout, const table_mapping *mapping, const uint8_t *roles,
-                    arena *pool, reading *result)
+bool notes_on_table(const table_layout *layout, const table_roles *roles, arena *pool,
+                    reading *result)
 {
     return (!layout->header || note_columns(layout, pool, result)) &&
-           note_hidden(layout, roles, pool, result) &&
-           note_left_out(layout, mapping, roles, pool, result);
+           note_hidden(layout, roles->each, pool, result) &&
+           note_left_out(layout, layout->mapping, roles, pool, result);
 }

@@ -4,5 +4,5 @@
 #include "gate/sheet/roles.h"
 
 /* Returns false when memory runs out. */
-bool notes_on_table(const table_layout *layout, const table_mapping *mapping, const uint8_t *roles,
-                    arena *pool, reading *result);
+bool notes_on_table(const table_layout *layout, const table_roles *roles, arena *pool,
+                    reading *result);

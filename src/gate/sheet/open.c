@@ -1,6 +1,7 @@
 #include "gate/sheet/open.h"
 
 #include "formats/decode.h"
+#include "gate/sheet/chosen_columns.h"
 #include "gate/sheet/csv_reader.h"
 #include "gate/sheet/header_search.h"
 #include "gate/sheet/xlsx_reader.h"
@@ -67,13 +68,18 @@ static const workbook *refuse_if_empty(const workbook *book, fault *error)
 const workbook *csv_cells_read(span bytes, read_options options, arena *pool, fault *error)
 {
     span text;
-    char separator = options.mapping->separator;
-    bool ok = decode_text(bytes, options.encoding, pool, &text, error) &&
-              (separator || choose_separator(text, options.mapping->columns, &separator, error));
+    const table_mapping *mapping = mapping_as_chosen(NULL, options, pool, error);
+    if (!mapping || !decode_text(bytes, options.encoding, pool, &text, error))
+        return NULL;
+    char stated = csv_stated_separator(text);
+    char separator = (char)(mapping->separator ? mapping->separator : stated);
+    if (stated)
+        errata_note(options.errata, ERRATUM_TABLE_FORMS);
+    bool ok = separator || choose_separator(text, mapping->columns, &separator, error);
     return ok ? refuse_if_empty(csv_read(text, separator, pool, error), error) : NULL;
 }
 
 const workbook *xlsx_cells_read(span bytes, read_options options, arena *pool, fault *error)
 {
-    return refuse_if_empty(xlsx_read(bytes, options.errata, pool, error), error);
+    return refuse_if_empty(xlsx_read(bytes, options, pool, error), error);
 }

@@ -29,23 +29,15 @@ typedef struct {
     size_t quantity, rate, amount, unit; /* the rules of a priced line, or NO_COLUMN */
 } percent_search;
 
-static size_t find_rule(column_rules rules, const char *field)
-{
-    for (size_t i = 0; i < rules.count; i++)
-        if (span_is(rules.each[i].field, field))
-            return i;
-    return NO_COLUMN;
-}
-
 static percent_search search_start(const table_numbers *table)
 {
     column_rules rules = table->layout->rules;
-    percent_search search = {table, .quantity = find_rule(rules, "quantity"),
-                             .rate = find_rule(rules, "rate"), .amount = find_rule(rules, "amount"),
-                             .unit = find_rule(rules, "unit")};
+    percent_search search = {
+        table, .quantity = rules_find(rules, "quantity"), .rate = rules_find(rules, "rate"),
+        .amount = rules_find(rules, "amount"), .unit = rules_find(rules, "unit")};
     for (size_t i = 0; i < COUNT_OF(known_amounts); i++)
         search.has_company[i] =
-            !known_amounts[i].company || find_rule(rules, known_amounts[i].company) != NO_COLUMN;
+            !known_amounts[i].company || rules_find(rules, known_amounts[i].company) != NO_COLUMN;
     for (size_t i = 0; i < rules.count; i++)
         search.has_quantities |= spelling_has_word(rules.each[i].field, "quantity qty menge");
     return search;

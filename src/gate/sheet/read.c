@@ -1,21 +1,25 @@
 #include "gate/sheet/read.h"
 
-#include "gate/sheet/cells.h"
+#include "gate/sheet/cell_tree.h"
+#include "gate/sheet/chosen_columns.h"
+#include "gate/sheet/doubt_notes.h"
+#include "gate/sheet/formula_cells.h"
 #include "gate/sheet/hidden_columns.h"
 #include "gate/sheet/labels.h"
+#include "gate/sheet/markups.h"
 #include "gate/sheet/notes.h"
-#include "gate/sheet/percentages.h"
+#include "gate/sheet/summary.h"
 #include "gate/sheet/sums.h"
 #include "gate/sheet/unread_columns.h"
+#include "gate/sheet/used_cells.h"
 #include "model/show.h"
 
 typedef struct {
     const table_mapping *mapping;
     table_layout layout;
-    const uint8_t *roles;
-    const cell_place *labels;
-    cell_reader cells;
+    used_cells used;
     running_sums sums;
+    markup_bases markups;
     tree_builder out;
     buffer subtotals; /* of values */
     value total;
@@ -24,88 +28,17 @@ typedef struct {
     fault *error;
 } table_reader;
 
-/* A total's row has its label wherever there was room, so only the columns that are used count. */
-static bool is_used(const table_reader *in, row_role role, const column_rule *rule)
-{
-    if (role == ROW_TOTAL)
-        return mapping_totals(in->mapping, rule->field);
-    return role == ROW_LINE ||
-           (role == ROW_SUBTOTAL && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_TEXT));
-}
-
-static cell_place used_cell(const void *reader, const sheet_row *row, size_t rule)
-{
-    const table_reader *in = reader;
-    row_role role = in->roles[row - in->layout.body];
-    cell_place place = layout_cell(&in->layout, row, rule);
-    bool is_label = role == ROW_SUBTOTAL && place.in && ascii_is_letter(place.in->bytes[0]) &&
-                    in->layout.rules.each[rule].type == COLUMN_NUMBER &&
-                    !spelling_currency(cell_text(place.in)).length;
-    return is_used(in, role, &in->layout.rules.each[rule]) && !is_label ? place
-                                                                        : (cell_place){row, NULL};
-}
-
-/* Dropping the signs would let dollars and euros be added up. `first` has one for signs and one for
- * codes, since $ and USD may well be the same. */
-static void check_currency(table_reader *in, cell_place place, cell_place first[2])
-{
-    span own = spelling_currency(cell_text(place.in));
-    if (own.length == 0 || place.in->kind != CELL_TEXT)
-        return;
-    cell_place *earlier = &first[ascii_is_letter(own.bytes[own.length - 1])];
-    if (!earlier->in)
-        *earlier = place;
-    if (!span_equals(own, spelling_currency(cell_text(earlier->in))))
-        unreadable_add(&in->cells.unreadable, place, FLAW_CURRENCY,
-                       "%s is in another currency than %s in cell %s",
-                       text_quote(cell_text(place.in)).text,
-                       text_quote(cell_text(earlier->in)).text,
-                       cell_name(earlier->row, earlier->in->column).text);
-}
-
-static bool survey_rows(table_reader *in)
-{
-    const table_layout *layout = &in->layout;
-    cell_place *currencies =
-        arena_zeroed(in->out.pool, 2 * layout->rules.count, sizeof *currencies);
-    if (!currencies)
-        return fault_out_of_memory(in->error);
-    for (const sheet_row *row = layout->body; row < layout->end; row++) {
-        for (size_t i = 0; role_is_read(in->roles[row - layout->body]) && i < layout->rules.count;
-             i++) {
-            const column_rule *rule = &layout->rules.each[i];
-            cell_place place = used_cell(in, row, i);
-            size_t unreadable = in->cells.unreadable.count;
-            if (place.in && !cells_survey(&in->cells, place, rule))
-                return false;
-            if (place.in && rule->type == COLUMN_NUMBER && in->cells.unreadable.count == unreadable)
-                check_currency(in, place, &currencies[2 * i]);
-        }
-    }
-    return true;
-}
-
-static bool survey(table_reader *in)
-{
-    for (size_t i = 0; i < in->mapping->labels.count; i++)
-        if (in->labels[i].in &&
-            !cells_survey(&in->cells, in->labels[i], &in->mapping->labels.each[i]))
-            return false;
-    if (!survey_rows(in) || !cells_settle(&in->cells))
-        return false;
-    table_numbers numbers = {&in->layout, in->mapping, &in->cells, used_cell, in};
-    percentages_check_labels(&numbers, in->labels);
-    percentages_check_columns(&numbers);
-    return true;
-}
-
-static value read_row(table_reader *in, const sheet_row *row)
+static value read_row(table_reader *in, const sheet_row *row, bool is_line)
 {
     size_t mark = builder_open(&in->out);
     for (size_t i = 0; i < in->layout.rules.count; i++) {
         const column_rule *rule = &in->layout.rules.each[i];
-        cell_place place = used_cell(in, row, i);
-        value member = place.in ? cells_read(&in->cells, place, rule, &in->out) : (value){0};
+        cell_place place = used_cell(&in->used, row, i);
+        value member = place.in ? used_cell_read(&in->used, place, i, &in->out) : (value){0};
+        if (is_line && rule->if_absent == ABSENT_TAKES_ROW && in->layout.places[i] == NO_COLUMN) {
+            in->out.offset = row->offset;
+            member = row_number_as_id(row, &in->out);
+        }
         if (member.kind != VALUE_NULL)
             builder_put(&in->out, rule->field, member);
     }
@@ -126,7 +59,7 @@ static void add_subtotal(table_reader *in, value stated)
 
 static void add_line(table_reader *in, const sheet_row *row, value line)
 {
-    builder_add(&in->out, line);
+    builder_add(&in->out, markups_take_line(&in->markups, row, line, &in->out));
     const value *sum = sums_take_line(&in->sums, &line);
     in->out.failed |=
         sum && !reading_add_note(in->result, in->out.pool, NOTE_LOOKS_LIKE_TOTAL, sum->offset,
@@ -140,16 +73,19 @@ static value read_rows(table_reader *in)
     const table_layout *layout = &in->layout;
     size_t mark = builder_open(&in->out);
     for (const sheet_row *row = layout->body; row < layout->end; row++) {
-        row_role role = in->roles[row - layout->body];
-        value object = role_is_read(role) ? read_row(in, row) : (value){0};
+        row_role role = in->used.roles.each[row - layout->body];
+        value object = role_is_read(role) ? read_row(in, row, role == ROW_LINE) : (value){0};
         if (role == ROW_LINE)
             add_line(in, row, object);
         else if (role == ROW_TOTAL)
             in->total = object;
         else if (role == ROW_SUBTOTAL)
             add_subtotal(in, object);
-        if (role != ROW_LINE && role != ROW_REPEATED_HEADER)
-            sums_restart(&in->sums, role == ROW_SUBTOTAL ? SINCE_SUBTOTAL : SINCE_HEADING);
+        if (role == ROW_LINE || role == ROW_SPARE ||
+            (role == ROW_REPEATED_HEADER && !in->mapping->kind))
+            continue;
+        sums_restart(&in->sums, role == ROW_SUBTOTAL ? SINCE_SUBTOTAL : SINCE_HEADING);
+        markups_end_section(&in->markups, role == ROW_SUBTOTAL ? &object : NULL);
     }
     in->out.offset = (layout->header ? layout->header : layout->body)->offset;
     return builder_close_list(&in->out, mark);
@@ -170,9 +106,10 @@ static void put_root_field(table_reader *in, span key, value member)
 static bool check_total_is_whole(const table_reader *in)
 {
     const table_layout *layout = &in->layout;
-    const uint8_t *role = memchr(in->roles, ROW_TOTAL, (size_t)(layout->end - layout->body));
-    const sheet_row *row = role ? layout->body + (role - in->roles) : NULL;
-    for (size_t i = 0; row && i < layout->rules.count; i++) {
+    const uint8_t *role =
+        memchr(in->used.roles.each, ROW_TOTAL, (size_t)(layout->end - layout->body));
+    const sheet_row *row = role ? layout->body + (role - in->used.roles.each) : NULL;
+    for (size_t i = 0; row && !in->used.roles.total_aside.in && i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
         if (!rule->is_optional && mapping_totals(in->mapping, rule->field) &&
             !value_get(&in->total, rule->field))
@@ -187,7 +124,12 @@ static void put_total(table_reader *in)
     const value *into = in->mapping->total_into;
     for (size_t i = 0; into && i < value_length(into); i++) {
         const value *member = value_get(&in->total, value_span(value_member_at(into, i)));
-        if (member)
+        cell_place aside = in->used.roles.total_aside;
+        if (aside.in && value_is_text(value_member_at(into, i), "amount"))
+            put_root_field(
+                in, value_span(value_key_at(into, i)),
+                cells_read(&in->used.cells, aside, used_cells_amount(&in->used), &in->out));
+        else if (member)
             put_root_field(in, value_span(value_key_at(into, i)), *member);
     }
 }
@@ -196,8 +138,9 @@ static void put_labelled(table_reader *in)
 {
     for (size_t i = 0; i < in->mapping->labels.count; i++) {
         const column_rule *rule = &in->mapping->labels.each[i];
-        if (in->labels[i].in)
-            put_root_field(in, rule->field, cells_read(&in->cells, in->labels[i], rule, &in->out));
+        if (in->used.labels[i].in)
+            put_root_field(in, rule->field,
+                           cells_read(&in->used.cells, in->used.labels[i], rule, &in->out));
     }
 }
 
@@ -229,6 +172,7 @@ static bool build_root(table_reader *in)
         buffer_add(&in->out.gathered, buffer_span(&in->subtotals));
         put_root_field(in, SPAN(SUBTOTALS_KEY), builder_close_list(&in->out, mark));
     }
+    put_root_field(in, SPAN(SUMMARY_KEY), summary_read(&in->layout, &in->used.roles, &in->out));
     put_total(in);
     put_labelled(in);
     in->out.offset = list.offset;
@@ -236,7 +180,7 @@ static bool build_root(table_reader *in)
         put_root_field(in, value_span(value_key_at(mapping->root, i)),
                        moved_here(&in->out, value_member_at(mapping->root, i)));
     in->result->root = builder_close_object(&in->out, root);
-    return unreadable_check(&in->cells.unreadable, in->cells.errata, in->error) &&
+    return unreadable_check(&in->used.cells.unreadable, in->used.cells.errata, in->error) &&
            check_total_is_whole(in);
 }
 
@@ -244,16 +188,20 @@ static bool prepare(table_reader *in, arena *pool)
 {
     in->result->source.places = &in->layout.book->places;
     in->result->size = workbook_size(in->layout.book);
-    in->roles = roles_assign(&in->layout, in->mapping, pool, in->error);
-    in->labels = in->roles
-                     ? labels_find(&in->layout, in->mapping->labels, pool, in->result, in->error)
-                     : NULL;
-    if (!in->labels)
+    const table_layout *layout = &in->layout;
+    used_cells *used = &in->used;
+    if (!roles_assign(layout, pool, &used->roles, in->error))
         return false;
-    return (notes_on_table(&in->layout, in->mapping, in->roles, pool, in->result) &&
-            unread_columns_list(&in->layout, in->roles, pool, in->result) &&
-            sums_start(&in->sums, in->layout.rules, pool) &&
-            hash_map_init(&in->root_keys, pool, 0)) ||
+    used->labels = labels_find(layout, used->roles.each, pool, in->result, in->error);
+    if (!used->labels)
+        return false;
+    markups_start(&in->markups, layout);
+    return (formula_cells_note(layout->book, pool, in->result) &&
+            notes_on_table(layout, &used->roles, pool, in->result) &&
+            notes_on_doubts(layout, used->roles.each, pool, in->result) &&
+            task_table_start(&used->tasks, layout, used->roles.each, pool, in->result) &&
+            unread_columns_list(layout, used->roles.each, pool, in->result) &&
+            sums_start(&in->sums, layout->rules, pool) && hash_map_init(&in->root_keys, pool, 0)) ||
            fault_out_of_memory(in->error);
 }
 
@@ -265,33 +213,39 @@ static bool read_table(const workbook *book, read_options options, arena *pool, 
     *result = (reading){.family = FAMILY_SHEET};
     table_reader in = {
         .mapping = mapping,
-        .cells = {.numbers.reading = mapping->decimal,
-                  .dates.reading = mapping->dates,
-                  .errata = options.errata,
-                  .error = error},
+        .used.layout = &in.layout,
+        .used.cells = {.numbers.reading = mapping->decimal,
+                       .dates.reading = mapping->dates,
+                       .errata = options.errata,
+                       .error = error},
         .out.pool = pool,
         .result = result,
         .error = error,
     };
     bool ok = layout_find(book, options, pool, &in.layout, error) &&
-              hidden_columns_check(&in.layout, pool, error) && prepare(&in, pool) && survey(&in) &&
-              build_root(&in);
-    in.out.failed |= in.subtotals.failed || in.sums.key.failed || in.cells.readings[0].failed ||
-                     in.cells.readings[1].failed;
+              hidden_columns_check(&in.layout, pool, error) && prepare(&in, pool) &&
+              used_cells_survey(&in.used, pool, result) && build_root(&in);
+    in.out.failed |= in.subtotals.failed || in.markups.subtotals.failed || in.sums.key.failed ||
+                     in.used.cells.readings[0].failed || in.used.cells.readings[1].failed;
     if (settled) {
-        settled->decimal = in.cells.numbers.reading;
-        settled->dates = in.cells.dates.reading;
+        settled->decimal = in.used.cells.numbers.reading;
+        settled->dates = in.used.cells.dates.reading;
     }
     buffer_free(&in.sums.key);
     buffer_free(&in.subtotals);
-    cells_free(&in.cells);
+    buffer_free(&in.markups.subtotals);
+    cells_free(&in.used.cells);
     return builder_finish(&in.out, error) && ok;
 }
 
 bool table_read(const workbook *book, read_options options, arena *pool, reading *result,
                 fault *error)
 {
-    return read_table(book, options, pool, result, NULL, error);
+    options.mapping = mapping_as_chosen(book, options, pool, error);
+    if (!options.mapping)
+        return false;
+    return options.mapping->has_cells ? cell_tree_read(book, pool, result, error)
+                                      : read_table(book, options, pool, result, NULL, error);
 }
 
 bool table_settle_spelling(const workbook *book, table_mapping *mapping, arena *pool, fault *error)

@@ -2,6 +2,7 @@
 
 #include "formats/builder.h"
 #include "gate/sheet/cells.h"
+#include "gate/sheet/table_end.h"
 #include "model/show.h"
 
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     tree_builder out;
     const sheet_row *total;        /* it meets total_row and no other condition */
     const sheet_row *claimants[2]; /* the first and the last that meet another as well */
+    row_signs signs;               /* these two are used only for a table of some kind */
+    bool *is_claimed;              /* for each row: it meets total_row */
     uint32_t usual_width;
     bool rows_are_full; /* so far, none had fewer fields than the header */
     fault *error;
@@ -97,13 +100,27 @@ static bool check_not_cut(row_sorter *in, const sheet_row *row)
     return true;
 }
 
+/* A total's label stands wherever there was room, and conditions look for it in the description. */
+static const cell *find_stray_label(row_sorter *in, const sheet_row *row)
+{
+    if (!in->is_claimed || layout_field_cell(in->layout, row, in->signs.name))
+        return NULL;
+    const cell *label = row_sum_label(&in->signs, row);
+    return label == layout_field_cell(in->layout, row, in->signs.id) ? NULL : label;
+}
+
 static value cells_as_text(row_sorter *in, const sheet_row *row)
 {
+    const cell *label = find_stray_label(in, row);
     arena_reset(&in->row_pool);
     memset(in->out.recent_objects, 0, sizeof in->out.recent_objects);
     size_t mark = builder_open(&in->out);
     for (size_t i = 0; i < in->layout->rules.count; i++) {
         const cell *own = layout_cell(in->layout, row, i).in;
+        if (label && own == label && rule_holds_figures(&in->layout->rules.each[i]))
+            own = NULL;
+        if (label && i == in->signs.name)
+            own = label;
         if (own)
             builder_put(&in->out, in->layout->rules.each[i].field,
                         builder_text(&in->out, cell_text(own)));
@@ -155,17 +172,32 @@ static bool refuse_second_total(row_sorter *in, const sheet_row *first, const sh
                        first->number);
 }
 
+static bool is_called_grand(row_sorter *in, const sheet_row *row)
+{
+    const cell *label = row_sum_label(&in->signs, row);
+    return label && spelling_has_word(cell_text(label), "grand");
+}
+
+/* Which of several totals is the table's is settled later, unless each is called the grand one. */
+static bool may_be_another_total(row_sorter *in, const sheet_row *row)
+{
+    return in->is_claimed && in->mapping->total_is_optional &&
+           !(is_called_grand(in, in->total) && is_called_grand(in, row));
+}
+
 static bool apply_conditions(row_sorter *in, const sheet_row *row, uint8_t *role)
 {
     bool met[CONDITION_COUNT] = {0};
     if (!test_conditions(in, row, met))
         return false;
+    if (in->is_claimed)
+        in->is_claimed[row - in->layout->body] = met[IS_TOTAL];
     if (met[IS_SKIPPED] || met[IS_SUBTOTAL]) {
         *role = met[IS_SKIPPED] ? ROW_SKIPPED : ROW_SUBTOTAL;
         if (met[IS_TOTAL] && has_a_sum(in, row))
             in->claimants[in->claimants[0] != NULL] = row;
     } else if (met[IS_TOTAL]) {
-        if (in->total)
+        if (in->total && !may_be_another_total(in, row))
             return refuse_second_total(in, in->total, row);
         *role = ROW_TOTAL;
         in->total = row;
@@ -178,8 +210,14 @@ static bool assign(row_sorter *in, const sheet_row *row, uint8_t *role)
     *role = has_mapped_cell(in->layout, row) ? ROW_LINE : ROW_BESIDE;
     if (*role == ROW_LINE && repeats_header(in->layout, row))
         *role = ROW_REPEATED_HEADER;
-    return check_width(in, row) && check_not_cut(in, row) &&
-           (*role != ROW_LINE || apply_conditions(in, row, role));
+    if (*role == ROW_LINE && in->is_claimed)
+        *role = (uint8_t)row_role_by_signs(&in->signs, row);
+    if (!check_width(in, row) || !check_not_cut(in, row) ||
+        (*role == ROW_LINE && !apply_conditions(in, row, role)))
+        return false;
+    if (*role == ROW_LINE && in->is_claimed)
+        *role = (uint8_t)row_role_of_line(&in->signs, row);
+    return true;
 }
 
 /* It comes straight after a subtotal, and no line follows it. */
@@ -195,7 +233,8 @@ static bool settle_total(row_sorter *in, uint8_t *roles)
 {
     const table_layout *layout = in->layout;
     const sheet_row *last = in->claimants[1];
-    if (in->total || !in->mapping->total_where)
+    if (in->total || !in->mapping->total_where ||
+        (in->is_claimed && in->mapping->total_is_optional))
         return true;
     if (last && closes_table(layout, roles, last))
         in->total = last;
@@ -231,9 +270,17 @@ static bool note_format_erratum(const table_layout *layout, const table_mapping 
     return ok;
 }
 
-const uint8_t *roles_assign(const table_layout *layout, const table_mapping *mapping, arena *pool,
-                            fault *error)
+static bool start_signs(row_sorter *in, arena *pool)
 {
+    if (!in->mapping->kind)
+        return true;
+    in->is_claimed = arena_zeroed(pool, (size_t)(in->layout->end - in->layout->body), sizeof(bool));
+    return row_signs_start(&in->signs, in->layout, pool) && in->is_claimed;
+}
+
+bool roles_assign(const table_layout *layout, arena *pool, table_roles *result, fault *error)
+{
+    const table_mapping *mapping = layout->mapping;
     row_sorter in = {
         .layout = layout,
         .mapping = mapping,
@@ -243,7 +290,9 @@ const uint8_t *roles_assign(const table_layout *layout, const table_mapping *map
         .error = error,
     };
     uint8_t *roles = arena_alloc(pool, (size_t)(layout->end - layout->body));
-    bool ok = (roles && note_format_erratum(layout, mapping)) || fault_out_of_memory(error);
+    *result = (table_roles){.each = roles};
+    bool ok = (roles && start_signs(&in, pool) && note_format_erratum(layout, mapping)) ||
+              fault_out_of_memory(error);
     /* The document is still null, but its family is known. */
     derivation derived = {.document = &(reading){.family = FAMILY_SHEET}, .pool = pool};
     expr_run_start(&in.run, (expr_inputs){&derived, .format = layout->book->format,
@@ -251,10 +300,13 @@ const uint8_t *roles_assign(const table_layout *layout, const table_mapping *map
     for (const sheet_row *row = layout->body; ok && row < layout->end; row++)
         ok = assign(&in, row, &roles[row - layout->body]);
     ok = ok && settle_total(&in, roles);
+    if (ok && in.is_claimed)
+        table_end_settle(&in.signs, in.is_claimed, result);
+    ok = (row_signs_finish(&in.signs) || fault_out_of_memory(error)) && ok;
     if (layout->errata)
         errata_add_all(layout->errata, in.run.errata);
     expr_run_free(&in.run);
     ok = builder_finish(&in.out, error) && ok;
     arena_free(&in.row_pool);
-    return ok ? roles : NULL;
+    return ok;
 }

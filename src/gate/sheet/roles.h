@@ -10,6 +10,11 @@ typedef enum {
     ROW_SKIPPED,
     ROW_REPEATED_HEADER,
     ROW_BESIDE, /* it has nothing in the mapped columns */
+
+    /* Only a table of some kind has these. */
+    ROW_SPARE,   /* it has nothing but zeros, and perhaps its number */
+    ROW_HEADING, /* of a section, perhaps with the sum of the lines under it */
+    ROW_APART,   /* it stands after the end of the table */
 } row_role;
 
 static inline bool role_is_read(row_role role)
@@ -17,6 +22,10 @@ static inline bool role_is_read(row_role role)
     return role == ROW_LINE || role == ROW_TOTAL || role == ROW_SUBTOTAL;
 }
 
-/* Gives a role for each row of the body, in `pool`. Refuses rows that do not fit the header. */
-const uint8_t *roles_assign(const table_layout *layout, const table_mapping *mapping, arena *pool,
-                            fault *error);
+typedef struct {
+    uint8_t *each;          /* for each row of the body */
+    cell_place total_aside; /* the total of the amounts, if it is not under them; may be blank */
+} table_roles;
+
+/* The result lives in `pool`. Refuses rows that do not fit the header. */
+bool roles_assign(const table_layout *layout, arena *pool, table_roles *result, fault *error);

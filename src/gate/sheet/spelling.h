@@ -3,6 +3,7 @@
 
 #include "formats/builder.h"
 #include "gate/sheet/mapping.h"
+#include "model/errata.h"
 
 /* Adds the value as a document spells it. Returns false if `text` does not fit the reading, and
  * `out` then holds nothing of use. */
@@ -10,6 +11,9 @@ typedef bool (*spelling_reader)(span text, stated_reading reading, buffer *out);
 
 bool spelling_read_number(span text, stated_reading reading, buffer *out);
 bool spelling_read_date(span text, stated_reading reading, buffer *out);
+
+/* Whether a date starts with the name of a weekday that is not English. */
+bool spelling_has_foreign_weekday(span text);
 
 /* Whether `text` fits under either reading. `scratch` is cleared first. */
 static inline bool spelling_fits(spelling_reader read, span text, buffer *scratch)
@@ -21,7 +25,10 @@ static inline bool spelling_fits(spelling_reader read, span text, buffer *scratc
 /* The sign or code of the currency in a number, which is empty if it has none. */
 span spelling_currency(span number);
 
-/* A hyphen or a dash alone, which stands for nothing. */
+/* Whether the word is a code such as USD, in any case. */
+bool spelling_is_currency_code(span word);
+
+/* Hyphens or dashes alone, which stand for nothing. */
 bool spelling_is_dash(span text);
 
 /* Whether one of the ASCII words of `text` is among `words`, whatever its case. */
@@ -31,5 +38,5 @@ bool spelling_speaks_of_total(span text);
 bool spelling_read_flag(span text, bool *flag);
 
 /* Entries apart by commas, semicolons, bars or line ends. As links they may be written as
- * schedulers do, as in A1020SS+2d. Returns false for a lag that cannot be read. */
-bool spelling_read_list(span text, bool as_links, tree_builder *out, value *list);
+ * schedulers do, as in A1020SS+2d or 3CC+2 días. Returns false for a lag that cannot be read. */
+bool spelling_read_list(span text, bool as_links, errata_set *met, tree_builder *out, value *list);

@@ -22,6 +22,15 @@ static const char *const month_names[12] = {
 
 static const char weekday_names[] = "monday tuesday wednesday thursday friday saturday sunday";
 
+/* In the other languages, in which two letters may stand for one. */
+static const char foreign_weekdays[] =
+    "montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi "
+    "vendredi "
+    "samedi dimanche lunes martes mi\u00e9rcoles miercoles jueves viernes s\u00e1bado sabado "
+    "domingo "
+    "luned\u00ec marted\u00ec mercoled\u00ec gioved\u00ec venerd\u00ec sabato domenica segunda "
+    "ter\u00e7a quarta quinta sexta maandag dinsdag woensdag donderdag vrijdag zaterdag zondag";
+
 /* A day, a month or a year, before it is known which. */
 typedef struct {
     int64_t number;
@@ -41,9 +50,9 @@ static span take_word(span *text)
     return span_between(start, text->bytes);
 }
 
-static bool begins_one_of(span word, const char *names)
+static bool begins_one_of(span word, const char *names, size_t least)
 {
-    for (span rest = span_of(names); word.length >= 3 && rest.length;) {
+    for (span rest = span_of(names); word.length >= least && rest.length;) {
         span name = span_take_until(&rest, ' ');
         if (name.length >= word.length &&
             span_equals_ignoring_case(word, (span){name.bytes, word.length}))
@@ -56,7 +65,7 @@ static int64_t month_called(span word)
 {
     int64_t found = 0;
     for (int64_t month = 1; month <= 12; month++)
-        if (begins_one_of(word, month_names[month - 1]))
+        if (begins_one_of(word, month_names[month - 1], 3))
             found = found ? -1 : month;
     return found;
 }
@@ -141,11 +150,34 @@ static bool take_time(span *text, int64_t *seconds)
     return hour < 24 && minute < 60 && second < 60;
 }
 
+/* "mar" is Tuesday in some languages, but March if only a day and a year follow it. */
+static bool take_foreign_weekday(span *text)
+{
+    span rest = *text;
+    span word = take_word(&rest);
+    span_take(&rest, "-feira");
+    span after = rest;
+    date_part part;
+    if (!begins_one_of(word, foreign_weekdays, 2) || begins_one_of(word, weekday_names, 3) ||
+        !take_part(&after, &part) || !take_part(&after, &part) || !take_part(&after, &part) ||
+        span_first(after) == ':')
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool spelling_has_foreign_weekday(span text)
+{
+    return take_foreign_weekday(&text);
+}
+
 static void skip_weekday(span *text)
 {
     span rest = *text;
-    if (begins_one_of(take_word(&rest), weekday_names))
+    if (begins_one_of(take_word(&rest), weekday_names, 3))
         *text = rest;
+    else
+        take_foreign_weekday(text);
 }
 
 static bool is_gap_before_time(char c)

@@ -45,23 +45,59 @@ static bool is_in_number(char c)
     return ascii_is_digit(c) || c == '.';
 }
 
-/* Where the type of a link starts, or 0. It follows a digit, a space or a colon, so that an id such
- * as STAFF stays whole, and only a lag may follow it. */
-static size_t find_link_type(span entry)
+/* MS Project's names for the types, in English and then in German, French, Spanish, Italian,
+ * Portuguese and Dutch. No name has two meanings among them. */
+static const char *const link_types[] = {"FS EA FD FC FI TI EB", "SS AA DD CC II BB", "FF EE TT",
+                                         "SF AE DF CF IF IT BE"};
+
+typedef struct {
+    size_t at; /* where it starts in its entry, or 0 if there is none */
+    span english;
+    bool is_foreign;
+} link_type;
+
+/* A type follows a digit, a space or a colon, so that an id such as STAFF stays whole, and only a
+ * lag may follow it. One that is not English follows only a row's number. */
+static link_type find_link_type(span entry)
 {
+    span rest = entry;
+    size_t digits = span_take_while(&rest, ascii_is_digit).length;
     for (size_t i = 1; i + 2 <= entry.length; i++) {
         char before = entry.bytes[i - 1];
-        char after = span_first(span_after(entry, i + 2));
-        if ((ascii_is_digit(before) || before == ' ' || before == ':') &&
-            span_is_among((span){entry.bytes + i, 2}, "FS SS FF SF fs ss ff sf") &&
-            strchr(" +-", after))
-            return i;
+        span written = {entry.bytes + i, 2};
+        if (!(ascii_is_digit(before) || before == ' ' || before == ':') ||
+            !strchr(" +-", span_first(span_after(entry, i + 2))))
+            continue;
+        for (size_t type = 0; type < COUNT_OF(link_types); type++) {
+            span english = {link_types[type], 2};
+            if (span_is_among(written, "FS SS FF SF fs ss ff sf")
+                    ? span_equals_ignoring_case(written, english)
+                    : i == digits && span_is_among(written, link_types[type]))
+                return (link_type){i, english, !span_equals_ignoring_case(written, english)};
+        }
     }
-    return 0;
+    return (link_type){0};
+}
+
+/* Empty unless the unit of a lag is in one of the other languages. */
+static span unit_in_english(span unit)
+{
+    if (span_is_among_ignoring_case(
+            unit,
+            "t tag tage j jr jrs jour jours d\u00eda d\u00edas dia dias g giorno giorni dag dagen"))
+        return SPAN("d");
+    if (span_is_among_ignoring_case(
+            unit, "std std. stunde stunden heure heures hora horas ora ore u uur"))
+        return SPAN("h");
+    return span_is_among_ignoring_case(
+               unit,
+               "woche wochen sem sem. sm semaine semaines semana semanas settimana settimane weken")
+               ? SPAN("w")
+               : SPAN("");
 }
 
 /* With no unit a lag is in days, and a working week has five. */
-static bool put_lag(span text, tree_builder *out)
+static bool put_lag(span text, errata_set *met, tree_builder *out)
 {
     bool is_lead = !span_take(&text, "+") && span_take(&text, "-");
     text = span_trimmed(text);
@@ -71,6 +107,10 @@ static bool put_lag(span text, tree_builder *out)
         !out->spelling.failed && decimal_parse(buffer_span(&out->spelling), &lag);
     buffer_clear(&out->spelling);
     span unit = span_trimmed(text);
+    span english = unit_in_english(unit);
+    if (english.length)
+        errata_note(met, ERRATUM_TABLE_FORMS);
+    unit = english.length ? english : unit;
     bool is_elapsed = span_take(&unit, "e");
     bool in_hours = span_is_among(unit, "h hr hrs hour hours");
     bool in_weeks = span_is_among(unit, "w wk wks week weeks");
@@ -85,30 +125,30 @@ static bool put_lag(span text, tree_builder *out)
     return true;
 }
 
-static bool add_link(span entry, size_t type_at, tree_builder *out)
+static bool add_link(span entry, link_type type, errata_set *met, tree_builder *out)
 {
-    span id = span_trimmed((span){entry.bytes, type_at});
+    if (type.is_foreign)
+        errata_note(met, ERRATUM_TABLE_FORMS);
+    span id = span_trimmed((span){entry.bytes, type.at});
     id.length -= id.bytes[id.length - 1] == ':';
-    span lag = span_trimmed(span_after(entry, type_at + 2));
+    span lag = span_trimmed(span_after(entry, type.at + 2));
     size_t mark = builder_open(out);
     builder_put(out, SPAN("id"), builder_text(out, id));
-    for (size_t i = type_at; i < type_at + 2; i++)
-        buffer_add_byte(&out->spelling, ascii_lower(entry.bytes[i]) == 'f' ? 'F' : 'S');
-    builder_put(out, SPAN("type"), builder_spelt(out, VALUE_TEXT));
-    bool ok = lag.length == 0 || put_lag(lag, out);
+    builder_put(out, SPAN("type"), builder_text(out, type.english));
+    bool ok = lag.length == 0 || put_lag(lag, met, out);
     builder_add(out, builder_close_object(out, mark));
     return ok;
 }
 
-bool spelling_read_list(span text, bool as_links, tree_builder *out, value *list)
+bool spelling_read_list(span text, bool as_links, errata_set *met, tree_builder *out, value *list)
 {
     size_t mark = builder_open(out);
     bool ok = true;
     for (; ok && text.length; text = span_after(text, text.length > 0)) {
         span entry = span_trimmed(span_take_while(&text, is_in_entry));
-        size_t type_at = as_links ? find_link_type(entry) : 0;
-        if (type_at)
-            ok = add_link(entry, type_at, out);
+        link_type type = as_links ? find_link_type(entry) : (link_type){0};
+        if (type.at)
+            ok = add_link(entry, type, met, out);
         else if (entry.length && !spelling_is_dash(entry))
             builder_add(out, builder_text(out, entry));
     }

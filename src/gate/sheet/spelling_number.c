@@ -31,17 +31,21 @@ static bool take_dash(span *text)
 
 bool spelling_is_dash(span text)
 {
-    return take_dash(&text) && text.length == 0;
+    size_t dashes = 0;
+    while (take_dash(&text))
+        dashes++;
+    return dashes > 0 && text.length == 0;
 }
 
 /* Other letters are not dropped, since they may change the number, as in 5k or 100 CR. */
-static bool is_currency_word(span word)
+static const char currency_words[] =
+    "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY RUB UAH INR "
+    "PKR BDT LKR IDR MYR SGD HKD TWD KRW THB VND PHP AED SAR QAR KWD BHD OMR JOD ILS EGP MAD "
+    "ZAR NGN KES BRL MXN ARS CLP COP PEN kr Kr Fr Rs Rp RM R Ft lei z\u0142 K\u010d";
+
+bool spelling_is_currency_code(span word)
 {
-    static const char words[] =
-        "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY RUB UAH INR "
-        "PKR BDT LKR IDR MYR SGD HKD TWD KRW THB VND PHP AED SAR QAR KWD BHD OMR JOD ILS EGP MAD "
-        "ZAR NGN KES BRL MXN ARS CLP COP PEN kr Kr Fr Rs Rp RM R Ft lei z\u0142 K\u010d";
-    return span_is_among(word, words);
+    return word.length == 3 && span_is_among_ignoring_case(word, currency_words);
 }
 
 static size_t character_of_kind(span text, utf8proc_category_t kind)
@@ -58,7 +62,7 @@ static span take_currency(span *text)
     rest = span_after(rest, character_of_kind(rest, UTF8PROC_CATEGORY_LL));
     span word = span_between(text->bytes, rest.bytes);
     size_t sign = word.length <= 3 ? character_of_kind(rest, UTF8PROC_CATEGORY_SC) : 0;
-    if (!sign && (word.length == 0 || !is_currency_word(word)))
+    if (!sign && (word.length == 0 || !span_is_among(word, currency_words)))
         return SPAN("");
     word.length += sign;
     *text = span_after(*text, word.length);
@@ -174,7 +178,7 @@ bool spelling_read_number(span text, stated_reading stated, buffer *out)
     take_trimmings(&text, &around);
     if (text.length == 0) {
         buffer_add_byte(out, '0');
-        return around.minus_signs == 1 && !around.plus_signs && !around.opened && !around.closed;
+        return around.minus_signs >= 1 && !around.plus_signs && !around.opened && !around.closed;
     }
     trimmings before = around;
     if (before.closed || !add_digits(&text, stated, out))

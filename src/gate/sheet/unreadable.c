@@ -5,8 +5,7 @@ enum { FULL_MESSAGE_BYTES = 760, LONGEST_ENTRY_BYTES = 120, SHOWN_CHARACTERS = 1
 
 static const char *const flaw_names[FLAW_COUNT] = {
     [FLAW_ERROR_VALUE] = "an error value",
-    [FLAW_NO_VALUE] = "a formula with no stored value",
-    [FLAW_PLACEHOLDER] = "a formula that was never computed",
+    [FLAW_NO_VALUE] = "a formula with no value",
     [FLAW_CONCEALED] = "out of sight",
     [FLAW_NOT_NUMBER] = "not a number",
     [FLAW_NOT_DATE] = "not a date",
@@ -42,7 +41,7 @@ void unreadable_add(unreadable_cells *list, cell_place place, cell_flaw flaw, co
 
 static bool is_known_by_text(cell_flaw flaw)
 {
-    return flaw != FLAW_NO_VALUE && flaw != FLAW_PLACEHOLDER && flaw != FLAW_PERCENTAGE;
+    return flaw != FLAW_NO_VALUE && flaw != FLAW_PERCENTAGE;
 }
 
 static void add_cell(buffer *out, struct flawed_cell flawed)

@@ -2,8 +2,7 @@
 
 #include "base/limits.h"
 #include "base/pieces.h"
-
-#include <stdio.h>
+#include "gate/formula/grid.h"
 
 size_t row_count_before(const sheet_row *row, size_t column)
 {
@@ -27,33 +26,9 @@ cell_place row_cell(const sheet_row *row, size_t column)
     return (cell_place){row, found ? &row->cells[index] : NULL};
 }
 
-shown column_name(size_t column)
-{
-    char letters[16];
-    char *end = letters + sizeof letters;
-    char *first = end;
-    for (size_t rest = column + 1; rest; rest = (rest - 1) / 26)
-        *--first = (char)('A' + (rest - 1) % 26);
-    return text_show(span_between(first, end));
-}
-
 shown cell_name(const sheet_row *row, size_t column)
 {
-    shown name;
-    span owner = text_prefix(row->sheet->name, 40);
-    snprintf(name.text, sizeof name.text, "%.250s%s%.3s%u", text_show(owner).text,
-             owner.length ? "!" : "", column_name(column).text, row->number);
-    return name;
-}
-
-bool column_take(span *text, size_t *column)
-{
-    span letters = span_take_while(text, ascii_is_letter);
-    size_t number = 0;
-    for (size_t i = 0; i < letters.length && number <= LIMIT_TABLE_COLUMNS; i++)
-        number = number * 26 + (size_t)(ascii_lower(letters.bytes[i]) - 'a' + 1);
-    *column = number - 1;
-    return number >= 1 && number <= LIMIT_TABLE_COLUMNS;
+    return cell_name_on(row->sheet->name, row->number, column);
 }
 
 static position position_of(cell_place place)
@@ -76,9 +51,18 @@ bool cell_refuse(cell_place place, fault *error, const char *format, ...)
     return false;
 }
 
+static position find_exact_cell(const grid *exact, uint32_t index, buffer *name)
+{
+    index = index < exact->cell_count ? index : exact->cell_count - 1;
+    buffer_add_string(name, grid_cell_name(exact, index).text);
+    return (position){exact->cells[index].row + 1, exact->cells[index].column + 1U};
+}
+
 static position find_cell(const place_map *map, size_t offset, buffer *name)
 {
     const workbook *book = (const workbook *)map;
+    if (book->exact && offset >= book->cell_count)
+        return find_exact_cell(book->exact, (uint32_t)(offset - book->cell_count), name);
     size_t low = 0;
     for (size_t high = book->row_count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
@@ -97,7 +81,9 @@ void workbook_add_sheet(workbook_builder *out, span name, bool is_hidden)
     out->failed |= !added;
     if (out->failed)
         return;
-    *added = (sheet){.name = name, .is_hidden = is_hidden};
+    *added = (sheet){.name = name,
+                     .index = out->last_sheet ? out->last_sheet->index + 1 : 0,
+                     .is_hidden = is_hidden};
     *(out->last_sheet ? &out->last_sheet->next : &out->result.first_sheet) = added;
     out->last_sheet = added;
 }
@@ -123,17 +109,23 @@ void workbook_end_row(workbook_builder *out, uint32_t number, uint32_t line, uin
     out->failed |= count && !cells;
     if (cells) {
         memcpy(cells, out->cells.bytes, out->cells.length);
-        sheet_row added = {cells,           out->last_sheet,   count, width, number, line,
-                           out->cell_count, out->is_row_hidden};
+        sheet_row added = {cells,
+                           out->last_sheet,
+                           count,
+                           width,
+                           number,
+                           line,
+                           out->result.cell_count,
+                           out->is_row_hidden};
         buffer_add(&out->rows, (span){(const char *)&added, sizeof added});
         out->last_sheet->count++;
         out->result.row_count++;
-        out->cell_count += count;
+        out->result.cell_count += count;
     }
     buffer_clear(&out->cells);
 }
 
-const workbook *workbook_finish(workbook_builder *out, fault *error)
+workbook *workbook_finish(workbook_builder *out, fault *error)
 {
     bool failed = out->failed || out->cells.failed || out->rows.failed;
     const sheet_row *rows =
@@ -151,4 +143,34 @@ const workbook *workbook_finish(workbook_builder *out, fault *error)
     for (sheet *each = book->first_sheet; each; rows += each->count, each = each->next)
         each->rows = rows;
     return book;
+}
+
+static void drop_blank_cells(sheet_row *row)
+{
+    cell *cells = (cell *)row->cells;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < row->count; i++)
+        if (cells[i].length)
+            cells[kept++] = cells[i];
+    row->count = kept;
+}
+
+void workbook_drop_blanks(workbook *book)
+{
+    sheet_row *kept = (sheet_row *)book->rows;
+    book->cell_count = 0;
+    for (sheet *each = book->first_sheet; each; each = each->next) {
+        const sheet_row *first = kept;
+        for (size_t i = 0; i < each->count; i++) {
+            sheet_row row = each->rows[i];
+            drop_blank_cells(&row);
+            row.offset = book->cell_count;
+            book->cell_count += row.count;
+            if (row.count)
+                *kept++ = row;
+        }
+        each->rows = first;
+        each->count = (size_t)(kept - first);
+    }
+    book->row_count = (size_t)(kept - book->rows);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "gate/formula/letters.h"
 #include "model/reading.h"
 
 typedef enum {
@@ -12,8 +13,7 @@ typedef enum {
     CELL_DATE,         /* ISO 8601 */
     CELL_FLAG,         /* TRUE or FALSE */
     CELL_ERROR,        /* #REF! and the like */
-    CELL_UNCALCULATED, /* a formula with no stored value; the text is the formula */
-    CELL_PLACEHOLDER,  /* likewise, where what is stored only stands in for a value */
+    CELL_UNCALCULATED, /* a formula with no value, stored or computed; the text is the formula */
 } cell_kind;
 
 typedef struct {
@@ -25,6 +25,9 @@ typedef struct {
     bool is_in_hidden_column : 1;
     bool is_merged_over : 1;
     bool is_masked : 1; /* its format shows nothing of its value */
+    bool is_formula : 1;
+    bool is_unchecked : 1; /* its value rests on a stored one that could not be checked */
+    bool sums_above : 1, sums_below : 1; /* its formula only adds up cells of its own column */
 } cell;
 
 static inline span cell_text(const cell *in)
@@ -58,6 +61,8 @@ typedef struct sheet {
     span name; /* empty for a CSV file */
     const sheet_row *rows;
     size_t count;
+    const struct grid *exact; /* the workbook's */
+    uint32_t index;
     bool is_hidden;
 } sheet;
 
@@ -67,9 +72,20 @@ typedef struct workbook {
     const char *format; /* its name */
     sheet *first_sheet;
     const sheet_row *rows; /* of all sheets */
-    size_t row_count, text_bytes;
+    size_t row_count, text_bytes, unpacked_bytes;
+
+    /* The exact values and the formulas, or NULL if nothing needs them. Its cells have the offsets
+     * from `cell_count` on. */
+    const struct grid *exact;
+    uint32_t cell_count;
     bool ends_within_line; /* a CSV file whose last row has no line end */
 } workbook;
+
+/* The workbook that a document was read from, or NULL. */
+static inline const workbook *workbook_of_reading(const reading *document)
+{
+    return document->family == FAMILY_SHEET ? (const workbook *)document->source.places : NULL;
+}
 
 /* About the bytes that it would take as a document. */
 static inline size_t workbook_size(const workbook *book)
@@ -99,12 +115,8 @@ static inline value cell_as_value(cell_place place)
     return value_make(VALUE_TEXT, place.in->bytes, place.in->length, cell_offset(place));
 }
 
-/* "C", and "C12" or "Forecast!C12". */
-shown column_name(size_t column);
+/* "C12", or "Forecast!C12". */
 shown cell_name(const sheet_row *row, size_t column);
-
-/* Takes the letters of a column from the front of `text`. */
-bool column_take(span *text, size_t *column);
 
 /* Says "cell C12: " and the rest, and returns false. */
 bool cell_refuse(cell_place place, fault *error, const char *format, ...) PRINTF_LIKE(3);
@@ -118,7 +130,6 @@ typedef struct {
     workbook result;
     sheet *last_sheet;
     buffer cells, rows;
-    uint32_t cell_count;
     bool is_row_hidden; /* the one that is being added */
 } workbook_builder;
 
@@ -136,4 +147,7 @@ static inline cell *workbook_own_cell(cell_place place)
 }
 
 /* Returns NULL, with the error set, if memory ran out. */
-const workbook *workbook_finish(workbook_builder *out, fault *error);
+workbook *workbook_finish(workbook_builder *out, fault *error);
+
+/* Takes out the cells whose text has become empty, and the rows that are left with none. */
+void workbook_drop_blanks(workbook *book);

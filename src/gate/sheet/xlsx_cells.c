@@ -1,8 +1,10 @@
 /* From the XML of a sheet to its rows and cells. */
 #include "gate/sheet/xlsx_reading.h"
 
+#include "base/date.h"
 #include "base/pieces.h"
-#include "gate/sheet/range.h"
+#include "gate/formula/digits.h"
+#include "gate/formula/serial.h"
 
 /* What XML cannot hold is spelt as in _x000D_. */
 static void add_unescaped(buffer *out, span text)
@@ -33,6 +35,20 @@ static void add_rich_text(buffer *out, const xml_element *owner)
     }
 }
 
+static span keep_spelt(xlsx_reader *in)
+{
+    const char *copy = arena_string(in->out.pool, buffer_span(&in->text));
+    in->out.failed |= !copy;
+    return copy ? (span){copy, in->text.length} : SPAN("");
+}
+
+span xlsx_keep_text(xlsx_reader *in, span written)
+{
+    buffer_clear(&in->text);
+    add_unescaped(&in->text, written);
+    return keep_spelt(in);
+}
+
 bool xlsx_take_shared_string(void *reader, const xml_element *element)
 {
     xlsx_reader *in = reader;
@@ -40,9 +56,9 @@ bool xlsx_take_shared_string(void *reader, const xml_element *element)
         return true;
     buffer_clear(&in->text);
     add_rich_text(&in->text, element);
-    span text = {arena_string(in->out.pool, buffer_span(&in->text)), in->text.length};
+    span text = keep_spelt(in);
     buffer_add(&in->strings, (span){(const char *)&text, sizeof text});
-    return (text.bytes && !in->strings.failed) || fault_out_of_memory(in->error);
+    return !in->strings.failed || fault_out_of_memory(in->error);
 }
 
 static bool refuse_cell(xlsx_reader *in, size_t column, span found, const char *problem)
@@ -66,139 +82,85 @@ static number_format format_of(const xlsx_reader *in, const xml_element *element
     return format ? *format : (number_format){0};
 }
 
-static void add_cell(xlsx_reader *in, number_format format, size_t column, cell_kind kind,
-                     const span *shared)
-{
-    cell *added = workbook_add_cell(&in->out, column, kind,
-                                    shared ? *shared : buffer_span(&in->text), !shared);
-    if (!added)
-        return;
-    added->is_percent = kind == CELL_NUMBER && format.has_percent_sign;
-    added->is_masked = number_format_masks(format, added);
-}
-
-static bool add_shared_string(xlsx_reader *in, number_format format, size_t column, span index)
+static bool read_shared_string(xlsx_reader *in, size_t column, span index, operand *stored)
 {
     const span *text = item_at(&in->strings, sizeof *text, index);
     if (!text)
         return refuse_cell(in, column, index, "is not among the shared strings");
-    add_cell(in, format, column, CELL_TEXT, text);
+    *stored = operand_of_text(*text);
     return package_spend(&in->package, text->length);
 }
 
 /* Some programs store a number beside an inline string, and Excel shows the string. */
-static void add_inline_string(xlsx_reader *in, const xml_element *element, span stored)
+static operand read_inline_string(xlsx_reader *in, const xml_element *element, span written)
 {
+    buffer_clear(&in->text);
     add_rich_text(&in->text, xml_child(element, "is"));
-    if (stored.length && !span_equals(stored, span_trimmed(buffer_span(&in->text))))
+    if (written.length && !span_equals(written, span_trimmed(buffer_span(&in->text))))
         errata_note(in->errata, ERRATUM_WORKBOOK_FORMS);
+    return operand_of_text(keep_spelt(in));
 }
 
-static bool read_value(xlsx_reader *in, const xml_element *element, size_t column)
+/* A cell of the type d holds a date as ISO 8601 spells it, and formulas see its serial number. */
+static operand read_iso_date(xlsx_reader *in, span written)
+{
+    moment when = moment_parse(written);
+    if (!when.is_valid)
+        return operand_of_text(xlsx_keep_text(in, written));
+    return operand_of_number(serial_of_day(&in->exact.book, when.microseconds / MOMENT_DAY) +
+                             (double)(when.microseconds % MOMENT_DAY) / (double)MOMENT_DAY);
+}
+
+/* The value as formulas see it, or a blank. Only a cell of text can have stored an empty one. */
+static bool read_stored(xlsx_reader *in, const xml_element *element, size_t column, operand *stored)
 {
     span type = xml_attribute(element, "t");
-    span stored = xml_child_text(element, "v");
-    number_format format = format_of(in, element);
-    cell_kind kind = span_is(type, "e") ? CELL_ERROR : CELL_TEXT;
-    buffer_clear(&in->text);
-    if (stored.length == 0 || (span_is(type, "inlineStr") && xml_child(element, "is"))) {
-        add_inline_string(in, element, stored);
-    } else if (span_is(type, "s")) {
-        return add_shared_string(in, format, column, stored);
-    } else if (span_is(type, "b")) {
-        kind = CELL_FLAG;
-        buffer_add_string(&in->text, xml_is_true(stored) ? "TRUE" : "FALSE");
-    } else if (type.length && !span_is(type, "n")) {
-        add_unescaped(&in->text, stored);
-    } else if (!xlsx_add_number(&in->text, stored, format, in->counts_from_1904, &kind)) {
-        return refuse_cell(in, column, stored, "is not a number");
-    }
-    add_cell(in, format, column, kind, NULL);
+    const xml_element *holder = xml_child(element, "v");
+    span written = holder ? span_trimmed(holder->text) : SPAN("");
+    double number;
+    *stored = (operand){0};
+    if (xml_child(element, "is") && (written.length == 0 || span_is(type, "inlineStr")))
+        *stored = read_inline_string(in, element, written);
+    else if (written.length == 0 && !(holder && span_is(type, "str")))
+        return true;
+    else if (span_is(type, "s"))
+        return read_shared_string(in, column, written, stored);
+    else if (span_is(type, "b"))
+        *stored = operand_of_flag(xml_is_true(written));
+    else if (span_is(type, "d"))
+        *stored = read_iso_date(in, written);
+    else if (type.length && !span_is(type, "n"))
+        *stored = operand_of_text(xlsx_keep_text(in, holder->text));
+    else
+        *stored = digits_read_number(written, &number) ? operand_of_number(number) : ERROR_NUMBER;
+    stored->kind =
+        span_is(type, "e") && stored->kind == OPERAND_TEXT ? OPERAND_ERROR : stored->kind;
     return true;
 }
 
-typedef enum { RESULT_NONE, RESULT_BLANK, RESULT_ZERO, RESULT_OTHER } formula_result;
-
-static bool is_in_zero(char c)
-{
-    return c == '0' || c == '.' || c == '-';
-}
-
-/* Only a formula whose result is text can have stored an empty one. */
-static formula_result result_of(const xml_element *element)
+/* A number is spelt from its digits as they were written, since a binary one would round them. */
+static bool add_shown(xlsx_reader *in, const xml_element *element, size_t column, operand stored,
+                      number_format format)
 {
     span type = xml_attribute(element, "t");
-    span stored = xml_child_text(element, "v");
-    if (xml_child(element, "is"))
-        return RESULT_OTHER;
-    if (stored.length == 0)
-        return span_is(type, "str") && xml_child(element, "v") ? RESULT_BLANK : RESULT_NONE;
-    bool is_zero = memchr(stored.bytes, '0', stored.length) &&
-                   span_take_while(&stored, is_in_zero).length && stored.length == 0;
-    return is_zero && (type.length == 0 || span_is_among(type, "n str")) ? RESULT_ZERO
-                                                                         : RESULT_OTHER;
-}
-
-static span spell_formula(xlsx_reader *in, const xml_element *element)
-{
+    bool is_text = stored.kind == OPERAND_TEXT || span_is(type, "e");
+    cell_kind kind = span_is(type, "e")            ? CELL_ERROR
+                     : stored.kind == OPERAND_FLAG ? CELL_FLAG
+                                                   : CELL_TEXT;
+    span written = xml_child_text(element, "v");
     buffer_clear(&in->text);
-    buffer_add_byte(&in->text, '=');
-    buffer_add(&in->text, xml_child_text(element, "f"));
-    return buffer_span(&in->text);
-}
-
-static void keep_zero(xlsx_reader *in, span formula, size_t column)
-{
-    formula.bytes = arena_string(in->out.pool, formula);
-    stored_zero zero = {in->out.result.row_count, column, .formula = formula};
-    buffer_add(&in->results.zeros, (span){(const char *)&zero, sizeof zero});
-    in->out.failed |= !formula.bytes || in->results.zeros.failed;
-}
-
-static bool start_array_ends(xlsx_reader *in)
-{
-    if (!package_spend(&in->package, LIMIT_TABLE_COLUMNS * sizeof *in->array_ends))
-        return false;
-    in->array_ends = arena_zeroed(&in->scratch, LIMIT_TABLE_COLUMNS, sizeof *in->array_ends);
-    return in->array_ends || fault_out_of_memory(in->error);
-}
-
-/* Only the first cell of an array formula holds the formula. The others hold their values alone. */
-static bool note_array(xlsx_reader *in, const xml_element *formula)
-{
-    span address = xml_attribute(formula, "ref");
-    cell_range range;
-    if (!span_is(xml_attribute(formula, "t"), "array") || !range_take(&address, &range))
-        return true;
-    if (!in->array_ends && !start_array_ends(in))
-        return false;
-    size_t column = range.left;
-    for (; column <= range.right && column < LIMIT_TABLE_COLUMNS; column++)
-        in->array_ends[column] = (uint32_t)range.bottom;
-    return package_spend(&in->package, column - range.left);
-}
-
-static bool is_in_array(const xlsx_reader *in, size_t column)
-{
-    return in->array_ends && in->row_number <= in->array_ends[column];
-}
-
-static bool read_formula(xlsx_reader *in, const xml_element *element, size_t column)
-{
-    formula_result result = result_of(element);
-    in->results.has_other_result |= result == RESULT_OTHER;
-    if (result == RESULT_NONE) {
-        workbook_add_cell(&in->out, column, CELL_UNCALCULATED, spell_formula(in, element), true);
-        return true;
-    }
-    if (result == RESULT_BLANK && in->results.is_computed_on_opening) {
-        errata_note(in->errata, ERRATUM_FORMULA_PLACEHOLDER);
-        workbook_add_cell(&in->out, column, CELL_PLACEHOLDER, spell_formula(in, element), true);
-        return true;
-    }
-    if (result == RESULT_ZERO)
-        keep_zero(in, spell_formula(in, element), column);
-    return read_value(in, element, column);
+    if (kind == CELL_FLAG)
+        operand_add_shown(&in->text, stored);
+    else if (span_is(type, "d"))
+        buffer_add(&in->text, written);
+    else if (!is_text &&
+             !xlsx_add_number(&in->text, written, format, in->exact.book.counts_from_1904, &kind))
+        return refuse_cell(in, column, written, "is not a number");
+    cell *added = workbook_add_cell(
+        &in->out, column, kind, is_text ? operand_text(stored) : buffer_span(&in->text), !is_text);
+    if (added)
+        number_format_apply(format, added);
+    return true;
 }
 
 static bool has_two(const xml_element *element, const char *name)
@@ -217,12 +179,12 @@ static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column
     if (has_two(element, "v") || has_two(element, "is"))
         return xlsx_refuse_ambiguous(in, "there are two values in the cell",
                                      xml_attribute(element, "r"));
-    const xml_element *formula = xml_child(element, "f");
-    if (formula)
-        return note_array(in, formula) && read_formula(in, element, column);
-    if (is_in_array(in, column) && result_of(element) == RESULT_ZERO)
-        keep_zero(in, SPAN("={array}"), column);
-    return read_value(in, element, column);
+    number_format format = format_of(in, element);
+    operand stored;
+    if (!read_stored(in, element, column, &stored))
+        return false;
+    return !xlsx_keep_cell(in, element, column, stored, format) || stored.kind == OPERAND_BLANK ||
+           add_shown(in, element, column, stored, format);
 }
 
 /* Rows and cells may leave out their addresses, and then follow on. */
@@ -233,7 +195,10 @@ static bool read_row(xlsx_reader *in, const xml_element *row)
     if (address.length && (!span_take_number(&address, &number) || number <= in->row_number))
         return fault_set(in->error, "the sheet is damaged: the row after row %u is out of order",
                          in->row_number);
+    if (!xlsx_fill_array_rows(in, (uint32_t)number))
+        return false;
     in->row_number = (uint32_t)number;
+    in->out.is_row_hidden = sight_hides_row(row);
     size_t next = 0;
     for (const xml_element *each = xml_child(row, "c"); each; each = xml_next_namesake(each)) {
         size_t column = next;
@@ -241,11 +206,12 @@ static bool read_row(xlsx_reader *in, const xml_element *row)
         if ((address.length && !column_take(&address, &column)) || column < next ||
             column >= LIMIT_TABLE_COLUMNS)
             return refuse_cell(in, next, xml_attribute(each, "r"), "is out of order");
-        if (!read_cell(in, each, column, address))
+        if (!xlsx_fill_arrays(in, next, column) || !read_cell(in, each, column, address))
             return false;
         next = column + 1;
     }
-    in->out.is_row_hidden = sight_hides_row(row);
+    if (!xlsx_fill_arrays(in, next, GRID_COLUMNS))
+        return false;
     workbook_end_row(&in->out, in->row_number, in->row_number, 0);
     return true;
 }
@@ -255,6 +221,8 @@ bool xlsx_take_sheet_entry(void *reader, const xml_element *element)
     xlsx_reader *in = reader;
     if (xml_is(element, "row") && xml_is(element->parent, "sheetData"))
         return read_row(in, element);
+    in->has_tables |= xml_is(element, "tablePart");
+    in->exact.sheet.is_filtered |= xml_is(element, "filterColumn");
     if (sight_take(&in->sight, element, &in->package))
         return true;
     errata_note(in->errata, ERRATUM_CONCEALED_CELLS);

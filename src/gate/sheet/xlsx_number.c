@@ -3,8 +3,9 @@
 #include "base/civil.h"
 #include "base/decimal.h"
 #include "base/pieces.h"
+#include "gate/formula/digits.h"
 
-enum { EXCEL_DIGITS = 15, DAYS_FROM_1900_TO_1904 = 1462, LONGEST_PADDING = 20 };
+enum { DAYS_FROM_1900_TO_1904 = 1462, LONGEST_PADDING = 20 };
 
 static bool is_zero(char c)
 {
@@ -91,13 +92,20 @@ number_format number_format_of_code(span code)
     return format;
 }
 
-bool number_format_masks(number_format format, const cell *in)
+/* A blank for zero is usual, and hides nothing. */
+static bool masks(number_format format, const cell *in)
 {
     if (in->kind == CELL_TEXT)
         return format.masks_text;
     if ((in->kind != CELL_NUMBER && in->kind != CELL_DATE) || span_is(cell_text(in), "0"))
         return false;
     return in->bytes[0] == '-' ? format.masks_negative : format.masks_positive;
+}
+
+void number_format_apply(number_format format, cell *in)
+{
+    in->is_percent = in->kind == CELL_NUMBER && format.has_percent_sign;
+    in->is_masked = masks(format, in);
 }
 
 /* The ids above 22 that are dates are those of East Asian and Thai locales. */

@@ -15,8 +15,8 @@ typedef struct {
 number_format number_format_of_code(span code);
 number_format number_format_built_in(int64_t id);
 
-/* Whether the format shows nothing of this value. A blank for zero is usual, and hides nothing. */
-bool number_format_masks(number_format format, const cell *in);
+/* Marks a cell that the format shows with a percent sign, or not at all. */
+void number_format_apply(number_format format, cell *in);
 
 /* Adds the cell's text, and gives its kind. Returns false if `stored` is no number. */
 bool xlsx_add_number(buffer *out, span stored, number_format format, bool counts_from_1904,

@@ -1,7 +1,8 @@
 #include "gate/sheet/xlsx_reader.h"
 
-#include "base/names.h"
 #include "base/pieces.h"
+#include "gate/formula/calculation.h"
+#include "gate/sheet/mapping.h"
 #include "gate/sheet/xlsx_reading.h"
 
 static bool read_part(xlsx_reader *in, const char *part, size_t record_depth,
@@ -20,14 +21,37 @@ static bool has_role(const xml_element *relationship, const char *role)
     return span_is(last, role);
 }
 
+/* The folder of a part, or that above a folder, with its last slash. */
+static span folder_of(span path)
+{
+    path.length -= path.length > 0;
+    while (path.length && path.bytes[path.length - 1] != '/')
+        path.length--;
+    return path;
+}
+
+/* NULL when memory runs out. */
+static const char *target_of(xlsx_reader *in, const xml_element *relationship)
+{
+    span target = xml_attribute(relationship, "Target");
+    span folder = span_take(&target, "/") ? SPAN("") : in->folder;
+    folder = span_take(&target, "../") ? folder_of(folder) : folder;
+    span_take(&target, "./");
+    return arena_printf(&in->scratch, "%.*s%s", (int)folder.length, folder.bytes, target.bytes);
+}
+
+/* Starts on the relationships of a part, and gives the name of the part that holds them. */
+static const char *relationships_of(xlsx_reader *in, const char *part)
+{
+    in->folder = folder_of(span_of(part));
+    return arena_printf(&in->scratch, "%.*s_rels/%s.rels", (int)in->folder.length, part,
+                        part + in->folder.length);
+}
+
 static bool read_relationship(void *reader, const xml_element *element)
 {
     xlsx_reader *in = reader;
-    span target = xml_attribute(element, "Target");
-    span folder = span_take(&target, "/") || span_take(&target, "../") ? SPAN("") : in->folder;
-    span_take(&target, "./");
-    const char *part =
-        arena_printf(&in->scratch, "%.*s%s", (int)folder.length, folder.bytes, target.bytes);
+    const char *part = target_of(in, element);
     const void **slot = part ? hash_map_slot(&in->targets, xml_attribute(element, "Id")) : NULL;
     if (!slot)
         return fault_out_of_memory(in->error);
@@ -45,19 +69,20 @@ static bool read_relationship(void *reader, const xml_element *element)
 
 static void read_calculation(xlsx_reader *in, const xml_element *settings)
 {
-    span on_saving = xml_attribute(settings, "calcOnSave");
-    in->results.is_computed_on_opening |= xml_is_true(xml_attribute(settings, "fullCalcOnLoad"));
-    in->results.is_never_computed |= span_is(xml_attribute(settings, "calcMode"), "manual") &&
-                                     on_saving.length && !xml_is_true(on_saving);
+    span precision = xml_attribute(settings, "fullPrecision");
+    in->is_computed_on_opening |= xml_is_true(xml_attribute(settings, "fullCalcOnLoad"));
+    in->exact.book.rounds_as_shown |= precision.length && !xml_is_true(precision);
 }
 
 static bool read_workbook_entry(void *reader, const xml_element *element)
 {
     xlsx_reader *in = reader;
     if (xml_is(element, "workbookPr"))
-        in->counts_from_1904 |= xml_is_true(xml_attribute(element, "date1904"));
+        in->exact.book.counts_from_1904 |= xml_is_true(xml_attribute(element, "date1904"));
     if (xml_is(element, "calcPr"))
         read_calculation(in, element);
+    if (xml_is(element, "definedName"))
+        return xlsx_take_defined_name(in, element);
     if (!xml_is(element, "sheet") || !xml_is(element->parent, "sheets"))
         return true;
     span name = xml_attribute(element, "name");
@@ -74,7 +99,7 @@ static bool read_workbook_entry(void *reader, const xml_element *element)
     *added = (listed_sheet){.name = name, .part = part, .is_hidden = is_hidden};
     *(in->last_sheet ? &in->last_sheet->next : &in->first_sheet) = added;
     in->last_sheet = added;
-    return true;
+    return xlsx_name_sheet(in, name, in->sheet_count++);
 }
 
 static bool find_parts(xlsx_reader *in)
@@ -86,10 +111,7 @@ static bool find_parts(xlsx_reader *in)
     const char *dot = main ? strrchr(main, '.') : NULL;
     if (!dot || !span_equals_ignoring_case(span_of(dot), SPAN(".xml")))
         return fault_set(in->error, "this is not an .xlsx workbook; save it as one, or as CSV");
-    const char *name = strrchr(main, '/') ? strrchr(main, '/') + 1 : main;
-    in->folder = span_between(main, name);
-    const char *relationships =
-        arena_printf(&in->scratch, "%.*s_rels/%s.rels", (int)in->folder.length, main, name);
+    const char *relationships = relationships_of(in, main);
     if (!relationships || !hash_map_init(&in->targets, &in->scratch, 0))
         return fault_out_of_memory(in->error);
     return read_part(in, relationships, 1, read_relationship) &&
@@ -123,13 +145,40 @@ static bool read_style(void *reader, const xml_element *element)
     return !in->styles.failed || fault_out_of_memory(in->error);
 }
 
+static bool list_table(void *reader, const xml_element *element)
+{
+    xlsx_reader *in = reader;
+    return !has_role(element, "table") ||
+           names_add(&in->table_parts, &in->scratch, target_of(in, element)) ||
+           fault_out_of_memory(in->error);
+}
+
+/* A table whose part is missing is only a name that formulas cannot find. */
+static bool read_tables(xlsx_reader *in, const listed_sheet *listed)
+{
+    const char *relationships = relationships_of(in, listed->part);
+    in->table_parts.count = 0;
+    if (!relationships)
+        return fault_out_of_memory(in->error);
+    if (package_has(&in->package, span_of(relationships)) &&
+        !read_part(in, relationships, 1, list_table))
+        return false;
+    for (size_t i = 0; i < in->table_parts.count; i++)
+        if (package_has(&in->package, span_of(in->table_parts.each[i])) &&
+            !read_part(in, in->table_parts.each[i], 0, xlsx_take_table))
+            return false;
+    return true;
+}
+
 static bool read_sheet(xlsx_reader *in, const listed_sheet *listed)
 {
     in->row_number = 0;
-    in->array_ends = NULL;
+    in->has_tables = false;
     workbook_add_sheet(&in->out, listed->name, listed->is_hidden);
-    if (!read_part(in, listed->part, 2, xlsx_take_sheet_entry))
+    if (!xlsx_start_exact_sheet(in) || !read_part(in, listed->part, 2, xlsx_take_sheet_entry) ||
+        !xlsx_fill_array_rows(in, UINT32_MAX) || (in->has_tables && !read_tables(in, listed)))
         return false;
+    xlsx_end_exact_sheet(in, listed);
     if (sight_mark_cells(&in->sight, &in->out, in->error))
         return true;
     errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
@@ -139,7 +188,7 @@ static bool read_sheet(xlsx_reader *in, const listed_sheet *listed)
 static bool read_parts(xlsx_reader *in)
 {
     if (!hash_map_init(&in->targets, &in->scratch, 0) ||
-        !hash_map_init(&in->formats, &in->scratch, 0))
+        !hash_map_init(&in->formats, &in->scratch, 0) || !xlsx_start_names(in))
         return fault_out_of_memory(in->error);
     if (!find_parts(in) || (in->styles_part && !read_part(in, in->styles_part, 2, read_style)) ||
         (in->strings_part && !read_part(in, in->strings_part, 1, xlsx_take_shared_string)))
@@ -151,8 +200,26 @@ static bool read_parts(xlsx_reader *in)
            fault_set(in->error, "this is not an .xlsx workbook: it has no sheets");
 }
 
-const workbook *xlsx_read(span bytes, errata_set *met, arena *pool, fault *error)
+static bool compute(xlsx_reader *in, workbook *book, read_options options)
 {
+    book->unpacked_bytes = in->package.unpacked;
+    if (in->exact.formulas.length == 0 && !in->exact.formulas.failed && !options.mapping->has_cells)
+        return true;
+    grid *exact = xlsx_finish_grid(in);
+    if (!exact)
+        return fault_out_of_memory(in->error);
+    book->exact = exact;
+    for (sheet *each = book->first_sheet; each; each = each->next)
+        each->exact = exact;
+    return calculation_run(exact, options.as_of, book->unpacked_bytes, in->out.pool, in->error) &&
+           (formula_cells_fill(book, (const formula_home *)in->exact.homes.bytes, in->errata,
+                               in->out.pool) ||
+            fault_out_of_memory(in->error));
+}
+
+const workbook *xlsx_read(span bytes, read_options options, arena *pool, fault *error)
+{
+    errata_set *met = options.errata;
     xlsx_reader in = {.out = {.pool = pool, .result.format = "xlsx"},
                       .errata = met,
                       .error = error,
@@ -164,11 +231,10 @@ const workbook *xlsx_read(span bytes, errata_set *met, arena *pool, fault *error
         errata_note(met, ERRATUM_CONCEALED_CELLS);
     package_close(&in.package);
     in.out.failed |= in.text.failed;
-    const workbook *book = workbook_finish(&in.out, error);
-    if (ok && book && placeholders_mark(&in.results, book))
-        errata_note(met, ERRATUM_FORMULA_PLACEHOLDER);
+    workbook *book = workbook_finish(&in.out, error);
+    ok = ok && book && compute(&in, book, options);
     sight_free(&in.sight);
-    buffer_free(&in.results.zeros);
+    xlsx_free_exact(&in.exact);
     buffer_free(&in.strings);
     buffer_free(&in.styles);
     buffer_free(&in.text);

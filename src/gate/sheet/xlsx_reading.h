@@ -1,9 +1,11 @@
-/* What the two halves of the workbook's reader share. xlsx_reader.c finds the parts and reads the
- * styles, and xlsx_cells.c reads the shared strings and each sheet's rows. */
+/* What the parts of the workbook's reader share. xlsx_reader.c finds the parts and reads the
+ * styles, and xlsx_cells.c reads the shared strings and each sheet's rows. They make two things at
+ * once: the cells as a person sees them, and the exact grid on which formulas are computed. */
 #pragma once
 
-#include "gate/sheet/placeholders.h"
-#include "gate/sheet/xlsx_number.h"
+#include "base/names.h"
+#include "gate/formula/grid.h"
+#include "gate/sheet/formula_cells.h"
 #include "gate/sheet/xlsx_package.h"
 #include "gate/sheet/xlsx_sight.h"
 
@@ -14,10 +16,24 @@ typedef struct listed_sheet {
     bool is_hidden;
 } listed_sheet;
 
+/* The grid while it grows. */
+typedef struct {
+    grid book;                      /* all but its lists */
+    buffer cells, formulas, sheets; /* those lists */
+    buffer homes;                   /* a formula_home for each formula */
+
+    /* The rest is of the sheet in hand. */
+    grid_sheet sheet;
+    hash_map shared;        /* from a shared formula's number to the index of its first cell's */
+    uint32_t *array_owners; /* for each column, the last array that reached it, plus one */
+    size_t array_bottom, array_end; /* no array reaches below this row, or into this column */
+} exact_cells;
+
 typedef struct {
     xlsx_package package;
     arena scratch;
     workbook_builder out;
+    exact_cells exact;
     errata_set *errata;
     fault *error;
 
@@ -25,15 +41,15 @@ typedef struct {
     hash_map targets; /* of the workbook's relationships, by id */
     hash_map formats; /* those that the workbook defines, by id */
     const char *main_part, *strings_part, *styles_part;
+    name_list table_parts; /* of the sheet in hand */
     listed_sheet *first_sheet, *last_sheet;
-    bool counts_from_1904;
-    formula_results results;
+    uint32_t sheet_count;
+    bool is_computed_on_opening, has_tables;
     sheet_sight sight;
     buffer strings; /* of spans */
     buffer styles;  /* of number_formats */
     buffer text;
     uint32_t row_number;
-    uint32_t *array_ends; /* for each column, the last row that an array formula fills; or NULL */
 } xlsx_reader;
 
 /* For a file of which programs differ in what they show. Returns false. */
@@ -46,3 +62,30 @@ static inline bool xlsx_refuse_ambiguous(xlsx_reader *in, const char *problem, s
 /* Visitors of the records of those parts. `reader` is an xlsx_reader. */
 bool xlsx_take_shared_string(void *reader, const xml_element *element);
 bool xlsx_take_sheet_entry(void *reader, const xml_element *element);
+bool xlsx_take_table(void *reader, const xml_element *element);
+
+/* A copy in the workbook's pool, without the escapes of XML's dialect there. */
+span xlsx_keep_text(xlsx_reader *in, span written);
+
+/* These are in xlsx_names.c. The first two return false only when memory runs out. */
+bool xlsx_start_names(xlsx_reader *in);
+bool xlsx_index_as(hash_map *among, span key, uint32_t index);
+bool xlsx_name_sheet(xlsx_reader *in, span name, uint32_t index);
+bool xlsx_take_defined_name(xlsx_reader *in, const xml_element *element);
+
+/* These are in xlsx_grid.c. */
+bool xlsx_start_exact_sheet(xlsx_reader *in);
+void xlsx_end_exact_sheet(xlsx_reader *in, const listed_sheet *listed);
+
+/* Adds a cell to the grid, with any formula. Returns false if its stored value is none to show. */
+bool xlsx_keep_cell(xlsx_reader *in, const xml_element *element, size_t column, operand stored,
+                    number_format format);
+
+/* A file may leave out cells that an array fills. These add them: those of the row in hand up to
+ * the column `end`, and those of whole rows up to the row `end`. */
+bool xlsx_fill_arrays(xlsx_reader *in, size_t column, size_t end);
+bool xlsx_fill_array_rows(xlsx_reader *in, uint32_t end);
+
+/* NULL when memory runs out. */
+grid *xlsx_finish_grid(xlsx_reader *in);
+void xlsx_free_exact(exact_cells *exact);

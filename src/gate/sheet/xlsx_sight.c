@@ -97,7 +97,8 @@ static bool mark_cells(const sheet_sight *sight, const workbook_builder *out)
     const sheet_row *rows = (const sheet_row *)out->rows.bytes + out->result.row_count - count;
     for (size_t i = 0; sight->hidden_columns.length && i < count; i++)
         mark_hidden_columns(buffer_span(&sight->hidden_columns), &rows[i]);
-    uint64_t size = out->cell_count - rows->offset + sight->merges.length / sizeof(cell_range);
+    uint64_t size =
+        out->result.cell_count - rows->offset + sight->merges.length / sizeof(cell_range);
     return mark_merges(&sight->merges,
                        &(range_walker){rows, count, size * LIMIT_TABLE_AREA_PER_CELL});
 }

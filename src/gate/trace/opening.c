@@ -62,6 +62,12 @@ static bool read_judging_options(const value *tree, judging_options *options)
     read_name(value_get(written, SPAN("project")), options->project, sizeof options->project);
     read_name(value_get(written, SPAN("baseline_project")), options->baseline_project,
               sizeof options->baseline_project);
+    read_name(value_get(written, SPAN("sheet")), options->sheet, sizeof options->sheet);
+    const value *columns = value_get(written, SPAN("columns"));
+    for (size_t i = 0;
+         value_is(columns, VALUE_LIST) && i < value_length(columns) && i < LIMIT_COLUMN_FLAGS; i++)
+        read_name(value_item(columns, i), options->columns[options->column_count++],
+                  sizeof options->columns[0]);
     options->baseline_format = read_format(value_get(written, SPAN("baseline_format")));
     options->document_format = read_format(value_get(written, SPAN("input_format")));
     return options->document_format &&
@@ -184,6 +190,10 @@ static bool read_inputs(trace_reader *in, trace_opening *opening)
     opening->document.source.format = options->document_format;
     opening->document.source.encoding = *options->encoding ? options->encoding : NULL;
     opening->document.source.project = *options->project ? options->project : NULL;
+    opening->document.source.sheet = *options->sheet ? options->sheet : NULL;
+    for (size_t i = 0; i < options->column_count; i++)
+        opening->columns[i] = options->columns[i];
+    opening->document.source.columns = options->column_count ? opening->columns : NULL;
     opening->document.source.baseline_project =
         *options->baseline_project ? options->baseline_project : NULL;
     return !in->failed;

@@ -16,6 +16,7 @@ typedef struct {
     bool is_legacy; /* vetbox 0.1.0 wrote it, and kept the inputs' values but not their bytes */
     bool is_run;    /* then options and inputs come with each output */
     judging_options options;
+    const char *columns[LIMIT_COLUMN_FLAGS + 1]; /* those of `options`, as an input takes them */
     recorded_input policy, baseline, document;
     reference_set references;
     digest reference_digests[LIMIT_REFERENCES];

@@ -23,6 +23,12 @@ void record_add_options(buffer *out, const judging_options *options)
     buffer_printf(out, "{\"input_format\":\"%s\"", options->document_format->name);
     add_if_given(out, "encoding", options->encoding);
     add_if_given(out, "project", options->project);
+    add_if_given(out, "sheet", options->sheet);
+    for (size_t i = 0; i < options->column_count; i++) {
+        buffer_add_string(out, i ? "," : ",\"columns\":[");
+        json_add_text(out, span_of(options->columns[i]));
+        buffer_add_string(out, i + 1 == options->column_count ? "]" : "");
+    }
     if (options->baseline_format)
         buffer_printf(out, ",\"baseline_format\":\"%s\"", options->baseline_format->name);
     add_if_given(out, "baseline_project", options->baseline_project);

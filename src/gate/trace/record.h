@@ -28,6 +28,9 @@ typedef struct {
     char encoding[LIMIT_ENCODING_NAME_BYTES + 1]; /* these are empty unless a flag gave them */
     char project[LIMIT_PROJECT_NAME_BYTES + 1];
     char baseline_project[LIMIT_PROJECT_NAME_BYTES + 1];
+    char sheet[LIMIT_SHEET_NAME_BYTES + 1];
+    char columns[LIMIT_COLUMN_FLAGS][LIMIT_COLUMN_FLAG_BYTES + 1]; /* each is FIELD=HEADING */
+    size_t column_count;
     const input_format *baseline_format; /* NULL unless the baseline is an input of its own */
     moment as_of;                        /* not valid if there is none */
     reference_option references[LIMIT_REFERENCES]; /* in the order of their names */

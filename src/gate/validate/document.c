@@ -35,10 +35,13 @@ static const char *picked_baseline(const document_reader *in)
 static read_options options_for(document_reader *in)
 {
     read_options options = {in->settings->encoding, picked_baseline(in),
-                            .mapping = &in->settings->table, .errata = &in->errata};
+                            .mapping = &in->settings->table, .errata = &in->errata,
+                            .as_of = in->as_of};
     const input *flagged = in->baseline_of ? in->baseline_of : in->source;
+    options.columns = flagged->columns;
     if (input_format_of(flagged) != input_format_of(in->source))
         return options;
+    options.sheet = flagged->sheet;
     options.encoding = flagged->encoding ? flagged->encoding : in->settings->encoding;
     if (options.project)
         return options;
@@ -75,6 +78,11 @@ static bool check_source(const document_reader *in, fault *error)
         return fault_set(
             error, "%s picks a project of an export of P6 or MS Project, but this is read as %s",
             picked_baseline(in) ? "--baseline-project" : "--project", format->name);
+    if ((source->sheet || source->columns) && format->family != FAMILY_SHEET &&
+        !format->may_hold_fences)
+        return fault_set(error,
+                         "%s picks a part of a CSV file or a workbook, but this is read as %s",
+                         source->sheet ? "--sheet" : "--column", format->name);
     if (!format->may_hold_fences && span_starts_with(input_bytes(source), SPAN("```")))
         return fault_at(error, (position){1, 1},
                         "this is a block of code; remove the Markdown fence, or if it holds JSON "

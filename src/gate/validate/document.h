@@ -5,7 +5,7 @@
 #include "formats/yaml_reader.h"
 #include "gate/policy/input_settings.h"
 
-/* Set `source` and `settings`, and `takes_blank` if need be. The rest starts
+/* Set `source` and `settings`, and `takes_blank` and `as_of` if need be. The rest starts
  * zeroed. End with document_reader_free(). */
 typedef struct {
     const input *source;
@@ -16,6 +16,7 @@ typedef struct {
     /* Nothing at all is a valid TOML file, but from an agent it means that the work was not done.
      */
     bool takes_blank;
+    moment as_of; /* for the formulas of a workbook; it need not be valid */
 
     errata_set errata; /* those met while reading */
     arena pool, document_pool;

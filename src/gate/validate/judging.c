@@ -7,15 +7,17 @@
 
 #include <stdio.h>
 
-static void report_notes(finding_stream *stream, const reading *document)
+/* An agent could hide any figure behind a formula that cannot be checked. */
+static void report_notes(finding_stream *stream, const reading *document, bool is_gated)
 {
     for (const reading_note *note = document->first_note; note; note = note->next) {
         char id[sizeof NOTE_ID_PREFIX + 12];
         snprintf(id, sizeof id, NOTE_ID_PREFIX "-%03u", (unsigned)note->kind);
         value at = value_make(VALUE_NULL, NULL, 0, note->offset);
+        bool is_refused = is_gated && note->kind == NOTE_UNCHECKED_CELLS;
         finding_subject subject = {
             .rule_id = span_of(id),
-            .severity = note_is_warning(note->kind) ? SEVERITY_WARN : SEVERITY_INFO,
+            .severity = is_refused ? SEVERITY_FAIL : note_severity(note->kind),
             .at = &at,
         };
         buffer_add_string(&stream->message, note->message);
@@ -35,7 +37,7 @@ static void apply_policy(judging *job, derivation *derived)
     stream_set_values(job->stream, document->source);
     allowance_add_document(&job->stream->failures, document->size);
     waivers_turn_to(&job->waivers, inputs);
-    report_notes(job->stream, document);
+    report_notes(job->stream, document, job->work.is_gated);
     policy_evaluate(job->rules, inputs, job->stream);
 }
 

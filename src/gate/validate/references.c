@@ -86,14 +86,6 @@ void read_references_free(read_references *self)
     arena_free(&self->pool);
 }
 
-static bool mentions(const value *node, span part)
-{
-    for (size_t i = 0; value_is_container(node) && i < value_length(node); i++)
-        if (mentions(value_child_at(node, i), part))
-            return true;
-    return node->kind == VALUE_TEXT && span_holds(value_span(node), part);
-}
-
 /* An export has its baseline's dates merged in, as baseline_start and its kin. Any check or plugin
  * may read those. */
 static bool is_baseline_read(const loaded_policy *loaded, format_family family)
@@ -101,7 +93,7 @@ static bool is_baseline_read(const loaded_policy *loaded, format_family family)
     if (loaded->rules.reads_baseline || family != FAMILY_SCHEDULE)
         return loaded->rules.reads_baseline;
     for (size_t i = 0; i < loaded->rules.rule_count; i++)
-        if (mentions(loaded->rules.rules[i].written, SPAN("baseline_")))
+        if (value_mentions(loaded->rules.rules[i].written, SPAN("baseline_")))
             return true;
     return loaded->plugins.count > 0;
 }

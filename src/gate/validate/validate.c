@@ -58,6 +58,7 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     const input_settings *settings = loaded->is_valid ? &loaded->rules.input : &unmapped;
     document_reader documents = document_reader_of(work.document, work.baseline, settings);
     document_reader baseline = document_reader_of_baseline(work.document, work.baseline, settings);
+    documents.as_of = baseline.as_of = work.as_of;
     reading earlier;
     read_references further = {0};
     judging job = {&loaded->rules,
@@ -124,6 +125,10 @@ static judging_options options_of(submission work)
              document->project ? document->project : "");
     snprintf(options.baseline_project, sizeof options.baseline_project, "%s",
              document->baseline_project ? document->baseline_project : "");
+    snprintf(options.sheet, sizeof options.sheet, "%s", document->sheet ? document->sheet : "");
+    for (; document->columns && document->columns[options.column_count]; options.column_count++)
+        snprintf(options.columns[options.column_count], sizeof options.columns[0], "%s",
+                 document->columns[options.column_count]);
     for (size_t i = 0; work.references && i < work.references->count; i++) {
         const reference *each = &work.references->each[i];
         reference_option *recorded = &options.references[options.reference_count++];

@@ -12,6 +12,7 @@ typedef struct {
     moment as_of;          /* if valid, in place of the policy's */
     size_t threads;        /* with more than one, findings in JSON Lines come without nodes */
     const reference_set *references; /* may be NULL */
+    bool is_gated;                   /* it is the output of an agent, in a run or a hook */
 } submission;
 
 /* Sends every finding and error to `stream`. Validation, tests and replay all come through here.

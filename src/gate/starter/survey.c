@@ -1,4 +1,4 @@
-#include "gate/sheet/survey.h"
+#include "gate/starter/survey.h"
 
 #include "gate/sheet/spelling.h"
 
@@ -87,6 +87,15 @@ static void find_total(sheet_survey *result, buffer *scratch)
     }
 }
 
+/* A number such as 8.6.1, which shows that the 8.6 above it is no amount either. */
+static bool is_outline_number(const cell *in)
+{
+    for (size_t i = 0; i < in->length; i++)
+        if (!ascii_is_digit(in->bytes[i]) && in->bytes[i] != '.')
+            return false;
+    return true;
+}
+
 static void count_cell(column_survey *column, const cell *in, buffer *scratch)
 {
     bool is_figure = is_number(in, scratch);
@@ -94,47 +103,50 @@ static void count_cell(column_survey *column, const cell *in, buffer *scratch)
     column->filled++;
     column->numbers += is_figure;
     column->dates += is_date(in, scratch);
-    column->codes +=
-        is_figure && in->length > 1 && in->bytes[0] == '0' && ascii_is_digit(in->bytes[1]);
+    column->codes += is_figure
+                         ? in->length > 1 && in->bytes[0] == '0' && ascii_is_digit(in->bytes[1])
+                         : is_outline_number(in) && !is_date(in, scratch);
 }
 
 /* A few cells that do not fit are likelier to be faults than to make the column text. */
-static column_type guess_type(const column_survey *column)
+static column_type guess_type(const column_survey *column, bool is_lenient)
 {
-    size_t most = column->filled - column->filled / 5;
+    size_t most = column->filled - (is_lenient ? 0 : column->filled / 5);
     bool is_all_numbers = column->numbers == column->filled;
     if (column->filled == 0)
         return COLUMN_TEXT;
     if (column->dates >= most && (!is_all_numbers || has_word(column->heading, "date datum")))
         return COLUMN_DATE;
-    if (column->codes || has_word(column->heading, "id code no nr ref wbs account"))
+    if (column->codes || has_word(column->heading, "id code n no nr ref wbs account"))
         return COLUMN_TEXT;
     return column->numbers >= most ? COLUMN_NUMBER : COLUMN_TEXT;
 }
 
-/* A section's heading, or the header again. */
-static bool is_no_line(const sheet_survey *result, const sheet_row *row)
+bool survey_is_line(const sheet_survey *result, const sheet_row *row)
 {
     const sheet_row *header = result->header;
     size_t same = 0;
     while (header && same < row->count && same < header->count &&
            span_equals(cell_text(&row->cells[same]), cell_text(&header->cells[same])))
         same++;
-    return same == row->count || (row->count == 1 && result->column_count > 2);
+    return same < row->count && (row->count > 1 || result->column_count <= 2);
 }
 
-static void survey_columns(sheet_survey *result, buffer *scratch)
+static void survey_columns(sheet_survey *result, bool is_lenient, buffer *scratch)
 {
     for (size_t i = 0; result->header && i < result->header->count; i++)
         result->columns[result->header->cells[i].column].heading = &result->header->cells[i];
-    for (const sheet_row *row = result->body; row < result->end; row++)
-        for (size_t i = 0; !is_no_line(result, row) && i < row->count; i++)
+    for (const sheet_row *row = result->body; row < result->end; row++) {
+        bool is_line = survey_is_line(result, row);
+        result->lines += is_line;
+        for (size_t i = 0; is_line && i < row->count; i++)
             count_cell(&result->columns[row->cells[i].column], &row->cells[i], scratch);
+    }
     for (size_t i = 0; i < result->column_count; i++)
-        result->columns[i].type = guess_type(&result->columns[i]);
+        result->columns[i].type = guess_type(&result->columns[i], is_lenient);
 }
 
-bool survey_sheet(const sheet *in, arena *pool, sheet_survey *result)
+bool survey_sheet(const sheet *in, bool is_lenient, arena *pool, sheet_survey *result)
 {
     buffer scratch = {0};
     *result = (sheet_survey){.header = guess_header(in, &scratch), .end = in->rows + in->count};
@@ -145,7 +157,7 @@ bool survey_sheet(const sheet *in, arena *pool, sheet_survey *result)
     result->columns = arena_zeroed(pool, result->column_count, sizeof *result->columns);
     find_total(result, &scratch);
     if (result->columns)
-        survey_columns(result, &scratch);
+        survey_columns(result, is_lenient, &scratch);
     bool ok = result->columns && !scratch.failed;
     buffer_free(&scratch);
     return ok;

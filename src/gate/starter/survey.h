@@ -17,8 +17,12 @@ typedef struct {
     const sheet_row *total;  /* the last row, if it looks like one; it is then outside the body */
     const cell *total_label; /* may be NULL */
     column_survey *columns;
-    size_t column_count;
+    size_t column_count, lines;
 } sheet_survey;
 
-/* `in` has at least one row. Returns false when memory runs out. */
-bool survey_sheet(const sheet *in, arena *pool, sheet_survey *result);
+/* `in` has at least one row. With `is_lenient`, one cell that is no figure makes its column text.
+ * Returns false when memory runs out. */
+bool survey_sheet(const sheet *in, bool is_lenient, arena *pool, sheet_survey *result);
+
+/* False for a section's heading, and for the header again. */
+bool survey_is_line(const sheet_survey *result, const sheet_row *row);

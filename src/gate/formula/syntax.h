@@ -1,0 +1,78 @@
+/* From the text of a formula, as a file holds it, to a tree. A tree is made for one cell and then
+ * dropped, since parsing again costs less than keeping a million of them. */
+#pragma once
+
+#include "gate/formula/address.h"
+
+typedef enum {
+    NODE_VALUE, /* a constant, or a reference whose area is known */
+    NODE_OMITTED,
+    NODE_NAME,
+    NODE_CALL,
+    NODE_CHAIN, /* operands with operators of one rank between them, taken from the left */
+    NODE_NEGATION,
+    NODE_PERCENT,
+    NODE_BRACKETS,
+    NODE_OTHER_BOOK,
+} node_kind;
+
+typedef enum {
+    OPERATOR_NONE,
+    OPERATOR_NOT_EQUAL,
+    OPERATOR_AT_MOST,
+    OPERATOR_AT_LEAST,
+    OPERATOR_EQUAL,
+    OPERATOR_LESS,
+    OPERATOR_MORE,
+    OPERATOR_JOIN,
+    OPERATOR_ADD,
+    OPERATOR_SUBTRACT,
+    OPERATOR_MULTIPLY,
+    OPERATOR_DIVIDE,
+    OPERATOR_POWER,
+    OPERATOR_UNION,
+    OPERATOR_INTERSECT,
+    OPERATOR_RANGE,
+} formula_operator;
+
+typedef struct formula_node {
+    node_kind kind;
+    formula_operator joined_by; /* in a chain, what stands before it */
+    operand value;
+    span name;      /* of a function or a defined name */
+    uint32_t sheet; /* in whose scope a defined name is looked for first */
+    uint32_t count; /* of its children */
+    struct formula_node *first, *next;
+} formula_node;
+
+/* Set the members down to `pool`, and free `key` at the end. One parser serves many formulas. */
+typedef struct {
+    const grid *book;
+    uint32_t sheet, row, column; /* where the formula stands */
+    shift by;
+    arena *pool;
+
+    span rest;
+    size_t depth;
+    size_t bytes; /* what the last formula took from the pool */
+    buffer key;
+    bool lacks_memory;
+} formula_parser;
+
+/* NULL if the text is no formula, or if memory ran out. */
+const formula_node *formula_parse(formula_parser *in, span text);
+
+/* The rest is for the two halves of the parser. Each gives NULL on an error. */
+void *parser_allocate(formula_parser *in, size_t size);
+formula_node *parser_new_node(formula_parser *in, node_kind kind);
+formula_node *parser_new_value(formula_parser *in, operand constant);
+
+/* Takes text between two marks, in which that mark is doubled. The first mark has been taken. */
+bool parser_take_quoted(formula_parser *in, char mark, span *text);
+
+/* Whether a sheet, an address or a table comes next, or the link to another workbook. */
+bool parser_is_at_reference(const formula_parser *in);
+formula_node *parser_take_reference(formula_parser *in);
+
+/* The rows of a table that is named with no brackets after it. NULL if there is no such table. */
+formula_node *parser_find_table(formula_parser *in, span name);

@@ -1,0 +1,167 @@
+#include "gate/sheet/markups.h"
+
+#include "base/pieces.h"
+
+enum { MOST_TRIED_SUBTOTALS = 200 };
+
+void markups_start(markup_bases *bases, const table_layout *layout)
+{
+    column_rules rules = layout->rules;
+    *bases = (markup_bases){layout, rules_find(rules, "quantity"), rules_find(rules, "rate"),
+                            .name = rules_find(rules, "description")};
+    bases->is_in_use = layout->mapping->kind == TABLE_COSTS && bases->quantity != NO_COLUMN &&
+                       bases->rate != NO_COLUMN;
+}
+
+static bool read_member(const value *line, const char *key, decimal *number)
+{
+    const value *written = value_get(line, span_of(key));
+    return value_is(written, VALUE_NUMBER) && decimal_parse(value_span(written), number);
+}
+
+static bool is_in_figure(char c)
+{
+    return ascii_is_digit(c) || c == '.' || c == ',';
+}
+
+/* The figure before the first percent sign, as in "Overhead (7.5%)". */
+static bool read_percent_in(span text, decimal *percent)
+{
+    span before = span_take_until(&text, '%');
+    if (text.bytes == before.bytes + before.length)
+        return false;
+    before = span_trimmed(before);
+    size_t start = before.length;
+    while (start && is_in_figure(before.bytes[start - 1]))
+        start--;
+    span figure = span_after(before, start);
+    int64_t whole;
+    int64_t fraction = 0;
+    if (!span_take_number(&figure, &whole))
+        return false;
+    size_t places = figure.length ? figure.length - 1 : 0;
+    figure = span_after(figure, figure.length > 0);
+    if (places && (!span_take_number(&figure, &fraction) || figure.length))
+        return false;
+    return decimal_add(decimal_of(whole), (decimal){fraction, -(int64_t)places}, percent);
+}
+
+typedef struct {
+    decimal amount;
+    decimal percent, base, miss; /* of the best so far */
+    bool is_found, is_shown;
+} markup_search;
+
+/* A discount is a negative amount at a positive rate as often as not. */
+static void try_base(markup_search *search, decimal percent, decimal base)
+{
+    decimal share;
+    decimal miss;
+    if (!decimal_multiply(percent, base, &share))
+        return;
+    share.exponent -= 2;
+    if (!decimal_add(decimal_abs(share), decimal_negated(decimal_abs(search->amount)), &miss) ||
+        (search->is_found &&
+         (!base.coefficient || decimal_compare(decimal_abs(miss), search->miss) >= 0)))
+        return;
+    *search =
+        (markup_search){search->amount, percent, base, decimal_abs(miss), true, search->is_shown};
+}
+
+static void try_bases(const markup_bases *bases, markup_search *search, decimal percent)
+{
+    const decimal sums[] = {bases->before_markups, bases->all, bases->plain, bases->section,
+                            bases->section_plain};
+    const decimal *subtotals = (const decimal *)bases->subtotals.bytes;
+    size_t count = bases->subtotals.length / sizeof *subtotals;
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        try_base(search, percent, sums[i]);
+    for (size_t i = count; i > 0 && count - i < MOST_TRIED_SUBTOTALS; i--)
+        try_base(search, percent, subtotals[i - 1]);
+}
+
+static bool shows_percent(const markup_bases *bases, const sheet_row *row, size_t rule)
+{
+    const cell *own = layout_field_cell(bases->layout, row, rule);
+    return own && cell_shows_percent(own);
+}
+
+/* A lone factor under 1 that has no percent sign may be a percentage, or a fraction. */
+static void search_line(const markup_bases *bases, const sheet_row *row, const value *line,
+                        markup_search *search)
+{
+    decimal factors[2];
+    decimal percent;
+    bool has[] = {read_member(line, "quantity", &factors[0]),
+                  read_member(line, "rate", &factors[1])};
+    bool is_shown[] = {has[0] && shows_percent(bases, row, bases->quantity),
+                       has[1] && shows_percent(bases, row, bases->rate)};
+    const cell *name = layout_field_cell(bases->layout, row, bases->name);
+    search->is_shown = is_shown[0] || is_shown[1];
+    bool is_lump = has[0] && !is_shown[0] && decimal_compare(factors[0], decimal_of(1)) == 0;
+    if (search->is_shown && has[0] && has[1] && !is_lump) {
+        try_base(search, factors[!is_shown[0]], factors[is_shown[0]]);
+    } else if (search->is_shown) {
+        try_bases(bases, search, factors[!is_shown[0]]);
+    } else if ((!has[0] || !has[1] || is_lump) && name &&
+               read_percent_in(cell_text(name), &percent)) {
+        try_bases(bases, search, percent);
+    } else if (has[0] != has[1] && !is_lump &&
+               decimal_compare(factors[has[1]], search->amount) != 0) {
+        percent = factors[has[1]];
+        try_bases(bases, search, percent);
+        percent.exponent += 2;
+        if (decimal_compare(decimal_abs(percent), decimal_of(100)) < 0)
+            try_bases(bases, search, percent);
+    }
+}
+
+static void put_decimal(tree_builder *out, span key, decimal number)
+{
+    buffer_add_string(&out->spelling, decimal_show(decimal_trimmed(number)).text);
+    builder_put(out, key, builder_spelt(out, VALUE_NUMBER));
+}
+
+static void add_to(decimal *sum, decimal amount)
+{
+    decimal result;
+    *sum = decimal_add(*sum, amount, &result) ? result : *sum;
+}
+
+value markups_take_line(markup_bases *bases, const sheet_row *row, value line, tree_builder *out)
+{
+    markup_search search = {0};
+    if (!bases->is_in_use || !read_member(&line, "amount", &search.amount))
+        return line;
+    search_line(bases, row, &line, &search);
+    add_to(&bases->all, search.amount);
+    add_to(&bases->section, search.amount);
+    if (!search.is_found || (!search.is_shown && decimal_compare(search.miss, decimal_of(1)) > 0)) {
+        add_to(&bases->plain, search.amount);
+        add_to(&bases->section_plain, search.amount);
+        bases->before_markups = bases->all;
+    }
+    if (!search.is_found)
+        return line;
+    out->offset = line.offset;
+    size_t whole = builder_open(out);
+    builder_put_members(out, &line, (const char *[]){MARKUP_KEY, NULL});
+    size_t markup = builder_open(out);
+    put_decimal(out, SPAN("percent"), search.percent);
+    put_decimal(out, SPAN("base"), search.base);
+    builder_put(out, SPAN("is_shown"), builder_flag(out, search.is_shown));
+    builder_put(out, SPAN(MARKUP_KEY), builder_close_object(out, markup));
+    return builder_close_object(out, whole);
+}
+
+void markups_end_section(markup_bases *bases, const value *subtotal)
+{
+    decimal amount = bases->section;
+    if (!bases->is_in_use)
+        return;
+    if (subtotal)
+        read_member(subtotal, "amount", &amount);
+    if (amount.coefficient)
+        buffer_add(&bases->subtotals, (span){(const char *)&amount, sizeof amount});
+    bases->section = bases->section_plain = (decimal){0};
+}

@@ -1,0 +1,366 @@
+#include "gate/starter/starter.h"
+
+#include "base/suggest.h"
+#include "base/system/file.h"
+#include "formats/json_writer.h"
+#include "gate/sheet/chosen_columns.h"
+#include "gate/sheet/header_errors.h"
+#include "gate/sheet/spelling.h"
+#include "gate/starter/own_policy.h"
+#include "gate/starter/pack_policy.h"
+#include "gate/validate/today.h"
+#include "gate/validate/validate.h"
+#include "model/show.h"
+
+/* The packs that read sheets, from the one that demands the most. Any table of amounts fits the
+ * last. */
+static const char *const packs[] = {"pay_application", "osha_300a",    "estimate",
+                                    "schedule",        "earned_value", "corrective_actions",
+                                    "safety_audit",    "budget"};
+
+enum { BILLS_END = 3, BUDGET = COUNT_OF(packs) - 1, MOST_FITS = 64 };
+
+typedef struct {
+    pack_fit own;
+    size_t pack; /* its index */
+    bool is_tried;
+} candidate;
+
+typedef struct {
+    input source; /* without its flags, which the draft must say by itself */
+    const input *flagged;
+    const registry *known;
+    const workbook *book;
+    arena pool;
+    loaded_policy loaded[COUNT_OF(packs)];
+    candidate fits[MOST_FITS];
+    size_t fit_count;
+    starter_draft *result;
+    fault first_fault; /* of the first draft that could not read its source */
+    bool has_fault;
+} starter;
+
+static void add_setting(buffer *out, const char *key, span text)
+{
+    if (text.length == 0)
+        return;
+    buffer_printf(out, "%s = ", key);
+    json_add_safe_text(out, text);
+    buffer_add_byte(out, '\n');
+}
+
+static void add_other_sheets(buffer *out, const starter *in, const sheet *chosen)
+{
+    listing hidden = {.out = out, .separator = ", "};
+    for (const sheet *each = in->book->first_sheet; each; each = each->next) {
+        if (!each->is_hidden || !each->count || each == chosen)
+            continue;
+        buffer_add_string(out, hidden.count ? "" : "# These hidden sheets were passed over: ");
+        if (listing_next(&hidden))
+            buffer_add_string(out, text_quote(each->name).text);
+    }
+    listing_finish(&hidden);
+    buffer_add_string(out, hidden.count ? "\n" : "");
+}
+
+/* `pack` is NULL for a draft with rules of its own. `conventions` is for a trial only. */
+static void start_draft(starter *in, const char *pack, const sheet *chosen, const char *conventions)
+{
+    buffer *out = &in->result->policy;
+    buffer_clear(out);
+    buffer_printf(out,
+                  "# Drafted from %s. Check the columns, then add your own rules.\n"
+                  "# `vetbox convert FILE --policy POLICY` shows what the rules see.\n"
+                  "\n[policy]\nname = \"my-table\"\n",
+                  text_show(span_of(file_base_name(input_label(&in->source)))).text);
+    if (pack)
+        buffer_printf(out, "extends = \"" BUNDLED_PREFIX "%s\"\n", pack);
+    else
+        buffer_add_string(out, "domain = \"general\"\n");
+    if (in->book->exact)
+        buffer_add_string(
+            out, "as_of = \"today\"    # for TODAY() in a formula that has no stored value\n");
+    buffer_add_string(out, "\n[input]\n");
+    add_other_sheets(out, in, chosen);
+    add_setting(out, "sheet", chosen->name);
+    add_setting(out, "encoding", span_of(in->flagged->encoding ? in->flagged->encoding : ""));
+    buffer_add_string(
+        out, *conventions
+                 ? conventions
+                 : "# decimal = \",\"    # or \".\"; needed only if the numbers leave it open\n"
+                   "# dates = \"dmy\"    # or \"mdy\"; likewise\n");
+}
+
+/* What a draft made of its source. */
+typedef struct {
+    finding_sink sink;
+    starter *in;
+    name_list unassessed;
+    fault error;
+    bool has_error;
+    finding_counts counts;
+} trial;
+
+static void take_finding(finding_sink *sink, const finding *item)
+{
+    trial *run = (trial *)sink;
+    if (item->result == OUTCOME_ERROR && !run->has_error) {
+        fault_at(&run->error, item->at, "%.*s", (int)item->message.length, item->message.bytes);
+        run->has_error = true;
+    }
+    if (item->status == STATUS_NOT_ASSESSED && item->severity == SEVERITY_FAIL)
+        run->in->result->policy.failed |= !names_add(&run->unassessed, &run->in->pool,
+                                                     arena_string(&run->in->pool, item->rule_id));
+}
+
+/* Returns whether the draft in hand reads its source, and gives a verdict on it. */
+static bool try_draft(starter *in, trial *run)
+{
+    *run = (trial){.sink.take = take_finding, .in = in};
+    loaded_policy loaded;
+    validation done;
+    loaded_policy_start(
+        &loaded, input_from_bytes(ROLE_POLICY, SPAN("draft"), buffer_span(&in->result->policy)),
+        in->known);
+    validate_document(&loaded, (submission){.document = &in->source}, &run->sink,
+                      (trace_destination){0}, &done);
+    run->counts = done.counts;
+    validation_free(&done);
+    loaded_policy_free(&loaded);
+    return done.result != VERDICT_ERROR;
+}
+
+/* One way of drafting. With no `fit` the draft has rules of its own. */
+typedef struct {
+    const pack_fit *fit;
+    const sheet *chosen;
+    pack_extras extras; /* for a draft of either sort, `has_blanks` makes it lenient */
+} draft_plan;
+
+static bool write_draft(starter *in, const draft_plan *plan, const char *conventions, fault *error)
+{
+    start_draft(in, plan->fit ? plan->fit->pack : NULL, plan->chosen, conventions);
+    if (!plan->fit)
+        return own_policy_add(&in->result->policy, plan->chosen, plan->extras.has_blanks, error);
+    pack_policy_add(&in->result->policy, plan->fit, &plan->extras);
+    return true;
+}
+
+static void remark_on_trial(starter *in, const draft_plan *plan, const trial *run)
+{
+    buffer *out = &in->result->remarks;
+    buffer_printf(out, "the draft %s%s",
+                  plan->fit ? "extends " BUNDLED_PREFIX
+                            : "has rules of its own, since no pack fits",
+                  plan->fit ? plan->fit->pack : "");
+    if (plan->chosen->name.length)
+        buffer_printf(out, ", and reads the sheet %s", text_quote(plan->chosen->name).text);
+    buffer_printf(out, "\non its source: %zu checks, %zu failed, %zu warnings\n",
+                  run->counts.checked, run->counts.failed, run->counts.warned);
+    if (plan->fit && plan->fit->is_guessed)
+        buffer_add_string(out, "some columns are guesses, and are marked so: check them\n");
+    for (const candidate *each = in->fits; each < in->fits + in->fit_count; each++) {
+        const sheet *other = each->own.fit.row->sheet;
+        if (other != plan->chosen && !each->is_tried &&
+            (each == in->fits || each[-1].own.fit.row->sheet != other))
+            buffer_printf(out,
+                          "the sheet %s fits " BUNDLED_PREFIX "%s; draft from that with --sheet\n",
+                          text_quote(other->name).text, each->own.pack);
+    }
+}
+
+/* Cells such as 3/4/2027 may leave their reading open. Only the user can settle that, so the draft
+ * is then proved under one reading, and written with none. */
+static bool prove(starter *in, draft_plan *plan)
+{
+    static const char *const conventions[] = {"", "dates = \"dmy\"\n", "decimal = \".\"\n",
+                                              "dates = \"dmy\"\ndecimal = \".\"\n"};
+    trial open;
+    trial run;
+    size_t used = 0;
+    for (; used < COUNT_OF(conventions); used++) {
+        if (!write_draft(in, plan, conventions[used], &run.error) || try_draft(in, &run))
+            break;
+        open = used ? open : run;
+    }
+    if (used == COUNT_OF(conventions) || !write_draft(in, plan, conventions[used], &run.error)) {
+        in->first_fault = in->has_fault ? in->first_fault : used ? open.error : run.error;
+        in->has_fault = true;
+        return false;
+    }
+    plan->extras.unassessed = run.unassessed;
+    if (plan->extras.unassessed.count && write_draft(in, plan, conventions[used], &run.error))
+        try_draft(in, &run);
+    remark_on_trial(in, plan, &run);
+    if (used)
+        buffer_printf(&in->result->remarks, "still to settle: %s\n", open.error.message);
+    return write_draft(in, plan, "", &run.error);
+}
+
+static bool prove_either_way(starter *in, const pack_fit *fit, const sheet *chosen)
+{
+    if (prove(in, &(draft_plan){fit, .chosen = chosen}))
+        return true;
+    fault cause = in->first_fault;
+    bool is_proved = prove(in, &(draft_plan){fit, chosen, .extras.has_blanks = true});
+    if (is_proved)
+        buffer_printf(&in->result->remarks,
+                      "some cells are no figures, and the draft takes them for %s: %s\n",
+                      fit ? "blank" : "text", cause.message);
+    return is_proved;
+}
+
+/* A pack that lacks a field which --column names does not fit. */
+static bool fit_pack(starter *in, size_t index, const sheet *each, bool is_wanted, fault *error)
+{
+    read_options options = {.mapping = &in->loaded[index].rules.input.table,
+                            .sheet = each->name.length ? each->name.bytes : NULL,
+                            in->flagged->columns};
+    const table_mapping *mapping = mapping_as_chosen(in->book, options, &in->pool, error);
+    header_fitter fitter;
+    if (!mapping)
+        return error->kind != FAULT_OUT_OF_MEMORY && !is_wanted;
+    candidate *next = &in->fits[in->fit_count];
+    *next = (candidate){.own.pack = packs[index], .pack = index};
+    bool ok = header_fitter_start(&fitter, mapping, &in->pool);
+    in->fit_count += ok && pack_fit_sheet(&fitter, each, is_wanted, &next->own);
+    header_fitter_free(&fitter);
+    return (ok && !fitter.lacks_memory) || fault_out_of_memory(error);
+}
+
+static bool find_fits(starter *in, sheet_choice sheets, const char *wanted, fault *error)
+{
+    for (size_t i = 0; i < COUNT_OF(packs); i++) {
+        const char *path = arena_printf(&in->pool, BUNDLED_PREFIX "%s", packs[i]);
+        if (!path || !loaded_policy_start(&in->loaded[i], policy_input(path), in->known))
+            return fault_out_of_memory(error);
+    }
+    for (const sheet *each = in->book->first_sheet; each; each = each->next)
+        for (size_t i = 0;
+             sheet_may_be_used(sheets, each) && i < COUNT_OF(packs) && in->fit_count < MOST_FITS;
+             i++)
+            if ((!wanted || strcmp(wanted, packs[i]) == 0) &&
+                !fit_pack(in, i, each, wanted != NULL, error))
+                return false;
+    return true;
+}
+
+static size_t column_of_amount(const pack_fit *fit)
+{
+    size_t rule = rules_find(fit->mapping->columns, "amount");
+    return rule == NO_COLUMN ? NO_COLUMN : fit->fit.places[rule].column;
+}
+
+/* Whether another pack reads the same sheet better: a far longer table of it, or by headings alone
+ * where this one has to guess. A bill that only adds factors to a budget's amount is no worse. */
+static bool is_outdone(const starter *in, const candidate *fit)
+{
+    for (const candidate *other = in->fits; other < in->fits + in->fit_count; other++) {
+        const pack_fit *own = &other->own;
+        if (own->fit.row->sheet != fit->own.fit.row->sheet || other == fit)
+            continue;
+        bool adds_factors =
+            other->pack == BUDGET && column_of_amount(own) == column_of_amount(&fit->own);
+        if (own->fit.is_complete &&
+            (own->lines > 3 * fit->own.lines || (!fit->own.fit.is_complete && !adds_factors)))
+            return true;
+    }
+    return false;
+}
+
+/* Lower is better, and among equals the first sheet is. A bill comes before the summary that is
+ * made from it, and a sheet that says what it is before one that had to be guessed. */
+static int rank_of(const starter *in, const candidate *fit)
+{
+    bool is_summary =
+        spelling_has_word(fit->own.fit.row->sheet->name,
+                          "summary dashboard cover overview legend lookup instructions example");
+    return 16 * is_outdone(in, fit) + 8 * (is_summary || fit->own.lines < 2) +
+           4 * (fit->pack == BUDGET && !fit->own.fit.is_complete) + 2 * (fit->pack >= BILLS_END);
+}
+
+static candidate *next_to_try(starter *in)
+{
+    candidate *best = NULL;
+    for (candidate *each = in->fits; each < in->fits + in->fit_count; each++)
+        if (!each->is_tried && (!best || rank_of(in, each) < rank_of(in, best)))
+            best = each;
+    return best;
+}
+
+static const sheet *longest_sheet(const workbook *book, sheet_choice sheets)
+{
+    const sheet *longest = NULL;
+    for (const sheet *each = book->first_sheet; each; each = each->next)
+        if (sheet_may_be_used(sheets, each) && (!sheets.wanted.length || each->name.length) &&
+            each->count > (longest ? longest->count : 0))
+            longest = each;
+    return longest;
+}
+
+static bool draft_best(starter *in, const char *pack, fault *error)
+{
+    enum { MOST_TRIES = 4 };
+    sheet_choice sheets =
+        sheet_choice_of(in->book, span_of(in->flagged->sheet ? in->flagged->sheet : ""));
+    const sheet *longest = longest_sheet(in->book, sheets);
+    if (!longest)
+        return header_refuse_sheet(in->book, sheets.wanted, error);
+    if (!find_fits(in, sheets, pack, error))
+        return false;
+    candidate *best = next_to_try(in);
+    for (size_t tries = 0; best && tries < MOST_TRIES; tries++, best = next_to_try(in)) {
+        best->is_tried = true;
+        if (prove_either_way(in, &best->own, best->own.fit.row->sheet))
+            return true;
+    }
+    if (!pack && !in->flagged->columns && in->fit_count == 0 && prove_either_way(in, NULL, longest))
+        return true;
+    if (!in->has_fault)
+        return fault_set(error,
+                         "no sheet has the columns of %s%s; name those that are not found with "
+                         "--column FIELD=HEADING",
+                         pack ? BUNDLED_PREFIX : "a pack with those fields", pack ? pack : "");
+    *error = in->first_fault;
+    return fault_add_context(error, "no policy was written");
+}
+
+static const char *pack_at(size_t index)
+{
+    return index < COUNT_OF(packs) ? packs[index] : NULL;
+}
+
+static bool check_request(const input *source, const char **pack, fault *error)
+{
+    const input_format *format = input_format_of(source);
+    size_t index;
+    if (*pack && span_starts_with(span_of(*pack), SPAN(BUNDLED_PREFIX)))
+        *pack += strlen(BUNDLED_PREFIX);
+    if (*pack && !choice_find("pack for sheets", pack_at, *pack, &index, error))
+        return false;
+    if (format->family != FAMILY_SHEET)
+        return fault_set(
+            error,
+            "only a CSV file or a workbook needs a mapping, and this would be read as %s; "
+            "if it is a table, give --input-format csv",
+            format->name);
+    return !source->unreadable || fault_set(error, "%s", source->unreadable);
+}
+
+bool starter_draft_make(const input *source, const char *pack, const registry *known,
+                        starter_draft *result, fault *error)
+{
+    static const table_mapping no_mapping;
+    if (!check_request(source, &pack, error))
+        return false;
+    starter in = {*source, source, known, .result = result};
+    in.source.sheet = NULL;
+    in.source.columns = NULL;
+    read_options unmapped = {source->encoding, .mapping = &no_mapping, .as_of = moment_today()};
+    in.book = input_format_of(source)->read_cells(input_bytes(source), unmapped, &in.pool, error);
+    bool ok = in.book && draft_best(&in, pack, error);
+    for (size_t i = 0; i < COUNT_OF(packs); i++)
+        loaded_policy_free(&in.loaded[i]);
+    arena_free(&in.pool);
+    return result->policy.failed || result->remarks.failed ? fault_out_of_memory(error) : ok;
+}
