@@ -9,6 +9,11 @@
 
 typedef struct derivation derivation;
 
+/* Whether a derived value is one of the forms that a document may have. A rule that sees such a
+ * value does not apply to a document of another form, and fails one of no form at all. A brief
+ * describes the usual form. */
+typedef enum { FORM_NONE, FORM_USUAL, FORM_OTHER } document_form;
+
 typedef struct {
     const char *name;
 
@@ -19,9 +24,7 @@ typedef struct {
     const char *when_absent;   /* what to tell a rule that looks inside a NULL; may be NULL */
     bool reads_baseline;
 
-    /* It is one of the forms that a document may have. A rule that sees it does not apply to a
-     * document of another form. */
-    bool is_form_of_document;
+    document_form form;
 } derived_spec;
 
 /* The derived value whose members are the further documents that a policy declares. */

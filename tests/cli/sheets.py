@@ -6,7 +6,7 @@ import re
 import zipfile
 
 import openpyxl
-from support import ALWAYS_OK, heading, toml_value, vetbox, write
+from support import ALWAYS_OK, heading, rule, toml_value, vetbox, write
 
 
 def as_csv(rows, **dialect):
@@ -54,8 +54,8 @@ def with_replaced(workbook, old, new, part="sheet1.xml"):
     return with_part_changed(workbook, part, replace)
 
 
-def under(policy, contents, command="convert"):
-    return vetbox(command, file_of(contents), "--policy", f"builtin:{policy}")
+def under(policy, contents, command="convert", *flags):
+    return vetbox(command, file_of(contents), "--policy", f"builtin:{policy}", *flags)
 
 
 def input_table(**settings):
@@ -67,8 +67,10 @@ def file_of(contents):
     return write("t.xlsx" if is_workbook else "t.csv", contents)
 
 
-def mapped(contents, *flags, **settings):
-    policy = write("p.toml", heading() + input_table(**settings) + ALWAYS_OK)
+def mapped(contents, *flags, needed=(), **settings):
+    """`needed` has the fields that a rule names."""
+    rules = rule("required", scope="rows[]", fields=needed) if needed else ALWAYS_OK
+    policy = write("p.toml", heading() + input_table(**settings) + rules)
     return vetbox("convert", file_of(contents), "--policy", policy, *flags)
 
 

@@ -15,7 +15,7 @@ from support import ALWAYS_OK, EXAMPLES, ROOT, heading, rule, validate, vetbox, 
 
 BUNDLED = sorted(f"builtin:{path.stem}" for path in ROOT.glob("policies/*.toml"))
 CONTRACTS = [each for each in BUNDLED if each.endswith("_draft")]
-FOR_EXPORTS = ["builtin:schedule_review"]
+FOR_FILES = ["builtin:schedule_review", "builtin:workbook"]
 AS_OF = "--as-of", "2027-03-15"
 SOURCE = re.compile(r"\b(self|doc|vars|parent)[.\[]|&&|\|\||\(\?[a-z]|\.(map|filter|all)\(|\[A-Z]")
 
@@ -84,7 +84,7 @@ def assert_schema_is_sound(policy, document):
     return reports, len(refused)
 
 
-@pytest.mark.parametrize("policy", sorted(set(BUNDLED) - set(FOR_EXPORTS)))
+@pytest.mark.parametrize("policy", sorted(set(BUNDLED) - set(FOR_FILES)))
 def test_a_bundled_policy_s_example_passes_its_schema_is_sound_and_it_shows_no_source(policy):
     text = brief(policy, *AS_OF)
     reports, refused = assert_schema_is_sound(policy, example_in(text))

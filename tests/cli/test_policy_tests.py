@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import re
+
 import pytest
 from support import ROOT, heading, rule, toml_value, vetbox, write
 
@@ -113,7 +115,13 @@ def test_a_malformed_test_is_refused_at_load(keys, complaint):
     assert (result.code, complaint in result.err) == (2, True)
 
 
+# A bundled policy cannot hold a workbook, so test_workbook_audit.py and test_cost_packs.py make
+# these rules fail.
+NEED_WORKBOOKS = {"estimate": ["EST-2-003"], "workbook": [f"WBK-{n:03}" for n in range(1, 12)]}
+
+
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("policies/*.toml")))
 def test_each_bundled_policy_has_tests_that_make_every_rule_fail(name):
     result = vetbox("test", f"builtin:{name}", "--strict")
-    assert result.code == 0, result.out + result.err
+    assert (result.code == 0) == (name not in NEED_WORKBOOKS), result.out + result.err
+    assert re.findall(r"\b(?:EST|WBK)-[\d-]+", result.out) == NEED_WORKBOOKS.get(name, [])

@@ -166,7 +166,7 @@ def sheet_with(headings, first, second):
     ("headings", "first", "second", "place"),
     [
         ("Predecesors", "", "A", "E1"),
-        ("Notes,Predecessor_Act", "x,-", "y,A", "F1"),
+        ("Notes,Predecesor_Act", "x,-", "y,A", "F1"),
         ("Successors", "B", "", "E1"),
         ("Predecessors,Lag (days)", ",0", "A,20", "F1"),
         ("Predecessors,Successors", ",B", "A,", None),

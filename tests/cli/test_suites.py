@@ -108,4 +108,5 @@ def test_an_unknown_dependency_in_a_real_plan_is_found(name):
 def test_a_plan_of_another_shape_fails():
     result = judge_plan(SHARED / "samples/plans/context-engineering.json")
     assert result.code == 1
-    assert "this is a list, not an object" in result.findings[0]["message"]
+    [only] = result.findings
+    assert "this is no plan that the policy knows" in only["message"]

@@ -15,12 +15,13 @@ FACTS = facts_by_sample("budget/", "safety/")
 @pytest.mark.whole_command
 def test_each_recorded_sum_is_exact(name):
     facts = FACTS[name]
-    assert vetbox("init", "--from", sample(name)).err == ""
-    with open("policy.toml") as drafted:
-        lines = [line for line in drafted if not line.startswith("total_row")]
-    rows = vetbox("convert", sample(name), "--policy", write("p.toml", "".join(lines))).json["rows"]
-    field = lines[lines.index("[input.columns]\n") + int(facts["column"])].split()[0]
-    amounts = [row[field] for row in rows]
+    letter = chr(ord("A") + int(facts["column"]) - 1)
+    has_pack = "duesseldorf" not in name
+    flags = ["--pack", "budget", "--column", f"amount={letter}"] if has_pack else []
+    assert vetbox("init", "--from", sample(name), *flags).code == 0
+    tree = vetbox("convert", sample(name), "--policy", "policy.toml").json
+    rows, field = ("items", "amount") if has_pack else ("rows", f"column_{facts['column']}")
+    amounts = [row[field] for row in tree[rows]] + ([tree["total"]] if "total" in tree else [])
     assert (len(amounts), sum(amounts)) == (int(facts["rows"]), Decimal(facts["sum"]))
     assert sum(amount < 0 for amount in amounts) == int(facts["negatives"])
 

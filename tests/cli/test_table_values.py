@@ -28,73 +28,66 @@ def stored(settings, *formulas, kind=""):
 
 
 def read(book):
-    """The values, or the cells that are refused as placeholders."""
-    result = mapped(book, columns={"v": {"type": "number"}})
+    """The values, or the cells that are refused because they have none."""
+    result = mapped(book, columns={"v": {"type": "number"}}, needed=["v"])
     if result.code == 0:
         return [row["v"] for row in result.json["rows"]]
-    assert "never computed" in result.err
-    assert "recalculate the workbook" in result.err
     return re.findall(r"S!(D\d+)", result.err)
 
 
-@pytest.mark.parametrize("settings", [ON_OPENING, ON_OPENING.replace('"1"', '"true"'), NEVER])
+def differing(book):
+    """The cells whose stored value is not their formula's."""
+    found = under("workbook", book, "validate", "--json").findings
+    return [each["place"] for each in found if each["rule_id"] == "INPUT-201"]
+
+
+@pytest.mark.parametrize("settings", [ON_OPENING, ON_OPENING.replace('"1"', '"true"')])
 @pytest.mark.parametrize(("zero", "kind"), [("0", ""), ("0.0", ' t="n"'), ("0", ' t="str"')])
-def test_placeholders_are_named(settings, zero, kind):
+def test_placeholders_are_computed_or_named(settings, zero, kind):
     book = stored(settings, ("PRODUCT(A2:B2)", zero), ("SUM(D3:D3)", zero), kind=kind)
-    assert read(book) == ["D3", "D4"]
+    assert (read(book), differing(book)) == ([36, 36], [])
+    book = stored(settings, ("BESSELJ(A2,B2)", zero), ("SUM(D3:D3)", zero), kind=kind)
+    assert set(read(book)) == {"D3", "D4"}
 
 
 def test_empty_text_is_a_placeholder_too():
-    assert read(stored(ON_OPENING, ("A2*B2", ""), kind=' t="str"')) == ["D3"]
+    assert read(stored(ON_OPENING, ("A2*B2", ""), kind=' t="str"')) == [36]
 
 
-@pytest.mark.parametrize("settings", [BY_EXCEL, BY_LIBREOFFICE, ""])
-def test_a_zero_stands_unless_it_is_disproved(settings):
-    unknown = ("MOD(A2,B2)", 0)
-    assert read(stored(settings, unknown)) == [0]
-    assert read(stored(settings, unknown, ("A2+B2", 12))) == [0, 12]
-    assert read(stored(settings, unknown, ("A2-B2", 0))) == ["D3"]
-    assert read(stored(settings, unknown, ("A2*B2", 0))) == ["D3", "D4"]
-    assert read(stored(settings, unknown, ("A2*B2", 0), ("A2+B2", 12))) == ["D4"]
+@pytest.mark.parametrize("settings", [BY_EXCEL, BY_LIBREOFFICE, NEVER, ""])
+def test_a_zero_that_a_spreadsheet_program_stored_is_a_value_like_any_other(settings):
+    book = stored(settings, ("MOD(A2,B2)", 0), ("A2*B2", 0), ("A2+B2", 12))
+    assert (read(book), differing(book)) == ([0, 0, 12], ["S!D4"])
 
 
 @pytest.mark.parametrize(
-    "formula",
+    ("formula", "value"),
     [
-        "A2-B2",
-        "-A2 + $B$2",
-        "A2*C2-3",
-        "A2*50%-B2/2",
-        "(A2-B2)*1.5",
-        "A2*Z9",
-        "SUM(A1:B2, C2)-12.5",
-        "ROUND(A2/10000, 2)",
-        "'Other one'!A2-S!A2",
-        "D4*2",
+        ("A2-B2", 0),
+        ("A2*C2-3", 0),
+        ("'Other one'!A2-S!A2", 0),
+        ("A2-B2*2", -6),
+        ("A2--B2", 12),
+        ("D4*2", 24),
     ],
 )
-def test_a_zero_that_its_writer_worked_out_is_read(formula):
-    assert read(stored(ON_OPENING, (formula, 0), ("A2-6", 0), ("A2+B2", 12))) == [0, 0, 12]
+def test_a_placeholder_among_values_that_the_writer_worked_out(formula, value):
+    assert read(stored(ON_OPENING, (formula, 0), ("A2+B2", 12))) == [value, 12]
 
 
-@pytest.mark.parametrize(
-    "formula",
-    ["A2-B2*2", "A2--B2", "A2*C2", "A2/Z9", "A1*0", "D3", "Gone!A1", "(" * 99 + "0" + ")" * 99],
-    ids=lambda each: each[:10],
-)
-def test_any_other_zero_of_such_a_writer_is_refused(formula):
-    assert read(stored(ON_OPENING, (formula, 0), ("A2+B2", 12))) == ["D3"]
+@pytest.mark.parametrize("formula", ["A2/Z9", "A1*0", "D3", "Gone!A1", "(("])
+def test_a_placeholder_never_hides_an_error(formula):
+    assert set(read(stored(ON_OPENING, (formula, 0), ("A2+B2", 12)))) == {"D3"}
 
 
-@pytest.mark.parametrize(("settings", "expected"), [(ON_OPENING, ["D4"]), (BY_EXCEL, [5, 0, 0])])
-def test_the_later_cells_of_an_array_formula_may_be_placeholders(settings, expected):
-    book = stored(settings, ("A2:B2*2", 5), ("X", 0), ("X", 0))
+def test_the_later_cells_of_an_array_formula_may_be_placeholders():
+    book = stored(ON_OPENING, ("A2:A3*2+1", 13), ("X", 0))
     book = with_replaced(book, "<f>A2:", '<f t="array" ref="D3:D4">A2:', "sheet2.xml")
-    assert read(with_replaced(book, "<f>X</f>", "", "sheet2.xml")) == expected
+    assert read(with_replaced(book, "<f>X</f>", "", "sheet2.xml")) == [13, 1]
 
 
 def test_a_placeholder_matters_only_where_it_is_read():
-    assert mapped(stored(ON_OPENING, ("A2*B2", 0)), columns={"a": {}}).json["rows"] == [{"a": "6"}]
+    assert mapped(stored(ON_OPENING, ("X()", 0)), columns={"a": {}}).json["rows"] == [{"a": "6"}]
 
 
 def test_many_long_sums_take_little_time():
@@ -172,12 +165,13 @@ def test_a_pay_application_has_percentages_only_as_rates():
 
 
 def test_all_unreadable_cells_are_named_at_once():
-    rows = [["n", "d", "b"], ["#REF!", "soon", "maybe"], ["=1+1", "#N/A", "y"], ["$1"], ["€2"]]
+    rows = [["n", "d", "b"], ["#REF!", "soon", "maybe"], ["=X()", "#N/A", "y"], ["$1"], ["€2"]]
     kinds = {"n": "number", "d": "date", "b": "boolean"}
-    result = mapped(as_workbook(S=rows), columns={k: {"type": v} for k, v in kinds.items()})
+    columns = {k: {"type": v} for k, v in kinds.items()}
+    result = mapped(as_workbook(S=rows), columns=columns, needed=list(kinds))
     assert result.err.endswith(
         "cell S!A2: it holds the error #REF!; repair its formula. Also an error value: S!B3"
-        " ('#N/A'). Also a formula with no stored value: S!A3. Also not a date: S!B2 ('soon')."
+        " ('#N/A'). Also a formula with no value: S!A3. Also not a date: S!B2 ('soon')."
         " Also neither yes nor no: S!C2 ('maybe'). Also in another currency: S!A5 ('€2')\n"
     )
 

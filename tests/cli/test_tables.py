@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import unicodedata
@@ -384,8 +385,8 @@ def test_a_wrong_mapping_is_refused_at_load(wrong, cause):
     assert cause in result.err
 
 
-def cells(*row, **options):
-    result = mapped(as_workbook(S=[list("abcde"[: len(row)]), row], **options))
+def cells(*row, needed=(), **options):
+    result = mapped(as_workbook(S=[list("abcde"[: len(row)]), row], **options), needed=needed)
     return result.err if result.code else list(result.json["rows"][0].values())
 
 
@@ -401,9 +402,12 @@ def test_a_workbook_s_cells_follow_their_formats():
     assert cells(0.1 + 0.2, 0.075, 42, 9, True, formats=formats) == shown
 
 
-def test_a_formula_without_a_value_and_an_error_value_are_refused():
-    assert "cell S!B2: the formula '=A2*2' has no stored value" in cells(1, "=A2*2")
-    assert "cell S!A2: it holds the error #DIV/0!" in cells("#DIV/0!")
+def test_a_formula_that_cannot_be_computed_and_an_error_value_are_refused():
+    assert cells(1, "=A2*2") == [1, 2]
+    assert "cell S!B2: the formula '=BESSELJ(A2,2)' has no stored value" in cells(
+        1, "=BESSELJ(A2,2)", needed=["b"]
+    )
+    assert "cell S!A2: it holds the error #DIV/0!" in cells("#DIV/0!", needed=["a"])
 
 
 def test_a_hidden_row_counts():
@@ -472,7 +476,7 @@ def test_a_drafted_policy_reads_its_table_and_checks_the_total(spelling):
     drafted = vetbox("init", "--from", path)
     assert (drafted.out, drafted.err) == ("wrote policy.toml\n", "")
     report = vetbox("validate", path, "--policy", "policy.toml").out
-    assert "adds up to 25120.27, but total=25120.28" in report
+    assert re.search(r"BUD-003 .*25120\.27.*25120\.28|BUD-003 .*25120\.28.*25120\.27", report)
 
 
 @pytest.mark.whole_command

@@ -65,7 +65,7 @@ static void take_rule(outliner *self, const policy_rule *rule)
 {
     const policy *rules = self->rules;
     settlement applies = settled_truth(self, rule->where);
-    if (rule->sees || applies == SETTLED_FALSE)
+    if ((rule->sees && rule->sees->form != FORM_USUAL) || applies == SETTLED_FALSE)
         return;
     bool blocks = rule->severity == SEVERITY_FAIL ||
                   (rule->severity == SEVERITY_WARN && rules->gate == GATE_STRICT);

@@ -38,7 +38,7 @@ static bool find_tags(derivation *from, const value **result, fault *error)
 }
 
 const derived_spec derived_plan_tags = {"plan_tags", find_tags, .has_document_offsets = true,
-                                        .is_form_of_document = true};
+                                        .form = FORM_USUAL};
 
 static bool find_stories(derivation *from, const value **result, fault *error)
 {
@@ -47,5 +47,5 @@ static bool find_stories(derivation *from, const value **result, fault *error)
     return true;
 }
 
-const derived_spec derived_plan_stories = {
-    "plan_stories", find_stories, .has_document_offsets = true, .is_form_of_document = true};
+const derived_spec derived_plan_stories = {"plan_stories", find_stories,
+                                           .has_document_offsets = true, .form = FORM_OTHER};

@@ -4,7 +4,7 @@
 #include "model/derived.h"
 
 /* Task Master's lists of tasks, each under its tag. A plan with no tags gets one that paths do not
- * show. It is absent for user stories, and an error for any other document. */
+ * show. It is absent for user stories, and cannot be had for any other document. */
 extern const derived_spec derived_plan_tags;
 
 /* The document, if it is a list of user stories as in prd.json. */

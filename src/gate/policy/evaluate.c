@@ -227,7 +227,7 @@ static bool has_what_it_needs(evaluation *run)
 }
 
 /* Gives the rule the derived value that it sees, if it names one. A fault there is the same for
- * each rule, and one error settles the verdict, so it is not told again for the next. */
+ * each rule, and one finding settles the verdict, so it is not told again for the next. */
 static bool turn_to_view(evaluation *run)
 {
     check_context *context = &run->context;
@@ -242,13 +242,16 @@ static bool turn_to_view(evaluation *run)
             move_to(context, root, NULL);
             return true;
         }
-        if (view->is_form_of_document)
+        if (view->form)
             return false;
         fault_set(&error, "%s", view->when_absent ? view->when_absent : "there is nothing to see");
     }
-    context->give_up = true;
+    bool is_misshapen = view->form && error.kind != FAULT_OUT_OF_MEMORY;
+    context->give_up = !is_misshapen;
     if (run->unseen != view)
-        report(context, NULL, check_error(context, NULL, "%s", error.message));
+        report(context, NULL,
+               is_misshapen ? check_not_ok(context, NULL, "%s", error.message)
+                            : check_error(context, NULL, "%s", error.message));
     run->unseen = view;
     return false;
 }

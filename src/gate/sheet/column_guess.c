@@ -113,6 +113,21 @@ static size_t find_summed(header_fitter *fitter, const header_fit *fit, column_l
     return NO_COLUMN;
 }
 
+/* Whether fewer than half of the rows have a cell in the column, as under one month of many. */
+static bool is_one_of_a_grid(const header_fit *fit, size_t column)
+{
+    size_t rows = 0;
+    size_t filled = 0;
+    for (const sheet_row *row = header_fit_body(fit); row < sheet_end(fit->row->sheet); row++) {
+        const cell *own = row_cell(row, column).in;
+        if (own && own->sums_above)
+            break;
+        rows += row->count > 1;
+        filled += own != NULL;
+    }
+    return 2 * filled < rows;
+}
+
 /* Returns whether there is more to the guess than the type of its cells. */
 static bool guess_field(header_fitter *fitter, header_fit *fit, size_t index)
 {
@@ -130,7 +145,7 @@ static bool guess_field(header_fitter *fitter, header_fit *fit, size_t index)
     size_t summed = span_is(rule->field, "amount") ? find_summed(fitter, fit, among) : NO_COLUMN;
     if (summed != NO_COLUMN || among.count == 1 || (among.count && rule->type == COLUMN_DATE))
         place_guess(fit, rules, index, summed != NO_COLUMN ? summed : among.each[0]);
-    return summed != NO_COLUMN;
+    return summed != NO_COLUMN && !is_one_of_a_grid(fit, summed);
 }
 
 bool columns_guess(header_fitter *fitter, header_fit *fit)

@@ -150,8 +150,7 @@ static bool note_choice(const table_layout *layout, const cell *unread, arena *p
         if (chosen.in && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE))
             return reading_add_note(
                 result, pool, NOTE_COLUMN_CHOSEN, cell_offset(chosen),
-                "%s was read from the column %s, not %s%s; to choose, give --column, or its %s "
-                "under "
+                "%s was read from the column %s, not %s%s; to choose, give its %s under "
                 "[input.columns]",
                 text_show(rule->field).text, text_quote(cell_text(chosen.in)).text,
                 cell_is_concealed(unread) ? "the hidden " : "", text_quote(cell_text(unread)).text,

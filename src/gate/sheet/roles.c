@@ -190,6 +190,9 @@ static bool apply_conditions(row_sorter *in, const sheet_row *row, uint8_t *role
     bool met[CONDITION_COUNT] = {0};
     if (!test_conditions(in, row, met))
         return false;
+    if (in->is_claimed && (met[IS_TOTAL] || met[IS_SUBTOTAL]) &&
+        row_only_lacks_name(&in->signs, row))
+        met[IS_TOTAL] = met[IS_SUBTOTAL] = false;
     if (in->is_claimed)
         in->is_claimed[row - in->layout->body] = met[IS_TOTAL];
     if (met[IS_SKIPPED] || met[IS_SUBTOTAL]) {
@@ -250,6 +253,17 @@ static bool settle_total(row_sorter *in, uint8_t *roles)
                     "no row is the total that total_row under [input] describes");
 }
 
+/* A total's row that lacks its amount may have been taken for a heading. It is still the total, so
+ * that the lack is told. */
+static void keep_unfilled_total(const row_sorter *in, const table_roles *found)
+{
+    const table_layout *layout = in->layout;
+    uint8_t *role = in->claimants[0] ? &found->each[in->claimants[0] - layout->body] : NULL;
+    if (role && *role == ROW_SKIPPED && !in->claimants[1] && !found->total_aside.in &&
+        !memchr(found->each, ROW_TOTAL, (size_t)(layout->end - layout->body)))
+        *role = ROW_TOTAL;
+}
+
 static bool asks_how_it_is_read(const expr *condition, buffer *source)
 {
     buffer_clear(source);
@@ -300,8 +314,10 @@ bool roles_assign(const table_layout *layout, arena *pool, table_roles *result, 
     for (const sheet_row *row = layout->body; ok && row < layout->end; row++)
         ok = assign(&in, row, &roles[row - layout->body]);
     ok = ok && settle_total(&in, roles);
-    if (ok && in.is_claimed)
+    if (ok && in.is_claimed) {
         table_end_settle(&in.signs, in.is_claimed, result);
+        keep_unfilled_total(&in, result);
+    }
     ok = (row_signs_finish(&in.signs) || fault_out_of_memory(error)) && ok;
     if (layout->errata)
         errata_add_all(layout->errata, in.run.errata);

@@ -22,6 +22,13 @@ static size_t find_amount(const table_layout *layout)
     return rules_find(layout->rules, "amount");
 }
 
+/* A policy may demand any column of a register, but a row is known for a finding by its rating. */
+static bool is_essential(const table_layout *layout, const column_rule *rule)
+{
+    return !rule->is_optional && (layout->mapping->kind != TABLE_REGISTER ||
+                                  span_is_among(rule->field, "severity likelihood status"));
+}
+
 bool row_signs_start(row_signs *signs, const table_layout *layout, arena *pool)
 {
     column_rules rules = layout->rules;
@@ -32,7 +39,8 @@ bool row_signs_start(row_signs *signs, const table_layout *layout, arena *pool)
                          .quantity = rules_find(rules, "quantity"),
                          .rate = rules_find(rules, "rate")};
     for (size_t i = 0; i < rules.count; i++) {
-        signs->has_figures |= !rules.each[i].is_optional && rule_holds_figures(&rules.each[i]);
+        signs->has_figures |=
+            is_essential(layout, &rules.each[i]) && rule_holds_figures(&rules.each[i]);
         if (layout->places[i] != NO_COLUMN && layout->places[i] > signs->last_column)
             signs->last_column = layout->places[i];
     }
@@ -108,11 +116,30 @@ bool row_is_surely_line(row_signs *signs, const sheet_row *row)
     return name && ((id && id != name && !names_sum(cell_text(id))) || is_priced(signs, row));
 }
 
+bool row_only_lacks_name(row_signs *signs, const sheet_row *row)
+{
+    enum { FEWEST_CELLS = 4, COMPARED_ROWS = 4 };
+    const cell *amount = cell_of(signs, row, signs->amount);
+    if (row == signs->layout->body || row->count < FEWEST_CELLS || row->count + 1 < row[-1].count ||
+        !amount || amount->sums_above || cell_of(signs, row, signs->name) ||
+        row_sum_label(signs, row))
+        return false;
+    for (const sheet_row *above = row;
+         above-- > signs->layout->body && row - above <= COMPARED_ROWS;)
+        for (const cell *each = row->cells; each < row->cells + row->count; each++) {
+            const cell *other = row_cell(above, each->column).in;
+            if (other && span_equals(cell_text(other), cell_text(each)) &&
+                evidence_is_words(&signs->fitter.seen, each))
+                return true;
+        }
+    return false;
+}
+
 bool row_has_essentials(row_signs *signs, const sheet_row *row)
 {
     for (size_t i = 0; i < signs->layout->rules.count; i++) {
         const column_rule *rule = &signs->layout->rules.each[i];
-        const cell *own = rule->is_optional ? NULL : cell_of(signs, row, i);
+        const cell *own = is_essential(signs->layout, rule) ? cell_of(signs, row, i) : NULL;
         if (own && (!signs->has_figures ||
                     (rule_holds_figures(rule) &&
                      (own->kind > CELL_FLAG || evidence_is_figure(&signs->fitter.seen, own)))))
@@ -153,7 +180,7 @@ static row_role role_as_header(row_signs *signs, const sheet_row *row)
     for (size_t i = 0; i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
         const cell *own = cell_of(signs, row, i);
-        if (rule->is_optional || (signs->has_figures && !rule_holds_figures(rule)))
+        if (!is_essential(layout, rule) || (signs->has_figures && !rule_holds_figures(rule)))
             continue;
         if (!own || own->kind != CELL_TEXT || ascii_is_digit(own->bytes[0]) ||
             !evidence_is_words(&signs->fitter.seen, own) || text_is_placeholder(cell_text(own)))

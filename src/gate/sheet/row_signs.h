@@ -27,6 +27,10 @@ double row_amount(row_signs *signs, const sheet_row *row);
 /* Whether it has a quantity and a rate, or an id beside its name, as no total has. */
 bool row_is_surely_line(row_signs *signs, const sheet_row *row);
 
+/* Whether a row with no description is as full as the one above, and shares a word with one nearby.
+ * It is then a line, and no sum without a label. */
+bool row_only_lacks_name(row_signs *signs, const sheet_row *row);
+
 /* Whether any column that must be there has a figure in this row, or in a register anything. */
 bool row_has_essentials(row_signs *signs, const sheet_row *row);
 

@@ -146,17 +146,9 @@ static bool write_draft(starter *in, const draft_plan *plan, const char *convent
     return true;
 }
 
-static void remark_on_trial(starter *in, const draft_plan *plan, const trial *run)
+static void remark_on_doubts(starter *in, const draft_plan *plan)
 {
     buffer *out = &in->result->remarks;
-    buffer_printf(out, "the draft %s%s",
-                  plan->fit ? "extends " BUNDLED_PREFIX
-                            : "has rules of its own, since no pack fits",
-                  plan->fit ? plan->fit->pack : "");
-    if (plan->chosen->name.length)
-        buffer_printf(out, ", and reads the sheet %s", text_quote(plan->chosen->name).text);
-    buffer_printf(out, "\non its source: %zu checks, %zu failed, %zu warnings\n",
-                  run->counts.checked, run->counts.failed, run->counts.warned);
     if (plan->fit && plan->fit->is_guessed)
         buffer_add_string(out, "some columns are guesses, and are marked so: check them\n");
     for (const candidate *each = in->fits; each < in->fits + in->fit_count; each++) {
@@ -191,10 +183,14 @@ static bool prove(starter *in, draft_plan *plan)
     plan->extras.unassessed = run.unassessed;
     if (plan->extras.unassessed.count && write_draft(in, plan, conventions[used], &run.error))
         try_draft(in, &run);
-    remark_on_trial(in, plan, &run);
+    remark_on_doubts(in, plan);
     if (used)
         buffer_printf(&in->result->remarks, "still to settle: %s\n", open.error.message);
-    return write_draft(in, plan, "", &run.error);
+    bool ok = write_draft(in, plan, "", &run.error);
+    buffer_printf(&in->result->policy,
+                  "\n# On its source this draft made %zu checks: %zu failed, and %zu warned.\n",
+                  run.counts.checked, run.counts.failed, run.counts.warned);
+    return ok;
 }
 
 static bool prove_either_way(starter *in, const pack_fit *fit, const sheet *chosen)
