@@ -40,6 +40,7 @@ ON_POLICIES = [
 ON_FILES = [
     "drafts",
     "files",
+    "workbooks",
     "schedules",
     "for-schedulers",
     "for-cost-controllers",
