@@ -14,8 +14,8 @@ pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
-.PHONY: all demo test test-agents test-browser test-gate test-install test-threads \
-	test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
+.PHONY: all demo test test-agents test-browser test-gate test-install test-office \
+	test-threads test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
 
 all:
 	@scripts/setup build
@@ -54,6 +54,10 @@ test-agents: all
 test-browser: all
 	@scripts/setup test browser
 	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_BROWSER=chromium pytest tests/cli/test_browser.py
+
+test-office: all
+	@scripts/setup test office
+	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_OFFICE=soffice pytest tests/cli/test_libreoffice.py
 
 screenshot: all
 	@scripts/setup browser
@@ -127,6 +131,7 @@ bench:
 	$(tool) python3 bench/drafts.py $(BUILD)/vetbox
 	$(tool) python3 bench/language.py $(BUILD)/vetbox
 	$(tool) python3 bench/files.py $(BUILD)/vetbox
+	$(tool) python3 bench/formulas.py $(BUILD)/vetbox
 	$(tool) python3 bench/engine.py $(BUILD)/vetbox
 	$(tool) python3 bench/reports.py $(BUILD)/vetbox
 	$(tool) python3 bench/package.py $(BUILD)/python .venv/peer/bin/python

@@ -24,7 +24,7 @@ static const char *const for_schedules[] = {"builtin:schedule", "builtin:dcma14"
 static const char *const for_sheets[] = {
     "builtin:budget",          "builtin:safety_audit", "builtin:corrective_actions",
     "builtin:earned_value",    "builtin:estimate",     "builtin:osha_300a",
-    "builtin:pay_application", "builtin:schedule",
+    "builtin:pay_application", "builtin:schedule",     "builtin:workbook",
 };
 
 static void demand_round_trip(const value *root)

@@ -32,6 +32,7 @@ const char *fuzz_scratch_path(const char *name);
 
 void fuzz_reader(const input_format *format, span bytes);
 void fuzz_expression(span bytes);
+void fuzz_formulas(span bytes);
 void fuzz_schema(span bytes);
 void fuzz_policy_text(span bytes);
 void fuzz_shell(span bytes);

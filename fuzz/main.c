@@ -12,6 +12,7 @@ static const struct {
 } other_parsers[] = {
     {"schema", fuzz_schema},      {"expression", fuzz_expression}, {"shell", fuzz_shell},
     {"policy", fuzz_policy_text}, {"trace", fuzz_trace},           {"draft", fuzz_draft},
+    {"formula", fuzz_formulas},
 #ifdef FUZZ_HAS_BOX
     {"proxy", fuzz_proxy},
 #endif

@@ -1,6 +1,7 @@
 """The inputs that each target starts from: the project's own files, and the public ones if
 VETBOX_SHARED names their folder."""
 
+import html
 import json
 import os
 import re
@@ -80,6 +81,16 @@ def workbooks() -> Seeds:
             yield b"".join(b"\0%s\0%s" % (n.encode(), book.read(n)) for n in book.namelist())
 
 
+def formulas() -> Seeds:
+    """One formula of each shape that the workbooks have, and the project's own."""
+    shapes = {}
+    for text in workbooks():
+        for found in re.findall(rb"<f\b[^>/]*>([^<]{1,200})</f>", text):
+            shapes[tuple(re.findall(rb"[A-Z.]+\(", found))] = html.unescape(found.decode()).encode()
+    yield from shapes.values()
+    yield from entries("formulas.txt")
+
+
 def cut(seeds: Seeds, marker: bytes, end: bytes) -> Seeds:
     """Long schedules lose their later tasks, so that they stay whole under the limit on length."""
     for text in seeds:
@@ -116,6 +127,7 @@ SOURCES = {
     "mspdi": ["gate/schedule/mspdi*"],
     "csv": ["gate/sheet/*"],
     "xlsx": ["gate/sheet/*"],
+    "formula": ["gate/formula/*"],
     "trace": ["gate/trace/*", "gate/replay/*"],
     "policy": ["gate/policy/*", "gate/checks/*", "gate/shape/*"],
     "draft": ["gate/drafts/*"],
@@ -130,6 +142,7 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "p6xml": lambda: cut(schedules_xml(is_p6=True), b"<Activity>", P6_ENDING),
     "mspdi": lambda: cut(schedules_xml(is_p6=False), b"<Task>", b"</Tasks></Project>"),
     "xlsx": workbooks,
+    "formula": formulas,
     "proxy": lambda: entries("requests.txt"),
     "trace": lambda: files("*.jsonl"),
     "yaml": lambda: files("*.yaml", "*_bad.json"),

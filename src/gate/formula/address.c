@@ -8,33 +8,35 @@ bool address_is_name_byte(char byte)
            byte == '\\' || byte == '?' || (unsigned char)byte >= 0x80;
 }
 
-static coordinate take_column(span *text)
+static void take_column(span *text, coordinate *taken)
 {
     span rest = *text;
-    size_t index;
-    bool is_fixed = span_take(&rest, "$");
-    if (!column_take(&rest, &index))
-        return (coordinate){0};
-    *text = rest;
-    return (coordinate){(uint32_t)index, true, is_fixed};
+    size_t index = 0;
+    taken->is_fixed = span_take(&rest, "$");
+    taken->is_given = column_take(&rest, &index);
+    taken->is_fixed &= taken->is_given;
+    taken->index = taken->is_given ? (uint32_t)index : 0;
+    if (taken->is_given)
+        *text = rest;
 }
 
-static coordinate take_row(span *text)
+static void take_row(span *text, coordinate *taken)
 {
     span rest = *text;
-    int64_t number;
-    bool is_fixed = span_take(&rest, "$");
-    if (!span_take_number(&rest, &number) || number < 1 || number > GRID_ROWS)
-        return (coordinate){0};
-    *text = rest;
-    return (coordinate){(uint32_t)number - 1, true, is_fixed};
+    int64_t number = 0;
+    taken->is_fixed = span_take(&rest, "$");
+    taken->is_given = span_take_number(&rest, &number) && number >= 1 && number <= GRID_ROWS;
+    taken->is_fixed &= taken->is_given;
+    taken->index = taken->is_given ? (uint32_t)number - 1 : 0;
+    if (taken->is_given)
+        *text = rest;
 }
 
 /* LOG10( is a function, Q1! a sheet and T1[ a table, though each starts like a cell. */
 static bool take_end(span *text, address *taken, size_t end)
 {
-    taken->columns[end] = take_column(text);
-    taken->rows[end] = take_row(text);
+    take_column(text, &taken->columns[end]);
+    take_row(text, &taken->rows[end]);
     char next = span_first(*text);
     return (taken->columns[end].is_given || taken->rows[end].is_given) &&
            !address_is_name_byte(next) && next != '(' && next != '!' && next != '[';
@@ -43,7 +45,8 @@ static bool take_end(span *text, address *taken, size_t end)
 bool address_take(span *text, address *taken)
 {
     span rest = *text;
-    if (!take_end(&rest, taken, 0))
+    if (!(address_is_name_byte(span_first(rest)) || span_first(rest) == '$') ||
+        !take_end(&rest, taken, 0))
         return false;
     span after_first = rest;
     taken->has_two_ends = span_take(&rest, ":") && take_end(&rest, taken, 1) &&
@@ -74,26 +77,29 @@ static void order_ends(const coordinate ends[2], int32_t by, uint32_t count, uin
     *high = first < second ? second : first;
 }
 
-area address_area(address written, shift by)
+area address_area(const address *written, shift by)
 {
     area result = {0};
-    order_ends(written.rows, by.rows, GRID_ROWS, &result.top, &result.bottom);
-    order_ends(written.columns, by.columns, GRID_COLUMNS, &result.left, &result.right);
+    order_ends(written->rows, by.rows, GRID_ROWS, &result.top, &result.bottom);
+    order_ends(written->columns, by.columns, GRID_COLUMNS, &result.left, &result.right);
     return result;
 }
 
-static void add_address(buffer *out, address written, shift by)
+static void add_address(buffer *out, const address *written, shift by)
 {
-    for (size_t end = 0; end <= written.has_two_ends; end++) {
-        coordinate column = written.columns[end];
-        coordinate row = written.rows[end];
-        buffer_add_string(out, end ? ":" : "");
-        buffer_add_string(out, column.is_fixed ? "$" : "");
-        if (column.is_given)
-            buffer_add_string(out, column_name(shifted(column, by.columns, GRID_COLUMNS)).text);
-        buffer_add_string(out, row.is_fixed ? "$" : "");
-        if (row.is_given)
-            buffer_add_count(out, shifted(row, by.rows, GRID_ROWS) + 1);
+    for (size_t end = 0; end <= written->has_two_ends; end++) {
+        const coordinate *column = &written->columns[end];
+        const coordinate *row = &written->rows[end];
+        if (end)
+            buffer_add_byte(out, ':');
+        if (column->is_fixed)
+            buffer_add_byte(out, '$');
+        if (column->is_given)
+            column_add_name(out, shifted(*column, by.columns, GRID_COLUMNS));
+        if (row->is_fixed)
+            buffer_add_byte(out, '$');
+        if (row->is_given)
+            buffer_add_count(out, shifted(*row, by.rows, GRID_ROWS) + 1);
     }
 }
 
@@ -108,18 +114,21 @@ static void take_other(span *text)
         span_take_until(text, (char)(first == '[' ? ']' : first));
 }
 
-static void add_shifted(buffer *out, span text, shift by)
+void address_add_shifted(buffer *out, span text, shift by)
 {
+    const char *copied = text.bytes;
     while (text.length) {
         const char *start = text.bytes;
         address written;
         if (address_take(&text, &written)) {
-            add_address(out, written, by);
+            buffer_add(out, span_between(copied, start));
+            add_address(out, &written, by);
+            copied = text.bytes;
         } else {
             take_other(&text);
-            buffer_add(out, span_between(start, text.bytes));
         }
     }
+    buffer_add(out, span_between(copied, text.bytes));
 }
 
 shift formula_shift_to(const grid *book, const formula *own, const grid_cell *to)
@@ -133,7 +142,7 @@ void formula_add_copy(buffer *out, const grid *book, const formula *own, const g
 {
     shift by = formula_shift_to(book, own, to);
     if (by.rows || by.columns)
-        add_shifted(out, own->text, by);
+        address_add_shifted(out, own->text, by);
     else
         buffer_add(out, own->text);
 }

@@ -26,7 +26,10 @@ bool address_is_name_byte(char byte);
 bool address_take(span *text, address *taken);
 
 /* The rectangle that it stands for after a shift, which wraps around the edges of the sheet. */
-area address_area(address written, shift by);
+area address_area(const address *written, shift by);
+
+/* Adds the text of a formula with each of its addresses shifted. */
+void address_add_shifted(buffer *out, span text, shift by);
 
 /* How far the cell `to` is from the one for which the formula's text was written. All the cells of
  * an array share one text, with no shift. */

@@ -27,15 +27,9 @@ bool audit_spend(workbook_audit *job, uint64_t steps)
 
 const formula_node *audit_parse(workbook_audit *job, const formula *own, const grid_cell *at)
 {
-    formula_parser *parser = &job->parser;
-    parser->sheet = own->sheet;
-    parser->row = at->row;
-    parser->column = at->column;
-    parser->by = formula_shift_to(job->book, own, at);
-    arena_reset(&job->scratch);
-    const formula_node *root = formula_parse(parser, own->text);
-    job->lacks_memory |= parser->lacks_memory;
-    return audit_spend(job, own->text.length + parser->bytes / 64) ? root : NULL;
+    const formula_node *root = formula_trees_get(&job->trees, own, at);
+    job->lacks_memory |= job->trees.parser.lacks_memory;
+    return audit_spend(job, own->text.length + job->trees.last->bytes / 64) ? root : NULL;
 }
 
 void audit_add_formula(workbook_audit *job, const formula *own, const grid_cell *at)
@@ -197,8 +191,7 @@ static bool build_result(const workbook_audit *job, size_t first_offset, arena *
 bool audit_workbook(const grid *book, size_t size, size_t first_offset, arena *pool, value *result,
                     fault *error)
 {
-    workbook_audit job = {book, .parser = {.book = book, .pool = &job.scratch},
-                          .allowance = formula_allowance(size)};
+    workbook_audit job = {book, .trees.parser.book = book, .allowance = formula_allowance(size)};
     audit_cells(&job);
     audit_sums(&job);
     audit_runs(&job);
@@ -211,8 +204,7 @@ bool audit_workbook(const grid *book, size_t size, size_t first_offset, arena *p
     for (size_t kind = 0; kind < WORKBOOK_FAULT_COUNT; kind++)
         buffer_free(&job.found[kind]);
     buffer_free(&job.text);
-    buffer_free(&job.parser.key);
-    arena_free(&job.scratch);
+    formula_trees_free(&job.trees);
     arena_free(&job.lasting);
     return ok;
 }

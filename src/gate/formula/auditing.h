@@ -1,7 +1,7 @@
 /* What the parts of a workbook's audit share. */
 #pragma once
 
-#include "gate/formula/syntax.h"
+#include "gate/formula/trees.h"
 
 typedef enum {
     FAULT_ERROR_VALUE,
@@ -20,8 +20,7 @@ typedef enum {
 
 typedef struct {
     const grid *book;
-    formula_parser parser;
-    arena scratch; /* it holds the trees of formulas, and is emptied after each */
+    formula_trees trees;
     arena lasting;
     buffer found[WORKBOOK_FAULT_COUNT]; /* of audit_entries */
     buffer text;

@@ -178,6 +178,7 @@ bool calculation_run(grid *book, moment today, size_t size, arena *pool, fault *
     evaluation *run = &job.run;
     *run = (evaluation){
         .book = book,
+        .trees.parser.book = book,
         .parser = {.book = book, .pool = &run->scratch},
         .today = today.is_valid ? serial_of_day(book, today.microseconds / MOMENT_DAY) : -1,
         .allowance = formula_allowance(size),
@@ -185,6 +186,7 @@ bool calculation_run(grid *book, moment today, size_t size, arena *pool, fault *
     run->lacks_memory = !hash_map_init(&run->memos, &run->lasting, 0) || !evaluate_start(run);
     settle_all(&job);
     bool ok = !run->lacks_memory && !run->text.failed && !run->key.failed;
+    formula_trees_free(&run->trees);
     buffer_free(&run->parser.key);
     buffer_free(&run->text);
     buffer_free(&run->key);

@@ -77,15 +77,32 @@ static decimal printed_digits(double number)
     return (decimal){number < 0 ? -whole : whole, take_exponent(&rest) - (EXCEL_DIGITS - 1)};
 }
 
-/* Most numbers are whole or have a few places, and those need not be printed. */
+/* A double is a whole number over a power of two. For those of a usual size, that fraction times a
+ * power of ten fits in 128 bits, which gives the digits that printing would, and far sooner. */
+static decimal shifted_digits(double number)
+{
+    enum { MANTISSA_BITS = 53 };
+    int power;
+    decimal_coefficient mantissa = (int64_t)ldexp(frexp(fabs(number), &power), MANTISSA_BITS);
+    int places = 0;
+    while (places < EXCEL_DIGITS - 1 && fabs(number) < powers_of_ten[EXCEL_DIGITS - 1 - places])
+        places++;
+    decimal_coefficient exact = mantissa * (int64_t)powers_of_ten[places];
+    decimal_coefficient half = (decimal_coefficient)1 << (MANTISSA_BITS - power - 1);
+    int64_t whole = (int64_t)((exact + half) >> (MANTISSA_BITS - power));
+    whole -= (exact & (2 * half - 1)) == half && whole % 2; /* A tie goes to the even one. */
+    return (decimal){number < 0 ? -whole : whole, -places};
+}
+
+/* Most numbers are whole or have a few places. */
 decimal digits_of(double number)
 {
     enum { USUAL_PLACES = 4 };
     double whole = rint(number * powers_of_ten[USUAL_PLACES]);
-    bool is_usual =
-        fabs(whole) < powers_of_ten[EXCEL_DIGITS] && whole / powers_of_ten[USUAL_PLACES] == number;
-    return decimal_trimmed(is_usual ? (decimal){(int64_t)whole, -USUAL_PLACES}
-                                    : printed_digits(number));
+    if (fabs(whole) < powers_of_ten[EXCEL_DIGITS] && whole / powers_of_ten[USUAL_PLACES] == number)
+        return decimal_trimmed((decimal){(int64_t)whole, -USUAL_PLACES});
+    bool is_usual = fabs(number) >= 1 && fabs(number) < powers_of_ten[EXCEL_DIGITS];
+    return decimal_trimmed(is_usual ? shifted_digits(number) : printed_digits(number));
 }
 
 double digits_kept(double number)
@@ -137,8 +154,11 @@ void digits_add_general(buffer *out, double number)
 {
     decimal kept = digits_of(fabs(number));
     char written[24];
-    span figures = {
-        written, (size_t)snprintf(written, sizeof written, "%" PRId64, (int64_t)kept.coefficient)};
+    char *first = written + sizeof written;
+    for (int64_t rest = (int64_t)kept.coefficient; rest || first == written + sizeof written;
+         rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    span figures = span_between(first, written + sizeof written);
     int64_t before_point = number == 0 ? 1 : (int64_t)figures.length + kept.exponent;
     while (figures.length > 1 && figures.bytes[figures.length - 1] == '0')
         figures.length--;

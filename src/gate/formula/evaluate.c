@@ -127,9 +127,8 @@ static operand evaluate_call(evaluation *run, const formula_node *node)
     return call_function(run, spec, node);
 }
 
-static operand parse_and_evaluate(evaluation *run, span text, shift by)
+static operand evaluate_root(evaluation *run, const formula_node *root)
 {
-    const formula_node *root = evaluation_parse(run, text, by);
     return root ? evaluate(run, root) : evaluation_halt(run, DOUBT_SYNTAX, SPAN(""));
 }
 
@@ -153,8 +152,8 @@ static operand evaluate_name(evaluation *run, const formula_node *node)
     const grid_cell *here = &run->book->cells[run->own->cell];
     bool took_arrays = run->now.takes_arrays;
     run->now.takes_arrays = true;
-    operand result =
-        parse_and_evaluate(run, *definition, (shift){(int32_t)here->row, here->column});
+    operand result = evaluate_root(
+        run, evaluation_parse(run, *definition, (shift){(int32_t)here->row, here->column}));
     run->now.takes_arrays = took_arrays;
     return result;
 }
@@ -227,5 +226,10 @@ static operand evaluate(evaluation *run, const formula_node *node)
 
 operand evaluate_formula(evaluation *run)
 {
-    return parse_and_evaluate(run, run->own->text, formula_shift(run->book, run->own));
+    if (!evaluation_spend(run, run->own->text.length))
+        return ERROR_VALUE;
+    const formula_node *root =
+        formula_trees_get(&run->trees, run->own, &run->book->cells[run->own->cell]);
+    run->lacks_memory |= run->trees.parser.lacks_memory;
+    return evaluate_root(run, evaluation_count_bytes(run, run->trees.last->bytes) ? root : NULL);
 }

@@ -5,7 +5,7 @@
  * a halt the functions go on with whatever values they have, and their result is dropped. */
 #pragma once
 
-#include "gate/formula/syntax.h"
+#include "gate/formula/trees.h"
 
 /* A name that LET has given to a value. */
 typedef struct binding {
@@ -33,8 +33,9 @@ typedef struct {
     grid *book;
     formula *own;
     attempt now;
-    formula_parser parser;
-    double today; /* as a serial number, or negative if there is none */
+    formula_trees trees;
+    formula_parser parser; /* for what is in no cell: a defined name, or the text of INDIRECT */
+    double today;          /* as a serial number, or negative if there is none */
     uint64_t steps, allowance;
     uint32_t queue_top; /* a formula's index plus one */
     uint32_t near;      /* the cell that was last looked for */

@@ -4,7 +4,9 @@
 
 char function_letter(const function_spec *spec, size_t index)
 {
-    size_t fixed = strcspn(spec->takes, "|");
+    size_t fixed = 0;
+    while (fixed <= index && spec->takes[fixed] && spec->takes[fixed] != '|')
+        fixed++;
     if (index < fixed || !spec->takes[fixed])
         return spec->takes[index < fixed ? index : fixed];
     const char *repeated = spec->takes + fixed + 1;

@@ -17,6 +17,13 @@ shown column_name(size_t column)
     return name;
 }
 
+void column_add_name(buffer *out, size_t column)
+{
+    if (column >= 26)
+        column_add_name(out, column / 26 - 1);
+    buffer_add_byte(out, (char)('A' + column % 26));
+}
+
 bool column_take(span *text, size_t *column)
 {
     span letters = span_take_while(text, ascii_is_letter);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 shown column_name(size_t column);
+void column_add_name(buffer *out, size_t column);
 
 /* Takes the letters of a column from the front of `text`. */
 bool column_take(span *text, size_t *column);

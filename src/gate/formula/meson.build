@@ -31,6 +31,7 @@ gate_sources += files(
   'syntax.c',
   'syntax_references.c',
   'text_functions.c',
+  'trees.c',
   'wildcards.c',
   'workday_functions.c',
 )

@@ -294,6 +294,8 @@ const formula_node *formula_parse(formula_parser *in, span text)
 {
     in->rest = text;
     in->depth = in->bytes = 0;
+    in->references = NULL;
+    in->picks_own_row = false;
     take(in, "=");
     const formula_node *root =
         text.length <= LIMIT_FORMULA_BYTES ? take_expression(in, RANK_UNION) : NULL;

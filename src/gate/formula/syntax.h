@@ -1,5 +1,5 @@
-/* From the text of a formula, as a file holds it, to a tree. A tree is made for one cell and then
- * dropped, since parsing again costs less than keeping a million of them. */
+/* From the text of a formula, as a file holds it, to a tree. trees.h keeps the few that are worth
+ * keeping. */
 #pragma once
 
 #include "gate/formula/address.h"
@@ -45,6 +45,13 @@ typedef struct formula_node {
     struct formula_node *first, *next;
 } formula_node;
 
+/* An address in a formula, and the areas that were made from it, one for each of its sheets. */
+typedef struct movable_reference {
+    const struct movable_reference *next;
+    address written;
+    area *parts;
+} movable_reference;
+
 /* Set the members down to `pool`, and free `key` at the end. One parser serves many formulas. */
 typedef struct {
     const grid *book;
@@ -54,7 +61,9 @@ typedef struct {
 
     span rest;
     size_t depth;
-    size_t bytes; /* what the last formula took from the pool */
+    size_t bytes;                        /* what the last formula took from the pool */
+    const movable_reference *references; /* of the last formula */
+    bool picks_own_row;                  /* it does so of a table, and so cannot be moved */
     buffer key;
     bool lacks_memory;
 } formula_parser;

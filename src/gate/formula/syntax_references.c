@@ -25,6 +25,18 @@ static formula_node *new_reference(formula_parser *in, area rectangle, uint32_t 
     return parts ? parser_new_value(in, (operand){.area = parts, .kind = OPERAND_AREA}) : NULL;
 }
 
+static formula_node *new_movable_reference(formula_parser *in, const address *written,
+                                           uint32_t first, uint32_t last)
+{
+    formula_node *made = new_reference(in, address_area(written, in->by), first, last);
+    movable_reference *noted = made ? parser_allocate(in, sizeof *noted) : NULL;
+    if (!noted)
+        return NULL;
+    *noted = (movable_reference){in->references, *written, (area *)made->value.area};
+    in->references = noted;
+    return made;
+}
+
 /* What the brackets after a table's name pick. */
 typedef struct {
     const grid_table *table;
@@ -92,6 +104,7 @@ static formula_node *new_table_reference(formula_parser *in, table_part part)
 {
     if (!part.table || part.has_unknown_column)
         return parser_new_value(in, ERROR_REFERENCE);
+    in->picks_own_row |= part.has_this_row;
     area picked = part.table->whole;
     uint32_t first_data = picked.top + part.table->header_rows;
     uint32_t end_of_data = picked.bottom + 1 - part.table->total_rows;
@@ -133,7 +146,7 @@ static formula_node *take_target(formula_parser *in, uint32_t first, uint32_t la
     address written;
     operand error;
     if (address_take(&in->rest, &written))
-        return new_reference(in, address_area(written, in->by), first, last);
+        return new_movable_reference(in, &written, first, last);
     if (operand_take_error(&in->rest, &error))
         return parser_new_value(in, error);
     span name = span_take_while(&in->rest, address_is_name_byte);

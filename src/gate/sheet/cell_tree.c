@@ -27,7 +27,7 @@ static value read_cell(const grid *exact, const grid_cell *at, tree_builder *out
 {
     const formula *own = grid_formula_of(exact, at);
     size_t mark = builder_open(out);
-    buffer_add_string(&out->spelling, column_name(at->column).text);
+    column_add_name(&out->spelling, at->column);
     buffer_add_count(&out->spelling, at->row + 1);
     builder_put(out, SPAN("ref"), builder_spelt(out, VALUE_TEXT));
     if (!own || !own->doubt)

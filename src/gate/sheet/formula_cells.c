@@ -3,12 +3,12 @@
 #include "gate/formula/calculation.h"
 #include "gate/formula/digits.h"
 #include "gate/formula/summands.h"
+#include "gate/formula/trees.h"
 
 typedef struct {
     const grid *exact;
     arena *pool;
-    arena scratch;
-    formula_parser parser;
+    formula_trees trees;
     buffer digits, text;
     bool lacks_memory;
 } cell_filler;
@@ -56,24 +56,19 @@ static void mark_sum(cell_filler *in, const formula *own, cell *shown_cell)
     summands terms;
     if (own->rows || own->text.length > LONGEST_SUM || !summands_may_be_in(own->text))
         return;
-    in->parser.sheet = own->sheet;
-    in->parser.row = at->row;
-    in->parser.column = at->column;
-    in->parser.by = formula_shift(in->exact, own);
-    summands_find(formula_parse(&in->parser, own->text), &terms);
+    summands_find(formula_trees_get(&in->trees, own, at), &terms);
     bool is_own_column = terms.is_pure;
     for (size_t i = 0; i < terms.count; i++)
         is_own_column &= terms.each[i].sheet == own->sheet && terms.each[i].left == at->column &&
                          terms.each[i].right == at->column;
     shown_cell->sums_above = is_own_column && terms.each[0].bottom < at->row;
     shown_cell->sums_below = is_own_column && terms.each[0].top > at->row;
-    in->lacks_memory |= in->parser.lacks_memory;
-    arena_reset(&in->scratch);
+    in->lacks_memory |= in->trees.parser.lacks_memory;
 }
 
 bool formula_cells_fill(workbook *book, const formula_home *homes, errata_set *met, arena *pool)
 {
-    cell_filler in = {book->exact, pool, .parser = {.book = book->exact, .pool = &in.scratch}};
+    cell_filler in = {book->exact, pool, .trees.parser.book = book->exact};
     for (uint32_t i = 0; i < in.exact->formula_count && !in.lacks_memory; i++) {
         const formula *own = &in.exact->formulas[i];
         const grid_cell *at = &in.exact->cells[own->cell];
@@ -95,8 +90,7 @@ bool formula_cells_fill(workbook *book, const formula_home *homes, errata_set *m
     workbook_drop_blanks(book);
     buffer_free(&in.digits);
     buffer_free(&in.text);
-    buffer_free(&in.parser.key);
-    arena_free(&in.scratch);
+    formula_trees_free(&in.trees);
     return !in.lacks_memory;
 }
 

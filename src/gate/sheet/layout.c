@@ -184,7 +184,8 @@ static bool find_columns(header_search *search, table_layout *layout, arena *poo
     const sheet *rival = NULL;
     header_candidate hidden = search_hidden(search, layout->book, choice);
     header_candidate exact = search_sheets(search, layout->book, choice, &rival);
-    if (hidden.is_complete || (hidden.row && !exact.is_complete))
+    bool could_be_hidden = hidden.is_complete || (hidden.row && !exact.is_complete);
+    if (could_be_hidden)
         errata_note(layout->errata, ERRATUM_HIDDEN_SHEET);
     if (!exact.row)
         return header_refuse_sheet(layout->book, mapping->sheet, error);
@@ -195,8 +196,7 @@ static bool find_columns(header_search *search, table_layout *layout, arena *poo
     if (mapping->columns.count == 0)
         return take_every_column(layout, pool, error);
     return map_columns(search, exact, layout, pool, error) ||
-           header_tell_of_hidden(hidden.row && !exact.is_complete ? hidden.row->sheet : NULL,
-                                 error);
+           header_tell_of_hidden(could_be_hidden ? hidden.row->sheet : NULL, error);
 }
 
 bool layout_find(const workbook *book, read_options options, arena *pool, table_layout *layout,

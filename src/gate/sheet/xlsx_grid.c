@@ -3,6 +3,7 @@
 #include "gate/sheet/xlsx_reading.h"
 
 #include "base/pieces.h"
+#include "gate/formula/address.h"
 #include "gate/formula/digits.h"
 #include "gate/sheet/range.h"
 
@@ -132,6 +133,31 @@ static bool calls_subtotal(span text)
     return false;
 }
 
+/* Libraries write a formula out for each cell, where Excel would share it. Sharing it here saves
+ * keeping, parsing and auditing each copy. Returns false if it is no copy of the one above. */
+static bool share_with_above(xlsx_reader *in, size_t column, span text, formula *own)
+{
+    exact_cells *exact = &in->exact;
+    uint32_t *above = &exact->models[column % COUNT_OF(exact->models)];
+    if (*above && !exact->formulas.failed && !exact->cells.failed) {
+        const formula *model = formula_at(in, *above - 1);
+        const grid_cell *from = (const grid_cell *)exact->cells.bytes + model->cell;
+        buffer_clear(&in->text);
+        if (model->text.length <= text.length)
+            address_add_shifted(
+                &in->text, model->text,
+                (shift){(int32_t)(in->row_number - 1 - from->row), (int32_t)column - from->column});
+        if (span_equals(buffer_span(&in->text), text)) {
+            own->origin = model->origin;
+            own->text = model->text;
+            own->is_subtotal = model->is_subtotal;
+            return true;
+        }
+    }
+    *above = own->origin + 1;
+    return false;
+}
+
 bool xlsx_keep_cell(xlsx_reader *in, const xml_element *element, size_t column, operand stored,
                     number_format format)
 {
@@ -146,12 +172,14 @@ bool xlsx_keep_cell(xlsx_reader *in, const xml_element *element, size_t column, 
             add_grid_cell(in, column, stored, format, 0);
         return true;
     }
-    formula added = {.text = xlsx_keep_text(in, text),
-                     .stored = stored,
+    formula added = {.stored = stored,
                      .origin = count_of(&in->exact.formulas, sizeof added),
-                     .is_subtotal = calls_subtotal(text),
                      .spills = xml_attribute(element, "cm").length > 0,
                      .is_data_table = span_is(type, "dataTable")};
+    if (type.length || !share_with_above(in, column, text, &added)) {
+        added.text = xlsx_keep_text(in, text);
+        added.is_subtotal = calls_subtotal(text);
+    }
     if (span_is(type, "shared"))
         share_formula(in, written, &added);
     else if (added.is_data_table || span_is(type, "array"))
@@ -191,6 +219,7 @@ bool xlsx_start_exact_sheet(xlsx_reader *in)
     if (exact->array_owners)
         memset(exact->array_owners, 0, exact->array_end * sizeof *exact->array_owners);
     exact->array_bottom = exact->array_end = 0;
+    memset(exact->models, 0, sizeof exact->models);
     exact->sheet = (grid_sheet){.first_cell = count_of(&exact->cells, sizeof(grid_cell))};
     return hash_map_init(&exact->shared, &in->scratch, 0) || fault_out_of_memory(in->error);
 }

@@ -211,10 +211,13 @@ static bool compute(xlsx_reader *in, workbook *book, read_options options)
     book->exact = exact;
     for (sheet *each = book->first_sheet; each; each = each->next)
         each->exact = exact;
-    return calculation_run(exact, options.as_of, book->unpacked_bytes, in->out.pool, in->error) &&
-           (formula_cells_fill(book, (const formula_home *)in->exact.homes.bytes, in->errata,
-                               in->out.pool) ||
-            fault_out_of_memory(in->error));
+    if (!calculation_run(exact, options.as_of, book->unpacked_bytes, in->out.pool, in->error))
+        return false;
+    /* A policy that judges cells reads them from the grid, and needs no table. */
+    return options.mapping->has_cells ||
+           formula_cells_fill(book, (const formula_home *)in->exact.homes.bytes, in->errata,
+                              in->out.pool) ||
+           fault_out_of_memory(in->error);
 }
 
 const workbook *xlsx_read(span bytes, read_options options, arena *pool, fault *error)

@@ -27,6 +27,7 @@ typedef struct {
     hash_map shared;        /* from a shared formula's number to the index of its first cell's */
     uint32_t *array_owners; /* for each column, the last array that reached it, plus one */
     size_t array_bottom, array_end; /* no array reaches below this row, or into this column */
+    uint32_t models[64];            /* by column, the last formula that was no copy, plus one */
 } exact_cells;
 
 typedef struct {
