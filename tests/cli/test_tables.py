@@ -474,7 +474,8 @@ def test_a_trace_holds_the_workbook_itself():
 def test_a_drafted_policy_reads_its_table_and_checks_the_total(spelling):
     path = file_of(SPELLINGS[spelling])
     drafted = vetbox("init", "--from", path)
-    assert (drafted.out, drafted.err) == ("wrote policy.toml\n", "")
+    assert drafted.out == "wrote policy.toml\n"
+    assert re.fullmatch("the source fails 3 of the draft's checks.*\n", drafted.err)
     report = vetbox("validate", path, "--policy", "policy.toml").out
     assert re.search(r"BUD-003 .*25120\.27.*25120\.28|BUD-003 .*25120\.28.*25120\.27", report)
 

@@ -1,7 +1,9 @@
 #include "gate/sheet/cells.h"
 
 #include "base/pieces.h"
+#include "gate/formula/grid.h"
 #include "gate/sheet/formula_cells.h"
+#include "gate/sheet/xlsx_number.h"
 
 /* How messages speak of one convention. */
 typedef struct {
@@ -69,11 +71,29 @@ static bool stands_for_no_date(span text, const column_rule *rule)
     return spelling_is_dash(text) || (rule->no_date.length && span_equals(text, rule->no_date));
 }
 
+/* A spreadsheet program gives a formula such as =B2+5 the format of its date, but a program that
+ * writes the file does not. Five digits are the years from 1927 to 2173. */
+static bool is_unformatted_date(const cell *in)
+{
+    span text = cell_text(in);
+    return in->is_formula && in->kind == CELL_NUMBER && !in->is_percent &&
+           span_take_while(&text, ascii_is_digit).length == 5;
+}
+
+static value read_unformatted_date(cell_place place, tree_builder *out)
+{
+    cell_kind kind;
+    xlsx_add_number(&out->spelling, cell_text(place.in), (number_format){.style = SHOWN_DATE},
+                    place.row->sheet->exact->counts_from_1904, &kind);
+    return builder_spelt(out, VALUE_TEXT);
+}
+
 /* A workbook's own numbers and dates need no reading. Only a date needs its `rule`. */
 static bool needs_reading(cell_place place, column_type type, const column_rule *rule)
 {
     if (type == COLUMN_DATE)
-        return place.in->kind != CELL_DATE && !stands_for_no_date(cell_text(place.in), rule);
+        return place.in->kind != CELL_DATE && !is_unformatted_date(place.in) &&
+               !stands_for_no_date(cell_text(place.in), rule);
     return type == COLUMN_NUMBER && place.in->kind != CELL_NUMBER;
 }
 
@@ -96,6 +116,8 @@ bool cells_survey(cell_reader *in, cell_place place, const column_rule *rule)
         check_flag(in, place);
     if (rule->type != COLUMN_TEXT && place.in->kind == CELL_TEXT &&
         span_holds(cell_text(place.in), SPAN("--")))
+        errata_note(in->errata, ERRATUM_TABLE_FORMS);
+    if (rule->type == COLUMN_DATE && is_unformatted_date(place.in))
         errata_note(in->errata, ERRATUM_TABLE_FORMS);
     if (!needs_reading(place, rule->type, rule))
         return true;
@@ -238,6 +260,8 @@ value cells_read(cell_reader *in, cell_place place, const column_rule *rule, tre
             spelling_read_date(text, in->dates.reading, &out->spelling);
         return respelt(out, kind, text);
     }
+    if (type == COLUMN_DATE && is_unformatted_date(place.in))
+        return read_unformatted_date(place, out);
     if (type == COLUMN_DATE ? stands_for_no_date(text, rule)
                             : type == COLUMN_BOOLEAN && spelling_is_dash(text))
         return builder_null(out);

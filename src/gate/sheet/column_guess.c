@@ -52,14 +52,18 @@ static void place_guess(header_fit *fit, column_rules rules, size_t rule, size_t
     place->strength = CLAIM_DOUBTFUL;
 }
 
-/* Where both orders multiply alike, the quantity is the one on the left. */
-static void guess_by_product(header_fitter *fitter, header_fit *fit)
+/* Where both orders multiply alike, the first factor is the one on the left. A product that need
+ * not be there counts only if its heading was found. */
+static void guess_by_product(header_fitter *fitter, header_fit *fit, const char *const names[3])
 {
     column_rules rules = fitter->mapping->columns;
-    const size_t fields[] = {rules_find(rules, "quantity"), rules_find(rules, "rate"),
-                             rules_find(rules, "amount")};
-    if (fields[0] == NO_COLUMN || fields[1] == NO_COLUMN || fields[2] == NO_COLUMN)
-        return;
+    size_t fields[3];
+    for (size_t i = 0; i < 3; i++) {
+        fields[i] = rules_find(rules, names[i]);
+        if (fields[i] == NO_COLUMN ||
+            (rules.each[fields[i]].is_optional && is_open(&fit->places[fields[i]])))
+            return;
+    }
     column_list lists[3];
     column_list numbers = free_columns(fitter, fit, COLUMN_NUMBER);
     for (size_t i = 0; i < 3; i++)
@@ -152,7 +156,8 @@ bool columns_guess(header_fitter *fitter, header_fit *fit)
 {
     column_rules rules = fitter->mapping->columns;
     bool is_founded = true;
-    guess_by_product(fitter, fit);
+    guess_by_product(fitter, fit, (const char *[]){"quantity", "rate", "amount"});
+    guess_by_product(fitter, fit, (const char *[]){"likelihood", "severity", "risk"});
     for (size_t i = 0; i < rules.count; i++)
         if (is_open(&fit->places[i]) && !rules.each[i].if_absent &&
             (!rules.each[i].is_optional || fit->places[i].rival != NO_COLUMN))

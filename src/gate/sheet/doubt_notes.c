@@ -1,6 +1,7 @@
 #include "gate/sheet/doubt_notes.h"
 
 #include "gate/sheet/row_signs.h"
+#include "gate/sheet/spelling.h"
 #include "model/show.h"
 
 typedef struct {
@@ -75,6 +76,31 @@ static bool note_unread_columns(doubt_notes *in)
     return true;
 }
 
+/* P6 exports the links of its tasks to a sheet of their own. */
+static bool note_links_elsewhere(doubt_notes *in)
+{
+    const table_layout *layout = in->layout;
+    size_t links = 0;
+    while (links < layout->rules.count && layout->rules.each[links].type != COLUMN_LINKS)
+        links++;
+    if (links == layout->rules.count || layout->places[links] != NO_COLUMN)
+        return true;
+    for (const sheet *each = layout->book->first_sheet; each; each = each->next) {
+        const sheet_row *row = each->rows;
+        for (size_t i = 0; each != layout->sheet && each->count > 1 && i < row->count; i++) {
+            if (!spelling_has_word(cell_text(&row->cells[i]), "pred predecessor predecessors"))
+                continue;
+            buffer_printf(
+                &in->text,
+                "the sheet %s seems to hold the links, which were not read; put them in a "
+                "column of predecessors, or export the schedule as XER or XML",
+                text_quote(each->name).text);
+            return add_note(in, NOTE_COLUMN_UNREAD, row);
+        }
+    }
+    return true;
+}
+
 /* A legend has one cell to a row, and a note has no figure. */
 static bool may_matter(const table_layout *layout, const sheet_row *row, evidence *seen)
 {
@@ -143,8 +169,8 @@ static bool note_other_tables(doubt_notes *in)
 bool notes_on_doubts(const table_layout *layout, const uint8_t *roles, arena *pool, reading *result)
 {
     doubt_notes in = {layout, roles, pool, .result = result};
-    bool ok = (!layout->fit.row ||
-               (note_loose_headings(&in) && note_unread_columns(&in) && note_other_tables(&in))) &&
+    bool ok = (!layout->fit.row || (note_loose_headings(&in) && note_unread_columns(&in) &&
+                                    note_links_elsewhere(&in) && note_other_tables(&in))) &&
               note_rows_apart(&in);
     buffer_free(&in.text);
     return ok;

@@ -4,6 +4,8 @@
 #include "gate/sheet/column_guess.h"
 #include "model/show.h"
 
+#include <stdio.h>
+
 enum { SHOWN_HEADING_CHARACTERS = 24, LONGEST_FLAG_CHARACTERS = 40, MOST_FLAGS = 8 };
 
 /* Whether text can stand between single quotes in a command, and be copied from a message. */
@@ -65,6 +67,14 @@ static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
         if (is_there || !rule_must_be_placed(rule) || follows_others || !listing_next(&missing))
             continue;
         buffer_add_string(out, text_show(rule->field).text);
+        if (fit->places[i].column != NO_COLUMN) {
+            buffer_printf(out, " (column %s has the heading, but no %s under it)",
+                          column_name(fit->places[i].column).text,
+                          !rule_holds_figures(rule)   ? "words"
+                          : rule->type == COLUMN_DATE ? "dates"
+                                                      : "numbers");
+            continue;
+        }
         for (size_t name = 0; missing.count <= 3 && name < rule->name_count && name < 2; name++)
             buffer_printf(out, "%s %s", name ? " or" : " (headed",
                           text_quote(text_prefix(rule->names[name], LONGEST_FLAG_CHARACTERS)).text);
@@ -75,20 +85,28 @@ static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
     buffer_add_string(out, missing.count ? "" : "lines under its headings");
 }
 
+static shown quote_start(span text, size_t characters)
+{
+    char start[4 * LONGEST_FLAG_CHARACTERS + sizeof "..."];
+    span kept = text_prefix(text, characters);
+    snprintf(start, sizeof start, "%.*s%s", (int)kept.length, kept.bytes,
+             kept.length < text.length ? "..." : "");
+    return text_quote(span_of(start));
+}
+
 static void add_headings(buffer *out, const sheet_row *row)
 {
     listing headings = {.out = out, .separator = ", "};
     for (const cell *each = row->cells; each < row->cells + row->count; each++)
         if (listing_next(&headings))
-            buffer_add_string(
-                out, text_quote(text_prefix(cell_text(each), SHOWN_HEADING_CHARACTERS)).text);
+            buffer_add_string(out, quote_start(cell_text(each), SHOWN_HEADING_CHARACTERS).text);
     listing_finish(&headings);
 }
 
 static shown describe_column(const header_fit *fit, size_t column)
 {
     const cell *title = header_fit_heading(fit, column);
-    return text_quote(title ? text_prefix(cell_text(title), LONGEST_FLAG_CHARACTERS) : SPAN(""));
+    return quote_start(title ? cell_text(title) : SPAN(""), LONGEST_FLAG_CHARACTERS);
 }
 
 /* Returns the position of the rival. */

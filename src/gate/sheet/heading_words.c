@@ -171,11 +171,15 @@ static bool has_word(const heading_words *words, uint32_t hash)
     return false;
 }
 
-/* "Per" adds nothing to a rate, or to a price of a unit. */
+/* "Per" adds nothing to a rate, or to a price of a unit. A cost to date is what was spent. */
 static words_fit fit_of_extra(const heading_words *heading, const heading_words *name, size_t index)
 {
     bool is_of_unit =
         has_word(name, hash_map_hash(SPAN("unit"))) || has_word(name, hash_map_hash(SPAN("rate")));
+    if (heading->hashes[index] == hash_map_hash(SPAN("date")) && index > 0 &&
+        (heading->hashes[index - 1] == hash_map_hash(SPAN("cost")) ||
+         heading->hashes[index - 1] == hash_map_hash(SPAN("expense"))))
+        return WORDS_OF_OTHER_THING;
     if (heading->senses[index] == SENSE_OTHER)
         return is_of_unit && heading->hashes[index] == hash_map_hash(SPAN("per"))
                    ? WORDS_WITH_NEUTRAL

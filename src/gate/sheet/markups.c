@@ -1,6 +1,6 @@
 #include "gate/sheet/markups.h"
 
-#include "base/pieces.h"
+#include "gate/sheet/footer_rows.h"
 
 enum { MOST_TRIED_SUBTOTALS = 200 };
 
@@ -8,7 +8,7 @@ void markups_start(markup_bases *bases, const table_layout *layout)
 {
     column_rules rules = layout->rules;
     *bases = (markup_bases){layout, rules_find(rules, "quantity"), rules_find(rules, "rate"),
-                            .name = rules_find(rules, "description")};
+                            rules_find(rules, "unit"), .name = rules_find(rules, "description")};
     bases->is_in_use = layout->mapping->kind == TABLE_COSTS && bases->quantity != NO_COLUMN &&
                        bases->rate != NO_COLUMN;
 }
@@ -17,33 +17,6 @@ static bool read_member(const value *line, const char *key, decimal *number)
 {
     const value *written = value_get(line, span_of(key));
     return value_is(written, VALUE_NUMBER) && decimal_parse(value_span(written), number);
-}
-
-static bool is_in_figure(char c)
-{
-    return ascii_is_digit(c) || c == '.' || c == ',';
-}
-
-/* The figure before the first percent sign, as in "Overhead (7.5%)". */
-static bool read_percent_in(span text, decimal *percent)
-{
-    span before = span_take_until(&text, '%');
-    if (text.bytes == before.bytes + before.length)
-        return false;
-    before = span_trimmed(before);
-    size_t start = before.length;
-    while (start && is_in_figure(before.bytes[start - 1]))
-        start--;
-    span figure = span_after(before, start);
-    int64_t whole;
-    int64_t fraction = 0;
-    if (!span_take_number(&figure, &whole))
-        return false;
-    size_t places = figure.length ? figure.length - 1 : 0;
-    figure = span_after(figure, figure.length > 0);
-    if (places && (!span_take_number(&figure, &fraction) || figure.length))
-        return false;
-    return decimal_add(decimal_of(whole), (decimal){fraction, -(int64_t)places}, percent);
 }
 
 typedef struct {
@@ -86,6 +59,17 @@ static bool shows_percent(const markup_bases *bases, const sheet_row *row, size_
     return own && cell_shows_percent(own);
 }
 
+/* A line that is not priced may have its percentage in its name, in place of a unit, or in a row of
+ * its own above. */
+static bool find_stated_percent(const markup_bases *bases, const sheet_row *row, decimal *percent)
+{
+    const table_layout *layout = bases->layout;
+    const cell *name = layout_field_cell(layout, row, bases->name);
+    return footer_percent_of(name ? name : footer_stray_name(layout, row), percent) ||
+           footer_percent_of(layout_field_cell(layout, row, bases->unit), percent) ||
+           (row > layout->body && footer_percent_of(footer_stated_rate(layout, row - 1), percent));
+}
+
 /* A lone factor under 1 that has no percent sign may be a percentage, or a fraction. */
 static void search_line(const markup_bases *bases, const sheet_row *row, const value *line,
                         markup_search *search)
@@ -96,15 +80,13 @@ static void search_line(const markup_bases *bases, const sheet_row *row, const v
                   read_member(line, "rate", &factors[1])};
     bool is_shown[] = {has[0] && shows_percent(bases, row, bases->quantity),
                        has[1] && shows_percent(bases, row, bases->rate)};
-    const cell *name = layout_field_cell(bases->layout, row, bases->name);
     search->is_shown = is_shown[0] || is_shown[1];
     bool is_lump = has[0] && !is_shown[0] && decimal_compare(factors[0], decimal_of(1)) == 0;
     if (search->is_shown && has[0] && has[1] && !is_lump) {
         try_base(search, factors[!is_shown[0]], factors[is_shown[0]]);
     } else if (search->is_shown) {
         try_bases(bases, search, factors[!is_shown[0]]);
-    } else if ((!has[0] || !has[1] || is_lump) && name &&
-               read_percent_in(cell_text(name), &percent)) {
+    } else if ((!has[0] || !has[1] || is_lump) && find_stated_percent(bases, row, &percent)) {
         try_bases(bases, search, percent);
     } else if (has[0] != has[1] && !is_lump &&
                decimal_compare(factors[has[1]], search->amount) != 0) {

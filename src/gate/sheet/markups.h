@@ -9,7 +9,7 @@
 /* Start with markups_start(), and free `subtotals` at the end. */
 typedef struct {
     const table_layout *layout;
-    size_t quantity, rate, name; /* the rules of those fields */
+    size_t quantity, rate, unit, name; /* the rules of those fields */
     bool is_in_use;
     decimal all, plain; /* the lines so far: all of them, and those that are no markup */
     decimal section, section_plain; /* the same since the last heading or subtotal */

@@ -6,6 +6,7 @@ gate_sources += files(
   'csv_reader.c',
   'doubt_notes.c',
   'evidence.c',
+  'footer_rows.c',
   'formula_cells.c',
   'header_choice.c',
   'header_errors.c',

@@ -2,6 +2,7 @@
 
 #include "formats/builder.h"
 #include "gate/sheet/cells.h"
+#include "gate/sheet/footer_rows.h"
 #include "gate/sheet/table_end.h"
 #include "model/show.h"
 
@@ -100,12 +101,15 @@ static bool check_not_cut(row_sorter *in, const sheet_row *row)
     return true;
 }
 
-/* A total's label stands wherever there was room, and conditions look for it in the description. */
+/* A footer's label stands wherever there was room, and conditions look for it in the description.
+ */
 static const cell *find_stray_label(row_sorter *in, const sheet_row *row)
 {
     if (!in->is_claimed || layout_field_cell(in->layout, row, in->signs.name))
         return NULL;
     const cell *label = row_sum_label(&in->signs, row);
+    if (!label)
+        return footer_stray_name(in->layout, row);
     return label == layout_field_cell(in->layout, row, in->signs.id) ? NULL : label;
 }
 

@@ -1,6 +1,7 @@
 #include "gate/sheet/row_signs.h"
 
 #include "base/pieces.h"
+#include "gate/sheet/footer_rows.h"
 #include "gate/sheet/spelling.h"
 #include "model/placeholder.h"
 
@@ -66,11 +67,12 @@ static bool is_no_letter(char c)
 }
 
 /* "Total" is the first word or the last, apart from any in brackets. "Sum" must stand alone, since
- * a lump sum and a provisional sum are lines. */
+ * a lump sum and a provisional sum are lines. A page of a bill ends in a sum that is carried. */
 static bool names_sum(span text)
 {
     static const char words[] = "total totals subtotal subtotals summe gesamt gesamtsumme "
                                 "zwischensumme totale subtotale totaal subtotaal totaux";
+    bool is_carried = spelling_has_word(text, "carried");
     span_take_while(&text, is_no_letter);
     text = span_take_until(&text, '(');
     span first = span_take_while(&text, ascii_is_letter);
@@ -81,6 +83,7 @@ static bool names_sum(span text)
         first = count++ == 1 && span_is_among_ignoring_case(first, "sub grand sous") ? last : first;
     }
     return span_is_among_ignoring_case(first, words) || span_is_among_ignoring_case(last, words) ||
+           (is_carried && span_is_among_ignoring_case(last, "forward fwd summary collection")) ||
            (count == 1 && span_is_among_ignoring_case(first, "sum"));
 }
 
@@ -251,10 +254,29 @@ static bool is_heading(row_signs *signs, const sheet_row *row)
            outline_is_within(row_outline(signs, row + 1), row_outline(signs, row));
 }
 
+/* A page starts with the sum that the one before ended in. If the two differ it stays a line, and
+ * the total shows the fault. */
+static bool is_brought_forward(row_signs *signs, const sheet_row *row)
+{
+    enum { SEARCHED_ROWS = 8 };
+    const cell *name = cell_of(signs, row, signs->name);
+    name = name ? name : row->cells;
+    if (!cell_of(signs, row, signs->amount) || cell_of(signs, row, signs->quantity) ||
+        !spelling_has_word(cell_text(name), "brought"))
+        return false;
+    for (const sheet_row *above = row;
+         above-- > signs->layout->body && row - above <= SEARCHED_ROWS;)
+        if (row_sum_label(signs, above))
+            return amounts_are_same(row_amount(signs, above), row_amount(signs, row));
+    return false;
+}
+
 row_role row_role_of_line(row_signs *signs, const sheet_row *row)
 {
     const cell *amount = cell_of(signs, row, signs->amount);
-    if (is_heading(signs, row) || (amount && amount->sums_below && !row_sum_label(signs, row)))
+    if (is_heading(signs, row) || footer_stated_rate(signs->layout, row) ||
+        is_brought_forward(signs, row) ||
+        (amount && amount->sums_below && !row_sum_label(signs, row)))
         return ROW_HEADING;
     if (!signs->has_figures)
         return !row_has_essentials(signs, row) && row_sum_label(signs, row) ? ROW_HEADING

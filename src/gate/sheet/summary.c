@@ -2,6 +2,7 @@
 
 #include "base/pieces.h"
 #include "gate/formula/digits.h"
+#include "gate/sheet/footer_rows.h"
 #include "gate/sheet/spelling.h"
 
 #include <math.h>
@@ -131,6 +132,7 @@ static void index_table(summary_reader *in)
 typedef struct {
     cell_place name, figure;
     double amount, expected;
+    double percent, base; /* of a markup */
 } summary_row;
 
 static void try_sum(summary_reader *in, summary_row *found, double sum)
@@ -143,7 +145,7 @@ static void try_sum(summary_reader *in, summary_row *found, double sum)
             !evidence_number(&in->signs.fitter.seen, each, &amount) ||
             (found->figure.in && fabs(amount - sum) >= fabs(found->amount - found->expected)))
             continue;
-        *found = (summary_row){found->name, {row, each}, amount, sum};
+        *found = (summary_row){found->name, {row, each}, amount, .expected = sum};
     }
 }
 
@@ -163,16 +165,23 @@ static const named_sums *find_named(summary_reader *in, cell_place name)
 /* "Total area" and "Total per m2" are totals of something else. */
 static bool is_plain_total(span text)
 {
-    bool has_total = spelling_has_word(text, "total");
+    bool has_total = spelling_has_word(text, "total subtotal direct");
     for (text = span_take_until(&text, '('); text.length;) {
         span_take_while(&text, is_no_letter);
         span word = span_take_while(&text, ascii_is_letter);
         if ((word.length || text.length) &&
-            !span_is_among_ignoring_case(word, "total grand project estimate estimated cost costs "
-                                               "amount price bid tender contract works"))
+            !span_is_among_ignoring_case(
+                word, "total grand project estimate estimated cost costs "
+                      "amount price bid tender contract works sub subtotal direct"))
             return false;
     }
     return has_total;
+}
+
+static void put_figure(tree_builder *out, span key, double figure)
+{
+    digits_add_general(&out->spelling, figure);
+    builder_put(out, key, builder_spelt(out, VALUE_NUMBER));
 }
 
 static void add_entry(summary_reader *in, summary_row found)
@@ -181,36 +190,115 @@ static void add_entry(summary_reader *in, summary_row found)
     out->offset = cell_offset(found.figure);
     size_t mark = builder_open(out);
     builder_put(out, SPAN("description"), builder_text(out, cell_text(found.name.in)));
-    digits_add_general(&out->spelling, found.amount);
-    builder_put(out, SPAN("amount"), builder_spelt(out, VALUE_NUMBER));
-    digits_add_general(&out->spelling, digits_round(found.expected, 4, ROUND_NEAREST));
-    builder_put(out, SPAN("sum_of_lines"), builder_spelt(out, VALUE_NUMBER));
+    put_figure(out, SPAN("amount"), found.amount);
+    put_figure(out, SPAN("sum_of_lines"), digits_round(found.expected, 4, ROUND_NEAREST));
+    if (found.percent != 0) {
+        put_figure(out, SPAN("percent"), found.percent);
+        put_figure(out, SPAN("base"), digits_round(found.base, 4, ROUND_NEAREST));
+    }
     builder_add(out, builder_close_object(out, mark));
 }
 
-/* A summary may add markups of its own, so its total may also be the sum of its column. That holds
- * only if it has rows that the table does not. */
+/* What a summary has above a row, in the column of that row's figure. */
+typedef struct {
+    double figures[MOST_SUMMARY_ROWS];
+    double sums[MOST_SUMMARY_ROWS + 1]; /* before each figure, and after the last */
+    size_t count;
+    double of_known_rows;
+} summary_column;
+
+/* A total is checked by itself, so the sum goes on from what it states. */
+static void read_column_above(summary_reader *in, cell_place figure, summary_column *above)
+{
+    *above = (summary_column){0};
+    for (const sheet_row *row = figure.row->sheet->rows; row < figure.row; row++) {
+        cell_place name = first_words(in, row);
+        const cell *own = row_cell(row, figure.in->column).in;
+        double amount;
+        if (!name.in || !evidence_number(&in->signs.fitter.seen, own, &amount) ||
+            cell_shows_percent(own))
+            continue;
+        bool is_known = find_named(in, name) != NULL;
+        double sum = above->sums[above->count];
+        if (is_plain_total(cell_text(name.in)))
+            sum = amount;
+        else if (is_known || !spelling_speaks_of_total(cell_text(name.in)))
+            sum += amount;
+        above->of_known_rows += is_known ? amount : 0;
+        above->figures[above->count++] = amount;
+        above->sums[above->count] = sum;
+    }
+}
+
+/* Each of `rows` figures may be rounded to a whole unit. */
+static bool is_sum_of_table(const summary_reader *in, double sum, size_t rows)
+{
+    double slack = sum == round(sum) ? 0.5 * (double)rows : 0.005;
+    return fabs(sum - in->all) <= slack || fabs(sum - in->before_markups) <= slack;
+}
+
+/* Whether one figure, a run of them, or those that name sections, make up the whole table. */
+static bool holds_table(const summary_reader *in, const summary_column *above)
+{
+    for (size_t last = 0; last < above->count; last++) {
+        double run = 0;
+        for (size_t first = last + 1; first-- > 0;) {
+            run += above->figures[first];
+            if (is_sum_of_table(in, run, last - first + 1))
+                return true;
+        }
+    }
+    return is_sum_of_table(in, above->of_known_rows, above->count);
+}
+
+/* A summary may add rows of its own, so its total may also be the sum of its column. That holds
+ * only if the table is all in the column. */
 static void try_total(summary_reader *in, summary_row *found)
 {
+    summary_column above;
     try_sum(in, found, in->all);
-    const cell *figure = found->figure.in;
-    double above = 0;
-    bool has_own_rows = false;
-    for (const sheet_row *row = found->name.row->sheet->rows; figure && row < found->name.row;
-         row++) {
-        cell_place name = first_words(in, row);
-        double amount;
-        if (!name.in || spelling_speaks_of_total(cell_text(name.in)) ||
-            !evidence_number(&in->signs.fitter.seen, row_cell(row, figure->column).in, &amount))
-            continue;
-        above += amount;
-        has_own_rows |= !find_named(in, name);
-    }
-    if (has_own_rows)
-        try_sum(in, found, above);
+    if (!found->figure.in)
+        return;
+    read_column_above(in, found->figure, &above);
+    bool is_partial = spelling_has_word(cell_text(found->name.in), "sub subtotal direct");
+    if (holds_table(in, &above) || (is_partial && above.count))
+        try_sum(in, found, above.sums[above.count]);
     if (!spelling_has_word(cell_text(found->name.in), "grand") &&
         amounts_are_same(found->amount, in->before_markups))
         try_sum(in, found, in->before_markups);
+}
+
+static void try_base(summary_row *found, double base)
+{
+    double share = copysign(base * found->percent / 100, found->amount);
+    if (found->base != 0 && fabs(found->amount - share) >= fabs(found->amount - found->expected))
+        return;
+    found->base = base;
+    found->expected = share;
+}
+
+/* A row of the summary's own that has a percentage, and after that its only figure. */
+static void try_markup(summary_reader *in, summary_row *found)
+{
+    const sheet_row *row = found->name.row;
+    const cell *end = row->cells + row->count;
+    const cell *figure = found->name.in + 1;
+    figure += figure < end && cell_shows_percent(figure);
+    decimal percent;
+    if (figure >= end || cell_shows_percent(figure) || !footer_percent_of(figure - 1, &percent) ||
+        (figure + 1 < end && !cell_shows_percent(figure + 1) &&
+         evidence_is_number(&in->signs.fitter.seen, figure + 1)) ||
+        !evidence_number(&in->signs.fitter.seen, figure, &found->amount) || !percent.coefficient)
+        return;
+    summary_column above;
+    found->figure = (cell_place){row, figure};
+    found->percent = (double)percent.coefficient * pow(10, (double)percent.exponent);
+    read_column_above(in, found->figure, &above);
+    try_base(found, in->all);
+    for (size_t i = 0; i < above.count; i++) {
+        try_base(found, above.sums[i + 1]);
+        try_base(found, above.figures[i]);
+    }
 }
 
 /* It names two sections with a figure each, or is called a summary. The sections must be most of
@@ -243,6 +331,8 @@ static void read_sheet(summary_reader *in, const sheet *other)
         const named_sums *named = find_named(in, found.name);
         if (found.name.in && is_plain_total(cell_text(found.name.in)))
             try_total(in, &found);
+        else if (found.name.in && !named)
+            try_markup(in, &found);
         else
             for (size_t i = 0; named && i < named->count; i++)
                 if (named->sums[i] != 0 || named->count == 1)

@@ -1,5 +1,6 @@
 #include "gate/sheet/used_cells.h"
 
+#include "gate/sheet/footer_rows.h"
 #include "gate/sheet/formula_cells.h"
 #include "gate/sheet/percentages.h"
 #include "model/show.h"
@@ -36,6 +37,9 @@ cell_place used_cell(const used_cells *in, const sheet_row *row, size_t index)
     cell_place place = layout_cell(in->layout, row, index);
     if (!place.in && role == ROW_LINE)
         place = task_cell_in_place_of(&in->tasks, row, index);
+    const cell *stray = role == ROW_LINE ? footer_stray_name(in->layout, row) : NULL;
+    if (stray && (place.in == stray || span_is(rule->field, "description")))
+        place.in = place.in ? NULL : stray;
     bool is_read = place.in && is_used(in, role, rule) && !is_label(in, role, rule, place.in) &&
                    !stands_for_blank(rule, place.in);
     return (cell_place){row, is_read ? place.in : NULL};

@@ -49,16 +49,26 @@ static void prefer_lower_header(header_fitter *fitter, header_fit *fit)
         *fit = lower;
 }
 
-/* The rows that have something in the last column that must be there, other than zero. */
+static bool has_entry(const header_fit *fit, const sheet_row *row, size_t rule)
+{
+    size_t column = fit->places[rule].column;
+    const cell *own = column == NO_COLUMN ? NULL : row_cell(row, column).in;
+    return own && !span_is(cell_text(own), "0");
+}
+
+/* The rows that have an amount other than zero, or in a table without amounts anything in a column
+ * that must be there. */
 static size_t count_lines(const header_fit *fit, column_rules rules)
 {
-    size_t column = NO_COLUMN;
+    size_t amount = rules_find(rules, "amount");
     size_t lines = 0;
-    for (size_t i = 0; i < rules.count; i++)
-        column = rules.each[i].is_optional ? column : fit->places[i].column;
-    for (const sheet_row *row = header_fit_body(fit);
-         column != NO_COLUMN && row < sheet_end(fit->row->sheet); row++)
-        lines += row_cell(row, column).in && !span_is(cell_text(row_cell(row, column).in), "0");
+    for (const sheet_row *row = header_fit_body(fit); row < sheet_end(fit->row->sheet); row++) {
+        bool is_line = false;
+        for (size_t i = 0; !is_line && i < rules.count; i++)
+            is_line = (amount == NO_COLUMN ? !rules.each[i].is_optional : i == amount) &&
+                      has_entry(fit, row, i);
+        lines += is_line;
+    }
     return lines;
 }
 
@@ -124,11 +134,27 @@ static void add_blanks(buffer *out, const pack_fit *chosen, size_t index)
     buffer_add_string(out, count ? "]" : "");
 }
 
+/* A column under a header of two rows has no heading of its own to be named by. Given only letters,
+ * the reader would not know where the header ends, so the pack is left to find what it can. */
+static bool is_left_to_pack(const pack_fit *chosen, size_t index)
+{
+    const field_place *place = &chosen->fit.places[index];
+    return chosen->fit.has_two_rows && place->strength < CLAIM_HIDDEN &&
+           place->strength != CLAIM_GIVEN && place->rival == NO_COLUMN &&
+           !chosen->mapping->columns.each[index].is_chosen;
+}
+
 static void add_column(buffer *out, const pack_fit *chosen, size_t index, bool has_blanks)
 {
     const field_place *place = &chosen->fit.places[index];
     const cell *title = column_own_heading(&chosen->fit, place->column);
-    buffer_printf(out, "%s = { ", text_show(chosen->mapping->columns.each[index].field).text);
+    shown field = text_show(chosen->mapping->columns.each[index].field);
+    if (is_left_to_pack(chosen, index) && !has_blanks) {
+        buffer_printf(out, "# %s is found by its heading, in column %s\n", field.text,
+                      column_name(place->column).text);
+        return;
+    }
+    buffer_printf(out, "%s = { ", field.text);
     if (title) {
         buffer_add_string(out, "header = ");
         json_add_safe_text(out, cell_text(title));

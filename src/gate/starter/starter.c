@@ -161,6 +161,25 @@ static void remark_on_doubts(starter *in, const draft_plan *plan)
     }
 }
 
+/* A draft that was written is not taken for a pass. */
+static void remark_on_trial(starter *in, name_list unassessed, finding_counts counts)
+{
+    buffer *out = &in->result->remarks;
+    listing rules = {.out = out, .separator = ", "};
+    for (size_t i = 0; i < unassessed.count; i++) {
+        buffer_add_string(out,
+                          i ? "" : "the sheet lacks what these rules need, so they only warn: ");
+        if (listing_next(&rules))
+            buffer_add_string(out, unassessed.each[i]);
+    }
+    listing_finish(&rules);
+    buffer_add_string(out, unassessed.count ? "\n" : "");
+    if (counts.failed)
+        buffer_printf(out,
+                      "the source fails %zu of the draft's checks; `vetbox validate` shows which\n",
+                      counts.failed);
+}
+
 /* Cells such as 3/4/2027 may leave their reading open. Only the user can settle that, so the draft
  * is then proved under one reading, and written with none. */
 static bool prove(starter *in, draft_plan *plan)
@@ -184,6 +203,7 @@ static bool prove(starter *in, draft_plan *plan)
     if (plan->extras.unassessed.count && write_draft(in, plan, conventions[used], &run.error))
         try_draft(in, &run);
     remark_on_doubts(in, plan);
+    remark_on_trial(in, plan->extras.unassessed, run.counts);
     if (used)
         buffer_printf(&in->result->remarks, "still to settle: %s\n", open.error.message);
     bool ok = write_draft(in, plan, "", &run.error);
@@ -248,7 +268,8 @@ static size_t column_of_amount(const pack_fit *fit)
 }
 
 /* Whether another pack reads the same sheet better: a far longer table of it, or by headings alone
- * where this one has to guess. A bill that only adds factors to a budget's amount is no worse. */
+ * where this one has to guess. A bill that only adds factors to a budget's amount is no worse,
+ * and nor is a register whose guess lets it read more columns. */
 static bool is_outdone(const starter *in, const candidate *fit)
 {
     for (const candidate *other = in->fits; other < in->fits + in->fit_count; other++) {
@@ -257,8 +278,11 @@ static bool is_outdone(const starter *in, const candidate *fit)
             continue;
         bool adds_factors =
             other->pack == BUDGET && column_of_amount(own) == column_of_amount(&fit->own);
-        if (own->fit.is_complete &&
-            (own->lines > 3 * fit->own.lines || (!fit->own.fit.is_complete && !adds_factors)))
+        bool reads_more = own->mapping->kind == TABLE_REGISTER &&
+                          fit->own.mapping->kind == TABLE_REGISTER &&
+                          fit->own.fit.placed > own->fit.placed;
+        if (own->fit.is_complete && (own->lines > 3 * fit->own.lines ||
+                                     (!fit->own.fit.is_complete && !adds_factors && !reads_more)))
             return true;
     }
     return false;

@@ -1,0 +1,19 @@
+/* The rows at the foot of a bill, which people lay out more freely than its lines. */
+#pragma once
+
+#include "base/decimal.h"
+#include "gate/sheet/layout.h"
+
+/* The label of a row such as "Overhead 10%", if it stands next to the amount and not under the
+ * descriptions. Otherwise NULL. */
+const cell *footer_stray_name(const table_layout *layout, const sheet_row *row);
+
+/* The percentage of a row such as "Tax rate", which has that in place of an amount, and is for the
+ * row below. Otherwise NULL. */
+const cell *footer_stated_rate(const table_layout *layout, const sheet_row *row);
+
+/* Reads the figure before the first percent sign, as in "Overhead (7.5%)". */
+bool footer_percent_in(span text, decimal *percent);
+
+/* Reads the percentage that a cell shows, in its text or by its format. It accepts NULL. */
+bool footer_percent_of(const cell *in, decimal *percent);

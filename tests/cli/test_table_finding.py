@@ -1,0 +1,148 @@
+"""Tables as people lay them out, under the packs and with no set-up."""
+
+from datetime import date
+
+import pytest
+from sheets import as_csv, as_workbook, file_of, under, verdict_on
+
+HEADER = ["Item", "Description", "Qty", "Unit", "Rate", "Amount"]
+LINES = [
+    ["1", "Excavation", 120, "m3", 15, 1800],
+    ["2", "Concrete", 40, "m3", 130, 5200],
+    ["3", "Blockwork", 100, "m2", 30, 3000],
+]
+
+
+def failed(contents, pack="estimate"):
+    """The rules that fail, each with its place."""
+    result = under(pack, contents, "validate", "--json")
+    assert result.code != 2, result.err
+    return [
+        (each["rule_id"], each["place"])
+        for each in result.findings
+        if not each["ok"] and each["severity"] == "fail"
+    ]
+
+
+def in_column(index, label, amount):
+    return [label if i == index else None for i in range(5)] + [amount]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ["Ref", "Work description", "Estimated Quantity", "UoM", "Unit Price ($)", "Total Price"],
+        ["No.", "DESCRIPTION OF WORKS", "Est. Qty", "Unit", "Rate per unit", "Amount GBP"],
+        [None, "What", "Quantity", None, "UnitCost", "Ext. Cost"],
+    ],
+)
+def test_headings_are_matched_by_their_words(headings):
+    rows = [["Tender for the annex"], [], headings, *LINES, in_column(1, "Total", 10000)]
+    tree = under("estimate", as_csv(rows)).json
+    assert [
+        [each[key] for key in ["description", "quantity", "rate", "amount"]]
+        for each in tree["items"]
+    ] == [[line[i] for i in [1, 2, 4, 5]] for line in LINES]
+    assert tree["total"] == 10000
+
+
+def test_two_readings_are_refused_with_flags_that_work():
+    rows = [["Description", "Cost 2026", "Cost 2027"], ["Rent", 10, 11], ["Power", 20, 22]]
+    refusal = under("budget", as_csv(rows))
+    assert refusal.code == 2
+    assert "could each be amount" in refusal.err
+    assert "--column 'amount=Cost 2026'" in refusal.err
+    tree = under("budget", as_csv(rows), "convert", "--column", "amount=Cost 2027").json
+    assert [each["amount"] for each in tree["items"]] == [11, 22]
+
+
+def test_what_was_spent_is_not_taken_for_the_budget():
+    rows = [["Description", "Award", "Cost to Date"], ["Piling", 100, 40], ["Frame", 200, 50]]
+    assert under("budget", as_csv(rows)).code == 2
+
+
+def test_an_error_says_what_is_wrong_under_a_heading_that_is_there():
+    rows = [
+        ["Description", "Quantity as measured on the site by", "Rate", "Sum"],
+        ["Sand", "x", "y", 3],
+    ]
+    error = under("estimate", as_csv(rows)).err
+    assert "rate (column C has the heading, but no numbers under it)" in error
+    assert "'Quantity as measured on ...'" in error
+
+
+FOOTERS = {
+    "in the description": lambda amount: [in_column(1, "Overhead (10%)", amount)],
+    "in the rate's column": lambda amount: [in_column(4, "Overhead 10%", amount)],
+    "in the unit's column": lambda amount: [[None, "Overhead", None, "10%", None, amount]],
+    "beside its label": lambda amount: [[None, None, "Overhead", None, "10%", amount]],
+    "in a row above": lambda amount: [in_column(4, "FEE RATE", "10%"), in_column(4, "FEE", amount)],
+}
+
+
+@pytest.mark.parametrize("form", FOOTERS)
+@pytest.mark.parametrize("amount", [1000, 1100])
+def test_a_markup_is_checked_wherever_its_percentage_stands(form, amount):
+    footer = [in_column(4, "Subtotal", 10000), *FOOTERS[form](amount)]
+    rows = [HEADER, *LINES, *footer, in_column(4, "Total", 10000 + amount)]
+    assert [rule for rule, _ in failed(as_csv(rows))] == ["EST-2-001"] * (amount != 1000)
+
+
+def pages(carried, brought, total):
+    return as_csv(
+        [HEADER, *LINES[:2], in_column(1, "Carried forward", carried), []]
+        + [HEADER, in_column(1, "Brought forward", brought), LINES[2], in_column(1, "Total", total)]
+    )
+
+
+def test_a_sum_that_is_carried_over_a_page_counts_once():
+    assert failed(pages(7000, 7000, 10000)) == []
+    assert failed(pages(7000, 7100, 10100)) != []
+    assert failed(pages(7100, 7100, 10000)) != []
+
+
+def with_summary(rows):
+    bill = [HEADER, [None, "Groundworks"], *LINES[:2], [None, "Walls"], LINES[2]]
+    return as_workbook(Summary=rows, Bill=[*bill, in_column(1, "Total", 10000)])
+
+
+@pytest.mark.parametrize(
+    ("rows", "places"),
+    [
+        ([["Direct cost", 10000], ["Overhead (10%)", 1000], ["Total", 11000]], []),
+        ([["Direct cost", 9000], ["Overhead (10%)", 900], ["Total", 9900]], ["B1", "B3"]),
+        ([["Direct cost", 10000], ["Overhead (10%)", 1500], ["Total", 11500]], ["B2"]),
+        ([["Building", 10000], ["Land", 40000], ["Total", 50000]], []),
+        ([["Building", 12000], ["Land", 40000], ["Total", 52000]], ["B3"]),
+        ([["Groundworks", 7000], ["Walls", 3000], ["Permits", 500], ["Total", 10500]], []),
+        ([["Groundworks", 7000], ["Permits", 500], ["Total", 7500]], ["B3"]),
+        (
+            [
+                ["Groundworks", 7000],
+                ["Walls", 3000],
+                ["Subtotal", 10000],
+                ["Fee 5%", 500],
+                ["Total", 10500],
+            ],
+            [],
+        ),
+    ],
+)
+def test_a_summary_must_hold_the_whole_bill(rows, places):
+    assert failed(with_summary(rows)) == [("EST-2-003", f"Summary!{each}") for each in places]
+
+
+def test_links_on_a_sheet_of_their_own_are_a_warning():
+    tasks = [
+        ["Activity ID", "Activity Name", "Start", "Finish"],
+        ["A1", "Dig", date(2027, 3, 1), date(2027, 3, 5)],
+    ]
+    links = [["pred_task_id", "task_id"], ["A0", "A1"]]
+    path = file_of(as_workbook(TASK=tasks, TASKPRED=links))
+    assert ("INPUT-107", "TASKPRED!A1") in verdict_on(path, "builtin:schedule")[1]
+
+
+def test_a_formula_in_a_column_of_dates_needs_no_format():
+    rows = [["ID", "Task", "Start", "Finish"], ["A", "Dig", date(2027, 3, 1), "=C2+4"]]
+    [task] = under("schedule", as_workbook(Plan=rows)).json["tasks"]
+    assert "2027-03-05" in task.values()
