@@ -132,6 +132,12 @@ def test_a_summary_must_hold_the_whole_bill(rows, places):
     assert failed(with_summary(rows)) == [("EST-2-003", f"Summary!{each}") for each in places]
 
 
+def test_a_sum_of_ratings_is_no_finding():
+    rows = [["Hazard", "Likelihood", "Severity"], ["Total collapse", 1, 5], ["Dust", 3, 2]]
+    tree = under("corrective_actions", as_csv([*rows, ["Total", 4, 7]])).json
+    assert [each["description"] for each in tree["findings"]] == ["Total collapse", "Dust"]
+
+
 def test_links_on_a_sheet_of_their_own_are_a_warning():
     tasks = [
         ["Activity ID", "Activity Name", "Start", "Finish"],

@@ -271,6 +271,18 @@ static bool is_brought_forward(row_signs *signs, const sheet_row *row)
     return false;
 }
 
+/* "Total collapse" is a finding. A row that sums the ratings has no other word than its label. */
+static bool is_sum_of_register(row_signs *signs, const sheet_row *row)
+{
+    const cell *label = row_sum_label(signs, row);
+    if (!label || !row_has_essentials(signs, row))
+        return label != NULL;
+    for (const cell *each = row->cells; each < row->cells + row->count; each++)
+        if (each != label && evidence_is_words(&signs->fitter.seen, each))
+            return false;
+    return span_is_among_ignoring_case(cell_text(label), "total totals total: sum");
+}
+
 row_role row_role_of_line(row_signs *signs, const sheet_row *row)
 {
     const cell *amount = cell_of(signs, row, signs->amount);
@@ -279,8 +291,7 @@ row_role row_role_of_line(row_signs *signs, const sheet_row *row)
         (amount && amount->sums_below && !row_sum_label(signs, row)))
         return ROW_HEADING;
     if (!signs->has_figures)
-        return !row_has_essentials(signs, row) && row_sum_label(signs, row) ? ROW_HEADING
-                                                                            : ROW_LINE;
+        return is_sum_of_register(signs, row) ? ROW_HEADING : ROW_LINE;
     bool is_sum = amount && (amount->sums_above ||
                              (row_sum_label(signs, row) && !row_is_surely_line(signs, row)));
     return is_sum && signs->layout->mapping->subtotal_rows ? ROW_SUBTOTAL : ROW_LINE;
