@@ -6,6 +6,7 @@ import signal
 
 import pytest
 from caps import is_sanitized
+from sheets import as_workbook, file_of
 from support import FORMATS, heading, rule, vetbox, write
 
 # In KiB. The last two lie on either side of the least limit at which the command stays where it is.
@@ -61,6 +62,18 @@ def test_each_report_of_the_deepest_document_is_as_usual(name):
     line = "validate", write("d.json", nested(256, "null")), "--policy", recursive_schema(1)
     result = under(128, *line, "--format", name)
     assert (result.code, result) == (1, vetbox(*line, "--format", name))
+
+
+@pytest.mark.parametrize("kib", LIMITS)
+def test_the_deepest_formula_is_computed_and_audited(kib):
+    """Its innermost call parses text that is as deep again, and is no reference."""
+
+    def deep(levels, core):
+        return "SUM(" * levels + core + ")" * levels
+
+    book = as_workbook(S=[["=" + deep(510, f'INDIRECT("{deep(511, "1")}")')]])
+    result = under(kib, "validate", file_of(book), "--policy", "builtin:workbook")
+    assert (result.code, "gives the error #REF!" in result.out) == (1, True)
 
 
 def test_a_long_trace_is_written_and_replayed():

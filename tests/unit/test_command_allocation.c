@@ -48,6 +48,7 @@ static const struct {
     {INPUTS "plans.jsonl", "builtin:schedule", NULL, 2},
     {INPUTS "checks.json", INPUTS "checks.toml", NULL, 2},
     {INPUTS "language.json", INPUTS "language.toml", INPUTS "language.json", 2},
+    {"examples/tender.xlsx", "builtin:workbook", NULL, 1},
 };
 
 static const char *const report_formats[] = {"text",  "json",   "feedback", "sarif",
@@ -257,6 +258,14 @@ static void briefing_filling_and_feedback_on_a_wrong_shape(void **state)
                          1, flaw_in_result);
 }
 
+static void drafting_a_policy_from_a_workbook(void **state)
+{
+    (void)state;
+    fail_each_allocation(
+        (const char *[]){"init", "--from", "examples/tender.xlsx", "--output", "-", NULL}, 0,
+        flaw_in_result);
+}
+
 static void several_parents_and_a_reference(void **state)
 {
     (void)state;
@@ -345,6 +354,7 @@ int main(void)
         TEST(probing_a_tree_and_a_sheet),
         TEST(recomputing_and_comparing),
         TEST(briefing_filling_and_feedback_on_a_wrong_shape),
+        TEST(drafting_a_policy_from_a_workbook),
         TEST(several_parents_and_a_reference),
         TEST(a_long_trace),
         TEST(a_stream_of_json_lines),

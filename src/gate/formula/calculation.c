@@ -195,6 +195,23 @@ bool calculation_run(grid *book, moment today, size_t size, arena *pool, fault *
     return ok || fault_out_of_memory(error);
 }
 
+/* Returns false if the doubt is not about a limit of one formula. */
+static bool add_limit(buffer *out, doubt_kind kind)
+{
+    if (kind == DOUBT_TOO_LONG)
+        buffer_printf(out, "a formula that is longer than the limit of %d KiB",
+                      LIMIT_FORMULA_BYTES >> 10);
+    else if (kind == DOUBT_TOO_DEEP)
+        buffer_printf(out, "more operations inside one another than the limit of %d",
+                      LIMIT_FORMULA_DEPTH);
+    else if (kind == DOUBT_TOO_LARGE)
+        buffer_printf(out, "arrays that are larger than the limit of %d MiB",
+                      LIMIT_FORMULA_SCRATCH_BYTES >> 20);
+    else
+        return false;
+    return true;
+}
+
 void doubt_add_words(buffer *out, const doubt *cause)
 {
     static const char *const words[][2] = {
@@ -209,6 +226,8 @@ void doubt_add_words(buffer *out, const doubt *cause)
         [DOUBT_UNSURE] = {"", ", in which programs or regions differ"},
         [DOUBT_AS_SHOWN] = {"the workbook's setting to round each value as it is shown", ""},
     };
+    if (add_limit(out, cause->kind))
+        return;
     bool is_unnamed = cause->kind == DOUBT_UNSURE && cause->detail.length == 0;
     buffer_printf(out, "%s%s%s", words[cause->kind][0],
                   is_unnamed ? "a conversion" : text_show(cause->detail).text,

@@ -127,9 +127,9 @@ static operand evaluate_call(evaluation *run, const formula_node *node)
     return call_function(run, spec, node);
 }
 
-static operand evaluate_root(evaluation *run, const formula_node *root)
+static operand evaluate_root(evaluation *run, const formula_node *root, const formula_parser *from)
 {
-    return root ? evaluate(run, root) : evaluation_halt(run, DOUBT_SYNTAX, SPAN(""));
+    return root ? evaluate(run, root) : evaluation_halt(run, from->refusal, SPAN(""));
 }
 
 static const span *find_definition(evaluation *run, uint32_t scope, span name)
@@ -153,7 +153,8 @@ static operand evaluate_name(evaluation *run, const formula_node *node)
     bool took_arrays = run->now.takes_arrays;
     run->now.takes_arrays = true;
     operand result = evaluate_root(
-        run, evaluation_parse(run, *definition, (shift){(int32_t)here->row, here->column}));
+        run, evaluation_parse(run, *definition, (shift){(int32_t)here->row, here->column}),
+        &run->parser);
     run->now.takes_arrays = took_arrays;
     return result;
 }
@@ -215,7 +216,7 @@ static operand evaluate_node(evaluation *run, const formula_node *node)
 static operand evaluate(evaluation *run, const formula_node *node)
 {
     if (run->now.depth >= LIMIT_FORMULA_DEPTH)
-        evaluation_halt(run, DOUBT_LIMIT, SPAN(""));
+        evaluation_halt(run, DOUBT_TOO_DEEP, SPAN(""));
     if (!evaluation_spend(run, 1))
         return ERROR_VALUE;
     run->now.depth++;
@@ -231,5 +232,6 @@ operand evaluate_formula(evaluation *run)
     const formula_node *root =
         formula_trees_get(&run->trees, run->own, &run->book->cells[run->own->cell]);
     run->lacks_memory |= run->trees.parser.lacks_memory;
-    return evaluate_root(run, evaluation_count_bytes(run, run->trees.last->bytes) ? root : NULL);
+    return evaluate_root(run, evaluation_count_bytes(run, run->trees.last->bytes) ? root : NULL,
+                         &run->trees.parser);
 }

@@ -22,7 +22,7 @@ bool evaluation_spend(evaluation *run, uint64_t steps)
 bool evaluation_count_bytes(evaluation *run, uint64_t bytes)
 {
     if (bytes > LIMIT_FORMULA_SCRATCH_BYTES - run->now.scratch_bytes)
-        evaluation_halt(run, DOUBT_LIMIT, SPAN(""));
+        evaluation_halt(run, DOUBT_TOO_LARGE, SPAN(""));
     if (run->now.is_halted)
         return false;
     run->now.scratch_bytes += (size_t)bytes;

@@ -46,9 +46,12 @@ typedef enum {
     DOUBT_TODAY,
     DOUBT_OTHER_BOOK,
     DOUBT_CIRCULAR,
-    DOUBT_LIMIT,
-    DOUBT_UNSURE,   /* the result differs among programs or regions */
-    DOUBT_AS_SHOWN, /* the workbook rounds each value to its format */
+    DOUBT_LIMIT, /* on the steps of the whole workbook */
+    DOUBT_TOO_LONG,
+    DOUBT_TOO_DEEP,
+    DOUBT_TOO_LARGE, /* its arrays */
+    DOUBT_UNSURE,    /* the result differs among programs or regions */
+    DOUBT_AS_SHOWN,  /* the workbook rounds each value to its format */
 } doubt_kind;
 
 typedef struct {

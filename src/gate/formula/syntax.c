@@ -41,11 +41,17 @@ static const struct {
 
 static formula_node *take_expression(formula_parser *in, operator_rank loosest);
 
+static void *refuse(formula_parser *in, doubt_kind limit)
+{
+    in->refusal = limit;
+    return NULL;
+}
+
 void *parser_allocate(formula_parser *in, size_t size)
 {
     in->bytes += size;
     if (in->bytes > LIMIT_FORMULA_SCRATCH_BYTES)
-        return NULL;
+        return refuse(in, DOUBT_TOO_LARGE);
     void *block = arena_alloc(in->pool, size);
     in->lacks_memory |= !block;
     return block;
@@ -67,13 +73,22 @@ formula_node *parser_new_value(formula_parser *in, operand constant)
     return made;
 }
 
+/* Counts a child of `parent`. Returns false if there is none, or if the tree is now too high. */
+static bool adopt(formula_parser *in, formula_node *parent, const formula_node *child)
+{
+    if (!child)
+        return false;
+    parent->count++;
+    parent->height = child->height < parent->height ? parent->height : child->height + 1;
+    return parent->height < LIMIT_FORMULA_DEPTH || refuse(in, DOUBT_TOO_DEEP);
+}
+
 static formula_node *wrap(formula_parser *in, node_kind kind, formula_node *child)
 {
     formula_node *made = child ? parser_new_node(in, kind) : NULL;
-    if (made) {
-        made->first = child;
-        made->count = 1;
-    }
+    if (!made || !adopt(in, made, child))
+        return NULL;
+    made->first = child;
     return made;
 }
 
@@ -184,10 +199,9 @@ static formula_node *take_arguments(formula_parser *in, formula_node *call)
         char next = span_first(span_trimmed(in->rest));
         *last = next == ',' || next == ')' ? parser_new_node(in, NODE_OMITTED)
                                            : take_expression(in, RANK_COMPARISON);
-        if (!*last)
+        if (!adopt(in, call, *last))
             return NULL;
         last = &(*last)->next;
-        call->count++;
     } while (take(in, ","));
     return take(in, ")") ? call : NULL;
 }
@@ -232,13 +246,15 @@ static formula_node *take_signed(formula_parser *in)
     size_t minus_signs = 0;
     for (bool is_minus = take(in, "-"); is_minus || take(in, "+"); is_minus = take(in, "-"))
         minus_signs += is_minus;
+    in->depth--; /* The caller has counted this operand already. */
     formula_node *result = take_expression(in, RANK_INTERSECTION);
+    in->depth++;
     if (minus_signs)
         result = wrap(in, NODE_NEGATION, result);
     if (minus_signs && minus_signs % 2 == 0)
         result = wrap(in, NODE_NEGATION, result);
-    for (size_t signs = 0; result && take(in, "%"); signs++)
-        result = signs < LIMIT_FORMULA_DEPTH ? wrap(in, NODE_PERCENT, result) : NULL;
+    while (result && take(in, "%"))
+        result = wrap(in, NODE_PERCENT, result);
     return result;
 }
 
@@ -266,10 +282,9 @@ static formula_node *take_chain(formula_parser *in, formula_node *first, operato
          next = next_operator(in)) {
         take(in, operators[next].spelling);
         last = last->next = take_expression(in, (operator_rank)(rank + 1));
-        if (!last)
+        if (!adopt(in, chain, last))
             return NULL;
         last->joined_by = next;
-        chain->count++;
     }
     return chain;
 }
@@ -277,7 +292,7 @@ static formula_node *take_chain(formula_parser *in, formula_node *first, operato
 static formula_node *take_expression(formula_parser *in, operator_rank loosest)
 {
     if (in->depth >= LIMIT_FORMULA_DEPTH)
-        return NULL;
+        return refuse(in, DOUBT_TOO_DEEP);
     in->depth++;
     formula_node *result = loosest <= RANK_SIGN ? take_signed(in) : take_primary(in);
     while (result) {
@@ -296,8 +311,10 @@ const formula_node *formula_parse(formula_parser *in, span text)
     in->depth = in->bytes = 0;
     in->references = NULL;
     in->picks_own_row = false;
+    in->refusal = DOUBT_SYNTAX;
+    if (text.length > LIMIT_FORMULA_BYTES)
+        return refuse(in, DOUBT_TOO_LONG);
     take(in, "=");
-    const formula_node *root =
-        text.length <= LIMIT_FORMULA_BYTES ? take_expression(in, RANK_UNION) : NULL;
+    const formula_node *root = take_expression(in, RANK_UNION);
     return span_trimmed(in->rest).length == 0 && !in->lacks_memory ? root : NULL;
 }

@@ -39,9 +39,10 @@ typedef struct formula_node {
     node_kind kind;
     formula_operator joined_by; /* in a chain, what stands before it */
     operand value;
-    span name;      /* of a function or a defined name */
-    uint32_t sheet; /* in whose scope a defined name is looked for first */
-    uint32_t count; /* of its children */
+    span name;       /* of a function or a defined name */
+    uint32_t sheet;  /* in whose scope a defined name is looked for first */
+    uint32_t count;  /* of its children */
+    uint32_t height; /* the levels below it, which bounds every walk through the tree */
     struct formula_node *first, *next;
 } formula_node;
 
@@ -64,11 +65,12 @@ typedef struct {
     size_t bytes;                        /* what the last formula took from the pool */
     const movable_reference *references; /* of the last formula */
     bool picks_own_row;                  /* it does so of a table, and so cannot be moved */
+    doubt_kind refusal;                  /* why the last formula gave no tree, if it gave none */
     buffer key;
     bool lacks_memory;
 } formula_parser;
 
-/* NULL if the text is no formula, or if memory ran out. */
+/* NULL if the text is no formula or is past a limit, or if memory ran out. */
 const formula_node *formula_parse(formula_parser *in, span text);
 
 /* The rest is for the two halves of the parser. Each gives NULL on an error. */
