@@ -49,8 +49,22 @@ static uint64_t shape_at(const run_audit *in, int distance)
     return cell && cell->kind == OPERAND_NUMBER ? SHAPE_OF_NUMBER : 0;
 }
 
+/* A subtotal among its lines adds along the run. */
+static bool is_subtotal(const run_audit *in, const grid_cell *at)
+{
+    summands terms;
+    summands_find(at->formula ? audit_parse(in->job, grid_formula_of(in->book, at), at) : NULL,
+                  &terms);
+    const area *first = &terms.each[0];
+    if (!terms.is_pure)
+        return false;
+    return in->is_across ? first->top == at->row && first->bottom == at->row
+                         : first->left == at->column && first->right == at->column;
+}
+
 /* The distance to the formula before a short break, if the same one comes after it, and else 0.
- * Rows that take turns, such as planned and actual, are no break. */
+ * Rows that take turns, such as planned and actual, are no break. Nor is what stands between two
+ * totals, such as a tax. */
 static int find_run_around(const run_audit *in)
 {
     uint64_t own = shape_at(in, 0);
@@ -65,8 +79,10 @@ static int find_run_around(const run_audit *in)
     if (run <= SHAPE_OF_NUMBER || run == own || shape_at(in, after) != run)
         return 0;
     uint64_t outer[] = {shape_at(in, before - 1), shape_at(in, after + 1)};
-    bool is_long = outer[0] == run || outer[1] == run;
-    return is_long || (!in->is_across && outer[0] != own && outer[1] != own) ? before : 0;
+    if (outer[0] == run || outer[1] == run)
+        return before;
+    bool takes_turns = outer[0] == own || outer[1] == own;
+    return in->is_across || takes_turns || is_subtotal(in, neighbour(in, before)) ? 0 : before;
 }
 
 typedef struct {
@@ -122,18 +138,12 @@ static int find_run_at_edge(const run_audit *in)
     return 0;
 }
 
-/* A subtotal among its lines adds along the run. */
-static bool is_subtotal(const run_audit *in)
+/* A markup, such as VAT, rests on its own column, and its row lacks what the run's formula reads.
+ */
+static bool is_markup(const run_audit *in, const grid_cell *model)
 {
-    summands terms;
-    const grid_cell *at = in->at;
-    summands_find(at->formula ? audit_parse(in->job, grid_formula_of(in->book, at), at) : NULL,
-                  &terms);
-    const area *first = &terms.each[0];
-    if (!terms.is_pure)
-        return false;
-    return in->is_across ? first->top == at->row && first->bottom == at->row
-                         : first->left == at->column && first->right == at->column;
+    return !in->is_across && in->at->formula && references_of(in, in->at).elsewhere_in_column &&
+           references_of(in, model).blank;
 }
 
 static bool check_direction(run_audit *in, bool is_across)
@@ -144,7 +154,7 @@ static bool check_direction(run_audit *in, bool is_across)
         return true;
     int distance = find_run_around(in);
     distance = distance ? distance : find_run_at_edge(in);
-    if (!distance || is_subtotal(in))
+    if (!distance || is_subtotal(in, in->at) || is_markup(in, neighbour(in, distance)))
         return false;
     workbook_audit *job = in->job;
     if (in->at->formula)

@@ -14,12 +14,17 @@ typedef struct {
     bool is_reported : 1;
 } cell_marks;
 
+/* The first and the last amount in one range that a sum adds. Each is a cell's index plus one. */
+typedef struct {
+    uint32_t first, last;
+} summed_ends;
+
 typedef struct {
     workbook_audit *job;
     const grid *book;
-    cell_marks *marks;      /* for each cell */
-    uint32_t *first_summed; /* for each formula that is a sum, a number that it adds, plus one */
-    hash_map rows_seen;     /* of long ranges, by their top edge */
+    cell_marks *marks;   /* for each cell */
+    summed_ends *summed; /* for each formula that is a sum */
+    hash_map rows_seen;  /* of long ranges, by their top edge */
     const formula *own;
     const grid_cell *at;
     summands terms;
@@ -65,16 +70,19 @@ static grid_walk walk_unseen(sum_audit *in, area range)
 
 static void mark_summands(sum_audit *in)
 {
-    uint32_t *first = &in->first_summed[in->own - in->book->formulas];
+    summed_ends *ends = &in->summed[in->own - in->book->formulas];
     marks_of(in, in->at)->is_sum = in->terms.is_pure;
     for (const area *range = in->terms.each; range < in->terms.each + in->terms.count; range++) {
         bool is_in_own_row = range->sheet == in->own->sheet && range->top == in->at->row &&
                              range->bottom == range->top;
+        bool gives_ends = in->terms.is_pure && !ends->first;
         grid_walk walk = walk_unseen(in, *range);
         for (const grid_cell *each; (each = grid_walk_next(&walk));) {
             marks_of(in, each)->is_in_column_sum |= !is_in_own_row;
-            if (!*first && in->terms.is_pure && is_amount(each))
-                *first = (uint32_t)(each - in->book->cells) + 1;
+            if (gives_ends && is_amount(each)) {
+                ends->last = (uint32_t)(each - in->book->cells) + 1;
+                ends->first = ends->first ? ends->first : ends->last;
+            }
         }
     }
 }
@@ -88,17 +96,41 @@ static void start_message(sum_audit *in, const char *verb, const area *range, co
         range->sheet == in->own->sheet ? "" : "!", grid_cell_ref(cell).text);
 }
 
+static const grid_cell *cell_at(const sum_audit *in, uint32_t sheet, uint32_t row, uint32_t column)
+{
+    uint32_t near = in->own->cell;
+    return row < GRID_ROWS ? grid_find(in->book, sheet, row, column, &near) : NULL;
+}
+
+/* An amount between these ends at which a range of the formula in hand starts, or NULL. */
+static const grid_cell *term_between(const sum_audit *in, uint32_t sheet, summed_ends ends)
+{
+    const grid_cell *first = &in->book->cells[ends.first - 1];
+    const grid_cell *last = &in->book->cells[ends.last - 1];
+    for (const area *each = in->terms.each; each < in->terms.each + in->terms.count; each++) {
+        bool is_between = each->sheet == sheet && each->top >= first->row &&
+                          each->top <= last->row && each->left >= first->column &&
+                          each->left <= last->column;
+        const grid_cell *line = is_between ? cell_at(in, sheet, each->top, each->left) : NULL;
+        if (is_amount(line))
+            return line;
+    }
+    return NULL;
+}
+
 /* The amount that `cell` adds up and the formula in hand adds as well, or NULL. */
 static const grid_cell *counted_twice(const sum_audit *in, const grid_cell *cell)
 {
     const formula *inner = grid_formula_of(in->book, cell);
-    uint32_t first = inner ? in->first_summed[cell->formula - 1] : 0;
-    if (!first || !in->terms.is_pure || (inner->is_subtotal && in->terms.passes_over_subtotals))
+    summed_ends ends = inner && cell != in->at ? in->summed[cell->formula - 1] : (summed_ends){0};
+    if (!ends.first || !in->terms.is_pure ||
+        (inner->is_subtotal && in->terms.passes_over_subtotals))
         return NULL;
-    const grid_cell *line = &in->book->cells[first - 1];
-    return summands_hold(&in->terms, grid_sheet_of(in->book, first - 1), line->row, line->column)
+    const grid_cell *line = &in->book->cells[ends.first - 1];
+    uint32_t sheet = grid_sheet_of(in->book, ends.first - 1);
+    return summands_hold(&in->terms, sheet, line->row, line->column)
                ? line
-               : NULL;
+               : term_between(in, sheet, ends);
 }
 
 static void check_text(sum_audit *in, const area *range, const grid_cell *cell)
@@ -150,12 +182,6 @@ static void check_contents(sum_audit *in, const area *range)
     }
 }
 
-static const grid_cell *cell_at(const sum_audit *in, uint32_t sheet, uint32_t row, uint32_t column)
-{
-    uint32_t near = in->own->cell;
-    return row < GRID_ROWS ? grid_find(in->book, sheet, row, column, &near) : NULL;
-}
-
 /* Whether a neighbour of the range is an amount that the formula does not add in some other way. */
 static bool is_left_out(const sum_audit *in, const area *range, const grid_cell *cell)
 {
@@ -167,7 +193,7 @@ static bool is_left_out(const sum_audit *in, const area *range, const grid_cell 
 /* A sum across its own row is a line like any other. */
 static bool is_column_total(const sum_audit *in, const grid_cell *cell)
 {
-    uint32_t first = cell->formula ? in->first_summed[cell->formula - 1] : 0;
+    uint32_t first = cell->formula ? in->summed[cell->formula - 1].first : 0;
     return marks_of(in, cell)->is_sum && (!first || in->book->cells[first - 1].row != cell->row);
 }
 
@@ -243,9 +269,8 @@ void audit_sums(workbook_audit *job)
 {
     const grid *book = job->book;
     sum_audit in = {job, book, arena_zeroed(&job->lasting, book->cell_count, sizeof *in.marks),
-                    .first_summed =
-                        arena_zeroed(&job->lasting, book->formula_count, sizeof(uint32_t))};
-    job->lacks_memory |= !in.marks || !in.first_summed;
+                    .summed = arena_zeroed(&job->lasting, book->formula_count, sizeof *in.summed)};
+    job->lacks_memory |= !in.marks || !in.summed;
     visit_sums(&in, mark_summands);
     visit_sums(&in, check_summands);
 }
