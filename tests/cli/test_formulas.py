@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import re
 import zipfile
 from collections import Counter
@@ -40,7 +41,7 @@ CASES = {
         200%% -> 0.02 | 1+2&3 -> "33" | 1&2=12 -> FALSE | 1<2=TRUE -> TRUE | 2<>2 -> FALSE
         2>=2 -> TRUE | 2<=1 -> FALSE | 1.5E+2+.5 -> 150.5 | 1 + 2 -> 3 | "a""b" -> "a"b"
         0.1+0.2=0.3 -> TRUE | 0.1+0.2-0.3 -> 0 | SUM(A1:B2 A2:C4) -> 20 | SUM((A1,A3:A4)) -> 80
-        SUM(A1:A2:C1) -> 36.5 | SUM(A4:A1) -> 100 | sum(a1:a2) -> 30
+        SUM(S!A1:S!A2) -> 30 | SUM(A1:A2:C1) -> 36.5 | SUM(A4:A1) -> 100 | sum(a1:a2) -> 30
     """,
     "coercions": """
         "3"+4 -> 7 | A7*2 -> 24 | " 3 "+1 -> 4 | "50%"*2 -> 1 | "1e2"+0 -> 100 | TRUE+TRUE -> 2
@@ -49,6 +50,7 @@ CASES = {
         "a"="A" -> TRUE | "a"<"B" -> TRUE | "1">9 -> TRUE | FALSE>"z" -> TRUE | TRUE=1 -> FALSE
         D1&"" -> "TRUE" | 1/3&"" -> "0.333333333333333" | 1E+21&"" -> "1E+21" | 2.50&"" -> "2.5"
         SUM(A1:A7) -> 100 | SUM(A7) -> 0 | SUM("12",TRUE) -> 13 | SUM(D1:D2) -> 0
+        MIN(A1,) -> 0 | AVERAGE(A1,E1) -> 10 | COUNT(1/0,1) -> 1 | OR(E1) -> #VALUE!
         COUNT(1,"2","x",TRUE) -> 3 | IF(2,"y","n") -> "y" | IF("true",1,2) -> 1
     """,
     "errors": """
@@ -87,6 +89,7 @@ CASES = {
         SUMIFS(A1:A4,B1:B4,"s*",C1:C4,">0") -> 50 | COUNTIFS(A1:A4,">10",C1:C4,"<5") -> 2
         AVERAGEIF(B1:B4,"sand",A1:A4) -> 20 | AVERAGEIFS(A1:A4,B1:B4,"clay") -> #DIV/0!
         MAXIFS(A1:A4,B1:B4,"sand") -> 30 | MINIFS(A1:A4,C1:C4,">3") -> 20
+        SUMPRODUCT(1/COUNTIF(B1:B4,B1:B4)) -> 3 | COUNTIF(A1:A7,"*") -> 2
         SUMIFS(A1:A4,B1:B3,"sand") -> #VALUE! | SUM(SUMIF(B1:B4,{"sand","gravel"},A1:A4)) -> 60
     """,
     "arithmetic": """
@@ -124,6 +127,7 @@ CASES = {
         XLOOKUP(25,A1:A4,C1:C4,"no") -> "no" | XLOOKUP(25,A1:A4,C1:C4,,1) -> -1
         XMATCH(25,A1:A4,-1) -> 2 | SUM(OFFSET(A1,1,0,2,1)) -> 50 | OFFSET(A1,-1,0) -> #REF!
         INDIRECT("A"&2) -> 20 | SUM(INDIRECT("Amounts")) -> 100 | INDIRECT("1+") -> #REF!
+        MATCH(1,INDEX((B1:B4="sand")*(C1:C4<0),0),0) -> 3 | LOOKUP("zzz",B:B) -> "Steel bar"
         ROW(C4) -> 4 | COLUMN(C4) -> 3 | COLUMN() -> 8 | COLUMNS(A1:C4) -> 3
         ADDRESS(2,28) -> "$AB$2" | ADDRESS(2,3,2) -> "C$2" | HYPERLINK("#A1","Top") -> "Top"
     """,
@@ -315,6 +319,25 @@ def test_a_formula_that_looks_like_a_copy_of_the_one_above_has_its_own_value(col
 def test_the_same_formula_on_another_sheet_reads_that_sheet():
     cells = cells_in(as_workbook(S=[[1, "=A1"]], T=[[2, "=A1"], [3, "=A2"]]))
     assert [cells[at]["value"] for at in [("S", "B1"), ("T", "B1"), ("T", "B2")]] == [1, 2, 3]
+
+
+def test_long_ranges_that_share_a_top_give_each_its_own_result():
+    """What is learnt of one such range is kept for the next. Their amounts are computed later."""
+    chance = random.Random(1)
+    keys = [
+        chance.choice([f"k{number}", f"K{number}"]) for number in chance.choices(range(90), k=300)
+    ]
+    rows = [{"D": key, "E": "=ROW()*2"} for key in keys]
+    expected = []
+    for row in rows:
+        end, key = chance.randint(65, 300), f"k{chance.randrange(90)}"
+        met = [at for at, each in enumerate(keys[:end], 1) if each.lower() == key]
+        row["A"] = f"=SUM(E$1:E${end})"
+        row["B"] = f'=SUMIF(D$1:D${end},"{key}",E$1:E${end})'
+        row["C"] = f'=VLOOKUP("{key}",D$1:E${end},2,FALSE)'
+        expected += [end * (end + 1), 2 * sum(met), 2 * met[0] if met else "#N/A"]
+    refs = [f"{column}{row}" for row in range(1, 301) for column in "ABC"]
+    assert values_in(as_workbook(S=rows), *refs) == expected
 
 
 # Stored values
