@@ -4,8 +4,9 @@
 #include "base/pieces.h"
 #include "gate/sheet/headings.h"
 #include "gate/sheet/spelling.h"
+#include "model/placeholder.h"
 
-enum { MOST_WORDED_NAMES = 200, WORDED_ROWS = 200 };
+enum { MOST_WORDED_NAMES = 200, WORDED_ROWS = 200, MOST_BOX_ROWS = 6, MOST_BOX_CELLS = 30 };
 
 /* Forms put the currency sign, or a colon, in a cell of its own. */
 static cell_place value_after(const sheet_row *row, size_t index, bool must_be_in_sight)
@@ -19,6 +20,14 @@ static cell_place value_after(const sheet_row *row, size_t index, bool must_be_i
             return (cell_place){row, &row->cells[index]};
     }
     return (cell_place){row, NULL};
+}
+
+static bool has_digit(const cell *in)
+{
+    for (size_t i = 0; i < in->length; i++)
+        if (ascii_is_digit(in->bytes[i]))
+            return true;
+    return false;
 }
 
 /* Forms number their lines, as in "1. Original contract sum". */
@@ -52,6 +61,12 @@ static cell_place part_of(cell_place whole, span text, struct cell_part *room)
     return (cell_place){&room->row, &room->only};
 }
 
+/* The row of a part of a cell is a copy. */
+static bool is_in_row(cell_place place, const sheet_row *row)
+{
+    return place.in && place.row->sheet == row->sheet && place.row->number == row->number;
+}
+
 static bool is_on_hidden_sheet(const label_search *search, const sheet_row *row)
 {
     return row->sheet->is_hidden && row->sheet != search->layout->sheet;
@@ -64,6 +79,14 @@ static void pass_over(label_search *search, size_t rule, cell_place place)
                                             : ERRATUM_CONCEALED_CELLS);
     if (!search->passed_over[rule].in)
         search->passed_over[rule] = place;
+}
+
+/* Where a figure is left blank, the next cell may belong to the other half of the form. */
+static bool is_text_further_on(cell_place place)
+{
+    return place.in->kind == CELL_TEXT && ascii_is_letter(place.in->bytes[0]) &&
+           !has_digit(place.in) && place.in[-1].column + 1U < place.in->column &&
+           !text_is_placeholder(cell_text(place.in));
 }
 
 /* `rest` is what follows the colon in the label's own cell. */
@@ -84,6 +107,9 @@ static void take_value(label_search *search, size_t rule, cell_place label, span
         *found = value_after(row, (size_t)(found->in - row->cells), true);
     if (first.in && (!search->found[rule].in || cell_is_concealed(first.in)))
         pass_over(search, rule, first);
+    if (search->words && !rest.length && found->in && own->type == COLUMN_NUMBER &&
+        is_text_further_on(*found))
+        found->in = NULL;
 }
 
 static bool is_in_percentage(char c)
@@ -121,14 +147,66 @@ static void take_percentage(label_search *search, size_t rule, cell_place label)
         search->found[rule] = after;
 }
 
+/* A form may state a figure twice. Fields whose first label is the same take its rows in turn. */
+static bool is_turn_of(const label_search *search, size_t rule, const sheet_row *row)
+{
+    const column_rule *rules = search->layout->mapping->labels.each;
+    for (size_t i = 0; search->words && i < rule; i++) {
+        cell_place earlier = search->found[i];
+        if (rules[i].is_percent == rules[rule].is_percent &&
+            span_equals(rules[i].names[0], rules[rule].names[0]) &&
+            (!earlier.in || is_in_row(earlier, row)))
+            return false;
+    }
+    return true;
+}
+
 static void take(label_search *search, size_t rule, cell_place label, span rest)
 {
-    if (search->found[rule].in)
+    if (search->found[rule].in || !is_turn_of(search, rule, label.row))
         return;
     if (search->layout->mapping->labels.each[rule].is_percent)
         take_percentage(search, rule, label);
     else
         take_value(search, rule, label, rest);
+}
+
+/* The heading in a label such as "Totals (Additions)". It is empty if there is none. */
+static span heading_in(span name)
+{
+    span_take_until(&name, '(');
+    return span_take_until(&name, ')');
+}
+
+/* A heading stands over the cells to its right too, up to the next. */
+static void take_figure_under(label_search *search, size_t rule, cell_place label, cell_place title)
+{
+    size_t end = title.in + 1 < title.row->cells + title.row->count ? title.in[1].column : SIZE_MAX;
+    size_t before = row_count_before(label.row, title.in->column);
+    cell_place figure = value_after(label.row, before - 1, false);
+    if (!figure.in || figure.in->column >= end ||
+        (figure.in->kind == CELL_TEXT && figure.in->column > title.in->column &&
+         !has_digit(figure.in)))
+        return;
+    if (is_on_hidden_sheet(search, label.row) || label.row->is_hidden ||
+        cell_is_concealed(label.in) || cell_is_concealed(figure.in))
+        pass_over(search, rule, figure);
+    else
+        search->found[rule] = figure;
+}
+
+/* A box on a form has labels down its side, and headings along its top. */
+static void take_from_box(label_search *search, size_t rule, cell_place label, span wanted)
+{
+    const sheet_row *row = label.row;
+    for (size_t i = 0; !search->found[rule].in && i < MOST_BOX_ROWS && row > row->sheet->rows;
+         i++) {
+        row--;
+        for (size_t at = row_count_before(row, label.in->column + 1U);
+             at < row->count && at < MOST_BOX_CELLS; at++)
+            if (headings_are_alike(cell_text(&row->cells[at]), wanted))
+                take_figure_under(search, rule, label, (cell_place){row, &row->cells[at]});
+    }
 }
 
 /* A label's words must be the same and in order. "Retainage %" and "Retainage" differ only in the
@@ -143,10 +221,15 @@ static void search_by_words(label_search *search, cell_place whole, span label, 
     heading_words words = heading_words_of(span_take_until(&label, '('));
     const heading_words *name = search->words;
     for (size_t i = 0; i < rules.count; i++)
-        for (size_t each = 0; each < rules.each[i].name_count; each++, name++)
-            if (heading_words_are_same_label(&words, name) &&
-                !span_holds(rules.each[i].names[each], SPAN("%")))
+        for (size_t each = 0; each < rules.each[i].name_count; each++, name++) {
+            span own = rules.each[i].names[each];
+            if (!heading_words_are_same_label(&words, name) || span_holds(own, SPAN("%")))
+                continue;
+            if (heading_in(own).length)
+                take_from_box(search, i, whole, heading_in(own));
+            else
                 take(search, i, whole, rest);
+        }
 }
 
 static void search_cell(label_search *search, const sheet_row *row, size_t number)
@@ -161,14 +244,6 @@ static void search_cell(label_search *search, const sheet_row *row, size_t numbe
     if (!exact && search->words && whole.in->kind == CELL_TEXT &&
         row - row->sheet->rows < WORDED_ROWS && (row->count > 1 || rest.length))
         search_by_words(search, whole, label, rest);
-}
-
-static bool has_digit(const cell *in)
-{
-    for (size_t i = 0; i < in->length; i++)
-        if (ascii_is_digit(in->bytes[i]))
-            return true;
-    return false;
 }
 
 /* Beside a heading of another table stands the next heading, and no value. */
@@ -229,12 +304,61 @@ static bool read_words(label_search *search, arena *pool)
         return true;
     heading_words *next = search->words = arena_zeroed(pool, count, sizeof *next);
     for (size_t i = 0; next && i < rules.count; i++)
-        for (size_t name = 0; name < rules.each[i].name_count; name++)
-            *next++ = heading_words_of(rules.each[i].names[name]);
+        for (size_t name = 0; name < rules.each[i].name_count; name++) {
+            span text = rules.each[i].names[name];
+            *next++ = heading_words_of(span_take_until(&text, '('));
+        }
     return next != NULL;
 }
 
-const cell_place *labels_find(const table_layout *layout, const uint8_t *roles, arena *pool,
+/* Rows with nothing under the table's figures are left out before its end is settled, so they may
+ * follow it and not be ROW_APART. */
+static const sheet_row *first_row_below(const table_layout *layout, const uint8_t *roles)
+{
+    size_t first = (size_t)(layout->end - layout->body);
+    const uint8_t *apart = memchr(roles, ROW_APART, first);
+    if (apart)
+        first = (size_t)(apart - roles);
+    while (first > 0 && !role_is_read(roles[first - 1]))
+        first--;
+    return layout->body + first;
+}
+
+static bool is_taken(const label_search *search, const sheet_row *row, size_t column)
+{
+    for (size_t i = 0; i < search->layout->mapping->labels.count; i++)
+        if (is_in_row(search->found[i], row) && search->found[i].in->column == column)
+            return true;
+    return false;
+}
+
+/* Whether the row has figures in the table's columns, and each is the value of a label. */
+static bool is_all_labelled(const label_search *search, const sheet_row *row)
+{
+    const table_layout *layout = search->layout;
+    bool has_figure = false;
+    for (size_t i = 0; i < layout->rules.count; i++) {
+        const cell *own = layout_cell(layout, row, i).in;
+        if (!own || !rule_holds_figures(&layout->rules.each[i]) ||
+            (own->kind == CELL_TEXT && !has_digit(own)))
+            continue;
+        if (!is_taken(search, row, own->column))
+            return false;
+        has_figure = true;
+    }
+    return has_figure;
+}
+
+/* Such rows are checked, so they must not draw the warning of rows that were not. */
+static void claim_labelled_rows(const label_search *search, uint8_t *roles)
+{
+    const table_layout *layout = search->layout;
+    for (const sheet_row *row = layout->body; row < layout->end; row++)
+        if (roles[row - layout->body] == ROW_APART && is_all_labelled(search, row))
+            roles[row - layout->body] = ROW_HEADING;
+}
+
+const cell_place *labels_find(const table_layout *layout, uint8_t *roles, arena *pool,
                               reading *result, fault *error)
 {
     column_rules rules = layout->mapping->labels;
@@ -251,10 +375,11 @@ const cell_place *labels_find(const table_layout *layout, const uint8_t *roles, 
     }
     if (rules.count && layout->header)
         search_rows(&search, layout->sheet->rows, (size_t)(layout->header - layout->sheet->rows));
-    const uint8_t *apart = memchr(roles, ROW_APART, (size_t)(layout->end - layout->body));
-    if (rules.count && apart)
-        search_rows(&search, layout->body + (apart - roles),
-                    (size_t)(layout->end - layout->body - (apart - roles)));
+    if (rules.count && layout->mapping->kind) {
+        const sheet_row *below = first_row_below(layout, roles);
+        search_rows(&search, below, (size_t)(layout->end - below));
+        claim_labelled_rows(&search, roles);
+    }
     for (const sheet *each = layout->book->first_sheet; rules.count && each; each = each->next)
         if (each != layout->sheet)
             search_rows(&search, each->rows, each->count);

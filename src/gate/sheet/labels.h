@@ -6,6 +6,7 @@
 /* One for each label of the mapping, in `pool`: the cell after the label, or what follows the colon
  * in a cell such as "Project: Mill Lane". The rows above the header are searched first, then any
  * after the end of the table, then the other sheets. What is out of sight is passed over, with a
- * note in `result`. Returns NULL with the error set. */
-const cell_place *labels_find(const table_layout *layout, const uint8_t *roles, arena *pool,
+ * note in `result`. A row after the end whose figures are all taken ceases to be ROW_APART. Returns
+ * NULL with the error set. */
+const cell_place *labels_find(const table_layout *layout, uint8_t *roles, arena *pool,
                               reading *result, fault *error);
