@@ -19,7 +19,7 @@ AS_OF = ["--as-of", "2027-03-15"]
         (
             "earned_value_{}.csv",
             "earned_value",
-            {"EVM-007": "F3", "EVM-009": "L3", "EVM-010": "M3"},
+            {"EVM-007": "F3", "EVM-009": "L3", "EVM-010": "M3", "EVM-2-007": "L5"},
         ),
         (
             "corrective_actions_{}.csv",
