@@ -11,6 +11,7 @@ from baselines import NOW, THEN, xer_of
 from gated import BAD, EARLIER, GOOD, gate, kept_traces, released, writing
 from networks import work
 from schedules import xer
+from sheets import as_workbook
 from support import EXAMPLES, heading, rule
 
 from mcp import Client, StdioServerParameters
@@ -224,6 +225,25 @@ def test_the_client_may_pick_the_project_and_its_baseline(site):
     for project, baseline, verdict in (("JOB", "JOB-B1", "pass"), ("JOB-B1", "JOB", "fail")):
         picked = {"project": project, "baseline_project": baseline}
         assert data(site, "validate", given | picked)["verdict"] == verdict
+
+
+def test_the_client_may_name_the_sheet_and_the_columns(site):
+    there = {"flags": [], "cwd": site.outside / "in"}
+    there["cwd"].mkdir(exist_ok=True)
+    lines = [["Leistung", "Vergabe", "Prognose"], ["Baugrube", 100, 120], ["Rohbau", 200, 230]]
+    book = as_workbook(March=[*lines, ["Summe", 300, 350]], April=[*lines, ["Summe", 300, 360]])
+    (there["cwd"] / "costs.xlsx").write_bytes(book)
+    given = {"path": "costs.xlsx", "policy": "builtin:budget"}
+    assert "no header was found" in refusal(site, "validate", given, **there)
+    for sheet, amount, verdict in (
+        ("March", "Prognose", "pass"),
+        ("April", "Prognose", "fail"),
+        ("April", "B", "pass"),
+    ):
+        named = given | {"sheet": sheet, "columns": {"amount": amount}}
+        assert data(site, "validate", named, **there)["verdict"] == verdict
+    assert data(site, "probe", named, **there)["caught"] > 0
+    assert "columns" in refusal(site, "validate", given | {"columns": {"amount": 2}}, **there)
 
 
 def test_the_client_may_give_the_date(site):
