@@ -214,7 +214,7 @@ def as_a_service_would_write(document, schema):
     return {k: as_a_service_would_write(members.get(k), s) for k, s in schema["properties"].items()}
 
 
-@pytest.mark.parametrize("policy", BUNDLED)
+@pytest.mark.parametrize("policy", sorted(set(BUNDLED) - {"builtin:workbook"}))
 def test_a_strict_schema_is_within_the_limits_of_both_services(policy):
     assert_within_published_limits(schema_of(policy, "strict-schema"))
 

@@ -403,7 +403,7 @@ def test_a_summary_that_is_wrong_is_told_what_it_should_be():
     )
 
 
-@pytest.mark.parametrize("rate", ["Unit $", "$/Unit"])
+@pytest.mark.parametrize("rate", ["Unit $", "$/Unit", "Unit £", "€ per unit"])
 def test_a_rate_may_be_headed_by_its_currency(rate):
     rows = [["Description", "Takeoff Qty", "Unit", rate, "Total $"], ["Sand", 2, "t", 10, 20]]
     assert under("estimate", as_workbook(Takeoff=rows)).json["items"] == [

@@ -132,6 +132,27 @@ def test_a_summary_must_hold_the_whole_bill(rows, places):
     assert failed(with_summary(rows)) == [("EST-2-003", f"Summary!{each}") for each in places]
 
 
+@pytest.mark.parametrize(
+    "cover_row",
+    [
+        lambda number, label, figure: [number, label, figure],
+        lambda number, label, figure: [None, None, None, label, figure],
+    ],
+)
+def test_a_cover_under_the_table_is_no_part_of_it(cover_row):
+    rows = [
+        ["Item", "Description", "Scheduled value", "Work done this period", "Completed", "Balance"]
+    ]
+    rows += [[1, "Site", 1000, 400, 400, 600], [2, "Frame", 3000, 0, 0, 3000]]
+    rows += [[None, "Total", 4000, 400, 400, 3600], []]
+    cover = [("Original contract sum", 4000), ("Contract sum to date", 4000), ("Payment due", 400)]
+    rows += [cover_row(number, *each) for number, each in enumerate(cover, 1)]
+    result = under("pay_application", as_workbook(Claim=rows))
+    assert [each["this_period"] for each in result.json["items"]] == [400, 0]
+    assert (result.json["contract_sum"], result.json["payment_due"]) == (4000, 400)
+    assert "warning" not in result.err
+
+
 def test_a_sum_of_ratings_is_no_finding():
     rows = [["Hazard", "Likelihood", "Severity"], ["Total collapse", 1, 5], ["Dust", 3, 2]]
     tree = under("corrective_actions", as_csv([*rows, ["Total", 4, 7]])).json

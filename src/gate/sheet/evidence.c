@@ -99,13 +99,27 @@ static bool stands_higher_up(const sheet_row *body, const sheet_row *row, const 
     return false;
 }
 
+static bool follows_total(const sheet_row *row)
+{
+    enum { SEARCHED_CELLS = 4 };
+    const sheet_row *above = row - 1;
+    for (size_t i = 0; above->number + 1 < row->number && i < above->count && i < SEARCHED_CELLS;
+         i++)
+        if (spelling_speaks_of_total(text_prefix(cell_text(&above->cells[i]), LONGEST_FIGURE)))
+            return true;
+    return false;
+}
+
+/* Words under a column of figures say nothing of it once a total and a gap have ended the table. */
 column_sample evidence_sample(evidence *seen, const sheet_row *body, const sheet_row *end,
                               size_t column)
 {
     column_sample sample = {0};
+    bool has_ended = false;
     for (const sheet_row *row = body; row < end && row < body + SAMPLED_ROWS; row++) {
         const cell *in = row_cell(row, column).in;
-        if (!in || in->kind > CELL_FLAG)
+        has_ended = has_ended || (sample.numbers && !sample.words && follows_total(row));
+        if (!in || in->kind > CELL_FLAG || (has_ended && evidence_is_words(seen, in)))
             continue;
         bool is_number = evidence_is_number(seen, in);
         bool is_date = evidence_is_date(seen, in);

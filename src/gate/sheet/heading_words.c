@@ -83,6 +83,7 @@ typedef struct {
     char word[LONGEST_WORD];
     size_t length;
     bool is_head_settled; /* an "of" or a bracket has come after it */
+    bool has_currency_sign;
 } word_reader;
 
 static void end_word(word_reader *in)
@@ -127,11 +128,24 @@ static void take_character(word_reader *in, int32_t c, character_kind *before)
     character_kind kind = kind_of(c);
     if (kind == KIND_SIGN || (kind != *before && !(*before == KIND_UPPER && kind == KIND_LOWER)))
         end_word(in);
+    in->has_currency_sign |= utf8proc_category(c) == UTF8PROC_CATEGORY_SC;
     in->is_head_settled |= (c == '(' || c == '[') && in->result.count > 0;
     if (kind != KIND_GAP && in->length + 4 <= LONGEST_WORD)
         in->length += (size_t)utf8proc_encode_char(utf8proc_tolower(c),
                                                    (utf8proc_uint8_t *)in->word + in->length);
     *before = kind;
+}
+
+/* A currency sign makes a unit a price, as in "Unit $" and "$/Unit". Elsewhere it says nothing. */
+static void take_currency_sign(word_reader *in)
+{
+    const heading_words *all = &in->result;
+    if (all->count && all->count <= 2 &&
+        all->hashes[all->count - 1] == hash_map_hash(SPAN("unit"))) {
+        memcpy(in->word, "price", sizeof "price");
+        in->length = strlen(in->word);
+        end_word(in);
+    }
 }
 
 heading_words heading_words_of(span text)
@@ -148,6 +162,8 @@ heading_words heading_words_of(span text)
     for (utf8proc_ssize_t i = 0; i < count && !in.result.is_too_long; i++)
         take_character(&in, characters[i], &before);
     end_word(&in);
+    if (in.has_currency_sign)
+        take_currency_sign(&in);
     return in.result;
 }
 

@@ -355,7 +355,7 @@ static void claim_labelled_rows(const label_search *search, uint8_t *roles)
     const table_layout *layout = search->layout;
     for (const sheet_row *row = layout->body; row < layout->end; row++)
         if (roles[row - layout->body] == ROW_APART && is_all_labelled(search, row))
-            roles[row - layout->body] = ROW_HEADING;
+            roles[row - layout->body] = ROW_LABELLED;
 }
 
 const cell_place *labels_find(const table_layout *layout, uint8_t *roles, arena *pool,

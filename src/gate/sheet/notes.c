@@ -83,6 +83,7 @@ static bool note_left_out(const table_layout *layout, const table_mapping *mappi
         [ROW_SPARE] = "spare",
         [ROW_HEADING] = "heading",
         [ROW_APART] = "after the end of the table",
+        [ROW_LABELLED] = "read by their labels",
     };
     left_out note = {0};
     size_t count = (size_t)(layout->end - layout->body);

@@ -12,9 +12,10 @@ typedef enum {
     ROW_BESIDE, /* it has nothing in the mapped columns */
 
     /* Only a table of some kind has these. */
-    ROW_SPARE,   /* it has nothing but zeros, and perhaps its number */
-    ROW_HEADING, /* of a section, perhaps with the sum of the lines under it */
-    ROW_APART,   /* it stands after the end of the table */
+    ROW_SPARE,    /* it has nothing but zeros, and perhaps its number */
+    ROW_HEADING,  /* of a section, perhaps with the sum of the lines under it */
+    ROW_APART,    /* it stands after the end of the table */
+    ROW_LABELLED, /* it does too, and its figures are the values of labels */
 } row_role;
 
 static inline bool role_is_read(row_role role)

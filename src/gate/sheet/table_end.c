@@ -181,6 +181,21 @@ static size_t choose_total(const table_rows *in)
                : total;
 }
 
+/* A cover numbers its lines too, but gives each one figure where the table demands several. */
+static bool has_lone_figure(const table_rows *in, const sheet_row *row)
+{
+    const table_layout *layout = in->signs->layout;
+    size_t demanded = 0;
+    size_t given = 0;
+    for (size_t i = 0; in->signs->quantity == NO_COLUMN && i < layout->rules.count; i++) {
+        const column_rule *rule = &layout->rules.each[i];
+        bool is_demanded = !rule->is_optional && rule_holds_figures(rule);
+        demanded += is_demanded;
+        given += is_demanded && layout_cell(layout, row, i).in;
+    }
+    return demanded > 1 && given == 1;
+}
+
 /* A line that was added under the total is still a line, and another total is still checked. */
 static void leave_out_after_total(const table_rows *in, size_t total)
 {
@@ -192,8 +207,8 @@ static void leave_out_after_total(const table_rows *in, size_t total)
         return;
     for (size_t i = total + 1; i < in->count; i++) {
         const sheet_row *row = &in->rows[i];
-        bool is_line =
-            in->roles[i] == ROW_LINE && amount_cell(in, i) && row_is_surely_line(in->signs, row);
+        bool is_line = in->roles[i] == ROW_LINE && amount_cell(in, i) &&
+                       row_is_surely_line(in->signs, row) && !has_lone_figure(in, row);
         bool is_total = is_sum(in, i) && in->is_claimed[i] && row_sum_label(in->signs, row);
         is_apart |= in->roles[i] == ROW_REPEATED_HEADER ||
                     (in->roles[i] == ROW_LINE && !is_line && row_follows_gap(row));
