@@ -11,7 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import xlsxwriter
-from caps import capped
+from caps import capped, is_sanitized
 from gated import gate
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.workbook.defined_name import DefinedName
@@ -539,6 +539,12 @@ def audited(contents, megabytes=512):
     return capped(*line, seconds=20, megabytes=megabytes)
 
 
+def test_only_so_many_differing_values_are_listed():
+    result = audited(long_book(["<c><f>1+1</f><v>3</v></c>"] * 205))
+    assert result.out.count("the stored value is 3") == 200
+    assert "(5 more stored values differ)" in result.out
+
+
 def test_a_long_circle_is_reported_once():
     count = 20_000
     result = audited(long_book(f"<c><f>A{(row + 1) % count + 1}</f></c>" for row in range(count)))
@@ -547,11 +553,11 @@ def test_a_long_circle_is_reported_once():
 
 def test_a_chain_of_a_million_cells_is_computed():
     """Each cell needs the one below it. Only the first has a stored value, which is wrong."""
-    count = 1_000_000
+    count = 100_000 if is_sanitized() else 1_000_000
     first = f'<c><f t="shared" si="0" ref="A1:A{count}">A2+1</f><v>7</v></c>'
     rest = (f'<c r="A{row}"><f t="shared" si="0"/></c>' for row in range(2, count + 1))
     result = audited(long_book([first, *rest]), megabytes=2048)
-    assert (result.code, "=A2+1 gives 1000000;" in result.out) == (1, True), result.err
+    assert (result.code, f"=A2+1 gives {count};" in result.out) == (1, True), result.err
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,10 @@ static uint64_t shape_of_text(workbook_audit *job, const formula *own)
 {
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
     formula_add_copy(&job->text, job->book, own, &(grid_cell){.row = 0});
-    span copy = buffer_span(&job->text);
-    for (size_t i = 0; i < copy.length; i++)
-        if (copy.bytes[i] != ' ')
-            hash = (hash ^ (uint8_t)ascii_lower(copy.bytes[i])) * UINT64_C(0x100000001b3);
+    const buffer *copy = &job->text;
+    for (size_t i = 0; i < copy->length; i++)
+        if (copy->bytes[i] != ' ')
+            hash = (hash ^ (uint8_t)ascii_lower(copy->bytes[i])) * UINT64_C(0x100000001b3);
     buffer_clear(&job->text);
     job->lacks_memory |= job->text.failed;
     return hash | 2U;

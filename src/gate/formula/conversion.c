@@ -139,7 +139,7 @@ static bool read_time(span text, double *days)
         return false;
     if (text.length)
         hour = hour % 12 + (ascii_lower(text.bytes[0]) == 'p' ? 12 : 0);
-    *days = ((double)(hour * 3600 + minute * 60) + second) / SECONDS_PER_DAY;
+    *days = ((double)(hour * 3600 + minute * 60) + second) / (double)SECONDS_PER_DAY;
     return hour < 10000 && minute < 60 && second < 60;
 }
 

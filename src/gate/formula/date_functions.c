@@ -33,8 +33,9 @@ static operand make_date(const function_call *call)
 static operand make_time(const function_call *call)
 {
     int64_t seconds = call_whole(call, 0) * 3600 + call_whole(call, 1) * 60 + call_whole(call, 2);
-    return seconds < 0 ? ERROR_NUMBER
-                       : operand_of_number((double)(seconds % SECONDS_PER_DAY) / SECONDS_PER_DAY);
+    return seconds < 0
+               ? ERROR_NUMBER
+               : operand_of_number((double)(seconds % SECONDS_PER_DAY) / (double)SECONDS_PER_DAY);
 }
 
 enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND };

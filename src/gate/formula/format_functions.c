@@ -197,7 +197,7 @@ static bool take_date_part(span *code, shown_moment *when, buffer *out)
 
 static bool add_as_date(const grid *book, buffer *out, double serial, span code, span marks)
 {
-    double to_second = floor(serial * SECONDS_PER_DAY + 0.5) / SECONDS_PER_DAY;
+    double to_second = floor(serial * (double)SECONDS_PER_DAY + 0.5) / (double)SECONDS_PER_DAY;
     if (!serial_is_date(book, to_second))
         return false;
     shown_moment when = {serial_date(book, to_second), serial_seconds(to_second),

@@ -72,7 +72,8 @@ static void settle_area(evaluation *run, area rest)
     area_memo *memo = area_memo_of(run, rest);
     rest.top += memo ? memo->settled_rows : 0;
     grid_walk walk = grid_walk_start(run->book, rest, run->near, &run->steps);
-    for (grid_cell *each; !run->now.stop.kind && (each = grid_walk_next(&walk));) {
+    for (grid_cell *each = grid_walk_next(&walk); each && !run->now.stop.kind;
+         each = grid_walk_next(&walk)) {
         formula *source = grid_formula_of(run->book, each);
         if (source && source->state != FORMULA_SETTLED)
             evaluation_wait_for(run, source);

@@ -44,5 +44,6 @@ int serial_weekday(const grid *book, double serial)
 
 int64_t serial_seconds(double serial)
 {
-    return (int64_t)floor((serial - floor(serial)) * SECONDS_PER_DAY + 0.5) % SECONDS_PER_DAY;
+    return (int64_t)floor((serial - floor(serial)) * (double)SECONDS_PER_DAY + 0.5) %
+           SECONDS_PER_DAY;
 }

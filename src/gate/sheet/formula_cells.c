@@ -152,11 +152,14 @@ static bool note_differences(formula_notes *in)
     size_t count = 0;
     for (uint32_t i = 0; i < exact->formula_count; i++)
         count += exact->formulas[i].differs;
-    for (size_t i = 0, told = 0; told < count && told < LIMIT_LISTED_DIFFERENCES; i++)
-        if (exact->formulas[i].differs &&
-            !note_difference(in, &exact->formulas[i],
-                             ++told == LIMIT_LISTED_DIFFERENCES ? count - told : 0))
+    for (size_t i = 0, told = 0; told < count && told < LIMIT_LISTED_DIFFERENCES; i++) {
+        if (!exact->formulas[i].differs)
+            continue;
+        told++;
+        if (!note_difference(in, &exact->formulas[i],
+                             told == LIMIT_LISTED_DIFFERENCES ? count - told : 0))
             return false;
+    }
     return true;
 }
 
