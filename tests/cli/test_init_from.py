@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from samples import sample
-from sheets import as_csv, as_workbook, file_of, verdict_on
+from sheets import as_csv, as_workbook, extending, file_of, verdict_on
 from support import EXAMPLES, SHARED, needs_shared, vetbox
 
 pytestmark = pytest.mark.whole_command
@@ -63,6 +63,41 @@ def test_columns_with_unknown_headings_are_found_by_their_product():
     assert draft(file_of(as_csv([*rows, ["Totaal", None, None, 160]]))) == "builtin:estimate"
     rows[1][1] = 5
     assert verdict_on(file_of(as_csv([*rows, ["Totaal", None, None, 160]])), "policy.toml")[0] == 1
+
+
+def test_a_column_that_is_given_by_its_letter_leaves_the_header_to_be_found():
+    rows = [["Garage", None, None, date(2027, 3, 2)], ["Scope", "Material", None, "Both"]]
+    rows += [[None, "Bought", "Hired"], ["Slab", 10, 5, "=B4+C4"], ["Roof", 20, 7, "=B5+C5"]]
+    path = file_of(as_workbook(Costs=[*rows, ["Total", None, None, "=SUM(D4:D5)"]]))
+    policy = extending("budget", '[input.columns]\namount = { column = "D" }')
+    tree = vetbox("convert", path, "--policy", policy).json
+    assert ([each["amount"] for each in tree["items"]], tree["total"]) == ([15, 27], 42)
+
+
+def test_labour_and_material_are_parts_of_the_amount():
+    rows = [["Scope", "Qty", "Material", None, "Labour", None, "Line total"]]
+    rows += [[None, None, "Rate", "Total", "Rate", "Total"]]
+    rows += [["Slab", 4, 10, 40, 3, 12, 52], ["Roof", 5, 20, 100, 7, 35, 135]]
+    path = file_of(as_workbook(Costs=[*rows, ["Total", None, None, 140, None, 47, 187]]))
+    draft(path)
+    assert vetbox("convert", path, "--policy", "policy.toml").json["total"] == 187
+
+
+def test_a_percentage_needs_no_total():
+    rows = [["WBS", "BAC", "Planned %", "PV", "EV", "AC"], ["1", 100, "50%", 50, 40, 45]]
+    rows += [["2", 200, "10%", 20, 20, 25], ["Total", 300, None, 70, 60, 70]]
+    assert draft(file_of(as_csv(rows))) == "builtin:earned_value"
+    flags = ["--policy", "builtin:earned_value", "--column", "percent_planned=C"]
+    assert vetbox("convert", file_of(as_csv(rows)), *flags).code == 0
+
+
+@pytest.mark.parametrize(
+    ("headings", "pack"),
+    [(["Kick-off", "Target completion"], "builtin:schedule"), (["Ordered", "Shipped"], None)],
+)
+def test_two_columns_of_dates_are_a_schedule_only_if_their_headings_allow(headings, pack):
+    rows = [[f"Pour slab {i}", f"2027-03-0{i}", f"2027-04-0{i}"] for i in range(1, 6)]
+    assert draft(file_of(as_csv([["What", *headings], *rows]))) == pack
 
 
 def test_a_draft_says_which_rules_it_lowered_and_that_its_source_fails():

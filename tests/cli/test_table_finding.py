@@ -72,6 +72,10 @@ def test_an_error_says_what_is_wrong_under_a_heading_that_is_there():
 
 
 FOOTERS = {
+    "as a fraction above": lambda amount: [
+        in_column(4, "Tax rate", 0.1),
+        in_column(4, "Tax", amount),
+    ],
     "in the description": lambda amount: [in_column(1, "Overhead (10%)", amount)],
     "in the rate's column": lambda amount: [in_column(4, "Overhead 10%", amount)],
     "in the unit's column": lambda amount: [[None, "Overhead", None, "10%", None, amount]],
@@ -151,6 +155,33 @@ def test_a_cover_under_the_table_is_no_part_of_it(cover_row):
     assert [each["this_period"] for each in result.json["items"]] == [400, 0]
     assert (result.json["contract_sum"], result.json["payment_due"]) == (4000, 400)
     assert "warning" not in result.err
+
+
+def test_a_total_may_be_the_first_row():
+    rows = [
+        ["What", "Cost"],
+        ["All costs", "=SUM(B3:B4)"],
+        ["Venue", 80],
+        ["Food", 75],
+        ["Band", 9],
+    ]
+    assert failed(as_workbook(Party=rows), "budget") == [("BUD-003", "Party!B2")]
+
+
+def test_ratings_may_be_lettered_under_two_headings_and_spelt_with_their_digit():
+    rows = [["Hazard", "Initial risk", None, None, "Residual risk"], [None, *"LSRLSR"]]
+    rows += [["Fall", "3 - Possible", "Major (4)", 12, 1, 4, 4], ["Dust", 2, 3, 6, 1, 3, 3]]
+    first = under("corrective_actions", as_workbook(Risks=rows)).json["findings"][0]
+    assert [first[key] for key in ["likelihood", "severity", "risk"]] == ["3", "4", "12"]
+
+
+@pytest.mark.parametrize(
+    ("risks", "is_rating"),
+    [(["Very high", "Low"], True), (["Steel comes late", "Staff leave us"], False)],
+)
+def test_a_risk_in_prose_is_no_rating(risks, is_rating):
+    rows = [["Risk", "Likelihood", "Severity"], *([each, 2, 3] for each in risks)]
+    assert ("risk" in under("corrective_actions", as_csv(rows)).json["findings"][0]) == is_rating
 
 
 def test_a_sum_of_ratings_is_no_finding():

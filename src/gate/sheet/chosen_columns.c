@@ -84,6 +84,7 @@ static bool choose_column(const workbook *book, table_mapping *mapping, span fla
     rule->names = name;
     rule->name_count = rule->number == 0;
     rule->is_chosen = true;
+    rule->was_optional |= rule->is_optional;
     rule->is_optional = false;
     rule->if_absent = ABSENT_IS_NOTHING;
     return true;

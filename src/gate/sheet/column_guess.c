@@ -1,5 +1,7 @@
 #include "gate/sheet/column_guess.h"
 
+#include "gate/sheet/spelling.h"
+
 enum { SEARCHED_COLUMNS = 60, MOST_CANDIDATES = 14 };
 
 typedef struct {
@@ -132,6 +134,16 @@ static bool is_one_of_a_grid(const header_fit *fit, size_t column)
     return 2 * filled < rows;
 }
 
+/* Two columns of dates are a task's only if their headings speak of its ends. Those of an order and
+ * its delivery are not. */
+static bool is_headed_as_period(const header_fit *fit, size_t column)
+{
+    const cell *title = header_fit_heading(fit, column);
+    return title && spelling_has_word(cell_text(title),
+                                      "start starts begin begins commence kick kickoff from "
+                                      "end ends finish complete completion due deadline to until");
+}
+
 /* Returns whether there is more to the guess than the type of its cells. */
 static bool guess_field(header_fitter *fitter, header_fit *fit, size_t index)
 {
@@ -149,6 +161,8 @@ static bool guess_field(header_fitter *fitter, header_fit *fit, size_t index)
     size_t summed = span_is(rule->field, "amount") ? find_summed(fitter, fit, among) : NO_COLUMN;
     if (summed != NO_COLUMN || among.count == 1 || (among.count && rule->type == COLUMN_DATE))
         place_guess(fit, rules, index, summed != NO_COLUMN ? summed : among.each[0]);
+    if (rule->type == COLUMN_DATE)
+        return place->column != NO_COLUMN && is_headed_as_period(fit, place->column);
     return summed != NO_COLUMN && !is_one_of_a_grid(fit, summed);
 }
 
@@ -172,18 +186,54 @@ bool columns_guess(header_fitter *fitter, header_fit *fit)
     return is_founded;
 }
 
-void columns_prefer_summed(header_fitter *fitter, header_fit *fit)
+/* Whether the third column is the sum of the others in each of the first rows that have all three.
+ */
+static bool adds_across(header_fitter *fitter, const header_fit *fit, const size_t columns[3])
+{
+    enum { ENOUGH_ROWS = 5 };
+    size_t rows = 0;
+    for (const sheet_row *row = header_fit_body(fit);
+         row < sheet_end(fit->row->sheet) && rows < ENOUGH_ROWS; row++) {
+        double figures[3];
+        size_t count = 0;
+        while (count < 3 &&
+               evidence_number(&fitter->seen, row_cell(row, columns[count]).in, &figures[count]))
+            count++;
+        if (count == 3 && !amounts_are_same(figures[0] + figures[1], figures[2]))
+            return false;
+        rows += count == 3 && figures[0] != 0 && figures[1] != 0;
+    }
+    return rows > 0;
+}
+
+/* Two amounts that fit as well, such as those of labour and material, may be parts of a third. */
+static bool prefer_sum_of_rivals(header_fitter *fitter, header_fit *fit, field_place *place)
+{
+    column_list among = free_columns(fitter, fit, COLUMN_NUMBER);
+    for (size_t i = 0; place->rival != NO_COLUMN && i < among.count; i++) {
+        if (adds_across(fitter, fit, (size_t[]){place->column, place->rival, among.each[i]})) {
+            *place = (field_place){among.each[i], NO_COLUMN, NO_COLUMN, CLAIM_DOUBTFUL};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool columns_prefer_summed(header_fitter *fitter, header_fit *fit)
 {
     column_rules rules = fitter->mapping->columns;
     size_t rule = rules_find(rules, "amount");
     if (rule == NO_COLUMN || rules.each[rule].is_chosen || rules_find(rules, "rate") != NO_COLUMN)
-        return;
+        return false;
     field_place *place = &fit->places[rule];
+    if (prefer_sum_of_rivals(fitter, fit, place))
+        return true;
     if (place->column == NO_COLUMN || is_summed(fitter, fit, place->column))
-        return;
+        return false;
     size_t summed = find_summed(fitter, fit, free_columns(fitter, fit, COLUMN_NUMBER));
     if (summed != NO_COLUMN)
         *place = (field_place){summed, place->column, NO_COLUMN, CLAIM_DOUBTFUL};
+    return false;
 }
 
 const cell *column_own_heading(const header_fit *fit, size_t column)

@@ -9,8 +9,9 @@
  * every one of them, and not just the type of their cells. */
 bool columns_guess(header_fitter *fitter, header_fit *fit);
 
-/* Moves the amount to the column that the sheet adds up, unless its own is added up too. */
-void columns_prefer_summed(header_fitter *fitter, header_fit *fit);
+/* Moves the amount to the column that the sheet adds up, unless its own is added up too. Returns
+ * true if the amount has become the sum of two columns that each fitted. */
+bool columns_prefer_summed(header_fitter *fitter, header_fit *fit);
 
 /* The heading by which `--column` or a policy can name this column, or NULL if it takes its letter.
  */

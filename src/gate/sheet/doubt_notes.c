@@ -145,7 +145,8 @@ static bool note_other_tables(doubt_notes *in)
 {
     const table_layout *layout = in->layout;
     const sheet_row *other = layout->other_header;
-    if (other) {
+    if (other && (other->sheet == layout->sheet ||
+                  !spelling_has_word(other->sheet->name, "legend scale scales lookup lookups"))) {
         buffer_printf(&in->text,
                       "%s heads another table that could be the one, and that was not read%s",
                       cell_name(other, other->cells[0].column).text,

@@ -99,6 +99,12 @@ static bool stands_higher_up(const sheet_row *body, const sheet_row *row, const 
     return false;
 }
 
+static bool is_phrase(const cell *in)
+{
+    return in->length > sizeof "Very high" && ascii_is_letter(in->bytes[0]) &&
+           memchr(in->bytes, ' ', in->length);
+}
+
 static bool follows_total(const sheet_row *row)
 {
     enum { SEARCHED_CELLS = 4 };
@@ -131,6 +137,7 @@ column_sample evidence_sample(evidence *seen, const sheet_row *body, const sheet
         sample.numbers += is_number;
         sample.dates += is_date;
         sample.words += evidence_is_words(seen, in);
+        sample.phrases += is_phrase(in);
         sample.distinct += !stands_higher_up(body, row, in);
     }
     return sample;

@@ -30,6 +30,7 @@ bool amounts_are_same(double a, double b);
 typedef struct {
     size_t filled; /* less errors, dashes and placeholders */
     size_t numbers, dates, words, distinct;
+    size_t phrases; /* of several words, and longer than a rating such as "Very high" */
 } column_sample;
 
 column_sample evidence_sample(evidence *seen, const sheet_row *body, const sheet_row *end,

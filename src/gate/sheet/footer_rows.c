@@ -29,13 +29,24 @@ const cell *footer_stray_name(const table_layout *layout, const sheet_row *row)
                : NULL;
 }
 
-const cell *footer_stated_rate(const table_layout *layout, const sheet_row *row)
+/* A rate of tax may be a bare fraction. */
+static bool read_rate(const cell *label, const cell *rate, decimal *percent)
 {
-    bool states_rate = layout->mapping->kind == TABLE_COSTS && row->count == 2 &&
-                       cell_shows_percent(&row->cells[1]) &&
-                       spelling_has_word(cell_text(row->cells), "rate percent percentage");
-    return states_rate && cell_of_field(layout, row, "amount") == &row->cells[1] ? &row->cells[1]
-                                                                                 : NULL;
+    if (footer_percent_of(rate, percent))
+        return true;
+    if (!spelling_has_word(cell_text(label), "tax vat gst hst") ||
+        !decimal_parse(cell_text(rate), percent) || decimal_compare(*percent, decimal_of(1)) >= 0)
+        return false;
+    percent->exponent += 2;
+    return true;
+}
+
+bool footer_states_rate(const table_layout *layout, const sheet_row *row, decimal *percent)
+{
+    return layout->mapping->kind == TABLE_COSTS && row->count == 2 &&
+           spelling_has_word(cell_text(row->cells), "rate percent percentage") &&
+           cell_of_field(layout, row, "amount") == &row->cells[1] &&
+           read_rate(row->cells, &row->cells[1], percent);
 }
 
 static bool is_in_figure(char c)

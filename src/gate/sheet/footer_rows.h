@@ -8,9 +8,9 @@
  * descriptions. Otherwise NULL. */
 const cell *footer_stray_name(const table_layout *layout, const sheet_row *row);
 
-/* The percentage of a row such as "Tax rate", which has that in place of an amount, and is for the
- * row below. Otherwise NULL. */
-const cell *footer_stated_rate(const table_layout *layout, const sheet_row *row);
+/* Whether the row, such as "Tax rate", has in place of an amount the percentage of the row below.
+ */
+bool footer_states_rate(const table_layout *layout, const sheet_row *row, decimal *percent);
 
 /* Reads the figure before the first percent sign, as in "Overhead (7.5%)". */
 bool footer_percent_in(span text, decimal *percent);

@@ -99,6 +99,13 @@ static size_t count_words(header_fitter *fitter, const sheet_row *row)
     return words;
 }
 
+/* A register may head its ratings with single letters. */
+static bool could_be_headings(header_fitter *fitter, const sheet_row *row)
+{
+    return count_words(fitter, row) ||
+           (fitter->mapping->kind == TABLE_REGISTER && ascii_is_letter(row->cells[0].bytes[0]));
+}
+
 typedef struct {
     header_fitter *fitter;
     header_choice *chosen;
@@ -111,7 +118,8 @@ static void fit_next(sheet_search *in, const sheet_row *row)
 {
     header_fit_row(in->fitter, row, false, &in->next);
     test_header(in->fitter, &in->next);
-    if (row + 1 == sheet_end(row->sheet) || row->count < 2 || !count_words(in->fitter, row + 1))
+    if (row + 1 == sheet_end(row->sheet) || row->count < 2 ||
+        !could_be_headings(in->fitter, row + 1))
         return;
     header_fit_row(in->fitter, row, true, &in->spare);
     test_header(in->fitter, &in->spare);

@@ -114,17 +114,32 @@ typedef struct {
     bool is_sampled;
 } column_in_hand;
 
+static column_sample sample_of(column_in_hand *in)
+{
+    if (!in->is_sampled)
+        in->sample = evidence_sample(&in->fitter->seen, header_fit_body(in->fit),
+                                     sheet_end(in->fit->row->sheet), in->column);
+    in->is_sampled = true;
+    return in->sample;
+}
+
+/* In a register, "Risk" heads the description as often as the rating. */
+static bool is_prose_for_rating(column_in_hand *in, const column_rule *rule)
+{
+    if (in->fitter->mapping->kind != TABLE_REGISTER || rule->is_chosen ||
+        !span_is(rule->field, "risk"))
+        return false;
+    column_sample sample = sample_of(in);
+    return 2 * sample.phrases > sample.filled && sample.distinct == sample.filled;
+}
+
 static bool has_fitting_cells(column_in_hand *in, const column_rule *rule, bool is_exact)
 {
     bool takes_any =
         rule->if_absent == ABSENT_IS_NOTHING || (is_exact && rule->if_absent == ABSENT_TAKES_ROW);
     if (!rule_holds_figures(rule) && takes_any)
         return true;
-    if (!in->is_sampled)
-        in->sample = evidence_sample(&in->fitter->seen, header_fit_body(in->fit),
-                                     sheet_end(in->fit->row->sheet), in->column);
-    in->is_sampled = true;
-    column_sample sample = in->sample;
+    column_sample sample = sample_of(in);
     if (sample.filled == 0)
         return is_exact;
     if (rule->if_absent == ABSENT_TAKES_ROW)
@@ -148,6 +163,8 @@ static void add_claim(column_in_hand *in, claim made, bool is_exact)
     const column_rule *rule = &in->fitter->mapping->columns.each[made.rule];
     if (in->fitter->claims.length >= MOST_CLAIMS * sizeof made && !is_exact)
         return;
+    if (is_prose_for_rating(in, rule))
+        return;
     if (!rule->is_chosen && !has_fitting_cells(in, rule, is_exact))
         made.strength = strength_if_misfilled(rule, made.strength, is_exact);
     else if (cell_is_concealed(in->title))
@@ -163,6 +180,13 @@ static bool is_named_exactly(const heading *exact, size_t rule)
     while (exact && exact->rule != rule)
         exact = exact->next;
     return exact != NULL;
+}
+
+static bool names_other_thing(header_fitter *fitter, const heading *exact,
+                              const heading_words *words)
+{
+    const heading_words *name = words_of_name(fitter, exact->rule, exact->rank);
+    return name && heading_words_fit(words, name) == WORDS_OF_OTHER_THING;
 }
 
 /* Under a heading such as "Actual", an exact one means another thing. So there the words of both
@@ -183,7 +207,8 @@ static void claim_column(column_in_hand *in, const cell *above, bool reads_words
         claim_strength own = penalty || above ? CLAIM_SAME_WORDS : CLAIM_EXACT;
         if (joint.strength == CLAIM_SAME_WORDS)
             add_claim(in, (claim){each->rule, .name = joint.name, .strength = CLAIM_EXACT}, true);
-        else if (joint.strength != CLAIM_DOUBTFUL)
+        else if (joint.strength != CLAIM_DOUBTFUL && !(above && joint.strength == CLAIM_NONE &&
+                                                       names_other_thing(fitter, each, &words)))
             add_claim(in, (claim){each->rule, .name = each->rank, .strength = own}, true);
     }
     for (size_t i = 0; !words.is_too_long && i < fitter->mapping->columns.count; i++) {
@@ -328,9 +353,11 @@ size_t header_fit_find_words(header_fitter *fitter, const header_fit *fit)
             continue;
         column_sample sample = evidence_sample(&fitter->seen, header_fit_body(fit),
                                                sheet_end(fit->row->sheet), column);
-        if (2 * sample.words > sample.filled && 4 * sample.distinct > 5 * most) {
+        size_t score = sample.distinct +
+                       (sample.phrases < sample.distinct ? sample.phrases : sample.distinct) / 2;
+        if (2 * sample.words > sample.filled && 4 * score > 5 * most) {
             best = column;
-            most = sample.distinct;
+            most = score;
         }
     }
     return best;

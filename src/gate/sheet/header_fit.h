@@ -78,5 +78,5 @@ const cell *header_fit_heading(const header_fit *fit, size_t column);
 
 bool header_fit_takes(const header_fit *fit, size_t rule_count, size_t column);
 
-/* The free column with the most different words, among the first of the sheet, or NO_COLUMN. */
+/* The free column that names the rows best, among the first of the sheet, or NO_COLUMN. */
 size_t header_fit_find_words(header_fitter *fitter, const header_fit *fit);

@@ -98,6 +98,20 @@ static bool map_by_words(header_fitter *fitter, table_layout *layout, size_t *pl
     return true;
 }
 
+/* Whether the row has a number wherever a column that is given by its number must have one. */
+static bool could_be_line(const table_layout *layout, const sheet_row *row)
+{
+    evidence seen = {0};
+    bool has_numbers = true;
+    for (size_t i = 0; i < layout->rules.count; i++) {
+        const column_rule *rule = &layout->rules.each[i];
+        if (rule->number && rule->type == COLUMN_NUMBER)
+            has_numbers &= evidence_is_number(&seen, row_cell(row, rule->number - 1).in);
+    }
+    evidence_free(&seen);
+    return has_numbers;
+}
+
 /* A mapping of no kind reads words only where exact headings fail, so that a sheet which it has
  * always read keeps its columns. */
 static bool map_columns(header_search *search, header_candidate exact, table_layout *layout,
@@ -110,8 +124,9 @@ static bool map_columns(header_search *search, header_candidate exact, table_lay
     layout->places = places;
     bool is_by_number = !search->needs_header && !layout->has_chosen_columns &&
                         !header_match_row(search, exact.row).matched;
-    if ((!mapping->kind || is_by_number) && !layout->has_chosen_columns && exact.is_complete &&
-        map_exact_columns(search, layout, places))
+    bool may_have_header = is_by_number && mapping->kind && !could_be_line(layout, exact.row);
+    if ((!mapping->kind || is_by_number) && !may_have_header && !layout->has_chosen_columns &&
+        exact.is_complete && map_exact_columns(search, layout, places))
         return true;
     header_fitter fitter;
     bool ok = header_fitter_start(&fitter, mapping, pool)
@@ -120,6 +135,8 @@ static bool map_columns(header_search *search, header_candidate exact, table_lay
     header_fitter_free(&fitter);
     if (!mapping->kind && (ok || error->at.line != exact.row->line))
         errata_note(layout->errata, ERRATUM_TABLE_FORMS);
+    if (!ok && may_have_header && error->kind != FAULT_OUT_OF_MEMORY)
+        ok = map_exact_columns(search, layout, places);
     return fitter.lacks_memory ? fault_out_of_memory(error) : ok;
 }
 

@@ -35,8 +35,9 @@ typedef struct {
     const span *blanks; /* further texts that stand for nothing */
     size_t blank_count;
     absent_column if_absent;
-    bool is_chosen;  /* by --column, so only that heading will do */
-    bool is_percent; /* of a label: its value is the percentage in it or beside it */
+    bool is_chosen;    /* by --column, so only that heading will do */
+    bool was_optional; /* until it was chosen */
+    bool is_percent;   /* of a label: its value is the percentage in it or beside it */
 } column_rule;
 
 typedef struct {

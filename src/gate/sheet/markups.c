@@ -67,7 +67,7 @@ static bool find_stated_percent(const markup_bases *bases, const sheet_row *row,
     const cell *name = layout_field_cell(layout, row, bases->name);
     return footer_percent_of(name ? name : footer_stray_name(layout, row), percent) ||
            footer_percent_of(layout_field_cell(layout, row, bases->unit), percent) ||
-           (row > layout->body && footer_percent_of(footer_stated_rate(layout, row - 1), percent));
+           (row > layout->body && footer_states_rate(layout, row - 1, percent));
 }
 
 /* A lone factor under 1 that has no percent sign may be a percentage, or a fraction. */

@@ -111,7 +111,7 @@ static bool check_total_is_whole(const table_reader *in)
     const sheet_row *row = role ? layout->body + (role - in->used.roles.each) : NULL;
     for (size_t i = 0; row && !in->used.roles.total_aside.in && i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
-        if (!rule->is_optional && mapping_totals(in->mapping, rule->field) &&
+        if (!rule->is_optional && !rule->was_optional && mapping_totals(in->mapping, rule->field) &&
             !value_get(&in->total, rule->field))
             return cell_refuse((cell_place){row, row->cells}, in->error,
                                "the total's row has no %s", text_show(rule->field).text);

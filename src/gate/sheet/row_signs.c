@@ -286,7 +286,7 @@ static bool is_sum_of_register(row_signs *signs, const sheet_row *row)
 row_role row_role_of_line(row_signs *signs, const sheet_row *row)
 {
     const cell *amount = cell_of(signs, row, signs->amount);
-    if (is_heading(signs, row) || footer_stated_rate(signs->layout, row) ||
+    if (is_heading(signs, row) || footer_states_rate(signs->layout, row, &(decimal){0}) ||
         is_brought_forward(signs, row) ||
         (amount && amount->sums_below && !row_sum_label(signs, row)))
         return ROW_HEADING;

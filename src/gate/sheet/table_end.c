@@ -269,6 +269,12 @@ static cell_place find_total_above(row_signs *signs)
     return (cell_place){0};
 }
 
+static bool sums_lines_below(const table_rows *in, size_t index)
+{
+    return in->roles[index] == ROW_HEADING && amount_cell(in, index) &&
+           amount_cell(in, index)->sums_below;
+}
+
 static void settle_total(const table_rows *in, table_roles *result)
 {
     const table_mapping *mapping = in->signs->layout->mapping;
@@ -283,6 +289,9 @@ static void settle_total(const table_rows *in, table_roles *result)
     if (total != NO_COLUMN) {
         in->roles[total] = ROW_TOTAL;
         leave_out_after_total(in, total);
+    } else if (find_last(in, in->count, sums_lines_below) == 0 &&
+               find_last(in, in->count, is_sum) == NO_COLUMN) {
+        in->roles[0] = ROW_TOTAL;
     } else if (span_is(in->signs->layout->rules.each[in->signs->amount].field, "amount")) {
         result->total_aside = find_total_aside(in);
         if (!result->total_aside.in)

@@ -1,5 +1,6 @@
 #include "gate/sheet/used_cells.h"
 
+#include "base/pieces.h"
 #include "gate/sheet/footer_rows.h"
 #include "gate/sheet/formula_cells.h"
 #include "gate/sheet/percentages.h"
@@ -193,10 +194,33 @@ bool used_cells_survey(used_cells *in, arena *pool, reading *result)
     return true;
 }
 
+/* A list on a form offers ratings such as "3 - Possible" or "Major (4)". Scales differ in their
+ * words, so the digit is the rating. Any other cell is given as it is. */
+static value rating_of(const used_cells *in, size_t rule, value read)
+{
+    column_rules rules = in->layout->rules;
+    span text = read.kind == VALUE_TEXT ? value_span(&read) : SPAN("");
+    if (!span_is_among(rules.each[rule].field, "likelihood severity") ||
+        rules_find(rules, "likelihood") == NO_COLUMN || text.length < sizeof "1 Low" - 1)
+        return read;
+    const char *last = text.bytes + text.length - 1;
+    size_t digits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        digits += ascii_is_digit(text.bytes[i]);
+    bool leads = ascii_is_digit(text.bytes[0]) && (ascii_is_letter(*last) || *last == ')') &&
+                 strchr(" -.:)", text.bytes[1]);
+    bool trails = *last == ')' && last[-2] == '(' && ascii_is_digit(last[-1]);
+    return digits == 1 && (leads || trails)
+               ? value_make(VALUE_TEXT, leads ? text.bytes : last - 1, 1, read.offset)
+               : read;
+}
+
 value used_cell_read(used_cells *in, cell_place place, size_t rule, tree_builder *out)
 {
     if (is_kept_as_text(in, place, rule))
         return cell_as_value(place);
     value read = cells_read(&in->cells, place, &in->layout->rules.each[rule], out);
+    if (in->layout->mapping->kind == TABLE_REGISTER)
+        return rating_of(in, rule, read);
     return rule == in->tasks.links ? task_links_by_id(&in->tasks, read, out) : read;
 }

@@ -16,8 +16,9 @@ static bool has_all_columns(const header_fit *fit, column_rules rules)
     return true;
 }
 
-/* A guessed quantity and rate must multiply to the amount, or the sheet is no priced bill. Where no
- * heading speaks for any of the three, a row or two could do so by chance. */
+/* A quantity and a rate that are guessed, or loosely headed, must multiply to the amount, or the
+ * sheet is no priced bill. Where no heading speaks for any of the three, a row or two could do so
+ * by chance. */
 static bool is_priced_if_need_be(header_fitter *fitter, const header_fit *fit)
 {
     size_t columns[3];
@@ -33,7 +34,7 @@ static bool is_priced_if_need_be(header_fitter *fitter, const header_fit *fit)
     }
     size_t rows = evidence_of_product(&fitter->seen, header_fit_body(fit),
                                       sheet_end(fit->row->sheet), columns);
-    return (fit->is_complete && !fit->is_in_doubt) || rows >= (guessed == COUNT_OF(fields) ? 2 : 1);
+    return (fit->is_plain && !fit->is_in_doubt) || rows >= (guessed == COUNT_OF(fields) ? 2 : 1);
 }
 
 /* P6 writes its own names for the columns, and under those the ones for people. A draft that names
@@ -85,7 +86,7 @@ bool pack_fit_sheet(header_fitter *fitter, const sheet *in, bool is_wanted, pack
     if (header_fit_body(fit) >= sheet_end(in))
         return false;
     bool is_founded = columns_guess(fitter, fit);
-    columns_prefer_summed(fitter, fit);
+    result->has_parts = columns_prefer_summed(fitter, fit);
     result->lines = count_lines(fit, fitter->mapping->columns);
     bool has_guess = false;
     for (size_t i = 0; i < fitter->mapping->columns.count; i++)
@@ -144,6 +145,14 @@ static bool is_left_to_pack(const pack_fit *chosen, size_t index)
            !chosen->mapping->columns.each[index].is_chosen;
 }
 
+/* A column that a policy names must be there, and must then have its figure in the total's row. */
+static bool may_lack_total(const pack_fit *chosen, size_t index)
+{
+    const column_rule *rule = &chosen->mapping->columns.each[index];
+    return (rule->is_optional || rule->was_optional) &&
+           mapping_totals(chosen->mapping, rule->field);
+}
+
 static void add_column(buffer *out, const pack_fit *chosen, size_t index, bool has_blanks)
 {
     const field_place *place = &chosen->fit.places[index];
@@ -161,6 +170,8 @@ static void add_column(buffer *out, const pack_fit *chosen, size_t index, bool h
     } else {
         buffer_printf(out, "column = \"%s\"", column_name(place->column).text);
     }
+    if (may_lack_total(chosen, index))
+        buffer_add_string(out, ", optional = true");
     if (has_blanks)
         add_blanks(out, chosen, index);
     buffer_add_string(out, " }");

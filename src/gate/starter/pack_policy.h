@@ -11,6 +11,7 @@ typedef struct {
     header_fit fit;
     size_t lines;    /* about how many the table has */
     bool is_guessed; /* headings alone did not settle it */
+    bool has_parts;  /* its amount is the sum of two other columns */
 } pack_fit;
 
 /* Whether the sheet fits, by its headings or else by the evidence of its cells. With `is_wanted`,

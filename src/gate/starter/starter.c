@@ -267,9 +267,10 @@ static size_t column_of_amount(const pack_fit *fit)
     return rule == NO_COLUMN ? NO_COLUMN : fit->fit.places[rule].column;
 }
 
-/* Whether another pack reads the same sheet better: a far longer table of it, or by headings alone
- * where this one has to guess. A bill that only adds factors to a budget's amount is no worse,
- * and nor is a register whose guess lets it read more columns. */
+/* Whether another pack reads the same sheet better: a far longer table of it, the whole of an
+ * amount that this one has a part of, or by headings alone where this one has to guess. A bill that
+ * only adds factors to a budget's amount is no worse, and nor is a register whose guess lets it
+ * read more columns. */
 static bool is_outdone(const starter *in, const candidate *fit)
 {
     for (const candidate *other = in->fits; other < in->fits + in->fit_count; other++) {
@@ -278,6 +279,8 @@ static bool is_outdone(const starter *in, const candidate *fit)
             continue;
         bool adds_factors =
             other->pack == BUDGET && column_of_amount(own) == column_of_amount(&fit->own);
+        if (own->has_parts && fit->pack < BILLS_END && !adds_factors && fit->own.is_guessed)
+            return true;
         bool reads_more = own->mapping->kind == TABLE_REGISTER &&
                           fit->own.mapping->kind == TABLE_REGISTER &&
                           fit->own.fit.placed > own->fit.placed;
