@@ -81,7 +81,7 @@ static bool open_element(xml_reader *in, span name, const char **attributes)
         .name = {arena_string(pool, name), name.length},
         .text = SPAN(""),
         .attributes = copy_attributes(attributes, pool),
-        .line = (uint32_t)XML_GetCurrentLineNumber(in->parser),
+        .line = in->visitor->skips_lines ? 0 : (uint32_t)XML_GetCurrentLineNumber(in->parser),
         .parent = in->open,
     };
     if (!added->name.bytes || !added->attributes)

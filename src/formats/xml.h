@@ -22,7 +22,8 @@ typedef struct {
     bool (*visit)(void *context, const xml_element *element);
     size_t record_depth; /* at most 2 */
     void *context;
-    bool is_utf8; /* whatever the text declares */
+    bool is_utf8;     /* whatever the text declares */
+    bool skips_lines; /* each element's `line` is then 0, which saves a pass over the text */
 
     /* Optional. Sees each child of the root as it opens. One for which it returns true comes with
      * its children, whatever `record_depth` says. */

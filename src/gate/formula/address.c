@@ -42,11 +42,20 @@ static bool take_end(span *text, address *taken, size_t end)
            !address_is_name_byte(next) && next != '(' && next != '!' && next != '[';
 }
 
+/* Most of a formula is no address, and its first letters show that. */
+static bool may_start_address(span text)
+{
+    enum { MOST_LETTERS = 3 };
+    size_t letters = span_take_while(&text, ascii_is_letter).length;
+    char next = span_first(text);
+    return letters <= MOST_LETTERS &&
+           (ascii_is_digit(next) || next == '$' || (letters && next == ':'));
+}
+
 bool address_take(span *text, address *taken)
 {
     span rest = *text;
-    if (!(address_is_name_byte(span_first(rest)) || span_first(rest) == '$') ||
-        !take_end(&rest, taken, 0))
+    if (!may_start_address(rest) || !take_end(&rest, taken, 0))
         return false;
     span after_first = rest;
     taken->has_two_ends = span_take(&rest, ":") && take_end(&rest, taken, 1) &&

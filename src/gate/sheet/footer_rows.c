@@ -18,15 +18,13 @@ static bool is_label(const cell *in)
 const cell *footer_stray_name(const table_layout *layout, const sheet_row *row)
 {
     enum { MOST_CELLS = 3 };
-    if (layout->mapping->kind != TABLE_COSTS || row->count > MOST_CELLS || !is_label(row->cells))
+    if (layout->mapping->kind != TABLE_COSTS || row->count < 2 || row->count > MOST_CELLS ||
+        (row->count == MOST_CELLS && !cell_shows_percent(&row->cells[1])))
         return NULL;
-    const cell *amount = cell_of_field(layout, row, "amount");
-    bool is_footer = amount && (amount == row->cells + 1 ||
-                                (amount == row->cells + 2 && cell_shows_percent(amount - 1)));
-    return is_footer && !cell_of_field(layout, row, "description") &&
-                   !cell_of_field(layout, row, "code")
-               ? row->cells
-               : NULL;
+    bool is_footer = !cell_of_field(layout, row, "description") &&
+                     !cell_of_field(layout, row, "code") &&
+                     cell_of_field(layout, row, "amount") == &row->cells[row->count - 1];
+    return is_footer && is_label(row->cells) ? row->cells : NULL;
 }
 
 /* A rate of tax may be a bare fraction. */

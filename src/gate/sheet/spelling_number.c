@@ -55,6 +55,13 @@ static size_t character_of_kind(span text, utf8proc_category_t kind)
     return length && utf8proc_category(character) == kind ? length : 0;
 }
 
+/* This is asked of most cells of text, so their length turns them away first. */
+static bool is_currency_word(span word)
+{
+    return word.length && word.length <= 3 && (word.length > 1 || word.bytes[0] == 'R') &&
+           span_is_among(word, currency_words);
+}
+
 static span take_currency(span *text)
 {
     span rest = *text;
@@ -62,7 +69,7 @@ static span take_currency(span *text)
     rest = span_after(rest, character_of_kind(rest, UTF8PROC_CATEGORY_LL));
     span word = span_between(text->bytes, rest.bytes);
     size_t sign = word.length <= 3 ? character_of_kind(rest, UTF8PROC_CATEGORY_SC) : 0;
-    if (!sign && (word.length == 0 || !span_is_among(word, currency_words)))
+    if (!sign && !is_currency_word(word))
         return SPAN("");
     word.length += sign;
     *text = span_after(*text, word.length);

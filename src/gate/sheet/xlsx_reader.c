@@ -8,7 +8,8 @@
 static bool read_part(xlsx_reader *in, const char *part, size_t record_depth,
                       bool (*visit)(void *, const xml_element *))
 {
-    xml_visitor visitor = {.visit = visit, .record_depth = record_depth, .context = in};
+    xml_visitor visitor = {
+        .visit = visit, .record_depth = record_depth, .context = in, .skips_lines = true};
     return package_read(&in->package, span_of(part), &visitor);
 }
 
