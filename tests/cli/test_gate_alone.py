@@ -17,7 +17,8 @@ def names(text):
 STANDARD = names("""
     memchr memcmp memcpy memmem memmove memset stpcpy strchr strcmp strcpy strcspn strlen strncmp
     strpbrk strrchr strspn strstr snprintf vsnprintf qsort
-    acos asin atan atan2 cos exp fabs floor fmax fmin fmod log log10 pow sin sqrt tan strtod
+    acos asin atan atan2 cos exp fabs floor fmax fmin fmod frexp ldexp log log10 pow sin sqrt tan
+    strtod
     aligned_alloc calloc free malloc mprotect realloc
     close fchmod fclose fcntl fileno fstat fsync getcwd isatty linkat lseek lstat mkdir mkstemp open
     poll read rename stat tmpfile umask unlink write

@@ -233,7 +233,7 @@ static void read_column_above(summary_reader *in, cell_place figure, summary_col
 /* Each of `rows` figures may be rounded to a whole unit. */
 static bool is_sum_of_table(const summary_reader *in, double sum, size_t rows)
 {
-    double slack = sum == round(sum) ? 0.5 * (double)rows : 0.005;
+    double slack = sum == floor(sum) ? 0.5 * (double)rows : 0.005;
     return fabs(sum - in->all) <= slack || fabs(sum - in->before_markups) <= slack;
 }
 
