@@ -292,7 +292,7 @@ static void try_markup(summary_reader *in, summary_row *found)
         return;
     summary_column above;
     found->figure = (cell_place){row, figure};
-    found->percent = (double)percent.coefficient * pow(10, (double)percent.exponent);
+    digits_read_number(span_of(decimal_show(percent).text), &found->percent);
     read_column_above(in, found->figure, &above);
     try_base(found, in->all);
     for (size_t i = 0; i < above.count; i++) {
