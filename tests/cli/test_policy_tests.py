@@ -1,8 +1,7 @@
 """[[test]] and `vetbox test`."""
 
-from pathlib import Path
-
 import re
+from pathlib import Path
 
 import pytest
 from support import ROOT, heading, rule, toml_value, vetbox, write

@@ -94,8 +94,16 @@ def test_a_markup_is_checked_wherever_its_percentage_stands(form, amount):
 
 def pages(carried, brought, total):
     return as_csv(
-        [HEADER, *LINES[:2], in_column(1, "Carried forward", carried), []]
-        + [HEADER, in_column(1, "Brought forward", brought), LINES[2], in_column(1, "Total", total)]
+        [
+            HEADER,
+            *LINES[:2],
+            in_column(1, "Carried forward", carried),
+            [],
+            HEADER,
+            in_column(1, "Brought forward", brought),
+            LINES[2],
+            in_column(1, "Total", total),
+        ]
     )
 
 
