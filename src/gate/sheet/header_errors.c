@@ -56,6 +56,21 @@ static void add_flags(buffer *out, header_fitter *fitter, const workbook *book, 
     }
 }
 
+static void add_misfilled(buffer *out, const column_rule *rule, size_t column)
+{
+    const char *figures = rule->type == COLUMN_DATE ? "dates" : "numbers";
+    buffer_printf(out, " (column %s has the heading, but no %s under it)", column_name(column).text,
+                  rule_holds_figures(rule) ? figures : "words");
+}
+
+static void add_names(buffer *out, const column_rule *rule)
+{
+    for (size_t name = 0; name < rule->name_count && name < 2; name++)
+        buffer_printf(out, "%s %s", name ? " or" : " (headed",
+                      text_quote(text_prefix(rule->names[name], LONGEST_FLAG_CHARACTERS)).text);
+    buffer_add_string(out, rule->name_count > 2 ? " or the like)" : ")");
+}
+
 static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
 {
     listing missing = {.out = out, .separator = ", "};
@@ -67,19 +82,10 @@ static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
         if (is_there || !rule_must_be_placed(rule) || follows_others || !listing_next(&missing))
             continue;
         buffer_add_string(out, text_show(rule->field).text);
-        if (fit->places[i].column != NO_COLUMN) {
-            buffer_printf(out, " (column %s has the heading, but no %s under it)",
-                          column_name(fit->places[i].column).text,
-                          !rule_holds_figures(rule)   ? "words"
-                          : rule->type == COLUMN_DATE ? "dates"
-                                                      : "numbers");
-            continue;
-        }
-        for (size_t name = 0; missing.count <= 3 && name < rule->name_count && name < 2; name++)
-            buffer_printf(out, "%s %s", name ? " or" : " (headed",
-                          text_quote(text_prefix(rule->names[name], LONGEST_FLAG_CHARACTERS)).text);
-        if (missing.count <= 3 && rule->name_count)
-            buffer_add_string(out, rule->name_count > 2 ? " or the like)" : ")");
+        if (fit->places[i].column != NO_COLUMN)
+            add_misfilled(out, rule, fit->places[i].column);
+        else if (missing.count <= 3 && rule->name_count)
+            add_names(out, rule);
     }
     listing_finish(&missing);
     buffer_add_string(out, missing.count ? "" : "lines under its headings");
@@ -87,7 +93,7 @@ static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
 
 static shown quote_start(span text, size_t characters)
 {
-    char start[4 * LONGEST_FLAG_CHARACTERS + sizeof "..."];
+    char start[sizeof(int32_t) * LONGEST_FLAG_CHARACTERS + sizeof "..."];
     span kept = text_prefix(text, characters);
     snprintf(start, sizeof start, "%.*s%s", (int)kept.length, kept.bytes,
              kept.length < text.length ? "..." : "");

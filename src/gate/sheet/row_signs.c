@@ -127,10 +127,9 @@ bool row_only_lacks_name(row_signs *signs, const sheet_row *row)
         !amount || amount->sums_above || cell_of(signs, row, signs->name) ||
         row_sum_label(signs, row))
         return false;
-    for (const sheet_row *above = row;
-         above-- > signs->layout->body && row - above <= COMPARED_ROWS;)
+    for (ptrdiff_t back = 1; back <= row - signs->layout->body && back <= COMPARED_ROWS; back++)
         for (const cell *each = row->cells; each < row->cells + row->count; each++) {
-            const cell *other = row_cell(above, each->column).in;
+            const cell *other = row_cell(row - back, each->column).in;
             if (other && span_equals(cell_text(other), cell_text(each)) &&
                 evidence_is_words(&signs->fitter.seen, each))
                 return true;
@@ -264,10 +263,9 @@ static bool is_brought_forward(row_signs *signs, const sheet_row *row)
     if (!cell_of(signs, row, signs->amount) || cell_of(signs, row, signs->quantity) ||
         !spelling_has_word(cell_text(name), "brought"))
         return false;
-    for (const sheet_row *above = row;
-         above-- > signs->layout->body && row - above <= SEARCHED_ROWS;)
-        if (row_sum_label(signs, above))
-            return amounts_are_same(row_amount(signs, above), row_amount(signs, row));
+    for (ptrdiff_t back = 1; back <= row - signs->layout->body && back <= SEARCHED_ROWS; back++)
+        if (row_sum_label(signs, row - back))
+            return amounts_are_same(row_amount(signs, row - back), row_amount(signs, row));
     return false;
 }
 
