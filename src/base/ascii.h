@@ -19,6 +19,11 @@ static inline bool ascii_is_letter(char c)
     return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
 }
 
+static inline bool ascii_is_no_letter(char c)
+{
+    return !ascii_is_letter(c);
+}
+
 /* Returns -1 if `c` is no hexadecimal digit. */
 static inline int ascii_hex_value(char c)
 {

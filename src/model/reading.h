@@ -77,3 +77,12 @@ typedef struct {
 /* Returns false when memory runs out. */
 bool reading_add_note(reading *self, arena *pool, note_kind kind, size_t offset, const char *format,
                       ...) PRINTF_LIKE(5);
+
+/* The same for a message that was built in `text`, which this clears. */
+static inline bool reading_add_built_note(reading *self, arena *pool, note_kind kind, size_t offset,
+                                          buffer *text)
+{
+    bool ok = reading_add_note(self, pool, kind, offset, "%s", buffer_string(text));
+    buffer_clear(text);
+    return ok && !text->failed;
+}

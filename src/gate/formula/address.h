@@ -35,11 +35,6 @@ void address_add_shifted(buffer *out, span text, shift by);
  * an array share one text, with no shift. */
 shift formula_shift_to(const grid *book, const formula *own, const grid_cell *to);
 
-static inline shift formula_shift(const grid *book, const formula *own)
-{
-    return formula_shift_to(book, own, &book->cells[own->cell]);
-}
-
 /* Adds the formula's text as it would be if it were copied to `to`. Two formulas are copies of each
  * other if they give the same text for one cell. */
 void formula_add_copy(buffer *out, const grid *book, const formula *own, const grid_cell *to);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { DAYS_FROM_1900_TO_1904 = 1462, FALSE_LEAP_DAY = 60 };
+enum { FALSE_LEAP_DAY = 60 };
 
 static int64_t epoch_of(const grid *book)
 {

@@ -5,6 +5,8 @@
 #include "base/civil.h"
 #include "gate/formula/grid.h"
 
+enum { DAYS_FROM_1900_TO_1904 = 1462 };
+
 /* From a day's number in base/civil.h. */
 double serial_of_day(const grid *book, int64_t day_number);
 

@@ -71,14 +71,9 @@ static void put_length(tree_writer *w, const value *row, span key, bool takes_ba
         put_ratio(w, key, length.amount, DAY);
 }
 
-static bool is_no_letter(char c)
-{
-    return !ascii_is_letter(c);
-}
-
 static bool has_word(const value *cell, const char *words)
 {
-    for (span text = tree_text(cell); text.length; span_take_while(&text, is_no_letter))
+    for (span text = tree_text(cell); text.length; span_take_while(&text, ascii_is_no_letter))
         if (span_is_among_ignoring_case(span_take_while(&text, ascii_is_letter), words))
             return true;
     return false;

@@ -14,10 +14,7 @@ typedef struct {
 
 static bool add_note(doubt_notes *in, note_kind kind, const sheet_row *row)
 {
-    bool ok =
-        reading_add_note(in->result, in->pool, kind, row->offset, "%s", buffer_string(&in->text));
-    buffer_clear(&in->text);
-    return ok && !in->text.failed;
+    return reading_add_built_note(in->result, in->pool, kind, row->offset, &in->text);
 }
 
 static void add_column(buffer *out, const header_fit *fit, size_t column)

@@ -52,7 +52,8 @@ static bool is_in_figure(char c)
     return ascii_is_digit(c) || c == '.' || c == ',';
 }
 
-bool footer_percent_in(span text, decimal *percent)
+/* The figure before the first percent sign, as in "Overhead (7.5%)". */
+static bool read_percent_in(span text, decimal *percent)
 {
     span before = span_take_until(&text, '%');
     if (text.bytes == before.bytes + before.length)
@@ -76,5 +77,5 @@ bool footer_percent_in(span text, decimal *percent)
 bool footer_percent_of(const cell *in, decimal *percent)
 {
     return in && (in->is_percent ? decimal_parse(cell_text(in), percent)
-                                 : footer_percent_in(cell_text(in), percent));
+                                 : read_percent_in(cell_text(in), percent));
 }

@@ -12,8 +12,5 @@ const cell *footer_stray_name(const table_layout *layout, const sheet_row *row);
  */
 bool footer_states_rate(const table_layout *layout, const sheet_row *row, decimal *percent);
 
-/* Reads the figure before the first percent sign, as in "Overhead (7.5%)". */
-bool footer_percent_in(span text, decimal *percent);
-
 /* Reads the percentage that a cell shows, in its text or by its format. It accepts NULL. */
 bool footer_percent_of(const cell *in, decimal *percent);

@@ -124,10 +124,8 @@ typedef struct {
 
 static bool add_note(formula_notes *in, note_kind kind, const formula *own)
 {
-    bool ok = reading_add_note(in->result, in->pool, kind, in->book->cell_count + own->cell, "%s",
-                               buffer_string(&in->text));
-    buffer_clear(&in->text);
-    return ok && !in->text.failed;
+    return reading_add_built_note(in->result, in->pool, kind, in->book->cell_count + own->cell,
+                                  &in->text);
 }
 
 static bool note_difference(formula_notes *in, const formula *own, size_t more)

@@ -61,11 +61,6 @@ static const cell *cell_of(const row_signs *signs, const sheet_row *row, size_t 
     return layout_field_cell(signs->layout, row, rule);
 }
 
-static bool is_no_letter(char c)
-{
-    return !ascii_is_letter(c);
-}
-
 /* "Total" is the first word or the last, apart from any in brackets. "Sum" must stand alone, since
  * a lump sum and a provisional sum are lines. A page of a bill ends in a sum that is carried. */
 static bool names_sum(span text)
@@ -73,12 +68,13 @@ static bool names_sum(span text)
     static const char words[] = "total totals subtotal subtotals summe gesamt gesamtsumme "
                                 "zwischensumme totale subtotale totaal subtotaal totaux";
     bool is_carried = spelling_has_word(text, "carried");
-    span_take_while(&text, is_no_letter);
+    span_take_while(&text, ascii_is_no_letter);
     text = span_take_until(&text, '(');
     span first = span_take_while(&text, ascii_is_letter);
     span last = first;
     size_t count = 1;
-    for (span_take_while(&text, is_no_letter); text.length; span_take_while(&text, is_no_letter)) {
+    for (span_take_while(&text, ascii_is_no_letter); text.length;
+         span_take_while(&text, ascii_is_no_letter)) {
         last = span_take_while(&text, ascii_is_letter);
         first = count++ == 1 && span_is_among_ignoring_case(first, "sub grand sous") ? last : first;
     }

@@ -15,17 +15,12 @@ bool spelling_read_flag(span text, bool *flag)
     return *flag || span_is_among(word, "false no n 0");
 }
 
-static bool is_no_letter(char c)
-{
-    return !ascii_is_letter(c);
-}
-
 bool spelling_has_word(span text, const char *words)
 {
     while (text.length) {
         if (span_is_among_ignoring_case(span_take_while(&text, ascii_is_letter), words))
             return true;
-        span_take_while(&text, is_no_letter);
+        span_take_while(&text, ascii_is_no_letter);
     }
     return false;
 }

@@ -27,7 +27,7 @@ typedef struct {
     tree_builder *out;
 } summary_reader;
 
-static bool is_no_letter(char c)
+static bool is_between_words(char c)
 {
     return !ascii_is_letter(c) && (unsigned char)c < 0x80;
 }
@@ -37,9 +37,9 @@ static span key_of(summary_reader *in, span text)
 {
     buffer_clear(&in->key);
     for (text = text_prefix(text, LONGEST_NAME); text.length;) {
-        span_take_while(&text, is_no_letter);
+        span_take_while(&text, is_between_words);
         size_t length = 0;
-        while (length < text.length && !is_no_letter(text.bytes[length]))
+        while (length < text.length && !is_between_words(text.bytes[length]))
             length++;
         span word = {text.bytes, length};
         if (!span_is_among_ignoring_case(word,
@@ -100,8 +100,9 @@ static void index_line(summary_reader *in, const sheet_row *row, size_t section_
     add_meaning(named, amount, false);
     if (named)
         named->is_section = true;
-    if (sums_named(in, name_of_row(in, row)) != named)
-        add_meaning(sums_named(in, name_of_row(in, row)), amount, false);
+    named_sums *of_line = sums_named(in, name_of_row(in, row));
+    if (of_line != named)
+        add_meaning(of_line, amount, false);
     in->all += amount;
     if (layout_field_cell(in->signs.layout, row, in->signs.quantity) &&
         layout_field_cell(in->signs.layout, row, in->signs.rate))
@@ -167,7 +168,7 @@ static bool is_plain_total(span text)
 {
     bool has_total = spelling_has_word(text, "total subtotal direct");
     for (text = span_take_until(&text, '('); text.length;) {
-        span_take_while(&text, is_no_letter);
+        span_take_while(&text, is_between_words);
         span word = span_take_while(&text, ascii_is_letter);
         if ((word.length || text.length) &&
             !span_is_among_ignoring_case(

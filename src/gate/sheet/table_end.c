@@ -163,10 +163,12 @@ static size_t choose_total(const table_rows *in)
         last = unlabelled;
     if (last == NO_COLUMN || is_grand_total(in, last))
         return last;
-    if (find_last(in, last, is_grand_total) != NO_COLUMN)
-        return find_last(in, last, is_grand_total);
-    if (find_before_summary(in, last) != last)
-        return find_before_summary(in, last);
+    size_t grand = find_last(in, last, is_grand_total);
+    if (grand != NO_COLUMN)
+        return grand;
+    size_t before_summary = find_before_summary(in, last);
+    if (before_summary != last)
+        return before_summary;
     size_t line = find_last(in, last, is_priced_line);
     size_t total = choose_among_closing(in, line + 1, last);
     size_t earlier = line == NO_COLUMN ? NO_COLUMN : find_last(in, line, is_sum);

@@ -4,8 +4,9 @@
 #include "base/decimal.h"
 #include "base/pieces.h"
 #include "gate/formula/digits.h"
+#include "gate/formula/serial.h"
 
-enum { DAYS_FROM_1900_TO_1904 = 1462, LONGEST_PADDING = 20 };
+enum { LONGEST_PADDING = 20 };
 
 static bool is_zero(char c)
 {

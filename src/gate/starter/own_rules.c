@@ -162,11 +162,11 @@ static bool dates_are_in_order(const rule_writer *in, size_t earlier, size_t lat
     for (const sheet_row *row = in->seen->body; row < in->seen->end; row++) {
         const cell *a = row_cell(row, earlier).in;
         const cell *b = row_cell(row, later).in;
-        if (!a || !b || !moment_parse(cell_text(a)).is_valid ||
-            !moment_parse(cell_text(b)).is_valid)
+        moment from = a ? moment_parse(cell_text(a)) : (moment){0};
+        moment to = b ? moment_parse(cell_text(b)) : (moment){0};
+        if (!from.is_valid || !to.is_valid)
             continue;
-        int64_t gap =
-            moment_parse(cell_text(b)).microseconds - moment_parse(cell_text(a)).microseconds;
+        int64_t gap = to.microseconds - from.microseconds;
         rising += gap > 0;
         falling += gap < 0;
     }
