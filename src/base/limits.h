@@ -158,6 +158,13 @@ enum {
     LIMIT_OUTPUTS = 64,
     LIMIT_ATTEMPTS = 100,
 
+    /* A gated change: the files that it adds or edits, and what its boxes hand back. */
+    LIMIT_CHANGED_FILES = 50000,
+    LIMIT_CHANGED_BYTES = 256 << 20,
+    LIMIT_VERIFY_COMMANDS = 32,
+    LIMIT_OUTBOX_BYTES = 128 << 20,
+    LIMIT_REASON_BYTES = 4000,
+
     /* The proxy has a thread for each client. Further ones wait their turn. */
     LIMIT_PROXY_CLIENTS = 1024,
     LIMIT_PROXY_HEAD_BYTES = 64 << 10,
