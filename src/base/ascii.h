@@ -33,6 +33,11 @@ static inline int ascii_hex_value(char c)
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+static inline bool ascii_is_hex_digit(char c)
+{
+    return ascii_hex_value(c) >= 0;
+}
+
 /* Reads exactly `count` digits, at most 15. Returns -1 at the first other byte, so a final NUL
  * keeps it in bounds. */
 static inline int64_t ascii_fixed_number(const char *digits, int count, int base)

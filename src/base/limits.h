@@ -43,6 +43,14 @@ enum {
     /* The elements of one task, calendar or row, which are in memory together. */
     LIMIT_XML_RECORD_ELEMENTS = 1000000,
 
+    /* A diff: its files, the lines of their hunks, and one path, which each finding repeats. */
+    LIMIT_DIFF_FILES = 200000,
+    LIMIT_DIFF_LINES = 5000000,
+    LIMIT_DIFF_PATH_BYTES = 4096,
+
+    /* In JUnit XML, each test with no class name gets a copy of its suite's name. */
+    LIMIT_SUITE_NAME_BYTES = 1024,
+
     /* A workbook may unpack to the larger of these, up to LIMIT_DOCUMENT_BYTES. A shared string
      * counts each time that a cell uses it. */
     LIMIT_UNPACKED_BYTES = 32 << 20,
@@ -183,6 +191,10 @@ enum {
     LIMIT_KEPT_FINDINGS = 200,
     LIMIT_CHART_ROWS = 80,
     LIMIT_FOLDED_CHART_ROWS = 20000,
+    LIMIT_SHOWN_DIFF_FILES = 300,
+    LIMIT_SHOWN_DIFF_LINES = 5000,
+    LIMIT_SHOWN_LINE_CHARACTERS = 400,
+    LIMIT_SHOWN_TESTS = 200,
     LIMIT_SHOWN_CHARACTERS = 80,
     LIMIT_SHOWN_KEY_CHARACTERS = 200,
     LIMIT_SHOWN_OFFENDERS = 10,

@@ -40,14 +40,20 @@ bool encoding_check(const char *encoding, fault *error)
     return true;
 }
 
+const char *encoding_of_mark(span bytes)
+{
+    bool is_utf16 =
+        span_starts_with(bytes, SPAN("\xff\xfe")) || span_starts_with(bytes, SPAN("\xfe\xff"));
+    return is_utf16 ? "UTF-16" : NULL;
+}
+
 static bool refuse(span decoded, span rest, bool is_cut, const char *encoding, fault *error)
 {
     position at = position_at(decoded, decoded.length);
     if (is_cut)
         return fault_at(error, at, "the input is truncated: it ends inside a character");
     bool is_western = span_equals_ignoring_case(span_of(encoding), SPAN("windows-1252"));
-    bool is_utf16 = decoded.length == 0 && (span_starts_with(rest, SPAN("\xff\xfe")) ||
-                                            span_starts_with(rest, SPAN("\xfe\xff")));
+    bool is_utf16 = decoded.length == 0 && encoding_of_mark(rest);
     return fault_at(error, at,
                     "byte 0x%02x is not %s; name the file's encoding, as in --encoding %s",
                     (unsigned char)rest.bytes[0], text_show(span_of(encoding)).text,

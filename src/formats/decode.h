@@ -16,6 +16,9 @@ typedef struct {
 bool decoder_open(decoder *self, const char *encoding, fault *error);
 void decoder_close(decoder *self);
 
+/* "UTF-16" if `bytes` start with its byte order mark, as PowerShell writes it; or else NULL. */
+const char *encoding_of_mark(span bytes);
+
 /* Refuses a name that is no encoding here. */
 bool encoding_check(const char *encoding, fault *error);
 

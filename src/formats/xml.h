@@ -10,6 +10,7 @@ typedef struct xml_element {
     span text;               /* empty if it has children */
     const char **attributes; /* names without prefixes, and values, in turn; then NULL */
     uint32_t line;
+    uint32_t offset; /* of its start, in bytes of the input */
     struct xml_element *parent, *first_child, *last_child, *next;
 } xml_element;
 
@@ -35,6 +36,9 @@ typedef bool (*xml_source)(void *context, span *chunk);
 
 bool xml_read(const xml_visitor *visitor, xml_source next_chunk, void *source, fault *error);
 bool xml_read_bytes(const xml_visitor *visitor, span bytes, fault *error);
+
+/* Whether `bytes` start as XML whose root `is_wanted`. Only their start is read. */
+bool xml_root_is(span bytes, bool (*is_wanted)(const xml_element *root));
 
 /* These accept NULL, and give NULL or empty text for what is not there. */
 const xml_element *xml_child(const xml_element *parent, const char *name);

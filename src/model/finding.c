@@ -129,6 +129,12 @@ static bool admit(finding_stream *stream, const finding_subject *subject, outcom
 static void locate(finding_stream *stream, size_t offset, finding *item)
 {
     const place_map *places = stream->values.places;
+    const change_map *changes = stream->values.changes;
+    if (changes) {
+        item->changed = changes->find(changes, offset);
+        item->at = (position){item->changed.line, item->changed.line > 0};
+        return;
+    }
     buffer_clear(&stream->place);
     item->at = places ? places->find(places, offset, &stream->place)
                       : locator_find(&stream->positions, offset);

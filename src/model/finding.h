@@ -32,11 +32,24 @@ typedef struct place_map {
     position (*find)(const struct place_map *self, size_t offset, buffer *name);
 } place_map;
 
+/* The file and the line that a value of a diff is about. */
+typedef struct {
+    span file;             /* empty if it is about no file */
+    uint32_t line;         /* of the new file; 0 for the file as a whole, or if it is deleted */
+    uint32_t removed_line; /* of the old file, if it was removed; `line` is then the nearest */
+} changed_line;
+
+/* The first member of what finds those from offsets in a diff. */
+typedef struct change_map {
+    changed_line (*find)(const struct change_map *self, size_t offset);
+} change_map;
+
 /* What the offsets of a document's values point into. */
 typedef struct {
     const place_map *places; /* NULL where they count the bytes of `text` */
     span text;
-    uint32_t lines_before; /* of the file, above `text` */
+    uint32_t lines_before;     /* of the file, above `text` */
+    const change_map *changes; /* NULL unless `text` holds a diff */
 } value_source;
 
 /* A result, or an error in place of one. Its text lasts only for the call that receives it. */
@@ -50,6 +63,7 @@ typedef struct {
     const input *source;     /* what `at` points into; NULL if no input is at fault */
     position at;
     span place; /* the cell or the activity at that position; empty in a file that has neither */
+    changed_line changed; /* if it names a file, `at` is in that file and not in `source` */
     finding_status status;
     bool is_about_shape; /* a key is missing or unknown, or holds the wrong sort of value */
 

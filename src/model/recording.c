@@ -11,6 +11,7 @@ static void keep(finding_sink *sink, const finding *item)
     buffer_add(&kept->texts, item->path);
     buffer_add(&kept->texts, item->message);
     buffer_add(&kept->texts, item->place);
+    buffer_add(&kept->texts, item->changed.file);
 }
 
 recording recording_start(bool wants_passes)
@@ -39,6 +40,7 @@ bool recording_play(recording *kept, finding_sink *const *sinks, size_t sink_cou
         point_at_next(&item->path, &next);
         point_at_next(&item->message, &next);
         point_at_next(&item->place, &next);
+        point_at_next(&item->changed.file, &next);
         sinks_take(sinks, sink_count, item);
     }
     buffer_free(&kept->findings);

@@ -8,7 +8,7 @@ from support import ROOT
 GROUND = [{"src/base"}, {"src/base/system"}, {"src/model"}, {"src/formats"}]
 GATE = [
     {"src/gate/expr", "src/gate/formula"},
-    {"src/gate/schedule", "src/gate/sheet"},
+    {"src/gate/schedule", "src/gate/sheet", "src/gate/code"},
     {"src/gate/readers", "src/gate/engine"},
     {"src/gate/compare"},
     {"src/gate/schema", "src/gate/shape", "src/gate/drafts"},

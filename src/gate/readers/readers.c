@@ -1,6 +1,9 @@
 #include "gate/readers/readers.h"
 
 #include "base/suggest.h"
+#include "gate/code/change_reader.h"
+#include "gate/code/diff_reader.h"
+#include "gate/code/junit_reader.h"
 #include "gate/readers/text_readers.h"
 #include "gate/schedule/mspdi_reader.h"
 #include "gate/schedule/p6xml_reader.h"
@@ -34,12 +37,15 @@ const input_format input_formats[] = {
      .recognises = p6xml_recognises,
      .family = FAMILY_SCHEDULE,
      .read = p6xml_read},
+    {"junit", "a report of tests", {"xml"}, .recognises = junit_recognises, .read = junit_read},
     {"mspdi",
      "an export of MS Project",
      {"xml"},
      {"mpp"},
      .family = FAMILY_SCHEDULE,
      .read = mspdi_read},
+    {"diff", "a change to code", {"diff", "patch"}, .read = diff_read},
+    {"change", "a diff with the results of its tests", .read = change_read},
     {0},
 };
 

@@ -1,0 +1,7 @@
+/* What a gated run judges and records of a change to code: one line of JSON with the results of
+ * its verify commands, and then the diff. */
+#pragma once
+
+#include "model/reading.h"
+
+bool change_read(span bytes, read_options options, arena *pool, reading *result, fault *error);
