@@ -2,5 +2,14 @@
 allocator_source = files('memory.c')
 disk_sources = files('file.c', 'output.c', 'staged_file.c')
 
-system_sources = disk_sources + files('errand.c', 'pipeline.c', 'process.c', 'signature.c', 'thread.c')
+system_sources = disk_sources + files(
+  'commit.c',
+  'errand.c',
+  'folder.c',
+  'git.c',
+  'pipeline.c',
+  'process.c',
+  'signature.c',
+  'thread.c',
+)
 plain_system_sources = disk_sources + allocator_source + files('plain.c')

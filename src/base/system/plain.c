@@ -1,6 +1,7 @@
-/* Stands in for errand.c, pipeline.c and signature.c on a system that has files and nothing more.
- * All work is done on the calling thread, with the same results. Signatures need another program,
- * so asking for one is an error. */
+/* Stands in for errand.c, pipeline.c, signature.c and commit.c on a system that has files and
+ * nothing more. All work is done on the calling thread, with the same results. Signatures and
+ * commits need another program, so asking for one is an error. */
+#include "base/system/commit.h"
 #include "base/system/errand.h"
 #include "base/system/pipeline.h"
 #include "base/system/signature.h"
@@ -50,4 +51,11 @@ bool signature_check(char *const *environment, const char *allowed_signers, cons
 {
     (void)environment, (void)allowed_signers, (void)trace_path, (void)trace, (void)found;
     return refuse_signatures(error);
+}
+
+bool commit_check(char *const *environment, const char *revision, claimed_change claimed,
+                  commit_finding *found, fault *error)
+{
+    (void)environment, (void)revision, (void)claimed, (void)found;
+    return fault_set(error, "checking a commit needs git, and this build starts no other program");
 }

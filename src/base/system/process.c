@@ -18,8 +18,27 @@ static bool open_pipe(int *ends)
            fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC) == 0;
 }
 
-static bool spawn(const char *const *words, char *const *environment, const int *standard,
-                  pid_t *child)
+typedef struct {
+    const char *const *words;
+    char *const *environment;
+    short flags; /* for posix_spawn() */
+} program;
+
+static int spawn_with(program wanted, const posix_spawn_file_actions_t *actions, pid_t *child)
+{
+    posix_spawnattr_t attributes;
+    int failure = posix_spawnattr_init(&attributes);
+    if (failure)
+        return failure;
+    failure = posix_spawnattr_setflags(&attributes, wanted.flags);
+    if (!failure)
+        failure = posix_spawn(child, wanted.words[0], actions, &attributes,
+                              (char *const *)wanted.words, wanted.environment);
+    posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+static bool spawn(program wanted, const int *standard, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     errno = posix_spawn_file_actions_init(&actions);
@@ -29,7 +48,7 @@ static bool spawn(const char *const *words, char *const *environment, const int 
     for (int each = STDIN_FILENO; !failure && each <= STDERR_FILENO; each++)
         failure = posix_spawn_file_actions_adddup2(&actions, standard[each], each);
     if (!failure)
-        failure = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environment);
+        failure = spawn_with(wanted, &actions, child);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
     return !failure;
@@ -42,7 +61,7 @@ static void collect(int out, int err, process_output *result)
     while ((watched[0].fd >= 0 || watched[1].fd >= 0) &&
            (poll(watched, COUNT_OF(watched), -1) >= 0 || errno == EINTR))
         for (size_t i = 0; i < COUNT_OF(watched); i++)
-            if (watched[i].revents && file_read_some(watched[i].fd, into[i], 4096) <= 0)
+            if (watched[i].revents && file_read_some(watched[i].fd, into[i], 1 << 16) <= 0)
                 watched[i].fd = -1;
 }
 
@@ -52,27 +71,38 @@ static bool await(pid_t child, process_output *result, fault *error)
     while (waitpid(child, &how, 0) < 0)
         if (errno != EINTR)
             return fault_from_errno(error, "cannot wait for it");
-    result->succeeded = WIFEXITED(how) && WEXITSTATUS(how) == 0;
+    result->status = WIFEXITED(how) ? WEXITSTATUS(how) : -1;
+    result->succeeded = result->status == 0;
     return !(result->out.failed || result->err.failed) || fault_out_of_memory(error);
 }
 
-bool process_run(const char *const *words, char *const *environment, int source,
-                 process_output *result, fault *error)
+static bool run(program wanted, int source, process_output *result, fault *error)
 {
     int out[] = {-1, -1};
     int err[] = {-1, -1};
     pid_t child = -1;
-    bool ok =
-        (open_pipe(out) && open_pipe(err) &&
-         spawn(words, environment, (int[]){source, out[WRITE_END], err[WRITE_END]}, &child)) ||
-        fault_from_errno(error, "cannot start it");
+    bool ok = (open_pipe(out) && open_pipe(err) &&
+               spawn(wanted, (int[]){source, out[WRITE_END], err[WRITE_END]}, &child)) ||
+              fault_from_errno(error, "cannot start it");
     close_descriptor(&out[WRITE_END]);
     close_descriptor(&err[WRITE_END]);
     if (ok)
         collect(out[READ_END], err[READ_END], result);
     close_descriptor(&out[READ_END]);
     close_descriptor(&err[READ_END]);
-    return (ok && await(child, result, error)) || fault_add_context(error, "%s", words[0]);
+    return (ok && await(child, result, error)) || fault_add_context(error, "%s", wanted.words[0]);
+}
+
+bool process_run(const char *const *words, char *const *environment, int source,
+                 process_output *result, fault *error)
+{
+    return run((program){words, environment, 0}, source, result, error);
+}
+
+bool process_run_apart(const char *const *words, char *const *environment, int source,
+                       process_output *result, fault *error)
+{
+    return run((program){words, environment, POSIX_SPAWN_SETSID}, source, result, error);
 }
 
 void process_output_free(process_output *result)

@@ -26,6 +26,7 @@ bool process_find(const char *name, const char *folders, const program_filter *f
 /* Starts zeroed, and ends with process_output_free(). */
 typedef struct {
     bool succeeded;
+    int status; /* -1 if a signal ended it */
     buffer out, err;
 } process_output;
 
@@ -33,5 +34,9 @@ typedef struct {
  * could not be started or waited for. */
 bool process_run(const char *const *words, char *const *environment, int source,
                  process_output *result, fault *error);
+
+/* The same in a session of its own, where a signal to the caller's group does not cut it short. */
+bool process_run_apart(const char *const *words, char *const *environment, int source,
+                       process_output *result, fault *error);
 
 void process_output_free(process_output *result);

@@ -18,6 +18,13 @@ enum {
 /* Which denials are reported. This never changes what is denied. */
 typedef enum { WATCH_WRITES, WATCH_READS_TOO, WATCH_NOTHING } watch_level;
 
+/* Reads what the command left in its outbox, whose descriptor is `folder`. All the box's processes
+ * are dead by then. The box has an outbox only if `read` is set. */
+typedef struct {
+    void (*read)(void *context, int folder);
+    void *context;
+} outbox_reader;
+
 typedef struct {
     const plan *reach; /* finished by layout_finish() */
     const char *folder;
@@ -28,6 +35,11 @@ typedef struct {
     watch_level watch;
     box_listener listener; /* may be zeroed */
     int lifeline; /* a descriptor that ends the box once it is readable or closed; 0 for none */
+    outbox_reader outbox;
+
+    /* If this is set, the command shares no stream with the caller. Its input is empty, and the end
+     * of what it prints is kept here. */
+    buffer *transcript;
 } box_job;
 
 typedef struct {

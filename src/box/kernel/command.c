@@ -59,6 +59,21 @@ static bool set_limits(const agent_limits *limits, fault *error)
            fault_from_errno(error, "cannot confine: cannot set the limits");
 }
 
+static bool redirect_to_transcript(int printed, fault *error)
+{
+    SCOPED_DESCRIPTOR nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    return (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 && dup2(printed, STDOUT_FILENO) >= 0 &&
+            dup2(printed, STDERR_FILENO) >= 0) ||
+           fault_from_errno(error, "cannot confine: cannot take the command's output");
+}
+
+static bool hand_over_outbox(const box *self, fault *error)
+{
+    SCOPED_DESCRIPTOR outbox = open_exactly(AT_FDCWD, self->folders.outbox);
+    return (outbox >= 0 && notice_send(self->notices, &(notice){.kind = NOTICE_OUTBOX}, outbox)) ||
+           fault_from_errno(error, "cannot confine: cannot hand over the outbox");
+}
+
 static bool confine(const box *self, fault *error)
 {
     /* Marked, not closed, since a failed exec must still reach the socket of notices. */
@@ -68,6 +83,9 @@ static bool confine(const box *self, fault *error)
         return fault_set(error, "cannot start in %s: %s", self->job->folder, errno_text(errno));
     SCOPED_DESCRIPTOR root = open_exactly(AT_FDCWD, "/");
     notice_send(self->notices, &(notice){.kind = NOTICE_ROOT}, root);
+    if ((self->printed >= 0 && !redirect_to_transcript(self->printed, error)) ||
+        (self->folders.outbox && !hand_over_outbox(self, error)))
+        return false;
     /* Landlock and seccomp both demand no-new-privs first. */
     if (!drop_privileges(error) || !landlock_restrict(self, error) || !filter_install(self, error))
         return false;

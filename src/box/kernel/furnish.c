@@ -1,5 +1,6 @@
 #include "box/kernel/furnish.h"
 
+#include "base/limits.h"
 #include "box/kernel/mounts.h"
 #include "box/zones/places.h"
 
@@ -35,10 +36,19 @@ static bool add_scratch(const box *self, int root, const char *path, const char 
     return add_new(root, path, "tmpfs", options, MOUNT_PLAIN);
 }
 
+static bool add_outbox(int root)
+{
+    char size[32];
+    snprintf(size, sizeof size, "%d", LIMIT_OUTBOX_BYTES);
+    const char *const options[] = {"mode", "700", "size", size, "nr_inodes", "100k", NULL};
+    return add_new(root, BOX_OUTBOX, "tmpfs", options, MOUNT_PLAIN);
+}
+
 static bool add_all_scratch(const box *self, int root)
 {
     const char *kept = self->reach->kept_home;
     return add_scratch(self, root, "/tmp", "1777") && add_scratch(self, root, "/dev/shm", "1777") &&
+           (!self->folders.outbox || add_outbox(root)) &&
            (kept ? furnish_from_host(root, kept, BOX_HOME, MOUNT_PLAIN)
                  : add_scratch(self, root, BOX_HOME, "700"));
 }

@@ -145,10 +145,12 @@ void init_main(box *self)
         box_fail(self, STATUS_NOT_CONFINED, &error);
     }
     notice result = await_command(self, signals, timer, command);
-    notice_send(self->notices, &result, -1);
+    bool is_heard = notice_send(self->notices, &result, -1);
     if (!self->is_full) {
         kill_descendants();
-        scratch_remove(self);
+        /* A supervisor that lives reads the outbox first, and then removes the scratch space. */
+        if (!is_heard || !self->folders.outbox)
+            scratch_remove(self);
     }
     _exit(0);
 }

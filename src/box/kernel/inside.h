@@ -24,6 +24,7 @@ typedef struct {
     sigset_t callers_mask;
     int orders;  /* init reads signals to pass on here, and ends the box at its end of file */
     int notices; /* init and the command send notices here, and the command reads its filters */
+    int printed; /* the pipe for a transcript, or -1 */
 } box;
 
 _Noreturn void box_fail(const box *self, int status, const fault *cause);
@@ -34,6 +35,7 @@ _Noreturn void command_main(box *self);
 /* The steps of init, in mode full. */
 bool namespaces_set_up(const box *self, fault *error);
 bool standard_input_seal(fault *error);
+bool view_mount(const project_view *view, fault *error);
 bool root_build_and_enter(const box *self, fault *error);
 
 /* The steps of the command. */

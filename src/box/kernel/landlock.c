@@ -142,6 +142,7 @@ static bool add_rules(const ruleset *rules, const box *self)
             return false;
     allow_standard_descriptors(rules);
     return allow_plan(rules, self) &&
+           (!self->folders.outbox || allow(rules, self->folders.outbox, TO_WRITE)) &&
            (self->is_full ? allow_own_root : allow_host_essentials)(rules, self);
 }
 

@@ -13,6 +13,7 @@ if has_box
     'scratch.c',
     'standard_input.c',
     'supervisor.c',
+    'view.c',
     'watch.c',
     'watch_explain.c',
   )

@@ -15,7 +15,8 @@ int mount_new(const char *type, const char *const *options, unsigned attributes)
     SCOPED_DESCRIPTOR context = (int)syscall(SYS_fsopen, type, FSOPEN_CLOEXEC);
     bool ok = context >= 0;
     for (; ok && *options; options += 2)
-        ok = syscall(SYS_fsconfig, context, FSCONFIG_SET_STRING, options[0], options[1], 0) == 0;
+        ok = syscall(SYS_fsconfig, context, options[1] ? FSCONFIG_SET_STRING : FSCONFIG_SET_FLAG,
+                     options[0], options[1], 0) == 0;
     if (!ok || syscall(SYS_fsconfig, context, FSCONFIG_CMD_CREATE, NULL, NULL, 0) != 0)
         return -1;
     return (int)syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, attributes);

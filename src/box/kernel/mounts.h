@@ -8,7 +8,8 @@
 
 #define MOUNT_PLAIN (MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV)
 
-/* A new, detached file system. `options` holds names and values in turn, and ends with NULL. */
+/* A new, detached file system. `options` holds names and values in turn, and ends with NULL. The
+ * value of a flag is NULL. */
 int mount_new(const char *type, const char *const *options, unsigned attributes);
 
 /* A detached copy of the tree at `source`, with `attributes` added throughout. */

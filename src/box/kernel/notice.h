@@ -8,9 +8,10 @@ typedef enum {
     NOTICE_END,     /* with the command's status */
 
     /* These hand over a descriptor. */
-    NOTICE_ROOT,  /* of the box's file system */
-    NOTICE_WATCH, /* on which watched calls arrive */
-    NOTICE_PROXY, /* that listens on the box's loopback */
+    NOTICE_ROOT,   /* of the box's file system */
+    NOTICE_WATCH,  /* on which watched calls arrive */
+    NOTICE_OUTBOX, /* of that folder, which lasts as long as the descriptor does */
+    NOTICE_PROXY,  /* that listens on the box's loopback */
 } notice_kind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "box/kernel/furnish.h"
 #include "box/kernel/mounts.h"
 #include "box/zones/places.h"
+#include "box/zones/view.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -58,10 +59,20 @@ static bool add_entry(const building *site, const plan_entry *entry)
     return furnish_from_host(site->root, entry->path, entry->path, attributes);
 }
 
+/* The plan was made by looking at the user's files, and a view lacks those that git does not know.
+ */
+static bool is_absent_from_view(const plan *reach, const plan_entry *entry)
+{
+    if (!view_covers(reach, entry->path))
+        return false;
+    SCOPED_DESCRIPTOR found = open_exactly(AT_FDCWD, entry->path);
+    return found < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP);
+}
+
 static bool add_entries(const building *site, const plan *reach, fault *error)
 {
     for (size_t i = 0; i < plan_count(reach); i++)
-        if (!add_entry(site, plan_at(reach, i)))
+        if (!is_absent_from_view(reach, plan_at(reach, i)) && !add_entry(site, plan_at(reach, i)))
             return fault_set(error, "cannot confine: cannot mount %s: %s", plan_at(reach, i)->path,
                              errno_text(errno));
     return true;
@@ -90,6 +101,7 @@ bool root_build_and_enter(const box *self, fault *error)
     building site = {-1, -1, -1};
     mode_t callers_mask = umask(0);
     bool ok = (start_root(&site) || machine_refused(error, "mount a new root")) &&
+              (!self->reach->view || view_mount(self->reach->view, error)) &&
               furnish_root(self, site.root, error) && add_entries(&site, self->reach, error) &&
               (enter(site.root) || machine_refused(error, "enter the new root"));
     umask(callers_mask);

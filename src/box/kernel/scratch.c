@@ -1,9 +1,8 @@
 /* Mode landlock has no mounts, so its scratch space and fresh home are a folder on the host. */
 #include "box/kernel/inside.h"
 
-#include "base/limits.h"
+#include "base/system/folder.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,6 +14,14 @@ static bool add_file(box *self, const char *name, span contents, const char **pa
         return true;
     *path = arena_printf(&self->pool, "%s/%s", self->host_scratch, name);
     return *path && write_file_at(AT_FDCWD, *path, O_CREAT | O_EXCL, contents);
+}
+
+static bool add_outbox(box *self)
+{
+    if (!self->folders.outbox)
+        return true;
+    self->folders.outbox = arena_printf(&self->pool, "%s/outbox", self->host_scratch);
+    return self->folders.outbox && mkdir(self->folders.outbox, 0700) == 0;
 }
 
 bool scratch_make(box *self, fault *error)
@@ -34,35 +41,14 @@ bool scratch_make(box *self, fault *error)
               mkdir(fresh_home, 0700) == 0 && mkdir(self->folders.temporary, 0700) == 0 &&
               write_file_at(AT_FDCWD, self->folders.git_settings, O_CREAT | O_EXCL,
                             buffer_span(&self->git_identity));
-    ok = ok && add_file(self, "brief", self->job->brief, &self->folders.brief) &&
+    ok = ok && add_outbox(self) &&
+         add_file(self, "brief", self->job->brief, &self->folders.brief) &&
          add_file(self, "feedback", self->job->feedback, &self->folders.feedback);
     return ok || fault_from_errno(error, "cannot confine: cannot fill scratch space");
-}
-
-/* The agent is dead by now, so nothing changes underfoot. It may have shut its folders. */
-static void remove_tree(int parent, const char *name, size_t depth)
-{
-    struct stat status;
-    if (unlinkat(parent, name, 0) == 0 ||
-        fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(status.st_mode) ||
-        depth > LIMIT_DEPTH)
-        return;
-    fchmodat(parent, name, 0700, 0);
-    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *folder = descriptor >= 0 ? fdopendir(descriptor) : NULL;
-    if (!folder) {
-        close_descriptor(&descriptor);
-        return;
-    }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            remove_tree(descriptor, entry->d_name, depth + 1);
-    closedir(folder);
-    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void scratch_remove(const box *self)
 {
     if (self->host_scratch)
-        remove_tree(AT_FDCWD, self->host_scratch, 0);
+        folder_remove(self->host_scratch);
 }

@@ -18,8 +18,8 @@ enum { READ_END, WRITE_END };
 enum { OUR_END, THEIR_END };
 
 typedef struct {
-    int orders[2], notices[2];
-    int signals;
+    int orders[2], notices[2], printed[2];
+    int signals, outbox;
     pid_t init;
     watcher watch;
     proxy server;
@@ -55,6 +55,7 @@ static bool prepare(box *self, fault *error)
         .start = self->job->folder,
         .feedback = self->job->feedback.length ? BOX_FEEDBACK : NULL,
         .brief = self->job->brief.length ? BOX_BRIEF : NULL,
+        .outbox = self->job->outbox.read ? BOX_OUTBOX : NULL,
     };
     surroundings_add_git_identity(self->reach, &self->git_identity);
     if (!check_standard_descriptors(error) || !landlock_check_version(self, error) ||
@@ -66,9 +67,10 @@ static bool prepare(box *self, fault *error)
            fault_out_of_memory(error);
 }
 
-static bool open_channels(channels *open, const sigset_t *relayed, fault *error)
+static bool open_channels(const box *self, channels *open, const sigset_t *relayed, fault *error)
 {
     return (pipe2(open->orders, O_CLOEXEC) == 0 &&
+            (!self->job->transcript || pipe2(open->printed, O_CLOEXEC) == 0) &&
             socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, open->notices) == 0 &&
             (open->signals = signalfd(-1, relayed, SFD_CLOEXEC | SFD_NONBLOCK)) >= 0) ||
            fault_from_errno(error, "cannot confine");
@@ -93,8 +95,10 @@ static bool start_init(box *self, channels *open, fault *error)
         close(open->notices[OUR_END]);
         self->orders = open->orders[READ_END];
         self->notices = open->notices[THEIR_END];
+        self->printed = open->printed[WRITE_END];
         init_main(self);
     }
+    close_end(&open->printed[WRITE_END]);
     bool ok = filter_write(self, open->notices[OUR_END], error);
     close_end(&open->notices[THEIR_END]);
     return ok;
@@ -130,6 +134,8 @@ static bool take_notice(const box *self, channels *open, notice *result)
         return fault_set(&result->cause, "the box's init was killed");
     if (received.kind == NOTICE_ROOT) {
         open->watch.root = handed;
+    } else if (received.kind == NOTICE_OUTBOX) {
+        open->outbox = handed;
     } else if (received.kind == NOTICE_WATCH) {
         watch_start(&open->watch, handed);
     } else if (received.kind == NOTICE_PROXY) {
@@ -142,14 +148,27 @@ static bool take_notice(const box *self, channels *open, notice *result)
     return true;
 }
 
+/* Only the end is kept, since that is where a test runner says what failed. */
+static void take_printed(channels *open, buffer *transcript)
+{
+    enum { KEPT = 1 << 16 };
+    if (file_read_some(open->printed[READ_END], transcript, KEPT) <= 0)
+        close_end(&open->printed[READ_END]);
+    if (transcript->length > (size_t)2 * KEPT) {
+        memmove(transcript->bytes, transcript->bytes + transcript->length - KEPT, KEPT);
+        transcript->length = KEPT;
+    }
+}
+
 static bool attend(const box *self, channels *open, notice *result)
 {
-    enum { NOTICES, SIGNALS, CALLS, REPORTS, LIFELINE };
+    enum { NOTICES, SIGNALS, CALLS, REPORTS, PRINTED, LIFELINE };
     struct pollfd watched[] = {
         [NOTICES] = {open->notices[OUR_END], POLLIN, 0},
         [SIGNALS] = {open->signals, POLLIN, 0},
         [CALLS] = {open->watch.calls, POLLIN, 0},
         [REPORTS] = {open->server.reports, POLLIN, 0},
+        [PRINTED] = {open->printed[READ_END], POLLIN, 0},
         [LIFELINE] = {self->job->lifeline ? self->job->lifeline : -1, POLLIN, 0},
     };
     if (poll(watched, COUNT_OF(watched), -1) < 0)
@@ -163,11 +182,25 @@ static bool attend(const box *self, channels *open, notice *result)
         watch_take_call(&open->watch);
     else if (watched[CALLS].revents)
         close_end(&open->watch.calls);
+    if (watched[PRINTED].revents)
+        take_printed(open, self->job->transcript);
     if (watched[SIGNALS].revents)
         relay_signal(open);
     if (watched[REPORTS].revents && !proxy_take_report(&open->server, &open->events))
         return fault_set(&result->cause, "the proxy was killed");
     return !watched[NOTICES].revents || take_notice(self, open, result);
+}
+
+/* Takes what the dead box left behind. No writer of the pipe is alive, so it cannot wait. */
+static void collect(const box *self, channels *open)
+{
+    const box_job *job = self->job;
+    close_end(&open->printed[WRITE_END]);
+    while (open->printed[READ_END] >= 0)
+        take_printed(open, job->transcript);
+    if (open->outbox >= 0)
+        job->outbox.read(job->outbox.context, open->outbox);
+    close_end(&open->outbox);
 }
 
 /* Init ends the box when its orders end. Once it is reaped, the whole tree is dead. */
@@ -179,6 +212,7 @@ static void end_box(const box *self, channels *open)
     while (open->init > 0 && waitpid(open->init, NULL, 0) < 0 && errno == EINTR)
         ;
     proxy_stop(&open->server, &open->events);
+    collect(self, open);
     /* A signal that came with the command's end was the command's, and must not end us later. */
     for (bool ignored; take_signal(open, &ignored);)
         ;
@@ -194,11 +228,13 @@ static notice supervise(box *self, const sigset_t *relayed, box_ending *ending)
     notice result = {.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED};
     channels open = {{-1, -1},
                      {-1, -1},
+                     {-1, -1},
                      .signals = -1,
+                     .outbox = -1,
                      .server = PROXY_UNSTARTED,
                      .events.listener = self->job->listener};
     open.watch = (watcher){self, .calls = -1, .root = -1, .log = &open.events};
-    if (prepare(self, &result.cause) && open_channels(&open, relayed, &result.cause) &&
+    if (prepare(self, &result.cause) && open_channels(self, &open, relayed, &result.cause) &&
         start_init(self, &open, &result.cause))
         while (attend(self, &open, &result))
             ;

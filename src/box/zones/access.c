@@ -164,7 +164,8 @@ static decision allow_essentials(const plan *reach, const char *path, access_mod
 {
     if (otherwise.allowed || otherwise.where == ZONE_FRAMEWORK)
         return otherwise;
-    if (access_is_standard_device(path) || is_scratch(reach, path))
+    if (access_is_standard_device(path) || is_scratch(reach, path) ||
+        path_is_within(path, BOX_OUTBOX))
         return decision_allow(ZONE_SYSTEM, "Scratch space");
     if (mode == ACCESS_READ && is_runtime(reach, path))
         return decision_allow(otherwise.where, "The read-only runtime");

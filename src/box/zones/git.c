@@ -4,6 +4,7 @@
 #include "base/stack.h"
 #include "base/system/file.h"
 #include "box/zones/runtime.h"
+#include "box/zones/view.h"
 #include "box/zones/walk.h"
 
 #include <errno.h>
@@ -122,7 +123,7 @@ static void freeze_repository(plan *reach, const char *top)
 {
     path_text found;
     path_text written;
-    if (!resolve_freezing_links(reach, top, ".git", &found))
+    if (view_covers(reach, top) || !resolve_freezing_links(reach, top, ".git", &found))
         return;
     if (read_pointer(found.text, &written)) {
         plan_add(reach, ENTRY_FROZEN, found.text, GIT_CONTROL);
@@ -168,7 +169,7 @@ void git_add_to_plan(plan *reach)
     /* write_access may name the project's `.git` itself. */
     if (strcmp(reach->zones->project_root, agent->territory) != 0)
         freeze_repository(reach, reach->zones->project_root);
-    if (!agent->reads_only_listed) {
+    if (!agent->reads_only_listed && !reach->view) {
         show_repository_of_worktree(reach, reach->zones->project_root);
         show_repository_of_worktree(reach, agent->territory);
     }
@@ -252,7 +253,9 @@ static bool note_if_new(void *context, const char *path, found_kind kind)
 void git_find_new_control_files(plan *reach, struct timespec start, name_list *found)
 {
     search s = {reach, start, found};
-    walk_folder(reach->agent->territory, note_if_new, &s);
+    if (!reach->view)
+        walk_folder(reach->agent->territory, note_if_new, &s);
     for (size_t i = 0; i < reach->agent->write_access.count; i++)
-        walk_folder(reach->agent->write_access.each[i], note_if_new, &s);
+        if (!view_covers(reach, reach->agent->write_access.each[i]))
+            walk_folder(reach->agent->write_access.each[i], note_if_new, &s);
 }

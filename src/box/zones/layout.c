@@ -5,6 +5,7 @@
 #include "box/zones/blocked.h"
 #include "box/zones/hidden.h"
 #include "box/zones/places.h"
+#include "box/zones/view.h"
 #include "box/zones/walk.h"
 
 #include <errno.h>
@@ -43,16 +44,18 @@ bool layout_make_folders(const plan *reach, fault *error)
     const agent_settings *agent = reach->agent;
     if (!exists(reach->zones->project_root))
         return fault_set(error, "the project %s does not exist", reach->zones->project_root);
-    bool ok = make_folder(agent->territory, error) &&
+    bool ok = (reach->view || make_folder(agent->territory, error)) &&
               (!reach->kept_home || make_kept_home(reach->kept_home, error));
     for (size_t i = 0; ok && i < agent->write_access.count; i++)
-        ok = make_writable_path(agent->write_access.each[i], error);
+        ok = view_covers(reach, agent->write_access.each[i]) ||
+             make_writable_path(agent->write_access.each[i], error);
     for (size_t i = 0; ok && i < plan_count(reach); i++) {
         const plan_entry *entry = plan_at(reach, i);
         const char *framework = reach->zones->framework_root;
         bool is_folder_to_lock =
             entry->kind == ENTRY_FROZEN || (framework && strcmp(entry->path, framework) == 0);
-        if (is_folder_to_lock && plan_covering(reach, ENTRY_WRITE, entry->path))
+        if (is_folder_to_lock && plan_covering(reach, ENTRY_WRITE, entry->path) &&
+            !view_covers(reach, entry->path))
             ok = make_folder(entry->path, error);
     }
     return ok;
@@ -84,7 +87,8 @@ static bool mask_if_pipe(void *context, const char *path, found_kind kind)
 static void mask_pipes_under_scratch(plan *reach)
 {
     for (size_t i = 0, count = plan_count(reach); i < count; i++)
-        if (is_readable_in_scratch(plan_at(reach, i)))
+        if (is_readable_in_scratch(plan_at(reach, i)) &&
+            !view_covers(reach, plan_at(reach, i)->path))
             walk_folder(plan_at(reach, i)->path, mask_if_pipe, reach);
 }
 
@@ -96,8 +100,8 @@ static bool has_above(const plan *reach, entry_kind kind, const char *path)
 static bool grant_is_needed(const plan *reach, const plan_entry *entry)
 {
     const char *path = entry->path;
-    if (plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path) ||
-        has_above(reach, ENTRY_WRITE, path))
+    bool is_hidden = plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path);
+    if ((is_hidden && !view_reveals(reach, path)) || has_above(reach, ENTRY_WRITE, path))
         return false;
     return entry->kind == ENTRY_WRITE || (!plan_shows(reach, path_parent(path).text) &&
                                           !plan_covering(reach, ENTRY_WRITE, path) && exists(path));
@@ -207,6 +211,8 @@ bool layout_finish(plan *reach, fault *error)
 {
     bool is_full = reach->zones->mode == MODE_FULL;
     hidden_add_matches(reach);
+    if (reach->view)
+        view_drop_locks(reach);
     demote_frozen_grants(reach);
     if (is_full) {
         blocked_add_masks(reach);

@@ -13,6 +13,7 @@ upper_sources += files(
   'runtime.c',
   'sandbox.c',
   'surroundings.c',
+  'view.c',
   'walk.c',
   'warnings.c',
 )

@@ -141,18 +141,31 @@ static bool settle_grounds(sandbox *zones, const agent_settings *agent, fault *e
     return true;
 }
 
+static bool settle_revealed(sandbox *zones, const agent_settings *agent, fault *error)
+{
+    for (size_t i = 0; agent->change && i < agent->change->verify_count; i++) {
+        name_list *paths = &agent->change->verify[i].reveal;
+        for (size_t j = 0; j < paths->count; j++)
+            if (!resolve(zones, paths->each[j], &paths->each[j], error))
+                return fault_add_context(error, "agent %s: reveal", agent->name);
+    }
+    return true;
+}
+
 bool outputs_settle(sandbox *zones, fault *error)
 {
     name_list releases = {0};
     bool has_outputs = false;
-    for (agent_settings *agent = zones->agents; agent < zones->agents + zones->agent_count; agent++)
-        for (size_t i = 0; i < agent->output_count; i++) {
-            has_outputs = true;
+    for (agent_settings *agent = zones->agents; agent < zones->agents + zones->agent_count;
+         agent++) {
+        has_outputs |= agent_judged_count(agent) > 0;
+        for (size_t i = 0; i < agent->output_count; i++)
             if (!settle_output(zones, agent, &agent->outputs[i], &releases, error))
                 return false;
-        }
+    }
     for (size_t i = 0; i < zones->agent_count; i++)
-        if (!settle_grounds(zones, &zones->agents[i], error))
+        if (!settle_grounds(zones, &zones->agents[i], error) ||
+            !settle_revealed(zones, &zones->agents[i], error))
             return false;
     if (!has_outputs && !zones->traces)
         return true;

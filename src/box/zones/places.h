@@ -11,6 +11,15 @@
 #define BOX_BRIEF BOX_FOLDER "/brief"
 #define BOX_FEEDBACK BOX_FOLDER "/feedback"
 
+/* A writable folder that the supervisor reads once the box is dead. */
+#define BOX_OUTBOX BOX_FOLDER "/outbox"
+
+/* The files there that have a meaning, each with the variable that names it. */
+#define OUTBOX_GIVE_UP "give-up"
+#define OUTBOX_JUNIT "junit.xml"
+#define GIVE_UP_VARIABLE "VETBOX_GIVE_UP"
+#define JUNIT_VARIABLE "VETBOX_JUNIT"
+
 /* On the box's own loopback, and above the ports that the kernel hands out. */
 enum { BOX_PROXY_PORT = 63128 };
 

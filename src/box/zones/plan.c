@@ -1,8 +1,8 @@
 #include "box/zones/plan.h"
 
-#include "base/digest.h"
 #include "box/zones/git.h"
 #include "box/zones/runtime.h"
+#include "box/zones/view.h"
 
 #include <unistd.h>
 
@@ -108,29 +108,21 @@ static void add_locks(plan *reach)
 /* Kept homes hold logins, so no agent sees the folder of them, whatever its read_access. */
 static bool add_kept_homes(plan *reach, fault *error)
 {
-    const char *state = sandbox_variable(reach->zones, "XDG_STATE_HOME");
-    path_text written =
-        path_join(state && state[0] == '/' ? state : "~/.local/state", "vetbox/homes");
     const char *homes;
-    buffer links = {0};
-    bool ok = sandbox_resolve(reach->zones, "/", written.text, &links, &reach->pool, &homes, error);
-    buffer_free(&links);
-    if (!ok)
+    if (!sandbox_state_folder(reach->zones, "homes", &reach->pool, &homes, error))
         return !reach->agent->keeps_home && error->kind != FAULT_OUT_OF_MEMORY;
     plan_add(reach, ENTRY_HIDDEN, homes, "Kept homes are private");
+    plan_add(reach, ENTRY_HIDDEN, path_join(path_parent(homes).text, STATE_OF_CHANGES).text,
+             "The copies for gated changes are private");
     if (reach->agent->keeps_home) {
-        digest project = digest_of(span_of(reach->zones->project_root));
-        reach->kept_home =
-            arena_printf(&reach->pool, "%s/%.16s-%s", homes, project.hex, reach->agent->name);
+        reach->kept_home = sandbox_state_of(reach->zones, reach->agent, homes, &reach->pool);
         reach->failed |= !reach->kept_home;
     }
     return true;
 }
 
-bool plan_make_cautious(plan *reach, const sandbox *zones, const agent_settings *agent,
-                        fault *error)
+static bool add_all_but_runtime(plan *reach, fault *error)
 {
-    *reach = (plan){.zones = zones, .agent = agent, .lacks_runtime = true};
     add_grants(reach);
     add_locks(reach);
     if (!add_kept_homes(reach, error))
@@ -139,13 +131,28 @@ bool plan_make_cautious(plan *reach, const sandbox *zones, const agent_settings 
     return !reach->failed || fault_out_of_memory(error);
 }
 
+bool plan_make_cautious(plan *reach, const sandbox *zones, const agent_settings *agent,
+                        fault *error)
+{
+    *reach = (plan){.zones = zones, .agent = agent, .lacks_runtime = true};
+    return add_all_but_runtime(reach, error);
+}
+
+bool plan_make_in_view(plan *reach, const sandbox *zones, const agent_settings *agent,
+                       const project_view *view, fault *error)
+{
+    *reach = (plan){.zones = zones, .agent = agent, .view = view};
+    if (!add_all_but_runtime(reach, error))
+        return false;
+    runtime_add_to_plan(reach);
+    if (view)
+        view_add_to_plan(reach);
+    return !reach->failed || fault_out_of_memory(error);
+}
+
 bool plan_make(plan *reach, const sandbox *zones, const agent_settings *agent, fault *error)
 {
-    if (!plan_make_cautious(reach, zones, agent, error))
-        return false;
-    reach->lacks_runtime = false;
-    runtime_add_to_plan(reach);
-    return !reach->failed || fault_out_of_memory(error);
+    return plan_make_in_view(reach, zones, agent, NULL, error);
 }
 
 void plan_free(plan *reach)

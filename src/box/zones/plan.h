@@ -25,9 +25,12 @@ typedef struct {
     const char *why;  /* a link's target; for the others, the reason that `check` gives */
 } plan_entry;
 
+typedef struct project_view project_view;
+
 typedef struct {
     const sandbox *zones;
     const agent_settings *agent;
+    const project_view *view; /* NULL if the box shows the user's own files */
     arena pool;
     buffer entries;            /* of plan_entry */
     name_list program_folders; /* where blocked programs are looked for */
@@ -40,8 +43,12 @@ typedef struct {
 /* Whatever this returns, the caller ends with plan_free(). It changes nothing on disk. */
 bool plan_make(plan *reach, const sandbox *zones, const agent_settings *agent, fault *error);
 
-/* The same without the runtime, which takes most of the time to find. The whole plan allows all
- * that this one does, and more, so a refusal must be asked of that again. */
+/* The same for a box in which `view`, which may be NULL, stands in for the repository. */
+bool plan_make_in_view(plan *reach, const sandbox *zones, const agent_settings *agent,
+                       const project_view *view, fault *error);
+
+/* As plan_make(), but without the runtime, which takes most of the time to find. The whole plan
+ * allows all that this one does, and more, so a refusal must be asked of that again. */
 bool plan_make_cautious(plan *reach, const sandbox *zones, const agent_settings *agent,
                         fault *error);
 

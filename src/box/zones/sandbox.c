@@ -1,5 +1,6 @@
 #include "box/zones/sandbox.h"
 
+#include "base/digest.h"
 #include "base/suggest.h"
 #include "base/system/process.h"
 #include "box/zones/outputs.h"
@@ -112,6 +113,25 @@ bool sandbox_is_beyond_agents(const void *zones, const char *path)
     buffer_free(&links);
     arena_free(&pool);
     return is_safe;
+}
+
+bool sandbox_state_folder(const sandbox *zones, const char *kind, arena *pool,
+                          const char **resolved, fault *error)
+{
+    const char *state = sandbox_variable(zones, "XDG_STATE_HOME");
+    path_text own = path_join(state && state[0] == '/' ? state : "~/.local/state", "vetbox");
+    buffer links = {0};
+    bool ok =
+        sandbox_resolve(zones, "/", path_join(own.text, kind).text, &links, pool, resolved, error);
+    buffer_free(&links);
+    return ok;
+}
+
+const char *sandbox_state_of(const sandbox *zones, const agent_settings *agent, const char *folder,
+                             arena *pool)
+{
+    digest project = digest_of(span_of(zones->project_root));
+    return arena_printf(pool, "%s/%.16s-%s", folder, project.hex, agent->name);
 }
 
 static bool settle_path(sandbox *zones, const char *base, const char **path, fault *error)

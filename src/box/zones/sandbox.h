@@ -7,6 +7,9 @@
 /* At the project root, for traces and locks. */
 #define OWN_FOLDER ".vetbox"
 
+/* The kind of state that holds the private copies; see sandbox_state_folder(). */
+#define STATE_OF_CHANGES "changes"
+
 /* 0 means no limit. */
 typedef struct {
     size_t seconds, processes, memory_mb, file_mb;
@@ -31,6 +34,24 @@ typedef struct gated_output {
     size_t ref_count;
 } gated_output;
 
+/* A command that tries a change in a box of its own. */
+typedef struct {
+    const char *name;
+    name_list command;        /* a program and its arguments; or else */
+    const char *command_line; /* for a shell */
+    bool has_host_network;
+    name_list hosts;
+    name_list reveal; /* paths that it may read, and no agent or other command may */
+} verify_settings;
+
+/* The agent works in a private copy, and what it changed there lands on a branch if it passes. */
+typedef struct {
+    gated_output output; /* the gate judges the change as one more output; it has no release */
+    const char *branch;
+    verify_settings *verify;
+    size_t verify_count;
+} change_settings;
+
 typedef struct {
     const char *name;
     const char *territory;
@@ -47,7 +68,20 @@ typedef struct {
     size_t attempts;
     gated_output *outputs;
     size_t output_count;
+    change_settings *change; /* NULL if it writes the user's own files */
 } agent_settings;
+
+/* How many documents the gate judges after each attempt. */
+static inline size_t agent_judged_count(const agent_settings *agent)
+{
+    return agent->output_count + (agent->change != NULL);
+}
+
+/* One of those: the outputs come first, and then any change. */
+static inline gated_output *agent_judged_at(const agent_settings *agent, size_t index)
+{
+    return index < agent->output_count ? &agent->outputs[index] : &agent->change->output;
+}
 
 typedef enum { MODE_FULL, MODE_LANDLOCK } box_mode;
 
@@ -91,6 +125,14 @@ bool sandbox_settle(sandbox *zones, const char *base, fault *error);
  * it can write since the last run, so a link in such a place is refused. */
 bool sandbox_resolve(const sandbox *zones, const char *base, const char *path, buffer *links,
                      arena *pool, const char **resolved, fault *error);
+
+/* The folder in which vetbox keeps things of one `kind` between runs, such as "homes". */
+bool sandbox_state_folder(const sandbox *zones, const char *kind, arena *pool,
+                          const char **resolved, fault *error);
+
+/* The place of one agent of this project in such a folder. NULL when memory runs out. */
+const char *sandbox_state_of(const sandbox *zones, const agent_settings *agent, const char *folder,
+                             arena *pool);
 
 /* True if some agent can write there. Nothing found there is trusted. */
 bool sandbox_is_agents_ground(const sandbox *zones, const char *resolved);

@@ -42,6 +42,9 @@ static const char *const harmless_names[] = {
 static const char *const own_names[] = {"HOME", "TMPDIR", "GIT_CONFIG_SYSTEM",
                                         "PWD",  "USER",   "LOGNAME"};
 
+static const char *const gate_names[] = {"VETBOX_ATTEMPT", "VETBOX_FEEDBACK", "VETBOX_BRIEF",
+                                         GIVE_UP_VARIABLE};
+
 static const char *const proxy_names[] = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
                                           "http_proxy", "https_proxy", "all_proxy"};
 static const char *const bypass_names[] = {"NO_PROXY", "no_proxy"};
@@ -56,8 +59,8 @@ static bool is_among(const char *name, const char *const *names, size_t count)
 
 static bool is_set_by_box(const plan *reach, const char *name)
 {
-    return is_among(name, own_names, COUNT_OF(own_names)) || strcmp(name, "VETBOX_ATTEMPT") == 0 ||
-           strcmp(name, "VETBOX_FEEDBACK") == 0 || strcmp(name, "VETBOX_BRIEF") == 0 ||
+    return is_among(name, own_names, COUNT_OF(own_names)) ||
+           is_among(name, gate_names, COUNT_OF(gate_names)) ||
            (reach->agent->hosts.count && (is_among(name, proxy_names, COUNT_OF(proxy_names)) ||
                                           is_among(name, bypass_names, COUNT_OF(bypass_names))));
 }
@@ -138,6 +141,13 @@ static bool add_attempt(size_t attempt, box_folders folders, arena *pool, name_l
            add_file_name("VETBOX_FEEDBACK", folders.feedback, pool, variables);
 }
 
+static bool add_outbox(size_t attempt, const char *outbox, arena *pool, name_list *variables)
+{
+    return add_file_name(attempt ? GIVE_UP_VARIABLE : JUNIT_VARIABLE,
+                         path_join(outbox, attempt ? OUTBOX_GIVE_UP : OUTBOX_JUNIT).text, pool,
+                         variables);
+}
+
 /* As root, tar would try to give files to their old owners, which the box does not allow. */
 static bool add_defaults(const name_list *passed, arena *pool, name_list *variables)
 {
@@ -165,5 +175,6 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
     const name_list *hosts = &reach->agent->hosts;
     return ok && add_defaults(&passed, pool, variables) &&
            (!hosts->count || add_proxy(hosts, pool, variables)) &&
-           (!attempt || add_attempt(attempt, folders, pool, variables));
+           (!attempt || add_attempt(attempt, folders, pool, variables)) &&
+           (!folders.outbox || add_outbox(attempt, folders.outbox, pool, variables));
 }

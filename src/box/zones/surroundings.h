@@ -6,12 +6,14 @@
 typedef struct {
     const char *home, *temporary, *git_settings, *start;
     const char *feedback, *brief; /* files; NULL where there is none */
+    const char *outbox;           /* NULL if there is none */
 } box_folders;
 
 /* The names of the caller's variables that are passed on. */
 bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names);
 
-/* NAME=value, for exec. `attempt` is 0 unless the run is gated. */
+/* NAME=value, for exec. `attempt` is 0 unless the command is an agent's in a gated run. Any other
+ * command that has an outbox verifies a change. */
 bool surroundings_environment(const plan *reach, box_folders folders, size_t attempt, arena *pool,
                               name_list *variables);
 

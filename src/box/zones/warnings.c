@@ -59,6 +59,8 @@ void warnings_find(plan *reach, name_list *found)
                  "belongs to another user, and in the box root has no special rights; run as that "
                  "user");
     }
+    if (reach->view)
+        return;
     find_tracked(reach, reach->zones->project_root, found);
     if (strcmp(reach->agent->territory, reach->zones->project_root) != 0)
         find_tracked(reach, reach->agent->territory, found);

@@ -1,0 +1,86 @@
+#include "base/system/folder.h"
+
+#include "base/system/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A folder that lies deeper is moved to the top and removed from there, so that no nesting can use
+ * up the stack or the descriptors. */
+enum { DEEPEST = 32 };
+
+typedef struct {
+    int top;
+    size_t lifted; /* how many folders were moved there */
+} removal;
+
+/* Its owner may have shut the folder. */
+static DIR *open_by_force(int parent, const char *name)
+{
+    fchmodat(parent, name, 0700, 0);
+    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = descriptor >= 0 ? fdopendir(descriptor) : NULL;
+    if (!folder)
+        close_descriptor(&descriptor);
+    return folder;
+}
+
+/* Returns true if `name` is a folder, and otherwise removes it. */
+static bool remove_unless_folder(int parent, const char *name)
+{
+    struct stat status;
+    return unlinkat(parent, name, 0) != 0 &&
+           fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
+}
+
+static void lift(removal *job, int parent, const char *name)
+{
+    char lifted[64];
+    struct stat status;
+    fchmodat(parent, name, 0700, 0);
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return;
+    snprintf(lifted, sizeof lifted, "lifted-%llu", (unsigned long long)status.st_ino);
+    job->lifted += renameat(parent, name, job->top, lifted) == 0;
+}
+
+static void empty(removal *job, DIR *folder, size_t depth)
+{
+    int parent = dirfd(folder);
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        const char *name = entry->d_name;
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
+            !remove_unless_folder(parent, name))
+            continue;
+        if (depth == DEEPEST) {
+            lift(job, parent, name);
+            continue;
+        }
+        DIR *inner = open_by_force(parent, name);
+        if (inner) {
+            empty(job, inner, depth + 1);
+            closedir(inner);
+        }
+        unlinkat(parent, name, AT_REMOVEDIR);
+    }
+}
+
+bool folder_remove(const char *path)
+{
+    DIR *folder = remove_unless_folder(AT_FDCWD, path) ? open_by_force(AT_FDCWD, path) : NULL;
+    if (folder) {
+        for (removal job = {dirfd(folder), .lifted = 1}; job.lifted;) {
+            job.lifted = 0;
+            rewinddir(folder);
+            empty(&job, folder, 0);
+        }
+        closedir(folder);
+        rmdir(path);
+    }
+    struct stat status;
+    return lstat(path, &status) != 0 && errno == ENOENT;
+}

@@ -1,0 +1,39 @@
+/* Running git's plumbing, with nothing in its surroundings that would start another program. */
+#pragma once
+
+#include "base/names.h"
+#include "base/system/process.h"
+
+/* Where and how git runs. It is a plain value, so a copy with one member changed is another. */
+typedef struct {
+    const char *program;
+    const char *folder; /* in which it starts */
+    char *const
+        *environment;       /* the caller's, for the user's settings; NULL to read none of those */
+    const char *git_folder; /* if set, that is the repository, and `folder` is its work tree */
+    const char *index;      /* if set, in place of the repository's */
+    const char *objects;    /* likewise */
+    bool must_finish;       /* even if the caller's whole group of processes is killed */
+} git_setting;
+
+#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Finds git on the caller's PATH, for the user's repository at or above `folder`. `filter` may be
+ * NULL. */
+bool git_find(git_setting *git, const char *folder, char *const *environment,
+              const program_filter *filter, arena *pool, fault *error);
+
+/* Gives `input` to a command, and replaces `out`, which may be NULL, with what it prints. If it
+ * fails, the error is what it said. */
+bool git_run(git_setting git, const char *const *words, span input, buffer *out, fault *error);
+
+/* The same for a command that answers no with the status 1. */
+bool git_ask(git_setting git, const char *const *words, span input, buffer *out, bool *is_yes,
+             fault *error);
+
+/* For a command that prints one line. If `may_be_none`, the answer no sets `*line` to NULL. */
+bool git_line(git_setting git, const char *const *words, bool may_be_none, arena *pool,
+              const char **line, fault *error);
+
+/* Takes the next item off a list whose items each end with `end`. */
+bool git_take_item(span *rest, char end, span *item);

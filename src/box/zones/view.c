@@ -1,0 +1,79 @@
+#include "box/zones/view.h"
+
+#include "box/zones/runtime.h"
+
+/* These tools keep a project's dependencies in the home, where others keep them in an ignored
+ * folder. The files beside these folders may hold credentials, and stay out. */
+static const char *const package_caches[] = {
+    "~/.cargo/registry",
+    "~/go/pkg/mod",
+    "~/.m2/repository",
+};
+
+bool view_reveals(const plan *reach, const char *path)
+{
+    for (size_t i = 0; reach->view && i < reach->view->revealed.count; i++)
+        if (path_is_within(path, reach->view->revealed.each[i]))
+            return true;
+    return false;
+}
+
+void view_add_to_plan(plan *reach)
+{
+    const project_view *view = reach->view;
+    plan_add(reach, ENTRY_WRITE, path_join(view->top, ".git").text, "A git of its own");
+    for (size_t i = 0; i < view->revealed.count; i++)
+        plan_add(reach, ENTRY_READ, view->revealed.each[i], "Named in reveal");
+    for (size_t i = 0; i < view->withheld.count; i++)
+        if (!view_covers(reach, view->withheld.each[i]))
+            plan_add(reach, ENTRY_HIDDEN, view->withheld.each[i], "The agent could write here");
+    for (size_t i = 0; i < COUNT_OF(package_caches); i++) {
+        const char *cache = runtime_add(reach, package_caches[i], "Installed dependencies");
+        if (cache)
+            runtime_link_from_home(reach, cache);
+    }
+}
+
+static bool is_in_overlay_of_users_files(const plan *reach, const char *path)
+{
+    for (size_t i = 0; i < view_count(reach->view); i++) {
+        const view_layer *layer = view_at(reach->view, i);
+        if (layer->kind == LAYER_OVERLAY && view_covers(reach, layer->source) &&
+            path_is_within(path, layer->path))
+            return true;
+    }
+    return false;
+}
+
+/* A hidden folder is left out of the view, so one that leads to a revealed path holds nothing else.
+ * That is not so where the box shows the user's own folder. */
+static bool holds_only_revealed(const plan *reach, const char *folder)
+{
+    bool leads_to_revealed = false;
+    for (size_t i = 0; i < reach->view->revealed.count; i++)
+        leads_to_revealed |= path_is_within(reach->view->revealed.each[i], folder);
+    return leads_to_revealed &&
+           (view_covers(reach, folder) ? !is_in_overlay_of_users_files(reach, folder)
+                                       : !plan_shows(reach, folder));
+}
+
+static bool applies(const plan *reach, const plan_entry *entry)
+{
+    if (entry->kind < ENTRY_PINNED)
+        return true;
+    if (path_is_within(entry->path, path_join(reach->view->top, ".git").text))
+        return false;
+    return entry->kind != ENTRY_HIDDEN ||
+           !(view_reveals(reach, entry->path) || holds_only_revealed(reach, entry->path));
+}
+
+void view_drop_locks(plan *reach)
+{
+    buffer kept = {0};
+    for (size_t i = 0; i < plan_count(reach); i++)
+        if (applies(reach, plan_at(reach, i)))
+            buffer_add(&kept, (span){(const char *)plan_at(reach, i), sizeof(plan_entry)});
+    buffer_free(&reach->entries);
+    reach->entries = kept;
+    reach->failed |= kept.failed;
+}
