@@ -67,6 +67,7 @@ extern const command schedule_command;
 extern const command compare_command;
 extern const command check_command;
 extern const command run_command;
+extern const command diff_command;
 extern const command doctor_command;
 extern const command init_command;
 extern const command hook_command;

@@ -77,7 +77,12 @@ static void add_stream(tool_result *result, const char *name, const excerpt *pri
 
 static bool call(mcp_scope *scope, const tool_argument *given, tool_result *result, fault *error)
 {
-    if (given[RELEASE].number && !scope->agent->output_count)
+    if (!given[RELEASE].number && scope->agent->change)
+        return fault_set(error,
+                         "agent %s works in a private copy that lasts for one call, so make the "
+                         "whole change in one command, and set release",
+                         scope->agent->name);
+    if (given[RELEASE].number && !agent_judged_count(scope->agent))
         return fault_set(error, "agent %s declares no outputs to release", scope->agent->name);
     boxed_command job = {scope, given, .status = STATUS_NOT_CONFINED};
     captured printed;

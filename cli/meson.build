@@ -19,6 +19,7 @@ gate_sources += files(
 upper_sources += files(
   'check.c',
   'commands.c',
+  'diff.c',
   'doctor.c',
   'generate.c',
   'generate_bash.c',

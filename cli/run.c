@@ -3,11 +3,31 @@
 #include "box/kernel/box.h"
 #include "box/zones/hosts.h"
 #include "run/config.h"
+#include "run/config_change.h"
 #include "run/config_tables.h"
 #include "run/session.h"
 #include "run_messages.h"
 
-enum { CONFIG, LINE, TRACE, SIGN, DRY_RUN, WATCH_READS, NO_WATCH, ENV, NETWORK, READ, WRITE, HOME };
+#include <stdlib.h>
+
+enum {
+    CONFIG,
+    LINE,
+    TRACE,
+    SIGN,
+    DRY_RUN,
+    WATCH_READS,
+    NO_WATCH,
+    ENV,
+    NETWORK,
+    READ,
+    WRITE,
+    HOME,
+    CHANGE,
+    VERIFY,
+    POLICY,
+    ATTEMPTS
+};
 
 static const option_spec options[] = {
     [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
@@ -26,6 +46,11 @@ static const option_spec options[] = {
     [READ] = {"--read", "PATH", .help = "with no AGENT: let it read this too", .repeats = true},
     [WRITE] = {"--write", "PATH", .help = "with no AGENT: let it write this too", .repeats = true},
     [HOME] = {"--home", "kept", .help = "with no AGENT: keep its private home between runs"},
+    [CHANGE] = {"--change", .help = "with no AGENT: work in a copy, and commit to vetbox/change"},
+    [VERIFY] = {"--verify", "LINE", .help = "with --change: this must succeed in a fresh box",
+                .repeats = true},
+    [POLICY] = {"--policy", "POLICY", .help = "with --change: default: builtin:code_change"},
+    [ATTEMPTS] = {"--attempts", "N", .help = "with --change: run the command up to N times"},
     {0},
 };
 
@@ -40,9 +65,12 @@ static bool check_arguments(const arguments *given, fault *error)
         return fault_set(error, "give -c LINE or -- PROGRAM, not both");
     if (given->options[WATCH_READS] && given->options[NO_WATCH])
         return fault_set(error, "give --watch-reads or --no-watch, not both");
+    for (size_t i = VERIFY; !given->operand_count && i <= ATTEMPTS; i++)
+        if (given->options[i] && !given->options[CHANGE])
+            return fault_set(error, "%s needs --change", options[i].name);
     if (!given->operand_count)
         return !given->options[CONFIG] || fault_set(error, "--config needs an AGENT");
-    for (size_t i = ENV; i <= HOME; i++)
+    for (size_t i = ENV; i <= ATTEMPTS; i++)
         if (given->options[i])
             return fault_set(
                 error, "%s is for a run with no AGENT; an agent's settings are in " CONFIG_NAME,
@@ -62,7 +90,17 @@ static bool network_from_flags(const name_list *hosts, agent_settings *agent, fa
     return true;
 }
 
-static bool settings_from_flags(const arguments *given, agent_settings *agent, fault *error)
+static bool attempts_from_flag(const char *typed, agent_settings *agent, fault *error)
+{
+    if (!typed)
+        return true;
+    agent->attempts = *ascii_skip_digits(typed) ? 0 : strtoul(typed, NULL, 10);
+    return (agent->attempts >= 1 && agent->attempts <= LIMIT_ATTEMPTS) ||
+           fault_set(error, "--attempts is a whole number from 1 to %d", LIMIT_ATTEMPTS);
+}
+
+static bool settings_from_flags(const arguments *given, arena *pool, agent_settings *agent,
+                                fault *error)
 {
     *agent = (agent_settings){
         .read_access = given->lists[READ],
@@ -75,7 +113,11 @@ static bool settings_from_flags(const arguments *given, agent_settings *agent, f
     for (size_t i = 0; i < agent->env.count; i++)
         if (!config_check_variable_name(agent->env.each[i], error))
             return false;
-    return network_from_flags(&given->lists[NETWORK], agent, error);
+    return network_from_flags(&given->lists[NETWORK], agent, error) &&
+           attempts_from_flag(given->options[ATTEMPTS], agent, error) &&
+           (!given->options[CHANGE] ||
+            config_change_from_flags(&given->lists[VERIFY], given->options[POLICY], pool, agent,
+                                     error));
 }
 
 static box_command choose_command(const arguments *given, const agent_settings *agent)
@@ -115,6 +157,8 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
     bool ok = session_open(&run, zones, agent, &request, &error);
     for (size_t i = 0; ok && i < agent->output_count; i++)
         draft_add_unused(&io->err.pending, &run.drafts[i]);
+    if (ok)
+        run_messages_open(&run, io);
     console_flush(io);
     if (ok && request.is_dry) {
         launch_describe(&run.next, &io->out.pending);
@@ -129,7 +173,7 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
 }
 
 static const agent_settings *load(const arguments *given, char *const *environment, sandbox *zones,
-                                  agent_settings *from_flags, fault *error)
+                                  arena *pool, agent_settings *from_flags, fault *error)
 {
     if (!check_arguments(given, error))
         return NULL;
@@ -137,7 +181,7 @@ static const agent_settings *load(const arguments *given, char *const *environme
         return config_load(zones, given->options[CONFIG], environment, error)
                    ? sandbox_find_agent(zones, given->operands[0], error)
                    : NULL;
-    return settings_from_flags(given, from_flags, error) &&
+    return settings_from_flags(given, pool, from_flags, error) &&
                    config_for_current_folder(zones, from_flags, environment, error)
                ? from_flags
                : NULL;
@@ -146,13 +190,15 @@ static const agent_settings *load(const arguments *given, char *const *environme
 static exit_code run(const arguments *given, console *io)
 {
     sandbox zones = {0};
+    arena pool = {0};
     agent_settings from_flags;
     fault error;
-    const agent_settings *agent = load(given, io->environment, &zones, &from_flags, &error);
+    const agent_settings *agent = load(given, io->environment, &zones, &pool, &from_flags, &error);
     if (!agent)
         console_fault(io, zones.config_path, &error);
     int status = agent ? run_agent(given, &zones, agent, io) : STATUS_NOT_CONFINED;
     sandbox_free(&zones);
+    arena_free(&pool);
     return status;
 }
 
@@ -166,10 +212,12 @@ const command run_command = {
     .details =
         "Runs a command that can write only in the agent's territory. With no AGENT it reads\n"
         "no configuration, and the current folder is the territory. An agent's outputs are\n"
-        "then checked, repaired in further attempts, and released only if all pass. Exits with\n"
-        "the command's status, or 123 if the gate refused, 124 at the time limit, 125 if it\n"
-        "could not confine, 126 if the command is blocked or not executable, and 127 if it is\n"
-        "not found.",
+        "then checked, repaired in further attempts, and released only if all pass. For a\n"
+        "change, it works in a private copy, and one commit lands on a branch only if the diff\n"
+        "passes a policy and each command of verify succeeds in a fresh box. Exits with the\n"
+        "command's status, or 123 if the gate refused or the agent gave up, 124 at the time\n"
+        "limit, 125 if it could not confine, 126 if the command is blocked or not executable,\n"
+        "and 127 if it is not found.",
     .example = "vetbox run agent -c 'echo hello > note.txt'",
     .run = run,
 };

@@ -2,6 +2,7 @@
 
 #include "box/zones/surroundings.h"
 #include "gate/report/report.h"
+#include "run/session_change.h"
 
 /* Every message passes through here, since any of them may repeat what an agent chose. */
 static void send(const session *run, console *io, buffer *text)
@@ -47,9 +48,16 @@ static void tell_of_exit(const session *run, void *io, const command_exit *endin
     for (size_t i = 0; i < ending->new_files.count; i++)
         say(run, io, "warning: the agent wrote this, and git may obey it outside the box: %s",
             ending->new_files.each[i]);
-    if (ending->status && run->agent->output_count && !ending->trouble)
-        say(run, io, "vetbox: the command ended with status %d, so nothing was judged or released",
-            ending->status);
+    if (ending->gave_up)
+        say(run, io, "vetbox: the agent gave up: %s", ending->gave_up);
+    else if (ending->status && agent_judged_count(run->agent) && !ending->trouble)
+        say(run, io, "vetbox: the command ended with status %d, so nothing was judged or %s",
+            ending->status, run->change ? "committed" : "released");
+}
+
+static void tell_of_verifying(const session *run, void *io, const char *name, bool is_on_base)
+{
+    say(run, io, "vetbox: running %s on the %s", name, is_on_base ? "base" : "change");
 }
 
 static void tell_of_gate(const session *run, void *io)
@@ -57,7 +65,7 @@ static void tell_of_gate(const session *run, void *io)
     say(run, io, "vetbox: attempt %zu of %zu: %s", run->attempts_judged, run->agent->attempts,
         verdict_name(run->outcome.result));
     buffer text = {0};
-    for (size_t i = 0; i < run->agent->output_count; i++) {
+    for (size_t i = 0; i < agent_judged_count(run->agent); i++) {
         const draft *judged = &run->drafts[i];
         if (judged->done.result != VERDICT_PASS || judged->done.counts.warned)
             buffer_add(&text, buffer_span(&judged->feedback));
@@ -67,7 +75,19 @@ static void tell_of_gate(const session *run, void *io)
 
 run_observer run_messages_observer(console *io)
 {
-    return (run_observer){io, tell_of_event, tell_of_exit, tell_of_gate};
+    return (run_observer){io, tell_of_event, tell_of_exit, tell_of_gate, tell_of_verifying};
+}
+
+void run_messages_open(const session *run, console *io)
+{
+    if (!run->change)
+        return;
+    const workspace *space = &run->change->space;
+    say(run, io, "vetbox: the base is %.12s, %s%s", space->users.base,
+        space->users.continues_branch ? "the tip of " : "your HEAD",
+        space->users.continues_branch ? space->users.branch : "");
+    if (space->survey.has_uncommitted_work)
+        say(run, io, "vetbox: " UNCOMMITTED_WORK);
 }
 
 /* A path beneath the current folder is shown as one would type it there. */
@@ -85,7 +105,9 @@ void run_messages_conclude(const session *run, const fault *error, console *io)
         if (run->drafts && run->drafts[i].is_released)
             say(run, io, "vetbox: released %s",
                 shorten(run, run->drafts[i].spec->release.resolved));
-    if (run->kept_trace && run->agent->output_count)
+    if (run->commit)
+        say(run, io, "vetbox: committed %.12s to %s", run->commit, run->agent->change->branch);
+    if (run->kept_trace && agent_judged_count(run->agent))
         say(run, io, "vetbox: trace %s", shorten(run, run->kept_trace));
     buffer complaint = {0};
     if (error)

@@ -9,3 +9,6 @@ run_observer run_messages_observer(console *io);
 
 /* Names the releases and the trace, and then `error` unless that is NULL. */
 void run_messages_conclude(const session *run, const fault *error, console *io);
+
+/* Says what a change starts from. */
+void run_messages_open(const session *run, console *io);

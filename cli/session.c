@@ -46,7 +46,10 @@ static bool open_session(server *self, request *asked, fault *error)
         return false;
     self->agent = *agent;
     self->configured_seconds = agent->limits.seconds;
-    if (!value_is(value_get(&asked->members, SPAN("gated")), VALUE_TRUE))
+    bool is_gated = value_is(value_get(&asked->members, SPAN("gated")), VALUE_TRUE);
+    if (!is_gated && agent->change)
+        return fault_set(error, "agent %s has a change, so it works only in a gated run", name);
+    if (!is_gated)
         self->agent.output_count = 0;
     self->is_open = true;
     return session_open(&self->run, &self->zones, &self->agent, &wanted, error);
@@ -71,7 +74,7 @@ static bool settle_folder(const server *self, const char **folder, arena *pool, 
     if (!path_is_within(resolved.text, self->agent.territory))
         return fault_set(error, "cwd must lie in the territory %s", self->agent.territory);
     struct stat status;
-    if (stat(resolved.text, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (!self->run.change && (stat(resolved.text, &status) != 0 || !S_ISDIR(status.st_mode)))
         return fault_set(error, "cwd must be a folder that exists, unlike %s", resolved.text);
     *folder = arena_string(pool, span_of(resolved.text));
     return *folder || fault_out_of_memory(error);
@@ -118,13 +121,16 @@ static bool act(server *self, request *asked, fault *error)
         self->has_started = false;
         return session_finish(run, error);
     }
+    if (run->gave_up && value_is_text(action, "gate"))
+        return true;
+    self->reply.is_misuse = run->gave_up != NULL;
+    if (self->reply.is_misuse)
+        return fault_set(error, "the agent has given up, which ends its run");
     if (!session_can_go_on(run))
         return fault_set(error, "the outputs have passed or the attempts are spent");
     if (!value_is_text(action, "gate"))
         return execute(self, asked, value_is_text(action, "run"), error);
-    if (self->agent.output_count)
-        session_gate(run);
-    return true;
+    return !agent_judged_count(&self->agent) || session_gate(run, &self->reply.status, error);
 }
 
 static bool send_reply(server *self, const fault *error)

@@ -2,6 +2,7 @@
 
 #include "box/zones/surroundings.h"
 #include "formats/json_writer.h"
+#include "run/session_change.h"
 
 static void note_event(const session *run, void *context, const box_event *event)
 {
@@ -32,7 +33,7 @@ static void note_gate(const session *run, void *context)
 
 run_observer session_reply_observer(session_reply *reply)
 {
-    return (run_observer){reply, note_event, note_exit, note_gate};
+    return (run_observer){reply, note_event, note_exit, note_gate, NULL};
 }
 
 static void add_list(buffer *out, const char *key, buffer *members)
@@ -46,6 +47,18 @@ static void add_text(buffer *out, const char *key, span text)
 {
     buffer_printf(out, ",\"%s\":", key);
     json_add_safe_text(out, text);
+}
+
+/* `run` may be NULL. */
+static void add_without_secrets(buffer *out, const char *key, const session *run, const char *said)
+{
+    buffer text = {0};
+    if (run)
+        surroundings_add_without_secrets(&run->next.reach, &text, said);
+    else
+        buffer_add_string(&text, said);
+    add_text(out, key, buffer_span(&text));
+    buffer_free(&text);
 }
 
 /* The gate streamed its findings into the trace and kept none, so the same bytes are judged again.
@@ -67,7 +80,7 @@ static void add_state(buffer *out, const session *run, bool has_judged)
 {
     buffer reports = {0};
     buffer released = {0};
-    for (size_t i = 0; run->drafts && i < run->agent->output_count; i++) {
+    for (size_t i = 0; run->drafts && i < agent_judged_count(run->agent); i++) {
         if (has_judged)
             add_report(&reports, &run->drafts[i]);
         if (run->drafts[i].is_released) {
@@ -83,19 +96,14 @@ static void add_state(buffer *out, const session *run, bool has_judged)
         add_text(out, "brief", buffer_span(&run->brief));
     if (run->kept_trace)
         add_text(out, "trace", span_of(run->kept_trace));
+    if (run->commit)
+        add_text(out, "commit", span_of(run->commit));
+    if (run->change && run->change->space.survey.has_uncommitted_work)
+        add_text(out, "warning", SPAN(UNCOMMITTED_WORK));
+    if (run->gave_up)
+        add_without_secrets(out, "gave_up", run, run->gave_up);
     buffer_printf(out, ",\"blocked\":%d,\"can_go_on\":%d", run->was_blocked,
                   session_can_go_on(run));
-}
-
-static void add_error(buffer *out, const session *run, const fault *error)
-{
-    buffer text = {0};
-    if (run)
-        surroundings_add_without_secrets(&run->next.reach, &text, error->message);
-    else
-        buffer_add_string(&text, error->message);
-    add_text(out, "error", buffer_span(&text));
-    buffer_free(&text);
 }
 
 void session_reply_add(session_reply *reply, const session *run, const fault *error, buffer *out)
@@ -106,6 +114,6 @@ void session_reply_add(session_reply *reply, const session *run, const fault *er
     if (run)
         add_state(out, run, reply->has_judged);
     if (error)
-        add_error(out, run, error);
+        add_without_secrets(out, "error", run, error->message);
     buffer_add_string(out, "}\n");
 }

@@ -319,6 +319,10 @@ typedef enum {
 
     VETBOX_PIN_BASELINE_PROJECT, /* `value` is the name of the project that was the baseline */
     VETBOX_PIN_REFERENCE,        /* `value` is NAME=PATH; there may be one for each name */
+
+    /* `value` is a revision in the repository of the current folder, which must be the change that
+     * passed; this runs git. */
+    VETBOX_PIN_COMMIT,
 } vetbox_pin_kind;
 
 typedef struct {

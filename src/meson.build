@@ -42,6 +42,7 @@ if not is_gate_alone
   subdir('box/commands')
   subdir('box/proxy')
   subdir('box/kernel')
+  subdir('run/change')
   subdir('run')
   subdir('hook')
   subdir('mcp')

@@ -4,6 +4,7 @@
 static const vetbox_pin_kind pin_kinds[] = {
     VETBOX_PIN_POLICY, VETBOX_PIN_DOCUMENT, VETBOX_PIN_BASELINE, VETBOX_PIN_SIGNERS,
     VETBOX_PIN_AS_OF,  VETBOX_PIN_HASH,     VETBOX_PIN_FORMAT,   VETBOX_PIN_BASELINE_PROJECT,
+    VETBOX_PIN_COMMIT,
 };
 
 enum { PIN_COUNT = sizeof pin_kinds / sizeof *pin_kinds };
@@ -15,10 +16,10 @@ PyObject *replay(PyObject *Py_UNUSED(module), PyObject *arguments)
     const char *values[PIN_COUNT];
     int require_pass;
     PyObject *references;
-    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzzzpO!", &trace.name, &plugins, path_or_none,
+    if (!PyArg_ParseTuple(arguments, "yOO&O&O&O&zzzzzpO!", &trace.name, &plugins, path_or_none,
                           &values[0], path_or_none, &values[1], path_or_none, &values[2],
                           path_or_none, &values[3], &values[4], &values[5], &values[6], &values[7],
-                          &require_pass, &PyTuple_Type, &references))
+                          &values[8], &require_pass, &PyTuple_Type, &references))
         return NULL;
     const vetbox_registry *known = PyCapsule_GetPointer(plugins, REGISTRY_CAPSULE);
     if (!known)

@@ -101,6 +101,7 @@ def replay(
     expect: str | None,
     format: str | None,
     baseline_project: str | None,
+    commit: str | None,
     require_pass: bool,
     refs: tuple[bytes, ...],
     /,

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 from ._errors import ConfigError
 from ._paths import StrPath
 from ._report import Report
-from ._sandbox import Sandbox
-from ._session import Command, Denial, Session, in_own_thread
+from ._sandbox import Sandbox, is_gated
+from ._session import Command, Denial, RunResult, Session, in_own_thread
 from ._tools import make_tools
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Agent:
     attempts: int | None = None
     after: Sequence[str] = ()
     max_requests: int = 200
+    change: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class AgentResult:
     reports: list[Report] = field(default_factory=list)
     released: list[Path] = field(default_factory=list)
     trace: Path | None = None
+    commit: str | None = None
+    gave_up: str | None = None
 
     def __bool__(self) -> bool:
         return self.success
@@ -119,15 +122,16 @@ class Orchestrator:
     def _enrol(self, agent: Agent) -> None:
         self.sandbox._require_territory(agent.name)
         settings = dict(self.sandbox._agents[agent.name])
-        own = {"command": agent.command, "outputs": agent.outputs, "attempts": agent.attempts}
-        settings |= {key: value for key, value in own.items() if value is not None}
+        for key in "command", "outputs", "change", "attempts":
+            if getattr(agent, key) is not None:
+                settings[key] = getattr(agent, key)
         if agent.command is not None and agent.model is not None:
             raise ConfigError(f"agent {agent.name}: give a command or a model, not both")
         if agent.model is not None or "command" not in settings:
             settings.pop("command", None)
             if agent.model is None and self.model is None:
                 raise ConfigError(f"agent {agent.name} has neither a command nor a model")
-            if settings.get("outputs"):
+            if is_gated(settings):
                 settings.setdefault("attempts", MODEL_ATTEMPTS)
         self.sandbox.set_territory(agent.name, settings.pop("path"), **settings)
 
@@ -168,9 +172,7 @@ class Orchestrator:
         error = None
         if ran.returncode:
             error = ran.error or f"exit status {ran.returncode}: {ran.stderr[-2000:].strip()}"
-        return AgentResult(
-            not error, ran.stdout, error, ran.denials, ran.reports, ran.released, ran.trace
-        )
+        return _agent_result(ran, ran.stdout, error, ran.denials, ran.reports)
 
     async def _run_model(self, agent: Agent, session: Session, prompt: str) -> AgentResult:
         from ._model import Conversation
@@ -193,13 +195,18 @@ class Orchestrator:
                 if not reports or not can_go_on:
                     break
             if any(report.verdict != "pass" for report in reports):
-                error = "the gate refused the outputs, so nothing was released"
+                error = self._refusal(agent)
         except Exception as cause:
             error = _explain(cause)
         end = await in_own_thread(session.finish)
-        return AgentResult(
-            not error, output, error, session.denials, reports, end.released, end.trace
-        )
+        if end.gave_up:
+            error = f"the agent gave up: {end.gave_up}"
+        return _agent_result(end, output, error, session.denials, reports)
+
+    def _refusal(self, agent: Agent) -> str:
+        if "change" in self.sandbox._agents[agent.name]:
+            return "the gate refused the change, so nothing was committed"
+        return "the gate refused the outputs, so nothing was released"
 
     def _briefing(self, agent: Agent, territory: Path) -> str:
         root = self.sandbox.project_root
@@ -210,6 +217,14 @@ class Orchestrator:
             for each in outputs
         ]
         return "\n".join(lines)
+
+
+def _agent_result(
+    end: RunResult, output: str, error: str | None, denials: list[Denial], reports: list[Report]
+) -> AgentResult:
+    return AgentResult(
+        not error, output, error, denials, reports, end.released, end.trace, end.commit, end.gave_up
+    )
 
 
 def _prompt(task: str, earlier: Mapping[str, AgentResult]) -> str:

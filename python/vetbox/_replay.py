@@ -65,6 +65,7 @@ def replay(
     format: str | None = None,
     baseline_project: str | None = None,
     refs: Mapping[str, StrPath] | None = None,
+    commit: str | None = None,
 ) -> ReplayResult:
     """Recomputes a trace. The keywords are the pins of `vetbox replay`.
 
@@ -80,7 +81,7 @@ def replay(
     files = pin(policy), pin(document), pin(baseline), pin(signers)
     day = None if as_of is None else str(as_of)
     registry = _plugins.registered().to_registry()
-    words = day, expect, format, baseline_project
+    words = day, expect, format, baseline_project, commit
     named = tuple(name.encode() + b"=" + file_path(file) for name, file in (refs or {}).items())
     found = json.loads(
         _native.replay(file_path(path), registry, *files, *words, require_pass, named)

@@ -49,6 +49,11 @@ def _set_only(settings: Mapping[str, Any]) -> dict[str, Any]:
     return copy
 
 
+def is_gated(agent: Mapping[str, Any]) -> bool:
+    """An empty table is a change too, with the usual settings."""
+    return bool(agent.get("outputs")) or "change" in agent
+
+
 class Sandbox:
     """Three zones and a territory for each agent. `settings` are the other keys of `[sandbox]`.
 
@@ -186,6 +191,11 @@ class Sandbox:
 
     def tools(self, agent_name: str) -> list[Callable[..., str]]:
         """`run_command`, `read_file`, `write_file` and `list_files`, each acting in the box."""
+        if "change" in self._agents.get(agent_name, {}):
+            raise ConfigError(
+                f"agent {agent_name} has a change, and these tools would write your own files; "
+                "use run() or the Orchestrator"
+            )
 
         @contextmanager
         def open_session() -> Iterator[Session]:
@@ -202,7 +212,7 @@ class Sandbox:
         return territory
 
     def _session(self, agent_name: str) -> Session:
-        return Session(self._zones if self._agents.get(agent_name, {}).get("outputs") else None)
+        return Session(self._zones if is_gated(self._agents.get(agent_name, {})) else None)
 
     def _run(
         self,

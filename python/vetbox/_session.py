@@ -60,6 +60,10 @@ class RunResult:
     reports: list[Report] = field(default_factory=list)
     released: list[Path] = field(default_factory=list)
     trace: Path | None = None
+    commit: str | None = None
+    """The id of the commit that a change landed as."""
+    gave_up: str | None = None
+    """The reason that the agent wrote to `$VETBOX_GIVE_UP`."""
 
     def __bool__(self) -> bool:
         return self.returncode == 0
@@ -162,7 +166,10 @@ class Session:
         if trace is not None:
             request["trace"] = os.fspath(trace)
         self._ask(settings)
-        return str(self._ask(json.dumps(request))[0].get("brief", ""))
+        reply = self._ask(json.dumps(request))[0]
+        if "warning" in reply:
+            warnings.warn(f"agent {agent}: {reply['warning']}", RuntimeWarning, stacklevel=2)
+        return str(reply.get("brief", ""))
 
     def execute(
         self,
@@ -239,6 +246,8 @@ def _result(reply: Reply, out: _Capture, err: _Capture) -> RunResult:
         message = f"an agent wrote {path!r}, and git may obey it outside the box"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     error = reply.get("error")
+    if error and "gave_up" in reply:
+        error = f"{error}: {reply['gave_up']}"
     return RunResult(
         returncode=reply["status"],
         stdout=out.text(),
@@ -250,6 +259,8 @@ def _result(reply: Reply, out: _Capture, err: _Capture) -> RunResult:
         reports=[Report._from_json(**each) for each in reply.get("reports", [])],
         released=[*map(Path, reply.get("released", []))],
         trace=Path(reply["trace"]) if "trace" in reply else None,
+        commit=reply.get("commit"),
+        gave_up=reply.get("gave_up"),
     )
 
 

@@ -44,6 +44,8 @@ static bool add_pin(replay_pins *pins, vetbox_pin pin)
         return set_once(&pins->as_of, pin.value);
     case VETBOX_PIN_FORMAT:
         return set_once(&pins->input_format, pin.value);
+    case VETBOX_PIN_COMMIT:
+        return set_once(&pins->commit, pin.value);
     case VETBOX_PIN_PASS:
         pins->require_pass = true;
         return true;

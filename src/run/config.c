@@ -136,7 +136,7 @@ bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *cons
         .environment = environment, .project_root = ".", .agents = agent, .agent_count = 1};
     agent->name = "default";
     agent->territory = ".";
-    agent->attempts = 1;
+    agent->attempts = agent->attempts ? agent->attempts : 1;
     path_text current;
     if (!config_current_folder(&current, error))
         return false;
@@ -145,7 +145,8 @@ bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *cons
     /* The file is not read, but a later run will trust it. */
     if (!names_add(&zones->frozen, &zones->pool, CONFIG_NAME))
         return fault_out_of_memory(error);
-    if (!freeze_own_files(zones, error) || !sandbox_settle(zones, current.text, error))
+    if (!freeze_own_files(zones, error) || !sandbox_settle(zones, current.text, error) ||
+        !config_freeze_policies(zones, error))
         return false;
     return !path_is_within(zones->home, current.text) ||
            fault_set(error,

@@ -41,8 +41,8 @@ bool config_freeze_policies(sandbox *zones, fault *error)
 {
     agent_settings *end = zones->agents + zones->agent_count;
     for (agent_settings *agent = zones->agents; agent < end; agent++)
-        for (size_t i = 0; i < agent->output_count; i++)
-            if (!freeze_policy(zones, &agent->outputs[i].policy, error))
+        for (size_t i = 0; i < agent_judged_count(agent); i++)
+            if (!freeze_policy(zones, &agent_judged_at(agent, i)->policy, error))
                 return fault_add_context(error, "agent %s: policy", agent->name);
     for (const agent_settings *agent = zones->agents; agent < end; agent++)
         for (size_t i = 0; i < agent->output_count; i++)

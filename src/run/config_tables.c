@@ -3,14 +3,15 @@
 #include "box/zones/hosts.h"
 #include "model/reference.h"
 #include "model/show.h"
+#include "run/config_change.h"
 
 static const char *const file_keys[] = {"sandbox", "agents", NULL};
 static const char *const sandbox_keys[] = {
     "project_root", "framework_root", "hide", "runtime", "block", "mode", "traces", NULL,
 };
 static const char *const agent_keys[] = {
-    "path",    "read_access", "write_access", "home",     "reads",   "env",
-    "network", "limits",      "command",      "attempts", "outputs", NULL,
+    "path",   "read_access", "write_access", "home",    "reads",  "env", "network",
+    "limits", "command",     "attempts",     "outputs", "change", NULL,
 };
 static const char *const output_keys[] = {"file", "policy", "release", "baseline", "refs", NULL};
 static const char *const limit_keys[] = {"seconds", "processes", "memory_mb", "file_mb", NULL};
@@ -103,7 +104,7 @@ static bool read_limits(settings_reader *in, const value *members, agent_limits 
     return true;
 }
 
-static bool read_network(settings_reader *in, const value *members, agent_settings *agent)
+bool config_read_network(settings_reader *in, const value *members, agent_settings *agent)
 {
     const value *found = value_get(members, SPAN("network"));
     if (value_is(found, VALUE_LIST))
@@ -190,10 +191,10 @@ static bool read_attempts(settings_reader *in, const value *members, agent_setti
     agent->attempts = 1;
     if (!read_count(in, members, "attempts", LIMIT_ATTEMPTS, &agent->attempts))
         return false;
-    return agent->attempts == 1 || agent->output_count ||
+    return agent->attempts == 1 || agent_judged_count(agent) ||
            settings_fail(in, value_get(members, SPAN("attempts")),
                          "attempts are for outputs that the gate refuses, and there is no output; "
-                         "add [[agents.NAME.outputs]]");
+                         "add [[agents.NAME.outputs]] or [agents.NAME.change]");
 }
 
 /* The name becomes part of a folder's name, and a word on the command line. */
@@ -220,8 +221,10 @@ static bool read_agent(settings_reader *in, const value *members, agent_settings
            read_list(in, members, "env", config_check_variable_name, &agent->env) &&
            read_either(in, members, "home", "fresh", "kept", &agent->keeps_home) &&
            read_either(in, members, "reads", "project", "listed", &agent->reads_only_listed) &&
-           read_network(in, members, agent) && config_read_command(in, members, agent) &&
-           read_outputs(in, members, agent) && read_attempts(in, members, agent) &&
+           config_read_network(in, members, agent) && config_read_command(in, members, agent) &&
+           read_outputs(in, members, agent) &&
+           config_read_change(in, value_get(members, SPAN("change")), agent) &&
+           read_attempts(in, members, agent) &&
            read_limits(in, value_get(members, SPAN("limits")), &agent->limits);
 }
 
@@ -238,7 +241,8 @@ static bool read_agents(settings_reader *in, const value *root, sandbox *zones)
     for (size_t i = 0; i < value_length(agents); i++) {
         if (!read_agent_name(in, value_key_at(agents, i), &zones->agents[i]))
             return false;
-        if (!read_agent(in, value_member_at(agents, i), &zones->agents[i]))
+        if (!read_agent(in, value_member_at(agents, i), &zones->agents[i]) ||
+            !config_hide_revealed(zones, zones->agents[i].change, in->error))
             return fault_add_context(in->error, "agent %s",
                                      value_show_bare(value_key_at(agents, i)).text);
     }

@@ -14,3 +14,4 @@ bool config_read_text(settings_reader *in, const value *members, const char *key
                       const char **copy);
 bool config_read_list(settings_reader *in, const value *members, const char *key, name_list *list);
 bool config_read_command(settings_reader *in, const value *members, agent_settings *agent);
+bool config_read_network(settings_reader *in, const value *members, agent_settings *agent);

@@ -62,10 +62,26 @@ static void add_settings(const launch *start, buffer *out)
     add_limit(out, "file_mb", agent->limits.file_mb);
 }
 
+static void add_change(const change_settings *change, buffer *out)
+{
+    add_line(out, "change", change->branch, change->output.policy.resolved);
+    for (const verify_settings *each = change->verify; each < change->verify + change->verify_count;
+         each++) {
+        if (each->command_line)
+            add_line(out, "verify", each->command_line, each->name);
+        else
+            add_words(out, "verify", each->command.each);
+        for (size_t i = 0; i < each->reveal.count; i++)
+            add_line(out, "reveal", each->reveal.each[i], each->name);
+    }
+}
+
 static void add_gate(const plan *reach, buffer *out)
 {
     const agent_settings *agent = reach->agent;
-    add_limit(out, "attempts", agent->output_count ? agent->attempts : 0);
+    add_limit(out, "attempts", agent_judged_count(agent) ? agent->attempts : 0);
+    if (agent->change)
+        add_change(agent->change, out);
     for (size_t i = 0; i < agent->output_count; i++) {
         const gated_output *output = &agent->outputs[i];
         add_line(out, "output", output->file.resolved, output->policy.resolved);
@@ -76,7 +92,7 @@ static void add_gate(const plan *reach, buffer *out)
         for (size_t ref = 0; ref < output->ref_count; ref++)
             add_line(out, "ref", output->refs[ref].at.resolved, output->refs[ref].name);
     }
-    if (agent->output_count)
+    if (agent_judged_count(agent))
         add_line(out, "traces", reach->zones->traces, NULL);
 }
 

@@ -28,13 +28,18 @@ bool draft_start(draft *self, const gated_output *spec, const registry *known, f
                    : fault_add_context(error, "%s", spec->policy.written);
 }
 
-void draft_add_brief(buffer *out, const draft *self)
+void draft_add_demands(buffer *out, const draft *self)
 {
     fault error;
-    buffer_printf(out, "%sThe file %s will be checked against a policy.\n\n",
-                  out->length ? "\n" : "", text_show(span_of(self->spec->file.written)).text);
     out->failed |= !brief_add(out, &self->policy.rules, BRIEF_TEXT,
                               loaded_policy_settle_date(&self->policy, (moment){0}), &error);
+}
+
+void draft_add_brief(buffer *out, const draft *self)
+{
+    buffer_printf(out, "%sThe file %s will be checked against a policy.\n\n",
+                  out->length ? "\n" : "", text_show(span_of(self->spec->file.written)).text);
+    draft_add_demands(out, self);
 }
 
 void draft_add_unused(buffer *out, const draft *self)
@@ -155,11 +160,17 @@ buffer draft_report(const draft *self, const report_format *format, trace_writer
     return memory_report_end(&text, &(run_summary){.result = done->result, .counts = done->counts});
 }
 
+void draft_judge_input(draft *self, input document, trace_writer *trace)
+{
+    forget_judgement(self);
+    self->document = document;
+    self->feedback = draft_report(self, &feedback_report_format, trace, &self->done);
+}
+
 void draft_judge(draft *self, trace_writer *trace)
 {
     forget_judgement(self);
-    self->document = draft_read(self);
-    self->feedback = draft_report(self, &feedback_report_format, trace, &self->done);
+    draft_judge_input(self, draft_read(self), trace);
 }
 
 void draft_free(draft *self)

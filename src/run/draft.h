@@ -25,6 +25,9 @@ bool draft_start(draft *self, const gated_output *spec, const registry *known, f
 /* Adds what to tell the agent about this output before it starts. */
 void draft_add_brief(buffer *out, const draft *self);
 
+/* The same without the sentence that names the file. */
+void draft_add_demands(buffer *out, const draft *self);
+
 /* Adds a line for standard error about each of its grounds that no rule reads. */
 void draft_add_unused(buffer *out, const draft *self);
 
@@ -37,6 +40,9 @@ input draft_read(const draft *self);
 /* Reads the file and judges it. `trace` may be NULL. What the agent left in its place is a reason
  * for the verdict, so this cannot fail. */
 void draft_judge(draft *self, trace_writer *trace);
+
+/* The same for a document that is made by vetbox. This takes it over. */
+void draft_judge_input(draft *self, input document, trace_writer *trace);
 
 /* Judges the bytes that were last read, and returns the report. The caller frees both results. */
 buffer draft_report(const draft *self, const report_format *format, trace_writer *trace,

@@ -63,16 +63,21 @@ static bool check_outputs_are_writable(const plan *reach, fault *error)
     return true;
 }
 
+bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault *error)
+{
+    if (setting->signing_key)
+        hide_signing_key(reach, setting->signing_key);
+    return !setting->trace || protect_trace(reach, setting->trace, error);
+}
+
 bool launch_make(launch *start, const launch_setting *setting, box_command wanted, fault *error)
 {
     *start = (launch){.subject = wanted.subject, .access = wanted.access};
     plan *reach = &start->reach;
-    if (!plan_make(reach, setting->zones, setting->agent, error) ||
+    if (!plan_make_in_view(reach, setting->zones, setting->agent, setting->view, error) ||
         (!setting->is_dry && !layout_make_folders(reach, error)) ||
-        (setting->trace && !protect_trace(reach, setting->trace, error)))
+        !launch_protect_own_files(reach, setting, error))
         return false;
-    if (setting->signing_key)
-        hide_signing_key(reach, setting->signing_key);
     choose_words(start, wanted);
     start->folder = wanted.folder ? wanted.folder : plan_start_folder(reach, setting->current.text);
     if (start->words)

@@ -21,6 +21,7 @@ typedef struct {
     const agent_settings *agent;
     path_text current;
     const char *trace, *signing_key; /* resolved, or NULL */
+    const project_view *view;        /* NULL outside a gated change */
     bool is_dry;                     /* change nothing on disk */
 } launch_setting;
 
@@ -36,6 +37,9 @@ typedef struct {
 
 /* Whatever this returns, the caller ends with launch_free(). */
 bool launch_make(launch *start, const launch_setting *setting, box_command wanted, fault *error);
+
+/* Adds the locks on the run's trace and on its signing key. */
+bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault *error);
 
 /* Fails if the command is one of the blocked. */
 bool launch_check_command(const launch *start, fault *error);

@@ -34,7 +34,10 @@ bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent
     char name[128];
     snprintf(name, sizeof name, "%s.lock", agent->name);
     lock->path = path_join(folder.text, name);
-    if (!make_folder(folder.text, error))
+    /* A change leaves the user's files as they are, so all that it adds is kept out of git. */
+    path_text own = path_parent(folder.text);
+    if ((agent->change && access(own.text, F_OK) != 0 && !make_folder(own.text, error)) ||
+        !make_folder(folder.text, error))
         return false;
     /* A run that ends removes the file, perhaps just after it was opened here. */
     while (!lock->is_held) {

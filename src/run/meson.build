@@ -1,5 +1,6 @@
 upper_sources += files(
   'config.c',
+  'config_change.c',
   'config_policies.c',
   'config_tables.c',
   'describe.c',
@@ -11,5 +12,8 @@ upper_sources += files(
   'records.c',
   'release.c',
   'session.c',
+  'session_change.c',
+  'session_command.c',
   'session_open.c',
+  'session_verify.c',
 )

@@ -49,10 +49,11 @@ static void add_entries(spelling to)
 static void add_outputs(buffer *out, const agent_settings *agent)
 {
     buffer_printf(out, ",\"attempts\":%zu,\"outputs\":[", agent->attempts);
-    for (size_t i = 0; i < agent->output_count; i++) {
-        const char *release = agent->outputs[i].release.written;
+    for (size_t i = 0; i < agent_judged_count(agent); i++) {
+        const gated_output *each = agent_judged_at(agent, i);
+        const char *release = each->release.written;
         buffer_add_string(out, i ? ",{" : "{");
-        run_add_file_and_release(out, span_of(agent->outputs[i].file.written),
+        run_add_file_and_release(out, span_of(each->file.written),
                                  release ? span_of(release) : (span){0});
         buffer_add_byte(out, '}');
     }
@@ -89,6 +90,12 @@ void run_add_command(buffer *out, const plan *reach, size_t attempt, const char 
     add_text((spelling){out, reach}, "cwd", folder);
 }
 
+void run_add_verifying(buffer *out, const plan *reach, const char *name, bool is_on_base)
+{
+    add_text((spelling){out, reach}, "verify", name);
+    buffer_printf(out, ",\"on\":\"%s\"", is_on_base ? "base" : "change");
+}
+
 void run_add_event(buffer *out, const plan *reach, const box_event *event)
 {
     spelling to = {out, reach};
@@ -110,6 +117,8 @@ void run_add_exit(buffer *out, const plan *reach, const command_exit *ending)
     buffer_printf(out, "{\"type\":\"exit\",\"status\":%d", ending->status);
     if (ending->trouble)
         add_text((spelling){out, reach}, "error", ending->trouble);
+    if (ending->gave_up)
+        add_text((spelling){out, reach}, "gave_up", ending->gave_up);
     buffer_printf(out, ",\"unlisted_events\":%zu", ending->unlisted);
     add_list((spelling){out, reach}, "new_control_files", ending->new_files.each);
 }

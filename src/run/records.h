@@ -13,11 +13,15 @@ void run_add_plan(buffer *out, const plan *reach, const name_list *variables,
 void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
                      const char *const *words);
 
+/* Adds to a command's record that it verifies a change. */
+void run_add_verifying(buffer *out, const plan *reach, const char *name, bool is_on_base);
+
 void run_add_event(buffer *out, const plan *reach, const box_event *event);
 
 typedef struct {
     int status;
     const char *trouble; /* why the status is vetbox's own, or NULL */
+    const char *gave_up; /* the agent's reason, or NULL */
     size_t unlisted;     /* events past the limit, which were only counted */
     name_list new_files; /* that git or vetbox may obey later, outside the box */
 } command_exit;

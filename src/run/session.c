@@ -1,142 +1,71 @@
 #include "run/session.h"
 
-#include "box/zones/git.h"
+#include "box/zones/places.h"
 #include "run/release.h"
+#include "run/session_change.h"
+#include "run/session_command.h"
 
 #include <unistd.h>
 
-/* A plan is long, so it is recorded again only when it has changed. */
-static void record_plan(session *run)
-{
-    const launch *next = &run->next;
-    buffer body = {0};
-    run_add_plan(&body, &next->reach, &next->variables, &next->gaps);
-    digest current = digest_of(buffer_span(&body));
-    if (body.failed || strcmp(current.hex, run->recorded_plan.hex) != 0) {
-        buffer *out = chain_body(&run->trace.links);
-        buffer_add(out, buffer_span(&body));
-        out->failed |= body.failed;
-        chain_seal(&run->trace.links);
-    }
-    run->recorded_plan = current;
-    buffer_free(&body);
-}
+/* A model that is pressed to pass cheats far less when it is offered an honest way out. */
+#define WAY_OUT                                                                                    \
+    "\nIf this cannot be done honestly, do not work around the checks. Write the reason to the "   \
+    "file that $" GIVE_UP_VARIABLE " names, and stop. That ends the run, and a person reads it.\n"
 
 bool session_prepare(session *run, box_command wanted, fault *error)
 {
     launch_free(&run->next);
-    if (!launch_make(&run->next, &run->setting, wanted, error))
+    if ((run->change && !change_settle_folder(run, &wanted.folder, error)) ||
+        !launch_make(&run->next, &run->setting, wanted, error))
         return false;
-    if (run->has_trace)
-        record_plan(run);
+    session_record_plan(run, &run->next);
     return true;
-}
-
-static void hear(void *context, const box_event *event)
-{
-    session *run = context;
-    const run_observer *observer = &run->request.observer;
-    if (run->has_trace) {
-        run_add_event(chain_body(&run->trace.links), &run->next.reach, event);
-        chain_seal(&run->trace.links);
-    }
-    if (observer->event)
-        observer->event(run, observer->context, event);
-}
-
-static bool check_subject(session *run, fault *error)
-{
-    const launch *next = &run->next;
-    if (!next->subject)
-        return true;
-    box_event event = {
-        .kind = next->access == ACCESS_WRITE ? EVENT_WRITE : EVENT_READ,
-        .subject = next->subject,
-        .answer = access_check_path(&next->reach, next->folder, next->subject, next->access),
-    };
-    if (!event.answer.allowed)
-        hear(run, &event);
-    return event.answer.allowed || fault_set(error, "%s", event.answer.reason);
-}
-
-static bool confine(session *run, command_exit *ending, fault *error)
-{
-    launch *next = &run->next;
-    ending->status = STATUS_NOT_EXECUTABLE;
-    run->was_blocked = !launch_check_command(next, error) || !check_subject(run, error);
-    if (run->was_blocked)
-        return false;
-    box_job job = {
-        .reach = &next->reach,
-        .folder = next->folder,
-        .words = next->words,
-        .attempt = run->agent->output_count ? run->attempts_judged + 1 : 0,
-        .feedback = buffer_span(&run->feedback),
-        .brief = buffer_span(&run->brief),
-        .watch = run->request.watch,
-        .listener = {hear, run},
-        .lifeline = run->request.lifeline,
-    };
-    struct timespec start = git_file_clock();
-    box_ending end;
-    bool ok = box_run(&job, &end, error);
-    ending->status = end.status;
-    ending->unlisted = end.unlisted_events;
-    run->was_interrupted |= end.was_interrupted;
-    git_find_new_control_files(&next->reach, start, &ending->new_files);
-    return ok;
 }
 
 bool session_execute(session *run, int *status, fault *error)
 {
-    const launch *next = &run->next;
-    const run_observer *observer = &run->request.observer;
-    chain *links = &run->trace.links;
-    run->outcome = run_outcome_unjudged(run->agent->output_count);
-    if (run->has_trace) {
-        run_add_command(chain_body(links), &next->reach, run->attempts_judged + 1, next->folder,
-                        next->words);
-        chain_seal(links);
-    }
-    command_exit ending = {0};
-    bool ok = confine(run, &ending, error);
-    ending.trouble = ok ? NULL : error->message;
-    if (run->has_trace) {
-        run_add_exit(chain_body(links), &next->reach, &ending);
-        chain_seal(links);
-    }
-    if (observer->exited)
-        observer->exited(run, observer->context, &ending);
-    *status = ending.status;
-    return ok;
+    run->outcome = run_outcome_unjudged(agent_judged_count(run->agent));
+    *status = STATUS_NOT_CONFINED;
+    return (!run->change || change_ready_for_agent(run, error)) &&
+           session_confine(run, (session_command){.start = &run->next}, status, error);
 }
 
-void session_gate(session *run)
+/* All commands come first, since replay takes an attempt's verdicts only from after the last. */
+bool session_gate(session *run, int *status, fault *error)
 {
     const run_observer *observer = &run->request.observer;
+    const agent_settings *agent = run->agent;
+    run->outcome = run_outcome_unjudged(agent_judged_count(agent));
+    if (run->change && !change_verify(run, status, error))
+        return false;
     run->outcome = (run_outcome){.result = VERDICT_PASS};
     run->attempts_judged++;
     buffer_clear(&run->feedback);
-    for (size_t i = 0; i < run->agent->output_count; i++) {
+    for (size_t i = 0; i < agent_judged_count(agent); i++) {
         draft *each = &run->drafts[i];
-        draft_judge(each, &run->trace);
+        if (i < agent->output_count)
+            draft_judge(each, &run->trace);
+        else
+            change_judge(run, each);
         run_outcome_add(&run->outcome, each->done.result, each->done.counts);
         if (each->done.result != VERDICT_PASS)
             buffer_add(&run->feedback, buffer_span(&each->feedback));
     }
+    if (run->outcome.result != VERDICT_PASS)
+        buffer_add_string(&run->feedback, WAY_OUT);
     if (observer->judged)
         observer->judged(run, observer->context);
+    return true;
 }
 
 bool session_can_go_on(const session *run)
 {
-    return run->outcome.result != VERDICT_PASS && run->attempts_judged < run->agent->attempts;
+    return run->outcome.result != VERDICT_PASS && run->attempts_judged < run->agent->attempts &&
+           !run->gave_up;
 }
 
-bool session_finish(session *run, fault *error)
+static bool keep_trace(session *run, fault *error)
 {
-    if (!run->has_trace)
-        return true;
     run_outcome overall = run->outcome;
     bool ok =
         overall.result == VERDICT_PASS
@@ -147,6 +76,24 @@ bool session_finish(session *run, fault *error)
     return ok;
 }
 
+bool session_finish(session *run, fault *error)
+{
+    if (!run->has_trace)
+        return true;
+    if (run->change && run->outcome.result == VERDICT_PASS)
+        return change_prepare_landing(run, error) && keep_trace(run, error) &&
+               change_land(run, error);
+    if (run->change)
+        change_keep_unjudged(run);
+    return keep_trace(run, error);
+}
+
+static bool refuse(const session *run, const char *cause, int *status, fault *error)
+{
+    *status = STATUS_REFUSED;
+    return fault_set(error, "%s, so nothing was %s", cause, run->change ? "committed" : "released");
+}
+
 /* Whoever asked the run to end did not ask for another attempt. */
 static bool make_attempts(session *run, int *status, fault *error)
 {
@@ -154,14 +101,19 @@ static bool make_attempts(session *run, int *status, fault *error)
     for (;;) {
         if (!session_execute(run, status, error))
             return false;
-        if (*status != 0 || !run->agent->output_count)
+        if (run->gave_up)
+            return refuse(run, "the agent gave up", status, error);
+        if (*status != 0 || !agent_judged_count(run->agent))
             return true;
-        session_gate(run);
+        if (!session_gate(run, status, error))
+            return false;
         if (run->outcome.result == VERDICT_PASS)
             return true;
-        *status = STATUS_REFUSED;
         if (!session_can_go_on(run) || run->was_interrupted)
-            return fault_set(error, "the gate refused the outputs, so nothing was released");
+            return refuse(run,
+                          run->change && !run->agent->output_count ? "the gate refused the change"
+                                                                   : "the gate refused the outputs",
+                          status, error);
         /* A task that comes from a file is there for each attempt. A pipe cannot go back. */
         lseek(STDIN_FILENO, input_start, SEEK_SET);
         *status = STATUS_NOT_CONFINED;

@@ -8,6 +8,7 @@
 #include "run/records.h"
 
 typedef struct session session;
+typedef struct change_run change_run;
 
 /* Hears of each step as it happens. Any of the functions may be NULL. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     void (*event)(const session *run, void *context, const box_event *event);
     void (*exited)(const session *run, void *context, const command_exit *ending);
     void (*judged)(const session *run, void *context);
+    void (*verifying)(const session *run, void *context, const char *name, bool is_on_base);
 } run_observer;
 
 typedef struct {
@@ -32,14 +34,17 @@ struct session {
     run_request request;
     launch_setting setting;
     launch next;
-    draft *drafts; /* one for each output */
+    draft *drafts;      /* one for each output, and then one for any change */
+    change_run *change; /* NULL if the agent has none; see session_change.h */
     size_t attempts_judged;
     run_outcome outcome;
-    buffer brief;    /* on all the outputs */
-    buffer feedback; /* on the last attempt */
+    buffer brief;        /* on all the outputs */
+    buffer feedback;     /* on the last attempt */
+    const char *gave_up; /* the agent's reason; NULL while it goes on */
     bool was_interrupted;
     bool was_blocked;       /* the last command, before it started */
     const char *kept_trace; /* its path, once it is in place */
+    const char *commit;     /* its id, once it has landed */
 
     arena pool;
     run_lock lock;
@@ -60,13 +65,16 @@ bool session_prepare(session *run, box_command wanted, fault *error);
 /* Runs the planned command, unless it is blocked. The result is as box_run()'s. */
 bool session_execute(session *run, int *status, fault *error);
 
-/* Judges every output, which ends an attempt. */
-void session_gate(session *run);
+/* Verifies any change and judges every output, which ends an attempt. If that cannot be done, it
+ * returns false and sets the status. */
+bool session_gate(session *run, int *status, fault *error);
 
-/* False once the outputs have passed or the attempts are spent. Only finishing is left then. */
+/* False once the outputs have passed, the attempts are spent or the agent has given up. Only
+ * finishing is left then. */
 bool session_can_go_on(const session *run);
 
-/* Puts the trace in place, and the releases if the last thing that happened was a pass. */
+/* Puts the trace in place, and then the releases and the commit if the last thing that happened was
+ * a pass. */
 bool session_finish(session *run, fault *error);
 
 /* All of that, with the first command for every attempt. Sets the status that `run` exits with, and

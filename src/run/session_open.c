@@ -3,6 +3,7 @@
 
 #include "run/config.h"
 #include "run/release.h"
+#include "run/session_change.h"
 
 static bool resolve(session *run, const char *path, const char **resolved, fault *error)
 {
@@ -34,7 +35,7 @@ static bool settle_paths(session *run, fault *error)
     const run_request *request = &run->request;
     if (request->trace && strcmp(request->trace, "-") == 0)
         return fault_set(error, "--trace needs the name of a file");
-    if (request->signing_key && !request->trace && !run->agent->output_count)
+    if (request->signing_key && !request->trace && !agent_judged_count(run->agent))
         return fault_set(error, "--sign signs a trace, and a run with no outputs keeps none; add "
                                 "--trace FILE");
     if (!config_current_folder(&setting->current, error) ||
@@ -58,21 +59,23 @@ static bool start_signer(session *run, fault *error)
 static bool load_policies(session *run, fault *error)
 {
     const agent_settings *agent = run->agent;
-    run->drafts = arena_zeroed(&run->pool, agent->output_count, sizeof *run->drafts);
+    run->drafts = arena_zeroed(&run->pool, agent_judged_count(agent), sizeof *run->drafts);
     if (!run->drafts)
         return fault_out_of_memory(error);
-    for (size_t i = 0; i < agent->output_count; i++)
-        if (!draft_start(&run->drafts[i], &agent->outputs[i], run->request.known, error) ||
-            !release_check(&agent->outputs[i], error))
+    for (size_t i = 0; i < agent_judged_count(agent); i++)
+        if (!draft_start(&run->drafts[i], agent_judged_at(agent, i), run->request.known, error) ||
+            !release_check(agent_judged_at(agent, i), error))
             return false;
     for (size_t i = 0; i < agent->output_count; i++)
         draft_add_brief(&run->brief, &run->drafts[i]);
+    if (agent->change)
+        change_add_brief(&run->brief, agent->change, &run->drafts[agent->output_count]);
     return !run->brief.failed || fault_out_of_memory(error);
 }
 
 static bool start_trace(session *run, fault *error)
 {
-    bool is_gated = run->agent->output_count > 0;
+    bool is_gated = agent_judged_count(run->agent) > 0;
     trace_destination where = {
         .file = run->setting.trace,
         .folder = is_gated ? run->setting.zones->traces : NULL,
@@ -89,7 +92,7 @@ static bool claim_files(session *run, fault *error)
 {
     if (run->request.is_dry)
         return true;
-    return (!run->agent->output_count ||
+    return (!agent_judged_count(run->agent) ||
             lock_take(&run->lock, run->setting.zones, run->agent, error)) &&
            start_trace(run, error);
 }
@@ -102,10 +105,11 @@ bool session_open(session *run, const sandbox *zones, const agent_settings *agen
         .request = *request,
         .setting = {.zones = zones, .agent = agent, .is_dry = request->is_dry},
         .next.reach = {.zones = zones, .agent = agent},
-        .outcome = run_outcome_unjudged(agent->output_count),
+        .outcome = run_outcome_unjudged(agent_judged_count(agent)),
     };
     if (!settle_paths(run, error) || !claim_files(run, error) || !start_signer(run, error) ||
-        !load_policies(run, error) || !session_prepare(run, request->first, error))
+        !load_policies(run, error) || (agent->change && !change_open(run, error)) ||
+        !session_prepare(run, request->first, error))
         return false;
     for (size_t i = 0; i < agent->output_count; i++)
         draft_remember_earlier(&run->drafts[i]);
@@ -116,8 +120,10 @@ void session_close(session *run)
 {
     if (run->has_trace)
         trace_close(&run->trace);
+    if (run->change)
+        change_close(run->change);
     lock_release(&run->lock);
-    for (size_t i = 0; run->drafts && i < run->agent->output_count; i++)
+    for (size_t i = 0; run->drafts && i < agent_judged_count(run->agent); i++)
         draft_free(&run->drafts[i]);
     launch_free(&run->next);
     buffer_free(&run->brief);

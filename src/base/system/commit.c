@@ -1,11 +1,9 @@
 #include "base/system/commit.h"
 
-#include "base/system/file.h"
 #include "base/system/folder.h"
 #include "base/system/git.h"
 #include "base/text.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -68,14 +66,9 @@ static bool divert_writes(inquiry *self, const char *scratch, fault *error)
         return false;
     self->git.objects = scratch;
     self->git.index = arena_printf(&self->pool, "%s/index", scratch);
-    const char *info = arena_printf(&self->pool, "%s/info", scratch);
     const char *list = arena_printf(&self->pool, "%s/info/alternates", scratch);
-    if (!self->git.index || !info || !list)
-        return fault_out_of_memory(error);
-    if (!file_make_folders(info, error))
-        return false;
-    SCOPED_DESCRIPTOR file = open(list, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    return (file >= 0 && file_write_all(file, span_of(objects))) || fault_from_errno(error, list);
+    return ((self->git.index && list) || fault_out_of_memory(error)) &&
+           folder_put_file(list, span_of(objects), error);
 }
 
 /* In a folder below the top, git would apply only the part of a diff that lies there. */

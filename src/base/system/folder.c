@@ -1,5 +1,6 @@
 #include "base/system/folder.h"
 
+#include "base/path_text.h"
 #include "base/system/file.h"
 
 #include <dirent.h>
@@ -83,4 +84,57 @@ bool folder_remove(const char *path)
     }
     struct stat status;
     return lstat(path, &status) != 0 && errno == ENOENT;
+}
+
+bool folder_renew(const char *path, fault *error)
+{
+    return ((folder_remove(path) || fault_set(error, "cannot remove it")) &&
+            file_make_folders(path, error)) ||
+           fault_add_context(error, "%s", path);
+}
+
+bool folder_make_above(const char *path, fault *error)
+{
+    path_text above;
+    snprintf(above.text, sizeof above.text, "%.*s", (int)(file_base_name(path) - path), path);
+    return access(above.text, F_OK) == 0 || file_make_folders(above.text, error) ||
+           fault_add_context(error, "%s", above.text);
+}
+
+int folder_create_file(const char *path, unsigned mode, fault *error)
+{
+    if (!folder_make_above(path, error))
+        return -1;
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode);
+    if (file < 0)
+        fault_from_errno(error, path);
+    return file;
+}
+
+bool folder_put_file(const char *path, span contents, fault *error)
+{
+    SCOPED_DESCRIPTOR file = folder_create_file(path, 0666, error);
+    return file >= 0 && (file_write_all(file, contents) || fault_from_errno(error, path));
+}
+
+static bool copy_link(const char *source, const char *target, fault *error)
+{
+    path_text leads_to = {""};
+    return folder_make_above(target, error) &&
+           ((readlink(source, leads_to.text, sizeof leads_to.text - 1) > 0 &&
+             symlink(leads_to.text, target) == 0) ||
+            fault_from_errno(error, target));
+}
+
+bool folder_copy_file(const char *source, const char *target, fault *error)
+{
+    SCOPED_DESCRIPTOR original = open(source, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (original < 0 && errno == ELOOP)
+        return copy_link(source, target, error);
+    if (original < 0 || fstat(original, &status) != 0)
+        return fault_from_errno(error, source);
+    SCOPED_DESCRIPTOR copy =
+        folder_create_file(target, status.st_mode & S_IXUSR ? 0777 : 0666, error);
+    return copy >= 0 && (file_copy_rest(original, copy) || fault_from_errno(error, target));
 }

@@ -14,7 +14,7 @@ bool path_is_within(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
     return strncmp(path, folder, length) == 0 &&
-           (length == 1 || !path[length] || path[length] == '/');
+           (strcmp(folder, "/") == 0 || !path[length] || path[length] == '/');
 }
 
 path_text path_join(const char *folder, const char *name)

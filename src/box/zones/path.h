@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/path_text.h"
 
-/* True if `path` is `folder` or lies beneath it. Both must be resolved. */
+/* True if `path` is `folder` or lies beneath it. Both must be resolved, or both be relative and
+ * hold no dots for steps. */
 bool path_is_within(const char *path, const char *folder);
 
 static inline bool paths_overlap(const char *a, const char *b)

@@ -172,6 +172,8 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
         ok = names_add(variables, pool,
                        arena_printf(pool, "%s=%s", passed.each[i],
                                     sandbox_variable(reach->zones, passed.each[i])));
+    /* A view is made of several mounts, and git would stop looking for its folder at the first. */
+    ok = ok && (!reach->view || names_add(variables, pool, "GIT_DISCOVERY_ACROSS_FILESYSTEM=1"));
     const name_list *hosts = &reach->agent->hosts;
     return ok && add_defaults(&passed, pool, variables) &&
            (!hosts->count || add_proxy(hosts, pool, variables)) &&

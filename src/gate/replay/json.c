@@ -62,6 +62,12 @@ static void add_json_run(buffer *out, const replay_result *replayed)
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
+    const replayed_judgement *change = replay_change(replayed);
+    if (!change)
+        return;
+    buffer_printf(out, ", \"tests_pinned\": %s", json_flag(flag_that_pins_all(replayed) != NULL));
+    if (change->commit.is_the_change)
+        buffer_printf(out, ", \"commit\": \"%s\"", change->commit.id);
 }
 
 static void add_json_errata(buffer *out, const replay_result *replayed)

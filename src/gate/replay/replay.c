@@ -30,6 +30,25 @@ static void check_pass(replay_result *replayed)
     }
 }
 
+const replayed_judgement *replay_change(const replay_result *replayed)
+{
+    size_t count = replayed->judgement_count;
+    return count && replayed->judgements[count - 1].is_change ? &replayed->judgements[count - 1]
+                                                              : NULL;
+}
+
+static void check_commit(const char *revision, replay_result *replayed)
+{
+    const replayed_judgement *change = replay_change(replayed);
+    shown name = text_quote(span_of(revision));
+    if (!change || replayed->recorded_result != VERDICT_PASS)
+        diverge(&replayed->found, DIVERGED_PIN, 0, "%s is no commit of this trace, in which %s",
+                name.text, change ? "the change did not pass" : "no gated run judged a change");
+    else if (change->result == VERDICT_PASS && !change->commit.is_the_change)
+        diverge(&replayed->found, DIVERGED_PIN, 0, "%s is not the change that passed: %s",
+                name.text, change->commit.complaint.message);
+}
+
 static void check_outcome_pins(replay_pins pins, replay_result *replayed)
 {
     span last = span_of(replayed->last_hash.hex);
@@ -41,6 +60,8 @@ static void check_outcome_pins(replay_pins pins, replay_result *replayed)
                     text_quote(last).text, text_quote(wanted).text,
                     wanted.length == DIGEST_LENGTH ? "" : "; give all 64 digits");
     }
+    if (pins.commit)
+        check_commit(pins.commit, replayed);
     if (pins.require_pass)
         check_pass(replayed);
 }

@@ -4,6 +4,7 @@
  * any revision, so all that replay shows of findings is what it recomputed. */
 #pragma once
 
+#include "base/system/commit.h"
 #include "gate/policy/policy.h"
 #include "gate/trace/opening.h"
 #include "gate/trace/run_reader.h"
@@ -21,9 +22,11 @@ typedef struct {
     const char *input_format; /* by name: how the document was read, as --input-format says it */
     const char *as_of, *as_of_name; /* a date as it was typed, and what an error calls that */
     const char *last_hash;
+    const char
+        *commit; /* a revision in the current folder's repository; it demands a recorded pass */
     bool require_pass;
     const char *signers;      /* a file of allowed signers, as ssh-keygen reads it */
-    char *const *environment; /* for ssh-keygen; needed only with `signers` */
+    char *const *environment; /* for ssh-keygen and git; needed only with `signers` or `commit` */
     replay_observer *observer;
     const file_shelf *shelf; /* if set, the pinned files are looked for there and not on disk */
 } replay_pins;
@@ -47,7 +50,9 @@ typedef struct {
     bool is_older_than_pin; /* the pin names it plainly, and so means a newer edition */
     bool fails_newest;      /* this is asked only of such a pass, where a pass is required */
     shown waived_rules;
-    shown file, release; /* in a run; the second is empty unless the document was released */
+    shown file, release;   /* in a run; the second is empty unless the document was released */
+    bool is_change;        /* of a gated run */
+    commit_finding commit; /* if that pin is given, and this is a change that passed */
 } replayed_judgement;
 
 /* Hears what is recomputed as that happens, and so before the trace is known to hold. */
@@ -90,6 +95,9 @@ typedef struct {
  * or a plugin. `*culprit` is then the path that `error` is about, if it is about one. */
 replay_result *replay_trace(trace_source source, replay_pins pins, const registry *known,
                             const char **culprit, fault *error);
+
+/* The change that the run's last attempt judged, or NULL. */
+const replayed_judgement *replay_change(const replay_result *replayed);
 
 /* From the worst to the best. The middle three arise only for a trace of an older revision. */
 typedef enum {

@@ -1,7 +1,36 @@
 #include "gate/replay/run.h"
 
+#include "formats/json_reader.h"
+#include "gate/readers/readers.h"
 #include "gate/trace/comparer.h"
 #include "gate/trace/run_records.h"
+
+static span id_in(const value *heading, span key)
+{
+    const value *id = value_get(heading, key);
+    return value_is(id, VALUE_TEXT) ? value_span(id) : SPAN("");
+}
+
+/* A change's first line names its base and its tree, and the rest is its diff. */
+static bool check_commit(const replaying *job, span change, commit_finding *found)
+{
+    replay_pins pins = job->pinned.pins;
+    const char *end = change.bytes + change.length;
+    const char *line_end = memchr(change.bytes, '\n', change.length);
+    const char *diff = line_end ? line_end + 1 : end;
+    arena pool = {0};
+    value heading;
+    *job->culprit = NULL;
+    const char *line = arena_string(&pool, span_between(change.bytes, diff));
+    bool ok = (line || fault_out_of_memory(job->in->error)) &&
+              json_read(span_of(line), LIMIT_DEPTH, &pool, &heading, job->in->error) &&
+              commit_check(pins.environment, pins.commit,
+                           (claimed_change){id_in(&heading, SPAN("base")),
+                                            id_in(&heading, SPAN("tree")), span_between(diff, end)},
+                           found, job->in->error);
+    arena_free(&pool);
+    return ok;
+}
 
 static bool replay_output(const replaying *job, const planned_output *listed,
                           replayed_judgement *judged)
@@ -10,6 +39,10 @@ static bool replay_output(const replaying *job, const planned_output *listed,
     trace_opening opening = {.is_run = true};
     bool ok = !opening_read_output(job->in, listed->file, &opening) ||
               replay_judgement(job, &opening, judged);
+    judged->is_change = judged->was_evaluated &&
+                        judged->options.document_format == input_format_named(SPAN("change"));
+    if (ok && judged->is_change && judged->result == VERDICT_PASS && job->pinned.pins.commit)
+        ok = check_commit(job, input_bytes(&opening.document.source), &judged->commit);
     opening_free(&opening);
     return ok;
 }
@@ -71,7 +104,7 @@ static void replay_releases(const replaying *job, const recorded_plan *planned)
 
 static bool holds_other_pins(replay_pins pins, const replayed_judgement *judged)
 {
-    return (!pins.policy || judged->policy.is_pinned) &&
+    return (!pins.policy || judged->policy.is_pinned) && (!pins.commit || judged->is_change) &&
            (!pins.baseline || judged->baseline.is_pinned) &&
            (!pins.references || judged->are_references_pinned) &&
            (!pins.baseline_project || judged->is_baseline_project_pinned) &&
@@ -93,6 +126,8 @@ static void check_pins(const replaying *job)
         has_document |= judged->document.is_pinned;
         has_all |= (!document || judged->document.is_pinned) && holds_other_pins(pins, judged);
     }
+    if (pins.commit && !replay_change(replayed))
+        return;
     if (!has_document)
         diverge(&replayed->found, DIVERGED_PIN, 0, "this run did not release %s",
                 text_quote(span_of(document)).text);

@@ -57,16 +57,37 @@ static void add_edition(buffer *out, edition used)
         buffer_printf(out, " (the newest is edition %zu)\n", used.of->edition_count);
 }
 
+static void add_change(buffer *out, const replay_result *replayed, const replayed_judgement *judged)
+{
+    buffer_printf(out, "change: %s; ", verdict_name(judged->result));
+    if (judged->commit.is_the_change)
+        buffer_printf(out, "commit %s is this change on its recorded base (pinned by --commit)\n",
+                      judged->commit.id);
+    else
+        buffer_add_string(out, "no commit was checked (pin one with --commit)\n");
+    buffer_add_string(out, "tests: not run again; their results are as recorded ");
+    if (flag_that_pins_all(replayed))
+        buffer_printf(out, "(pinned by --%s)\n", flag_that_pins_all(replayed));
+    else
+        buffer_add_string(out, "(nothing vouched for them; pin them with --expect or --signers)\n");
+}
+
 static void add_judgement(buffer *out, const replay_result *replayed,
                           const replayed_judgement *judged)
 {
-    if (replayed->is_run)
+    if (judged->is_change)
+        add_change(out, replayed, judged);
+    else if (replayed->is_run)
         buffer_printf(out, "output %s: %s, %s%s\n", judged->file.text, verdict_name(judged->result),
                       judged->release.text[0] ? "released to " : "not released",
                       judged->release.text);
     add_input(out, "policy", "", replayed, &judged->policy);
     buffer_add_string(out, ", ");
-    add_input(out, "document", "", replayed, &judged->document);
+    if (judged->is_change)
+        buffer_printf(out, "change %s%s", judged->document.sha256.hex[0] ? "sha256:" : "unreadable",
+                      judged->document.sha256.hex);
+    else
+        add_input(out, "document", "", replayed, &judged->document);
     if (judged->options.baseline_format) {
         buffer_add_byte(out, '\n');
         add_input(out, "baseline", "", replayed, &judged->baseline);

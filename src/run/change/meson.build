@@ -1,0 +1,15 @@
+upper_sources += files(
+  'boxed_git.c',
+  'checkout.c',
+  'gather.c',
+  'ignored.c',
+  'landing.c',
+  'repository.c',
+  'results.c',
+  'scan.c',
+  'store.c',
+  'tracked.c',
+  'trial.c',
+  'views.c',
+  'workspace.c',
+)

@@ -1,0 +1,16 @@
+/* The settings of a gated change, from [agents.NAME.change] or from flags. */
+#pragma once
+
+#include "box/zones/sandbox.h"
+#include "model/settings.h"
+
+/* Sets `agent->change`, unless `members` is absent. */
+bool config_read_change(settings_reader *in, const value *members, agent_settings *agent);
+
+/* Hides what any of its commands reveals, since only that command may read it. `change` may be
+ * NULL. */
+bool config_hide_revealed(sandbox *zones, const change_settings *change, fault *error);
+
+/* For a run with no file. Each of `lines` is a verifying command, and `policy` may be NULL. */
+bool config_change_from_flags(const name_list *lines, const char *policy, arena *pool,
+                              agent_settings *agent, fault *error);

@@ -1,0 +1,177 @@
+#include "run/session_verify.h"
+
+#include "box/zones/places.h"
+#include "run/session_command.h"
+
+#include <sys/stat.h>
+
+/* The box of one command. It must not move, since its parts point to one another. */
+typedef struct {
+    agent_settings settings;
+    project_view view;
+    launch start;
+} fresh_box;
+
+/* It has none of the agent's variables, home or network. All that it writes is thrown away, so it
+ * may write the whole project, as the build of a workspace does. */
+static bool plan_box(const session *run, const verify_settings *command, bool is_dry,
+                     fresh_box *box, fault *error)
+{
+    const agent_settings *agent = run->agent;
+    launch_setting setting = run->setting;
+    box->settings = (agent_settings){
+        .name = agent->name,
+        .territory = agent->reads_only_listed ? agent->territory : setting.zones->project_root,
+        .read_access = agent->read_access,
+        .reads_only_listed = agent->reads_only_listed,
+        .has_host_network = command->has_host_network,
+        .hosts = command->hosts,
+        .limits = run->change->verify_limits,
+        .attempts = 1,
+    };
+    box->view.top = run->change->space.users.top;
+    box->view.revealed = command->reveal;
+    box->view.withheld = agent->write_access;
+    setting.agent = &box->settings;
+    setting.view = &box->view;
+    setting.is_dry = is_dry;
+    box_command wanted = {command->command_line, command->command.each, .folder = agent->territory};
+    return launch_make(&box->start, &setting, wanted, error);
+}
+
+static void free_box(fresh_box *box)
+{
+    launch_free(&box->start);
+    views_free(&box->view);
+}
+
+static bool check_revealed(const name_list *paths, fault *error)
+{
+    struct stat status;
+    for (size_t i = 0; i < paths->count; i++)
+        if (lstat(paths->each[i], &status) != 0)
+            return fault_set(error, "reveal names %s, which does not exist", paths->each[i]);
+    return true;
+}
+
+bool verify_check_commands(session *run, fault *error)
+{
+    const change_settings *settings = run->agent->change;
+    bool ok = true;
+    for (size_t i = 0; ok && i < settings->verify_count; i++) {
+        const verify_settings *command = &settings->verify[i];
+        fresh_box box = {0};
+        ok =
+            (check_revealed(&command->reveal, error) && plan_box(run, command, true, &box, error) &&
+             launch_check_command(&box.start, error)) ||
+            fault_add_context(error, "verify %s", command->name);
+        free_box(&box);
+    }
+    return ok;
+}
+
+/* These statuses are the change's doing: its tests hang, or their program is gone. */
+static bool is_a_result(int status)
+{
+    return status == STATUS_TIME_LIMIT || status == STATUS_NOT_EXECUTABLE ||
+           status == STATUS_NOT_FOUND;
+}
+
+static bool run_in(session *run, fresh_box *box, verification *each, trial *result, fault *error)
+{
+    const run_observer *observer = &run->request.observer;
+    session_command wanted = {
+        .start = &box->start,
+        .verify = each->command,
+        .is_on_base = result == &each->before,
+        .outbox = {trial_read_report, result},
+        .transcript = &result->transcript,
+    };
+    if (observer->verifying)
+        observer->verifying(run, observer->context, each->command->name, wanted.is_on_base);
+    session_record_plan(run, &box->start);
+    if (!session_confine(run, wanted, &result->status, error)) {
+        if (!is_a_result(result->status))
+            return false;
+        buffer_printf(&result->transcript, "\n%s\n", error->message);
+    }
+    if (result->transcript.failed || result->cause.kind == FAULT_OUT_OF_MEMORY)
+        return fault_out_of_memory(error);
+    result->has_run = !run->was_interrupted;
+    return result->has_run || fault_set(error, "it was interrupted, so nothing was judged");
+}
+
+static bool run_trial(session *run, const tracked_files *files, verification *each, trial *result,
+                      int *status, fault *error)
+{
+    change_run *change = run->change;
+    fresh_box box = {0};
+    trial_free(result);
+    bool ok = plan_box(run, each->command, false, &box, error) &&
+              views_make_fresh(&change->space, &change->boxed_git, files, &box.view, error) &&
+              run_in(run, &box, each, result, error);
+    free_box(&box);
+    if (run->was_interrupted && result->status)
+        *status = result->status;
+    return ok || fault_add_context(error, "verify %s", each->command->name);
+}
+
+static bool try_on_change(session *run, int *status, fault *error)
+{
+    change_run *change = run->change;
+    workspace *space = &change->space;
+    const gathered_change *gathered = &change->gathered;
+    tracked_files files = {0};
+    bool ok =
+        tracked_list(&files, space->git, gathered->tree, space->users.top, space->reach, error) &&
+        checkout_update(&space->clean, gathered->git, &files, error);
+    for (size_t i = 0; ok && i < run->agent->change->verify_count; i++) {
+        verification *each = &change->verifications[i];
+        ok = run_trial(run, &files, each, &each->after, status, error);
+    }
+    tracked_free(&files);
+    return ok;
+}
+
+/* A change may have silenced a report that a script or a Makefile asks for. Only the base can show
+ * that, so it is tried whenever any file of it names the variable. */
+static bool needs_base(workspace *space, const verification *each, bool *is_needed, fault *error)
+{
+    *is_needed = !each->before.has_run && each->after.report == REPORT_READ;
+    if (each->before.has_run || each->after.report != REPORT_ABSENT || each->after.status != 0 ||
+        verification_names_report(each))
+        return true;
+    return git_ask(space->git,
+                   GIT_WORDS("grep", "--cached", "--quiet", "--fixed-strings", JUNIT_VARIABLE),
+                   SPAN(""), NULL, is_needed, error);
+}
+
+static bool try_on_base(session *run, int *status, fault *error)
+{
+    change_run *change = run->change;
+    workspace *space = &change->space;
+    bool is_at_base = false;
+    for (size_t i = 0; i < run->agent->change->verify_count; i++) {
+        verification *each = &change->verifications[i];
+        bool is_needed;
+        if (!needs_base(space, each, &is_needed, error))
+            return false;
+        if (!is_needed)
+            continue;
+        if ((!is_at_base && !checkout_update(&space->clean, space->git, &space->base, error)) ||
+            !run_trial(run, &space->base, each, &each->before, status, error))
+            return false;
+        is_at_base = true;
+    }
+    return true;
+}
+
+bool verify_all(session *run, int *status, fault *error)
+{
+    int failure = STATUS_NOT_CONFINED;
+    if (!run->agent->change->verify_count ||
+        (try_on_change(run, &failure, error) && try_on_base(run, &failure, error)))
+        return true;
+    *status = failure;
+    return false;
+}

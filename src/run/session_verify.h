@@ -1,0 +1,10 @@
+/* Running the commands that verify a change, each in a fresh box. */
+#pragma once
+
+#include "run/session_change.h"
+
+/* Refuses a command that could never run, before the agent has worked in vain. */
+bool verify_check_commands(session *run, fault *error);
+
+/* Runs each on the gathered change, and on the base if that is needed and was not done before. */
+bool verify_all(session *run, int *status, fault *error);
