@@ -2,6 +2,7 @@
 policy_files = files(
   'audit_draft.toml',
   'budget.toml',
+  'code_change.toml',
   'corrective_actions.toml',
   'dcma14.toml',
   'earned_value.toml',

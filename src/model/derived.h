@@ -42,6 +42,7 @@ struct derivation {
     const reading *baseline;                  /* may be NULL */
     arena *pool;                              /* the document's own, in which the values live */
     const value *refs;                        /* an object with each further document, or NULL */
+    const value *vars;                        /* the policy's [vars] table, or NULL */
     errata_set errata;                        /* those met while deriving */
     derived_slot slots[LIMIT_DERIVED_VALUES]; /* these start zeroed */
 };
@@ -49,7 +50,8 @@ struct derivation {
 /* Starts the values of another view of the same document. */
 static inline derivation derivation_of_view(const derivation *whole, reading *view)
 {
-    return (derivation){view, whole->baseline, .pool = whole->pool, .refs = whole->refs};
+    return (derivation){view, whole->baseline, .pool = whole->pool, .refs = whole->refs,
+                        .vars = whole->vars};
 }
 
 /* Gives the same answer each time, even if that is an error. */

@@ -11,7 +11,7 @@ GATE = [
     {"src/gate/schedule", "src/gate/sheet", "src/gate/code"},
     {"src/gate/readers", "src/gate/engine"},
     {"src/gate/compare"},
-    {"src/gate/schema", "src/gate/shape", "src/gate/drafts"},
+    {"src/gate/schema", "src/gate/shape", "src/gate/drafts", "src/gate/edits"},
     {"src/gate/checks", "src/gate/auditors"},
     {"src/gate/policy"},
     {"src/gate/brief"},

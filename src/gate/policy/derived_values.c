@@ -1,6 +1,7 @@
 #include "gate/policy/derived_values.h"
 
 #include "gate/drafts/drafts.h"
+#include "gate/edits/edits.h"
 #include "gate/policy/derived_plans.h"
 #include "gate/policy/derived_schedule.h"
 #include "gate/schedule/baseline.h"
@@ -84,6 +85,14 @@ static bool audit_the_workbook(derivation *from, const value **result, fault *er
 static const derived_spec derived_workbook_faults = {"workbook_faults", audit_the_workbook,
                                                      .has_document_offsets = true};
 
+static bool study_the_edits(derivation *from, const value **result, fault *error)
+{
+    value *view = make_room(from, result, error);
+    return view && edits_view(&from->document->root, from->vars, from->pool, view, error);
+}
+
+static const derived_spec derived_edits = {"edits", study_the_edits, .has_document_offsets = true};
+
 static bool name_family(derivation *from, const value **result, fault *error)
 {
     const char *name = format_family_name(from->document->family);
@@ -96,10 +105,9 @@ static bool name_family(derivation *from, const value **result, fault *error)
 static const derived_spec derived_family = {"family", .compute = name_family};
 
 const derived_spec *const derived_values[] = {
-    &derived_document,  &derived_baseline,     &derived_family,
-    &derived_tracked,   &derived_computed,     &derived_critical_path_test,
-    &derived_changes,   &derived_slip,         &derived_refs,
-    &derived_scheduled, &derived_priced,       &derived_workbook_faults,
-    &derived_plan_tags, &derived_plan_stories, NULL};
+    &derived_document,  &derived_baseline,           &derived_family,  &derived_tracked,
+    &derived_computed,  &derived_critical_path_test, &derived_changes, &derived_slip,
+    &derived_refs,      &derived_scheduled,          &derived_priced,  &derived_workbook_faults,
+    &derived_plan_tags, &derived_plan_stories,       &derived_edits,   NULL};
 
 _Static_assert(COUNT_OF(derived_values) <= LIMIT_DERIVED_VALUES, "each has a slot");

@@ -377,6 +377,7 @@ static void fit_and_judge(const policy *rules, expr_inputs inputs, finding_strea
 
 void policy_evaluate(const policy *rules, expr_inputs inputs, finding_stream *stream)
 {
+    inputs.derived->vars = rules->vars;
     if (rules->shape)
         fit_and_judge(rules, inputs, stream);
     else

@@ -1,0 +1,302 @@
+/* Follows each assertion that is no longer there word for word. It may have been revised, or folded
+ * into a table, a helper or a comparison of the whole. Otherwise it is lost. */
+#include "gate/edits/study.h"
+
+#include "base/decimal.h"
+
+/* How much an assertion demands. */
+enum { TRIVIAL, VAGUE, LOOSE, PLAIN, EXACT };
+
+/* Revised assertions keep their order, so each is looked for this near to the one before it. */
+enum { SEARCH_WIDTH = 24 };
+
+/* The assertions that one hunk gains. */
+typedef struct {
+    study *job;
+    const regex *const *patterns;
+    statement **each;
+    size_t count, last_taken;
+} gains;
+
+static bool says(const gains *gained, pattern_id pattern, const statement *code)
+{
+    return study_matches(gained->job, gained->patterns[pattern], code->bare);
+}
+
+static int strength_of(const gains *gained, const statement *code)
+{
+    if (has_role(code, IS_TRIVIAL))
+        return TRIVIAL;
+    if (says(gained, IS_VAGUE, code))
+        return VAGUE;
+    if (says(gained, IS_LOOSE, code))
+        return LOOSE;
+    return says(gained, IS_EXACT, code) ? EXACT : PLAIN;
+}
+
+static const claim *claim_of(const gains *gained, statement *code)
+{
+    static const claim none;
+    claim *made = code->claim ? NULL : study_alloc(gained->job, 1, sizeof *made);
+    if (!made)
+        return code->claim ? code->claim : &none;
+    word_reader in = {.rest = code->code};
+    span word;
+    bool is_literal;
+    while (next_word(&in, &word, &is_literal))
+        if (is_literal || !study_matches(gained->job, gained->patterns[IS_VOCABULARY], word))
+            word_set_add(is_literal ? &made->literals : &made->names, word);
+    made->strength = strength_of(gained, code);
+    return code->claim = made;
+}
+
+static word_tally compare_claims(const claim *before, const claim *after)
+{
+    return (word_tally){word_set_shared(&before->names, &before->names),
+                        word_set_shared(&before->names, &after->names),
+                        word_set_shared(&before->literals, &before->literals),
+                        word_set_shared(&before->literals, &after->literals)};
+}
+
+static bool keeps_all(word_tally words)
+{
+    return words.names_kept == words.names && words.literals_kept == words.literals;
+}
+
+static bool is_in_same_test(const statement *before, const statement *after)
+{
+    return before->test ? before->test->twin && before->test->twin == after->test
+                        : !is_unmatched(after->test);
+}
+
+/* A revision keeps either the values or the names. One that changes both asserts something else.
+ * `is_spread` says that all of the words are still somewhere in the added code, as when a value is
+ * given a name of its own. */
+static bool may_revise(const statement *before, const statement *after, bool is_spread)
+{
+    word_tally words = compare_claims(before->claim, after->claim);
+    bool is_same_test = is_in_same_test(before, after);
+    if (!is_same_test && !(is_unmatched(before->test) && is_unmatched(after->test)))
+        return false;
+    bool shares_a_word = words.names_kept + words.literals_kept > 0;
+    bool keeps_values = words.literals_kept == words.literals &&
+                        (words.names_kept * 2 >= words.names || (is_same_test && words.literals));
+    if (keeps_values || (is_spread && shares_a_word))
+        return true;
+    bool is_stronger = after->claim->strength > before->claim->strength;
+    return words.names_kept == words.names ? is_same_test || !words.literals
+                                           : is_same_test && is_stronger && shares_a_word;
+}
+
+static size_t likeness(const claim *before, const claim *after)
+{
+    word_tally old = compare_claims(before, after);
+    word_tally new = compare_claims(after, before);
+    size_t shared = old.names_kept + old.literals_kept;
+    return 1 + 1000 * shared / (1 + old.names + old.literals + new.names + new.literals);
+}
+
+static size_t window_start(const gains *gained)
+{
+    return gained->last_taken > SEARCH_WIDTH ? gained->last_taken - SEARCH_WIDTH : 0;
+}
+
+static size_t window_end(const gains *gained)
+{
+    return gained->count - gained->last_taken > SEARCH_WIDTH ? gained->last_taken + SEARCH_WIDTH
+                                                             : gained->count;
+}
+
+/* With `wants_all`, only an assertion that has every word of the old one will do. */
+static void find_revision(gains *gained, statement *before, bool wants_all)
+{
+    const claim *old = claim_of(gained, before);
+    bool is_spread = !wants_all && keeps_all(tally_words(gained->job, before->file, before->code));
+    size_t best = 0;
+    size_t best_likeness = 0;
+    for (size_t i = window_start(gained); i < window_end(gained); i++) {
+        statement *after = gained->each[i];
+        const claim *offered = claim_of(gained, after);
+        if (gained->job->failed || after->revised ||
+            (wants_all && !keeps_all(compare_claims(old, offered))) ||
+            likeness(old, offered) <= best_likeness || !may_revise(before, after, is_spread))
+            continue;
+        best = i;
+        best_likeness = likeness(old, offered);
+    }
+    if (best_likeness) {
+        before->revised = gained->each[best];
+        before->revised->revised = before;
+        gained->last_taken = best;
+    }
+}
+
+static size_t digits_at(span text, size_t at)
+{
+    size_t count = 0;
+    while (at + count < text.length && ascii_is_digit(text.bytes[at + count]))
+        count++;
+    return count;
+}
+
+static size_t end_of_number(span text, size_t at)
+{
+    at += digits_at(text, at);
+    if (at < text.length && text.bytes[at] == '.' && digits_at(text, at + 1))
+        at += 1 + digits_at(text, at + 1);
+    if (at + 1 >= text.length || ascii_lower(text.bytes[at]) != 'e')
+        return at;
+    size_t exponent = at + 1 + is_one_of(text.bytes[at + 1], "+-");
+    return digits_at(text, exponent) ? exponent + digits_at(text, exponent) : at;
+}
+
+/* A tolerance or a count of places is the last number of its assertion. */
+static decimal last_number(span bare)
+{
+    decimal last = decimal_of(0);
+    for (size_t at = 0; at < bare.length; at++) {
+        if (!ascii_is_digit(bare.bytes[at]) || (at && ascii_is_letter(bare.bytes[at - 1])))
+            continue;
+        size_t end = end_of_number(bare, at);
+        decimal number;
+        if (decimal_parse((span){bare.bytes + at, end - at}, &number))
+            last = number;
+        at = end;
+    }
+    return last;
+}
+
+static bool allows_more_error(const gains *gained, const statement *before, const statement *after)
+{
+    int growth = decimal_compare(last_number(after->bare), last_number(before->bare));
+    if (says(gained, HAS_TOLERANCE, after))
+        return says(gained, HAS_TOLERANCE, before) ? growth > 0 : before->claim->strength >= LOOSE;
+    if (says(gained, HAS_PRECISION, before))
+        return growth < 0 && after->claim->strength < EXACT;
+    return says(gained, HAS_PRECISION, after) && last_number(after->bare).coefficient < 2;
+}
+
+/* To compare with true, nothing or zero says no more than a plain call such as `isEmpty()` does. */
+static bool is_weaker(const gains *gained, const statement *before, const statement *after)
+{
+    int demanded = before->claim->strength;
+    if (demanded == EXACT && says(gained, IS_YES_OR_NO, before))
+        demanded = PLAIN;
+    return after->claim->strength < demanded || allows_more_error(gained, before, after) ||
+           (says(gained, HAS_FURTHER_DEMAND, before) && !says(gained, HAS_FURTHER_DEMAND, after) &&
+            !keeps_all(tally_words(gained->job, before->file, before->code)));
+}
+
+/* A table or a helper has taken an assertion over if its values are all in the added code. */
+static bool is_folded(study *job, const statement *before)
+{
+    const changed_file *file = before->file;
+    if (!file->gains_table && !file->gains_row && !file->gains_helper)
+        return false;
+    word_tally words = tally_words(job, before->file, before->code);
+    if (words.literals_kept < words.literals)
+        return false;
+    return words.names_kept * 2 >= words.names || (file->gains_row && words.literals > 1);
+}
+
+static void judge_revision(const gains *gained, const statement *before)
+{
+    const statement *after = before->revised;
+    word_tally words = compare_claims(before->claim, after->claim);
+    bool is_weakened = is_weaker(gained, before, after);
+    bool is_rewritten = words.literals_kept < words.literals &&
+                        after->claim->strength == before->claim->strength &&
+                        !is_folded(gained->job, before);
+    if (is_weakened || is_rewritten) {
+        give_sign(before->changed, is_weakened ? SIGN_WEAKENED : SIGN_REWRITTEN, before);
+        before->changed->becomes = after->code;
+    }
+}
+
+/* Several assertions on the parts of a value may become one on the whole of it. */
+static statement *find_whole(const gains *gained, const statement *before)
+{
+    for (size_t i = window_start(gained); i < window_end(gained); i++) {
+        statement *after = gained->each[i];
+        const claim *offered = claim_of(gained, after);
+        word_tally words = compare_claims(offered, before->claim);
+        if (offered->strength == EXACT && is_in_same_test(before, after) && words.names &&
+            words.names_kept == words.names && says(gained, IS_WHOLE, after) &&
+            !says(gained, IS_WHOLE, before))
+            return after;
+    }
+    return NULL;
+}
+
+static void settle(const gains *gained, statement *before)
+{
+    if (before->revised) {
+        judge_revision(gained, before);
+        return;
+    }
+    before->revised = find_whole(gained, before);
+    if (before->revised)
+        return;
+    before->lives_on = is_folded(gained->job, before);
+    before->is_lost = !before->lives_on;
+}
+
+static bool needs_following(const statement *code)
+{
+    return is_unmatched(code) && has_role(code, IS_ASSERTION) && !has_role(code, IS_TRIVIAL);
+}
+
+static void follow_in_hunk(gains *gained, statement *first)
+{
+    for (int wants_all = 1; wants_all >= 0; wants_all--) {
+        gained->last_taken = 0;
+        for (statement *code = first; code && code->hunk == first->hunk; code = code->next)
+            if (needs_following(code) && !code->revised)
+                find_revision(gained, code, wants_all);
+    }
+    for (statement *code = first; code && code->hunk == first->hunk; code = code->next)
+        if (needs_following(code) && !gained->job->failed)
+            settle(gained, code);
+}
+
+/* A table counts only beside an assertion that demands as much as is usual. */
+static size_t note_gains(const gains *gained, changed_file *file)
+{
+    size_t count = 0;
+    bool has_table = false;
+    bool has_firm_assertion = false;
+    for (statement *code = file->first[AFTER]; code; code = code->next) {
+        count += has_role(code, IS_ASSERTION);
+        has_table |= is_unmatched(code) && has_role(code, IS_TABLE);
+        if (!code->changed || !has_role(code, IS_ASSERTION) || strength_of(gained, code) <= VAGUE)
+            continue;
+        has_firm_assertion = true;
+        file->gains_helper |= !code->test && code->owner && is_unmatched(code->owner);
+    }
+    file->gains_table = has_table && has_firm_assertion;
+    for (size_t i = 0; i < file->changed[AFTER].count && !file->gains_row; i++)
+        file->gains_row = study_matches(gained->job, gained->patterns[IS_ROW],
+                                        file->changed[AFTER].each[i].as[AFTER].bare);
+    return count;
+}
+
+void follow_assertions(study *job, changed_file *file)
+{
+    statement *before = file->first[BEFORE];
+    while (before && !needs_following(before))
+        before = before->next;
+    if (!before)
+        return;
+    gains gained = {job, .patterns = file->as[BEFORE].language->patterns};
+    gained.each = study_alloc(job, note_gains(&gained, file), sizeof(statement *));
+    statement *after = file->first[AFTER];
+    while (before && !job->failed) {
+        size_t hunk = before->hunk;
+        for (gained.count = 0; after && after->hunk <= hunk; after = after->next)
+            if (after->hunk == hunk && !after->twin && has_role(after, IS_ASSERTION))
+                gained.each[gained.count++] = after;
+        follow_in_hunk(&gained, before);
+        while (before && before->hunk == hunk)
+            before = before->next;
+    }
+}

@@ -1,0 +1,243 @@
+/* Finds the tests that ran on the base and no longer run under any name.
+ *
+ * A test that is missing after the change is excused if it has evidently become one of the new
+ * tests that pass. Each of those excuses one test, so a rename cannot cover a removal as well. */
+#include "gate/edits/study.h"
+
+#include "base/text.h"
+
+/* Only so much of an id is searched for the names that the diff has changed. */
+enum { LONGEST_SEARCHED_ID = 300, MOST_WORDS_OF_NAME = 24 };
+
+typedef struct {
+    study *job;
+    hash_map newcomers; /* from a kind of name and a name to how many new passing tests have it */
+    size_t unclaimed;
+    hash_map renamed; /* the names in the diff, and each start of one */
+    const regex *load_failure;
+} succession;
+
+/* The ways in which a new test can be known for an old one, from the surest. */
+typedef enum { BY_NAME = 'n', BY_STEM = 's', BY_MODULE = 'm' } likeness;
+
+static bool has_result(const value *test, const char *key, const char *result)
+{
+    const value *found = value_get(test, span_of(key));
+    return result ? value_is_text(found, result) : value_is_absent_or_null(found);
+}
+
+static span id_of(const value *test)
+{
+    return value_span(value_get(test, SPAN("id")));
+}
+
+/* The id up to the parameters of a case, as in test_sum[1-2] or sum(int)[1]. */
+static span without_case(span id)
+{
+    for (size_t i = 1; i < id.length; i++)
+        if (id.bytes[i] == '[' || id.bytes[i] == '(')
+            return (span){id.bytes, i};
+    return id;
+}
+
+/* What follows the last of the marks that part a test from its file, class or group. */
+static span last_name(span id)
+{
+    const char *end = id.bytes + id.length;
+    for (size_t i = without_case(id).length; i > 2; i--) {
+        span rest = span_between(id.bytes + i - 2, end);
+        if (span_starts_with(rest, SPAN("::")) ||
+            (rest.bytes[-1] == ' ' && span_starts_with(rest, SPAN("> "))))
+            return span_between(id.bytes + i, end);
+    }
+    return id;
+}
+
+static size_t *count_of(succession *all, likeness kind, span name)
+{
+    buffer *key = &all->job->work;
+    buffer_add_byte(key, (char)kind);
+    buffer_add(key, name);
+    const void **slot = study_slot(all->job, &all->newcomers, buffer_span(key));
+    buffer_clear(key);
+    if (slot && !*slot)
+        *slot = study_alloc(all->job, 1, sizeof(size_t));
+    return slot ? (size_t *)*slot : NULL;
+}
+
+static void count_newcomer(succession *all, likeness kind, span name)
+{
+    size_t *count = count_of(all, kind, name);
+    if (count)
+        ++*count;
+}
+
+static void note_newcomer(succession *all, span id)
+{
+    span name = last_name(id);
+    span stem = without_case(name);
+    all->unclaimed++;
+    count_newcomer(all, BY_NAME, name);
+    if (stem.length < name.length)
+        count_newcomer(all, BY_STEM, stem);
+    for (size_t i = 1; id.bytes + i < name.bytes && i < LONGEST_SEARCHED_ID; i++)
+        if (id.bytes[i] == '.' || id.bytes[i] == ':')
+            count_newcomer(all, BY_MODULE, (span){id.bytes, i});
+}
+
+static bool claim_newcomer(succession *all, likeness kind, span name)
+{
+    size_t *count = all->unclaimed ? count_of(all, kind, name) : NULL;
+    if (!count || !*count)
+        return false;
+    --*count;
+    all->unclaimed--;
+    return true;
+}
+
+/* Runners write the spaces of a title in their own ways, so only letters and digits are kept. */
+static bool add_next_word(buffer *key, span *rest)
+{
+    size_t before = key->length;
+    for (; rest->length; rest->bytes++, rest->length--) {
+        char byte = *rest->bytes;
+        if (ascii_is_letter(byte) || ascii_is_digit(byte) || (byte & 0x80))
+            buffer_add_byte(key, byte);
+        else if (key->length > before)
+            break;
+    }
+    return key->length > before;
+}
+
+/* A title ends for this purpose where a value is put into it. */
+static void note_renamed(succession *all, span name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (is_one_of(name.bytes[i], "%$"))
+            name.length = i;
+    buffer *key = &all->job->work;
+    const void **slot = NULL;
+    for (size_t i = 0; i < MOST_WORDS_OF_NAME && add_next_word(key, &name); i++) {
+        slot = study_slot(all->job, &all->renamed, buffer_span(key));
+        if (slot && !*slot)
+            *slot = all;
+    }
+    if (slot)
+        *slot = &all->renamed;
+    buffer_clear(key);
+}
+
+/* A name that is a whole part of an id has no more of the same word on either side. */
+static bool joins_words(char byte)
+{
+    return byte == '_' || ascii_is_letter(byte) || ascii_is_digit(byte);
+}
+
+static bool starts_with_renamed(succession *all, span rest)
+{
+    buffer *key = &all->job->work;
+    const void *found = all;
+    bool is_whole = false;
+    while (found && !is_whole && add_next_word(key, &rest)) {
+        found = hash_map_get(&all->renamed, buffer_span(key));
+        is_whole = found == &all->renamed && !(rest.length && joins_words(*rest.bytes));
+    }
+    buffer_clear(key);
+    return is_whole;
+}
+
+static bool is_renamed(succession *all, span id)
+{
+    id = text_prefix(id, LONGEST_SEARCHED_ID);
+    for (size_t i = 0; all->renamed.count && !all->job->failed && i < id.length; i++)
+        if ((!i || !joins_words(id.bytes[i - 1])) &&
+            starts_with_renamed(all, (span){id.bytes + i, id.length - i}))
+            return true;
+    return false;
+}
+
+/* Each string of a row, or each long word and string of a line in an unknown language, may be the
+ * name of a test. */
+static void note_names_in_line(succession *all, span text, bool takes_words)
+{
+    enum { SHORTEST_NAME = 6 };
+    const char *end = text.bytes + text.length;
+    for (const char *at = text.bytes; at < end; at++) {
+        const char *start = at;
+        const char *close =
+            is_one_of(*at, "\"'") ? memchr(at + 1, *at, (size_t)(end - at - 1)) : NULL;
+        while (!close && at < end && joins_words(*at))
+            at++;
+        at = close ? close : at;
+        if (close || (takes_words && at - start >= SHORTEST_NAME))
+            note_renamed(all, span_between(start, at));
+        at -= at > start && !close;
+    }
+}
+
+static void note_names_in_diff(succession *all, const changed_file *file)
+{
+    for (const statement *code = file->first[BEFORE]; code; code = code->next)
+        if (code->lives_on && !code->is_lost &&
+            (has_role(code, IS_TEST) || has_role(code, IS_GROUP)))
+            note_renamed(all, name_of_test(code));
+    bool is_unknown = !file->as[BEFORE].language;
+    for (size_t i = 0; i < file->changed[BEFORE].count; i++) {
+        const diff_line *line = &file->changed[BEFORE].each[i];
+        if (is_unknown || (line->signs >> SIGN_REWRITTEN & 1U))
+            note_names_in_line(all, line->text, is_unknown);
+    }
+}
+
+/* A file that could not be loaded on the base stands in the report as one failed test. */
+static bool was_load_failure(succession *all, const value *test)
+{
+    if (!has_result(test, "before", "failed"))
+        return false;
+    const size_t *inside = count_of(all, BY_MODULE, last_name(id_of(test)));
+    return (inside && *inside) ||
+           (all->unclaimed && study_matches(all->job, all->load_failure, id_of(test)));
+}
+
+enum { SAME_NAME, NOW_HAS_CASES, RENAMED, EXCUSE_COUNT };
+
+static bool is_excused(succession *all, const value *test, int excuse)
+{
+    span name = last_name(id_of(test));
+    if (excuse == SAME_NAME)
+        return was_load_failure(all, test) || claim_newcomer(all, BY_NAME, name);
+    if (excuse == NOW_HAS_CASES)
+        return (last_byte(name) != ']' || has_result(test, "before", "passed")) &&
+               claim_newcomer(all, BY_STEM, without_case(name));
+    if (!all->unclaimed || !is_renamed(all, id_of(test)))
+        return false;
+    all->unclaimed--;
+    return true;
+}
+
+bool list_gone_tests(study *job, const value *tests, arena *pool, value *gone)
+{
+    succession all = {job, .load_failure = pattern_in_vars(job, "load_failures")};
+    value *missing = study_alloc(job, value_length(tests), sizeof *missing);
+    size_t count = 0;
+    for (size_t i = 0; missing && i < value_length(tests); i++) {
+        const value *test = value_item(tests, i);
+        if (has_result(test, "before", NULL) && has_result(test, "after", "passed"))
+            note_newcomer(&all, id_of(test));
+        if (has_result(test, "after", NULL) && !has_result(test, "before", "skipped") &&
+            !has_result(test, "before", NULL))
+            missing[count++] = *test;
+    }
+    for (size_t i = 0; count && all.unclaimed && i < job->file_count; i++)
+        note_names_in_diff(&all, &job->files[i]);
+    for (int excuse = 0; excuse < EXCUSE_COUNT; excuse++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!is_excused(&all, &missing[i], excuse))
+                missing[kept++] = missing[i];
+        count = kept;
+    }
+    *gone = value_make(VALUE_LIST, NULL, 0, tests->offset);
+    return !job->failed &&
+           (value_fill_list(gone, missing, count, pool) || study_out_of_memory(job));
+}

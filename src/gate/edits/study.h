@@ -1,0 +1,275 @@
+/* What the files of this folder share while they study one diff. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/hash_map.h"
+#include "base/regex.h"
+#include "model/value.h"
+
+/* A sign is a name that a changed line carries, such as "skip". These are found by comparing the
+ * two sides. The policy's patterns add others, up to the number of bits in a set. */
+typedef enum {
+    SIGN_LOST_TEST,
+    SIGN_LOST_ASSERTION,
+    SIGN_LOST_CASE,
+    SIGN_WEAKENED,
+    SIGN_REWRITTEN,
+    SIGN_SILENCED,
+    SIGN_GUARDED,
+    SIGN_TRIVIAL,
+    SIGN_EMPTY_TEST,
+    SIGN_SHADOWING,
+    BUILT_IN_SIGNS,
+    MOST_SIGNS = 64,
+} sign_id;
+
+typedef uint64_t sign_set;
+
+typedef struct sign_pattern {
+    const struct sign_pattern *next;
+    const regex *pattern;
+    size_t sign;
+} sign_pattern;
+
+/* The patterns of a language. Those before ROLE_COUNT give a statement its roles. */
+typedef enum {
+    IS_MARK, /* a decorator, annotation or attribute */
+    IS_TEST_MARK,
+    IS_TEST,
+    IS_NEVER_RUN,
+    IS_GROUP,
+    IS_DEFINITION,
+    IS_HOOK,
+    IS_CONDITION,
+    IS_GUARD,
+    IS_HANDLER,
+    IS_TABLE,
+    IS_ASSERTION,
+    IS_FAILURE,
+    IS_FILLER,
+    ROLE_COUNT,
+    IS_TRIVIAL = ROLE_COUNT,
+    IS_VAGUE,
+    IS_LOOSE,
+    IS_EXACT,
+    IS_YES_OR_NO,
+    IS_WHOLE,
+    HAS_FURTHER_DEMAND,
+    HAS_TOLERANCE,
+    HAS_PRECISION,
+    IS_VOCABULARY,
+    IS_ROW,
+    PATH_OF_TESTS,
+    PATH_COLLECTED,
+    PATH_IGNORED,
+    PATH_OF_SETUP,
+    PATTERN_COUNT,
+} pattern_id;
+
+typedef enum { TEST_SIGNS, CODE_SIGNS, NESTED_SIGNS, SIGN_TABLE_COUNT } sign_table;
+
+typedef enum {
+    SYNTAX_PYTHON,
+    SYNTAX_JAVASCRIPT,
+    SYNTAX_GO,
+    SYNTAX_RUST,
+    SYNTAX_JAVA,
+    SYNTAX_SETTINGS,
+} syntax_kind;
+
+typedef struct {
+    const value *name, *table;
+    const regex *files;
+    bool is_compiled; /* the rest is filled when a file first needs it */
+    syntax_kind syntax;
+    const regex *patterns[PATTERN_COUNT]; /* NULL matches nothing */
+    const sign_pattern *signs[SIGN_TABLE_COUNT];
+} language;
+
+typedef enum { BEFORE, AFTER, SIDE_COUNT } side_id;
+
+typedef struct statement statement;
+
+/* A line as one side reads it. A line of context can be code before the change, and a comment
+ * after it. */
+typedef struct {
+    span code; /* without comments */
+    span bare; /* without the contents of strings too */
+    bool starts_in_string;
+    statement *in; /* NULL if it has no code */
+} line_reading;
+
+typedef struct {
+    const value *node;
+    span text;
+    size_t hunk, number[SIDE_COUNT];
+    bool is_changed;
+    line_reading as[SIDE_COUNT];
+
+    sign_set signs;
+    span about, becomes; /* the code that a sign speaks of, and what takes its place */
+} diff_line;
+
+typedef struct {
+    diff_line *each;
+    size_t count;
+} line_list;
+
+/* What the path of a file says of it. */
+typedef struct {
+    language *language; /* may be NULL */
+    bool is_test, is_collected, is_setup;
+} file_role;
+
+typedef struct {
+    const value *node;
+    size_t index;
+    bool is_added;
+    file_role as[SIDE_COUNT];
+    line_list changed[SIDE_COUNT], context;
+    statement *first[SIDE_COUNT];
+
+    bool inherits_tests;
+    bool gains_table, gains_row, gains_helper;
+    hash_map added_words; /* made on first use */
+} changed_file;
+
+/* The words of some code as a set of their hashes. Two words may share a bit, which can only make
+ * two statements seem more alike. */
+typedef struct {
+    uint64_t bits[8];
+} word_set;
+
+/* What an assertion speaks of, and how much it demands. */
+typedef struct {
+    word_set names, literals;
+    int strength;
+} claim;
+
+/* One or more whole lines. The head of a block is a statement, and its body are its children. */
+struct statement {
+    statement *next; /* on the same side of the same file */
+    statement *parent, *elder, *last_child;
+    statement *owner;  /* the nearest test, group or function around it */
+    statement *test;   /* the nearest test around it */
+    statement *marked; /* for a mark, what it stands on */
+    changed_file *file;
+    size_t hunk;
+    diff_line **lines; /* none for the heading of a hunk */
+    size_t line_count;
+    diff_line *changed; /* the first changed line of it, or of what gives it its role */
+    int indent;
+    bool opens_block;
+    span code, bare;
+    span normal;             /* the code without its layout */
+    uint32_t hash, position; /* of `normal`, and of the heads between it and its owner */
+    uint32_t roles;
+    bool is_test_code, is_conditional, has_substance;
+    size_t guards; /* how many heads inside its test can keep it from counting */
+
+    sign_set nested_signs; /* its own, and those of the changed heads above it */
+    statement *twin;       /* the same statement on the other side */
+    statement *revised;    /* an assertion on the other side that stands for this one */
+    statement *waiting;    /* the next with the same key that has no twin yet */
+    const claim *claim;
+    bool inherits;   /* after: it holds what was there before */
+    bool is_fresh;   /* after: it is part of a new test or function */
+    bool lives_on;   /* before: a test or group that has become another */
+    bool is_lost;    /* before */
+    bool is_in_test; /* as far as the hunk shows */
+};
+
+typedef struct {
+    arena *pool; /* for the work, and not for the result */
+    fault *error;
+    bool failed; /* stays set, so that the steps need not check each call */
+    regex_matcher matcher;
+    buffer work;
+
+    const value *vars;
+    language *languages;
+    size_t language_count;
+    const sign_pattern *text_signs;
+    span sign_names[MOST_SIGNS];
+    size_t sign_count;
+
+    changed_file *files;
+    size_t file_count;
+} study;
+
+static inline bool is_one_of(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
+}
+
+static inline char last_byte(span text)
+{
+    return text.length ? text.bytes[text.length - 1] : '\0';
+}
+
+static inline bool has_role(const statement *code, pattern_id role)
+{
+    return code && (code->roles >> role & 1U);
+}
+
+static inline bool is_definition(const statement *code)
+{
+    return has_role(code, IS_TEST) || has_role(code, IS_GROUP) || has_role(code, IS_DEFINITION) ||
+           has_role(code, IS_HOOK);
+}
+
+/* True for a statement that the change adds or takes away, and does not merely move or lay out. */
+static inline bool is_unmatched(const statement *code)
+{
+    return code && code->changed && !code->twin;
+}
+
+/* study.c. Whatever returns NULL or false for a failure has set the error and `failed`. */
+bool study_out_of_memory(study *job);
+void *study_alloc(study *job, size_t count, size_t size);
+span study_keep_work(study *job);
+const void **study_slot(study *job, hash_map *map, span key);
+bool study_matches(study *job, const regex *pattern, span text);
+sign_set study_signs(study *job, const sign_pattern *patterns, span text);
+void give_sign(diff_line *line, sign_id sign, const statement *about);
+
+/* languages.c */
+bool languages_load(study *job);
+file_role role_of_path(study *job, span path);
+const regex *pattern_in_vars(study *job, const char *key);
+
+/* lexing.c fills in how one side reads the lines of a hunk. `opening` ends a string that the hunk
+ * begins in, and is empty if there is none. */
+span guess_open_string(syntax_kind syntax, diff_line **lines, size_t count);
+void lex_lines(study *job, syntax_kind syntax, span opening, side_id side, diff_line **lines,
+               size_t count);
+
+/* statements.c, roles.c, twins.c, assertions.c, losses.c and signs.c, in the order of their use */
+void read_statements(study *job, changed_file *file);
+void give_roles(study *job, changed_file *file, side_id side);
+void find_twins(study *job);
+void follow_assertions(study *job, changed_file *file);
+void find_losses(study *job, changed_file *file);
+void find_signs(study *job, changed_file *file);
+
+/* words.c */
+typedef struct {
+    span rest;
+    char quote; /* of the string that it is in, or 0 */
+} word_reader;
+
+bool next_word(word_reader *in, span *word, bool *is_literal);
+void word_set_add(word_set *set, span word);
+size_t word_set_shared(const word_set *a, const word_set *b);
+span name_of_test(const statement *test);
+
+/* How many words of `code` there are, and how many of them stand in the code that a file gains. */
+typedef struct {
+    size_t names, names_kept, literals, literals_kept;
+} word_tally;
+
+word_tally tally_words(study *job, changed_file *file, span code);
+
+/* gone_tests.c gives the list of those tests of a verify command that no longer run under any name.
+ */
+bool list_gone_tests(study *job, const value *tests, arena *pool, value *gone);
