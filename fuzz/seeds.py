@@ -109,7 +109,15 @@ P6_ENDING = b"</Project></APIBusinessObjects>"
 
 
 def schedules_xml(is_p6: bool) -> Seeds:
-    return (text for text in files("*.xml", "*.pmxml") if (b"BusinessObjects" in text) == is_p6)
+    schedules = (text for text in files("*.xml", "*.pmxml") if b"<testsuite" not in text)
+    return (text for text in schedules if (b"BusinessObjects" in text) == is_p6)
+
+
+def changes() -> Seeds:
+    test = {"id": "t", "before": "passed", "after": None}
+    command = {"name": "tests", "status": 1, "status_before": 0, "problem": None, "tests": [test]}
+    head = json.dumps({"base": "0", "verify": [command]}).encode()
+    return (head + b"\n" + text for text in files("*.diff"))
 
 
 def words_in(*patterns: str) -> list[bytes]:
@@ -125,6 +133,9 @@ SOURCES = {
     "xer": ["gate/schedule/xer*"],
     "p6xml": ["gate/schedule/p6xml*"],
     "mspdi": ["gate/schedule/mspdi*"],
+    "diff": ["gate/code/diff*"],
+    "change": ["gate/code/diff*", "gate/code/change*"],
+    "junit": ["gate/code/junit*"],
     "csv": ["gate/sheet/*"],
     "xlsx": ["gate/sheet/*"],
     "formula": ["gate/formula/*"],
@@ -141,6 +152,8 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "xer": schedules_xer,
     "p6xml": lambda: cut(schedules_xml(is_p6=True), b"<Activity>", P6_ENDING),
     "mspdi": lambda: cut(schedules_xml(is_p6=False), b"<Task>", b"</Tasks></Project>"),
+    "junit": lambda: files("*.junit.xml"),
+    "change": changes,
     "xlsx": workbooks,
     "formula": formulas,
     "proxy": lambda: entries("requests.txt"),

@@ -139,6 +139,8 @@ typedef struct {
     size_t line, column; /* of the value to change, from 1; 0 if there is none */
     const char *place;   /* the cell or activity there, as in "Costs!C12"; empty if there is none */
     const char *status;  /* empty, or as in the JSON report: "waived", "not_assessed" and so on */
+    const char *file;    /* in a diff, the changed file that `line` is in; otherwise empty */
+    size_t removed_line; /* in a diff, the number that the line had before it was removed; or 0 */
 } vetbox_finding;
 
 typedef struct vetbox_report vetbox_report;

@@ -32,6 +32,8 @@ class Finding:
     column: int | None = field(default=None, compare=False)
     place: str | None = field(default=None, compare=False)
     status: str | None = None
+    file: str | None = field(default=None, compare=False)
+    removed_line: int | None = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {key: each for key, each in vars(self).items() if each is not None}

@@ -37,9 +37,12 @@ static void keep_finding(finding_sink *sink, const finding *item)
         .line = item->at.line,
         .column = item->at.column,
         .status = item->status ? status_name(item->status) : "",
+        .file = arena_string(&handle->strings, item->changed.file),
+        .removed_line = item->changed.removed_line,
     };
     buffer_add(&handle->findings, (span){(const char *)&kept, sizeof kept});
-    handle->findings.failed |= !kept.rule_id || !kept.path || !kept.message || !kept.place;
+    handle->findings.failed |=
+        !kept.rule_id || !kept.path || !kept.message || !kept.place || !kept.file;
 }
 
 static const report_format *find_format(const char *name, fault *cause)

@@ -37,6 +37,7 @@ static void add_finding(buffer *out, const finding *item)
         add_member(out, ",", "status", span_of(status_name(item->status)));
     add_member(out, ",", "path", item->path);
     add_member(out, ",", "message", item->message);
+    add_changed_members(out, item->changed, "");
     if (item->at.line)
         buffer_printf(out, ",\"line\":%u,\"column\":%u", item->at.line, item->at.column);
     if (item->place.length)

@@ -90,13 +90,23 @@ static bool read_hunk_header(diff_parser *in, const file_header *file, hunk *at)
     return true;
 }
 
+/* Whether the marks of changed words stand in the current line, or soon after it. */
+static bool is_word_diff(const diff_parser *in)
+{
+    enum { NEAR_BYTES = 1000 };
+    span near = span_after(in->text, diff_offset(in) - 1);
+    near.length = near.length < NEAR_BYTES ? near.length : NEAR_BYTES;
+    return span_is(in->line, "~") ||
+           (span_holds(near, SPAN("{+")) && span_holds(near, SPAN("+}"))) ||
+           (span_holds(near, SPAN("[-")) && span_holds(near, SPAN("-]")));
+}
+
 static bool refuse_line(const diff_parser *in, const hunk *at)
 {
     if (in->is_at_end || in->is_line_cut)
         return diff_refuse(in, "the input is truncated: it ends inside the hunk of line %u%s",
                            at->header_line, in->is_line_cut ? ", with no line end" : "");
-    if (span_is(in->line, "~") || span_holds(in->line, SPAN("{+")) ||
-        span_holds(in->line, SPAN("[-")))
+    if (is_word_diff(in))
         return diff_refuse(in, "this is a diff of words; make it without --word-diff");
     return diff_refuse(in,
                        "the hunk of line %u does not match its counts: it still lacks %lld old and "

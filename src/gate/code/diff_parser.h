@@ -9,7 +9,12 @@
 typedef enum { PREFIXES_UNKNOWN, PREFIXES_PRESENT, PREFIXES_ABSENT } prefix_style;
 
 /* Where a line that belongs to no file stands. */
-typedef enum { PROSE_AT_START, PROSE_IN_MESSAGE, PROSE_AFTER_HUNK, PROSE_AFTER_FILE } prose_place;
+typedef enum {
+    PROSE_AT_START,
+    PROSE_IN_MESSAGE,
+    PROSE_RIGHT_AFTER_FILE,
+    PROSE_BETWEEN_FILES
+} prose_place;
 
 typedef struct {
     prose_place place;
@@ -78,5 +83,5 @@ bool diff_read_hunks(diff_parser *in, const file_header *file);
 bool diff_pass_prose(diff_parser *in);
 
 /* Call the first after each file, and the second after the last line. */
-void diff_prose_note_file(diff_parser *in, bool has_hunks);
+void diff_prose_note_file(diff_parser *in);
 bool diff_prose_finish(const diff_parser *in);

@@ -97,9 +97,9 @@ static bool starts_commit(span line)
 
 static bool check_merge_was_shown(const diff_parser *in)
 {
-    return !in->prose.merge_line ||
-           fault_at(in->error, (position){in->prose.merge_line, 1},
-                    "the log does not show what this merge changes; give `git diff BASE...HEAD`");
+    return !in->prose.merge_line || fault_at(in->error, (position){in->prose.merge_line, 1},
+                                             "the log does not show what this merge changes; add "
+                                             "--first-parent, or give `git diff BASE...HEAD`");
 }
 
 /* Notes a line such as " 3 files changed, 5 insertions(+)". */
@@ -123,9 +123,19 @@ static bool is_stray(const diff_parser *in)
         return false;
     if (in->prose.place == PROSE_AT_START && first == '-')
         return !diff_line_starts(in, "- ") && !diff_line_starts(in, "--");
-    if (in->prose.place == PROSE_AFTER_HUNK && (first == ' ' || first == '\\'))
+    if (in->prose.place == PROSE_RIGHT_AFTER_FILE && (first == ' ' || first == '\\'))
         return !text_is_blank(in->line);
     return first == '+' || first == '-';
+}
+
+static bool is_cut_before_hunk(const diff_parser *in)
+{
+    if (in->is_line_cut && in->prose.place == PROSE_RIGHT_AFTER_FILE)
+        return !text_is_blank(in->line);
+    span after_next = in->rest;
+    span_take_until(&after_next, '\n');
+    return !after_next.length && (diff_line_starts(in, "diff -") || diff_line_starts(in, "--- ") ||
+                                  diff_line_starts(in, "+++ "));
 }
 
 static bool check_outside_message(const diff_parser *in)
@@ -134,12 +144,7 @@ static bool check_outside_message(const diff_parser *in)
         return false;
     if (is_at_normal_diff(in))
         return diff_refuse(in, NOT_UNIFIED);
-    bool is_header_start = diff_line_starts(in, "diff -") || diff_line_starts(in, "--- ") ||
-                           diff_line_starts(in, "+++ ");
-    span ahead = in->rest;
-    span_take_until(&ahead, '\n');
-    if ((is_header_start && !ahead.length) ||
-        (in->is_line_cut && in->prose.place == PROSE_AFTER_HUNK && !text_is_blank(in->line)))
+    if (is_cut_before_hunk(in))
         return diff_refuse(in, "the input is truncated: it ends before the next file's first hunk");
     return !is_stray(in) ||
            diff_refuse(in,
@@ -163,8 +168,8 @@ bool diff_pass_prose(diff_parser *in)
     }
     if (prose->place != PROSE_IN_MESSAGE && !check_outside_message(in))
         return false;
-    if (prose->place == PROSE_AFTER_HUNK && !text_is_blank(in->line))
-        prose->place = PROSE_AFTER_FILE;
+    if (prose->place == PROSE_RIGHT_AFTER_FILE && !text_is_blank(in->line))
+        prose->place = PROSE_BETWEEN_FILES;
     if (prose->place == PROSE_IN_MESSAGE && !prose->is_mail && diff_line_starts(in, "Merge: "))
         prose->merge_line = in->line_number;
     note_summary(in);
@@ -172,9 +177,9 @@ bool diff_pass_prose(diff_parser *in)
     return true;
 }
 
-void diff_prose_note_file(diff_parser *in, bool has_hunks)
+void diff_prose_note_file(diff_parser *in)
 {
-    in->prose.place = has_hunks ? PROSE_AFTER_HUNK : PROSE_AFTER_FILE;
+    in->prose.place = PROSE_RIGHT_AFTER_FILE;
     in->prose.merge_line = 0;
     in->prose.files_owed -= in->prose.files_owed > 0;
 }

@@ -99,7 +99,7 @@ static bool read_file(diff_parser *in, bool is_from_git)
     diff_places_add(&in->places, (diff_place){.offset = (uint32_t)offset});
     if (!file.is_binary && !diff_read_hunks(in, &file))
         return false;
-    diff_prose_note_file(in, in->hunks.length > 0);
+    diff_prose_note_file(in);
     builder_add(in->out, make_file(in, &file, offset));
     return true;
 }

@@ -127,6 +127,9 @@ static bool read_case(junit_reader *in, const xml_element *element)
         else if (!span_is_among(child->name, REMARKS_ON_TEST))
             return refuse_element(in, child);
     }
+    /* pytest leaves such a case for the test during which it was stopped. */
+    if (!test.name.length && !test.classname.length)
+        worsen(&test, TEST_SKIPPED, SPAN("it has no name, so it may not have run to its end"));
     return read_status(in, element, "status", &test) && read_status(in, element, "result", &test) &&
            add_test(in, element->parent, element, test);
 }
@@ -193,10 +196,34 @@ static bool read_root(void *reader, const xml_element *root)
     return read_suite(reader, root);
 }
 
+static bool is_allowed_in_xml(char byte)
+{
+    return (unsigned char)byte >= ' ' || ascii_is_space(byte);
+}
+
+/* jest-junit copies the control characters of a failure's message, which XML forbids. Each becomes
+ * a question mark, so positions stay as they are. */
+static bool mask_controls(span *text, arena *pool, fault *error)
+{
+    span rest = *text;
+    span_take_while(&rest, is_allowed_in_xml);
+    if (!rest.length)
+        return true;
+    char *copy = arena_string(pool, *text);
+    if (!copy)
+        return fault_out_of_memory(error);
+    for (size_t i = 0; i < text->length; i++)
+        if (!is_allowed_in_xml(copy[i]))
+            copy[i] = '?';
+    text->bytes = copy;
+    return true;
+}
+
 bool junit_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     const char *encoding = options.encoding ? options.encoding : encoding_of_mark(bytes);
-    if (encoding && !decode_text(bytes, encoding, pool, &bytes, error))
+    if ((encoding && !decode_text(bytes, encoding, pool, &bytes, error)) ||
+        !mask_controls(&bytes, pool, error))
         return false;
     result->source.text = bytes;
     junit_reader in = {.text = bytes, .out.pool = pool, .error = error};

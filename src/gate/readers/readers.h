@@ -31,6 +31,8 @@ typedef struct input_format {
     bool is_yaml_stream;  /* it may hold several documents, though `read` takes only one */
     bool is_binary;       /* it has no lines that a report could quote */
     bool may_hold_fences; /* in any other format, a Markdown fence is a model's slip */
+    bool has_own_shape; /* the reader decides the tree's keys, so a writer need not be told them */
+    bool holds_diff;    /* its tree has the `files` of a change to code */
 } input_format;
 
 /* The table ends with a row that has no name. Its first row is the default, JSON. */

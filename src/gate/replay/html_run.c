@@ -95,9 +95,16 @@ static void add_step(buffer *out, const char *colour, const char *label)
 
 static void take_command(run_story *story, const value *record)
 {
-    if (!story->attempt || story->was_judged)
+    const value *verify = value_get(record, SPAN("verify"));
+    if (!story->attempt || (story->was_judged && !verify))
         start_attempt(story);
-    add_step(&story->steps, "note", "Ran");
+    story->is_on_base = verify && value_is_text(value_get(record, SPAN("on")), "base");
+    add_step(&story->steps, "note", verify ? "Verify" : "Ran");
+    if (verify) {
+        add_member(&story->steps, "<b>", record, "verify");
+        add_member(&story->steps, "</b> on the ", record, "on");
+        buffer_add_string(&story->steps, ": ");
+    }
     buffer_add_string(&story->steps, "<code>");
     add_words(&story->steps, value_get(record, SPAN("argv")), " ");
     buffer_add_string(&story->steps, "</code></div></li>\n");
@@ -144,8 +151,13 @@ static void take_exit(run_story *story, const value *record)
         add_words(out, new_files, ", ");
         buffer_add_string(out, "</div></li>\n");
     }
+    if (value_get(record, SPAN("gave_up"))) {
+        add_step(out, "fail", "Gave up");
+        add_member(out, "The agent's reason: ", record, "gave_up");
+        buffer_add_string(out, "</div></li>\n");
+    }
     if (!is_zero(value_get(record, SPAN("status")))) {
-        add_step(out, "fail", "Ended");
+        add_step(out, story->is_on_base ? "note" : "fail", "Ended");
         add_member(out, "with status ", record, "status");
         if (value_get(record, SPAN("error")))
             add_member(out, ": ", record, "error");

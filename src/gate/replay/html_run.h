@@ -12,6 +12,8 @@ typedef struct {
     size_t attempt;  /* the one under way, from 1 */
     bool was_judged; /* so the next command starts another */
     bool is_gated;
+    bool
+        is_on_base; /* the last command ran without the change, so its failure is not the agent's */
 } run_story;
 
 void story_add_record(run_story *story, const value *record);

@@ -144,6 +144,12 @@ static held_at keep_finding(report *self, const finding *item)
 {
     buffer text = {0};
     buffer_add_string(&text, "- ");
+    if (item->changed.file.length) {
+        add_changed_line(&text, item->changed);
+        buffer_add_string(&text, ": ");
+        buffer_add(&text, item->message);
+        return keep_line(self, &text);
+    }
     if (item->source && item->source != state_of(self)->document)
         buffer_printf(&text, "in %s, ", input_label(item->source));
     if (item->place.length)
@@ -193,11 +199,12 @@ static void add_to_group(report *self, held_at group_at, const finding *item)
     own->bytes += kept->length;
 }
 
-/* The shape that a brief gives is that of JSON, so it would mislead about a sheet or an export,
- * unless the policy takes nothing else. */
+/* The shape that a brief gives is that of JSON, so it would mislead about a sheet, an export or a
+ * diff, unless the policy takes nothing else. */
 static bool is_about_json(const collection *state, const finding *item)
 {
-    bool is_tree = !item->place.length && input_format_of(state->document)->family == FAMILY_TREE;
+    const input_format *format = input_format_of(state->document);
+    bool is_tree = !item->place.length && format->family == FAMILY_TREE && !format->has_own_shape;
     return state->rules && item->is_about_shape && (is_tree || state->rules->shape);
 }
 

@@ -38,7 +38,7 @@ static void add_properties(buffer *out, annotator *state, const finding *item)
 {
     if (item->source) {
         buffer_add_string(out, "file=");
-        source_add_relative_path(&state->raw, item->source);
+        source_add_path_of(&state->raw, item, item->source);
         add_encoded(out, state, "%:,");
         buffer_add_byte(out, ',');
     }

@@ -22,9 +22,10 @@ const char *grade_class(grade level)
     return level == GRADE_ERROR ? "fail" : grades[level].colour;
 }
 
-static void add_badge(buffer *out, const char *colour, const char *label)
+void html_add_grade_badge(buffer *out, grade level)
 {
-    buffer_printf(out, "<span class=\"badge %s\">%s</span>", colour, label);
+    buffer_printf(out, "<span class=\"badge %s\">%s</span>", grades[level].colour,
+                  grades[level].label);
 }
 
 void html_add_tiles(buffer *out, const size_t *counts)
@@ -80,10 +81,13 @@ static void add_whereabouts(buffer *out, const kept_finding *kept)
         buffer_add_string(out, "</span>");
     }
     markup_wrap(out, "<span>", kept->file, "</span>");
-    if (kept->at.line)
+    markup_wrap(out, "<span class=\"name\">", kept->changed.file, "</span>");
+    if (kept->changed.removed_line)
+        buffer_printf(out, "<span>removed from line %u</span>", kept->changed.removed_line);
+    else if (kept->at.line)
         buffer_printf(out, "<span>line %u</span>", kept->at.line);
     markup_wrap(out, "<span>", kept->place, "</span>");
-    if (!kept->place.length && !span_is(kept->path, "$"))
+    if (!kept->place.length && !kept->changed.file.length && !span_is(kept->path, "$"))
         markup_wrap(out, "<code>", kept->path, "</code>");
     buffer_add_string(out, "</p>");
 }
@@ -128,7 +132,7 @@ static void add_list(buffer *out, const rule_group *group, grade level)
 static void add_group(buffer *out, const rule_group *group, grade level)
 {
     buffer_printf(out, "<article class=\"%s\"><header>", grades[level].colour);
-    add_badge(out, grades[level].colour, grades[level].label);
+    html_add_grade_badge(out, level);
     bool is_unmet = level <= GRADE_WARN && !span_starts_with(group->id, SPAN("INPUT-"));
     buffer_add_string(out, is_unmet ? "<h3><span>Rule:</span> " : "<h3>");
     markup_add(out, group->description.length ? group->description : group->id);
@@ -174,7 +178,7 @@ static void add_score(buffer *out, const rule_group *group, grade level)
     markup_add(out, group->description);
     add_result(out, group, level);
     buffer_add_string(out, "</td><td>");
-    add_badge(out, grades[level].colour, grades[level].label);
+    html_add_grade_badge(out, level);
     buffer_add_string(out, "</td></tr>\n");
 }
 

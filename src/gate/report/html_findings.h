@@ -3,6 +3,8 @@
 
 #include "gate/report/tally.h"
 
+void html_add_grade_badge(buffer *out, grade level);
+
 /* How many findings there are of each grade. */
 void html_add_tiles(buffer *out, const size_t *counts);
 

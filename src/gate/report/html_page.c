@@ -2,6 +2,7 @@
 
 #include "base/system/file.h"
 #include "gate/report/charts.h"
+#include "gate/report/html_change.h"
 #include "gate/report/html_findings.h"
 #include "gate/report/html_frame.h"
 #include "gate/report/markup.h"
@@ -38,7 +39,10 @@ void page_see_judged(html_page *page, const value *root)
     buffer_clear(&page->charts);
     buffer_clear(&page->title);
     rows_settle(&page->rows, &page->tally, root);
-    if (is_first && !input_format_has_lines(input_format_of(page->document))) {
+    if (input_format_of(page->document)->holds_diff) {
+        html_add_verify(&page->charts, root);
+        html_add_diff(&page->charts, root, &page->tally);
+    } else if (is_first && !input_format_has_lines(input_format_of(page->document))) {
         arena scratch = {0};
         chart_source source = {root, &page->rows, page->is_brief, &scratch};
         chart_add_schedule(&page->charts, &source);
@@ -79,8 +83,10 @@ static void add_body(buffer *out, const html_page *page)
     bool has_links = !page->is_brief && page->charts.length;
     html_add_tiles(out, page->tally.counts);
     if (has_links)
-        buffer_add_string(out, "<nav><a href=\"#chart\">Go to the chart</a>"
-                               "<a href=\"#rules\">Go to every rule</a></nav>\n");
+        buffer_printf(out,
+                      "<nav><a href=\"#chart\">Go to the %s</a>"
+                      "<a href=\"#rules\">Go to every rule</a></nav>\n",
+                      input_format_of(page->document)->holds_diff ? "change" : "chart");
     html_add_findings(out, &page->tally);
     buffer_add_string(out, has_links ? "<div id=\"chart\"></div>" : "");
     buffer_add(out, buffer_span(&page->charts));

@@ -57,7 +57,8 @@ static void add_entry(const report *self, buffer *out, const finding *item, bool
     json_add_safe_text(out, item->path);
     buffer_add(out, SPAN(", \"message\": "));
     json_add_safe_text(out, item->message);
-    if (item->result == OUTCOME_ERROR) {
+    add_changed_members(out, item->changed, " ");
+    if (item->result == OUTCOME_ERROR && !item->changed.file.length) {
         buffer_add(out, SPAN(", \"file\": "));
         add_text_or_null(out, span_of(item->source ? item->source->path : ""));
     }

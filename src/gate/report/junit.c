@@ -22,17 +22,34 @@ static case_kind kind_of(const suite *state, const rule_group *group)
     return is_unassessed || !state->tally.was_evaluated ? CASE_SKIPPED : CASE_PASSED;
 }
 
+static void add_place(buffer *out, const suite *state, const kept_finding *kept)
+{
+    markup_add(out, kept->file.length ? kept->file : span_of(input_label(state->document)));
+    if (kept->at.line)
+        buffer_printf(out, ":%u:%u", kept->at.line, kept->at.column);
+    markup_wrap(out, " ", kept->place, "");
+}
+
+static void add_changed_place(buffer *out, changed_line changed)
+{
+    buffer text = {0};
+    add_changed_line(&text, changed);
+    markup_add(out, buffer_span(&text));
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
 static void add_line(buffer *out, const suite *state, grade level, const kept_finding *kept)
 {
     static const char *const labels[] = {"ERROR", "FAIL", "WARN", "NOT ASSESSED", "WAIVED", "INFO"};
     buffer_add_string(out, labels[level]);
     markup_wrap(out, " ", kept->path, "");
     markup_wrap(out, " ", kept->message, "");
-    markup_wrap(out, "  (", kept->file.length ? kept->file : span_of(input_label(state->document)),
-                "");
-    if (kept->at.line)
-        buffer_printf(out, ":%u:%u", kept->at.line, kept->at.column);
-    markup_wrap(out, " ", kept->place, "");
+    buffer_add_string(out, "  (");
+    if (kept->changed.file.length)
+        add_changed_place(out, kept->changed);
+    else
+        add_place(out, state, kept);
     buffer_add_string(out, ")\n");
 }
 

@@ -1,5 +1,6 @@
 #include "gate/report/markup.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 
 static const char *entity_of(int32_t code_point)
@@ -48,6 +49,37 @@ void markup_wrap(buffer *out, const char *before, span text, const char *after)
     buffer_add_string(out, before);
     markup_add(out, text);
     buffer_add_string(out, after);
+}
+
+/* Spaces of no width, joiners, the soft hyphen, and tags, which can spell out a hidden message. */
+static bool is_invisible(int32_t c)
+{
+    return c == 0xad || (c >= 0x200b && c <= 0x200d) || (c >= 0x2060 && c <= 0x2064) ||
+           c == 0xfeff || (c >= 0xe0000 && c <= 0xe007f);
+}
+
+void markup_add_code(buffer *out, span text)
+{
+    enum { MOST_MARKS = 20 };
+    span rest = text;
+    for (size_t count = 0, marks = 0;
+         rest.length && count < LIMIT_SHOWN_LINE_CHARACTERS && marks < MOST_MARKS; count++) {
+        int32_t c = 0;
+        size_t length = text_decode(rest, &c);
+        span character = {rest.bytes, length ? length : 1};
+        bool is_marked = length && c != '\t' && (text_is_unsafe(c) || is_invisible(c));
+        if (is_marked)
+            buffer_printf(out, "<mark>U+%04X</mark>", (unsigned)c);
+        else
+            (length && c == '\t' ? buffer_add : markup_add)(out, character);
+        marks += is_marked;
+        rest = span_after(rest, character.length);
+    }
+    if (rest.length) {
+        buffer_add_string(out, "<mark>&hellip; ");
+        markup_add_count(out, text_character_count(rest), "more character");
+        buffer_add_string(out, "</mark>");
+    }
 }
 
 void markup_add_number(buffer *out, size_t count)

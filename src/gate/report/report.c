@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "formats/json_writer.h"
 
 void add_location(buffer *out, const char *file, position at)
 {
@@ -10,8 +11,31 @@ void add_location(buffer *out, const char *file, position at)
         buffer_printf(out, ":%u:%u", at.line, at.column);
 }
 
+void add_changed_line(buffer *out, changed_line changed)
+{
+    text_add_escaped(out, changed.file);
+    if (changed.line)
+        buffer_printf(out, ":%u", changed.line);
+    if (changed.removed_line)
+        buffer_printf(out, ", removed from line %u", changed.removed_line);
+}
+
+void add_changed_members(buffer *out, changed_line changed, const char *space)
+{
+    if (changed.file.length) {
+        buffer_printf(out, ",%s\"file\":%s", space, space);
+        json_add_safe_text(out, changed.file);
+    }
+    if (changed.removed_line)
+        buffer_printf(out, ",%s\"removed_line\":%s%u", space, space, changed.removed_line);
+}
+
 void add_finding_location(buffer *out, const finding *item)
 {
+    if (item->changed.file.length) {
+        add_changed_line(out, item->changed);
+        return;
+    }
     add_location(out, input_label(item->source), item->place.length ? (position){0} : item->at);
     if (item->place.length) {
         buffer_printf(out, ":%u ", item->at.line);
@@ -48,8 +72,13 @@ static void complain(report *self, const finding *item)
         return;
     self->has_blamed_policy |= is_about_policy;
     self->has_blamed_rule |= item->rule_id.length > 0;
-    add_complaint_line(self->complaints, item->source ? input_label(item->source) : NULL, item->at,
-                       item->rule_id, item->message);
+    buffer changed = {0};
+    buffer_add(&changed, item->changed.file);
+    const char *source = item->source ? input_label(item->source) : NULL;
+    add_complaint_line(self->complaints, changed.length ? buffer_string(&changed) : source,
+                       item->at, item->rule_id, item->message);
+    self->complaints->failed |= changed.failed;
+    buffer_free(&changed);
 }
 
 static void take_finding(finding_sink *sink, const finding *item)

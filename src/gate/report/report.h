@@ -63,8 +63,15 @@ void report_free(report *self);
 /* Adds `file:line:column`, or as much of it as is known. */
 void add_location(buffer *out, const char *file, position at);
 
-/* The same, but `file:line place` where the file has cells or activities. */
+/* Adds `file:line` for a line that a diff changes, and says if it was removed. */
+void add_changed_line(buffer *out, changed_line changed);
+
+/* Adds `file:line:column`; or `file:line place` where the file has cells or activities; or the line
+ * that a diff changes. */
 void add_finding_location(buffer *out, const finding *item);
+
+/* Adds the members of JSON that name a changed file, each after a comma and `space`. */
+void add_changed_members(buffer *out, changed_line changed, const char *space);
 
 /* Adds the line `error: file:line:column: message`. `file` may be NULL. */
 void add_complaint(buffer *out, const char *file, const fault *error);

@@ -38,7 +38,8 @@ void rows_note(row_index *rows, rule_tally *tally, const finding *item, kept_fin
     grade level = grade_of(item, tally->rules);
     bool is_about_row = level <= GRADE_FAIL || !span_is(item->path, "$");
     bool marks_row = level <= GRADE_WARN;
-    if (!item->culprit || level == GRADE_PASS || !is_about_row || !(kept || marks_row))
+    if (!item->culprit || item->changed.file.length || level == GRADE_PASS || !is_about_row ||
+        !(kept || marks_row))
         return;
     if (!rows->is_started)
         rows->failed |= !hash_map_init(&rows->notes_by_value, &rows->pool, 0) ||

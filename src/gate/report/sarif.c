@@ -46,10 +46,11 @@ static void add_message(buffer *out, buffer *work, span text)
     buffer_add_byte(out, '}');
 }
 
-static void add_uri(buffer *out, buffer *work, const input *file)
+static void add_uri(buffer *out, sarif_log *log, const finding *item)
 {
+    buffer *work = &log->work;
     buffer_clear(work);
-    source_add_relative_path(work, file);
+    source_add_path_of(work, item, log->document);
     buffer_add_string(out, "{\"uri\":\"");
     for (const char *at = buffer_string(work); *at; at++) {
         char lower = ascii_lower(*at);
@@ -66,7 +67,7 @@ static void add_location_of(buffer *out, sarif_log *log, const finding *item)
 {
     position at = {item->at.line ? item->at.line : 1, item->at.column ? item->at.column : 1};
     buffer_add_string(out, "\"locations\":[{\"physicalLocation\":{\"artifactLocation\":");
-    add_uri(out, &log->work, item->source ? item->source : log->document);
+    add_uri(out, log, item);
     buffer_printf(out,
                   ",\"region\":{\"startLine\":%u,\"startColumn\":%u,\"endLine\":%u,"
                   "\"endColumn\":%zu}},\"logicalLocations\":[{\"fullyQualifiedName\":",
@@ -79,21 +80,27 @@ static void add_location_of(buffer *out, sarif_log *log, const finding *item)
     buffer_add_string(out, "}]}]");
 }
 
-/* One item can have any number of findings, and each would hash its id anew. */
-static const value *short_id_of(const value *item)
+/* One item can have any number of findings, and each would hash its id anew. A changed line is
+ * known by its text, and a changed file by its path. */
+static const value *short_id_of(const finding *item)
 {
-    const value *id = source_id_of(item);
+    const value *id = source_id_of(item->node);
+    if (item->changed.file.length) {
+        const value *text = value_get(item->node, SPAN("text"));
+        id = value_is(text, VALUE_TEXT) ? text : value_get(item->node, SPAN("path"));
+        id = value_is(id, VALUE_TEXT) ? id : NULL;
+    }
     return id && value_length(id) <= LIMIT_FINGERPRINTED_ID_BYTES ? id : NULL;
 }
 
 /* It rests on the item's id where there is one, so it outlives edits that move lines or items. */
 static digest identity_of(sarif_log *log, const finding *item)
 {
-    const value *id = short_id_of(item->node);
+    const value *id = short_id_of(item);
     digester hash;
     digester_start(&hash);
     buffer_clear(&log->work);
-    source_add_relative_path(&log->work, item->source ? item->source : log->document);
+    source_add_path_of(&log->work, item, log->document);
     const span parts[] = {buffer_span(&log->work), rule_id_of(item)};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         digester_add(&hash, parts[i]);
@@ -126,6 +133,18 @@ static void add_notification(sarif_log *log, const finding *item)
     buffer_add_byte(out, '}');
 }
 
+/* A region cannot show a line that is gone, so the message says so. */
+static void add_result_message(buffer *out, sarif_log *log, const finding *item)
+{
+    buffer text = {0};
+    buffer_add(&text, item->message);
+    if (item->changed.removed_line)
+        buffer_printf(&text, " (removed from line %u)", item->changed.removed_line);
+    add_message(out, &log->work, buffer_span(&text));
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
 /* An error is a result too: a service that saw none would close every alert as fixed. */
 static void take(report *self, const finding *item)
 {
@@ -142,7 +161,7 @@ static void take(report *self, const finding *item)
     json_add_safe_text(out, group->id);
     buffer_printf(out, ",\"ruleIndex\":%zu,\"level\":\"%s\",\"message\":", group->index,
                   level_name(level));
-    add_message(out, &log->work, item->message);
+    add_result_message(out, log, item);
     buffer_add_byte(out, ',');
     add_location_of(out, log, item);
     add_fingerprint(out, log, item);
@@ -178,7 +197,7 @@ static void end(report *self, const run_summary *summary)
         return;
     buffer *out = &log->documents;
     buffer_printf(out, "%s{\"document\":", out->length ? ",\n" : "");
-    add_uri(out, &log->work, log->document);
+    add_uri(out, log, &(finding){0});
     buffer_printf(out, ",\"verdict\":\"%s\"", verdict_name(summary->result));
     if (summary->trace_hash)
         buffer_printf(out, ",\"trace_hash\":\"%s\"", summary->trace_hash);

@@ -1,5 +1,6 @@
 #include "gate/report/source.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 #include "gate/readers/readers.h"
 #include "model/id.h"
@@ -87,8 +88,26 @@ static source_line line_at_position(span text, position at)
         text, start + text_prefix(span_between(start, end), at.column - !!at.column).length);
 }
 
+/* The line of a hunk, in which all after the marker is the value. */
+static source_line line_in_diff(const finding *item)
+{
+    if (!item->changed.line && !item->changed.removed_line)
+        return (source_line){0};
+    span rest = span_after(item->values->text, (size_t)item->culprit->offset - 1);
+    span start = {rest.bytes, rest.length < MOST_VALUE_BYTES ? rest.length : MOST_VALUE_BYTES};
+    while (start.length && start.length < rest.length &&
+           text_is_continuation(rest.bytes[start.length]))
+        start.length--;
+    span unread = start;
+    span line = span_take_line_at(&unread, '\n');
+    return (source_line){line, line.length > 0, line.length,
+                         .is_cut_after = line.length == start.length && rest.length > start.length};
+}
+
 source_line source_line_of(const finding *item)
 {
+    if (is_in_text(item) && item->values->changes)
+        return line_in_diff(item);
     if (is_in_text(item))
         return line_around(item->values->text, item->values->text.bytes + item->culprit->offset);
     const input *file = item->source;
@@ -102,6 +121,10 @@ size_t source_width_of(const finding *item)
 {
     if (!is_in_text(item))
         return 1;
+    if (item->values->changes) {
+        size_t with_marker = text_character_count(line_in_diff(item).text);
+        return with_marker > 1 && !item->changed.removed_line ? with_marker - 1 : 1;
+    }
     const char *start = item->values->text.bytes + item->culprit->offset;
     size_t width =
         text_character_count(span_between(start, end_of_value(item->values->text, start)));
@@ -136,6 +159,14 @@ void source_add_relative_path(buffer *out, const input *file)
         buffer_add_byte(out, '/');
         buffer_add(out, step);
     }
+}
+
+void source_add_path_of(buffer *out, const finding *item, const input *document)
+{
+    if (item->changed.file.length)
+        buffer_add(out, item->changed.file);
+    else
+        source_add_relative_path(out, item->source ? item->source : document);
 }
 
 const value *source_id_of(const value *item)

@@ -19,5 +19,9 @@ size_t source_width_of(const finding *item);
  */
 void source_add_relative_path(buffer *out, const input *file);
 
+/* The same for the file that a finding is in. A path in a diff is taken as it stands, since it
+ * starts at the top of the repository. `document` serves if the finding names no file. */
+void source_add_path_of(buffer *out, const finding *item, const input *document);
+
 /* What an item of a list is called: its `id` or the like. NULL if it has no such member. */
 const value *source_id_of(const value *item);

@@ -60,9 +60,12 @@ static kept_finding *keep(rule_tally *tally, const finding *item)
         .place = tally_copy(tally, item->place),
         .file = tally_copy(tally, span_of(is_elsewhere ? input_label(item->source) : "")),
         .at = item->at,
+        .changed = item->changed,
+        .offset = item->culprit ? item->culprit->offset : 0,
         .line = source_line_of(item),
     };
     kept->line.text = tally_copy(tally, kept->line.text);
+    kept->changed.file = tally_copy(tally, kept->changed.file);
     return kept;
 }
 

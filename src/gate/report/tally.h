@@ -11,6 +11,8 @@ typedef struct kept_finding {
     span path, message, place;
     span file; /* empty if it is the document */
     position at;
+    changed_line changed;
+    size_t offset; /* of the value to change, if there is one */
     source_line line;
     span row_name, row_fields; /* HTML, once its row is found */
 } kept_finding;

@@ -65,7 +65,7 @@ static void take(report *self, const finding *item)
     add_column(out, item->rule_id);
     add_column(out, item->path);
     text_add_escaped(out, item->message);
-    if (item->at.line) {
+    if (item->at.line || item->changed.file.length) {
         buffer_add(out, SPAN("  ("));
         add_finding_location(out, item);
         buffer_add_byte(out, ')');
