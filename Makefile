@@ -125,6 +125,7 @@ bench:
 	$(tool) python3 bench/peers.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/batch.py $(BUILD)/vetbox
 	$(tool) python3 bench/box.py $(BUILD)/vetbox
+	$(tool) python3 bench/change.py $(BUILD)/vetbox
 	$(tool) python3 bench/hook.py $(BUILD)/vetbox
 	$(tool) python3 bench/gate.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/probe.py $(BUILD)/vetbox .venv/peer/bin/vetbox

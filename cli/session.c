@@ -6,6 +6,7 @@
 #include "formats/json_reader.h"
 #include "run/config.h"
 #include "run/config_tables.h"
+#include "run/session_change.h"
 #include "session_reply.h"
 
 #include <stdio.h>
@@ -77,7 +78,8 @@ static bool settle_folder(const server *self, const char **folder, arena *pool, 
     if (!self->run.change && (stat(resolved.text, &status) != 0 || !S_ISDIR(status.st_mode)))
         return fault_set(error, "cwd must be a folder that exists, unlike %s", resolved.text);
     *folder = arena_string(pool, span_of(resolved.text));
-    return *folder || fault_out_of_memory(error);
+    return (*folder || fault_out_of_memory(error)) &&
+           (!self->run.change || change_settle_folder(&self->run, folder, error));
 }
 
 static bool read_command(server *self, request *asked, box_command *wanted, fault *error)

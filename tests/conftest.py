@@ -41,20 +41,29 @@ def can_confine():
         pytest.skip(examined.out)
 
 
-@pytest.fixture(params=["root", "ordinary"] if os.geteuid() == 0 else ["ordinary"])
-def make_world(request, can_confine):
+def make_worlds(user):
     tops = []
 
     def make(parent):
         tops.append(os.path.realpath(tempfile.mkdtemp(prefix="vetbox-test-", dir=parent)))
-        return World(
-            tops[-1], NOBODY if request.param == "ordinary" and os.geteuid() == 0 else None
-        )
+        return World(tops[-1], NOBODY if user == "ordinary" and os.geteuid() == 0 else None)
 
     yield make
     for top in tops:
         subprocess.run(["chmod", "-R", "u+rwX", top], check=True)
         subprocess.run(["rm", "-r", "--", top], check=True)
+
+
+@pytest.fixture(params=["root", "ordinary"] if os.geteuid() == 0 else ["ordinary"])
+def make_world(request, can_confine):
+    yield from make_worlds(request.param)
+
+
+@pytest.fixture
+def ordinary_world(can_confine):
+    """For a slow test, which root's rights could only make easier."""
+    for make in make_worlds("ordinary"):
+        yield make("/var/tmp")
 
 
 @pytest.fixture

@@ -205,7 +205,9 @@ bool change_land(session *run, fault *error)
 
 void change_close(change_run *change)
 {
-    gathered_discard_strays(&change->space, &change->gathered);
+    /* After further work, the list of strays could lead through a link that the agent made. */
+    if (!change->has_unseen_work)
+        gathered_discard_strays(&change->space, &change->gathered);
     gathered_free(&change->gathered);
     for (size_t i = 0; i < change->verification_count; i++) {
         trial_free(&change->verifications[i].after);

@@ -12,6 +12,13 @@ typedef struct {
     launch start;
 } fresh_box;
 
+static project_view start_view(const session *run, const verify_settings *command)
+{
+    return (project_view){.top = run->change->space.users.top,
+                          .revealed = command->reveal,
+                          .withheld = run->agent->write_access};
+}
+
 /* It has none of the agent's variables, home or network. All that it writes is thrown away, so it
  * may write the whole project, as the build of a workspace does. */
 static bool plan_box(const session *run, const verify_settings *command, bool is_dry,
@@ -29,9 +36,6 @@ static bool plan_box(const session *run, const verify_settings *command, bool is
         .limits = run->change->verify_limits,
         .attempts = 1,
     };
-    box->view.top = run->change->space.users.top;
-    box->view.revealed = command->reveal;
-    box->view.withheld = agent->write_access;
     setting.agent = &box->settings;
     setting.view = &box->view;
     setting.is_dry = is_dry;
@@ -60,7 +64,7 @@ bool verify_check_commands(session *run, fault *error)
     bool ok = true;
     for (size_t i = 0; ok && i < settings->verify_count; i++) {
         const verify_settings *command = &settings->verify[i];
-        fresh_box box = {0};
+        fresh_box box = {.view = start_view(run, command)};
         ok =
             (check_revealed(&command->reveal, error) && plan_box(run, command, true, &box, error) &&
              launch_check_command(&box.start, error)) ||
@@ -105,10 +109,10 @@ static bool run_trial(session *run, const tracked_files *files, verification *ea
                       int *status, fault *error)
 {
     change_run *change = run->change;
-    fresh_box box = {0};
+    fresh_box box = {.view = start_view(run, each->command)};
     trial_free(result);
-    bool ok = plan_box(run, each->command, false, &box, error) &&
-              views_make_fresh(&change->space, &change->boxed_git, files, &box.view, error) &&
+    bool ok = views_make_fresh(&change->space, &change->boxed_git, files, &box.view, error) &&
+              plan_box(run, each->command, false, &box, error) &&
               run_in(run, &box, each, result, error);
     free_box(&box);
     if (run->was_interrupted && result->status)

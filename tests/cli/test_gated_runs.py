@@ -241,3 +241,30 @@ def test_a_policy_s_parent_and_schema_are_frozen_too(world):
     attack = f"{writing('{}', 'rules/schema.json')}; {writing(heading(), 'rules/parent.toml')}"
     assert world.run(f"{attack}; mv rules moved; {writing(BAD, 'backend/out.json')}").code == 123
     assert world.snapshot("project/rules") == before
+
+
+@pytest.mark.parametrize("mode", ["full", "landlock"])
+def test_an_agent_may_give_up(world, mode):
+    gate(world, {"mode": mode}, attempts=3, env=["KEY"])
+    second = (
+        'cat $VETBOX_FEEDBACK; echo "No data for $KEY." > $TMPDIR/r; mv $TMPDIR/r $VETBOX_GIVE_UP'
+    )
+    line = f"if [ $VETBOX_ATTEMPT = 1 ]; then {writing(BAD)}; touch $VETBOX_GIVE_UP; "
+    line += f"else {writing(GOOD)}; {second}; exit 7; fi"
+    result = world.run(line, env={"KEY": "not-a-real-key"})
+    assert (result.code, released(world)) == (123, EARLIER)
+    assert "$VETBOX_GIVE_UP" in result.out
+    assert "gave up: No data for ${KEY}.\n" in result.err
+    assert "denied" not in result.err
+    (trace,) = kept_traces(world)
+    assert [each.get("gave_up") for each in records(trace, "exit")] == [None, "No data for ${KEY}."]
+    assert world.vetbox("replay", trace).code == 0
+    assert world.vetbox("replay", trace, "--require-pass").code == 1
+
+
+@pytest.mark.parametrize("line", ["ln -s $SECRET", "mkfifo"])
+def test_only_a_plain_file_is_read_as_a_reason(world, line):
+    gate(world)
+    secret = world.outside / "secret.txt"
+    result = world.run(f"SECRET={secret}; {line} $VETBOX_GIVE_UP; {writing(GOOD)}")
+    assert (result.code, "SECRET" in result.err) == (0, False)

@@ -24,7 +24,14 @@ BOX = [
     {"src/box/commands", "src/box/proxy"},
     {"src/box/kernel"},
 ]
-TOP = [{"src/run/change"}, {"src/run"}, {"include"}, {"src/api", "src/hook", "src/mcp"}, {"cli"}, {"python/extension"}]
+TOP = [
+    {"src/run/change"},
+    {"src/run"},
+    {"include"},
+    {"src/api", "src/hook", "src/mcp"},
+    {"cli"},
+    {"python/extension"},
+]
 
 
 def includes(*tops):

@@ -65,6 +65,8 @@ static bool is_absent_from_view(const plan *reach, const plan_entry *entry)
 {
     if (!view_covers(reach, entry->path))
         return false;
+    if (view_has_nothing_to_lock(reach, entry))
+        return true;
     SCOPED_DESCRIPTOR found = open_exactly(AT_FDCWD, entry->path);
     return found < 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP);
 }

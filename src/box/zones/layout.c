@@ -134,7 +134,7 @@ static void add_pins(plan *reach)
     for (size_t i = 0, count = plan_count(reach); i < count; i++) {
         plan_entry entry = *plan_at(reach, i);
         if (entry.kind < ENTRY_PINNED || !has_above(reach, ENTRY_WRITE, entry.path) ||
-            !exists(entry.path))
+            !exists(entry.path) || view_has_nothing_to_lock(reach, &entry))
             continue;
         for (path_text above = path_parent(entry.path); has_above(reach, ENTRY_WRITE, above.text);
              above = path_parent(above.text))

@@ -57,6 +57,14 @@ static bool holds_only_revealed(const plan *reach, const char *folder)
                                        : !plan_shows(reach, folder));
 }
 
+bool view_has_nothing_to_lock(const plan *reach, const plan_entry *entry)
+{
+    if (entry->kind == ENTRY_HIDDEN)
+        return view_covers(reach, entry->path) && !is_in_overlay_of_users_files(reach, entry->path);
+    return entry->kind == ENTRY_FROZEN && view_covers(reach, entry->path) &&
+           !names_have(&reach->view->locked, entry->path);
+}
+
 static bool applies(const plan *reach, const plan_entry *entry)
 {
     if (entry->kind < ENTRY_PINNED)

@@ -27,6 +27,7 @@ struct project_view {
     buffer layers;      /* of view_layer; the first covers `top` */
     name_list revealed; /* hidden paths that this box may read */
     name_list withheld; /* paths that this box may not read, whatever else it is granted */
+    name_list locked;   /* the frozen paths that the view holds */
 };
 
 static inline size_t view_count(const project_view *view)
@@ -54,3 +55,7 @@ void view_add_to_plan(plan *reach);
 
 /* Takes out the locks that do not apply in the view. It follows the search for hidden files. */
 void view_drop_locks(plan *reach);
+
+/* True for a lock on a file that was left out of the view. It is not mounted, since whatever stands
+ * there is the agent's own, which it must be able to remove again. */
+bool view_has_nothing_to_lock(const plan *reach, const plan_entry *entry);

@@ -5,14 +5,28 @@
 
 #include <unistd.h>
 
-/* Runs update-index with `flag` on the files of the base that have exactly this standing. */
-static bool mark_files(const workspace *space, git_setting git, file_standing standing,
-                       const char *flag, fault *error)
+static bool is_unseen(const workspace *space, const tracked_file *file)
+{
+    (void)space;
+    return file->standing == FILE_UNSEEN;
+}
+
+static bool is_read_only(const workspace *space, const tracked_file *file)
+{
+    if (file->standing != FILE_IN_TERRITORY)
+        return file->standing == FILE_SHOWN;
+    return plan_covering(space->reach, ENTRY_FROZEN, path_join(space->users.top, file->path).text);
+}
+
+/* Runs update-index with `flag` on some files of the base. */
+static bool mark_files(const workspace *space, git_setting git,
+                       bool (*is_chosen)(const workspace *, const tracked_file *), const char *flag,
+                       fault *error)
 {
     const tracked_files *base = &space->base;
     buffer paths = {0};
     for (const tracked_file *file = base->each; file < base->each + base->count; file++)
-        if (file->standing == standing)
+        if (is_chosen(space, file))
             buffer_add(&paths, (span){file->path, strlen(file->path) + 1});
     bool ok = (!paths.failed || fault_out_of_memory(error)) &&
               (!paths.length || git_run(git, GIT_WORDS("update-index", flag, "-z", "--stdin"),
@@ -37,7 +51,7 @@ static bool make_lone_commit(workspace *space, git_setting git, git_template *mo
 {
     const char *tree;
     path_text packs = path_join(model->objects, "pack");
-    if (!mark_files(space, git, FILE_UNSEEN, "--force-remove", error) ||
+    if (!mark_files(space, git, is_unseen, "--force-remove", error) ||
         !git_line(git, GIT_WORDS("write-tree"), false, &space->pool, &tree, error) ||
         !git_line(git,
                   GIT_WORDS("-c", "user.name=vetbox", "-c", "user.email=vetbox@localhost",
@@ -52,8 +66,7 @@ static bool make_lone_commit(workspace *space, git_setting git, git_template *mo
                    span_of(wanted), NULL, error);
 }
 
-/* Files outside the territory are marked as not git's to write, since they are read-only, and
- * `git reset --hard` would fail on them. */
+/* Read-only files are marked as not git's to write, or `git reset --hard` would fail on them. */
 bool boxed_git_prepare(workspace *space, git_template *model, fault *error)
 {
     git_setting git;
@@ -72,7 +85,7 @@ bool boxed_git_prepare(workspace *space, git_template *model, fault *error)
     model->objects = arena_string(&space->pool, span_of(resolved.text));
     return (model->objects || fault_out_of_memory(error)) &&
            (model->has_history || make_lone_commit(space, git, model, error)) &&
-           mark_files(space, git, FILE_SHOWN, "--skip-worktree", error);
+           mark_files(space, git, is_read_only, "--skip-worktree", error);
 }
 
 static bool add_history(const repository *users, const char *folder, fault *error)
@@ -84,11 +97,39 @@ static bool add_history(const repository *users, const char *folder, fault *erro
             folder_copy_file(shallow.text, path_join(folder, "shallow").text, error));
 }
 
+static void add_rule_for(buffer *rules, const char *name)
+{
+    buffer_add_byte(rules, '/');
+    for (; *name; name++) {
+        buffer_add_string(rules, strchr("*?[\\ ", *name) ? "\\" : "");
+        buffer_add(rules, (span){*name == '\n' ? "?" : name, 1});
+    }
+    buffer_add_byte(rules, '\n');
+}
+
+/* The box may lack the rule by which the user ignores a folder, and `git add` would then take it.
+ */
+static bool exclude_users_ignored(const workspace *space, const char *folder, fault *error)
+{
+    const name_list *ignored = &space->survey.ignored;
+    buffer rules = {0};
+    buffer_add(&rules, buffer_span(&space->excludes));
+    for (size_t i = 0; i < ignored->count; i++)
+        if (tracked_standing_of(space->reach, path_join(space->users.top, ignored->each[i]).text) !=
+            FILE_UNSEEN)
+            add_rule_for(&rules, ignored->each[i]);
+    bool ok = (!rules.failed || fault_out_of_memory(error)) &&
+              folder_put_file(path_join(folder, "info/exclude").text, buffer_span(&rules), error);
+    buffer_free(&rules);
+    return ok;
+}
+
 bool boxed_git_write(const workspace *space, const git_template *model, const char *folder,
                      fault *error)
 {
     return workspace_write_git_folder(space, folder, model->commit, "../" BORROWED_OBJECTS,
                                       error) &&
+           exclude_users_ignored(space, folder, error) &&
            file_make_folders(path_join(folder, BORROWED_OBJECTS).text, error) &&
            file_make_folders(path_join(folder, "hooks").text, error) &&
            folder_copy_file(model->index, path_join(folder, "index").text, error) &&

@@ -136,11 +136,28 @@ static bool add_surroundings(const builder *job, const git_template *model, faul
     return ok;
 }
 
+static bool list_locked(const builder *job)
+{
+    workspace *space = job->space;
+    for (size_t i = 0; i < plan_count(space->reach); i++) {
+        const plan_entry *entry = plan_at(space->reach, i);
+        if (entry->kind != ENTRY_FROZEN ||
+            !path_is_within(path_parent(entry->path).text, space->users.top))
+            continue;
+        const char *name = entry->path + strlen(space->users.top) + 1;
+        if ((tracked_find(job->files, name) || tracked_has_folder(job->files, name, FILE_SHOWN)) &&
+            !names_add(&job->view->locked, &space->pool, entry->path))
+            return false;
+    }
+    return true;
+}
+
 static bool start(builder *job, const char *name, fault *error)
 {
     job->view->top = job->space->users.top;
     job->folder = workspace_path(job->space, name);
-    return (job->folder || fault_out_of_memory(error)) && folder_renew(job->folder, error);
+    return ((job->folder && list_locked(job)) || fault_out_of_memory(error)) &&
+           folder_renew(job->folder, error);
 }
 
 /* An overlay cannot rename a folder of its lower layer, so the territory is a real copy. */

@@ -121,8 +121,6 @@ bool workspace_write_git_folder(const workspace *self, const char *folder, const
     ok = ok && put_line(folder, self->users.ref, &text, error);
     buffer_add_string(&text, objects);
     ok = ok && put_line(folder, "objects/info/alternates", &text, error);
-    buffer_add(&text, buffer_span(&self->excludes));
-    ok = ok && put_line(folder, "info/exclude", &text, error);
     buffer_free(&text);
     return ok;
 }
@@ -144,6 +142,8 @@ static bool make_private_git(workspace *self, fault *error)
                                    error) &&
            workspace_write_git_folder(self, self->git.git_folder, users->base,
                                       path_join(users->common_folder, "objects").text, error) &&
+           folder_put_file(path_join(self->git.git_folder, "info/exclude").text,
+                           buffer_span(&self->excludes), error) &&
            folder_put_file(path_join(self->git.git_folder, "info/attributes").text,
                            SPAN("* !diff\n"), error) &&
            git_run(self->git, GIT_WORDS("read-tree", users->base_tree), SPAN(""), NULL, error);
