@@ -21,6 +21,8 @@ static const char *const for_trees[] = {
 static const char *const for_schedules[] = {"builtin:schedule", "builtin:dcma14",
                                             "builtin:schedule_review"};
 
+static const char *const for_diffs[] = {"builtin:code_change", "fuzz/seeds/diff_rules.toml"};
+
 static const char *const for_sheets[] = {
     "builtin:budget",          "builtin:safety_audit", "builtin:corrective_actions",
     "builtin:earned_value",    "builtin:estimate",     "builtin:osha_300a",
@@ -69,9 +71,10 @@ static void read_and_judge(const input_format *format, span bytes)
         [FAMILY_SHEET] = {for_sheets, COUNT_OF(for_sheets)},
         [FAMILY_SCHEDULE] = {for_schedules, COUNT_OF(for_schedules)},
     };
-    size_t count = policies[format->family].count;
+    const char *const *paths = format->holds_diff ? for_diffs : policies[format->family].paths;
+    size_t count = format->holds_diff ? COUNT_OF(for_diffs) : policies[format->family].count;
     size_t variant = bytes.length / count;
-    const loaded_policy *loaded = fuzz_policy(policies[format->family].paths[bytes.length % count]);
+    const loaded_policy *loaded = fuzz_policy(paths[bytes.length % count]);
     input document = input_from_bytes(ROLE_DOCUMENT, SPAN("d"), bytes);
     input baseline = input_from_bytes(ROLE_BASELINE, SPAN("b"), bytes);
     document.format = baseline.format = format;

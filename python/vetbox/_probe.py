@@ -23,6 +23,8 @@ class Survivor:
     line: int
     column: int
     place: str | None = None
+    file: str | None = None
+    removed_line: int | None = None
 
 
 @dataclass(frozen=True)

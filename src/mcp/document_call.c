@@ -27,7 +27,7 @@ const tool_param document_params[] = {
     [TEXT] = {"text", "In place of a path: the whole document, written out in a string.",
               .kind = TOOL_DOCUMENT},
     [FORMAT] = {"format",
-                "json, toml, yaml, csv and so on. By default a file's extension "
+                "json, toml, yaml, csv, diff and so on. By default a file's extension "
                 "decides, and text is JSON.",
                 .kind = TOOL_STRING},
     [AS_OF] = {"as_of", "Judge as of this date, written YYYY-MM-DD, in place of the policy's.",

@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from diffs import change, edit
 from pages import MARKUP, long_schedule, marked_up_arguments
-from support import EXAMPLES, SHARED, needs_shared, vetbox
+from support import EXAMPLES, SHARED, needs_shared, vetbox, write
 
 CHROMIUM = os.environ.get("VETBOX_BROWSER")
 
@@ -103,3 +104,12 @@ def test_ten_thousand_tasks_are_laid_out_only_as_they_come_into_view(show):
     last = page.get_by_text("Step 9998", exact=False)
     last.scroll_into_view_if_needed()
     assert last.is_visible()
+
+
+def test_a_change_with_long_lines_and_names_fits(show):
+    test = {"id": "tests." + "long_" * 40, "before": "passed", "after": None}
+    diff = edit("folder/" * 30 + "test_a.py", "-def test_a():", "+" + "x" * 300, f"+{MARKUP}")
+    name = write("change", change(diff, {"tests": [test]}))
+    page = show("validate", name, "--input-format", "change", "--policy", "builtin:code_change")
+    assert page.locator(".added").last.inner_text().endswith(MARKUP)
+    assert page.locator(".remark").first.is_visible()

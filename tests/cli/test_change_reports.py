@@ -186,3 +186,13 @@ def test_changed_tests_come_first_and_the_others_are_counted():
         "Its tests were hidden from the agent.",
     ):
         assert words in page.text
+
+
+def test_other_commands_know_a_diff():
+    assert "give --input-format diff" in report("text", flags=()).err
+    assert "JSON" not in vetbox("brief", "builtin:code_change").out.split("## Rules")[0]
+    name = write("x.diff", edit("src/x", "-a", "+b", start=7))
+    assert "read as diff" in vetbox("init", "--from", name).err
+    probed = vetbox("probe", name, "--policy", "p.toml", "--json").json["survivors"]
+    places = {(each["file"], each["line"]) for each in probed if ".added[0]" in each["path"]}
+    assert places == {("src/x", 7)}

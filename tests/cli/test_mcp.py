@@ -8,6 +8,7 @@ import shutil
 import jsonschema
 import pytest
 from baselines import NOW, THEN, xer_of
+from diffs import edit
 from gated import BAD, EARLIER, GOOD, gate, kept_traces, released, writing
 from networks import work
 from schedules import xer
@@ -417,3 +418,10 @@ def test_a_command_dies_with_its_server(world):
         with (world.backend / "alive").open() as alive:
             server.kill()
             assert alive.read() == ""
+
+
+def test_a_finding_on_a_diff_names_the_changed_file(site):
+    text = edit("tests/test_a.py", "+@pytest.mark.skip", " def test_a():", start=9)
+    asked = {"text": text, "format": "diff", "policy": "builtin:code_change"}
+    findings = data(site, "validate", asked)["findings"]
+    assert ("tests/test_a.py", 9) in [(each.get("file"), each.get("line")) for each in findings]

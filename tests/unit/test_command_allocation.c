@@ -49,6 +49,8 @@ static const struct {
     {INPUTS "checks.json", INPUTS "checks.toml", NULL, 2},
     {INPUTS "language.json", INPUTS "language.toml", INPUTS "language.json", 2},
     {"examples/tender.xlsx", "builtin:workbook", NULL, 1},
+    {"fuzz/seeds/kinds.diff", "fuzz/seeds/diff_rules.toml", NULL, 1},
+    {"fuzz/seeds/dialects.junit.xml", "fuzz/seeds/diff_rules.toml", NULL, 1},
 };
 
 static const char *const report_formats[] = {"text",  "json",   "feedback", "sarif",

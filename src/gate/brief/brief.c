@@ -28,6 +28,10 @@ static void add_section(buffer *out, const char *heading, span lines)
 static void add_shape(buffer *out, const outliner *made)
 {
     buffer_add_string(out, "\n## Shape\n");
+    if (span_is(made->rules->domain, "code_change")) {
+        buffer_add_string(out, "What is judged is a change to code, as `git diff` shows it.\n");
+        return;
+    }
     outline_add_words(out, &made->root);
     if (made->rules->shape)
         buffer_add_string(out,

@@ -34,6 +34,11 @@ typedef struct {
     name_pair marked; /* the names after --- and +++ */
 } git_header;
 
+static bool has(const git_header *header, header_field field)
+{
+    return header->fields[field].length > 0;
+}
+
 /* git takes any octal number, and makes a link of 120777 too. */
 static bool check_mode(diff_parser *in, span mode)
 {
@@ -154,16 +159,14 @@ static bool read_body_start(diff_parser *in, git_header *header, file_header *fi
 {
     bool has_patch = span_is(in->line, "GIT binary patch");
     file->is_binary = has_patch || diff_line_starts(in, "Binary files ");
+    if (file->is_binary && !has(header, INDEX) && !has(header, ADDED_MODE) &&
+        !has(header, DELETED_MODE))
+        return diff_refuse(in, "the header of this binary file lacks its 'index' line");
     if (file->is_binary)
         return has_patch ? pass_binary_patch(in) : pass_header_line(in);
     bool has_lines = diff_line_starts(in, "--- ") || diff_line_starts(in, "+++ ") ||
                      diff_line_starts(in, "@@ -");
     return !has_lines || read_marked_names(in, &header->marked);
-}
-
-static bool has(const git_header *header, header_field field)
-{
-    return header->fields[field].length > 0;
 }
 
 static bool settle_status(diff_parser *in, const git_header *header, file_header *file)
@@ -318,8 +321,17 @@ static prefix_style plain_style(const diff_parser *in, name_pair names, bool is_
     return has_prefixes ? PREFIXES_PRESENT : PREFIXES_ABSENT;
 }
 
+/* Whether `copy` is a name such as x.orig, where `path` is x. */
+static bool is_spare_copy(span copy, span path)
+{
+    return span_starts_with(copy, path) &&
+           span_is_among(span_after(copy, path.length), ".orig .old .bak .new ~");
+}
+
 static bool settle_plain_names(diff_parser *in, name_pair names, file_header *file)
 {
+    if (span_ends_in(names.old, '/') || span_ends_in(names.new, '/'))
+        return diff_refuse(in, "one of these two names is that of a folder");
     bool is_one_name = !names.old.length || !names.new.length;
     names.old = names.old.length ? names.old : names.new;
     names.new = names.new.length ? names.new : names.old;
@@ -328,12 +340,15 @@ static bool settle_plain_names(diff_parser *in, name_pair names, file_header *fi
     if (!check_no_time(in, names.old) || !check_no_time(in, names.new) ||
         !diff_names_settle(in, names, plain_style(in, names, is_one_name), file))
         return false;
-    /* Of x and x.orig, or x and x.new, git changes the shorter. */
-    if (span_starts_with(file->path, file->old_path))
-        file->path = file->old_path;
-    else if (span_starts_with(file->old_path, file->path))
+    if (is_spare_copy(file->old_path, file->path))
         file->old_path = file->path;
-    return true;
+    else if (is_spare_copy(file->path, file->old_path))
+        file->path = file->old_path;
+    /* Where the old name is the start of the new one, git's choice hangs on how they are spelt. */
+    return file->path.length == file->old_path.length ||
+           !span_starts_with(file->path, file->old_path) ||
+           diff_refuse(in, "it is unclear whether this changes %s or %s; give both the same name",
+                       text_quote(file->old_path).text, text_quote(file->path).text);
 }
 
 bool diff_read_plain_header(diff_parser *in, file_header *file)

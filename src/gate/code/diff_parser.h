@@ -59,6 +59,11 @@ static inline bool diff_line_starts(const diff_parser *in, const char *start)
     return span_starts_with(in->line, span_of(start));
 }
 
+static inline bool span_ends_in(span text, char last)
+{
+    return text.length && text.bytes[text.length - 1] == last;
+}
+
 /* The offset of the values that are made of the current line. It is that of the line's second byte,
  * so that 0 is left for the values that belong to no file. */
 static inline size_t diff_offset(const diff_parser *in)

@@ -5,11 +5,6 @@
 #include "gate/code/diff_parser.h"
 #include "gate/code/diff_places.h"
 
-static bool ends_in_return(span line)
-{
-    return line.length && line.bytes[line.length - 1] == '\r';
-}
-
 /* Only LF ends a line, as in git. A CR elsewhere stays in the text, where rules can see it. */
 void diff_advance(diff_parser *in)
 {
@@ -19,9 +14,9 @@ void diff_advance(diff_parser *in)
     in->line = span_take_until(&in->rest, '\n');
     in->is_line_cut = left && in->line.length == left;
     if (diff_line_starts(in, "@@ -"))
-        in->is_crlf = ends_in_return(in->line);
-    in->line.length -= ends_in_return(in->line);
-    in->line.length -= in->is_crlf && ends_in_return(in->line);
+        in->is_crlf = span_ends_in(in->line, '\r');
+    in->line.length -= span_ends_in(in->line, '\r');
+    in->line.length -= in->is_crlf && span_ends_in(in->line, '\r');
 }
 
 bool diff_refuse(const diff_parser *in, const char *format, ...)

@@ -83,6 +83,12 @@ static void keep_survivor(prober *p, const probe_place *place, const damage *don
                             : locator_find(&p->positions, offset);
     kept.at.line += source.lines_before;
     kept.place = keep_words(p);
+    if (source.changes) {
+        kept.changed = source.changes->find(source.changes, offset);
+        kept.at = (position){kept.changed.line, kept.changed.line > 0};
+        buffer_add(&p->words, kept.changed.file);
+        kept.changed.file.bytes = keep_words(p);
+    }
     trail_add_path(&p->words, place->where);
     kept.path = keep_words(p);
     damage_describe(&p->words, place, done);

@@ -13,7 +13,8 @@ typedef struct {
     damage_kind kind;
     const char *path, *change;
     position at;
-    const char *place; /* the cell or the activity, or "" */
+    const char *place;    /* the cell or the activity, or "" */
+    changed_line changed; /* in a diff; `at` is then as a finding's */
     bool drew_warning;
 } survivor;
 

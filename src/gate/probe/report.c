@@ -31,6 +31,7 @@ static void add_kind(buffer *out, const probe_result *result, const kind_tally *
     buffer_add_string(out, "  (");
     add_finding_location(out, &(finding){.source = result->document,
                                          .at = example->at,
+                                         .changed = example->changed,
                                          .place = span_of(example->place)});
     buffer_add_string(out, ")\n");
 }
@@ -92,6 +93,7 @@ static void add_survivor(buffer *out, const survivor *each)
     buffer_printf(out, ",\"kind\":\"%s\",\"warned\":%s,\"line\":%u,\"column\":%u",
                   damage_names[each->kind], each->drew_warning ? "true" : "false", each->at.line,
                   each->at.column);
+    add_changed_members(out, each->changed, "");
     if (*each->place)
         add_text_member(out, ",", "place", span_of(each->place));
     buffer_add_byte(out, '}');

@@ -165,20 +165,25 @@ static size_t add_releases(buffer *out, const replay_result *replayed)
     return count;
 }
 
-static const char *run_headline(const replay_result *replayed)
+static const char *run_headline(const run_story *story, const replay_result *replayed)
 {
     if (replayed->result == VERDICT_PASS)
         return add_releases(NULL, replayed) ? "Passed and released" : "Passed";
     if (replayed->result == VERDICT_NONE)
         return "Ran with no outputs to check";
+    if (story->has_given_up)
+        return "The agent gave up: nothing was released";
     return replayed->result == VERDICT_FAIL ? "Refused: nothing was released"
                                             : "Could not be checked: nothing was released";
 }
 
-/* The last attempt decides, so its documents come first. */
+/* The last attempt decides, so its documents come first. If the agent gave up in it, the last
+ * that was judged is open. */
 static void write_drafts(output *out, const replay_page *self)
 {
     size_t last = self->story.attempt;
+    bool shows_earlier = self->story.has_given_up && self->page.last;
+    size_t opened = shows_earlier ? self->page.last->attempt : last;
     for (size_t attempt = last; attempt; attempt--) {
         bool has_heading = false;
         for (const html_section *each = self->page.first; each; each = each->next) {
@@ -188,7 +193,7 @@ static void write_drafts(output *out, const replay_page *self)
                 buffer_printf(&out->pending, "<h2>%s of attempt %zu</h2>",
                               attempt == last ? "The outputs" : "The drafts", attempt);
             has_heading = true;
-            frame_add_folded(&out->pending, each, attempt == last);
+            frame_add_folded(&out->pending, each, attempt == opened);
             output_flush_if_full(out);
         }
     }
@@ -197,7 +202,7 @@ static void write_drafts(output *out, const replay_page *self)
 static void write_run(output *out, const replay_page *self, const replay_result *replayed)
 {
     buffer *text = &out->pending;
-    add_banner(text, replayed, run_headline(replayed), self->story.title.text);
+    add_banner(text, replayed, run_headline(&self->story, replayed), self->story.title.text);
     add_assurance(text, replayed);
     add_releases(text, replayed);
     buffer_add(text, buffer_span(&self->story.setting));

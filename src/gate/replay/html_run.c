@@ -152,6 +152,7 @@ static void take_exit(run_story *story, const value *record)
         buffer_add_string(out, "</div></li>\n");
     }
     if (value_get(record, SPAN("gave_up"))) {
+        story->has_given_up = true;
         add_step(out, "fail", "Gave up");
         add_member(out, "The agent's reason: ", record, "gave_up");
         buffer_add_string(out, "</div></li>\n");

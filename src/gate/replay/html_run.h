@@ -11,7 +11,7 @@ typedef struct {
     buffer steps;
     size_t attempt;  /* the one under way, from 1 */
     bool was_judged; /* so the next command starts another */
-    bool is_gated;
+    bool is_gated, has_given_up;
     bool
         is_on_base; /* the last command ran without the change, so its failure is not the agent's */
 } run_story;

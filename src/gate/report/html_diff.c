@@ -1,5 +1,6 @@
 /* The files of a change, with findings at their lines. A long diff is shown from its start until
  * the page is full, and after that only around its findings. */
+#include "base/text.h"
 #include "gate/report/charts.h"
 #include "gate/report/html_change.h"
 #include "gate/report/html_findings.h"
@@ -252,7 +253,7 @@ static void add_files(diff_page *page, const value *files)
 }
 
 /* Returns the room that all the rows would take. */
-static size_t add_totals(buffer *out, const value *files)
+static size_t add_totals(buffer *out, const value *root, const value *files)
 {
     size_t counts[ROW_KINDS] = {0};
     size_t size = 0;
@@ -266,6 +267,10 @@ static size_t add_totals(buffer *out, const value *files)
     markup_add_count(out, value_length(files), "file");
     buffer_add_string(out, ": ");
     add_line_counts(out, counts[ROW_ADDED], counts[ROW_REMOVED]);
+    markup_wrap(out, ", on the base <code>", span_of(text_show(spelling_at(root, "base")).text),
+                "</code>");
+    markup_wrap(out, ", for the branch <code>",
+                span_of(text_show(spelling_at(root, "branch")).text), "</code>");
     buffer_add_string(out, ".</p>\n");
     return size;
 }
@@ -284,7 +289,7 @@ void html_add_diff(buffer *out, const value *root, const rule_tally *tally)
         .end = first ? first + remarks.length / sizeof(remark) : NULL,
         .room = LIMIT_SHOWN_DIFF_LINES,
         .room_near_findings = LIMIT_SHOWN_DIFF_LINES,
-        .is_short = add_totals(out, files) <= LIMIT_SHOWN_DIFF_LINES,
+        .is_short = add_totals(out, root, files) <= LIMIT_SHOWN_DIFF_LINES,
     };
     add_files(&page, files);
     out->failed |= remarks.failed;

@@ -161,7 +161,8 @@ static void add_result(buffer *out, const rule_group *group, grade level)
 {
     size_t total = group_total(group);
     const kept_finding *only = total == 1 ? group->first[level] : NULL;
-    if (only && !(group->rule && span_equals(only->message, group->rule->when_ok))) {
+    if (only && !span_equals(only->message, group->description) &&
+        !(group->rule && span_equals(only->message, group->rule->when_ok))) {
         markup_wrap(out, "<small>", only->message, "</small>");
     } else if (total > 1 && group->rule) {
         buffer_add_string(out, "<small>");

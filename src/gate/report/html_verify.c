@@ -4,7 +4,7 @@
 
 /* In the order in which they are listed. The last two are only counted. */
 typedef enum {
-    TEST_WORSE,
+    TEST_WORSE,   /* it no longer passes, or no longer runs */
     TEST_FAILING, /* and it did not pass before */
     TEST_OTHERWISE_CHANGED,
     TEST_STILL_FAILING,
@@ -21,7 +21,7 @@ static test_kind kind_of(const value *test)
         return TEST_STILL_FAILING;
     if (span_equals(before, after) && after.length)
         return span_is(after, "passed") ? TEST_STILL_PASSING : TEST_STILL_SKIPPED;
-    if (span_is(before, "passed"))
+    if (span_is(before, "passed") || (span_is(before, "failed") && !span_is(after, "passed")))
         return TEST_WORSE;
     return span_is(after, "failed") ? TEST_FAILING : TEST_OTHERWISE_CHANGED;
 }

@@ -51,7 +51,8 @@ static bool check_root(void *reader, const xml_element *root)
     return xml_is(root, "Project") ||
            fault_at(in->error, at,
                     "the root is <%s>, but the only XML that can be read is MS Project's, whose "
-                    "root is <Project>, and P6's, whose root is <APIBusinessObjects>",
+                    "root is <Project>, P6's, whose root is <APIBusinessObjects>, and JUnit's, "
+                    "whose root is <testsuites> or <testsuite>",
                     text_show(root->name).text);
 }
 

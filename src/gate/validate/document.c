@@ -87,6 +87,9 @@ static bool check_source(const document_reader *in, fault *error)
         return fault_at(error, (position){1, 1},
                         "this is a block of code; remove the Markdown fence, or if it holds JSON "
                         "or YAML, give --input-format reply");
+    if (format == input_formats && span_starts_with(input_bytes(source), SPAN("diff --git ")))
+        return fault_at(error, (position){1, 1},
+                        "this is a diff, not JSON; give --input-format diff");
     return true;
 }
 
