@@ -273,6 +273,8 @@ def test_what_git_apply_might_read_otherwise_is_refused():
             (plain + "Binary files a/y and b/y differ\n", 6, "without showing it"),
             ("Content-Transfer-Encoding: quoted-printable\n\n" + ONE, 1, "encoded"),
             (edit("x" * 4097, "+a"), 1, "limit of 4096 bytes"),
+            (ONE.replace("\n", "\r"), 1, "end in CR alone"),
+            (ONE[:-1], 8, "if only its last newline was lost"),
             ("I fixed the bug.\n", 1, "holds no diff"),
         ]
     )

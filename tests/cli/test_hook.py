@@ -5,6 +5,7 @@ import os
 import signal
 
 import pytest
+from diffs import edit
 from gated import BAD, EARLIER, GOOD, OUTPUT, gate, released
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -374,3 +375,11 @@ def test_an_agent_with_no_outputs_may_stop(site):
     assert send(site, event(site, "claude", STOP)) is None
     gate(site, outputs=[OUTPUT | {"policy": "builtin:schedule"}])
     assert send(site, event(site, "claude", STOP))
+
+
+def test_a_patch_as_an_output_is_judged_at_the_lines_that_it_changes(site):
+    site.configure(outputs=[{"file": "backend/fix.patch", "policy": "builtin:code_change"}])
+    site.write(
+        "project/backend/fix.patch", edit("test_a.py", "+@pytest.mark.skip", " def test_a():")
+    )
+    assert "- test_a.py:1: " in send(site, event(site, "claude", STOP))

@@ -278,6 +278,21 @@ def test_a_run_that_released_nothing_says_so(world, line, outputs, headline, sto
     )
 
 
+def test_a_gated_change_shows_its_verify_commands_and_why_the_agent_gave_up(world):
+    world.configure(attempts=2, change={"verify": [{"name": "kept", "command": "test -e app.py"}]})
+    world.host("git init -q && git add -A && git commit -qm Start")
+    line = "if [ -e app.py ]; then rm app.py; else echo '<i>no way' > $VETBOX_GIVE_UP; fi"
+    assert world.run(line, "--trace", "t.jsonl").code == 123
+    shown = replayed(world.project / "t.jsonl")
+    assert shown.texts("h1") == ["The agent gave up: nothing was released"]
+    assert steps(shown) == [["Ran", "Verify", "Ended", "fail"], ["Ran", "Gave up"]]
+    assert "kept on the change" in shown.text
+    assert "The agent's reason: <i>no way" in shown.text
+    [judged] = shown.all("document")
+    assert "open" in judged.attributes
+    assert judged.texts("removed") == ["1-print('app')"]
+
+
 @pytest.mark.parametrize("forged", [MARKUP, None, 7, [MARKUP, {}], {}], ids=str)
 def test_forged_records_of_a_run_stay_text(world, forged):
     world.run("echo x > ../x; exit 1", "--trace", "t.jsonl")

@@ -105,7 +105,8 @@ static bool refuse_line(const diff_parser *in, const hunk *at)
 {
     if (in->is_at_end || in->is_line_cut)
         return diff_refuse(in, "the input is truncated: it ends inside the hunk of line %u%s",
-                           at->header_line, in->is_line_cut ? ", with no line end" : "");
+                           at->header_line,
+                           in->is_line_cut ? "; if only its last newline was lost, add that" : "");
     if (is_word_diff(in))
         return diff_refuse(in, "this is a diff of words; make it without --word-diff");
     return diff_refuse(in,

@@ -158,12 +158,20 @@ static bool refuse_no_diff(span text, fault *error)
                     "--graph");
 }
 
+static bool has_only_returns(span text)
+{
+    return !span_holds(text, SPAN("\n")) && span_holds(text, SPAN("\r"));
+}
+
 bool diff_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     const char *encoding = options.encoding ? options.encoding : encoding_of_mark(bytes);
     result->source.text = bytes;
     if (encoding && !decode_text(bytes, encoding, pool, &result->source.text, error))
         return false;
+    if (has_only_returns(result->source.text))
+        return fault_at(error, (position){1, 1},
+                        "the lines of this diff end in CR alone; save it with LF or CRLF");
     tree_builder out = {.pool = pool};
     value files;
     bool ok = diff_read_files(0, &out, result, &files, error) &&
