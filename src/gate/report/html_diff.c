@@ -147,9 +147,10 @@ static bool take_room(size_t *room, size_t size)
 static size_t offset_ahead(row_cursor rows, const value *row)
 {
     row_kind kind;
-    const value *ahead;
-    for (size_t i = 0; i < LINES_AROUND_FINDING && (ahead = take_row(&rows, &kind)); i++)
-        row = ahead;
+    for (size_t i = 0; i < LINES_AROUND_FINDING; i++) {
+        const value *ahead = take_row(&rows, &kind);
+        row = ahead ? ahead : row;
+    }
     return row->offset;
 }
 
@@ -283,10 +284,11 @@ void html_add_diff(buffer *out, const value *root, const rule_tally *tally)
     buffer remarks = {0};
     gather_remarks(&remarks, tally);
     const remark *first = (const remark *)remarks.bytes;
+    size_t count = remarks.length / sizeof(remark);
     diff_page page = {
         .out = out,
         .next = first,
-        .end = first ? first + remarks.length / sizeof(remark) : NULL,
+        .end = first ? first + count : NULL,
         .room = LIMIT_SHOWN_DIFF_LINES,
         .room_near_findings = LIMIT_SHOWN_DIFF_LINES,
         .is_short = add_totals(out, root, files) <= LIMIT_SHOWN_DIFF_LINES,
