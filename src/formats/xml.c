@@ -216,28 +216,6 @@ bool xml_read_bytes(const xml_visitor *visitor, span bytes, fault *error)
     return xml_read(visitor, take_chunk, &bytes, error);
 }
 
-typedef struct {
-    bool (*is_wanted)(const xml_element *root);
-    bool answer;
-} root_question;
-
-static bool stop_at_root(void *question, const xml_element *root)
-{
-    root_question *asked = question;
-    asked->answer = asked->is_wanted(root);
-    return false;
-}
-
-bool xml_root_is(span bytes, bool (*is_wanted)(const xml_element *root))
-{
-    enum { HEAD_BYTES = 16384 };
-    root_question asked = {is_wanted, false};
-    fault ignored;
-    bytes.length = bytes.length < HEAD_BYTES ? bytes.length : HEAD_BYTES;
-    xml_read_bytes(&(xml_visitor){.root = stop_at_root, .context = &asked}, bytes, &ignored);
-    return asked.answer;
-}
-
 static const xml_element *first_named(const xml_element *element, span name)
 {
     while (element && !span_equals(element->name, name))

@@ -37,9 +37,6 @@ typedef bool (*xml_source)(void *context, span *chunk);
 bool xml_read(const xml_visitor *visitor, xml_source next_chunk, void *source, fault *error);
 bool xml_read_bytes(const xml_visitor *visitor, span bytes, fault *error);
 
-/* Whether `bytes` start as XML whose root `is_wanted`. Only their start is read. */
-bool xml_root_is(span bytes, bool (*is_wanted)(const xml_element *root));
-
 /* These accept NULL, and give NULL or empty text for what is not there. */
 const xml_element *xml_child(const xml_element *parent, const char *name);
 const xml_element *xml_next_namesake(const xml_element *element);

@@ -107,9 +107,7 @@ def test_what_may_hide_a_result_is_refused():
 
 
 def test_the_root_tells_it_from_a_schedule_and_findings_point_at_the_case():
-    text = (
-        '<?xml version="1.0"?>\n<testsuite>\n  <testcase name="t"><failure/></testcase></testsuite>'
-    )
+    text = '<?xml version="1.0"?><!-- <a> -->\n<testsuite>\n  <testcase name="t"><failure/></testcase></testsuite>'
     policy = heading() + rule("enum", scope="tests[]", field="status", allowed=["passed"])
     for encoding in "utf-8", "utf-16":
         files = write("r.xml", text.encode(encoding)), "--policy", write("p.toml", policy)

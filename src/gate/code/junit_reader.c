@@ -7,6 +7,8 @@
 #include "formats/decode.h"
 #include "formats/xml.h"
 
+#define SUITES "testsuites testsuite"
+
 /* The name of the test that stands for a failure of a suite as a whole. */
 #define WHOLE_SUITE "(suite)"
 
@@ -31,7 +33,7 @@ typedef struct {
 
 static bool is_suite(const xml_element *element)
 {
-    return span_is_among(element->name, "testsuites testsuite");
+    return span_is_among(element->name, SUITES);
 }
 
 static position place_of(const junit_reader *in, const xml_element *element)
@@ -237,7 +239,25 @@ bool junit_read(span bytes, read_options options, arena *pool, reading *result, 
     return builder_finish(&in.out, error) && ok;
 }
 
+static void pass_beyond(span *text, span end)
+{
+    const char *found = memmem(text->bytes, text->length, end.bytes, end.length);
+    *text = span_after(*text, found ? (size_t)(found - text->bytes) + end.length : text->length);
+}
+
+/* This does without the parser, which could run out of memory and so change the format of a file.
+ * Leaving out the NULs lets it see the tags of UTF-16. */
 bool junit_recognises(span bytes)
 {
-    return xml_root_is(bytes, is_suite);
+    char head[4096];
+    span text = {head, 0};
+    for (size_t i = 0; i < bytes.length && i < sizeof head; i++)
+        if (bytes.bytes[i])
+            head[text.length++] = bytes.bytes[i];
+    pass_beyond(&text, SPAN("<"));
+    while (span_first(text) == '?' || span_starts_with(text, SPAN("!--"))) {
+        pass_beyond(&text, span_first(text) == '?' ? SPAN("?>") : SPAN("-->"));
+        pass_beyond(&text, SPAN("<"));
+    }
+    return span_is_among(span_take_while(&text, ascii_is_letter), SUITES);
 }

@@ -189,7 +189,18 @@ bool p6xml_read(span bytes, read_options options, arena *pool, reading *result, 
     return ok;
 }
 
+static bool stop_at_root(void *is_p6, const xml_element *root)
+{
+    *(bool *)is_p6 = is_root(root);
+    return false;
+}
+
 bool p6xml_recognises(span bytes)
 {
-    return xml_root_is(bytes, is_root);
+    enum { HEAD_BYTES = 16384 };
+    bool is_p6 = false;
+    fault ignored;
+    bytes.length = bytes.length < HEAD_BYTES ? bytes.length : HEAD_BYTES;
+    xml_read_bytes(&(xml_visitor){.root = stop_at_root, .context = &is_p6}, bytes, &ignored);
+    return is_p6;
 }
