@@ -45,10 +45,7 @@ def make_repository() -> None:
 
 
 def time_round(vetbox: str, scratch: Path) -> dict[str, float]:
-    """Each round writes into new folders, since a file system is slow to reuse freed inodes."""
-
     def timed(*words: str) -> float:
-        os.sync()
         return run_once(list(words)).seconds
 
     times = {PEER: timed("git", "worktree", "add", "--detach", str(scratch / "worktree"))}
@@ -56,6 +53,8 @@ def time_round(vetbox: str, scratch: Path) -> dict[str, float]:
         os.environ["XDG_STATE_HOME"] = str(scratch / f"state{len(flags)}")
         for which in "The first run", "A later run":
             times[f"{which}, {name}"] = timed(vetbox, "run", "--change", *flags, "-c", EDIT)
+    shutil.rmtree(scratch)
+    git("worktree", "prune")
     return times
 
 
@@ -66,7 +65,7 @@ def main(vetbox: str) -> None:
         Path(scratch, "project").mkdir()
         os.chdir(Path(scratch, "project"))
         make_repository()
-        rounds = [time_round(vetbox, Path(scratch, str(number))) for number in range(ROUNDS)]
+        rounds = [time_round(vetbox, Path(scratch, "round")) for _ in range(ROUNDS)]
     medians = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
     print(f"| A change to one file of 20,000 | ms | To {PEER} |\n|---|--:|--:|")
     for name, seconds in medians.items():

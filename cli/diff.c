@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/system/file.h"
+#include "base/system/git.h"
 #include "base/text.h"
 #include "run/change/store.h"
 #include "run/config.h"
@@ -30,13 +31,10 @@ static const agent_settings *load(const arguments *given, console *io, sandbox *
 /* An agent chose these bytes, and a terminal would obey some of them. */
 static void add_for_terminal(buffer *out, span diff)
 {
-    const char *start = diff.bytes;
-    for (const char *at = start; at < diff.bytes + diff.length; at++) {
-        if (*at != '\n' && *at != '\t')
-            continue;
-        text_add_escaped(out, span_between(start, at));
-        buffer_add_byte(out, *at);
-        start = at + 1;
+    for (span line, part; git_take_item(&diff, '\n', &line); buffer_add_byte(out, '\n')) {
+        for (; git_take_item(&line, '\t', &part); buffer_add_byte(out, '\t'))
+            text_add_escaped(out, part);
+        text_add_escaped(out, line);
     }
 }
 

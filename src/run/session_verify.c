@@ -138,16 +138,22 @@ static bool try_on_change(session *run, int *status, fault *error)
 }
 
 /* A change may have silenced a report that a script or a Makefile asks for. Only the base can show
- * that, so it is tried whenever any file of it names the variable. */
-static bool needs_base(workspace *space, const verification *each, bool *is_needed, fault *error)
+ * that, so it is tried whenever any file of it names the variable. The clean checkout is far
+ * quicker to search than git's objects, and the diff holds every line of the base that it lacks. */
+static bool needs_base(const change_run *change, const verification *each, bool *is_needed,
+                       fault *error)
 {
+    span diff = buffer_span(&change->gathered.diff);
     *is_needed = !each->before.has_run && each->after.report == REPORT_READ;
     if (each->before.has_run || each->after.report != REPORT_ABSENT || each->after.status != 0 ||
         verification_names_report(each))
         return true;
-    return git_ask(space->git,
-                   GIT_WORDS("grep", "--cached", "--quiet", "--fixed-strings", JUNIT_VARIABLE),
-                   SPAN(""), NULL, is_needed, error);
+    git_setting git = change->space.git;
+    git.folder = change->space.clean.folder;
+    *is_needed = memmem(diff.bytes, diff.length, JUNIT_VARIABLE, strlen(JUNIT_VARIABLE)) != NULL;
+    return *is_needed ||
+           git_ask(git, GIT_WORDS("grep", "--quiet", "--fixed-strings", JUNIT_VARIABLE), SPAN(""),
+                   NULL, is_needed, error);
 }
 
 static bool try_on_base(session *run, int *status, fault *error)
@@ -158,7 +164,7 @@ static bool try_on_base(session *run, int *status, fault *error)
     for (size_t i = 0; i < run->agent->change->verify_count; i++) {
         verification *each = &change->verifications[i];
         bool is_needed;
-        if (!needs_base(space, each, &is_needed, error))
+        if (!needs_base(change, each, &is_needed, error))
             return false;
         if (!is_needed)
             continue;

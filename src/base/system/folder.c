@@ -52,7 +52,8 @@ static void lift(removal *job, int parent, const char *name)
 static void empty(removal *job, DIR *folder, size_t depth)
 {
     int parent = dirfd(folder);
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+    for (const struct dirent *entry = readdir(folder); parent >= 0 && entry;
+         entry = readdir(folder)) {
         const char *name = entry->d_name;
         if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
             !remove_unless_folder(parent, name))

@@ -106,7 +106,7 @@ bool sandbox_is_beyond_agents(const void *zones, const char *path)
 {
     arena pool = {0};
     buffer links = {0};
-    const char *resolved;
+    const char *resolved = "/";
     fault ignored;
     bool is_safe = sandbox_resolve(zones, "/", path, &links, &pool, &resolved, &ignored) &&
                    !sandbox_is_agents_ground(zones, resolved);

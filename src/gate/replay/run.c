@@ -22,8 +22,9 @@ static bool check_commit(const replaying *job, span change, commit_finding *foun
     value heading;
     *job->culprit = NULL;
     const char *line = arena_string(&pool, span_between(change.bytes, diff));
-    bool ok = (line || fault_out_of_memory(job->in->error)) &&
-              json_read(span_of(line), LIMIT_DEPTH, &pool, &heading, job->in->error) &&
+    if (!line)
+        return fault_out_of_memory(job->in->error);
+    bool ok = json_read(span_of(line), LIMIT_DEPTH, &pool, &heading, job->in->error) &&
               commit_check(pins.environment, pins.commit,
                            (claimed_change){id_in(&heading, SPAN("base")),
                                             id_in(&heading, SPAN("tree")), span_between(diff, end)},

@@ -34,13 +34,16 @@ static stamp stamp_of(const checkout *self, const tracked_file *file, const stru
     return made;
 }
 
+static bool has_stamp(const checkout *self, const tracked_file *file, const struct stat *status)
+{
+    stamp found = stamp_of(self, file, status);
+    return hash_map_get(&self->stamps, (span){(const char *)&found, sizeof found}) != NULL;
+}
+
 bool checkout_is_untouched(const checkout *self, const tracked_file *file, const char *path)
 {
     struct stat status;
-    if (lstat(path, &status) != 0)
-        return false;
-    stamp found = stamp_of(self, file, &status);
-    return hash_map_get(&self->stamps, (span){(const char *)&found, sizeof found}) != NULL;
+    return lstat(path, &status) == 0 && has_stamp(self, file, &status);
 }
 
 static bool take_stamps(checkout *self, span stored)
@@ -62,6 +65,11 @@ static path_text stamps_path(const checkout *self)
     path_text path;
     snprintf(path.text, sizeof path.text, "%s.stamps", self->folder);
     return path;
+}
+
+bool checkout_exists(const checkout *self)
+{
+    return access(stamps_path(self).text, F_OK) == 0;
 }
 
 static bool load_stamps(checkout *self, fault *error)
@@ -98,16 +106,17 @@ static bool is_later(struct timespec a, struct timespec b)
     return a.tv_sec > b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec > b.tv_nsec);
 }
 
-static bool add_stamp(update *job, const tracked_file *file, const char *path)
+static void add_stamp(update *job, const tracked_file *file, const struct stat *status)
 {
-    struct stat status;
-    if (lstat(path, &status) != 0)
-        return false;
-    stamp made = stamp_of(job->self, file, &status);
+    stamp made = stamp_of(job->self, file, status);
     buffer_add(&job->stamps, (span){(const char *)&made, sizeof made});
-    job->newest = is_later(status.st_ctim, job->newest) ? status.st_ctim : job->newest;
+    job->newest = is_later(status->st_ctim, job->newest) ? status->st_ctim : job->newest;
     job->is_present[file - job->files->each] = true;
-    return true;
+}
+
+static bool make_look_new(const char *path, struct stat *status)
+{
+    return utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW) == 0 && lstat(path, status) == 0;
 }
 
 static bool keeps(update *job, const char *path, found_kind kind)
@@ -117,8 +126,12 @@ static bool keeps(update *job, const char *path, found_kind kind)
     if (kind == FOUND_FOLDER)
         return tracked_has_folder(job->files, name, self->least) && chmod(path, 0755) == 0;
     const tracked_file *file = tracked_find(job->files, name);
-    return file && file->standing >= self->least && checkout_is_untouched(self, file, path) &&
-           utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW) == 0 && add_stamp(job, file, path);
+    struct stat status;
+    if (!file || file->standing < self->least || lstat(path, &status) != 0 ||
+        !has_stamp(self, file, &status) || (self->must_look_new && !make_look_new(path, &status)))
+        return false;
+    add_stamp(job, file, &status);
+    return true;
 }
 
 /* Only real folders are left, so git can meet no link of an agent's when it writes. */
@@ -163,10 +176,14 @@ static bool write_lacking(update *job, git_setting git, fault *error)
               (!paths.length || git_run(git, GIT_WORDS("checkout-index", "-z", "--stdin"),
                                         buffer_span(&paths), NULL, error));
     buffer_free(&paths);
-    for (size_t i = 0; ok && i < files->count; i++)
-        if (is_lacking(job, i))
-            ok = add_stamp(job, &files->each[i], path_join(git.folder, files->each[i].path).text) ||
-                 fault_from_errno(error, files->each[i].path);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        struct stat status;
+        if (!is_lacking(job, i))
+            continue;
+        if (lstat(path_join(git.folder, files->each[i].path).text, &status) != 0)
+            return fault_from_errno(error, files->each[i].path);
+        add_stamp(job, &files->each[i], &status);
+    }
     return ok;
 }
 

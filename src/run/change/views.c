@@ -169,8 +169,7 @@ bool views_make_agents(workspace *space, const git_template *model, project_view
     if (!start(&job, "agent", error))
         return false;
     if (space->territory[0] &&
-        (!checkout_update(&space->clean, space->git, &space->base, error) ||
-         !add_clean_checkout(&job, error) ||
+        (!add_clean_checkout(&job, error) ||
          !file_make_folders(path_join(job.upper, space->territory).text, error)))
         return false;
     return add_layer(&job, LAYER_WRITABLE, territory, views_path_in_copy(space, territory).text,

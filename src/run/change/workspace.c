@@ -1,5 +1,6 @@
 #include "run/change/workspace.h"
 
+#include "base/system/errand.h"
 #include "base/system/file.h"
 #include "base/system/folder.h"
 #include "base/text.h"
@@ -149,17 +150,64 @@ static bool make_private_git(workspace *self, fault *error)
            git_run(self->git, GIT_WORDS("read-tree", users->base_tree), SPAN(""), NULL, error);
 }
 
+/* These hold what was installed, and nothing that was built from the project's sources. */
+static bool may_hold_builds(const name_list *ignored)
+{
+    static const char *const others[] = {"node_modules", ".venv", "venv", ".env", BYTECODE_FOLDER};
+    size_t known = 0;
+    for (size_t i = 0; i < ignored->count; i++)
+        for (size_t j = 0; j < COUNT_OF(others); j++)
+            known += strcmp(file_base_name(ignored->each[i]), others[j]) == 0;
+    return known < ignored->count;
+}
+
+static bool name_checkout(workspace *self, checkout *named, const char *name, file_standing least)
+{
+    *named = (checkout){
+        .folder = arena_printf(&self->pool, "%s/%s", self->store.folder, name),
+        .least = least,
+        .must_look_new = may_hold_builds(&self->survey.ignored),
+    };
+    return named->folder != NULL;
+}
+
+typedef struct {
+    workspace *self;
+    bool ok;
+    fault error;
+} side_update;
+
+static void update_clean(void *context)
+{
+    side_update *job = context;
+    job->ok = checkout_update(&job->self->clean, job->self->git, &job->self->base, &job->error);
+}
+
+/* The agent sees the rest of the project in the clean checkout. A command that verifies will need
+ * that too, and the first one is slow to write, so it is written beside the copy. */
+static bool update_checkouts(workspace *self, fault *error)
+{
+    side_update clean = {self, .ok = true};
+    errand beside;
+    bool needs_clean = self->territory[0] ||
+                       (self->reach->agent->change->verify_count && !checkout_exists(&self->clean));
+    if (needs_clean)
+        errand_start(&beside, update_clean, &clean);
+    bool ok = checkout_update(&self->copy, self->git, &self->base, error);
+    if (needs_clean)
+        errand_await(&beside);
+    if (!clean.ok)
+        *error = clean.error;
+    return ok && clean.ok;
+}
+
 bool workspace_fill(workspace *self, fault *error)
 {
-    const char *store = self->store.folder;
-    self->copy = (checkout){.folder = arena_printf(&self->pool, "%s/copy", store),
-                            .least = FILE_IN_TERRITORY};
-    self->clean =
-        (checkout){.folder = arena_printf(&self->pool, "%s/clean", store), .least = FILE_SHOWN};
-    return ((self->copy.folder && self->clean.folder) || fault_out_of_memory(error)) &&
-           store_take(&self->store, self->reach->zones->project_root, error) &&
-           make_private_git(self, error) &&
-           checkout_update(&self->copy, self->git, &self->base, error) &&
+    if (!name_checkout(self, &self->copy, "copy", FILE_IN_TERRITORY) ||
+        !name_checkout(self, &self->clean, "clean", FILE_SHOWN))
+        return fault_out_of_memory(error);
+    return store_take(&self->store, self->reach->zones->project_root, error) &&
+           make_private_git(self, error) && update_checkouts(self, error) &&
            file_make_folders(path_join(self->copy.folder, self->territory).text, error);
 }
 
