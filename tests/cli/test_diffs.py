@@ -275,6 +275,7 @@ def test_what_git_apply_might_read_otherwise_is_refused():
             (edit("x" * 4097, "+a"), 1, "limit of 4096 bytes"),
             (ONE.replace("\n", "\r"), 1, "end in CR alone"),
             (ONE[:-1], 8, "if only its last newline was lost"),
+            (ONE + 'diff --git a/x "b/y"\n', 9, "no hunk shows"),
             ("I fixed the bug.\n", 1, "holds no diff"),
         ]
     )

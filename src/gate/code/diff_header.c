@@ -158,7 +158,8 @@ static bool pass_binary_patch(diff_parser *in)
 static bool read_body_start(diff_parser *in, git_header *header, file_header *file)
 {
     bool has_patch = span_is(in->line, "GIT binary patch");
-    file->is_binary = has_patch || diff_line_starts(in, "Binary files ");
+    file->is_binary = has_patch || (diff_line_starts(in, "Binary files ") &&
+                                    span_holds(in->line, SPAN(" differ")));
     if (file->is_binary && !has(header, INDEX) && !has(header, ADDED_MODE) &&
         !has(header, DELETED_MODE))
         return diff_refuse(in, "the header of this binary file lacks its 'index' line");
@@ -256,7 +257,7 @@ static bool needs_no_hunk(const diff_parser *in, const git_header *header, const
                    : !in->is_at_end;
     return span_equals(header->hashes.old, header->hashes.new) &&
            (!has(header, SIMILARITY) || span_is(header->fields[SIMILARITY], "100%")) &&
-           (file->status != FILE_MODIFIED || has(header, OLD_MODE));
+           (has(header, OLD_MODE) || has(header, RENAME_FROM) || has(header, COPY_FROM));
 }
 
 static bool settle(diff_parser *in, span names, const git_header *header, file_header *file)
