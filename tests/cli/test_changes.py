@@ -211,10 +211,11 @@ def test_a_test_that_passed_must_still_pass_whatever_the_status(repo):
         ("mkfifo $VETBOX_JUNIT", "cannot be read"),
         ("true $VETBOX_JUNIT", "no report"),
         ("sleep 30", "time limit"),
+        (r"seq 99999; printf '\e[1;31mred\e[0m\tand\e[2J'; false", "    red    and\\u001b[2J"),
         (["./absent"], "cannot run"),
     ],
 )
-def test_a_command_that_shows_nothing_fails(repo, command, told):
+def test_a_command_that_goes_wrong_fails_and_says_how(repo, command, told):
     configure(repo, verify=[{"name": "tests", "command": command}], limits={"seconds": 1})
     assert told in refused(repo, FIX)
 

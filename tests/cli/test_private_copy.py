@@ -109,6 +109,14 @@ def test_sources_look_newer_than_what_the_user_built(repo):
         repo.works(f"set -e; test app.py -nt built.local; echo {name} >> calc.py; touch -d @1 *.py")
 
 
+def test_a_class_that_the_user_built_does_not_stand_in_for_its_source(repo):
+    repo.host("echo target >> .gitignore; touch backend/pom.xml; mkdir target backend/target")
+    commit_all(repo)
+    repo.host("touch target/kept backend/target/Calc.class")
+    verify_by(repo, "test -e ../target/kept; test ! -e target")
+    repo.works("rm calc.py")
+
+
 def test_a_fresh_box_has_nothing_of_the_agents(repo):
     cache, data = repo.folder("home/.cache/tool"), repo.write("home/.cache/data", "data")
     with socket.create_server(("127.0.0.1", 0)) as listener:

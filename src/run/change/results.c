@@ -107,6 +107,35 @@ void results_add_document(buffer *out, const workspace *space, const gathered_ch
     buffer_add(out, buffer_span(&change->diff));
 }
 
+/* The length of the code for a colour at the start of `text`, or 0. Some runners print those even
+ * into a pipe. */
+static size_t colour_length(span text)
+{
+    size_t length = 2;
+    if (!span_starts_with(text, SPAN("\x1b[")))
+        return 0;
+    while (length < text.length &&
+           (ascii_is_digit(text.bytes[length]) || text.bytes[length] == ';'))
+        length++;
+    return length < text.length && text.bytes[length] == 'm' ? length + 1 : 0;
+}
+
+static void add_plain_line(buffer *out, span line)
+{
+    buffer plain = {0};
+    for (size_t at = 0; at < line.length;) {
+        size_t colour = colour_length((span){line.bytes + at, line.length - at});
+        if (!colour)
+            buffer_add(&plain, line.bytes[at] == '\t' ? SPAN("    ") : (span){line.bytes + at, 1});
+        at += colour ? colour : 1;
+    }
+    buffer_add_string(out, "    ");
+    text_add_escaped(out, buffer_span(&plain));
+    buffer_add_byte(out, '\n');
+    out->failed |= plain.failed;
+    buffer_free(&plain);
+}
+
 static void add_end_of(buffer *out, span printed)
 {
     span line;
@@ -120,9 +149,7 @@ static void add_end_of(buffer *out, span printed)
             line = printed;
             printed.length = 0;
         }
-        buffer_add_string(out, "    ");
-        text_add_escaped(out, line);
-        buffer_add_byte(out, '\n');
+        add_plain_line(out, line);
     }
 }
 

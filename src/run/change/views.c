@@ -100,12 +100,28 @@ static bool make_granted_folders(const builder *job, fault *error)
     return true;
 }
 
+/* Maven and Gradle keep the class of a source that is gone, and tests would still find it. They
+ * compile all sources anew in any case, since those look new. */
+static bool is_java_build(const tracked_files *files, const char *name)
+{
+    static const struct {
+        const char *folder, *settings;
+    } builds[] = {{"target", "pom.xml"}, {"build", "build.gradle"}, {"build", "build.gradle.kts"}};
+    path_text above = path_parent(path_join("/", name).text);
+    for (size_t i = 0; i < COUNT_OF(builds); i++)
+        if (strcmp(file_base_name(name), builds[i].folder) == 0 &&
+            tracked_find(files, path_join(above.text, builds[i].settings).text + 1))
+            return true;
+    return false;
+}
+
 /* The user's work tree may be at another commit, and ignore there what this tree tracks. */
 static bool add_ignored(const builder *job, const char *name, copy_allowance *left, fault *error)
 {
     const workspace *space = job->space;
     path_text path = path_join(space->users.top, name);
-    if (tracked_blocks(job->files, name) || tracked_has_folder(job->files, name, FILE_UNSEEN))
+    if (tracked_blocks(job->files, name) || tracked_has_folder(job->files, name, FILE_UNSEEN) ||
+        is_java_build(&space->base, name))
         return true;
     ignored_handling handling = ignored_choose(space->reach, path.text, left);
     if (handling == IGNORED_COPIED)
