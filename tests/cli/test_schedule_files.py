@@ -361,7 +361,7 @@ def test_a_recurring_exception_takes_only_its_own_days():
         ("plan.xml", mspdi(ms_task(1, "2027-02-30", "2027-03-05")), "plan.xml:6:1: <Start>"),
         ("plan.xml", mspdi(*[ms_task(1, "2027-03-01", "2027-03-05")] * 2), "plan.xml:7:1: <UID>"),
         ("plan.xml", '<!DOCTYPE x [<!ENTITY a "aa">]><Project>&a;</Project>', "DOCTYPE"),
-        ("plan.xml", "<Workbook/>", "root is <Project>, and P6's"),
+        ("plan.xml", "<Workbook/>", "root is <Project>, P6's"),
         ("plan.mpp", b"\xd0\xcf\x11\xe0" + bytes(100), "XML Format"),
     ],
 )

@@ -51,6 +51,14 @@ def test_a_run_gives_the_commit_and_replay_proves_it(repo):
     assert not vetbox.replay(landed.trace, commit="HEAD").ok
 
 
+def test_a_finding_names_the_changed_file(repo):
+    sandbox = Sandbox(repo)
+    sandbox.set_territory("backend", "backend", change={})
+    result = sandbox.run("backend", r"printf '\n\342\200\256' > a.py")
+    failed = [each for each in result.reports[0].findings if not each.ok and each.file]
+    assert [(each.file, each.line) for each in failed] == [("backend/a.py", 2)]
+
+
 def test_uncommitted_work_draws_a_warning_and_ungated_tools_are_refused(repo):
     sandbox = Sandbox(repo)
     sandbox.set_territory("backend", "backend", change={})

@@ -14,7 +14,10 @@ def test_a_file_gives_what_the_command_prints():
     result = vetbox.probe(BUDGET, "builtin:budget", all=True)
     command = "probe", BUDGET, "--policy", "builtin:budget", "--all"
     printed = support.vetbox(*command, "--json").json
-    assert [vars(each) for each in result.survivors] == printed["survivors"]
+    of_a_diff = {"file": None, "removed_line": None}
+    assert [vars(each) for each in result.survivors] == [
+        each | of_a_diff for each in printed["survivors"]
+    ]
     assert (result.tried, result.caught) == (printed["tried"], printed["caught"])
     assert (str(result), bool(result)) == (support.vetbox(*command).out, False)
 
