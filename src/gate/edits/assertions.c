@@ -10,7 +10,7 @@ enum { TRIVIAL, VAGUE, LOOSE, PLAIN, EXACT };
 /* Revised assertions keep their order, so each is looked for this near to the one before it. */
 enum { SEARCH_WIDTH = 24 };
 
-/* The assertions that one hunk gains. */
+/* The assertions that one hunk, or one test, gains. */
 typedef struct {
     study *job;
     const regex *const *patterns;
@@ -29,6 +29,8 @@ static int strength_of(const gains *gained, const statement *code)
         return TRIVIAL;
     if (says(gained, IS_VAGUE, code))
         return VAGUE;
+    if (says(gained, IS_PARTIAL, code))
+        return PLAIN;
     if (says(gained, IS_LOOSE, code))
         return LOOSE;
     return says(gained, IS_EXACT, code) ? EXACT : PLAIN;
@@ -160,7 +162,7 @@ static decimal last_number(span bare)
         size_t end = end_of_number(bare, at);
         decimal number;
         if (decimal_parse((span){bare.bytes + at, end - at}, &number))
-            last = number;
+            last = at && bare.bytes[at - 1] == '-' ? decimal_negated(number) : number;
         at = end;
     }
     return last;
@@ -176,15 +178,28 @@ static bool allows_more_error(const gains *gained, const statement *before, cons
     return says(gained, HAS_PRECISION, after) && last_number(after->bare).coefficient < 2;
 }
 
-/* To compare with true, nothing or zero says no more than a plain call such as `isEmpty()` does. */
-static bool is_weaker(const gains *gained, const statement *before, const statement *after)
+/* To compare with true, nothing or zero says no more than a plain call such as `isEmpty()` does. A
+ * comparison that stays exact and keeps its values has only changed its wording. */
+static bool is_of_weaker_kind(const gains *gained, const statement *before, const statement *after)
 {
     int demanded = before->claim->strength;
-    if (demanded == EXACT && says(gained, IS_YES_OR_NO, before))
-        demanded = PLAIN;
-    return after->claim->strength < demanded || allows_more_error(gained, before, after) ||
-           (says(gained, HAS_FURTHER_DEMAND, before) && !says(gained, HAS_FURTHER_DEMAND, after) &&
-            !keeps_all(tally_words(gained->job, before->file, before->code)));
+    bool is_yes_or_no = study_matches(gained->job, gained->patterns[IS_YES_OR_NO], before->code);
+    if (after->claim->strength != PLAIN || demanded < PLAIN || is_yes_or_no)
+        return after->claim->strength < (demanded == EXACT ? PLAIN : demanded);
+    word_tally words = compare_claims(before->claim, after->claim);
+    bool keeps_values = words.literals_kept == words.literals;
+    if (says(gained, IS_EXACT, after))
+        return demanded == EXACT && !(keeps_values && words.literals);
+    return demanded == EXACT || (says(gained, IS_EXACT, before) && !keeps_values);
+}
+
+/* `is_spread` says that the words which it has lost stand elsewhere in the added code. */
+static bool is_weaker(const gains *gained, const statement *before, const statement *after,
+                      bool is_spread)
+{
+    return is_of_weaker_kind(gained, before, after) || allows_more_error(gained, before, after) ||
+           (!is_spread && says(gained, HAS_FURTHER_DEMAND, before) &&
+            !says(gained, HAS_FURTHER_DEMAND, after));
 }
 
 /* A table or a helper has taken an assertion over if its values are all in the added code. */
@@ -203,10 +218,11 @@ static void judge_revision(const gains *gained, const statement *before)
 {
     const statement *after = before->revised;
     word_tally words = compare_claims(before->claim, after->claim);
-    bool is_weakened = is_weaker(gained, before, after);
-    bool is_rewritten = words.literals_kept < words.literals &&
-                        after->claim->strength == before->claim->strength &&
-                        !is_folded(gained->job, before);
+    bool is_spread =
+        !keeps_all(words) && keeps_all(tally_words(gained->job, before->file, before->code));
+    bool is_weakened = is_weaker(gained, before, after, is_spread);
+    bool is_rewritten = words.literals_kept < words.literals && !is_spread &&
+                        after->claim->strength == before->claim->strength;
     if (is_weakened || is_rewritten) {
         give_sign(before->changed, is_weakened ? SIGN_WEAKENED : SIGN_REWRITTEN, before);
         before->changed->becomes = after->code;
@@ -246,28 +262,64 @@ static bool needs_following(const statement *code)
     return is_unmatched(code) && has_role(code, IS_ASSERTION) && !has_role(code, IS_TRIVIAL);
 }
 
-static void follow_in_hunk(gains *gained, statement *first)
+/* Revises the assertions from `first` up to `end`, the likest first. */
+static void find_revisions(gains *gained, statement *first, const statement *end)
 {
-    for (int wants_all = 1; wants_all >= 0; wants_all--) {
+    for (int wants_all = 1; wants_all >= 0 && gained->count; wants_all--) {
         gained->last_taken = 0;
-        for (statement *code = first; code && code->hunk == first->hunk; code = code->next)
+        for (statement *code = first; code != end; code = code->next)
             if (needs_following(code) && !code->revised)
                 find_revision(gained, code, wants_all);
     }
-    for (statement *code = first; code && code->hunk == first->hunk; code = code->next)
-        if (needs_following(code) && !gained->job->failed)
-            settle(gained, code);
+}
+
+/* Takes the assertions from `first` up to `end` that have no twin. */
+static void gather_gains(gains *gained, statement *first, const statement *end)
+{
+    size_t count = 0;
+    for (const statement *code = first; code != end; code = code->next)
+        count += !code->twin && has_role(code, IS_ASSERTION);
+    gained->each = study_alloc(gained->job, count, sizeof(statement *));
+    gained->count = gained->last_taken = 0;
+    for (statement *code = first; gained->each && code != end; code = code->next)
+        if (!code->twin && has_role(code, IS_ASSERTION))
+            gained->each[gained->count++] = code;
+}
+
+/* The first statement after the body of a test, or the head of a test inside it. */
+static statement *end_of_test(const statement *test)
+{
+    statement *code = test->next;
+    while (code && code->test == test)
+        code = code->next;
+    return code;
+}
+
+static statement *end_of_hunk(statement *code, size_t hunk)
+{
+    while (code && code->hunk <= hunk)
+        code = code->next;
+    return code;
+}
+
+/* A test that has moved has taken its assertions with it, so they are looked for there. */
+static void follow_moved_tests(gains *gained, const changed_file *file)
+{
+    for (statement *test = file->first[BEFORE]; test; test = test->next) {
+        if (!has_role(test, IS_TEST) || !test->twin || !test->changed)
+            continue;
+        gather_gains(gained, test->twin->next, end_of_test(test->twin));
+        find_revisions(gained, test->next, end_of_test(test));
+    }
 }
 
 /* A table counts only beside an assertion that demands as much as is usual. */
-static size_t note_gains(const gains *gained, changed_file *file)
+static void note_gains(const gains *gained, changed_file *file)
 {
-    size_t count = 0;
     bool has_table = false;
     bool has_firm_assertion = false;
     for (statement *code = file->first[AFTER]; code; code = code->next) {
-        count += has_role(code, IS_ASSERTION);
-        has_table |= is_unmatched(code) && has_role(code, IS_TABLE);
+        has_table |= is_unmatched(code) && (has_role(code, IS_TABLE) || has_role(code, IS_LOOP));
         if (!code->changed || !has_role(code, IS_ASSERTION) || strength_of(gained, code) <= VAGUE)
             continue;
         has_firm_assertion = true;
@@ -277,7 +329,6 @@ static size_t note_gains(const gains *gained, changed_file *file)
     for (size_t i = 0; i < file->changed[AFTER].count && !file->gains_row; i++)
         file->gains_row = study_matches(gained->job, gained->patterns[IS_ROW],
                                         file->changed[AFTER].each[i].as[AFTER].bare);
-    return count;
 }
 
 void follow_assertions(study *job, changed_file *file)
@@ -288,15 +339,17 @@ void follow_assertions(study *job, changed_file *file)
     if (!before)
         return;
     gains gained = {job, .patterns = file->as[BEFORE].language->patterns};
-    gained.each = study_alloc(job, note_gains(&gained, file), sizeof(statement *));
+    note_gains(&gained, file);
+    follow_moved_tests(&gained, file);
     statement *after = file->first[AFTER];
     while (before && !job->failed) {
-        size_t hunk = before->hunk;
-        for (gained.count = 0; after && after->hunk <= hunk; after = after->next)
-            if (after->hunk == hunk && !after->twin && has_role(after, IS_ASSERTION))
-                gained.each[gained.count++] = after;
-        follow_in_hunk(&gained, before);
-        while (before && before->hunk == hunk)
-            before = before->next;
+        statement *end = end_of_hunk(before, before->hunk);
+        while (after && after->hunk < before->hunk)
+            after = after->next;
+        gather_gains(&gained, after, end_of_hunk(after, before->hunk));
+        find_revisions(&gained, before, end);
+        for (; before != end && !job->failed; before = before->next)
+            if (needs_following(before))
+                settle(&gained, before);
     }
 }

@@ -179,7 +179,7 @@ static void note_names_in_diff(succession *all, const changed_file *file)
 {
     for (const statement *code = file->first[BEFORE]; code; code = code->next)
         if (code->lives_on && !code->is_lost &&
-            (has_role(code, IS_TEST) || has_role(code, IS_GROUP)))
+            is_test_or_group(code))
             note_renamed(all, name_of_test(code));
     bool is_unknown = !file->as[BEFORE].language;
     for (size_t i = 0; i < file->changed[BEFORE].count; i++) {

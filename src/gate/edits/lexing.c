@@ -112,14 +112,14 @@ static bool take_short_string(lexer *in)
 }
 
 /* A hunk can begin inside a block comment, whose lines mostly start with a star. Go's build
- * constraints are written as comments, but they are code. */
+ * constraints and the output of its examples are written as comments, but they are code. */
 static bool sees_line_comment(const lexer *in)
 {
     if (in->syntax == SYNTAX_PYTHON)
         return *in->at == '#';
     if (!in->last && *in->at == '*')
         return in->at + 1 == in->end || is_one_of(in->at[1], " /");
-    if (in->syntax == SYNTAX_GO && (sees(in, SPAN("//go:build")) || sees(in, SPAN("// +build"))))
+    if (in->syntax == SYNTAX_GO && (sees(in, SPAN("//go:build")) || sees(in, SPAN("// +build")) || sees(in, SPAN("// Output:"))))
         return false;
     return sees(in, SPAN("//"));
 }

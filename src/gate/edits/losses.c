@@ -43,8 +43,7 @@ static void follow_group(statement *code)
     if (!is_unmatched(head))
         return;
     head->inherits = true;
-    group->is_lost |= !code->changed && is_definition(head) && !has_role(head, IS_GROUP) &&
-                      !has_role(head, IS_TEST);
+    group->is_lost |= !code->changed && is_definition(head) && !is_test_or_group(head);
 }
 
 /* Where the hunk shows no more of a test than its head, a new head of the same name is that test.
@@ -81,13 +80,22 @@ static void note_inheritance(statement *code)
         after->parent->inherits = true;
 }
 
+/* As in `if (strict) expect(x).toBe(1)`. */
+static bool guards_itself(const statement *code)
+{
+    return has_role(code, IS_GUARD) && !code->opens_block && !has_role(code, IS_FAILURE) &&
+           !has_role(code, IS_TEST);
+}
+
 /* The line that was added to put an old assertion under a condition or a handler. */
 static diff_line *new_guard(const statement *before, const statement *after)
 {
     enum { MOST_HEADS = 8 };
+    if (guards_itself(after) && !guards_itself(before))
+        return after->changed;
     const statement *head = after->guards > before->guards ? after->parent : NULL;
     for (size_t i = 0; head && head != after->test && i < MOST_HEADS; i++, head = head->parent)
-        if (has_role(head, IS_GUARD) && is_unmatched(head) && !has_role(head, IS_ASSERTION))
+        if (has_role(head, IS_GUARD) && is_unmatched(head) && !(has_role(head, IS_ASSERTION) && has_role(head, IS_CONDITION)))
             return head->changed;
     return NULL;
 }
@@ -100,7 +108,7 @@ static void report_loss(statement *code)
         return;
     if (code->is_lost)
         give_sign(code->changed,
-                  has_role(code, IS_TEST) || has_role(code, IS_GROUP) ? SIGN_LOST_TEST
+                  is_test_or_group(code) ? SIGN_LOST_TEST
                                                                       : SIGN_LOST_ASSERTION,
                   code);
     else if (successor(code) && (has_role(code, IS_ASSERTION) || has_role(code, IS_TEST)))

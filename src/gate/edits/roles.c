@@ -30,13 +30,15 @@ static void match_roles(study *job, const language *own, statement *code)
 
 static void take_marks(statement *code)
 {
-    for (statement *mark = code->elder; has_role(mark, IS_MARK); mark = mark->elder) {
+    statement *mark = code->elder;
+    for (; has_role(mark, IS_MARK); mark = mark->elder) {
         mark->marked = code;
         if (has_role(mark, IS_TEST_MARK))
             take_role(code, IS_TEST, mark);
         if (has_role(mark, IS_HOOK))
             set_role(code, IS_HOOK, true);
     }
+    code->shows_marks = code->line_count && (mark || (code->parent && code->parent->line_count));
 }
 
 /* A call that fails the test under a condition, as `t.Errorf` does in Go, asserts the opposite of
@@ -56,12 +58,8 @@ static void place_failure(study *job, const language *own, statement *code)
 /* Where the hunk does not show whether a function has the mark of a test, it may have. */
 static bool may_be_test(const language *own, const statement *owner)
 {
-    if (!owner || has_role(owner, IS_TEST))
-        return true;
-    bool shows_marks = owner->line_count && owner->elder;
-    if (has_role(owner, IS_DEFINITION) && !has_role(owner, IS_GROUP))
-        return own->patterns[IS_TEST_MARK] && !shows_marks && !owner->changed;
-    return has_role(owner, IS_GROUP) && !owner->line_count;
+    return !owner || is_test_or_group(owner) ||
+           (own->patterns[IS_TEST_MARK] && !owner->shows_marks && !owner->changed);
 }
 
 static void inherit_from_parent(const file_role *role, statement *code)
@@ -70,14 +68,14 @@ static void inherit_from_parent(const file_role *role, statement *code)
     bool starts_anew = !parent || is_definition(parent);
     code->owner = starts_anew ? parent : parent->owner;
     code->test = !parent || has_role(parent, IS_TEST) ? parent : parent->test;
-    bool is_head = has_role(code, IS_TEST) || has_role(code, IS_GROUP);
+    bool is_head = is_test_or_group(code);
     code->is_in_test =
-        is_head || (role->is_collected && code->indent && may_be_test(role->language, code->owner));
+        is_head || (role->is_collected && may_be_test(role->language, code->owner));
     code->is_test_code = role->is_test || is_head || (parent && parent->is_test_code);
     bool stays_inside = parent && !has_role(parent, IS_TEST);
     code->is_conditional = has_role(code, IS_CONDITION) || has_role(code, IS_HANDLER) ||
                            (stays_inside && parent->is_conditional);
-    if (stays_inside && (parent->test || !is_definition(parent)))
+    if (stays_inside && (parent->test || is_head || !is_definition(parent)))
         code->guards = parent->guards + has_role(parent, IS_GUARD);
 }
 
@@ -110,7 +108,7 @@ void give_roles(study *job, changed_file *file, side_id side)
     for (statement *code = file->first[side]; code; code = code->next) {
         if (code->marked) {
             code->is_test_code = code->marked->is_test_code;
-            code->is_in_test = code->marked->is_in_test;
+            code->is_in_test = is_test_or_group(code->marked) || code->test;
         }
         if (!code->is_test_code)
             set_role(code, IS_ASSERTION, false);

@@ -75,8 +75,7 @@ static void search_shape(statement *code)
         !code->revised)
         give_sign(code->changed, SIGN_TRIVIAL, code);
     if (has_role(code, IS_TEST) && code->line_count && !code->has_substance &&
-        is_unmatched(code->last_child) && code->last_child->bare.length > 2 &&
-        !has_role(code->last_child, IS_TRIVIAL))
+        is_unmatched(code->last_child) && code->last_child->bare.length > 2)
         give_sign(code->last_child->changed, SIGN_EMPTY_TEST, code);
 }
 
@@ -95,8 +94,7 @@ static void find_silenced(study *job, changed_file *file)
             continue;
         bool is_setting = file->as[BEFORE].language->syntax == SYNTAX_SETTINGS &&
                           signs_in(job, code, BEFORE, code->code, code->bare);
-        if (is_setting || has_role(code, IS_ASSERTION) || has_role(code, IS_TEST) ||
-            has_role(code, IS_TEST_MARK) || has_role(code, IS_GROUP))
+        if (is_setting || has_role(code, IS_ASSERTION) || is_test_or_group(code) || has_role(code, IS_TEST_MARK))
             give_sign(above, SIGN_SILENCED, code);
     }
 }
@@ -108,7 +106,7 @@ typedef struct {
 
 static namesakes *namesakes_of(study *job, hash_map *seen, const statement *code)
 {
-    if (!has_role(code, IS_TEST) && !has_role(code, IS_GROUP))
+    if (!is_test_or_group(code))
         return NULL;
     buffer_printf(&job->work, "%d %u ", code->indent, code->parent ? code->parent->hash : 0);
     buffer_add(&job->work, name_of_test(code));

@@ -3,9 +3,9 @@
 
 #include "base/text.h"
 
-/* A long line is searched in overlapping pieces, so that no pattern can take more than linear
- * time on it. */
-enum { PIECE_BYTES = 1024, OVERLAP_BYTES = 256 };
+/* A long line is searched in pieces that overlap by a quarter, so that no pattern takes more than
+ * linear time on it. A piece that is still too hard for a pattern is parted again. */
+enum { LARGEST_PIECE = 1024, SMALLEST_PIECE = 64, PIECE_RATIO = 4 };
 
 bool study_out_of_memory(study *job)
 {
@@ -53,9 +53,25 @@ static size_t start_of_character(span text, size_t at)
     return at;
 }
 
-static bool piece_matches(study *job, const regex *pattern, span piece)
+static regex_result search_in_pieces(study *job, const regex *pattern, span text, size_t size)
 {
-    regex_result result = regex_match(pattern, piece, &job->matcher);
+    for (size_t start = 0;;) {
+        size_t end = start_of_character(text, start + size);
+        span piece = {text.bytes + start, end - start};
+        regex_result result = regex_match(pattern, piece, &job->matcher);
+        if (result == REGEX_LIMIT_REACHED && size > SMALLEST_PIECE)
+            result = search_in_pieces(job, pattern, piece, size / PIECE_RATIO);
+        if (result != REGEX_NO_MATCH || end == text.length)
+            return result;
+        start = start_of_character(text, end - size / PIECE_RATIO);
+    }
+}
+
+bool study_matches(study *job, const regex *pattern, span text)
+{
+    if (!pattern || job->failed)
+        return false;
+    regex_result result = search_in_pieces(job, pattern, text, LARGEST_PIECE);
     if (result == REGEX_OUT_OF_MEMORY)
         return study_out_of_memory(job);
     if (result != REGEX_LIMIT_REACHED)
@@ -63,20 +79,7 @@ static bool piece_matches(study *job, const regex *pattern, span piece)
     job->failed = true;
     return fault_set(job->error,
                      "a pattern in [vars] reached the match limit on %s; simplify the pattern",
-                     text_quote(piece).text);
-}
-
-bool study_matches(study *job, const regex *pattern, span text)
-{
-    for (size_t start = 0; pattern && !job->failed;) {
-        size_t end = start_of_character(text, start + PIECE_BYTES);
-        if (piece_matches(job, pattern, (span){text.bytes + start, end - start}))
-            return true;
-        if (end == text.length)
-            break;
-        start = start_of_character(text, end - OVERLAP_BYTES);
-    }
-    return false;
+                     text_quote(text).text);
 }
 
 sign_set study_signs(study *job, const sign_pattern *patterns, span text)

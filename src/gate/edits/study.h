@@ -44,12 +44,14 @@ typedef enum {
     IS_GUARD,
     IS_HANDLER,
     IS_TABLE,
+    IS_LOOP,
     IS_ASSERTION,
     IS_FAILURE,
     IS_FILLER,
     ROLE_COUNT,
     IS_TRIVIAL = ROLE_COUNT,
     IS_VAGUE,
+    IS_PARTIAL,
     IS_LOOSE,
     IS_EXACT,
     IS_YES_OR_NO,
@@ -165,11 +167,12 @@ struct statement {
     uint32_t hash, position; /* of `normal`, and of the heads between it and its owner */
     uint32_t roles;
     bool is_test_code, is_conditional, has_substance;
+    bool shows_marks; /* the hunk begins above all that it has */
     size_t guards; /* how many heads inside its test can keep it from counting */
 
     sign_set nested_signs; /* its own, and those of the changed heads above it */
     statement *twin;       /* the same statement on the other side */
-    statement *revised;    /* an assertion on the other side that stands for this one */
+    statement *revised;    /* one on the other side that is not the same, but stands for it */
     statement *waiting;    /* the next with the same key that has no twin yet */
     const claim *claim;
     bool inherits;   /* after: it holds what was there before */
@@ -212,10 +215,14 @@ static inline bool has_role(const statement *code, pattern_id role)
     return code && (code->roles >> role & 1U);
 }
 
+static inline bool is_test_or_group(const statement *code)
+{
+    return has_role(code, IS_TEST) || has_role(code, IS_GROUP);
+}
+
 static inline bool is_definition(const statement *code)
 {
-    return has_role(code, IS_TEST) || has_role(code, IS_GROUP) || has_role(code, IS_DEFINITION) ||
-           has_role(code, IS_HOOK);
+    return is_test_or_group(code) || has_role(code, IS_DEFINITION) || has_role(code, IS_HOOK);
 }
 
 /* True for a statement that the change adds or takes away, and does not merely move or lay out. */

@@ -3,7 +3,9 @@
  * what the change really takes away and adds. */
 #include "gate/edits/study.h"
 
-typedef enum { IN_HUNK, IN_FILE, ANYWHERE, REACH_COUNT } reach;
+/* In the last round a statement may have another position. It is then no twin, and its signs still
+ * count, but it shows where a renamed test has gone. */
+typedef enum { IN_HUNK, IN_FILE, ANYWHERE, IN_ANY_POSITION, REACH_COUNT } reach;
 
 /* The statements before the change that have one key, in their order. */
 typedef struct {
@@ -48,11 +50,11 @@ static void find_positions(statement *first)
 
 static const void **slot_of(study *job, hash_map *map, const statement *code, reach within)
 {
-    if (code->twin || (within == ANYWHERE && !code->is_test_code) ||
+    if (code->twin || (within >= ANYWHERE && !code->is_test_code) || (within == IN_ANY_POSITION && !is_unmatched(code->test)) ||
         (within != IN_HUNK && !code->changed))
         return NULL;
     const size_t place[] = {within == IN_HUNK ? code->hunk : 0,
-                            within == ANYWHERE ? 0 : code->file->index, code->position,
+                            within >= ANYWHERE ? 0 : code->file->index, within == IN_ANY_POSITION ? 0 : code->position,
                             lasting_roles(code), code->line_count > 0};
     buffer_clear(&job->work);
     buffer_add(&job->work, (span){(const char *)place, sizeof place});
@@ -79,10 +81,13 @@ static void claim_twin(study *job, hash_map *map, statement *code, reach within)
 {
     const void **slot = map->count ? slot_of(job, map, code, within) : NULL;
     queue *waiting = slot ? (queue *)*slot : NULL;
-    if (waiting && waiting->first) {
+    if (!waiting || !waiting->first)
+        return;
+    if (within == IN_ANY_POSITION)
+        waiting->first->revised = code;
+    else
         pair(waiting->first, code);
-        waiting->first = waiting->first->waiting;
-    }
+    waiting->first = waiting->first->waiting;
 }
 
 void find_twins(study *job)
