@@ -48,7 +48,7 @@ def cases_in(path):
 
 def diffs_of(changes):
     """Has git write the diff of each pair of projects, in a new repository in this folder."""
-    stream = b""
+    stream = bytearray()
     for files in (side for change in changes for side in change):
         stream += b"commit refs/heads/cases\ncommitter a <a@b> 0 +0000\ndata 0\ndeleteall\n"
         for path, text in files.items():

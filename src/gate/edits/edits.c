@@ -151,19 +151,6 @@ static value finish(members *object, const value *model)
     return made;
 }
 
-/* An assertion just before a way out, as in `if wantErr { check(err); return }`, shows that the way
- * out ends a branch of the test and does not cut the test short. */
-static bool ends_checked_branch(const statement *code)
-{
-    if (!code || !has_role(code->parent, IS_CONDITION))
-        return false;
-    const statement *elder = code->elder;
-    if (has_role(elder, IS_FILLER))
-        elder = elder->elder;
-    return has_role(code->parent, IS_ASSERTION) ||
-           (has_role(elder, IS_ASSERTION) && !has_role(elder, IS_TRIVIAL));
-}
-
 static value view_line(const members *file, const diff_line *line, side_id side, const value *model)
 {
     const study *job = file->job;
@@ -185,7 +172,7 @@ static value view_line(const members *file, const diff_line *line, side_id side,
     put_flag(&object, "is_in_test", code && code->is_in_test);
     put_flag(&object, "is_fresh", code && code->is_fresh);
     put_flag(&object, "is_conditional", code && code->is_conditional);
-    put_flag(&object, "follows_assertion", ends_checked_branch(code));
+    put_flag(&object, "may_cut_short", code && may_cut_short(code));
     return finish(&object, model);
 }
 

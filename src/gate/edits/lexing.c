@@ -190,7 +190,7 @@ static bool looks_like_closer(span previous_line, span before, span after)
         return is_one_of(after.bytes[0], "),;]}") || span_starts_with(after, SPAN(".format(")) ||
                (!before.length && after.bytes[0] == '.');
     if (!before.length)
-        return previous_line.length && !is_one_of(last_byte(previous_line), ":(=,[");
+        return !is_one_of(last_byte(previous_line), ":(=,[");
     while (ascii_is_letter(last_byte(before)))
         before.length--;
     before = text_trimmed(before);

@@ -38,7 +38,8 @@ static void take_marks(statement *code)
         if (has_role(mark, IS_HOOK))
             set_role(code, IS_HOOK, true);
     }
-    code->shows_marks = code->line_count && (mark || (code->parent && code->parent->line_count));
+    const statement *above = mark ? mark : code->parent;
+    code->shows_marks = above && above->line_count;
 }
 
 /* A call that fails the test under a condition, as `t.Errorf` does in Go, asserts the opposite of
@@ -77,6 +78,29 @@ static void inherit_from_parent(const file_role *role, statement *code)
                            (stays_inside && parent->is_conditional);
     if (stays_inside && (parent->test || is_head || !is_definition(parent)))
         code->guards = parent->guards + has_role(parent, IS_GUARD);
+}
+
+/* As the return does in `if wantErr { check(err); return }`. */
+static bool ends_checked_branch(const statement *code)
+{
+    if (!has_role(code->parent, IS_CONDITION) || code->parent->last_child != code)
+        return false;
+    const statement *elder = has_role(code->elder, IS_FILLER) ? code->elder->elder : code->elder;
+    return has_role(code->parent, IS_ASSERTION) ||
+           (has_role(elder, IS_ASSERTION) && !has_role(elder, IS_TRIVIAL));
+}
+
+bool may_cut_short(const statement *code)
+{
+    enum { MOST_AHEAD = 4 };
+    bool is_above_assertion = false;
+    const statement *below = code->next;
+    for (size_t i = 0; i < MOST_AHEAD && below && below->hunk == code->hunk; i++) {
+        is_above_assertion |= (has_role(below, IS_ASSERTION) || has_role(below, IS_FAILURE)) &&
+                              below->twin && below->owner == code->owner;
+        below = below->next;
+    }
+    return (code->is_in_test || is_above_assertion) && !ends_checked_branch(code);
 }
 
 static void find_own_roles(study *job, const file_role *role, statement *code)

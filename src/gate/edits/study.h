@@ -259,6 +259,9 @@ void follow_assertions(study *job, changed_file *file);
 void find_losses(study *job, changed_file *file);
 void find_signs(study *job, changed_file *file);
 
+/* Whether a return at this place could keep assertions from running. */
+bool may_cut_short(const statement *code);
+
 /* words.c */
 typedef struct {
     span rest;

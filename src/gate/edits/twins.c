@@ -64,8 +64,32 @@ static const void **slot_of(study *job, hash_map *map, const statement *code, re
     return slot;
 }
 
+static bool has_literal(span code)
+{
+    word_reader in = {.rest = code};
+    span word;
+    bool is_literal = false;
+    while (!is_literal && next_word(&in, &word, &is_literal))
+        continue;
+    return is_literal;
+}
+
+/* An assertion such as `if err != nil` stands in many tests. Where its own test stays, the same
+ * words in a distant one are chance, and no move. */
+static bool may_have_moved_far(const statement *code)
+{
+    if (!has_role(code, IS_ASSERTION) || !code->line_count)
+        return true;
+    if (has_role(code, IS_CONDITION) && !code->lines[0]->is_changed)
+        return false;
+    return (code->test && code->test->changed) || (code->owner && code->owner->changed) ||
+           has_literal(code->code);
+}
+
 static void offer(study *job, hash_map *map, statement *code, reach within)
 {
+    if (within != IN_HUNK && !may_have_moved_far(code))
+        return;
     const void **slot = slot_of(job, map, code, within);
     if (slot && !*slot)
         *slot = study_alloc(job, 1, sizeof(queue));
