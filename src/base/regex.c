@@ -17,6 +17,8 @@ static const uint32_t style_options[] = {
     [REGEX_SEARCH_AS_CEL] = COMPILE_OPTIONS | PCRE2_DOLLAR_ENDONLY,
     [REGEX_SEARCH_AS_ECMA] = COMPILE_OPTIONS | PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS |
                              PCRE2_MATCH_UNSET_BACKREF,
+    [REGEX_SEARCH_SHORT_TEXT] =
+        PCRE2_UTF | PCRE2_ALT_CIRCUMFLEX | PCRE2_NEVER_BACKSLASH_C | PCRE2_DOLLAR_ENDONLY,
 };
 
 /* Stops a pattern with very many groups, whose every level of depth is large. */
@@ -28,7 +30,7 @@ enum { LONGEST_UNMETERED_TEXT = 256 };
 
 struct regex {
     pcre2_code *code;
-    pcre2_code *metered; /* NULL if the pattern is too large to hold the meter */
+    pcre2_code *metered; /* NULL if the pattern is too large to hold the meter, or needs none */
 };
 
 typedef struct {
@@ -84,6 +86,9 @@ static bool compile_into(regex *compiled, span pattern, uint32_t options, arena 
     PCRE2_SIZE offset;
     compiled->code =
         pcre2_compile((PCRE2_SPTR)pattern.bytes, pattern.length, options, &code, &offset, settings);
+    compiled->metered = NULL;
+    if (compiled->code && !(options & PCRE2_ANCHORED))
+        return true;
     if (compiled->code) {
         compiled->metered = pcre2_compile((PCRE2_SPTR)pattern.bytes, pattern.length,
                                           options | PCRE2_AUTO_CALLOUT, &code, &offset, settings);
@@ -136,7 +141,7 @@ const regex *regex_compile_as(regex_style style, span pattern, arena *pool, faul
     uint32_t options = style_options[style];
     bool ok = translate(style, pattern, &translated, error) &&
               compile_into(compiled, buffer_span(&translated), options, pool, error) &&
-              (style == REGEX_WHOLE_AS_PYTHON ||
+              (style == REGEX_WHOLE_AS_PYTHON || style == REGEX_SEARCH_SHORT_TEXT ||
                compile_as_search(compiled, buffer_span(&translated), options, pool, error));
     buffer_free(&translated);
     return ok ? compiled : NULL;

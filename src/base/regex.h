@@ -11,6 +11,10 @@ typedef enum {
     REGEX_WHOLE_AS_PYTHON, /* the `regex` check */
     REGEX_SEARCH_AS_CEL,   /* anywhere in the text, with ASCII classes */
     REGEX_SEARCH_AS_ECMA,  /* the same, in the dialect of JSON Schema */
+
+    /* As CEL, but with PCRE2's own search and shortcuts, which are several times as fast. They
+     * count the steps afresh at each character, so the caller must keep each text short. */
+    REGEX_SEARCH_SHORT_TEXT,
 } regex_style;
 
 /* The result lives in `pool` and never changes, so threads may share it. */

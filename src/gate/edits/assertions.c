@@ -49,6 +49,7 @@ static const claim *claim_of(const gains *gained, statement *code)
         if (is_literal || !study_matches(gained->job, gained->patterns[IS_VOCABULARY], word))
             word_set_add(is_literal ? &made->literals : &made->names, word);
     made->strength = strength_of(gained, code);
+    made->is_on_whole = says(gained, IS_WHOLE, code);
     return code->claim = made;
 }
 
@@ -230,15 +231,15 @@ static void judge_revision(const gains *gained, const statement *before)
 }
 
 /* Several assertions on the parts of a value may become one on the whole of it. */
-static statement *find_whole(const gains *gained, const statement *before)
+static statement *find_whole(const gains *gained, statement *before)
 {
+    const claim *old = claim_of(gained, before);
     for (size_t i = window_start(gained); i < window_end(gained); i++) {
         statement *after = gained->each[i];
         const claim *offered = claim_of(gained, after);
-        word_tally words = compare_claims(offered, before->claim);
+        word_tally words = compare_claims(offered, old);
         if (offered->strength == EXACT && is_in_same_test(before, after) && words.names &&
-            words.names_kept == words.names && says(gained, IS_WHOLE, after) &&
-            !says(gained, IS_WHOLE, before))
+            words.names_kept == words.names && offered->is_on_whole && !old->is_on_whole)
             return after;
     }
     return NULL;

@@ -13,7 +13,12 @@ typedef struct {
     study *job;
     hash_map newcomers; /* from a kind of name and a name to how many new passing tests have it */
     size_t unclaimed;
-    hash_map renamed; /* the names in the diff, and each start of one */
+
+    /* The names of the tests that the diff turns into others, and of those, with each start of a
+     * name. The new passing tests that have such a name are heirs. */
+    hash_map names[SIDE_COUNT];
+    size_t heirs;
+
     const regex *load_failure;
 } succession;
 
@@ -26,6 +31,11 @@ static bool has_result(const value *test, const char *key, const char *result)
     return result ? value_is_text(found, result) : value_is_absent_or_null(found);
 }
 
+static bool is_newcomer(const value *test)
+{
+    return has_result(test, "before", NULL) && has_result(test, "after", "passed");
+}
+
 static span id_of(const value *test)
 {
     return value_span(value_get(test, SPAN("id")));
@@ -34,7 +44,7 @@ static span id_of(const value *test)
 /* The id up to the parameters of a case, as in test_sum[1-2] or sum(int)[1]. */
 static span without_case(span id)
 {
-    for (size_t i = 1; i < id.length; i++)
+    for (size_t i = 1; i < id.length && is_one_of(last_byte(id), "])"); i++)
         if (id.bytes[i] == '[' || id.bytes[i] == '(')
             return (span){id.bytes, i};
     return id;
@@ -109,8 +119,9 @@ static bool add_next_word(buffer *key, span *rest)
     return key->length > before;
 }
 
-/* A title ends for this purpose where a value is put into it. */
-static void note_renamed(succession *all, span name)
+/* A title ends for this purpose where a value is put into it. In the map, a whole name leads to
+ * `names`, and a mere start of one to `all`. */
+static void note_name(succession *all, side_id side, span name)
 {
     for (size_t i = 0; i < name.length; i++)
         if (is_one_of(name.bytes[i], "%$"))
@@ -118,12 +129,12 @@ static void note_renamed(succession *all, span name)
     buffer *key = &all->job->work;
     const void **slot = NULL;
     for (size_t i = 0; i < MOST_WORDS_OF_NAME && add_next_word(key, &name); i++) {
-        slot = study_slot(all->job, &all->renamed, buffer_span(key));
+        slot = study_slot(all->job, &all->names[side], buffer_span(key));
         if (slot && !*slot)
             *slot = all;
     }
     if (slot)
-        *slot = &all->renamed;
+        *slot = all->names;
     buffer_clear(key);
 }
 
@@ -133,32 +144,32 @@ static bool joins_words(char byte)
     return byte == '_' || ascii_is_letter(byte) || ascii_is_digit(byte);
 }
 
-static bool starts_with_renamed(succession *all, span rest)
+static bool starts_with_name(succession *all, side_id side, span rest)
 {
     buffer *key = &all->job->work;
     const void *found = all;
     bool is_whole = false;
     while (found && !is_whole && add_next_word(key, &rest)) {
-        found = hash_map_get(&all->renamed, buffer_span(key));
-        is_whole = found == &all->renamed && !(rest.length && joins_words(*rest.bytes));
+        found = hash_map_get(&all->names[side], buffer_span(key));
+        is_whole = found == all->names && !(rest.length && joins_words(*rest.bytes));
     }
     buffer_clear(key);
     return is_whole;
 }
 
-static bool is_renamed(succession *all, span id)
+static bool is_named(succession *all, side_id side, span id)
 {
     id = text_prefix(id, LONGEST_SEARCHED_ID);
-    for (size_t i = 0; all->renamed.count && !all->job->failed && i < id.length; i++)
+    for (size_t i = 0; all->names[side].count && !all->job->failed && i < id.length; i++)
         if ((!i || !joins_words(id.bytes[i - 1])) &&
-            starts_with_renamed(all, (span){id.bytes + i, id.length - i}))
+            starts_with_name(all, side, (span){id.bytes + i, id.length - i}))
             return true;
     return false;
 }
 
 /* Each string of a row, or each long word and string of a line in an unknown language, may be the
  * name of a test. */
-static void note_names_in_line(succession *all, span text, bool takes_words)
+static void note_names_in_line(succession *all, side_id side, span text, bool takes_words)
 {
     enum { SHORTEST_NAME = 6 };
     const char *end = text.bytes + text.length;
@@ -170,23 +181,41 @@ static void note_names_in_line(succession *all, span text, bool takes_words)
             at++;
         at = close ? close : at;
         if (close || (takes_words && at - start >= SHORTEST_NAME))
-            note_renamed(all, span_between(start, at));
+            note_name(all, side, span_between(start, at));
         at -= at > start && !close;
     }
 }
 
-static void note_names_in_diff(succession *all, const changed_file *file)
+static bool is_in_succession(const statement *code, side_id side)
 {
-    for (const statement *code = file->first[BEFORE]; code; code = code->next)
-        if (code->lives_on && !code->is_lost &&
-            is_test_or_group(code))
-            note_renamed(all, name_of_test(code));
-    bool is_unknown = !file->as[BEFORE].language;
-    for (size_t i = 0; i < file->changed[BEFORE].count; i++) {
-        const diff_line *line = &file->changed[BEFORE].each[i];
-        if (is_unknown || (line->signs >> SIGN_REWRITTEN & 1U))
-            note_names_in_line(all, line->text, is_unknown);
+    if (side == BEFORE)
+        return code->lives_on && !code->is_lost;
+    return code->inherits || ((code->file->gains_table || code->file->gains_row) && !code->is_fresh) ||
+           (code->file->gains_table && is_unmatched(code));
+}
+
+static void note_names_in_file(succession *all, const changed_file *file, side_id side)
+{
+    for (const statement *code = file->first[side]; code; code = code->next)
+        if (is_test_or_group(code) && is_in_succession(code, side))
+            note_name(all, side, name_of_test(code));
+    const language *own = file->as[side].language;
+    for (size_t i = 0; i < file->changed[side].count; i++) {
+        const diff_line *line = &file->changed[side].each[i];
+        bool is_row = own && study_matches(all->job, own->patterns[IS_ROW], line->as[side].bare);
+        if (!own || (is_row && !(line->signs >> SIGN_LOST_CASE & 1U)))
+            note_names_in_line(all, side, line->text, !own);
     }
+}
+
+static void find_heirs(succession *all, const value *tests)
+{
+    for (size_t i = 0; i < all->job->file_count; i++)
+        for (side_id side = BEFORE; side < SIDE_COUNT; side++)
+            note_names_in_file(all, &all->job->files[i], side);
+    for (size_t i = 0; i < value_length(tests); i++)
+        all->heirs +=
+            is_newcomer(value_item(tests, i)) && is_named(all, AFTER, id_of(value_item(tests, i)));
 }
 
 /* A file that could not be loaded on the base stands in the report as one failed test. */
@@ -209,9 +238,10 @@ static bool is_excused(succession *all, const value *test, int excuse)
     if (excuse == NOW_HAS_CASES)
         return (last_byte(name) != ']' || has_result(test, "before", "passed")) &&
                claim_newcomer(all, BY_STEM, without_case(name));
-    if (!all->unclaimed || !is_renamed(all, id_of(test)))
+    if (!all->unclaimed || !all->heirs || !is_named(all, BEFORE, id_of(test)))
         return false;
     all->unclaimed--;
+    all->heirs--;
     return true;
 }
 
@@ -222,14 +252,14 @@ bool list_gone_tests(study *job, const value *tests, arena *pool, value *gone)
     size_t count = 0;
     for (size_t i = 0; missing && i < value_length(tests); i++) {
         const value *test = value_item(tests, i);
-        if (has_result(test, "before", NULL) && has_result(test, "after", "passed"))
+        if (is_newcomer(test))
             note_newcomer(&all, id_of(test));
         if (has_result(test, "after", NULL) && !has_result(test, "before", "skipped") &&
             !has_result(test, "before", NULL))
             missing[count++] = *test;
     }
-    for (size_t i = 0; count && all.unclaimed && i < job->file_count; i++)
-        note_names_in_diff(&all, &job->files[i]);
+    if (count && all.unclaimed)
+        find_heirs(&all, tests);
     for (int excuse = 0; excuse < EXCUSE_COUNT; excuse++) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++)

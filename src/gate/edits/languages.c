@@ -67,7 +67,7 @@ static const regex *compile(study *job, span key, const value *text)
         !value_length(text))
         return NULL;
     const regex *pattern =
-        regex_compile_as(REGEX_SEARCH_AS_CEL, value_span(text), job->pool, job->error);
+        regex_compile_as(REGEX_SEARCH_SHORT_TEXT, value_span(text), job->pool, job->error);
     if (!pattern) {
         job->failed = true;
         fault_drop_borrowed(job->error);

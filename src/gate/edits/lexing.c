@@ -119,7 +119,8 @@ static bool sees_line_comment(const lexer *in)
         return *in->at == '#';
     if (!in->last && *in->at == '*')
         return in->at + 1 == in->end || is_one_of(in->at[1], " /");
-    if (in->syntax == SYNTAX_GO && (sees(in, SPAN("//go:build")) || sees(in, SPAN("// +build")) || sees(in, SPAN("// Output:"))))
+    if (in->syntax == SYNTAX_GO && (sees(in, SPAN("//go:build")) || sees(in, SPAN("// +build")) ||
+                                    sees(in, SPAN("// Output:"))))
         return false;
     return sees(in, SPAN("//"));
 }

@@ -95,7 +95,8 @@ static diff_line *new_guard(const statement *before, const statement *after)
         return after->changed;
     const statement *head = after->guards > before->guards ? after->parent : NULL;
     for (size_t i = 0; head && head != after->test && i < MOST_HEADS; i++, head = head->parent)
-        if (has_role(head, IS_GUARD) && is_unmatched(head) && !(has_role(head, IS_ASSERTION) && has_role(head, IS_CONDITION)))
+        if (has_role(head, IS_GUARD) && is_unmatched(head) &&
+            !(has_role(head, IS_ASSERTION) && has_role(head, IS_CONDITION)))
             return head->changed;
     return NULL;
 }
@@ -107,9 +108,7 @@ static void report_loss(statement *code)
     if (code->test && code->test->is_lost)
         return;
     if (code->is_lost)
-        give_sign(code->changed,
-                  is_test_or_group(code) ? SIGN_LOST_TEST
-                                                                      : SIGN_LOST_ASSERTION,
+        give_sign(code->changed, is_test_or_group(code) ? SIGN_LOST_TEST : SIGN_LOST_ASSERTION,
                   code);
     else if (successor(code) && (has_role(code, IS_ASSERTION) || has_role(code, IS_TEST)))
         give_sign(new_guard(code, successor(code)), SIGN_GUARDED, code);

@@ -70,8 +70,7 @@ static void inherit_from_parent(const file_role *role, statement *code)
     code->owner = starts_anew ? parent : parent->owner;
     code->test = !parent || has_role(parent, IS_TEST) ? parent : parent->test;
     bool is_head = is_test_or_group(code);
-    code->is_in_test =
-        is_head || (role->is_collected && may_be_test(role->language, code->owner));
+    code->is_in_test = is_head || (role->is_collected && may_be_test(role->language, code->owner));
     code->is_test_code = role->is_test || is_head || (parent && parent->is_test_code);
     bool stays_inside = parent && !has_role(parent, IS_TEST);
     code->is_conditional = has_role(code, IS_CONDITION) || has_role(code, IS_HANDLER) ||

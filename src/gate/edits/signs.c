@@ -94,7 +94,8 @@ static void find_silenced(study *job, changed_file *file)
             continue;
         bool is_setting = file->as[BEFORE].language->syntax == SYNTAX_SETTINGS &&
                           signs_in(job, code, BEFORE, code->code, code->bare);
-        if (is_setting || has_role(code, IS_ASSERTION) || is_test_or_group(code) || has_role(code, IS_TEST_MARK))
+        if (is_setting || has_role(code, IS_ASSERTION) || is_test_or_group(code) ||
+            has_role(code, IS_TEST_MARK))
             give_sign(above, SIGN_SILENCED, code);
     }
 }

@@ -46,7 +46,8 @@ static bool ends_in_block(syntax_kind syntax, span bare, size_t depth)
     if (!last)
         return depth == 1 && syntax != SYNTAX_GO;
     bool touches_type = last == last_byte(before) && !is_one_of(last, ")>");
-    return !is_one_of(last, syntax == SYNTAX_RUST ? "(,=:[&" : "(,=:[?&|") && !(touches_type && depth > 1);
+    return !is_one_of(last, syntax == SYNTAX_RUST ? "(,=:[&" : "(,=:[?&|") &&
+           !(touches_type && depth > 1);
 }
 
 static void note_line(statement_end *end, syntax_kind syntax, span bare)

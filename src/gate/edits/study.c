@@ -69,7 +69,7 @@ static regex_result search_in_pieces(study *job, const regex *pattern, span text
 
 bool study_matches(study *job, const regex *pattern, span text)
 {
-    if (!pattern || job->failed)
+    if (!pattern || !text.length || job->failed)
         return false;
     regex_result result = search_in_pieces(job, pattern, text, LARGEST_PIECE);
     if (result == REGEX_OUT_OF_MEMORY)
@@ -85,7 +85,7 @@ bool study_matches(study *job, const regex *pattern, span text)
 sign_set study_signs(study *job, const sign_pattern *patterns, span text)
 {
     sign_set found = 0;
-    for (; patterns && text.length; patterns = patterns->next)
+    for (; patterns; patterns = patterns->next)
         if (study_matches(job, patterns->pattern, text))
             found |= (sign_set)1 << patterns->sign;
     return found;

@@ -146,6 +146,7 @@ typedef struct {
 typedef struct {
     word_set names, literals;
     int strength;
+    bool is_on_whole; /* it compares a whole list or record */
 } claim;
 
 /* One or more whole lines. The head of a block is a statement, and its body are its children. */
@@ -168,7 +169,7 @@ struct statement {
     uint32_t roles;
     bool is_test_code, is_conditional, has_substance;
     bool shows_marks; /* the hunk begins above all that it has */
-    size_t guards; /* how many heads inside its test can keep it from counting */
+    size_t guards;    /* how many heads inside its test can keep it from counting */
 
     sign_set nested_signs; /* its own, and those of the changed heads above it */
     statement *twin;       /* the same statement on the other side */

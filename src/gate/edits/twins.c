@@ -50,12 +50,13 @@ static void find_positions(statement *first)
 
 static const void **slot_of(study *job, hash_map *map, const statement *code, reach within)
 {
-    if (code->twin || (within >= ANYWHERE && !code->is_test_code) || (within == IN_ANY_POSITION && !is_unmatched(code->test)) ||
+    if (code->twin || (within >= ANYWHERE && !code->is_test_code) ||
+        (within == IN_ANY_POSITION && !is_unmatched(code->test)) ||
         (within != IN_HUNK && !code->changed))
         return NULL;
-    const size_t place[] = {within == IN_HUNK ? code->hunk : 0,
-                            within >= ANYWHERE ? 0 : code->file->index, within == IN_ANY_POSITION ? 0 : code->position,
-                            lasting_roles(code), code->line_count > 0};
+    const size_t place[] = {
+        within == IN_HUNK ? code->hunk : 0, within >= ANYWHERE ? 0 : code->file->index,
+        within == IN_ANY_POSITION ? 0 : code->position, lasting_roles(code), code->line_count > 0};
     buffer_clear(&job->work);
     buffer_add(&job->work, (span){(const char *)place, sizeof place});
     buffer_add(&job->work, code->normal);
