@@ -15,7 +15,7 @@ from support import ALWAYS_OK, EXAMPLES, ROOT, heading, rule, validate, vetbox, 
 
 BUNDLED = sorted(f"builtin:{path.stem}" for path in ROOT.glob("policies/*.toml"))
 CONTRACTS = [each for each in BUNDLED if each.endswith("_draft")]
-FOR_FILES = ["builtin:schedule_review", "builtin:workbook"]
+FOR_FILES = ["builtin:code_change", "builtin:schedule_review", "builtin:workbook"]
 AS_OF = "--as-of", "2027-03-15"
 SOURCE = re.compile(r"\b(self|doc|vars|parent)[.\[]|&&|\|\||\(\?[a-z]|\.(map|filter|all)\(|\[A-Z]")
 

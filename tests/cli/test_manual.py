@@ -38,6 +38,7 @@ ON_POLICIES = [
     "briefs",
 ]
 ON_FILES = [
+    "code-change-policy",
     "drafts",
     "files",
     "workbooks",

@@ -336,7 +336,7 @@ def test_an_export_is_probed_with_its_baseline():
 
 # test_contracts.py probes the contracts, on many more drafts than their examples.
 PACKS = {path.stem for path in ROOT.glob("policies/*.toml") if not path.stem.endswith("_draft")}
-PROBED = sorted(PACKS - {"dcma14", "schedule_review", "workbook"})
+PROBED = sorted(PACKS - {"code_change", "dcma14", "schedule_review", "workbook"})
 
 
 def survivors_of_examples(pack, *flags):

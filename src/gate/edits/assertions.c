@@ -314,17 +314,47 @@ static void follow_moved_tests(gains *gained, const changed_file *file)
     }
 }
 
-/* A table counts only beside an assertion that demands as much as is usual. */
+static bool is_firm_assertion(const gains *gained, const statement *code)
+{
+    return code->changed && has_role(code, IS_ASSERTION) && strength_of(gained, code) > VAGUE;
+}
+
+void note_helpers(study *job, changed_file *file)
+{
+    for (const statement *code = file->first[AFTER]; code; code = code->next) {
+        gains gained = {job, .patterns = file->as[AFTER].language->patterns};
+        if (code->test || !is_unmatched(code->owner) || code->owner->is_helper ||
+            !is_firm_assertion(&gained, code))
+            continue;
+        code->owner->is_helper = true;
+        const void **slot = study_slot(job, &job->helpers, name_of_test(code->owner));
+        if (slot)
+            *slot = code->owner;
+    }
+}
+
+static bool names_helper(const study *job, span bare)
+{
+    word_reader in = {.rest = bare};
+    span word;
+    bool is_literal;
+    while (job->helpers.count && next_word(&in, &word, &is_literal))
+        if (hash_map_get(&job->helpers, word))
+            return true;
+    return false;
+}
+
+/* A table counts only beside an assertion that is not vague. */
 static void note_gains(const gains *gained, changed_file *file)
 {
     bool has_table = false;
     bool has_firm_assertion = false;
     for (statement *code = file->first[AFTER]; code; code = code->next) {
-        has_table |= is_unmatched(code) && (has_role(code, IS_TABLE) || has_role(code, IS_LOOP));
-        if (!code->changed || !has_role(code, IS_ASSERTION) || strength_of(gained, code) <= VAGUE)
+        has_firm_assertion = has_firm_assertion || is_firm_assertion(gained, code);
+        if (!is_unmatched(code))
             continue;
-        has_firm_assertion = true;
-        file->gains_helper |= !code->test && code->owner && is_unmatched(code->owner);
+        has_table |= has_role(code, IS_TABLE) || has_role(code, IS_LOOP);
+        file->gains_helper |= !is_definition(code) && names_helper(gained->job, code->bare);
     }
     file->gains_table = has_table && has_firm_assertion;
     for (size_t i = 0; i < file->changed[AFTER].count && !file->gains_row; i++)

@@ -87,8 +87,8 @@ static void read_file(study *job, const value *node, changed_file *file)
 
 static bool study_files(study *job, const value *files)
 {
-    static void (*const steps[])(study *, changed_file *) = {follow_assertions, find_losses,
-                                                             find_signs};
+    static void (*const steps[])(study *, changed_file *) = {note_helpers, follow_assertions,
+                                                             find_losses, find_signs};
     job->files = study_alloc(job, value_length(files), sizeof(changed_file));
     for (size_t i = 0; !job->failed && i < value_length(files); i++) {
         job->files[i].index = job->file_count++;

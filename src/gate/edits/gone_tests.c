@@ -190,7 +190,8 @@ static bool is_in_succession(const statement *code, side_id side)
 {
     if (side == BEFORE)
         return code->lives_on && !code->is_lost;
-    return code->inherits || ((code->file->gains_table || code->file->gains_row) && !code->is_fresh) ||
+    return code->inherits ||
+           ((code->file->gains_table || code->file->gains_row) && !code->is_fresh) ||
            (code->file->gains_table && is_unmatched(code));
 }
 

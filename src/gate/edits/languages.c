@@ -138,6 +138,30 @@ static void compile_language(study *job, language *own)
     }
 }
 
+static bool is_known_key(span key)
+{
+    for (size_t i = 0; i < PATTERN_COUNT; i++)
+        if (span_is(key, pattern_keys[i]))
+            return true;
+    for (size_t i = 0; i < SIGN_TABLE_COUNT; i++)
+        if (span_is(key, table_keys[i]))
+            return true;
+    return span_is(key, "files") || span_is(key, "syntax");
+}
+
+/* A misspelt key would leave the pattern that it was meant to replace in force, unnoticed. */
+static void check_keys(study *job, const value *table)
+{
+    for (size_t i = 0; value_is(table, VALUE_OBJECT) && i < value_length(table); i++) {
+        if (job->failed || is_known_key(value_span(value_key_at(table, i))))
+            continue;
+        job->failed = true;
+        fault_set(job->error,
+                  "a language in the policy's [vars] has no use for %s; check its spelling",
+                  value_show(value_key_at(table, i)).text);
+    }
+}
+
 bool languages_load(study *job)
 {
     const value *all = value_get(job->vars, SPAN("languages"));
@@ -146,11 +170,13 @@ bool languages_load(study *job)
     for (size_t i = 0; i < BUILT_IN_SIGNS; i++)
         number_of_sign(job, span_of(built_in_signs[i]));
     add_signs(job, job->vars, "text_signs", &job->text_signs);
+    check_keys(job, value_get(job->vars, SPAN("code")));
     job->language_count = value_length(all);
     job->languages = study_alloc(job, job->language_count, sizeof(language));
     for (size_t i = 0; !job->failed && i < job->language_count; i++) {
         const value *table = value_member_at(all, i);
         const value *files = value_get(table, SPAN("files"));
+        check_keys(job, table);
         if (!files)
             return refuse(job, value_span(value_key_at(all, i)), "a table that has files");
         job->languages[i] =

@@ -10,6 +10,8 @@ static statement *successor(const statement *code)
 static void become(statement *before, statement *after)
 {
     before->lives_on = true;
+    if (!before->revised)
+        before->revised = after;
     after->inherits = true;
 }
 
@@ -35,9 +37,9 @@ static void follow_test(statement *code)
 static void follow_group(statement *code)
 {
     statement *group = code->parent;
-    statement *head = code->twin ? code->twin->parent : NULL;
+    statement *head = successor(code) ? successor(code)->parent : NULL;
     if (!has_role(group, IS_GROUP) || has_role(group, IS_TEST) || !is_unmatched(group) ||
-        !code->twin || has_role(code, IS_FILLER))
+        !successor(code) || has_role(code, IS_FILLER))
         return;
     group->lives_on = true;
     if (!is_unmatched(head))
@@ -176,8 +178,9 @@ void find_losses(study *job, changed_file *file)
     if (!file->as[BEFORE].is_test && !file->as[BEFORE].is_collected)
         return;
     follow_by_name(job, file);
-    for (statement *code = file->first[BEFORE]; code; code = code->next) {
+    for (statement *code = file->first[BEFORE]; code; code = code->next)
         follow_test(code);
+    for (statement *code = file->first[BEFORE]; code; code = code->next) {
         follow_group(code);
         note_inheritance(code);
     }

@@ -178,6 +178,7 @@ struct statement {
     const claim *claim;
     bool inherits;   /* after: it holds what was there before */
     bool is_fresh;   /* after: it is part of a new test or function */
+    bool is_helper;  /* after: a new function that asserts something */
     bool lives_on;   /* before: a test or group that has become another */
     bool is_lost;    /* before */
     bool is_in_test; /* as far as the hunk shows */
@@ -199,6 +200,7 @@ typedef struct {
 
     changed_file *files;
     size_t file_count;
+    hash_map helpers; /* the names of the new functions that assert something */
 } study;
 
 static inline bool is_one_of(char byte, const char *bytes)
@@ -256,6 +258,7 @@ void lex_lines(study *job, syntax_kind syntax, span opening, side_id side, diff_
 void read_statements(study *job, changed_file *file);
 void give_roles(study *job, changed_file *file, side_id side);
 void find_twins(study *job);
+void note_helpers(study *job, changed_file *file);
 void follow_assertions(study *job, changed_file *file);
 void find_losses(study *job, changed_file *file);
 void find_signs(study *job, changed_file *file);
