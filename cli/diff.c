@@ -1,7 +1,7 @@
 #include "command.h"
 
+#include "base/pieces.h"
 #include "base/system/file.h"
-#include "base/system/git.h"
 #include "base/text.h"
 #include "run/change/store.h"
 #include "run/config.h"
@@ -28,13 +28,25 @@ static const agent_settings *load(const arguments *given, console *io, sandbox *
     return ok ? unnamed : NULL;
 }
 
+static bool is_tab(char c)
+{
+    return c == '\t';
+}
+
+static bool is_no_tab(char c)
+{
+    return !is_tab(c);
+}
+
 /* An agent chose these bytes, and a terminal would obey some of them. */
 static void add_for_terminal(buffer *out, span diff)
 {
-    for (span line, part; git_take_item(&diff, '\n', &line); buffer_add_byte(out, '\n')) {
-        for (; git_take_item(&line, '\t', &part); buffer_add_byte(out, '\t'))
-            text_add_escaped(out, part);
-        text_add_escaped(out, line);
+    for (; diff.length; buffer_add_byte(out, '\n')) {
+        span line = span_take_until(&diff, '\n');
+        while (line.length) {
+            text_add_escaped(out, span_take_while(&line, is_no_tab));
+            buffer_add(out, span_take_while(&line, is_tab));
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "gate/readers/readers.h"
 #include "gate/report/feedback.h"
 #include "run/change/landing.h"
+#include "run/change/scripts.h"
 #include "run/session_verify.h"
 
 static bool list_verifications(session *run, fault *error)
@@ -16,8 +17,11 @@ static bool list_verifications(session *run, fault *error)
         return fault_out_of_memory(error);
     change->verification_count = settings->verify_count;
     change->verify_limits = run->agent->limits;
-    for (size_t i = 0; i < settings->verify_count; i++)
+    for (size_t i = 0; i < settings->verify_count; i++) {
         change->verifications[i].command = &settings->verify[i];
+        if (!scripts_find(&settings->verify[i], &run->pool, &change->verifications[i].scripts))
+            return fault_out_of_memory(error);
+    }
     return true;
 }
 
@@ -44,7 +48,7 @@ static bool make_copy(session *run, fault *error)
     return workspace_fill(&change->space, error) &&
            boxed_git_prepare(&change->space, &change->boxed_git, error) &&
            views_make_agents(&change->space, &change->boxed_git, &change->view, error) &&
-           find_outputs_in_copy(run, error);
+           find_outputs_in_copy(run, error) && verify_check_machine(run, error);
 }
 
 bool change_open(session *run, fault *error)

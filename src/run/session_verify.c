@@ -1,5 +1,6 @@
 #include "run/session_verify.h"
 
+#include "base/pieces.h"
 #include "box/zones/places.h"
 #include "run/session_command.h"
 
@@ -71,6 +72,21 @@ bool verify_check_commands(session *run, fault *error)
             fault_add_context(error, "verify %s", command->name);
         free_box(&box);
     }
+    return ok;
+}
+
+bool verify_check_machine(session *run, fault *error)
+{
+    const change_settings *settings = run->agent->change;
+    if (!settings->verify_count)
+        return true;
+    agent_settings nobody = {.name = run->agent->name, .territory = run->agent->territory};
+    project_view view = {0};
+    plan reach = {.zones = run->setting.zones, .agent = &nobody, .view = &view};
+    box_ending ending;
+    bool ok = views_make_trial(&run->change->space, &view, error) &&
+              box_run(&(box_job){.reach = &reach, .folder = "/"}, &ending, error);
+    views_free(&view);
     return ok;
 }
 
@@ -150,7 +166,7 @@ static bool needs_base(const change_run *change, const verification *each, bool 
         return true;
     git_setting git = change->space.git;
     git.folder = change->space.clean.folder;
-    *is_needed = memmem(diff.bytes, diff.length, JUNIT_VARIABLE, strlen(JUNIT_VARIABLE)) != NULL;
+    *is_needed = span_holds(diff, SPAN(JUNIT_VARIABLE));
     return *is_needed ||
            git_ask(git, GIT_WORDS("grep", "--quiet", "--fixed-strings", JUNIT_VARIABLE), SPAN(""),
                    NULL, is_needed, error);
@@ -179,9 +195,13 @@ static bool try_on_base(session *run, int *status, fault *error)
 bool verify_all(session *run, int *status, fault *error)
 {
     int failure = STATUS_NOT_CONFINED;
-    if (!run->agent->change->verify_count ||
-        (try_on_change(run, &failure, error) && try_on_base(run, &failure, error)))
-        return true;
-    *status = failure;
-    return false;
+    /* An agent that ended well after a signal is judged like any other. */
+    bool was_interrupted_before = run->was_interrupted;
+    run->was_interrupted = false;
+    bool ok = !run->agent->change->verify_count ||
+              (try_on_change(run, &failure, error) && try_on_base(run, &failure, error));
+    run->was_interrupted |= was_interrupted_before;
+    if (!ok)
+        *status = failure;
+    return ok;
 }

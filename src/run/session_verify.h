@@ -6,5 +6,8 @@
 /* Refuses a command that could never run, before the agent has worked in vain. */
 bool verify_check_commands(session *run, fault *error);
 
+/* Likewise, this sets up an empty box with an overlay, which not every machine can. */
+bool verify_check_machine(session *run, fault *error);
+
 /* Runs each on the gathered change, and on the base if that is needed and was not done before. */
 bool verify_all(session *run, int *status, fault *error);

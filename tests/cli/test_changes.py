@@ -236,6 +236,33 @@ def test_a_command_with_no_report_runs_once(repo):
     assert has_landed(repo)
 
 
+@pytest.mark.parametrize(
+    ("command", "scripts"),
+    [
+        ("true && { cd docs; A=1 timeout 9s bash -e '../all.txt'; }", ["backend/all.txt"]),
+        ('"$PWD"/all.txt | cat', ["backend/all.txt"]),
+        (["/usr/bin/python3", "-B", "app.py", "all.txt"], ["backend/app.py"]),
+        ("grep -q x all.txt app.py; python3 -m app", []),
+    ],
+)
+def test_the_policy_hears_which_changed_files_a_command_starts(repo, command, scripts):
+    repo.write("project/backend/all.txt", "#!/bin/sh\n", 0o755)
+    commit_all(repo)
+    configure(repo, verify=[{"name": "tests", "command": command}])
+    result = repo.run("echo '# x' | tee -a all.txt app.py small.txt")
+    assert verified(kept_traces(repo)[0])[0]["scripts"] == scripts
+    assert result.code == (123 if scripts else 0), result.err
+
+
+def test_an_agent_that_ends_well_after_a_signal_is_judged(repo):
+    line = f"trap 'exit 0' TERM; {FIX}; echo ready; sleep 30 & wait"
+    with repo.start(repo.program, "run", "backend", "-c", line) as run:
+        run.stdout.readline()
+        run.terminate()
+        run.communicate()
+    assert (run.returncode, has_landed(repo)) == (0, True)
+
+
 HIDDEN_TEST = "import calc\n\n\ndef test_secretly():\n    assert calc.add(2, 2) == 4\n"
 
 

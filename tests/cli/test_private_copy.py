@@ -1,6 +1,8 @@
 """What the boxes of a gated change hold, which files make the change, and which repositories work."""
 
+import os
 import socket
+import subprocess
 
 import pytest
 from changes import (
@@ -244,6 +246,36 @@ def test_what_cannot_work_is_refused_before_the_agent_starts(repo, told, line):
     for flags in [], ["--dry-run"]:
         result = repo.run("echo started", *flags)
         assert (result.code, result.out, told in result.err) == (125, "", True), result.err
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it mounts a file system")
+def test_a_store_that_can_bear_no_overlay_is_refused_before_the_agent_starts(repo):
+    verify_by(repo, "true")
+    repo.host("mkdir ../low ../up ../work ../state")
+    mount = "mount -t overlay none -o lowerdir=../low,upperdir=../up,workdir=../work ../state"
+    run = (
+        f"setpriv --reuid {repo.user} --regid {repo.user} --clear-groups {repo.program} run backend"
+    )
+    line = f"{mount}; XDG_STATE_HOME={repo.top}/state {run} -c 'echo started'"
+    done = subprocess.run(
+        ["unshare", "--mount", "sh", "-ec", line],
+        cwd=repo.project,
+        env=repo.environment,
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stdout, "XDG_STATE_HOME" in done.stderr) == (125, "", True), (
+        done.stderr
+    )
+
+
+def test_a_diff_on_a_terminal_stays_text(repo):
+    repo.works(r"printf '\ta\e[2Jb\n' > a.txt")
+    ours, terminal = os.openpty()
+    repo.vetbox("diff", "backend", stdout=terminal)
+    os.close(terminal)
+    with open(ours, "rb", buffering=0) as shown:
+        assert b"+\ta\\u001b[2Jb" in shown.read(4096)
 
 
 def test_a_hidden_submodule_is_left_as_it_is(repo):

@@ -1,5 +1,6 @@
 #include "base/system/commit.h"
 
+#include "base/pieces.h"
 #include "base/system/folder.h"
 #include "base/system/git.h"
 #include "base/text.h"
@@ -31,12 +32,11 @@ static bool find_commit(inquiry *self, const char *revision, fault *error)
     return true;
 }
 
-static bool take_header(span *rest, span name, span *content)
+static bool take_header(span *rest, const char *name, span *content)
 {
-    span line;
-    if (!span_starts_with(*rest, name) || !git_take_item(rest, '\n', &line))
+    if (!span_take(rest, name))
         return false;
-    *content = span_between(line.bytes + name.length, line.bytes + line.length);
+    *content = span_take_until(rest, '\n');
     return true;
 }
 
@@ -46,11 +46,11 @@ static bool has_claimed_ids(const inquiry *self, span text)
     fault *complaint = &self->found->complaint;
     span tree = SPAN("");
     span parent;
-    take_header(&text, SPAN("tree "), &tree);
-    if (!take_header(&text, SPAN("parent "), &parent) || !span_equals(parent, self->claimed.base))
+    take_header(&text, "tree ", &tree);
+    if (!take_header(&text, "parent ", &parent) || !span_equals(parent, self->claimed.base))
         return fault_set(complaint, "its parent is not the recorded base %s",
                          text_show(self->claimed.base).text);
-    if (take_header(&text, SPAN("parent "), &parent))
+    if (take_header(&text, "parent ", &parent))
         return fault_set(complaint, "it is a merge, and the change has one parent");
     return span_equals(tree, self->claimed.tree) ||
            fault_set(complaint, "its files are not those of the change that was judged");

@@ -135,13 +135,3 @@ bool git_line(git_setting git, const char *const *words, bool may_be_none, arena
     buffer_free(&out);
     return ok && (*line || !is_yes || fault_out_of_memory(error));
 }
-
-bool git_take_item(span *rest, char end, span *item)
-{
-    const char *stop = memchr(rest->bytes, end, rest->length);
-    if (!stop)
-        return false;
-    *item = span_between(rest->bytes, stop);
-    *rest = span_between(stop + 1, rest->bytes + rest->length);
-    return true;
-}

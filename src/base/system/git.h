@@ -34,6 +34,3 @@ bool git_ask(git_setting git, const char *const *words, span input, buffer *out,
 /* For a command that prints one line. If `may_be_none`, the answer no sets `*line` to NULL. */
 bool git_line(git_setting git, const char *const *words, bool may_be_none, arena *pool,
               const char **line, fault *error);
-
-/* Takes the next item off a list whose items each end with `end`. */
-bool git_take_item(span *rest, char end, span *item);

@@ -1,5 +1,6 @@
 #include "run/change/gather.h"
 
+#include "base/pieces.h"
 #include "base/system/file.h"
 #include "base/system/folder.h"
 #include "base/text.h"
@@ -77,10 +78,9 @@ static bool admit_new_files(gathering *job, fault *error)
                run_on(job->change->git, GIT_WORDS("check-ignore", "--no-index", "-z", "--stdin"),
                       new, prefix.bytes, &ignored, error));
     span rest = buffer_span(&ignored);
-    span passed_over;
     for (size_t i = 0; ok && i < new->count; i++) {
         if (rest.length > prefix.length && strcmp(rest.bytes + prefix.length, new->each[i]) == 0)
-            git_take_item(&rest, '\0', &passed_over);
+            span_take_until(&rest, '\0');
         else
             ok = admit(job, new->each[i], error);
     }
@@ -122,8 +122,9 @@ static bool list_paths(const gathering *job, fault *error)
                       GIT_WORDS("diff-tree", "-r", "-z", "--name-only", job->space->users.base_tree,
                                 change->tree),
                       SPAN(""), &listing, error);
-    for (span rest = buffer_span(&listing), name; ok && git_take_item(&rest, '\0', &name);)
-        ok = names_add(&change->paths, job->pool, arena_string(job->pool, name)) ||
+    for (span rest = buffer_span(&listing); ok && rest.length;)
+        ok = names_add(&change->paths, job->pool,
+                       arena_string(job->pool, span_take_until(&rest, '\0'))) ||
              fault_out_of_memory(error);
     buffer_free(&listing);
     return ok;
@@ -140,9 +141,8 @@ static bool write_diff(const gathering *job, const char *form, buffer *out, faul
 /* The diff that is kept has the bytes of binary files too, so that `git apply` takes it. */
 static bool keep_diff(const gathering *job, fault *error)
 {
-    const span mark = SPAN("\nBinary files ");
     span diff = buffer_span(&job->change->diff);
-    bool has_binary = memmem(diff.bytes, diff.length, mark.bytes, mark.length) != NULL;
+    bool has_binary = span_holds(diff, SPAN("\nBinary files "));
     buffer whole = {0};
     bool ok = (!has_binary || write_diff(job, "--binary", &whole, error)) &&
               folder_put_file(path_join(job->space->store.folder, STORE_LAST_DIFF).text,

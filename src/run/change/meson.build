@@ -7,6 +7,7 @@ upper_sources += files(
   'repository.c',
   'results.c',
   'scan.c',
+  'scripts.c',
   'store.c',
   'tracked.c',
   'trial.c',

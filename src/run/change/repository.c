@@ -1,6 +1,7 @@
 #include "run/change/repository.h"
 
 #include "base/limits.h"
+#include "base/pieces.h"
 #include "base/system/file.h"
 #include "base/text.h"
 
@@ -23,9 +24,7 @@ static bool locate(repository *self, const sandbox *zones, arena *pool, fault *e
 /* A branch's name is a path, so `a` and `a/b` cannot both be branches. */
 static bool take_ref(repository *self, span line, arena *pool, fault *error)
 {
-    span id;
-    if (!git_take_item(&line, ' ', &id))
-        return true;
+    span id = span_take_until(&line, ' ');
     const char *name = arena_string(pool, line);
     if (!name)
         return fault_out_of_memory(error);
@@ -49,8 +48,8 @@ static bool find_tip(repository *self, arena *pool, fault *error)
                       GIT_WORDS("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads",
                                 "refs/remotes", "refs/tags"),
                       SPAN(""), &self->refs, error);
-    for (span rest = buffer_span(&self->refs), line; ok && git_take_item(&rest, '\n', &line);)
-        ok = take_ref(self, line, pool, error);
+    for (span rest = buffer_span(&self->refs); ok && rest.length;)
+        ok = take_ref(self, span_take_until(&rest, '\n'), pool, error);
     return ok;
 }
 
@@ -80,12 +79,11 @@ bool repository_check_branch_is_idle(const repository *self, fault *error)
     bool ok =
         git_run(self->git, GIT_WORDS("worktree", "list", "--porcelain"), SPAN(""), &listing, error);
     span place = SPAN("");
-    for (span rest = buffer_span(&listing), line, key; ok && git_take_item(&rest, '\n', &line);) {
-        if (!git_take_item(&line, ' ', &key))
-            continue;
-        if (span_is(key, "worktree"))
+    for (span rest = buffer_span(&listing); ok && rest.length;) {
+        span line = span_take_until(&rest, '\n');
+        if (span_take(&line, "worktree "))
             place = line;
-        else if (span_is(key, "branch") && span_is(line, self->ref))
+        else if (span_take(&line, "branch ") && span_is(line, self->ref))
             ok = fault_set(error,
                            "the branch %s is checked out in %.*s, and vetbox never touches your "
                            "files; switch to another branch there",
@@ -121,8 +119,9 @@ bool repository_survey(const repository *self, const sandbox *zones, arena *pool
                       GIT_WORDS("status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
                                 "--untracked-files=normal", "--ignore-submodules=all"),
                       SPAN(""), &listing, error);
-    for (span rest = buffer_span(&listing), item; ok && git_take_item(&rest, '\0', &item);) {
-        span name = span_between(item.bytes + ignored_mark.length, item.bytes + item.length);
+    for (span rest = buffer_span(&listing); ok && rest.length;) {
+        span item = span_take_until(&rest, '\0');
+        span name = span_after(item, ignored_mark.length);
         name.length -= name.bytes[name.length - 1] == '/';
         const char *path = arena_string(pool, name);
         if (path && is_own(zones, path_join(self->top, path).text))

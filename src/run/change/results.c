@@ -1,8 +1,10 @@
 #include "run/change/results.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 #include "box/zones/places.h"
 #include "formats/json_writer.h"
+#include "run/change/scripts.h"
 
 /* How much of the end of a command's output the agent gets. */
 enum { QUOTED_BYTES = 4000 };
@@ -53,9 +55,16 @@ static void add_member(buffer *out, const char *key, const char *text)
         buffer_add_string(out, "null");
 }
 
+static void add_comma_in_list(buffer *out)
+{
+    if (out->length && out->bytes[out->length - 1] != '[')
+        buffer_add_byte(out, ',');
+}
+
 static void add_test(buffer *out, const verification *self, const char *id)
 {
-    buffer_add_string(out, out->length && out->bytes[out->length - 1] == '[' ? "{" : ",{");
+    add_comma_in_list(out);
+    buffer_add_byte(out, '{');
     add_member(out, "id", id);
     buffer_add_byte(out, ',');
     add_member(out, "before", status_of(&self->before, id));
@@ -76,7 +85,8 @@ static void add_tests(buffer *out, const verification *self)
             add_test(out, self, self->before.ids.each[i]);
 }
 
-static void add_verification(buffer *out, const verification *self, bool for_agent)
+static void add_verification(buffer *out, const verification *self, const name_list *paths,
+                             bool for_agent)
 {
     fault problem;
     buffer_add_byte(out, '{');
@@ -87,7 +97,14 @@ static void add_verification(buffer *out, const verification *self, bool for_age
     else
         buffer_add_string(out, "null,");
     add_member(out, "problem", find_problem(self, &problem) ? problem.message : NULL);
-    buffer_printf(out, ",\"hidden\":%s,\"tests\":[", is_hidden(self) ? "true" : "false");
+    buffer_add_string(out, ",\"scripts\":[");
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!scripts_lead_to(&self->scripts, paths->each[i]))
+            continue;
+        add_comma_in_list(out);
+        json_add_safe_text(out, span_of(paths->each[i]));
+    }
+    buffer_printf(out, "],\"hidden\":%s,\"tests\":[", is_hidden(self) ? "true" : "false");
     if (!(for_agent && is_hidden(self)))
         add_tests(out, self);
     buffer_add_string(out, "]}");
@@ -100,8 +117,8 @@ void results_add_document(buffer *out, const workspace *space, const gathered_ch
     add_member(out, "branch", space->users.branch);
     buffer_add_string(out, ",\"verify\":[");
     for (size_t i = 0; i < space->reach->agent->change->verify_count; i++) {
-        buffer_add_string(out, i ? "," : "");
-        add_verification(out, &each[i], for_agent);
+        add_comma_in_list(out);
+        add_verification(out, &each[i], &change->paths, for_agent);
     }
     buffer_add_string(out, "]}\n");
     buffer_add(out, buffer_span(&change->diff));
@@ -138,19 +155,11 @@ static void add_plain_line(buffer *out, span line)
 
 static void add_end_of(buffer *out, span printed)
 {
-    span line;
     printed = text_trimmed(printed);
-    if (printed.length > QUOTED_BYTES) {
-        printed = (span){printed.bytes + printed.length - QUOTED_BYTES, QUOTED_BYTES};
-        git_take_item(&printed, '\n', &line);
-    }
-    while (printed.length) {
-        if (!git_take_item(&printed, '\n', &line)) {
-            line = printed;
-            printed.length = 0;
-        }
-        add_plain_line(out, line);
-    }
+    if (printed.length > QUOTED_BYTES)
+        printed = span_after(printed, printed.length - QUOTED_BYTES);
+    while (printed.length)
+        add_plain_line(out, span_take_line(&printed));
 }
 
 void results_add_feedback(buffer *out, const verification *self)

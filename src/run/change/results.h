@@ -7,6 +7,7 @@
 /* One command's run on the last change, and its one run on the base. */
 typedef struct {
     const verify_settings *command;
+    name_list scripts; /* see scripts.h */
     trial after, before;
 } verification;
 

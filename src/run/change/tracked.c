@@ -1,5 +1,6 @@
 #include "run/change/tracked.h"
 
+#include "base/pieces.h"
 #include "box/zones/hidden.h"
 
 #include <stdlib.h>
@@ -31,11 +32,10 @@ static bool add_folders_above(tracked_files *self, const tracked_file *file)
 static bool add_file(tracked_files *self, span item, const char *top, const plan *reach)
 {
     tracked_file *file = &self->each[self->count++];
-    span word;
     *file = (tracked_file){.mode = (unsigned)strtoul(item.bytes, NULL, 8)};
-    git_take_item(&item, ' ', &word);
-    git_take_item(&item, ' ', &word);
-    git_take_item(&item, '\t', &file->id);
+    span_take_until(&item, ' ');
+    span_take_until(&item, ' ');
+    file->id = span_take_until(&item, '\t');
     file->path = item.bytes;
     file->standing = tracked_standing_of(reach, path_join(top, file->path).text);
     const void **slot = hash_map_slot(&self->files, item);
@@ -51,14 +51,13 @@ bool tracked_list(tracked_files *self, git_setting git, const char *tree, const 
                  &self->listing, error))
         return false;
     size_t count = 0;
-    span item;
-    for (span rest = buffer_span(&self->listing); git_take_item(&rest, '\0', &item);)
+    for (span rest = buffer_span(&self->listing); rest.length; span_take_until(&rest, '\0'))
         count++;
     self->each = arena_zeroed(&self->pool, count, sizeof *self->each);
     bool ok = self->each && hash_map_init(&self->files, &self->pool, count) &&
               hash_map_init(&self->folders, &self->pool, 0);
-    for (span rest = buffer_span(&self->listing); ok && git_take_item(&rest, '\0', &item);)
-        ok = add_file(self, item, top, reach);
+    for (span rest = buffer_span(&self->listing); ok && rest.length;)
+        ok = add_file(self, span_take_until(&rest, '\0'), top, reach);
     return ok || fault_out_of_memory(error);
 }
 

@@ -246,6 +246,13 @@ bool views_make_fresh(workspace *space, const git_template *model, const tracked
     return ok;
 }
 
+bool views_make_trial(workspace *space, project_view *view, fault *error)
+{
+    builder job = {space, view, &space->base, .has_copy = false};
+    return start(&job, "fresh", error) && file_make_folders(space->clean.folder, error) &&
+           add_clean_checkout(&job, error);
+}
+
 void views_free(project_view *view)
 {
     buffer_free(&view->layers);

@@ -18,6 +18,9 @@ bool views_renew_agents(const workspace *space, project_view *view, fault *error
 bool views_make_fresh(workspace *space, const git_template *model, const tracked_files *files,
                       project_view *view, fault *error);
 
+/* A view that is one overlay on the clean checkout, to try whether the machine can mount that. */
+bool views_make_trial(workspace *space, project_view *view, fault *error);
+
 /* Where the agent's copy keeps the absolute `path`, which lies in the territory. */
 path_text views_path_in_copy(const workspace *space, const char *path);
 

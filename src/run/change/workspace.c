@@ -1,16 +1,16 @@
 #include "run/change/workspace.h"
 
+#include "base/pieces.h"
 #include "base/system/errand.h"
 #include "base/system/file.h"
 #include "base/system/folder.h"
-#include "base/text.h"
 
 static bool names_a_filter(span attributes)
 {
-    for (span line; git_take_item(&attributes, '\n', &line);) {
-        line = text_trimmed(line);
-        const char *found = memmem(line.bytes, line.length, "filter=", strlen("filter="));
-        if (found && found > line.bytes && line.bytes[0] != '#' && strchr(" \t", found[-1]))
+    while (attributes.length) {
+        span line = span_trimmed(span_take_line(&attributes));
+        if (span_first(line) != '#' &&
+            (span_holds(line, SPAN(" filter=")) || span_holds(line, SPAN("\tfilter="))))
             return true;
     }
     return false;
@@ -23,8 +23,7 @@ static bool check_attributes(workspace *self, const tracked_file *file, fault *e
     buffer text = {0};
     bool ok = (id || fault_out_of_memory(error)) &&
               git_run(self->users.git, GIT_WORDS("cat-file", "blob", id), SPAN(""), &text, error);
-    buffer_add_byte(&text, '\n');
-    ok = ok && (!text.failed || fault_out_of_memory(error)) &&
+    ok = ok &&
          (!names_a_filter(buffer_span(&text)) ||
           fault_set(error,
                     "%s sends files through a filter, as Git LFS does, and a gated change runs no "
