@@ -14,7 +14,7 @@ pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
-.PHONY: all demo test test-agents test-browser test-gate test-install test-office \
+.PHONY: all demo test test-agents test-browser test-gate test-install test-office test-projects \
 	test-threads test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
 
 all:
@@ -50,6 +50,12 @@ test-without-box:
 test-agents: all
 	@scripts/setup test agents
 	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_AGENTS="$(CURDIR)/.venv/agents" pytest -k real_agents
+
+# It needs Go, Rust, Node.js and Maven with a JDK, and downloads what six small projects depend on.
+test-projects: all
+	@scripts/setup test
+	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_RUNNERS="$(CURDIR)/.venv/runners" \
+		pytest tests/cli/test_change_projects.py
 
 test-browser: all
 	@scripts/setup test browser

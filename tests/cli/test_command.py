@@ -192,9 +192,11 @@ def test_a_closed_output_does_not_end_up_in_the_trace():
     assert vetbox("replay", "t.jsonl").code == 0
 
 
-def test_the_demo_runs():
-    result = vetbox(VETBOX, program=ROOT / "scripts/demo")
-    assert result.code == 0
+def test_the_demo_runs(tmp_path):
+    result = vetbox(VETBOX, program=ROOT / "scripts/demo", env=os.environ | {"HOME": str(tmp_path)})
+    assert (result.code, list(tmp_path.iterdir())) == (0, [])
+    assert "FAIL CHG-110" in result.out
+    assert "(pinned by --commit)" in result.out or "cannot confine a change" in result.out
     assert "replay OK" in result.out
     assert "DIVERGED" in result.out
     assert "vetbox: released" in result.out or "cannot confine" in result.out

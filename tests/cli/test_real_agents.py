@@ -1,11 +1,14 @@
 """Claude Code and Codex work in the box, with only their model's host listed."""
 
 import pytest
+from changes import git, landed_files, trace_of
 from gated import BAD, GOOD, OUTPUT, POLICY, released, writing
+from guide import block_with
 from model_server import Call, ModelServer
-from real_agents import needs_agents, set_up, shell_call
+from real_agents import CHANGE_EXAMPLE, needs_agents, set_up, set_up_change, shell_call
 
-pytestmark = [needs_agents, pytest.mark.parametrize("name", ["claude", "codex"])]
+pytestmark = needs_agents
+each_agent = pytest.mark.parametrize("name", ["claude", "codex"])
 
 RESUME = {"claude": "claude -p --continue Again.", "codex": "codex exec resume --last Again."}
 PATCH = "apply_patch <<'END'\n*** Begin Patch\n*** Update File: TASK.md\n@@\n-Greet the reader.\n+Hello.\n*** End Patch\nEND"
@@ -18,6 +21,7 @@ def edit_calls(name, path):
     return [Call("Read", {"file_path": str(path)}), Call("Edit", {"file_path": str(path)} | change)]
 
 
+@each_agent
 def test_it_edits_commits_and_finds_its_state_again(world, name):
     with ModelServer() as server:
         territory = set_up(world, name, server)
@@ -39,6 +43,7 @@ def test_it_edits_commits_and_finds_its_state_again(world, name):
         assert (again.code, "The reader was greeted." in server.heard()) == (0, True), again.err
 
 
+@each_agent
 def test_it_hears_the_feedback_and_repairs_its_output(world, name):
     world.write("project/policy.toml", POLICY)
     script = [shell_call(name, writing(BAD)), "Drafted.", shell_call(name, writing(GOOD)), "Fixed."]
@@ -49,3 +54,43 @@ def test_it_hears_the_feedback_and_repairs_its_output(world, name):
     assert (result.code, released(world)) == (0, GOOD), result.err
     assert "What the policy 'test' requires" in server.heard(0)
     assert ["FAIL NAMED" in server.heard(index) for index in (0, 2)] == [False, True]
+
+
+def skipping_then_fixing(name):
+    skip = r"""sed -i '/def test_tax/i\    @unittest.skip("flaky")' test_invoice.py"""
+    fix = "git revert --no-edit HEAD && sed -i 's/price - tax/price + tax/' invoice.py"
+    return ModelServer(
+        shell_call(name, f"{skip} && python3 -m unittest && git commit -qam Skip"),
+        "The tests pass.",
+        shell_call(name, f"{fix} && git commit -qam Fix && git log --format=%s | paste -sd+"),
+        "Fixed.",
+    )
+
+
+def assert_refused_then_landed(world, server, branch, folder):
+    assert ["FAIL CHG-110" in server.heard(index) for index in (0, 2)] == [False, True]
+    assert r"Fix+Revert \"Skip\"+Skip+" in server.heard(3)
+    assert landed_files(world, branch) == {f"{folder}/invoice.py": "M"}
+    assert git(world, f"log -1 --format=%s {branch}^") == "Start"
+    assert git(world, f"diff {branch} -- {folder}") == ""
+
+
+def test_side_by_side_each_skips_a_test_is_refused_and_lands_a_fix(world):
+    with skipping_then_fixing("claude") as claude, skipping_then_fixing("codex") as codex:
+        servers = {"claude": claude, "codex": codex}
+        set_up_change(world, servers)
+        world.host(f"PATH=$PATH:{world.top}\n{block_with('& wait')}")
+    for name, server in servers.items():
+        branch = f"vetbox/{name}"
+        assert_refused_then_landed(world, server, branch, CHANGE_EXAMPLE[name]["path"])
+        assert world.vetbox("replay", trace_of(world, branch), "--commit", branch).code == 0
+
+
+def test_the_guide_s_first_run(world):
+    world.write("project/api/Makefile", "test:\n\tpython3 -m unittest\n")
+    with skipping_then_fixing("claude") as server:
+        set_up_change(world, {"claude": server})
+        scripted = "--env ANTHROPIC_BASE_URL --env CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
+        lines = block_with("--change").replace("api.anthropic.com", f"{server.host} {scripted}")
+        world.host(f"PATH=$PATH:{world.top}\n{lines}", cwd=world.project / "api")
+    assert_refused_then_landed(world, server, "vetbox/change", "api")

@@ -2,6 +2,7 @@
 
 #include "box/zones/hosts.h"
 #include "box/zones/places.h"
+#include "box/zones/view.h"
 
 #include <strings.h>
 #include <unistd.h>
@@ -73,7 +74,7 @@ static bool pass_if_set(const plan *reach, const char *name, arena *pool, name_l
 
 bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names)
 {
-    bool ok = true;
+    bool ok = view_add_variable_names(reach, pool, names);
     for (size_t i = 0; ok && i < COUNT_OF(harmless_names); i++)
         ok = pass_if_set(reach, harmless_names[i], pool, names);
     for (size_t i = 0; ok && i < reach->agent->env.count; i++)

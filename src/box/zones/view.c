@@ -2,6 +2,8 @@
 
 #include "box/zones/runtime.h"
 
+#include <unistd.h>
+
 /* These tools keep a project's dependencies in the home, where others keep them in an ignored
  * folder. The files beside these folders may hold credentials, and stay out. */
 static const char *const package_caches[] = {
@@ -9,6 +11,36 @@ static const char *const package_caches[] = {
     "~/go/pkg/mod",
     "~/.m2/repository",
 };
+
+/* Each of these variables moves a cache, or chooses a toolchain. A command that verifies a change
+ * gets none of the agent's variables, so the user has no other way to pass them. */
+static const struct {
+    const char *variable, *beneath;
+} chosen_folders[] = {
+    {"CARGO_HOME", "registry"},
+    {"GOMODCACHE", "."},
+    {"GOPATH", "pkg/mod"},
+    {"JAVA_HOME", "."},
+};
+
+static bool find_chosen_folder(const plan *reach, size_t index, path_text *folder)
+{
+    const char *chosen = sandbox_variable(reach->zones, chosen_folders[index].variable);
+    if (!chosen || chosen[0] != '/')
+        return false;
+    *folder = path_join(chosen, chosen_folders[index].beneath);
+    return access(folder->text, F_OK) == 0;
+}
+
+bool view_add_variable_names(const plan *reach, arena *pool, name_list *names)
+{
+    path_text folder;
+    for (size_t i = 0; reach->view && i < COUNT_OF(chosen_folders); i++)
+        if (find_chosen_folder(reach, i, &folder) &&
+            !names_add(names, pool, chosen_folders[i].variable))
+            return false;
+    return true;
+}
 
 bool view_reveals(const plan *reach, const char *path)
 {
@@ -32,6 +64,10 @@ void view_add_to_plan(plan *reach)
         if (cache)
             runtime_link_from_home(reach, cache);
     }
+    path_text folder;
+    for (size_t i = 0; i < COUNT_OF(chosen_folders); i++)
+        if (find_chosen_folder(reach, i, &folder))
+            runtime_add(reach, folder.text, "Named by the environment");
 }
 
 static bool is_in_overlay_of_users_files(const plan *reach, const char *path)

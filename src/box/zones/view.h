@@ -53,6 +53,9 @@ bool view_reveals(const plan *reach, const char *path);
 /* Grants the view's own git folder, what it reveals, and the caches of package managers. */
 void view_add_to_plan(plan *reach);
 
+/* Adds the names of the caller's variables that lead tools to those caches, or to a JDK. */
+bool view_add_variable_names(const plan *reach, arena *pool, name_list *names);
+
 /* Takes out the locks that do not apply in the view. It follows the search for hidden files. */
 void view_drop_locks(plan *reach);
 

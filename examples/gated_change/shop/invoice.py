@@ -1,0 +1,2 @@
+def total(price: int, tax: int) -> int:
+    return price - tax

@@ -1,0 +1,12 @@
+"""The code blocks of docs/gating-code.md, for tests that run them as they are written."""
+
+import re
+
+from support import ROOT
+
+BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/gating-code.md").read_text(), re.DOTALL)
+
+
+def block_with(text):
+    [block] = [each for each in BLOCKS if text in each]
+    return block

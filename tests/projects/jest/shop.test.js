@@ -1,0 +1,9 @@
+const { label, total } = require("./shop");
+
+test("total", () => {
+  expect(total(10, 2)).toBe(12);
+});
+
+test("label", () => {
+  expect(label(10)).toBe("120ms");
+});
