@@ -63,7 +63,7 @@ KINDS = {
     "maven": Kind(
         "maven",
         "src/main/java/shop/Shop.java",
-        "mvn -B clean test -Dmaven.test.failure.ignore; rm -r target",
+        "mvn -B test -Dmaven.test.failure.ignore; rm -r target",
         VERIFY["maven"],
     ),
 }

@@ -23,13 +23,24 @@ static const struct {
     {"JAVA_HOME", "."},
 };
 
+static bool is_usual_cache(const plan *reach, const char *folder)
+{
+    for (size_t i = 0; i < COUNT_OF(package_caches); i++)
+        if (strcmp(folder, path_join(reach->zones->home, package_caches[i] + strlen("~/")).text) ==
+            0)
+            return true;
+    return false;
+}
+
+/* A variable that names the usual place is left out, so that its tool keeps the rest of its files
+ * in the box's own home, where it can write. */
 static bool find_chosen_folder(const plan *reach, size_t index, path_text *folder)
 {
     const char *chosen = sandbox_variable(reach->zones, chosen_folders[index].variable);
     if (!chosen || chosen[0] != '/')
         return false;
     *folder = path_join(chosen, chosen_folders[index].beneath);
-    return access(folder->text, F_OK) == 0;
+    return access(folder->text, F_OK) == 0 && !is_usual_cache(reach, folder->text);
 }
 
 bool view_add_variable_names(const plan *reach, arena *pool, name_list *names)
