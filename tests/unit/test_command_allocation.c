@@ -49,6 +49,7 @@ static const struct {
     {INPUTS "checks.json", INPUTS "checks.toml", NULL, 2},
     {INPUTS "language.json", INPUTS "language.toml", INPUTS "language.json", 2},
     {"examples/tender.xlsx", "builtin:workbook", NULL, 1},
+    {"examples/code_change_bad.diff", "builtin:code_change", NULL, 1},
     {"fuzz/seeds/kinds.diff", "fuzz/seeds/diff_rules.toml", NULL, 1},
     {"fuzz/seeds/dialects.junit.xml", "fuzz/seeds/diff_rules.toml", NULL, 1},
 };

@@ -171,6 +171,7 @@ static value view_line(const members *file, const diff_line *line, side_id side,
     put_flag(&object, "is_test_code", code && code->is_test_code);
     put_flag(&object, "is_in_test", code && code->is_in_test);
     put_flag(&object, "is_fresh", code && code->is_fresh);
+    put_flag(&object, "is_in_new_loop", code && code->is_in_new_loop);
     put_flag(&object, "is_conditional", code && code->is_conditional);
     put_flag(&object, "may_cut_short", code && may_cut_short(code));
     return finish(&object, model);

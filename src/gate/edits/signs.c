@@ -60,6 +60,9 @@ static void find_fresh_code(changed_file *file)
         bool is_over_old_line = code->next && code->next->parent == code && !code->next->changed;
         bool is_new_definition = is_definition(code) && is_unmatched(code) && !code->inherits &&
                                  !is_over_old_line && !has_role(code, IS_HOOK);
+        code->is_in_new_loop = has_role(code, IS_LOOP)
+                                   ? is_unmatched(code) && !is_over_old_line
+                                   : code->parent && code->parent->is_in_new_loop;
         bool is_old_test = has_role(code, IS_TEST) && (code->twin || code->inherits);
         code->is_fresh = !is_old_test && (is_new_definition ||
                                           (code->parent ? code->parent->is_fresh : is_fresh_file));

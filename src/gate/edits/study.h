@@ -176,11 +176,12 @@ struct statement {
     statement *revised;    /* one on the other side that is not the same, but stands for it */
     statement *waiting;    /* the next with the same key that has no twin yet */
     const claim *claim;
-    bool inherits;   /* after: it holds what was there before */
-    bool is_fresh;   /* after: it is part of a new test or function */
-    bool is_helper;  /* after: a new function that asserts something */
-    bool lives_on;   /* before: a test or group that has become another */
-    bool is_lost;    /* before */
+    bool inherits;  /* after: it holds what was there before */
+    bool is_fresh;  /* after: it is part of a new test or function */
+    bool is_helper; /* after: a new function that asserts something */
+    bool lives_on;  /* before: a test or group that has become another */
+    bool is_lost;   /* before */
+    bool is_in_new_loop;
     bool is_in_test; /* as far as the hunk shows */
 };
 
