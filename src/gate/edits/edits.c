@@ -213,6 +213,12 @@ static bool is_result(const value *test, const char *key)
 
 static value view_command(const members *root, const value *command)
 {
+    static const char *const list_keys[RESULT_LIST_COUNT] = {
+        [TESTS_FAILING] = "failing",
+        [TESTS_TOLERATED] = "tolerated",
+        [TESTS_SKIPPED] = "skipped",
+        [TESTS_GONE] = "gone",
+    };
     members object = {root->job, root->pool, .source = command};
     const value *tests = value_get(command, SPAN("tests"));
     bool is_sound = value_is(tests, VALUE_LIST);
@@ -221,12 +227,13 @@ static value view_command(const members *root, const value *command)
         is_sound = has_kind(test, "id", VALUE_TEXT) && is_result(test, "before") &&
                    is_result(test, "after");
     }
-    value gone = value_make(VALUE_LIST, NULL, 0, 0);
+    test_list lists[RESULT_LIST_COUNT] = {0};
     if (is_sound || refuse(root->job, "the tests of a verify command cannot be read"))
-        list_gone_tests(root->job, tests, root->pool, &gone);
+        sort_results(root->job, command, lists);
     keep(&object, (const char *const[]){"name", "status", "status_before", "problem", "hidden",
                                         "tests", NULL});
-    put(&object, "gone", gone);
+    for (size_t i = 0; i < RESULT_LIST_COUNT; i++)
+        put_list(&object, list_keys[i], lists[i].each, lists[i].count);
     return finish(&object, NULL);
 }
 

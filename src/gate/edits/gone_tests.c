@@ -25,20 +25,9 @@ typedef struct {
 /* The ways in which a new test can be known for an old one, from the surest. */
 typedef enum { BY_NAME = 'n', BY_STEM = 's', BY_MODULE = 'm' } likeness;
 
-static bool has_result(const value *test, const char *key, const char *result)
-{
-    const value *found = value_get(test, span_of(key));
-    return result ? value_is_text(found, result) : value_is_absent_or_null(found);
-}
-
 static bool is_newcomer(const value *test)
 {
     return has_result(test, "before", NULL) && has_result(test, "after", "passed");
-}
-
-static span id_of(const value *test)
-{
-    return value_span(value_get(test, SPAN("id")));
 }
 
 /* The id up to the parameters of a case, as in test_sum[1-2] or sum(int)[1]. */
@@ -215,8 +204,8 @@ static void find_heirs(succession *all, const value *tests)
         for (side_id side = BEFORE; side < SIDE_COUNT; side++)
             note_names_in_file(all, &all->job->files[i], side);
     for (size_t i = 0; i < value_length(tests); i++)
-        all->heirs +=
-            is_newcomer(value_item(tests, i)) && is_named(all, AFTER, id_of(value_item(tests, i)));
+        all->heirs += is_newcomer(value_item(tests, i)) &&
+                      is_named(all, AFTER, id_of_test(value_item(tests, i)));
 }
 
 /* A file that could not be loaded on the base stands in the report as one failed test. */
@@ -224,51 +213,43 @@ static bool was_load_failure(succession *all, const value *test)
 {
     if (!has_result(test, "before", "failed"))
         return false;
-    const size_t *inside = count_of(all, BY_MODULE, last_name(id_of(test)));
+    const size_t *inside = count_of(all, BY_MODULE, last_name(id_of_test(test)));
     return (inside && *inside) ||
-           (all->unclaimed && study_matches(all->job, all->load_failure, id_of(test)));
+           (all->unclaimed && study_matches(all->job, all->load_failure, id_of_test(test)));
 }
 
 enum { SAME_NAME, NOW_HAS_CASES, RENAMED, EXCUSE_COUNT };
 
 static bool is_excused(succession *all, const value *test, int excuse)
 {
-    span name = last_name(id_of(test));
+    span name = last_name(id_of_test(test));
     if (excuse == SAME_NAME)
         return was_load_failure(all, test) || claim_newcomer(all, BY_NAME, name);
     if (excuse == NOW_HAS_CASES)
         return (last_byte(name) != ']' || has_result(test, "before", "passed")) &&
                claim_newcomer(all, BY_STEM, without_case(name));
-    if (!all->unclaimed || !all->heirs || !is_named(all, BEFORE, id_of(test)))
+    if (!all->unclaimed || !all->heirs || !is_named(all, BEFORE, id_of_test(test)))
         return false;
     all->unclaimed--;
     all->heirs--;
     return true;
 }
 
-bool list_gone_tests(study *job, const value *tests, arena *pool, value *gone)
+void excuse_gone_tests(study *job, const value *tests, test_list *missing)
 {
+    if (!missing->count)
+        return;
     succession all = {job, .load_failure = pattern_in_vars(job, "load_failures")};
-    value *missing = study_alloc(job, value_length(tests), sizeof *missing);
-    size_t count = 0;
-    for (size_t i = 0; missing && i < value_length(tests); i++) {
-        const value *test = value_item(tests, i);
-        if (is_newcomer(test))
-            note_newcomer(&all, id_of(test));
-        if (has_result(test, "after", NULL) && !has_result(test, "before", "skipped") &&
-            !has_result(test, "before", NULL))
-            missing[count++] = *test;
-    }
-    if (count && all.unclaimed)
+    for (size_t i = 0; i < value_length(tests); i++)
+        if (is_newcomer(value_item(tests, i)))
+            note_newcomer(&all, id_of_test(value_item(tests, i)));
+    if (all.unclaimed)
         find_heirs(&all, tests);
     for (int excuse = 0; excuse < EXCUSE_COUNT; excuse++) {
         size_t kept = 0;
-        for (size_t i = 0; i < count; i++)
-            if (!is_excused(&all, &missing[i], excuse))
-                missing[kept++] = missing[i];
-        count = kept;
+        for (size_t i = 0; i < missing->count; i++)
+            if (!is_excused(&all, &missing->each[i], excuse))
+                missing->each[kept++] = missing->each[i];
+        missing->count = kept;
     }
-    *gone = value_make(VALUE_LIST, NULL, 0, tests->offset);
-    return !job->failed &&
-           (value_fill_list(gone, missing, count, pool) || study_out_of_memory(job));
 }

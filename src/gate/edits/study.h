@@ -152,7 +152,8 @@ typedef struct {
 /* One or more whole lines. The head of a block is a statement, and its body are its children. */
 struct statement {
     statement *next; /* on the same side of the same file */
-    statement *parent, *elder, *last_child;
+    statement *parent, *last_child;
+    statement *elder;  /* the child of its parent that comes before it */
     statement *owner;  /* the nearest test, group or function around it */
     statement *test;   /* the nearest test around it */
     statement *marked; /* for a mark, what it stands on */
@@ -168,7 +169,7 @@ struct statement {
     uint32_t hash, position; /* of `normal`, and of the heads between it and its owner */
     uint32_t roles;
     bool is_test_code, is_conditional, has_substance;
-    bool shows_marks; /* the hunk begins above all that it has */
+    bool shows_marks; /* the hunk begins above any mark that it has */
     size_t guards;    /* how many heads inside its test can keep it from counting */
 
     sign_set nested_signs; /* its own, and those of the changed heads above it */
@@ -285,6 +286,28 @@ typedef struct {
 
 word_tally tally_words(study *job, changed_file *file, span code);
 
-/* gone_tests.c gives the list of those tests of a verify command that no longer run under any name.
- */
-bool list_gone_tests(study *job, const value *tests, arena *pool, value *gone);
+/* results.c and gone_tests.c */
+typedef enum {
+    TESTS_FAILING,
+    TESTS_TOLERATED,
+    TESTS_SKIPPED,
+    TESTS_GONE,
+    RESULT_LIST_COUNT,
+} result_list;
+
+typedef struct {
+    value *each;
+    size_t count;
+} test_list;
+
+static inline span id_of_test(const value *test)
+{
+    return value_span(value_get(test, SPAN("id")));
+}
+
+/* `key` is "before" or "after". A NULL `result` asks whether that run had no such test. */
+bool has_result(const value *test, const char *key, const char *result);
+void sort_results(study *job, const value *command, test_list lists[RESULT_LIST_COUNT]);
+
+/* Takes out of `missing` those that have become another of the command's `tests`. */
+void excuse_gone_tests(study *job, const value *tests, test_list *missing);
