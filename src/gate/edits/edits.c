@@ -231,7 +231,7 @@ static value view_command(const members *root, const value *command)
     if (is_sound || refuse(root->job, "the tests of a verify command cannot be read"))
         sort_results(root->job, command, lists);
     keep(&object, (const char *const[]){"name", "status", "status_before", "problem", "hidden",
-                                        "tests", NULL});
+                                        "scripts", "tests", NULL});
     for (size_t i = 0; i < RESULT_LIST_COUNT; i++)
         put_list(&object, list_keys[i], lists[i].each, lists[i].count);
     return finish(&object, NULL);
