@@ -323,7 +323,7 @@ def test_a_kill_at_any_call_of_git_leaves_a_sound_repository(repo):
     count = repo.write("outside/count", "")
     stand_in = f"""#!/bin/sh
         echo >> {count}
-        [ "$(wc -l < {count})" = "$(cat {repo.outside}/fatal)" ] && kill -KILL -$PPID
+        [ "$(wc -l < {count})" -ge "$(cat {repo.outside}/fatal)" ] && kill -KILL -$PPID
         exec /usr/bin/git "$@" """
     path = f"{repo.write('outside/bin/git', stand_in, 0o755).parent}:{repo.environment['PATH']}"
     configure(repo, verify=[{"name": "tests", "command": "true"}])
