@@ -3,6 +3,9 @@ PREFIX ?= /usr/local
 BUILD ?= build
 OPTIONS ?=
 
+# A marker of tests that test-gate and sanitize leave out. CI sets it to "repetitive".
+WITHOUT ?=
+
 export PYTHON
 tool := PATH="$(CURDIR)/.venv/bin:$$PATH"
 configure = $(tool) meson setup $(BUILD) --reconfigure $(OPTIONS) $(1) >$(BUILD)/setup.log \
@@ -37,7 +40,7 @@ test-gate:
 	@scripts/setup build cache test peer
 	@$(MAKE) --no-print-directory all BUILD=$(gate_build) OPTIONS="-Dgate_alone=true $(OPTIONS)"
 	$(tool) VETBOX_COMMAND=vetbox-gate $(call pytest,$(gate_build)) \
-		@tests/cli/gate_tests.txt -m "not whole_command"
+		@tests/cli/gate_tests.txt -m "not whole_command$(WITHOUT:%= and not %)"
 
 # Without the box, the gate must still work and `run` must refuse.
 test-without-box:
@@ -86,7 +89,7 @@ sanitize:
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/sanitize \
 		OPTIONS="-Dtests=true -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true $(OPTIONS)"
 	$(tool) meson test -C $(BUILD)/sanitize --print-errorlogs
-	$(tool) $(call pytest,$(BUILD)/sanitize) tests/cli
+	$(tool) $(call pytest,$(BUILD)/sanitize) tests/cli -m "$(WITHOUT:%=not %)"
 	$(tool) $(sanitized_python) $(call pytest,$(BUILD)/sanitize) tests/python
 
 test-threads:

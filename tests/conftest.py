@@ -54,7 +54,10 @@ def make_worlds(user):
         subprocess.run(["rm", "-r", "--", top], check=True)
 
 
-@pytest.fixture(params=["root", "ordinary"] if os.geteuid() == 0 else ["ordinary"])
+AS_ROOT = pytest.param("root", marks=pytest.mark.repetitive)
+
+
+@pytest.fixture(params=[AS_ROOT, "ordinary"] if os.geteuid() == 0 else ["ordinary"])
 def make_world(request, can_confine):
     yield from make_worlds(request.param)
 

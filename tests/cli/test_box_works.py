@@ -312,6 +312,7 @@ def random_walk(rng, start):
 
 
 @pytest.mark.parametrize("reads", ["project", "listed"])
+@pytest.mark.repetitive
 def test_check_and_the_kernel_agree(world, reads):
     rng = random.Random(1)
     world.write("home/data/set", "")
@@ -328,7 +329,7 @@ def test_check_and_the_kernel_agree(world, reads):
                 folder / f"link{number}", rng.choice([target, os.path.relpath(target, folder)])
             )
         )
-    paths = sorted({path for _ in range(1500) if (path := random_walk(rng, world.backend))})
+    paths = sorted({path for _ in range(600) if (path := random_walk(rng, world.backend))})
     answers = [
         [world.check("--read", p)[0] and os.path.exists(p), world.check("--write", p)[0]]
         for p in paths

@@ -96,6 +96,7 @@ def test_a_bundled_policy_s_example_passes_its_schema_is_sound_and_it_shows_no_s
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*_bad.*")), ids=lambda path: path.name)
+@pytest.mark.repetitive
 def test_no_message_about_a_bad_example_shows_source(path):
     for policy in BUNDLED:
         report = vetbox("validate", path, "--policy", policy, "--json", *AS_OF).json

@@ -119,6 +119,7 @@ def essentials(report):
     return heads, [[finding[key] for key in keys] for finding in report["findings"]]
 
 
+@pytest.mark.repetitive
 def test_seeded_inputs_give_the_same_results_and_old_traces_replay():
     rng = random.Random(1)
     folders = [f"case{number}" for number in range(400)]

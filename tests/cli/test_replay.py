@@ -90,6 +90,7 @@ def test_a_cut_anywhere_is_a_divergence():
         assert vetbox("replay", "-", stdin=whole[:length]).code == 1, length
 
 
+@pytest.mark.repetitive
 def test_no_changed_byte_goes_unnoticed():
     record()
     whole = Path("t.jsonl").read_bytes()

@@ -283,6 +283,7 @@ REPEATED = [
 
 
 @pytest.mark.parametrize("unit", REPEATED)
+@pytest.mark.repetitive
 def test_a_long_run_of_markup_stays_under_a_cap_on_processor_time(unit):
     body = unit * (500_000 // len(unit)) + " " * 500_000
     for before in ["x ", "x\n", "<think>", "x\n```sh\n"]:

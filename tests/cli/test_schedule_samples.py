@@ -197,6 +197,7 @@ def tight_links(tree, calendars):
         ("mspdi/feature-plan.xml", 3),
     ],
 )
+@pytest.mark.repetitive
 def test_moving_the_successor_of_a_tight_link_a_day_earlier_is_caught(name, least):
     tree = json.loads(vetbox("convert", sample(name)).out)
     calendars = {each["id"]: Calendar(each) for each in tree["calendars"]}

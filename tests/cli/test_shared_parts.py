@@ -46,6 +46,7 @@ DOCUMENTS = {
 
 @pytest.mark.parametrize("style", FORMATS)
 @pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.repetitive
 def test_a_long_label_on_a_task_with_many_unknown_links(name, style):
     arguments = [write(name, DOCUMENTS[name]()), "--policy", "builtin:schedule", "--format", style]
     result = capped("validate", *arguments, seconds=10, megabytes=512)

@@ -261,6 +261,7 @@ def compare_with_shfmt(ask, seed, count):
     return parsed_by_one, judged_differently
 
 
+@pytest.mark.repetitive
 def test_shfmt_agrees_on_mutated_lines(ask):
     parsed_by_one, judged_differently = compare_with_shfmt(ask, seed=1, count=600)
     assert judged_differently == []
