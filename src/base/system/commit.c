@@ -127,7 +127,7 @@ bool commit_check(char *const *environment, const char *revision, claimed_change
         git_find(&self.git, ".", environment, NULL, &self.pool, error) &&
         find_commit(&self, revision, error) &&
         git_run(self.git, GIT_WORDS("cat-file", "commit", found->id), SPAN(""), &text, error) &&
-        (!has_claimed_ids(&self, buffer_span(&text)) ||
+        (!has_claimed_ids(&self, span_of(buffer_string(&text))) ||
          check_diff_in_scratch(&self, environment, error));
     buffer_free(&text);
     arena_free(&self.pool);

@@ -59,7 +59,9 @@ static bool make_lone_commit(workspace *space, git_setting git, git_template *mo
                   false, &space->pool, &model->commit, error))
         return false;
     const char *wanted = arena_printf(&space->pool, "%s\n", model->commit);
-    return (wanted || fault_out_of_memory(error)) && file_make_folders(packs.text, error) &&
+    if (!wanted)
+        return fault_out_of_memory(error);
+    return file_make_folders(packs.text, error) &&
            git_run(git,
                    GIT_WORDS("pack-objects", "--quiet", "--revs", "--window=0",
                              path_join(packs.text, "pack").text),
@@ -74,13 +76,10 @@ bool boxed_git_prepare(workspace *space, git_template *model, fault *error)
         return false;
     *model = (git_template){space->users.base, .index = git.index,
                             .has_history = may_have_history(space)};
-    model->objects = model->has_history
-                         ? arena_printf(&space->pool, "%s/objects", space->users.common_folder)
-                         : workspace_path(space, "lone");
+    path_text place = model->has_history ? path_join(space->users.common_folder, "objects")
+                                         : store_in_run(&space->store, "lone");
     path_text resolved;
-    if (!model->objects)
-        return fault_out_of_memory(error);
-    if (!path_resolve("/", model->objects, NULL, &resolved, error))
+    if (!path_resolve("/", place.text, NULL, &resolved, error))
         return false;
     model->objects = arena_string(&space->pool, span_of(resolved.text));
     return (model->objects || fault_out_of_memory(error)) &&
