@@ -84,14 +84,20 @@ def diffs_named(*names):
 
 
 def test_a_test_may_become_another_but_not_vanish():
-    renamed, tabled, retitled, row = diffs_named(
+    renamed, tabled, retitled, row, grouped, regrouped = diffs_named(
         "python: a test is renamed, and takes a fixture",
         "javascript: tests become a table",
         "javascript: titles are reworded",
         "go: a row is renamed",
+        "javascript: a test moves into a new group",
+        "javascript: a group gets a longer title",
     )
     ruby = replacing("a_spec.rb", ['it "adds up" do'], ['it "sums lines" do']).encode()
+    jest = "{0} rejects an unknown cart::{0} rejects an unknown cart".format
     excused = [
+        change({"c::total has a total": "f-", "c::total of a cart has a total": "-p"}, regrouped),
+        change({jest(""): "p-", jest("load"): "-p"}, grouped),
+        change({"c::TestLen/a_b": "p-", "c::TestLen/len_of_a_b": "-p"}),
         change({"a::test_x": "f-", "b::test_x": "-p"}),
         change({"a::test_x": "p-", "a::test_x[1]": "-p", "a::test_x[2]": "-p"}),
         change({"A::adds": "p-", "A::adds(int)[1]": "-p"}),
@@ -108,6 +114,10 @@ def test_a_test_may_become_another_but_not_vanish():
         change({"c::cart adds up": "p-", "c::cart sums lines": "-p"}, ruby),
     ]
     gone = [
+        change({"c::total rounds": "f-", "c::total of a cart exists": "-p"}, regrouped),
+        change({jest(""): "p-", "load other::load other": "-p"}, grouped),
+        change({"c::TestLen/a_b": "f-", "c::TestLen/cd": "-p"}),
+        change({"c::TestLen/a_b": "p-", "c::TestCap/cd": "-p"}),
         change({"a::test_x": "p-", "a::test_other": "-p"}),
         change({"a::test_x": "f-", "a::test_other": "-p"}),
         change({"a::test_x": "p-", "b::test_x": "pp"}),

@@ -94,8 +94,10 @@ static bool study_files(study *job, const value *files)
         job->files[i].index = job->file_count++;
         read_file(job, value_item(files, i), &job->files[i]);
     }
-    if (!job->failed)
-        find_twins(job);
+    if (job->failed)
+        return false;
+    find_new_packages(job);
+    find_twins(job);
     for (size_t step = 0; step < COUNT_OF(steps); step++)
         for (size_t i = 0; !job->failed && i < job->file_count; i++)
             steps[step](job, &job->files[i]);
@@ -199,6 +201,7 @@ static value view_file(const members *root, const changed_file *file)
     put_flag(&object, "is_setup", file->as[AFTER].is_setup);
     put_flag(&object, "is_collected", file->as[AFTER].is_collected);
     put_flag(&object, "was_collected", file->as[BEFORE].is_collected);
+    put_flag(&object, "is_beside_new_manifest", file->is_beside_new_manifest);
     put_lines(&object, "removed", file->changed[BEFORE], BEFORE);
     put_lines(&object, "added", file->changed[AFTER], AFTER);
     return finish(&object, NULL);

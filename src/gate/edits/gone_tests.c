@@ -19,11 +19,15 @@ typedef struct {
     hash_map names[SIDE_COUNT];
     size_t heirs;
 
+    /* Likewise the old and the new titles of the groups that the diff renames or adds. */
+    hash_map groups;
+    buffer ungrouped;
+
     const regex *load_failure;
 } succession;
 
 /* The ways in which a new test can be known for an old one, from the surest. */
-typedef enum { BY_NAME = 'n', BY_STEM = 's', BY_MODULE = 'm' } likeness;
+typedef enum { BY_NAME = 'n', BY_OWN_TITLE = 't', BY_STEM = 's', BY_MODULE = 'm' } likeness;
 
 static bool is_newcomer(const value *test)
 {
@@ -37,6 +41,14 @@ static span without_case(span id)
         if (id.bytes[i] == '[' || id.bytes[i] == '(')
             return (span){id.bytes, i};
     return id;
+}
+
+/* The name of a test without its case, which in Go is a subtest, as in TestSum/empty. */
+static span stem_of(span name)
+{
+    const char *slash =
+        span_starts_with(name, SPAN("Test")) ? memchr(name.bytes, '/', name.length) : NULL;
+    return slash ? span_between(name.bytes, slash) : without_case(name);
 }
 
 /* What follows the last of the marks that part a test from its file, class or group. */
@@ -74,7 +86,7 @@ static void count_newcomer(succession *all, likeness kind, span name)
 static void note_newcomer(succession *all, span id)
 {
     span name = last_name(id);
-    span stem = without_case(name);
+    span stem = stem_of(name);
     all->unclaimed++;
     count_newcomer(all, BY_NAME, name);
     if (stem.length < name.length)
@@ -109,8 +121,8 @@ static bool add_next_word(buffer *key, span *rest)
 }
 
 /* A title ends for this purpose where a value is put into it. In the map, a whole name leads to
- * `names`, and a mere start of one to `all`. */
-static void note_name(succession *all, side_id side, span name)
+ * the map itself, and a mere start of one to `all`. */
+static void note_name(succession *all, hash_map *names, span name)
 {
     for (size_t i = 0; i < name.length; i++)
         if (is_one_of(name.bytes[i], "%$"))
@@ -118,12 +130,12 @@ static void note_name(succession *all, side_id side, span name)
     buffer *key = &all->job->work;
     const void **slot = NULL;
     for (size_t i = 0; i < MOST_WORDS_OF_NAME && add_next_word(key, &name); i++) {
-        slot = study_slot(all->job, &all->names[side], buffer_span(key));
+        slot = study_slot(all->job, names, buffer_span(key));
         if (slot && !*slot)
             *slot = all;
     }
     if (slot)
-        *slot = all->names;
+        *slot = names;
     buffer_clear(key);
 }
 
@@ -133,27 +145,48 @@ static bool joins_words(char byte)
     return byte == '_' || ascii_is_letter(byte) || ascii_is_digit(byte);
 }
 
-static bool starts_with_name(succession *all, side_id side, span rest)
+/* The length of the longest of `names` that starts at byte `at` of an id, or 0. */
+static size_t length_of_name(succession *all, const hash_map *names, span id, size_t at)
 {
+    if (!names->count || all->job->failed || (at && joins_words(id.bytes[at - 1])))
+        return 0;
     buffer *key = &all->job->work;
+    span rest = {id.bytes + at, id.length - at};
     const void *found = all;
-    bool is_whole = false;
-    while (found && !is_whole && add_next_word(key, &rest)) {
-        found = hash_map_get(&all->names[side], buffer_span(key));
-        is_whole = found == all->names && !(rest.length && joins_words(*rest.bytes));
+    size_t length = 0;
+    while (found && add_next_word(key, &rest)) {
+        found = hash_map_get(names, buffer_span(key));
+        if (found == names && !(rest.length && joins_words(*rest.bytes)))
+            length = id.length - at - rest.length;
     }
     buffer_clear(key);
-    return is_whole;
+    return length;
 }
 
 static bool is_named(succession *all, side_id side, span id)
 {
     id = text_prefix(id, LONGEST_SEARCHED_ID);
-    for (size_t i = 0; all->names[side].count && !all->job->failed && i < id.length; i++)
-        if ((!i || !joins_words(id.bytes[i - 1])) &&
-            starts_with_name(all, side, (span){id.bytes + i, id.length - i}))
+    for (size_t i = 0; i < id.length; i++)
+        if (length_of_name(all, &all->names[side], id, i))
             return true;
     return false;
+}
+
+/* Jest and Mocha put the titles of a test's groups before its own, with no mark between them. This
+ * drops those that the diff changes, and all spaces. The result lasts until the next call. */
+static span without_groups(succession *all, span name)
+{
+    span searched = text_prefix(name, LONGEST_SEARCHED_ID);
+    buffer_clear(&all->ungrouped);
+    for (size_t i = 0; i < name.length;) {
+        size_t length = i < searched.length ? length_of_name(all, &all->groups, searched, i) : 0;
+        if (!length && (joins_words(name.bytes[i]) || (name.bytes[i] & 0x80)))
+            buffer_add_byte(&all->ungrouped, name.bytes[i]);
+        i += length ? length : 1;
+    }
+    if (all->ungrouped.failed)
+        study_out_of_memory(all->job);
+    return buffer_span(&all->ungrouped);
 }
 
 /* Each string of a row, or each long word and string of a line in an unknown language, may be the
@@ -170,13 +203,24 @@ static void note_names_in_line(succession *all, side_id side, span text, bool ta
             at++;
         at = close ? close : at;
         if (close || (takes_words && at - start >= SHORTEST_NAME))
-            note_name(all, side, span_between(start, at));
+            note_name(all, &all->names[side], span_between(start, at));
         at -= at > start && !close;
     }
 }
 
+/* A group speaks for its tests only where a table may give them titles that the diff does not show.
+ */
+static bool names_tests(const statement *code)
+{
+    return has_role(code, IS_TEST) ||
+           (has_role(code, IS_GROUP) && (code->file->gains_table || code->file->gains_row));
+}
+
+/* A test that has moved keeps its title, but its id may hold the titles of its groups too. */
 static bool is_in_succession(const statement *code, side_id side)
 {
+    if (has_role(code, IS_TEST) && code->twin && code->changed)
+        return true;
     if (side == BEFORE)
         return code->lives_on && !code->is_lost;
     return code->inherits ||
@@ -186,9 +230,12 @@ static bool is_in_succession(const statement *code, side_id side)
 
 static void note_names_in_file(succession *all, const changed_file *file, side_id side)
 {
-    for (const statement *code = file->first[side]; code; code = code->next)
-        if (is_test_or_group(code) && is_in_succession(code, side))
-            note_name(all, side, name_of_test(code));
+    for (const statement *code = file->first[side]; code; code = code->next) {
+        if (has_role(code, IS_GROUP) && is_unmatched(code))
+            note_name(all, &all->groups, name_of_test(code));
+        if (names_tests(code) && is_in_succession(code, side))
+            note_name(all, &all->names[side], name_of_test(code));
+    }
     const language *own = file->as[side].language;
     for (size_t i = 0; i < file->changed[side].count; i++) {
         const diff_line *line = &file->changed[side].each[i];
@@ -203,9 +250,14 @@ static void find_heirs(succession *all, const value *tests)
     for (size_t i = 0; i < all->job->file_count; i++)
         for (side_id side = BEFORE; side < SIDE_COUNT; side++)
             note_names_in_file(all, &all->job->files[i], side);
-    for (size_t i = 0; i < value_length(tests); i++)
-        all->heirs += is_newcomer(value_item(tests, i)) &&
-                      is_named(all, AFTER, id_of_test(value_item(tests, i)));
+    for (size_t i = 0; i < value_length(tests); i++) {
+        if (!is_newcomer(value_item(tests, i)))
+            continue;
+        span id = id_of_test(value_item(tests, i));
+        all->heirs += is_named(all, AFTER, id);
+        if (all->groups.count)
+            count_newcomer(all, BY_OWN_TITLE, without_groups(all, last_name(id)));
+    }
 }
 
 /* A file that could not be loaded on the base stands in the report as one failed test. */
@@ -218,16 +270,21 @@ static bool was_load_failure(succession *all, const value *test)
            (all->unclaimed && study_matches(all->job, all->load_failure, id_of_test(test)));
 }
 
-enum { SAME_NAME, NOW_HAS_CASES, RENAMED, EXCUSE_COUNT };
+enum { SAME_NAME, REGROUPED, NOW_HAS_CASES, RENAMED, EXCUSE_COUNT };
 
 static bool is_excused(succession *all, const value *test, int excuse)
 {
     span name = last_name(id_of_test(test));
     if (excuse == SAME_NAME)
         return was_load_failure(all, test) || claim_newcomer(all, BY_NAME, name);
-    if (excuse == NOW_HAS_CASES)
-        return (last_byte(name) != ']' || has_result(test, "before", "passed")) &&
-               claim_newcomer(all, BY_STEM, without_case(name));
+    if (excuse == REGROUPED)
+        return all->groups.count && claim_newcomer(all, BY_OWN_TITLE, without_groups(all, name));
+    if (excuse == NOW_HAS_CASES) {
+        span stem = stem_of(name);
+        bool is_case = last_byte(name) == ']' || stem.length < without_case(name).length;
+        return (!is_case || has_result(test, "before", "passed")) &&
+               claim_newcomer(all, BY_STEM, stem);
+    }
     if (!all->unclaimed || !all->heirs || !is_named(all, BEFORE, id_of_test(test)))
         return false;
     all->unclaimed--;
@@ -252,4 +309,5 @@ void excuse_gone_tests(study *job, const value *tests, test_list *missing)
                 missing->each[kept++] = missing->each[i];
         missing->count = kept;
     }
+    buffer_free(&all.ungrouped);
 }

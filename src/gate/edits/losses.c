@@ -33,6 +33,13 @@ static void follow_test(statement *code)
         test->lives_on = true;
 }
 
+/* Rust finds the tests of a module whatever its name. */
+static bool is_rust_module(const statement *head)
+{
+    return head->file->as[AFTER].language->syntax == SYNTAX_RUST &&
+           span_starts_with(head->bare, SPAN("mod "));
+}
+
 /* A group is lost if what it held is now inside something that the runner does not collect. */
 static void follow_group(statement *code)
 {
@@ -45,7 +52,8 @@ static void follow_group(statement *code)
     if (!is_unmatched(head))
         return;
     head->inherits = true;
-    group->is_lost |= !code->changed && is_definition(head) && !is_test_or_group(head);
+    group->is_lost |=
+        !code->changed && is_definition(head) && !is_test_or_group(head) && !is_rust_module(head);
 }
 
 /* Where the hunk shows no more of a test than its head, a new head of the same name is that test.

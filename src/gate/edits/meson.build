@@ -5,6 +5,7 @@ gate_sources += files(
   'languages.c',
   'lexing.c',
   'losses.c',
+  'packages.c',
   'results.c',
   'roles.c',
   'signs.c',

@@ -132,6 +132,8 @@ void give_roles(study *job, changed_file *file, side_id side)
         if (code->marked) {
             code->is_test_code = code->marked->is_test_code;
             code->is_in_test = is_test_or_group(code->marked) || code->test;
+            if (has_role(code, IS_ASSERTION) && has_role(code->marked, IS_TEST))
+                code->test = code->marked;
         }
         if (!code->is_test_code)
             set_role(code, IS_ASSERTION, false);

@@ -126,7 +126,7 @@ typedef struct {
 typedef struct {
     const value *node;
     size_t index;
-    bool is_added;
+    bool is_added, is_beside_new_manifest;
     file_role as[SIDE_COUNT];
     line_list changed[SIDE_COUNT], context;
     statement *first[SIDE_COUNT];
@@ -249,6 +249,9 @@ void give_sign(diff_line *line, sign_id sign, const statement *about);
 bool languages_load(study *job);
 file_role role_of_path(study *job, span path);
 const regex *pattern_in_vars(study *job, const char *key);
+
+/* packages.c */
+void find_new_packages(study *job);
 
 /* lexing.c fills in how one side reads the lines of a hunk. `opening` ends a string that the hunk
  * begins in, and is empty if there is none. */
