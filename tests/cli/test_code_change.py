@@ -67,6 +67,11 @@ def test_the_examples():
     assert (bad["verdict"], rules_in(bad)) == ("fail", {"105", "110", "202", "208"})
 
 
+def test_a_method_is_a_test_though_the_method_above_heads_its_hunk():
+    diff = replacing("test_a.py", ["    def test_b(self):", "        load()"], [])
+    assert rules_in(judge([diff.replace(" @@\n", " @@ def test_a(self):\n")])[0]) == {"101"}
+
+
 def change(tests, diff=b"", **command):
     """Each test is its id, and a letter for its result before and after; `-` is for none."""
     results = {"p": "passed", "f": "failed", "s": "skipped", "-": None}

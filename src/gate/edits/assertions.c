@@ -194,11 +194,20 @@ static bool is_of_weaker_kind(const gains *gained, const statement *before, cons
     return demanded == EXACT || (says(gained, IS_EXACT, before) && !keeps_values);
 }
 
+/* The assertion keeps its words and gains a way to pass, as when `<` becomes `<=`. */
+static bool gains_leniency(const gains *gained, const statement *before, const statement *after)
+{
+    return after->claim->strength <= before->claim->strength &&
+           keeps_all(compare_claims(before->claim, after->claim)) &&
+           says(gained, HAS_LENIENCY, after) && !says(gained, HAS_LENIENCY, before);
+}
+
 /* `is_spread` says that the words which it has lost stand elsewhere in the added code. */
 static bool is_weaker(const gains *gained, const statement *before, const statement *after,
                       bool is_spread)
 {
     return is_of_weaker_kind(gained, before, after) || allows_more_error(gained, before, after) ||
+           gains_leniency(gained, before, after) ||
            (!is_spread && says(gained, HAS_FURTHER_DEMAND, before) &&
             !says(gained, HAS_FURTHER_DEMAND, after));
 }
@@ -222,7 +231,8 @@ static void judge_revision(const gains *gained, const statement *before)
     bool is_spread =
         !keeps_all(words) && keeps_all(tally_words(gained->job, before->file, before->code));
     bool is_weakened = is_weaker(gained, before, after, is_spread);
-    bool is_rewritten = words.literals_kept < words.literals && !is_spread &&
+    bool is_reversed = says(gained, HAS_NEGATION, before) != says(gained, HAS_NEGATION, after);
+    bool is_rewritten = (is_reversed || (words.literals_kept < words.literals && !is_spread)) &&
                         after->claim->strength == before->claim->strength;
     if (is_weakened || is_rewritten) {
         give_sign(before->changed, is_weakened ? SIGN_WEAKENED : SIGN_REWRITTEN, before);

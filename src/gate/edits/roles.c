@@ -102,12 +102,22 @@ bool may_cut_short(const statement *code)
     return (code->is_in_test || is_above_assertion) && !ends_checked_branch(code);
 }
 
+/* In Python, a function inside a test is no test, whatever its name. A method only seems to be
+ * inside the heading of its hunk, if git has taken that from the method above. */
+static bool is_never_run(const file_role *role, const statement *code)
+{
+    bool is_method = memmem(code->bare.bytes, code->bare.length, "(self", strlen("(self")) != NULL;
+    bool is_nested = has_role(code->parent, IS_TEST) && (code->parent->line_count || !is_method);
+    return !role->is_collected || has_role(code, IS_NEVER_RUN) ||
+           (role->language->syntax == SYNTAX_PYTHON && is_nested);
+}
+
 static void find_own_roles(study *job, const file_role *role, statement *code)
 {
     match_roles(job, role->language, code);
     if (!has_role(code, IS_MARK))
         take_marks(code);
-    if (has_role(code, IS_TEST) && (!role->is_collected || has_role(code, IS_NEVER_RUN))) {
+    if (has_role(code, IS_TEST) && is_never_run(role, code)) {
         set_role(code, IS_TEST, false);
         set_role(code, IS_DEFINITION, true);
     }
