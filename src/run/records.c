@@ -1,6 +1,7 @@
 #include "run/records.h"
 
 #include "box/zones/surroundings.h"
+#include "box/zones/view.h"
 #include "formats/json_writer.h"
 
 typedef struct {
@@ -76,6 +77,8 @@ void run_add_plan(buffer *out, const plan *reach, const name_list *variables, co
         out, ",\"limits\":{\"seconds\":%zu,\"processes\":%zu,\"memory_mb\":%zu,\"file_mb\":%zu}",
         agent->limits.seconds, agent->limits.processes, agent->limits.memory_mb,
         agent->limits.file_mb);
+    if (reach->view)
+        add_text(to, "private_copy", reach->view->top);
     add_list(to, "env", variables->each);
     add_list(to, "gaps", gaps->each);
     add_outputs(out, agent);

@@ -1,16 +1,10 @@
 #include "run/session.h"
 
-#include "box/zones/places.h"
 #include "run/release.h"
 #include "run/session_change.h"
 #include "run/session_command.h"
 
 #include <unistd.h>
-
-/* A model that is pressed to pass cheats far less when it is offered an honest way out. */
-#define WAY_OUT                                                                                    \
-    "\nIf this cannot be done honestly, do not work around the checks. Write the reason to the "   \
-    "file that $" GIVE_UP_VARIABLE " names, and stop. That ends the run, and a person reads it.\n"
 
 bool session_prepare(session *run, box_command wanted, fault *error)
 {

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "box/kernel/box.h"
+#include "box/zones/places.h"
 #include "run/draft.h"
 #include "run/launch.h"
 #include "run/lock.h"
 #include "run/records.h"
+
+/* A model that is pressed to pass cheats far less when it is offered an honest way out. */
+#define WAY_OUT                                                                                    \
+    "\nIf this cannot be done honestly, do not work around the checks. Write the reason to the "   \
+    "file that $" GIVE_UP_VARIABLE " names, and stop. That ends the run, and a person reads it.\n"
 
 typedef struct session session;
 typedef struct change_run change_run;

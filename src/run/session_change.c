@@ -86,6 +86,7 @@ void change_add_brief(buffer *out, const change_settings *settings, const draft 
     }
     buffer_add_byte(out, '\n');
     draft_add_demands(out, judged);
+    buffer_add_string(out, WAY_OUT);
 }
 
 bool change_settle_folder(const session *run, const char **folder, fault *error)

@@ -371,6 +371,9 @@ def test_replay_proves_the_commit_and_no_other(repo):
     proved = replay(BRANCH, "--policy", "builtin:code_change")
     assert (proved.code, "nothing vouched for them" in proved.out) == (0, True), proved.out
     assert (repo.snapshot("project/.git/index"), git(repo, "count-objects")) == before
+    page = replay(BRANCH, "--format", "html").out
+    assert f"A private copy of {repo.project}" in page
+    assert f"The commit {git(repo, f'rev-parse {BRANCH}')} is this change" in page
     pinned = replay(BRANCH, "--expect", trace.stem, "--json").json
     assert (pinned["tests_pinned"], pinned["commit"]) == (True, git(repo, f"rev-parse {BRANCH}"))
     tree = f"{BRANCH}^{{tree}}"

@@ -128,6 +128,11 @@ static void add_assurance(buffer *out, const replay_result *replayed)
         buffer_add_string(out, "<small>It is of an older revision, so the messages here are "
                                "today's, not the recorded ones.</small>");
     markup_wrap(out, "<small>Signed by ", span_of(replayed->signer.text), ".</small>");
+    const replayed_judgement *change = replay_change(replayed);
+    if (change && change->commit.is_the_change)
+        buffer_printf(out, "<small>The commit %s is this change.</small>", change->commit.id);
+    if (change)
+        buffer_add_string(out, "<small>The tests were not run again.</small>");
     if (replayed->is_hash_pinned)
         buffer_add_string(out, "<small>Its hash is the expected one.</small>");
     else if (!replayed->signer.text[0] && !has_policy && !has_document)

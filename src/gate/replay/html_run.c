@@ -66,6 +66,11 @@ static void take_plan(run_story *story, const value *record)
     snprintf(story->title.text, sizeof story->title.text, "A run of the agent %.400s",
              value_show_bare(value_get(record, SPAN("agent"))).text);
     story->is_gated = !value_is_empty(value_get(record, SPAN("outputs")));
+    if (value_get(record, SPAN("private_copy"))) {
+        add_member(&story->setting, "<dt>Worked in</dt><dd>A private copy of ", record,
+                   "private_copy");
+        buffer_add_string(&story->setting, "</dd>");
+    }
     add_writable(&story->setting, value_get(record, SPAN("paths")));
     add_network(&story->setting, value_get(record, SPAN("network")));
     const value *gaps = value_get(record, SPAN("gaps"));
