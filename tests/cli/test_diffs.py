@@ -326,3 +326,10 @@ def test_a_malformed_change_is_refused():
         ],
         "change",
     )
+
+
+def test_json_with_the_extension_of_a_diff_is_still_json():
+    write("ops.patch", [{"op": "remove", "path": "/a"}])
+    assert vetbox("convert", "ops.patch").json == [{"op": "remove", "path": "/a"}]
+    write("mail.patch", "[PATCH] Add\n--- a/x\n+++ b/x\n@@ -0,0 +1 @@\n+one\n")
+    assert vetbox("convert", "mail.patch").json["files"][0]["path"] == "x"

@@ -1,6 +1,8 @@
 #include "gate/readers/readers.h"
 
+#include "base/pieces.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "gate/code/change_reader.h"
 #include "gate/code/diff_reader.h"
 #include "gate/code/junit_reader.h"
@@ -88,12 +90,22 @@ static bool is_among(const char *extension, const char *const *extensions)
     return false;
 }
 
+/* A JSON Patch has the extension of a diff, and is read as the JSON that it is. */
+static bool opens_as_json(span bytes)
+{
+    bytes = span_trimmed(span_after(bytes, text_bom_length(bytes)));
+    return (span_take(&bytes, "[") || span_take(&bytes, "{")) &&
+           strchr("{[\"]}", span_first(span_trimmed(bytes)));
+}
+
 const input_format *input_format_find(const input_format *formats, const char *path, span bytes)
 {
     const char *dot = strrchr(path, '.');
     const input_format *last = NULL;
     for (const input_format *format = formats; dot && format->name; format++) {
         if (!is_among(dot + 1, format->extensions) && !is_among(dot + 1, format->near_extensions))
+            continue;
+        if (format->holds_diff && opens_as_json(bytes))
             continue;
         if (!format->recognises || format->recognises(bytes))
             return format;
