@@ -188,6 +188,7 @@ def test_changed_tests_come_first_and_the_others_are_counted():
         assert words in page.text
 
 
+@pytest.mark.whole_command
 def test_other_commands_know_a_diff():
     assert "give --input-format diff" in report("text", flags=()).err
     assert "JSON" not in vetbox("brief", "builtin:code_change").out.split("## Rules")[0]
