@@ -3,6 +3,7 @@
 import json
 from xml.etree import ElementTree
 
+import pytest
 from diffs import change, edit
 from pages import MARKUP, read_page
 from support import heading, rule, vetbox, write
