@@ -14,9 +14,10 @@ bool landing_prepare(workspace *space, const gathered_change *change, fault *err
 {
     const char *wanted =
         arena_printf(&space->pool, "%s\n^%s\n", change->tree, space->users.base_tree);
+    if (!wanted)
+        return fault_out_of_memory(error);
     buffer pack = {0};
-    bool ok = (wanted || fault_out_of_memory(error)) &&
-              repository_check_branch_is_idle(&space->users, error) &&
+    bool ok = repository_check_branch_is_idle(&space->users, error) &&
               git_run(space->git,
                       GIT_WORDS("pack-objects", "--quiet", "--revs", "--window=0", "--stdout"),
                       span_of(wanted), &pack, error) &&

@@ -28,8 +28,10 @@ static bool take_ref(repository *self, span line, arena *pool, fault *error)
     const char *name = arena_string(pool, line);
     if (!name)
         return fault_out_of_memory(error);
-    if (strcmp(name, self->ref) == 0)
-        return (self->tip = arena_string(pool, id)) || fault_out_of_memory(error);
+    if (strcmp(name, self->ref) == 0) {
+        self->tip = arena_string(pool, id);
+        return self->tip || fault_out_of_memory(error);
+    }
     return !paths_overlap(name, self->ref) ||
            fault_set(error, "git cannot have a branch %s beside %s; choose another branch",
                      self->branch, name + strlen("refs/heads/"));
