@@ -2,6 +2,8 @@
 
 #include "base/buffer.h"
 
+#include <stdlib.h>
+
 bool names_add(name_list *list, arena *pool, const char *name)
 {
     if (!name)
@@ -17,6 +19,17 @@ bool names_add(name_list *list, arena *pool, const char *name)
     }
     list->each[list->count++] = name;
     return true;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void names_sort(name_list *list)
+{
+    if (list->count)
+        qsort((void *)list->each, list->count, sizeof(char *), compare_names);
 }
 
 bool names_have(const name_list *list, const char *name)

@@ -13,6 +13,9 @@ typedef struct {
  * allocation can be passed straight in. */
 bool names_add(name_list *list, arena *pool, const char *name);
 
+/* Puts them in the order of strcmp(). */
+void names_sort(name_list *list);
+
 bool names_have(const name_list *list, const char *name);
 bool names_have_span(const name_list *list, span name);
 

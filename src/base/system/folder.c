@@ -102,7 +102,8 @@ bool folder_make_above(const char *path, fault *error)
            fault_add_context(error, "%s", above.text);
 }
 
-int folder_create_file(const char *path, unsigned mode, fault *error)
+/* Opens a new or emptied file for writing. Returns -1 on an error. */
+static int create_file(const char *path, unsigned mode, fault *error)
 {
     if (!folder_make_above(path, error))
         return -1;
@@ -114,7 +115,7 @@ int folder_create_file(const char *path, unsigned mode, fault *error)
 
 bool folder_put_file(const char *path, span contents, fault *error)
 {
-    SCOPED_DESCRIPTOR file = folder_create_file(path, 0666, error);
+    SCOPED_DESCRIPTOR file = create_file(path, 0666, error);
     return file >= 0 && (file_write_all(file, contents) || fault_from_errno(error, path));
 }
 
@@ -135,7 +136,6 @@ bool folder_copy_file(const char *source, const char *target, fault *error)
         return copy_link(source, target, error);
     if (original < 0 || fstat(original, &status) != 0)
         return fault_from_errno(error, source);
-    SCOPED_DESCRIPTOR copy =
-        folder_create_file(target, status.st_mode & S_IXUSR ? 0777 : 0666, error);
+    SCOPED_DESCRIPTOR copy = create_file(target, status.st_mode & S_IXUSR ? 0777 : 0666, error);
     return copy >= 0 && (file_copy_rest(original, copy) || fault_from_errno(error, target));
 }

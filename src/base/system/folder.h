@@ -10,11 +10,7 @@ bool folder_remove(const char *path);
 /* Leaves an empty folder at `path`, whatever was there. */
 bool folder_renew(const char *path, fault *error);
 
-/* Opens a new or emptied file for writing, and makes the folders above it. Returns -1 on an error.
- */
-int folder_create_file(const char *path, unsigned mode, fault *error);
-
-/* The same, for a file that is to hold `contents`. */
+/* Makes a file hold `contents`, and makes the folders above it. */
 bool folder_put_file(const char *path, span contents, fault *error);
 
 /* Makes the folders that are missing above `path`. */

@@ -123,6 +123,28 @@ bool git_run(git_setting git, const char *const *words, span input, buffer *out,
     return git_ask(git, words, input, out, NULL, error);
 }
 
+bool git_select(git_setting git, const char *const *words, const name_list *paths,
+                const char *prefix, buffer *selected, fault *error)
+{
+    buffer list = {0};
+    bool is_yes;
+    for (size_t i = 0; i < paths->count; i++) {
+        buffer_add_string(&list, prefix);
+        buffer_add_string(&list, paths->each[i]);
+        buffer_add_byte(&list, '\0');
+    }
+    bool ok = (!list.failed || fault_out_of_memory(error)) &&
+              (!paths->count ||
+               git_ask(git, words, buffer_span(&list), selected, selected ? &is_yes : NULL, error));
+    buffer_free(&list);
+    return ok;
+}
+
+bool git_run_on(git_setting git, const char *const *words, const name_list *paths, fault *error)
+{
+    return git_select(git, words, paths, "", NULL, error);
+}
+
 bool git_line(git_setting git, const char *const *words, bool may_be_none, arena *pool,
               const char **line, fault *error)
 {

@@ -7,16 +7,18 @@
 /* Where and how git runs. It is a plain value, so a copy with one member changed is another. */
 typedef struct {
     const char *program;
-    const char *folder; /* in which it starts */
-    char *const
-        *environment;       /* the caller's, for the user's settings; NULL to read none of those */
-    const char *git_folder; /* if set, that is the repository, and `folder` is its work tree */
-    const char *index;      /* if set, in place of the repository's */
-    const char *objects;    /* likewise */
-    bool must_finish;       /* even if the caller's whole group of processes is killed */
+    const char *folder;       /* in which it starts */
+    char *const *environment; /* the caller's; with NULL, the user's settings are not read */
+    const char *git_folder;   /* if set, that is the repository, and `folder` is its work tree */
+    const char *index;        /* if set, in place of the repository's */
+    const char *objects;      /* likewise */
+    bool must_finish;         /* even if the caller's whole group of processes is killed */
 } git_setting;
 
 #define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The words that make vetbox the author of a commit. */
+#define GIT_AS_VETBOX "-c", "user.name=vetbox", "-c", "user.email=vetbox@localhost"
 
 /* Finds git on the caller's PATH, for the user's repository at or above `folder`. `filter` may be
  * NULL. */
@@ -30,6 +32,14 @@ bool git_run(git_setting git, const char *const *words, span input, buffer *out,
 /* The same for a command that answers no with the status 1. */
 bool git_ask(git_setting git, const char *const *words, span input, buffer *out, bool *is_yes,
              fault *error);
+
+/* For a command with `-z --stdin`. It is not run for an empty list. */
+bool git_run_on(git_setting git, const char *const *words, const name_list *paths, fault *error);
+
+/* The same for a command that prints some of the paths, and answers no if there are none. It is
+ * given each path after `prefix`. */
+bool git_select(git_setting git, const char *const *words, const name_list *paths,
+                const char *prefix, buffer *selected, fault *error);
 
 /* For a command that prints one line. If `may_be_none`, the answer no sets `*line` to NULL. */
 bool git_line(git_setting git, const char *const *words, bool may_be_none, arena *pool,

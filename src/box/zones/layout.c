@@ -164,17 +164,10 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : strcmp(a->why, b->why);
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void keep_needed(plan *reach)
 {
     /* A link to ~/.cache must be made before one to ~/.cache/pip makes that a folder. */
-    if (reach->home_links.count)
-        qsort((void *)reach->home_links.each, reach->home_links.count, sizeof(char *),
-              compare_names);
+    names_sort(&reach->home_links);
     qsort(reach->entries.bytes, plan_count(reach), sizeof(plan_entry), compare_entries);
     buffer kept = {0};
     for (size_t i = 0; i < plan_count(reach); i++) {

@@ -2,6 +2,7 @@
  * quote that does not close on its line is taken for an ordinary character. */
 #include "gate/edits/study.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 
 typedef struct {
@@ -209,7 +210,7 @@ span guess_open_string(syntax_kind syntax, diff_line **lines, size_t count)
             continue;
         span after = span_between(found + quote.length, text.bytes + text.length);
         span previous = i ? text_trimmed(lines[i - 1]->text) : SPAN(".");
-        bool closes = !memmem(after.bytes, after.length, quote.bytes, quote.length) &&
+        bool closes = !span_holds(after, quote) &&
                       looks_like_closer(previous, span_between(text.bytes, found), after);
         return closes ? quote : SPAN("");
     }

@@ -1,6 +1,8 @@
 /* Says what each statement of a file with tests is: a test, an assertion, a condition and so on. */
 #include "gate/edits/study.h"
 
+#include "base/pieces.h"
+
 static void set_role(statement *code, pattern_id role, bool has_it)
 {
     code->roles = has_it ? code->roles | 1U << role : code->roles & ~(1U << role);
@@ -106,7 +108,7 @@ bool may_cut_short(const statement *code)
  * inside the heading of its hunk, if git has taken that from the method above. */
 static bool is_never_run(const file_role *role, const statement *code)
 {
-    bool is_method = memmem(code->bare.bytes, code->bare.length, "(self", strlen("(self")) != NULL;
+    bool is_method = span_holds(code->bare, SPAN("(self"));
     bool is_nested = has_role(code->parent, IS_TEST) && (code->parent->line_count || !is_method);
     return !role->is_collected || has_role(code, IS_NEVER_RUN) ||
            (role->language->syntax == SYNTAX_PYTHON && is_nested);

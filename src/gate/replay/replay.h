@@ -22,8 +22,7 @@ typedef struct {
     const char *input_format; /* by name: how the document was read, as --input-format says it */
     const char *as_of, *as_of_name; /* a date as it was typed, and what an error calls that */
     const char *last_hash;
-    const char
-        *commit; /* a revision in the current folder's repository; it demands a recorded pass */
+    const char *commit; /* a revision in the current repository; it demands a recorded pass */
     bool require_pass;
     const char *signers;      /* a file of allowed signers, as ssh-keygen reads it */
     char *const *environment; /* for ssh-keygen and git; needed only with `signers` or `commit` */

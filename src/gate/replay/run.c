@@ -1,5 +1,6 @@
 #include "gate/replay/run.h"
 
+#include "base/pieces.h"
 #include "formats/json_reader.h"
 #include "gate/readers/readers.h"
 #include "gate/trace/comparer.h"
@@ -15,19 +16,17 @@ static span id_in(const value *heading, span key)
 static bool check_commit(const replaying *job, span change, commit_finding *found)
 {
     replay_pins pins = job->pinned.pins;
-    const char *end = change.bytes + change.length;
-    const char *line_end = memchr(change.bytes, '\n', change.length);
-    const char *diff = line_end ? line_end + 1 : end;
+    span diff = change;
     arena pool = {0};
     value heading;
     *job->culprit = NULL;
-    const char *line = arena_string(&pool, span_between(change.bytes, diff));
+    const char *line = arena_string(&pool, span_take_until(&diff, '\n'));
     if (!line)
         return fault_out_of_memory(job->in->error);
     bool ok = json_read(span_of(line), LIMIT_DEPTH, &pool, &heading, job->in->error) &&
               commit_check(pins.environment, pins.commit,
                            (claimed_change){id_in(&heading, SPAN("base")),
-                                            id_in(&heading, SPAN("tree")), span_between(diff, end)},
+                                            id_in(&heading, SPAN("tree")), diff},
                            found, job->in->error);
     arena_free(&pool);
     return ok;

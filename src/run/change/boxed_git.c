@@ -24,14 +24,14 @@ static bool mark_files(const workspace *space, git_setting git,
                        fault *error)
 {
     const tracked_files *base = &space->base;
-    buffer paths = {0};
-    for (const tracked_file *file = base->each; file < base->each + base->count; file++)
+    arena pool = {0};
+    name_list paths = {0};
+    bool ok = true;
+    for (const tracked_file *file = base->each; ok && file < base->each + base->count; file++)
         if (is_chosen(space, file))
-            buffer_add(&paths, (span){file->path, strlen(file->path) + 1});
-    bool ok = (!paths.failed || fault_out_of_memory(error)) &&
-              (!paths.length || git_run(git, GIT_WORDS("update-index", flag, "-z", "--stdin"),
-                                        buffer_span(&paths), NULL, error));
-    buffer_free(&paths);
+            ok = names_add(&paths, &pool, file->path) || fault_out_of_memory(error);
+    ok = ok && git_run_on(git, GIT_WORDS("update-index", flag, "-z", "--stdin"), &paths, error);
+    arena_free(&pool);
     return ok;
 }
 
@@ -53,10 +53,8 @@ static bool make_lone_commit(workspace *space, git_setting git, git_template *mo
     path_text packs = path_join(model->objects, "pack");
     if (!mark_files(space, git, is_unseen, "--force-remove", error) ||
         !git_line(git, GIT_WORDS("write-tree"), false, &space->pool, &tree, error) ||
-        !git_line(git,
-                  GIT_WORDS("-c", "user.name=vetbox", "-c", "user.email=vetbox@localhost",
-                            "commit-tree", "-m", "The base", tree),
-                  false, &space->pool, &model->commit, error))
+        !git_line(git, GIT_WORDS(GIT_AS_VETBOX, "commit-tree", "-m", "The base", tree), false,
+                  &space->pool, &model->commit, error))
         return false;
     const char *wanted = arena_printf(&space->pool, "%s\n", model->commit);
     if (!wanted)

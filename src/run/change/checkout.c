@@ -167,15 +167,12 @@ static bool is_lacking(const update *job, size_t index)
 static bool write_lacking(update *job, git_setting git, fault *error)
 {
     const tracked_files *files = job->files;
-    buffer paths = {0};
+    name_list paths = {0};
     for (size_t i = 0; i < files->count; i++)
-        if (is_lacking(job, i))
-            buffer_add(&paths, (span){files->each[i].path, strlen(files->each[i].path) + 1});
+        if (is_lacking(job, i) && !names_add(&paths, &job->pool, files->each[i].path))
+            return fault_out_of_memory(error);
     git.folder = job->self->folder;
-    bool ok = (!paths.failed || fault_out_of_memory(error)) &&
-              (!paths.length || git_run(git, GIT_WORDS("checkout-index", "-z", "--stdin"),
-                                        buffer_span(&paths), NULL, error));
-    buffer_free(&paths);
+    bool ok = git_run_on(git, GIT_WORDS("checkout-index", "-z", "--stdin"), &paths, error);
     for (size_t i = 0; ok && i < files->count; i++) {
         struct stat status;
         if (!is_lacking(job, i))

@@ -16,23 +16,6 @@ typedef struct {
     size_t bytes;
 } gathering;
 
-/* Runs a command on a list of paths. `prefix` goes before each. */
-static bool run_on(git_setting git, const char *const *words, const name_list *paths,
-                   const char *prefix, buffer *out, fault *error)
-{
-    buffer list = {0};
-    bool is_yes;
-    for (size_t i = 0; i < paths->count; i++) {
-        buffer_printf(&list, "%s%s", prefix, paths->each[i]);
-        buffer_add_byte(&list, '\0');
-    }
-    bool ok = (!list.failed || fault_out_of_memory(error)) &&
-              (!paths->count ||
-               git_ask(git, words, buffer_span(&list), out, out ? &is_yes : NULL, error));
-    buffer_free(&list);
-    return ok;
-}
-
 static bool admit(gathering *job, const char *name, fault *error)
 {
     path_text path = path_join(job->space->copy.folder, name);
@@ -62,8 +45,8 @@ static bool stage_ignore_rules(const gathering *job, fault *error)
             !names_add(&rules, job->pool, file->path))
             return fault_out_of_memory(error);
     return folder_renew(job->change->git.folder, error) &&
-           run_on(job->change->git, GIT_WORDS("checkout-index", "-z", "--stdin"), &rules, "", NULL,
-                  error);
+           git_run_on(job->change->git, GIT_WORDS("checkout-index", "-z", "--stdin"), &rules,
+                      error);
 }
 
 /* Git gives back the ignored ones, in their order. The prefix keeps it from taking a name that
@@ -73,10 +56,10 @@ static bool admit_new_files(gathering *job, fault *error)
     const span prefix = SPAN("./");
     const name_list *new = &job->change->scan.new;
     buffer ignored = {0};
-    bool ok = !new->count ||
-              (stage_ignore_rules(job, error) &&
-               run_on(job->change->git, GIT_WORDS("check-ignore", "--no-index", "-z", "--stdin"),
-                      new, prefix.bytes, &ignored, error));
+    bool ok = !new->count || (stage_ignore_rules(job, error) &&
+                              git_select(job->change->git,
+                                         GIT_WORDS("check-ignore", "--no-index", "-z", "--stdin"),
+                                         new, prefix.bytes, &ignored, error));
     span rest = buffer_span(&ignored);
     for (size_t i = 0; ok && i < new->count; i++) {
         if (rest.length > prefix.length && strcmp(rest.bytes + prefix.length, new->each[i]) == 0)
@@ -95,8 +78,8 @@ static bool add_to_index(const gathering *job, const name_list *names, fault *er
     for (size_t i = 0; ok && i < names->count; i++)
         ok = folder_copy_file(path_join(job->space->copy.folder, names->each[i]).text,
                               path_join(git.folder, names->each[i]).text, error);
-    return ok && run_on(git, GIT_WORDS("update-index", "--add", "--replace", "-z", "--stdin"),
-                        names, "", NULL, error);
+    return ok && git_run_on(git, GIT_WORDS("update-index", "--add", "--replace", "-z", "--stdin"),
+                            names, error);
 }
 
 /* Git takes attributes from the index, so the agent's own go in last, and so do removals. */
@@ -108,8 +91,8 @@ static bool make_tree(gathering *job, fault *error)
             return false;
     return admit_new_files(job, error) && add_to_index(job, &job->files, error) &&
            add_to_index(job, &job->attribute_files, error) &&
-           run_on(change->git, GIT_WORDS("update-index", "--force-remove", "-z", "--stdin"),
-                  &change->scan.missing, "", NULL, error) &&
+           git_run_on(change->git, GIT_WORDS("update-index", "--force-remove", "-z", "--stdin"),
+                      &change->scan.missing, error) &&
            folder_renew(change->git.folder, error) &&
            git_line(change->git, GIT_WORDS("write-tree"), false, job->pool, &change->tree, error);
 }

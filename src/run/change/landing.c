@@ -40,7 +40,7 @@ static void add_message(buffer *out, const workspace *space, const gathered_chan
     for (size_t i = 0; i < agent->change->verify_count; i++)
         buffer_printf(out, "Verified by the command named %s.\n",
                       text_show(span_of(agent->change->verify[i].name)).text);
-    buffer_printf(out, "\n" TRACE_TRAILER ": %s\n", trace_hash);
+    buffer_printf(out, "\nVetbox-Trace: %s\n", trace_hash);
 }
 
 static bool has_identity(git_setting git)
@@ -54,10 +54,9 @@ static bool has_identity(git_setting git)
 static bool make_commit(workspace *space, const char *tree, const char *message,
                         const char **commit, fault *error)
 {
-    enum { WORDS_OF_IDENTITY = 4 };
-    const char *const *words =
-        GIT_WORDS("-c", "user.name=vetbox", "-c", "user.email=vetbox@localhost", "commit-tree",
-                  "--no-gpg-sign", "-p", space->users.base, "-m", message, tree);
+    enum { WORDS_OF_IDENTITY = COUNT_OF(GIT_WORDS(GIT_AS_VETBOX)) - 1 };
+    const char *const *words = GIT_WORDS(GIT_AS_VETBOX, "commit-tree", "--no-gpg-sign", "-p",
+                                         space->users.base, "-m", message, tree);
     git_setting git = users_git(space);
     return git_line(git, has_identity(git) ? words + WORDS_OF_IDENTITY : words, false, &space->pool,
                     commit, error);

@@ -4,8 +4,6 @@
 
 #include "run/change/gather.h"
 
-#define TRACE_TRAILER "Vetbox-Trace"
-
 /* Gives the user's repository the change's objects. Nothing refers to them yet. */
 bool landing_prepare(workspace *space, const gathered_change *change, fault *error);
 

@@ -5,7 +5,6 @@
 #include "gate/readers/readers.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Tests that share an id are told apart by their order. `seen` counts those of each id. */
 static const char *make_unique(trial *self, hash_map *seen, span id)
@@ -80,11 +79,6 @@ static bool note_report(void *context, const char *path, found_kind kind)
     return true;
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 void trial_read_report(void *self, int outbox)
 {
     trial *run = self;
@@ -99,8 +93,7 @@ void trial_read_report(void *self, int outbox)
     bool ok = (search.ok && hash_map_init(&seen, &run->pool, 0) &&
                hash_map_init(&run->statuses, &run->pool, 0)) ||
               fault_out_of_memory(&run->cause);
-    if (ok)
-        qsort((void *)search.files.each, search.files.count, sizeof(char *), compare_paths);
+    names_sort(&search.files);
     for (size_t i = 0; ok && i < search.files.count; i++)
         ok = read_file(run, &seen, search.files.each[i], &bytes_left);
     run->report = ok ? REPORT_READ : REPORT_UNREADABLE;

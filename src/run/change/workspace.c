@@ -128,13 +128,14 @@ bool workspace_write_git_folder(const workspace *self, const char *folder, const
 static bool make_private_git(workspace *self, fault *error)
 {
     const repository *users = &self->users;
+    const char *folder = workspace_path(self, "git");
     self->git = (git_setting){
         .program = users->git.program,
-        .folder = workspace_path(self, "git"),
-        .git_folder = workspace_path(self, "git"),
+        .folder = folder,
+        .git_folder = folder,
         .index = workspace_path(self, "base.index"),
     };
-    if (!self->git.folder || !self->git.git_folder || !self->git.index)
+    if (!folder || !self->git.index)
         return fault_out_of_memory(error);
     buffer_add_string(&self->excludes, BYTECODE_FOLDER "/\n");
     /* An attribute could make git show a text as binary, and so keep its lines from the policy. */
