@@ -18,7 +18,7 @@ gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
 .PHONY: all demo test test-agents test-browser test-gate test-install test-office test-projects \
-	test-threads test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
+	test-recipes test-threads test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
 
 all:
 	@scripts/setup build
@@ -63,6 +63,11 @@ test-projects: all
 test-browser: all
 	@scripts/setup test browser
 	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_BROWSER=chromium pytest tests/cli/test_browser.py
+
+# The recipes of docs/recipes.md, with the real tools, against servers on loopback.
+test-recipes: all
+	@scripts/setup test recipes
+	$(tool) VETBOX_RECIPES=1 $(call pytest,$(BUILD)) tests/cli/test_recipes.py
 
 test-office: all
 	@scripts/setup test office

@@ -36,6 +36,7 @@ typedef struct {
     box_listener listener; /* may be zeroed */
     int lifeline; /* a descriptor that ends the box once it is readable or closed; 0 for none */
     outbox_reader outbox;
+    bool lasts; /* from one command to the next */
 
     /* If this is set, the command shares no stream with the caller. Its input is empty, and the end
      * of what it prints is kept here. */

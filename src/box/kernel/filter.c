@@ -154,6 +154,9 @@ static void add_rules(filter *rules, const box *self)
     if (!self->is_full)
         refuse(rules, EPERM, SCMP_SYS(prlimit64), 2,
                (condition[]){{0, SCMP_CMP_NE, 0, 0}, {2, SCMP_CMP_NE, 0, 0}});
+    /* kill(-1) would also end the process that starts the commands of a lasting box. */
+    if (self->job->lasts)
+        refuse_if(rules, EPERM, SCMP_SYS(kill), int_equals(0, UINT32_MAX));
     if (self->is_root) {
         refuse_special_modes(rules, S_ISUID);
         refuse_special_modes(rules, S_ISGID);

@@ -116,15 +116,12 @@ static bool add_made_up_files(const box *self, int root, buffer *text)
     buffer_add_string(text, "127.0.0.1 localhost vetbox\n::1 localhost\n");
     if (!add_file(root, "etc/hosts", text))
         return false;
-    buffer_add(text, buffer_span(&self->git_identity));
-    if (!add_file(root, "etc/gitconfig", text))
-        return false;
-    buffer_add(text, self->job->feedback);
-    if (self->folders.feedback && !add_file(root, &BOX_FEEDBACK[1], text))
-        return false;
-    buffer_add(text, self->job->brief);
-    if (self->folders.brief && !add_file(root, &BOX_BRIEF[1], text))
-        return false;
+    for (size_t i = 0; i < made_up_count(&self->made_up); i++) {
+        const made_up_file *file = made_up_at(&self->made_up, i);
+        if (!mount_make_point(root, path_parent(file->path).text, true) ||
+            !write_made_up_file(root, file))
+            return false;
+    }
     path_text resolver;
     fault ignored;
     return !self->reach->agent->has_host_network ||

@@ -4,6 +4,7 @@
 #include "base/system/file.h"
 #include "box/kernel/box.h"
 #include "box/kernel/notice.h"
+#include "box/zones/made_up.h"
 #include "box/zones/surroundings.h"
 
 #include <signal.h>
@@ -20,7 +21,7 @@ typedef struct {
     box_folders folders;
     const char *host_scratch; /* in mode landlock, which cannot mount any */
     name_list environment;
-    buffer git_identity;
+    made_up_files made_up;
     sigset_t callers_mask;
     int orders;  /* init reads signals to pass on here, and ends the box at its end of file */
     int notices; /* init and the command send notices here, and the command reads its filters */
@@ -47,8 +48,10 @@ bool filter_install_watch(const box *self, fault *error);
 /* Sends the filters for those two. The supervisor builds them while init mounts. */
 bool filter_write(const box *self, int descriptor, fault *error);
 
-/* Mode landlock's scratch space. */
+/* Mode landlock's scratch space. The first step settles its folders, and the second writes the
+ * made-up files. */
 bool scratch_make(box *self, fault *error);
+bool scratch_fill(const box *self, fault *error);
 void scratch_remove(const box *self);
 
 /* For a step that the machine refused: says which, errno, the likely fix and the weaker mode. */
@@ -58,3 +61,6 @@ bool machine_refused(fault *error, const char *step);
 int open_exactly(int folder, const char *path);
 
 bool write_file_at(int folder, const char *path, int flags, span contents);
+
+/* Writes the file at its path beneath `root`. Its folder must be there. */
+bool write_made_up_file(int root, const made_up_file *file);

@@ -7,15 +7,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* If the box is to have the file, this writes it and makes `*path` lead there. */
-static bool add_file(box *self, const char *name, span contents, const char **path)
-{
-    if (!*path)
-        return true;
-    *path = arena_printf(&self->pool, "%s/%s", self->host_scratch, name);
-    return *path && write_file_at(AT_FDCWD, *path, O_CREAT | O_EXCL, contents);
-}
-
 static bool add_outbox(box *self)
 {
     if (!self->folders.outbox)
@@ -36,15 +27,19 @@ bool scratch_make(box *self, fault *error)
     const char *fresh_home = arena_printf(&self->pool, "%s/home", folder);
     self->folders.home = self->reach->kept_home ? self->reach->kept_home : fresh_home;
     self->folders.temporary = arena_printf(&self->pool, "%s/tmp", folder);
-    self->folders.git_settings = arena_printf(&self->pool, "%s/gitconfig", folder);
-    bool ok = fresh_home && self->folders.temporary && self->folders.git_settings &&
-              mkdir(fresh_home, 0700) == 0 && mkdir(self->folders.temporary, 0700) == 0 &&
-              write_file_at(AT_FDCWD, self->folders.git_settings, O_CREAT | O_EXCL,
-                            buffer_span(&self->git_identity));
-    ok = ok && add_outbox(self) &&
-         add_file(self, "brief", self->job->brief, &self->folders.brief) &&
-         add_file(self, "feedback", self->job->feedback, &self->folders.feedback);
-    return ok || fault_from_errno(error, "cannot confine: cannot fill scratch space");
+    self->made_up.folder = folder;
+    return (fresh_home && self->folders.temporary && mkdir(fresh_home, 0700) == 0 &&
+            mkdir(self->folders.temporary, 0700) == 0 && add_outbox(self)) ||
+           fault_from_errno(error, "cannot confine: cannot fill scratch space");
+}
+
+bool scratch_fill(const box *self, fault *error)
+{
+    SCOPED_DESCRIPTOR root = open_exactly(AT_FDCWD, "/");
+    for (size_t i = 0; i < made_up_count(&self->made_up); i++)
+        if (!write_made_up_file(root, made_up_at(&self->made_up, i)))
+            return fault_from_errno(error, "cannot confine: cannot fill scratch space");
+    return true;
 }
 
 void scratch_remove(const box *self)

@@ -2,6 +2,7 @@
 
 #include "box/kernel/watch.h"
 #include "box/proxy/proxy.h"
+#include "box/zones/git_identity.h"
 #include "box/zones/places.h"
 
 #include <errno.h>
@@ -45,26 +46,37 @@ static bool check_standard_descriptors(fault *error)
     return true;
 }
 
+/* NULL if there is no text. */
+static const char *make_up_text(box *self, const char *name, span text)
+{
+    buffer contents = {0};
+    buffer_add(&contents, text);
+    const char *path = text.length ? made_up_add(&self->made_up, name, &contents) : NULL;
+    buffer_free(&contents);
+    return path;
+}
+
 static bool prepare(box *self, fault *error)
 {
     /* If /tmp itself is granted, it is the host's and no longer private. */
     self->folders = (box_folders){
         .home = BOX_HOME,
         .temporary = plan_shows(self->reach, "/tmp") ? "/dev/shm" : "/tmp",
-        .git_settings = "/etc/gitconfig",
         .start = self->job->folder,
-        .feedback = self->job->feedback.length ? BOX_FEEDBACK : NULL,
-        .brief = self->job->brief.length ? BOX_BRIEF : NULL,
         .outbox = self->job->outbox.read ? BOX_OUTBOX : NULL,
     };
-    surroundings_add_git_identity(self->reach, &self->git_identity);
+    self->made_up = (made_up_files){&self->pool, .folder = BOX_FOLDER};
     if (!check_standard_descriptors(error) || !landlock_check_version(self, error) ||
         (!self->is_full && !scratch_make(self, error)))
         return false;
-    return (surroundings_environment(self->reach, self->folders, self->job->attempt, &self->pool,
-                                     &self->environment) &&
-            !self->git_identity.failed) ||
-           fault_out_of_memory(error);
+    self->folders.git_settings = git_make_up_settings(self->reach, &self->made_up);
+    self->folders.feedback = make_up_text(self, "feedback", self->job->feedback);
+    self->folders.brief = make_up_text(self, "brief", self->job->brief);
+    if (!surroundings_environment(self->reach, self->folders, self->job->attempt, &self->pool,
+                                  &self->environment) ||
+        self->made_up.failed)
+        return fault_out_of_memory(error);
+    return self->is_full || scratch_fill(self, error);
 }
 
 static bool open_channels(const box *self, channels *open, const sigset_t *relayed, fault *error)
@@ -276,7 +288,7 @@ bool box_run(const box_job *job, box_ending *ending, fault *error)
     take_terminal_back(foreground);
     scratch_remove(&self);
     sigprocmask(SIG_SETMASK, &self.callers_mask, NULL);
-    buffer_free(&self.git_identity);
+    buffer_free(&self.made_up.each);
     arena_free(&self.pool);
     *error = result.cause;
     return result.kind == NOTICE_END;

@@ -1,5 +1,5 @@
 /* Git is not asked: the supervisor runs no program that it would have to find on PATH. */
-#include "box/zones/surroundings.h"
+#include "box/zones/git_identity.h"
 
 #include <stdio.h>
 
@@ -61,7 +61,7 @@ static void copy_identity(const plan *reach, const char *folder, const char *pat
     arena_free(&pool);
 }
 
-void surroundings_add_git_identity(const plan *reach, buffer *out)
+static void add_identity(const plan *reach, buffer *out)
 {
     const char *chosen = sandbox_variable(reach->zones, "GIT_CONFIG_GLOBAL");
     const char *settings = sandbox_variable(reach->zones, "XDG_CONFIG_HOME");
@@ -71,4 +71,14 @@ void surroundings_add_git_identity(const plan *reach, buffer *out)
         copy_identity(reach, "/", path_join(settings ? settings : "~/.config", "git/config").text,
                       0, out);
     copy_identity(reach, "/", chosen ? chosen : "~/.gitconfig", 0, out);
+}
+
+const char *git_make_up_settings(const plan *reach, made_up_files *files)
+{
+    buffer text = {0};
+    add_identity(reach, &text);
+    const char *path =
+        made_up_add(files, reach->zones->mode == MODE_FULL ? "/etc/gitconfig" : "gitconfig", &text);
+    buffer_free(&text);
+    return path;
 }

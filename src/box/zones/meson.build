@@ -7,6 +7,7 @@ upper_sources += files(
   'hidden.c',
   'hosts.c',
   'layout.c',
+  'made_up.c',
   'outputs.c',
   'path.c',
   'plan.c',

@@ -8,9 +8,6 @@
 /* Not at the caller's home: Landlock's grant on it would flow down to a project beneath. */
 #define BOX_HOME BOX_FOLDER "/home"
 
-#define BOX_BRIEF BOX_FOLDER "/brief"
-#define BOX_FEEDBACK BOX_FOLDER "/feedback"
-
 /* A writable folder that the supervisor reads once the box is dead. */
 #define BOX_OUTBOX BOX_FOLDER "/outbox"
 

@@ -22,6 +22,3 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
 void surroundings_add_without_secrets(const plan *reach, buffer *out, const char *text);
 
 const char *surroundings_user_name(const plan *reach);
-
-/* Adds a git configuration with the caller's name and address, and nothing else of theirs. */
-void surroundings_add_git_identity(const plan *reach, buffer *out);
