@@ -14,6 +14,7 @@ upper_sources += files(
   'runtime.c',
   'sandbox.c',
   'surroundings.c',
+  'toolchains.c',
   'view.c',
   'walk.c',
   'warnings.c',

@@ -2,6 +2,7 @@
 
 #include "box/zones/hosts.h"
 #include "box/zones/places.h"
+#include "box/zones/toolchains.h"
 #include "box/zones/view.h"
 
 #include <strings.h>
@@ -27,13 +28,6 @@ static const char *const harmless_names[] = {
     "LC_MONETARY",
     "LC_NUMERIC",
     "LC_TIME",
-    "VIRTUAL_ENV",
-    "CONDA_PREFIX",
-    "PYENV_ROOT",
-    "PYENV_VERSION",
-    "UV_PYTHON_INSTALL_DIR",
-    "NVM_DIR",
-    "RUSTUP_HOME",
     "GIT_AUTHOR_NAME",
     "GIT_AUTHOR_EMAIL",
     "GIT_COMMITTER_NAME",
@@ -74,7 +68,8 @@ static bool pass_if_set(const plan *reach, const char *name, arena *pool, name_l
 
 bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names)
 {
-    bool ok = view_add_variable_names(reach, pool, names);
+    bool ok = view_add_variable_names(reach, pool, names) &&
+              toolchains_add_variable_names(reach, pool, names);
     for (size_t i = 0; ok && i < COUNT_OF(harmless_names); i++)
         ok = pass_if_set(reach, harmless_names[i], pool, names);
     for (size_t i = 0; ok && i < reach->agent->env.count; i++)
