@@ -177,6 +177,17 @@ enum {
     LIMIT_PROXY_CLIENTS = 1024,
     LIMIT_PROXY_HEAD_BYTES = 64 << 10,
 
+    /* An agent's secrets, its published ports, and its listed ports that take plain TCP. */
+    LIMIT_DOORS_OF_A_KIND = 128,
+
+    /* One file of the caller's certificates or known hosts. The rest of it is not read. */
+    LIMIT_TRUST_FILE_BYTES = 16 << 20,
+
+    /* A lasting box: its commands at once, and the pipes of earlier ones that servers still hold.
+     */
+    LIMIT_LASTING_COMMANDS = 64,
+    LIMIT_LEFT_STREAMS = 512,
+
     /* An event of a hook, or a request of an MCP client. */
     LIMIT_MESSAGE_BYTES = 64 << 20,
 

@@ -1,6 +1,7 @@
 #include "run/config_change.h"
 
 #include "model/show.h"
+#include "run/config_network.h"
 #include "run/config_tables.h"
 
 static const char *const change_keys[] = {"policy", "branch", "verify", NULL};

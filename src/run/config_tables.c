@@ -1,24 +1,23 @@
 #include "run/config_tables.h"
 
-#include "box/zones/hosts.h"
 #include "model/reference.h"
 #include "model/show.h"
 #include "run/config_change.h"
+#include "run/config_network.h"
 
-static const char *const file_keys[] = {"sandbox", "agents", NULL};
+static const char *const file_keys[] = {"sandbox", "agents", "secrets", NULL};
 static const char *const sandbox_keys[] = {
-    "project_root", "framework_root", "hide", "runtime", "block", "mode", "traces", NULL,
+    "project_root", "framework_root", "hide", "runtime", "block", "mode", "traces", "proxy", NULL,
 };
 static const char *const agent_keys[] = {
-    "path",   "read_access", "write_access", "home",    "reads",  "env", "network",
-    "limits", "command",     "attempts",     "outputs", "change", NULL,
+    "path",    "read_access", "write_access", "home",   "reads",   "env",   "network", "limits",
+    "command", "attempts",    "outputs",      "change", "secrets", "ports", NULL,
 };
 static const char *const output_keys[] = {"file", "policy", "release", "baseline", "refs", NULL};
-static const char *const limit_keys[] = {"seconds", "processes", "memory_mb", "file_mb", NULL};
+static const char *const limit_keys[] = {"seconds",         "processes", "memory_mb", "file_mb",
+                                         "total_memory_mb", "cpus",      NULL};
 
 enum { LARGEST_LIMIT = 1000000000 };
-
-typedef bool (*name_check)(const char *name, fault *error);
 
 bool config_check_variable_name(const char *name, fault *error)
 {
@@ -54,8 +53,8 @@ bool config_read_text(settings_reader *in, const value *members, const char *key
     return !found || copy_text(in, key, found, copy);
 }
 
-static bool read_list(settings_reader *in, const value *members, const char *key, name_check accept,
-                      name_list *names)
+bool config_read_checked_list(settings_reader *in, const value *members, const char *key,
+                              name_check accept, name_list *names)
 {
     const value *list = value_get(members, span_of(key));
     if (list && list->kind != VALUE_LIST)
@@ -92,27 +91,31 @@ static bool read_count(settings_reader *in, const value *members, const char *ke
                          value_describe(found).text);
 }
 
+static bool read_processors(settings_reader *in, const value *found, size_t *percent)
+{
+    enum { MOST_PROCESSORS = 10000 };
+    decimal number;
+    int64_t whole = 0;
+    if (value_is(found, VALUE_NUMBER) && decimal_parse(value_span(found), &number) &&
+        decimal_multiply(number, decimal_of(100), &number) && decimal_to_whole(number, &whole) &&
+        whole >= 1 && whole <= (int64_t)100 * MOST_PROCESSORS)
+        *percent = (size_t)whole;
+    return !found || *percent ||
+           settings_fail(in, found,
+                         "cpus must be a number from 0.01 to %d, with at most two decimals, not %s",
+                         MOST_PROCESSORS, value_describe(found).text);
+}
+
 static bool read_limits(settings_reader *in, const value *members, agent_limits *limits)
 {
     size_t *const places[] = {&limits->seconds, &limits->processes, &limits->memory_mb,
-                              &limits->file_mb};
+                              &limits->file_mb, &limits->total_memory_mb};
     if (!settings_check_keys(in, "limits", members, limit_keys))
         return false;
     for (size_t i = 0; i < COUNT_OF(places); i++)
         if (!read_count(in, members, limit_keys[i], LARGEST_LIMIT, places[i]))
             return false;
-    return true;
-}
-
-bool config_read_network(settings_reader *in, const value *members, agent_settings *agent)
-{
-    const value *found = value_get(members, SPAN("network"));
-    if (value_is(found, VALUE_LIST))
-        return read_list(in, members, "network", hosts_check_entry, &agent->hosts);
-    agent->has_host_network = value_is_text(found, "host");
-    return !found || agent->has_host_network || value_is_text(found, "none") ||
-           settings_wrong_type(in, "network", found,
-                               "\"none\", \"host\" or a list of hosts in [ ]");
+    return read_processors(in, value_get(members, SPAN("cpus")), &limits->cpu_percent);
 }
 
 /* Unlike a name, an argument may be empty. */
@@ -186,6 +189,17 @@ static bool read_outputs(settings_reader *in, const value *members, agent_settin
     return true;
 }
 
+/* The trace records a change as one more output, and replay takes no more than the limit. */
+static bool check_judged_count(settings_reader *in, const value *members,
+                               const agent_settings *agent)
+{
+    return agent_judged_count(agent) <= LIMIT_OUTPUTS ||
+           settings_fail(
+               in, value_get(members, SPAN("outputs")),
+               "there are more outputs than the limit of %d, since a change counts as one",
+               LIMIT_OUTPUTS);
+}
+
 static bool read_attempts(settings_reader *in, const value *members, agent_settings *agent)
 {
     agent->attempts = 1;
@@ -216,15 +230,16 @@ static bool read_agent(settings_reader *in, const value *members, agent_settings
     return settings_check_keys(in, "an agent", members, agent_keys) &&
            settings_name(in, members, "path", &required) &&
            config_read_text(in, members, "path", &agent->territory) &&
-           read_list(in, members, "read_access", NULL, &agent->read_access) &&
-           read_list(in, members, "write_access", NULL, &agent->write_access) &&
-           read_list(in, members, "env", config_check_variable_name, &agent->env) &&
+           config_read_checked_list(in, members, "read_access", NULL, &agent->read_access) &&
+           config_read_checked_list(in, members, "write_access", NULL, &agent->write_access) &&
+           config_read_checked_list(in, members, "env", config_check_variable_name, &agent->env) &&
            read_either(in, members, "home", "fresh", "kept", &agent->keeps_home) &&
            read_either(in, members, "reads", "project", "listed", &agent->reads_only_listed) &&
-           config_read_network(in, members, agent) && config_read_command(in, members, agent) &&
-           read_outputs(in, members, agent) &&
+           config_read_network(in, members, agent) && config_read_ports(in, members, agent) &&
+           config_read_list(in, members, "secrets", &agent->secrets) &&
+           config_read_command(in, members, agent) && read_outputs(in, members, agent) &&
            config_read_change(in, value_get(members, SPAN("change")), agent) &&
-           read_attempts(in, members, agent) &&
+           check_judged_count(in, members, agent) && read_attempts(in, members, agent) &&
            read_limits(in, value_get(members, SPAN("limits")), &agent->limits);
 }
 
@@ -259,16 +274,17 @@ bool config_read_tables(settings_reader *in, const value *root, sandbox *zones)
               config_read_text(in, shared, "project_root", &zones->project_root) &&
               config_read_text(in, shared, "framework_root", &zones->framework_root) &&
               config_read_text(in, shared, "traces", &zones->traces) &&
-              read_list(in, shared, "hide", NULL, &zones->hide) &&
-              read_list(in, shared, "runtime", NULL, &zones->runtime) &&
-              read_list(in, shared, "block", check_program_name, &zones->block) &&
+              config_read_checked_list(in, shared, "hide", NULL, &zones->hide) &&
+              config_read_checked_list(in, shared, "runtime", NULL, &zones->runtime) &&
+              config_read_checked_list(in, shared, "block", check_program_name, &zones->block) &&
               read_either(in, shared, "mode", box_mode_name(MODE_FULL),
                           box_mode_name(MODE_LANDLOCK), &is_weaker);
     zones->mode = is_weaker ? MODE_LANDLOCK : MODE_FULL;
-    return ok && read_agents(in, root, zones);
+    return ok && config_read_proxy(in, shared, zones) && config_read_secrets(in, root, zones) &&
+           read_agents(in, root, zones);
 }
 
 bool config_read_list(settings_reader *in, const value *members, const char *key, name_list *list)
 {
-    return read_list(in, members, key, NULL, list);
+    return config_read_checked_list(in, members, key, NULL, list);
 }

@@ -1,6 +1,7 @@
 upper_sources += files(
   'config.c',
   'config_change.c',
+  'config_network.c',
   'config_policies.c',
   'config_tables.c',
   'describe.c',

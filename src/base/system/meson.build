@@ -4,6 +4,7 @@ disk_sources = files('file.c', 'output.c', 'staged_file.c')
 
 system_sources = disk_sources + files(
   'commit.c',
+  'descriptors.c',
   'errand.c',
   'folder.c',
   'git.c',

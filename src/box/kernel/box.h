@@ -2,7 +2,8 @@
  *
  * Three processes take part. The supervisor, which is the caller, stays outside for signals and
  * events. An init sets up the box, keeps the time limit and reaps. The command sheds its rights and
- * is executed. For a list of hosts a fourth, the proxy, stays outside too. */
+ * is executed. For hosts, secrets or ports a fourth, the proxy, stays outside too. To read on,
+ * start with supervisor.c, init.c and command.c. lasting.h has the box that runs many commands. */
 #pragma once
 
 #include "box/zones/event.h"
@@ -36,7 +37,7 @@ typedef struct {
     box_listener listener; /* may be zeroed */
     int lifeline; /* a descriptor that ends the box once it is readable or closed; 0 for none */
     outbox_reader outbox;
-    bool lasts; /* from one command to the next */
+    bool lasts; /* only for lasting_open(), which sets it */
 
     /* If this is set, the command shares no stream with the caller. Its input is empty, and the end
      * of what it prints is kept here. */
@@ -46,6 +47,7 @@ typedef struct {
 typedef struct {
     int status;             /* 128 + N for a signal */
     size_t unlisted_events; /* past the limit, they are only counted */
+    size_t memory_kills;    /* processes that the limit on the whole box's memory has ended */
     bool was_interrupted;   /* someone asked the run to end */
 } box_ending;
 
@@ -55,6 +57,12 @@ bool box_run(const box_job *job, box_ending *ending, fault *error);
 
 /* The version of Landlock that the kernel offers, or 0. */
 int box_landlock_version(void);
+
+/* Fails, and says how to get them, unless this process could set the limits on a whole box. */
+bool box_check_whole_limits(const agent_limits *limits, fault *error);
+
+/* Removes what a box's supervisor has left of those limits, if it was killed. */
+void box_clear_leftovers(void);
 
 /* Lists what the box will not stop for this plan on this kernel. */
 bool box_find_gaps(const plan *reach, arena *pool, name_list *gaps);

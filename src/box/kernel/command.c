@@ -50,10 +50,13 @@ static bool lower_limit(unsigned resource, rlim_t most)
     return setrlimit(resource, &limit) == 0;
 }
 
-/* RLIMIT_AS would kill node, which reserves far more than it uses. Init counts as a process. */
-static bool set_limits(const agent_limits *limits, fault *error)
+/* The limit on private data stands in for one on address space, which would kill Node.js, since
+ * that reserves far more than it uses. */
+static bool set_limits(const box *self, fault *error)
 {
-    return (lower_limit(RLIMIT_NPROC, limits->processes ? limits->processes + 1 : 0) &&
+    const agent_limits *limits = &self->reach->agent->limits;
+    size_t processes = limits->processes ? limits->processes + box_own_processes(self) : 0;
+    return (control_group_join(&self->whole) && lower_limit(RLIMIT_NPROC, processes) &&
             lower_limit(RLIMIT_FSIZE, (rlim_t)limits->file_mb << 20) &&
             lower_limit(RLIMIT_DATA, (rlim_t)limits->memory_mb << 20)) ||
            fault_from_errno(error, "cannot confine: cannot set the limits");
@@ -90,8 +93,7 @@ static bool confine(const box *self, fault *error)
     if (!drop_privileges(error) || !landlock_restrict(self, error) || !filter_install(self, error))
         return false;
     link_home(self);
-    /* The limits come last, so that a small one cannot make the other steps fail. */
-    return filter_install_watch(self, error) && set_limits(&self->reach->agent->limits, error);
+    return filter_install_watch(self, error);
 }
 
 void command_main(box *self)
@@ -99,7 +101,17 @@ void command_main(box *self)
     fault error;
     if (!confine(self, &error))
         box_fail(self, STATUS_NOT_CONFINED, &error);
-    const char *const *words = self->job->words;
+    if (self->job->lasts)
+        usher_main(self);
+    command_execute(self, self->job->words);
+}
+
+/* The limits come last, so that a small one cannot make the other steps fail. */
+void command_execute(const box *self, const char *const *words)
+{
+    fault error;
+    if (!set_limits(self, &error))
+        box_fail(self, STATUS_NOT_CONFINED, &error);
     if (!words)
         _exit(0);
     signal(SIGPIPE, SIG_DFL);

@@ -2,18 +2,15 @@
  */
 #include "box/kernel/inside.h"
 
+#include "base/system/descriptors.h"
 #include "box/proxy/proxy.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/timerfd.h>
 #include <sys/wait.h>
-
-#define CHILDREN_LIST "/proc/thread-self/children"
 
 void box_fail(const box *self, int status, const fault *cause)
 {
@@ -21,133 +18,138 @@ void box_fail(const box *self, int status, const fault *cause)
     _exit(status);
 }
 
-static bool hand_over_proxy(const box *self, fault *error)
+/* This process began as a copy of the supervisor, whose variables hold the keys. */
+static void erase_key(void *context, const char *variable, const char *key)
 {
-    if (!self->reach->agent->hosts.count)
-        return true;
-    SCOPED_DESCRIPTOR listener = proxy_listen();
-    return (listener >= 0 &&
-            notice_send(self->notices, &(notice){.kind = NOTICE_PROXY}, listener)) ||
-           fault_from_errno(error, "cannot confine: cannot listen for the proxy");
+    (void)context, (void)variable;
+    explicit_bzero((char *)key, strlen(key));
+}
+
+static bool hand_over(const box *self, notice_kind kind, int opened, fault *error)
+{
+    SCOPED_DESCRIPTOR descriptor = opened;
+    return (descriptor >= 0 && notice_send(self->notices, &(notice){.kind = kind}, descriptor)) ||
+           fault_from_errno(error, "cannot confine: cannot hand a descriptor to the supervisor");
+}
+
+static bool hand_over_doors(const box *self, fault *error)
+{
+    for (door *each = self->doors.each; each && each < self->doors.each + self->doors.count; each++)
+        if (each->is_on_host)
+            descriptor_discard(&each->listener);
+        else if (!proxy_listen(each, error) || !hand_over(self, NOTICE_DOOR, each->listener, error))
+            return false;
+    return !self->doors.count ||
+           hand_over(self, NOTICE_NETWORK, open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC), error);
+}
+
+static bool build_walls(const box *self, fault *error)
+{
+    /* The socket of orders covers a supervisor that died before this call. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return namespaces_set_up(self, error) && hand_over_doors(self, error) &&
+           standard_input_seal(error) && root_build_and_enter(self, error) &&
+           (!self->job->lasts ||
+            hand_over(self, NOTICE_MOUNTS, open("/proc/self/mounts", O_RDONLY | O_CLOEXEC), error));
 }
 
 static bool set_up(const box *self, fault *error)
 {
-    if (self->is_full) {
-        /* The pipe of orders covers a supervisor that died before this call. */
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (!namespaces_set_up(self, error) || !hand_over_proxy(self, error) ||
-            !standard_input_seal(error) || !root_build_and_enter(self, error))
-            return false;
-    } else if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || access(CHILDREN_LIST, R_OK) != 0) {
-        return fault_from_errno(error, "cannot confine: " CHILDREN_LIST
-                                       " is needed to end the agent's processes");
-    }
-    /* This process still holds the caller's environment and descriptors. */
+    order go;
+    secrets_for_each_key(self->reach->zones, self->reach->agent, erase_key, NULL);
+    if (self->is_full ? !build_walls(self, error)
+                      : !descendants_adopt(error) || !hand_over_doors(self, error))
+        return false;
+    if (self->doors.count && !order_receive(self->orders, &go))
+        return fault_set(error, "the proxy did not start");
+    /* This process still holds the caller's other variables, and descriptors. */
     return prctl(PR_SET_DUMPABLE, 0) == 0 || fault_from_errno(error, "cannot confine");
 }
 
-/* With no pid namespace to do it. Each round orphans the next generation, which becomes ours. */
-static void kill_descendants(void)
-{
-    do {
-        SCOPED_DESCRIPTOR list = open(CHILDREN_LIST, O_RDONLY | O_CLOEXEC);
-        char text[4096] = "";
-        if (list < 0 || read(list, text, sizeof text - 1) < 0)
-            return;
-        char *end = text;
-        /* A number that no space follows was cut short, and could name a stranger. */
-        for (long child = strtol(end, &end, 10); child > 0 && *end == ' ';
-             child = strtol(end, &end, 10))
-            kill((pid_t)child, SIGKILL);
-    } while (waitpid(-1, NULL, __WALL) > 0 || errno == EINTR);
-}
+typedef struct {
+    const box *self;
+    int children, timer;
+    pid_t command; /* in a lasting box, the usher */
+    notice result;
+} vigil;
 
-/* Returns true once the command has ended. */
-static bool reap(int signals, pid_t command, int *status)
+/* These return true once the box is over, with the result set. */
+static bool reap(vigil *watch)
 {
     struct signalfd_siginfo ignored;
-    if (read(signals, &ignored, sizeof ignored) < 0)
+    if (read(watch->children, &ignored, sizeof ignored) < 0)
         return false;
     int how;
     for (pid_t child; (child = waitpid(-1, &how, WNOHANG | __WALL)) > 0;) {
-        if (child == command) {
-            *status = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+        if (child == watch->command) {
+            watch->result = notice_of_end(how);
             return true;
         }
     }
     return false;
 }
 
-static notice reach_time_limit(const box *self)
+static bool end_gently(vigil *watch, notice result)
 {
-    notice result = {.kind = NOTICE_FAILURE, .status = STATUS_TIME_LIMIT};
-    fault_set(&result.cause, "the time limit of %zu seconds was reached",
-              self->reach->agent->limits.seconds);
-    return result;
+    if (watch->self->job->lasts)
+        kill(watch->command, SIGKILL);
+    descendants_ask_to_end(watch->self, watch->children);
+    watch->result = result;
+    return true;
 }
 
-static notice await_command(const box *self, int signals, int timer, pid_t command)
+static bool obey(vigil *watch)
 {
-    notice result = {.kind = NOTICE_END};
-    struct pollfd watched[] = {{signals, POLLIN, 0}, {timer, POLLIN, 0}, {self->orders, POLLIN, 0}};
-    while (poll(watched, COUNT_OF(watched), -1) >= 0 || errno == EINTR) {
-        unsigned char number;
-        if (watched[0].revents && reap(signals, command, &result.status))
-            return result;
-        if (watched[1].revents)
-            return reach_time_limit(self);
-        if (!watched[2].revents)
-            continue;
-        if (read(self->orders, &number, 1) != 1)
-            break;
-        kill(command, number);
-    }
-    result = (notice){.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED};
-    fault_set(&result.cause, "the box's init was cut off");
-    return result;
+    order given;
+    notice answer = {.kind = NOTICE_READY};
+    if (!order_receive(watch->self->orders, &given))
+        return true;
+    if (given.kind == ORDER_STOP)
+        return end_gently(watch, (notice){.kind = NOTICE_END});
+    if (given.kind == ORDER_SIGNAL)
+        kill(watch->command, given.signal);
+    if (given.kind != ORDER_LOCK)
+        return false;
+    if (!root_add_lock(&(plan_entry){given.lock, given.path.text, ""}, &answer.cause))
+        answer.kind = NOTICE_FAILURE;
+    return !notice_send(watch->self->orders, &answer, -1);
 }
 
-/* An agent can make the terminal stop its whole group, the supervisor included. Init must go on,
- * which is why the time limit is kept here. */
-static int watch_children(void)
+static void await_end(vigil *watch)
 {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    sigprocmask(SIG_BLOCK, &blocked, NULL);
-    signal(SIGCHLD, SIG_DFL);
-    sigset_t children;
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
-    return signalfd(-1, &children, SFD_CLOEXEC);
+    const box *self = watch->self;
+    struct pollfd watched[] = {
+        {watch->children, POLLIN, 0}, {watch->timer, POLLIN, 0}, {self->orders, POLLIN, 0}};
+    watch->result = (notice){.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED};
+    fault_set(&watch->result.cause, "the box's init was cut off");
+    while (poll(watched, COUNT_OF(watched), -1) >= 0 || errno == EINTR)
+        if ((watched[0].revents && reap(watch)) ||
+            (watched[1].revents &&
+             end_gently(watch, notice_of_time_limit(self->reach->agent->limits.seconds))) ||
+            (watched[2].revents && obey(watch)))
+            return;
 }
 
-/* With no limit, it never fires. */
-static int start_timer(size_t seconds)
-{
-    int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-    struct itimerspec limit = {.it_value.tv_sec = (time_t)seconds};
-    return timerfd_settime(timer, 0, &limit, NULL) == 0 ? timer : -1;
-}
-
+/* An agent can make the terminal stop its whole group, the supervisor included. Init goes on, which
+ * is why the time limit is kept here. In a lasting box, each command has its own. */
 void init_main(box *self)
 {
     fault error;
     if (!set_up(self, &error))
         box_fail(self, STATUS_NOT_CONFINED, &error);
-    int signals = watch_children();
-    int timer = start_timer(self->reach->agent->limits.seconds);
-    pid_t command = signals >= 0 && timer >= 0 ? fork() : -1;
-    if (command == 0)
+    vigil watch = {self, .children = children_watch()};
+    watch.timer = timer_start(self->job->lasts ? 0 : self->reach->agent->limits.seconds);
+    watch.command = watch.children >= 0 && watch.timer >= 0 ? fork() : -1;
+    if (watch.command == 0)
         command_main(self);
-    if (command < 0) {
+    if (watch.command < 0) {
         fault_from_errno(&error, "cannot start the command");
         box_fail(self, STATUS_NOT_CONFINED, &error);
     }
-    notice result = await_command(self, signals, timer, command);
-    bool is_heard = notice_send(self->notices, &result, -1);
+    await_end(&watch);
+    bool is_heard = notice_send(self->notices, &watch.result, -1);
     if (!self->is_full) {
-        kill_descendants();
+        descendants_kill();
         /* A supervisor that lives reads the outbox first, and then removes the scratch space. */
         if (!is_heard || !self->folders.outbox)
             scratch_remove(self);

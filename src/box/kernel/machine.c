@@ -85,6 +85,9 @@ bool box_find_gaps(const plan *reach, arena *pool, name_list *gaps)
          "the host's unix sockets can be reached by path (Landlock before ABI 9)"},
         {is_full && version < 9,
          "unix sockets inside readable folders can be reached (Landlock before ABI 9)"},
+        {reach->zones->proxy && reach->agent->hosts.count,
+         "the company's proxy resolves listed names, so a private address behind one is not "
+         "refused"},
         {is_full && layout_reads_under_scratch(reach),
          "a pipe that another process makes during the run, in a readable folder under /tmp, can "
          "be written"},

@@ -54,7 +54,8 @@ static bool limit_processes_of_root(const box *self, fault *error)
         return fault_set(error,
                          "cannot confine: a limit on root's processes needs Linux 6.14; run as an "
                          "ordinary user, or drop that limit");
-    return (write_setting("/proc/sys/kernel/pid_max", FIRST_REUSED_PID + limit) &&
+    return (write_setting("/proc/sys/kernel/pid_max",
+                          FIRST_REUSED_PID + limit + box_own_processes(self) - 1) &&
             write_setting("/proc/sys/kernel/ns_last_pid", FIRST_REUSED_PID)) ||
            fault_from_errno(
                error, "cannot confine: cannot limit root's processes; run as an ordinary user");

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#define BLANKS BOX_FOLDER "/blanks"
+
 enum { DETACH = 2 }; /* MNT_DETACH, whose header clashes with <linux/mount.h> */
 
 typedef struct {
@@ -22,8 +24,7 @@ static bool make_blanks(building *site)
                                          MOUNT_PLAIN | MOUNT_ATTR_NOEXEC);
     if (blanks < 0 || mknodat(blanks, "file", S_IFREG, 0) != 0 ||
         mkdirat(blanks, "folder", 0) != 0 || !mount_make_read_only(blanks) ||
-        !mount_make_point(site->root, BOX_FOLDER "/blanks", true) ||
-        !mount_attach(site->root, BOX_FOLDER "/blanks", blanks))
+        !mount_make_point(site->root, BLANKS, true) || !mount_attach(site->root, BLANKS, blanks))
         return false;
     site->blank_file = open_exactly(blanks, "file");
     site->blank_folder = open_exactly(blanks, "folder");
@@ -111,4 +112,13 @@ bool root_build_and_enter(const box *self, fault *error)
     close_descriptor(&site.blank_file);
     close_descriptor(&site.blank_folder);
     return ok;
+}
+
+bool root_add_lock(const plan_entry *entry, fault *error)
+{
+    SCOPED_DESCRIPTOR root = open_exactly(AT_FDCWD, "/");
+    SCOPED_DESCRIPTOR blank_file = open_exactly(AT_FDCWD, BLANKS "/file");
+    SCOPED_DESCRIPTOR blank_folder = open_exactly(AT_FDCWD, BLANKS "/folder");
+    return add_lock(&(building){root, blank_file, blank_folder}, entry) || errno == ENOENT ||
+           fault_set(error, "cannot confine: cannot mount %s: %s", entry->path, errno_text(errno));
 }

@@ -1,90 +1,34 @@
-#include "box/kernel/inside.h"
+#include "box/kernel/supervisor.h"
 
-#include "box/kernel/watch.h"
-#include "box/proxy/proxy.h"
-#include "box/zones/git_identity.h"
-#include "box/zones/places.h"
+#include "base/system/descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sched.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-enum { READ_END, WRITE_END };
 enum { OUR_END, THEIR_END };
 
-typedef struct {
-    int orders[2], notices[2], printed[2];
-    int signals, outbox;
-    pid_t init;
-    watcher watch;
-    proxy server;
-    event_log events;
-    bool was_interrupted;
-} channels;
-
-static void close_end(int *descriptor)
+static bool open_channel(int *ours, int *theirs, bool is_pipe)
 {
-    close_descriptor(descriptor);
-    *descriptor = -1;
+    int ends[2] = {-1, -1};
+    bool ok = (is_pipe ? pipe2(ends, O_CLOEXEC)
+                       : socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends)) == 0;
+    *ours = ends[OUR_END];
+    *theirs = ends[THEIR_END];
+    return ok;
 }
 
-/* A descriptor of a folder is a way to everything beneath it, past every mount. */
-static bool check_standard_descriptors(fault *error)
+static bool open_channels(supervisor *self, const sigset_t *relayed, fault *error)
 {
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
-        struct stat status;
-        if (fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode))
-            return fault_set(error, "cannot confine: standard descriptor %d is a folder",
-                             descriptor);
-    }
-    return true;
-}
-
-/* NULL if there is no text. */
-static const char *make_up_text(box *self, const char *name, span text)
-{
-    buffer contents = {0};
-    buffer_add(&contents, text);
-    const char *path = text.length ? made_up_add(&self->made_up, name, &contents) : NULL;
-    buffer_free(&contents);
-    return path;
-}
-
-static bool prepare(box *self, fault *error)
-{
-    /* If /tmp itself is granted, it is the host's and no longer private. */
-    self->folders = (box_folders){
-        .home = BOX_HOME,
-        .temporary = plan_shows(self->reach, "/tmp") ? "/dev/shm" : "/tmp",
-        .start = self->job->folder,
-        .outbox = self->job->outbox.read ? BOX_OUTBOX : NULL,
-    };
-    self->made_up = (made_up_files){&self->pool, .folder = BOX_FOLDER};
-    if (!check_standard_descriptors(error) || !landlock_check_version(self, error) ||
-        (!self->is_full && !scratch_make(self, error)))
-        return false;
-    self->folders.git_settings = git_make_up_settings(self->reach, &self->made_up);
-    self->folders.feedback = make_up_text(self, "feedback", self->job->feedback);
-    self->folders.brief = make_up_text(self, "brief", self->job->brief);
-    if (!surroundings_environment(self->reach, self->folders, self->job->attempt, &self->pool,
-                                  &self->environment) ||
-        self->made_up.failed)
-        return fault_out_of_memory(error);
-    return self->is_full || scratch_fill(self, error);
-}
-
-static bool open_channels(const box *self, channels *open, const sigset_t *relayed, fault *error)
-{
-    return (pipe2(open->orders, O_CLOEXEC) == 0 &&
-            (!self->job->transcript || pipe2(open->printed, O_CLOEXEC) == 0) &&
-            socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, open->notices) == 0 &&
-            (open->signals = signalfd(-1, relayed, SFD_CLOEXEC | SFD_NONBLOCK)) >= 0) ||
+    box *inside = &self->inside;
+    self->signals = signalfd(-1, relayed, SFD_CLOEXEC | SFD_NONBLOCK);
+    return (self->signals >= 0 && open_channel(&self->orders, &inside->orders, false) &&
+            open_channel(&self->notices, &inside->notices, false) &&
+            (!inside->job->transcript || open_channel(&self->printed, &inside->printed, true))) ||
            fault_from_errno(error, "cannot confine");
 }
 
@@ -96,200 +40,280 @@ static pid_t fork_into_namespaces(const box *self)
     return (pid_t)syscall(SYS_clone, flags | SIGCHLD, NULL, NULL, NULL, NULL);
 }
 
-static bool start_init(box *self, channels *open, fault *error)
+static void close_their_ends(box *inside)
 {
-    open->init = self->is_full ? fork_into_namespaces(self) : fork();
-    if (open->init < 0)
-        return self->is_full ? machine_refused(error, "make the namespaces")
-                             : fault_from_errno(error, "cannot start");
-    if (open->init == 0) {
-        close(open->orders[WRITE_END]);
-        close(open->notices[OUR_END]);
-        self->orders = open->orders[READ_END];
-        self->notices = open->notices[THEIR_END];
-        self->printed = open->printed[WRITE_END];
-        init_main(self);
+    descriptor_discard(&inside->orders);
+    descriptor_discard(&inside->notices);
+    descriptor_discard(&inside->printed);
+}
+
+static bool start_init(supervisor *self, fault *error)
+{
+    box *inside = &self->inside;
+    self->init = inside->is_full ? fork_into_namespaces(inside) : fork();
+    if (self->init < 0)
+        return inside->is_full ? machine_refused(error, "make the namespaces")
+                               : fault_from_errno(error, "cannot start");
+    if (self->init == 0) {
+        close(self->orders);
+        close(self->notices);
+        init_main(inside);
     }
-    close_end(&open->printed[WRITE_END]);
-    bool ok = filter_write(self, open->notices[OUR_END], error);
-    close_end(&open->notices[THEIR_END]);
+    bool ok = filter_write(inside, self->notices, error);
+    close_their_ends(inside);
     return ok;
 }
 
-/* Returns the next signal that has come, or 0. The command is in the terminal's foreground group
- * too, so it has had those of the keyboard. */
-static unsigned char take_signal(channels *open, bool *is_from_keyboard)
+static sigset_t relayed_signals(void)
 {
-    struct signalfd_siginfo received;
-    if (open->signals < 0 || read(open->signals, &received, sizeof received) != sizeof received)
-        return 0;
-    uint32_t number = received.ssi_signo;
-    open->was_interrupted |= number != SIGWINCH && number != SIGUSR1 && number != SIGUSR2;
-    *is_from_keyboard = received.ssi_code == SI_KERNEL && number != SIGHUP;
-    return (unsigned char)number;
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
+    sigset_t relayed;
+    sigemptyset(&relayed);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&relayed, numbers[i]);
+    return relayed;
 }
 
-static void relay_signal(channels *open)
+static box describe_box(const box_job *job)
 {
-    bool is_from_keyboard;
-    unsigned char number = take_signal(open, &is_from_keyboard);
-    if (number && !is_from_keyboard)
-        file_write_all(open->orders[WRITE_END], (span){(const char *)&number, 1});
-}
-
-/* Returns false, with `result` set, when the box has ended. */
-static bool take_notice(const box *self, channels *open, notice *result)
-{
-    notice received;
-    int handed;
-    if (!notice_receive(open->notices[OUR_END], &received, &handed))
-        return fault_set(&result->cause, "the box's init was killed");
-    if (received.kind == NOTICE_ROOT) {
-        open->watch.root = handed;
-    } else if (received.kind == NOTICE_OUTBOX) {
-        open->outbox = handed;
-    } else if (received.kind == NOTICE_WATCH) {
-        watch_start(&open->watch, handed);
-    } else if (received.kind == NOTICE_PROXY) {
-        SCOPED_DESCRIPTOR listener = handed;
-        return proxy_start(&open->server, &self->reach->agent->hosts, listener, &result->cause);
-    } else {
-        *result = received;
-        return false;
-    }
-    return true;
-}
-
-/* Only the end is kept, since that is where a test runner says what failed. */
-static void take_printed(channels *open, buffer *transcript)
-{
-    enum { KEPT = 1 << 16 };
-    if (file_read_some(open->printed[READ_END], transcript, KEPT) <= 0)
-        close_end(&open->printed[READ_END]);
-    if (transcript->length > (size_t)2 * KEPT) {
-        memmove(transcript->bytes, transcript->bytes + transcript->length - KEPT, KEPT);
-        transcript->length = KEPT;
-    }
-}
-
-static bool attend(const box *self, channels *open, notice *result)
-{
-    enum { NOTICES, SIGNALS, CALLS, REPORTS, PRINTED, LIFELINE };
-    struct pollfd watched[] = {
-        [NOTICES] = {open->notices[OUR_END], POLLIN, 0},
-        [SIGNALS] = {open->signals, POLLIN, 0},
-        [CALLS] = {open->watch.calls, POLLIN, 0},
-        [REPORTS] = {open->server.reports, POLLIN, 0},
-        [PRINTED] = {open->printed[READ_END], POLLIN, 0},
-        [LIFELINE] = {self->job->lifeline ? self->job->lifeline : -1, POLLIN, 0},
-    };
-    if (poll(watched, COUNT_OF(watched), -1) < 0)
-        return errno == EINTR || fault_from_errno(&result->cause, "cannot supervise the box");
-    if (watched[LIFELINE].revents) {
-        open->was_interrupted = true;
-        result->status = 128 + SIGKILL;
-        return fault_set(&result->cause, "the run was cancelled");
-    }
-    if (watched[CALLS].revents & POLLIN)
-        watch_take_call(&open->watch);
-    else if (watched[CALLS].revents)
-        close_end(&open->watch.calls);
-    if (watched[PRINTED].revents)
-        take_printed(open, self->job->transcript);
-    if (watched[SIGNALS].revents)
-        relay_signal(open);
-    if (watched[REPORTS].revents && !proxy_take_report(&open->server, &open->events))
-        return fault_set(&result->cause, "the proxy was killed");
-    return !watched[NOTICES].revents || take_notice(self, open, result);
-}
-
-/* Takes what the dead box left behind. No writer of the pipe is alive, so it cannot wait. */
-static void collect(const box *self, channels *open)
-{
-    const box_job *job = self->job;
-    close_end(&open->printed[WRITE_END]);
-    while (open->printed[READ_END] >= 0)
-        take_printed(open, job->transcript);
-    if (open->outbox >= 0)
-        job->outbox.read(job->outbox.context, open->outbox);
-    close_end(&open->outbox);
-}
-
-/* Init ends the box when its orders end. Once it is reaped, the whole tree is dead. */
-static void end_box(const box *self, channels *open)
-{
-    close_end(&open->orders[WRITE_END]);
-    if (open->init > 0 && self->is_full)
-        kill(open->init, SIGKILL);
-    while (open->init > 0 && waitpid(open->init, NULL, 0) < 0 && errno == EINTR)
-        ;
-    proxy_stop(&open->server, &open->events);
-    collect(self, open);
-    /* A signal that came with the command's end was the command's, and must not end us later. */
-    for (bool ignored; take_signal(open, &ignored);)
-        ;
-    int *all[] = {open->orders,   open->notices,      open->notices + 1,
-                  &open->signals, &open->watch.calls, &open->watch.root};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        close_end(all[i]);
-    events_free(&open->events);
-}
-
-static notice supervise(box *self, const sigset_t *relayed, box_ending *ending)
-{
-    notice result = {.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED};
-    channels open = {{-1, -1},
-                     {-1, -1},
-                     {-1, -1},
-                     .signals = -1,
-                     .outbox = -1,
-                     .server = PROXY_UNSTARTED,
-                     .events.listener = self->job->listener};
-    open.watch = (watcher){self, .calls = -1, .root = -1, .log = &open.events};
-    if (prepare(self, &result.cause) && open_channels(self, &open, relayed, &result.cause) &&
-        start_init(self, &open, &result.cause))
-        while (attend(self, &open, &result))
-            ;
-    end_box(self, &open);
-    *ending = (box_ending){result.status, open.events.unlisted, open.was_interrupted};
-    return result;
-}
-
-/* A shell in the box takes the terminal, and cannot hand it back to a group that it cannot see. */
-static void take_terminal_back(pid_t group_before)
-{
-    if (group_before == getpgrp() && tcgetpgrp(STDIN_FILENO) != group_before)
-        tcsetpgrp(STDIN_FILENO, group_before);
-}
-
-bool box_run(const box_job *job, box_ending *ending, fault *error)
-{
-    box self = {
+    return (box){
         .job = job,
         .reach = job->reach,
         .is_full = job->reach->zones->mode == MODE_FULL,
         .is_root = getuid() == 0 || geteuid() == 0,
         .user = geteuid(),
         .group = getegid(),
+        .whole = NO_CONTROL_GROUP,
+        .orders = -1,
+        .notices = -1,
+        .printed = -1,
     };
-    sigset_t relayed;
-    sigemptyset(&relayed);
-    const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaddset(&relayed, numbers[i]);
-    sigset_t blocked = relayed;
-    sigprocmask(SIG_BLOCK, &blocked, &self.callers_mask);
-    pid_t foreground = tcgetpgrp(STDIN_FILENO);
+}
 
-    notice result = supervise(&self, &relayed, ending);
+bool supervisor_start(supervisor *self, const box_job *job)
+{
+    *self = (supervisor){
+        .inside = describe_box(job),
+        .orders = -1,
+        .notices = -1,
+        .printed = -1,
+        .signals = -1,
+        .outbox = -1,
+        .mounts = -1,
+        .watch = {&self->inside, .calls = -1, .root = -1, .log = &self->events},
+        .server = PROXY_UNSTARTED,
+        .events.listener = job->listener,
+        .foreground = tcgetpgrp(STDIN_FILENO),
+        .result = {.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED},
+    };
+    fault *error = &self->result.cause;
+    sigset_t relayed = relayed_signals();
+    sigprocmask(SIG_BLOCK, &relayed, &self->inside.callers_mask);
+    return box_prepare(&self->inside, error) && open_channels(self, &relayed, error) &&
+           start_init(self, error);
+}
 
-    sigaddset(&blocked, SIGTTOU);
-    sigprocmask(SIG_BLOCK, &blocked, NULL);
-    take_terminal_back(foreground);
-    scratch_remove(&self);
-    sigprocmask(SIG_SETMASK, &self.callers_mask, NULL);
-    buffer_free(&self.made_up.each);
-    arena_free(&self.pool);
-    *error = result.cause;
-    return result.kind == NOTICE_END;
+/* Returns the next signal that has come, or 0. The command is in the terminal's foreground group
+ * too, so it has had those of the keyboard. */
+static int take_signal(supervisor *self, bool *is_from_keyboard)
+{
+    struct signalfd_siginfo received;
+    if (self->signals < 0 || read(self->signals, &received, sizeof received) != sizeof received)
+        return 0;
+    uint32_t number = received.ssi_signo;
+    self->was_interrupted |= number != SIGWINCH && number != SIGUSR1 && number != SIGUSR2;
+    *is_from_keyboard = received.ssi_code == SI_KERNEL && number != SIGHUP;
+    return (int)number;
+}
+
+/* A lasting box has no one command to pass it to. */
+static void relay_signal(supervisor *self)
+{
+    bool is_from_keyboard;
+    int number = take_signal(self, &is_from_keyboard);
+    if (number && !is_from_keyboard && !self->inside.job->lasts)
+        order_send(self->orders, &(order){ORDER_SIGNAL, .signal = number});
+}
+
+static void take_door(const door_list *doors, int listener)
+{
+    size_t next = 0;
+    while (doors->each[next].listener >= 0)
+        next++;
+    doors->each[next].listener = listener;
+}
+
+/* The listeners are closed here, so that a port is free as soon as the proxy is dead. */
+static bool start_proxy(supervisor *self, int handed)
+{
+    SCOPED_DESCRIPTOR network = handed;
+    const door_list *doors = &self->inside.doors;
+    bool ok = proxy_start(&self->server, self->inside.reach, doors, network, &self->result.cause);
+    for (size_t i = 0; i < doors->count; i++)
+        descriptor_discard(&doors->each[i].listener);
+    if (ok)
+        order_send(self->orders, &(order){.kind = ORDER_GO});
+    return ok;
+}
+
+static bool take_notice(supervisor *self)
+{
+    notice received;
+    int handed;
+    if (!notice_receive(self->notices, &received, &handed))
+        return fault_set(&self->result.cause, "the box's init was killed");
+    if (received.kind > NOTICE_READY && handed < 0)
+        return fault_set(&self->result.cause, "cannot confine: too many files are open");
+    switch (received.kind) {
+    case NOTICE_FAILURE:
+    case NOTICE_END:
+        self->result = received;
+        return false;
+    case NOTICE_READY:
+        self->is_ready = true;
+        break;
+    case NOTICE_ROOT:
+        self->watch.root = handed;
+        break;
+    case NOTICE_WATCH:
+        watch_start(&self->watch, handed);
+        break;
+    case NOTICE_OUTBOX:
+        self->outbox = handed;
+        break;
+    case NOTICE_DOOR:
+        take_door(&self->inside.doors, handed);
+        break;
+    case NOTICE_NETWORK:
+        return start_proxy(self, handed);
+    case NOTICE_MOUNTS:
+        self->mounts = handed;
+        break;
+    }
+    return true;
+}
+
+/* Only the end is kept, since that is where a test runner says what failed. */
+static void take_printed(supervisor *self)
+{
+    enum { KEPT = 1 << 16 };
+    buffer *transcript = self->inside.job->transcript;
+    if (file_read_some(self->printed, transcript, KEPT) <= 0)
+        descriptor_discard(&self->printed);
+    if (transcript->length > (size_t)2 * KEPT) {
+        memmove(transcript->bytes, transcript->bytes + transcript->length - KEPT, KEPT);
+        transcript->length = KEPT;
+    }
+}
+
+enum { NOTICES, SIGNALS, CALLS, REPORTS, PRINTED, LIFELINE };
+_Static_assert(LIFELINE + 1 == SUPERVISOR_WATCHES, "each has a place");
+
+void supervisor_watch(const supervisor *self, struct pollfd *watched)
+{
+    int lifeline = self->inside.job->lifeline;
+    const int descriptors[] = {
+        [NOTICES] = self->notices,   [SIGNALS] = self->signals,
+        [CALLS] = self->watch.calls, [REPORTS] = self->server.reports,
+        [PRINTED] = self->printed,   [LIFELINE] = lifeline ? lifeline : -1,
+    };
+    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
+        watched[i] = (struct pollfd){descriptors[i], POLLIN, 0};
+}
+
+bool supervisor_step(supervisor *self, const struct pollfd *watched)
+{
+    if (watched[LIFELINE].revents) {
+        self->was_interrupted = true;
+        self->result.status = 128 + SIGKILL;
+        return fault_set(&self->result.cause, "the run was cancelled");
+    }
+    if (watched[CALLS].revents & POLLIN)
+        watch_take_call(&self->watch);
+    else if (watched[CALLS].revents)
+        descriptor_discard(&self->watch.calls);
+    if (watched[PRINTED].revents)
+        take_printed(self);
+    if (watched[SIGNALS].revents)
+        relay_signal(self);
+    if (watched[REPORTS].revents && !proxy_take_reports(&self->server, &self->events))
+        return fault_set(&self->result.cause, "the proxy was killed");
+    return !watched[NOTICES].revents || take_notice(self);
+}
+
+bool supervisor_attend(supervisor *self)
+{
+    struct pollfd watched[SUPERVISOR_WATCHES];
+    supervisor_watch(self, watched);
+    if (poll(watched, COUNT_OF(watched), -1) < 0)
+        return errno == EINTR || fault_from_errno(&self->result.cause, "cannot supervise the box");
+    return supervisor_step(self, watched);
+}
+
+/* Init ends the box when its orders end. Once it is reaped, the whole tree is dead. */
+static void kill_box(supervisor *self)
+{
+    descriptor_discard(&self->orders);
+    if (self->init > 0 && self->inside.is_full)
+        kill(self->init, SIGKILL);
+    while (self->init > 0 && waitpid(self->init, NULL, 0) < 0 && errno == EINTR)
+        ;
+    proxy_stop(&self->server, &self->events);
+}
+
+/* Takes what the dead box left behind. No writer of the pipe is alive, so it cannot wait. */
+static void collect(supervisor *self)
+{
+    const box_job *job = self->inside.job;
+    close_their_ends(&self->inside);
+    while (self->printed >= 0)
+        take_printed(self);
+    if (self->outbox >= 0)
+        job->outbox.read(job->outbox.context, self->outbox);
+    /* A signal that came with the command's end was the command's, and must not end us later. */
+    for (bool ignored; take_signal(self, &ignored);)
+        ;
+}
+
+/* A shell in the box takes the terminal, and cannot hand it back to a group that it cannot see. */
+static void take_terminal_back(pid_t group_before)
+{
+    sigset_t stopping;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGTTOU);
+    sigprocmask(SIG_BLOCK, &stopping, NULL);
+    if (group_before == getpgrp() && tcgetpgrp(STDIN_FILENO) != group_before)
+        tcsetpgrp(STDIN_FILENO, group_before);
+}
+
+box_ending supervisor_end(supervisor *self)
+{
+    kill_box(self);
+    collect(self);
+    box_ending ending = {
+        .status = self->result.status,
+        .unlisted_events = self->events.unlisted,
+        .memory_kills = control_group_take_kills(&self->inside.whole),
+        .was_interrupted = self->was_interrupted,
+    };
+    int *all[] = {&self->notices, &self->signals,     &self->outbox,
+                  &self->mounts,  &self->watch.calls, &self->watch.root};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        descriptor_discard(all[i]);
+    events_free(&self->events);
+    take_terminal_back(self->foreground);
+    box_clear_up(&self->inside);
+    sigprocmask(SIG_SETMASK, &self->inside.callers_mask, NULL);
+    return ending;
+}
+
+bool box_run(const box_job *job, box_ending *ending, fault *error)
+{
+    supervisor self;
+    if (supervisor_start(&self, job))
+        while (supervisor_attend(&self))
+            ;
+    *ending = supervisor_end(&self);
+    *error = self.result.cause;
+    return self.result.kind == NOTICE_END;
 }

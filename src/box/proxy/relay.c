@@ -52,9 +52,8 @@ static void advance(flow *way)
 void proxy_relay(int client, int server)
 {
     flow ways[] = {{.from = client, .to = server}, {.from = server, .to = client}};
-    /* A model's reply comes in small pieces, and each should go on at once. */
-    for (int i = 0; i < 2; i++)
-        setsockopt(ways[i].to, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    /* Small pieces go on at once, as they already do towards the client. */
+    setsockopt(server, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     while (!ways[0].has_ended || !ways[1].has_ended) {
         struct pollfd watched[] = {awaited(&ways[0]), awaited(&ways[1])};
         if (poll(watched, 2, -1) < 0 && errno != EINTR)

@@ -4,122 +4,53 @@
 
 enum { HTTP_PORT = 80 };
 
-/* Takes what precedes the first of the `ends` off `*rest`, and leaves that end there. */
-static span take_until(span *rest, const char *ends)
+static bool is_in_authority(char byte)
 {
-    size_t length = 0;
-    while (length < rest->length && !(rest->bytes[length] && strchr(ends, rest->bytes[length])))
-        length++;
-    span taken = {rest->bytes, length};
-    *rest = (span){rest->bytes + length, rest->length - length};
-    return taken;
+    return byte != '/' && byte != '?' && byte != '#';
 }
 
-static bool take_prefix(span *rest, span prefix)
+bool proxy_request_parse(const http_head *head, proxy_request *request)
 {
-    if (rest->length < prefix.length ||
-        !span_equals_ignoring_case((span){rest->bytes, prefix.length}, prefix))
+    *request = (proxy_request){.is_tunnel = span_is(head->method, "CONNECT"), .path = head->target};
+    if (request->is_tunnel)
+        return host_parse(head->target, &request->host) && request->host.port;
+    if (!span_equals_ignoring_case(span_take_until(&request->path, ':'), SPAN("http")) ||
+        !span_take(&request->path, "//"))
         return false;
-    *rest = (span){rest->bytes + prefix.length, rest->length - prefix.length};
-    return true;
-}
-
-static span take_line(span *rest)
-{
-    return span_take_line_at(rest, '\n');
-}
-
-size_t proxy_head_length(span received)
-{
-    for (span rest = received; memchr(rest.bytes, '\n', rest.length);)
-        if (take_line(&rest).length == 0)
-            return received.length - rest.length;
-    return 0;
-}
-
-static bool has_name(span header, span name)
-{
-    return take_prefix(&header, name);
-}
-
-/* The proxy looks at one request on each connection, so the server is asked to close it after. It
- * gets the host that was judged, whatever the client's own Host header says. */
-static void add_headers(buffer *out, span authority, span *rest)
-{
-    buffer_add_string(out, "Host: ");
-    buffer_add(out, authority);
-    bool is_upgrade = false;
-    for (span header = take_line(rest); header.length; header = take_line(rest)) {
-        is_upgrade |= has_name(header, SPAN("upgrade:"));
-        if (has_name(header, SPAN("host:")) || has_name(header, SPAN("connection:")) ||
-            has_name(header, SPAN("proxy-")))
-            continue;
-        buffer_add_string(out, "\r\n");
-        buffer_add(out, header);
-    }
-    buffer_printf(out, "\r\nConnection: %s\r\n\r\n", is_upgrade ? "upgrade, close" : "close");
-}
-
-typedef struct {
-    span method, target, version;
-} request_line;
-
-static bool parse_plain(request_line line, span *rest, proxy_request *request)
-{
-    if (!take_prefix(&line.target, SPAN("http://")))
-        return false;
-    span authority = take_until(&line.target, "/?#");
-    if (!host_parse(authority, &request->host))
+    request->authority = span_take_while(&request->path, is_in_authority);
+    if (!host_parse(request->authority, &request->host))
         return false;
     if (!request->host.port)
         request->host.port = HTTP_PORT;
-    buffer *out = &request->forwarded;
-    buffer_add(out, line.method);
-    buffer_add_string(out, span_starts_with(line.target, SPAN("/")) ? " " : " /");
-    buffer_add(out, line.target);
-    buffer_add(out, line.version);
-    buffer_add_string(out, "\r\n");
-    add_headers(out, authority, rest);
     return true;
 }
 
-static bool parse_tunnel(request_line line, span *rest, proxy_request *request)
+/* The proxy looks at one request on each connection, so the server is asked to close it after. It
+ * gets the host that was judged, whatever the client's own Host header says. The body goes on as it
+ * is, and so does an upgrade, so the headers that announce those stay. */
+static void add_headers(buffer *out, const http_head *head, span authority)
 {
-    request->is_tunnel = true;
-    while (take_line(rest).length)
-        ;
-    return host_parse(line.target, &request->host) && request->host.port;
-}
-
-/* A server may end a line at a lone CR or a NUL, join an indented line to the one before, or take
- * "Host :" for "Host:". Each would give it another host than the one that was judged. */
-static bool has_plain_lines(span head)
-{
-    bool is_first = true;
-    for (span line = take_line(&head); line.length; line = take_line(&head), is_first = false) {
-        if (memchr(line.bytes, '\r', line.length) || memchr(line.bytes, '\0', line.length))
-            return false;
-        span name = take_until(&line, ": \t\v\f");
-        if (!is_first && !(name.length && span_starts_with(line, SPAN(":"))))
-            return false;
+    bool is_upgrade = false;
+    http_header header;
+    buffer_printf(out, "Host: %.*s\r\n", (int)authority.length, authority.bytes);
+    for (span lines = head->headers; http_take_header(&lines, &header);) {
+        is_upgrade |= http_header_is(header, "upgrade");
+        if (http_header_is(header, "transfer-encoding te trailer upgrade http2-settings") ||
+            !(http_header_is(header, "host") || http_header_is_local(header)))
+            buffer_printf(out, "%.*s: %.*s\r\n", (int)header.name.length, header.name.bytes,
+                          (int)header.value.length, header.value.bytes);
     }
-    return true;
+    buffer_printf(out, "Connection: %s\r\n\r\n", is_upgrade ? "upgrade, close" : "close");
 }
 
-bool proxy_request_parse(span received, proxy_request *request)
+void proxy_request_add_forwarded(buffer *out, const http_head *head, const proxy_request *request)
 {
-    *request = (proxy_request){0};
-    if (!has_plain_lines(received))
-        return false;
-    span first = take_line(&received);
-    request_line line = {.method = take_until(&first, " ")};
-    take_prefix(&first, SPAN(" "));
-    line.target = take_until(&first, " ");
-    line.version = first;
-    if (!line.method.length || !(span_is(first, " HTTP/1.1") || span_is(first, " HTTP/1.0")))
-        return false;
-    bool ok =
-        (span_is(line.method, "CONNECT") ? parse_tunnel : parse_plain)(line, &received, request);
-    buffer_add(&request->forwarded, received);
-    return ok && !request->forwarded.failed;
+    if (!request->is_tunnel) {
+        buffer_add(out, head->method);
+        buffer_add_string(out, span_first(request->path) == '/' ? " " : " /");
+        buffer_add(out, request->path);
+        buffer_add_string(out, head->is_old ? " HTTP/1.0\r\n" : " HTTP/1.1\r\n");
+        add_headers(out, head, request->authority);
+    }
+    buffer_add(out, head->rest);
 }

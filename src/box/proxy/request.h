@@ -1,17 +1,17 @@
-/* The head of a request to the proxy. The agent chose every byte of it. */
+/* What a request of HTTP asks of the proxy: a tunnel, or one page from a host. */
 #pragma once
 
+#include "box/proxy/http.h"
 #include "box/zones/hosts.h"
 
 typedef struct {
     host_port host;
-    bool is_tunnel;   /* CONNECT */
-    buffer forwarded; /* what to send the host first */
+    bool is_tunnel; /* CONNECT */
+    span authority; /* the host as it was written */
+    span path;      /* with its query; it may lack the leading slash */
 } proxy_request;
 
-/* Where the head ends in what has arrived, or 0 if more must come. */
-size_t proxy_head_length(span received);
+bool proxy_request_parse(const http_head *head, proxy_request *request);
 
-/* `received` holds a whole head, and may hold the start of what follows it. Whatever this returns,
- * the caller frees `forwarded`. */
-bool proxy_request_parse(span received, proxy_request *request);
+/* Adds what to send the host first, with whatever has arrived after the head. */
+void proxy_request_add_forwarded(buffer *out, const http_head *head, const proxy_request *request);

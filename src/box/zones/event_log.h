@@ -15,4 +15,8 @@ typedef struct {
 } event_log;
 
 void events_report(event_log *log, const box_event *event);
+
+/* Forgets what it has seen, for the next command. Returns how many events were only counted. */
+size_t events_restart(event_log *log);
+
 void events_free(event_log *log);

@@ -1,5 +1,6 @@
 #include "box/zones/hosts.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
 
 #include <arpa/inet.h>
@@ -55,29 +56,95 @@ bool host_parse(span text, host_port *host)
            parse_port(span_between(colon ? colon : end, end), &host->port);
 }
 
-static bool is_wildcard(const char *entry)
+void host_add_text(buffer *out, const host_port *host)
 {
-    return span_starts_with(span_of(entry), SPAN("*."));
+    buffer_printf(out, strchr(host->name, ':') ? "[%s]:%u" : "%s:%u", host->name, host->port);
 }
 
-static bool parse_entry(const char *entry, host_port *host)
+typedef struct {
+    int bits; /* 32 or 128; 0 if the text was no address */
+    unsigned char bytes[sizeof(struct in6_addr)];
+} ip_address;
+
+static ip_address read_address(const char *text)
 {
-    return host_parse(span_of(entry + (is_wildcard(entry) ? 2 : 0)), host);
+    ip_address address = {0};
+    if (inet_pton(AF_INET, text, address.bytes) == 1)
+        address.bits = 32;
+    else if (inet_pton(AF_INET6, text, address.bytes) == 1)
+        address.bits = 128;
+    return address;
+}
+
+static ip_address first_of_range(ip_address address, int prefix)
+{
+    for (int bit = prefix; bit < address.bits; bit++)
+        address.bytes[bit / 8] &= (unsigned char)~(0x80U >> bit % 8);
+    return address;
+}
+
+static bool is_same_address(ip_address a, ip_address b)
+{
+    return a.bits == b.bits && memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+typedef struct {
+    enum { ONE_HOST, NAMES_BENEATH, RANGE } kind;
+    host_port host;
+    int prefix; /* of a range: how many of the leading bits must match */
+} listed_hosts;
+
+/* An address of IPv6 needs no brackets here, since the slash ends it. */
+static bool parse_range(span text, listed_hosts *listed)
+{
+    span base = span_take_until(&text, '/');
+    int64_t prefix;
+    bool ok = (span_first(base) == '[' ? parse_bracketed(base, &listed->host)
+                                       : copy_name(base, ":.", &listed->host)) &&
+              !listed->host.port && span_take_number(&text, &prefix) &&
+              parse_port(text, &listed->host.port);
+    int bits = read_address(listed->host.name).bits;
+    listed->kind = RANGE;
+    listed->prefix = ok ? (int)prefix : 0;
+    return ok && bits && prefix <= bits;
+}
+
+static bool parse_entry(span text, listed_hosts *listed)
+{
+    *listed = (listed_hosts){0};
+    if (span_holds(text, SPAN("/")))
+        return parse_range(text, listed);
+    listed->kind = span_take(&text, "*.") ? NAMES_BENEATH : ONE_HOST;
+    return host_parse(text, &listed->host);
+}
+
+/* `10.2.3.0/16` may be a slip for /24, and would open far more than was meant. */
+static bool check_range(const char *entry, const listed_hosts *listed, fault *error)
+{
+    ip_address written = read_address(listed->host.name);
+    ip_address first = first_of_range(written, listed->prefix);
+    char text[INET6_ADDRSTRLEN] = "";
+    inet_ntop(first.bits == 32 ? AF_INET : AF_INET6, first.bytes, text, sizeof text);
+    return is_same_address(written, first) ||
+           fault_set(error, "the range %s starts at %s; write that address, or a longer prefix",
+                     entry, text);
 }
 
 bool hosts_check_entry(const char *entry, fault *error)
 {
-    host_port host;
+    listed_hosts listed;
     if (strcmp(entry, "none") == 0 || strcmp(entry, "host") == 0)
         return fault_set(error, "the network \"%s\" stands alone, not in a list of hosts", entry);
     if (strstr(entry, "://"))
         return fault_set(error, "network takes hosts such as \"example.org:8443\", not addresses "
                                 "of pages; leave out the scheme and the path");
-    return parse_entry(entry, &host) ||
-           fault_set(error,
-                     "%s is no host; write example.org, *.example.org, 192.0.2.1 or [2001:db8::1], "
-                     "in ASCII, and then :PORT unless it is 80 or 443",
-                     text_quote(span_of(entry)).text);
+    if (!parse_entry(span_of(entry), &listed))
+        return fault_set(error,
+                         "%s is no host; write example.org, *.example.org, 192.0.2.1, "
+                         "[2001:db8::1] or 10.2.0.0/16, in ASCII, and then :PORT unless it is 80 "
+                         "or 443",
+                         text_quote(span_of(entry)).text);
+    return listed.kind != RANGE || check_range(entry, &listed, error);
 }
 
 static bool is_beneath(const char *name, const char *domain)
@@ -87,17 +154,29 @@ static bool is_beneath(const char *name, const char *domain)
            strcmp(name + extra, domain) == 0;
 }
 
-static bool find_entry(const name_list *entries, const host_port *wanted, bool takes_wildcards)
+static bool covers_name(const listed_hosts *listed, const char *name)
+{
+    if (listed->kind == RANGE)
+        return is_same_address(first_of_range(read_address(name), listed->prefix),
+                               first_of_range(read_address(listed->host.name), listed->prefix));
+    return listed->kind == NAMES_BENEATH ? is_beneath(name, listed->host.name)
+                                         : strcmp(name, listed->host.name) == 0;
+}
+
+static bool covers_port(const listed_hosts *listed, unsigned port)
+{
+    return listed->host.port ? port == listed->host.port : port == HTTP_PORT || port == HTTPS_PORT;
+}
+
+static bool find_entry(const name_list *entries, const host_port *wanted, bool is_resolved)
 {
     for (size_t i = 0; i < entries->count; i++) {
-        host_port listed;
-        if (!parse_entry(entries->each[i], &listed))
+        listed_hosts listed;
+        if (!parse_entry(span_of(entries->each[i]), &listed) ||
+            (is_resolved && listed.kind == NAMES_BENEATH) || !covers_name(&listed, wanted->name))
             continue;
-        bool has_name = is_wildcard(entries->each[i])
-                            ? takes_wildcards && is_beneath(wanted->name, listed.name)
-                            : strcmp(wanted->name, listed.name) == 0;
-        if (has_name && (listed.port ? wanted->port == listed.port
-                                     : wanted->port == HTTP_PORT || wanted->port == HTTPS_PORT))
+        if (covers_port(&listed, wanted->port) ||
+            (is_resolved && listed.kind == RANGE && !listed.host.port))
             return true;
     }
     return false;
@@ -105,7 +184,29 @@ static bool find_entry(const name_list *entries, const host_port *wanted, bool t
 
 bool hosts_allow(const name_list *entries, const host_port *wanted)
 {
-    return find_entry(entries, wanted, true);
+    return find_entry(entries, wanted, false);
+}
+
+static bool bypasses(span entry, const host_port *wanted)
+{
+    listed_hosts listed;
+    if (span_is(entry, "*") || span_equals_ignoring_case(entry, span_of(wanted->name)))
+        return true;
+    span_take(&entry, "*");
+    span_take(&entry, ".");
+    return parse_entry(entry, &listed) && (!listed.host.port || listed.host.port == wanted->port) &&
+           (covers_name(&listed, wanted->name) ||
+            (!read_address(wanted->name).bits && is_beneath(wanted->name, listed.host.name)));
+}
+
+bool hosts_bypass(const char *list, const host_port *wanted)
+{
+    for (size_t length; list && *list; list += length + (list[length] != '\0')) {
+        length = strcspn(list, ", ");
+        if (length && bypasses((span){list, length}, wanted))
+            return true;
+    }
+    return false;
 }
 
 static bool is_public_ipv4(const unsigned char *bytes)
@@ -153,7 +254,7 @@ bool hosts_allow_address(const name_list *entries, const host_port *address)
     unsigned char bytes[sizeof(struct in6_addr)];
     return (inet_pton(AF_INET, address->name, bytes) == 1 && is_public_ipv4(bytes)) ||
            (inet_pton(AF_INET6, address->name, bytes) == 1 && is_public_ipv6(bytes)) ||
-           find_entry(entries, address, false);
+           find_entry(entries, address, true);
 }
 
 bool host_is_loopback(const host_port *host)
@@ -166,9 +267,28 @@ bool host_is_loopback(const host_port *host)
 bool hosts_have_loopback(const name_list *entries)
 {
     for (size_t i = 0; i < entries->count; i++) {
-        host_port listed;
-        if (parse_entry(entries->each[i], &listed) && host_is_loopback(&listed))
+        listed_hosts listed;
+        if (parse_entry(span_of(entries->each[i]), &listed) && host_is_loopback(&listed.host))
             return true;
     }
     return false;
+}
+
+bool hosts_entry_is_loopback_address(const char *entry, host_port *address)
+{
+    return host_parse(span_of(entry), address) && host_is_loopback(address) &&
+           read_address(address->name).bits;
+}
+
+bool published_port_parse(const char *entry, published_port *ports, fault *error)
+{
+    span rest = span_of(entry);
+    int64_t on_host;
+    bool ok = span_take_number(&rest, &on_host) && on_host > 0 && on_host <= HIGHEST_PORT;
+    ports->on_host = ports->in_box = (unsigned)on_host;
+    return (ok && parse_port(rest, &ports->in_box)) ||
+           fault_set(error,
+                     "%s is no port to publish; write 3000, or \"8080:3000\" for the host's 8080 "
+                     "and the box's 3000. It is always on the host's loopback",
+                     text_quote(span_of(entry)).text);
 }

@@ -17,7 +17,8 @@
 #define GIVE_UP_VARIABLE "VETBOX_GIVE_UP"
 #define JUNIT_VARIABLE "VETBOX_JUNIT"
 
-/* On the box's own loopback, and above the ports that the kernel hands out. */
+/* On the box's own loopback, and above the ports that the kernel hands out. The secrets' addresses
+ * have the ports that follow it. */
 enum { BOX_PROXY_PORT = 63128 };
 
 /* The scratch folder that `path` is in, or NULL. */

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/suggest.h"
 #include "base/system/process.h"
+#include "box/zones/doors.h"
 #include "box/zones/outputs.h"
 #include "box/zones/places.h"
 
@@ -242,7 +243,8 @@ static bool check_agent(const sandbox *zones, const agent_settings *agent, fault
         if (other != agent && !check_apart(agent, other, error))
             return false;
     return check_all_grantable(&agent->read_access, error) &&
-           check_all_grantable(&agent->write_access, error);
+           check_all_grantable(&agent->write_access, error) &&
+           doors_check_agent(zones, agent, error);
 }
 
 bool sandbox_settle(sandbox *zones, const char *base, fault *error)

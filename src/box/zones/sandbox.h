@@ -13,7 +13,24 @@
 /* 0 means no limit. */
 typedef struct {
     size_t seconds, processes, memory_mb, file_mb;
+    size_t total_memory_mb, cpu_percent; /* for all processes together; 100 is one processor */
 } agent_limits;
+
+/* A key that stays outside the box, and the service that it is for. See secrets.h. */
+typedef struct {
+    const char *name;
+    const char *env;       /* holds the key outside, and a stand-in inside */
+    const char *other_env; /* a second name for that, or NULL */
+    const char *url;
+    const char *url_env; /* inside, holds the address to call */
+    const char *header;  /* with {} for the key */
+    name_list allow;
+
+    /* Only built-in services have these. */
+    bool follows_callers_url;  /* the caller's own `url_env`, if it is set, replaces `url` */
+    const char *version;       /* a path, such as /v1, that its clients expect in the address */
+    const char *keys_in_query; /* parameters in which it would take a key too, apart by spaces */
+} secret_settings;
 
 typedef struct {
     const char *written, *resolved;
@@ -60,7 +77,9 @@ typedef struct {
     bool keeps_home;
     bool reads_only_listed;
     bool has_host_network;
-    name_list hosts; /* that the proxy lets it reach */
+    name_list hosts;   /* that the proxy lets it reach */
+    name_list secrets; /* by name */
+    name_list ports;   /* to publish; see published_port_parse() */
     agent_limits limits;
 
     name_list command;        /* for a run that is given none; or else */
@@ -109,6 +128,9 @@ typedef struct {
     name_list frozen;         /* never writable: the configuration, policies, vetbox itself */
     name_list frozen_folders; /* the same for releases and traces, and made if they are absent */
     box_mode mode;
+    const char *proxy; /* a company's; see company_proxy.h */
+    secret_settings *secrets;
+    size_t secret_count;
     agent_settings *agents;
     size_t agent_count;
 

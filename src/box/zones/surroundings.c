@@ -1,15 +1,12 @@
 #include "box/zones/surroundings.h"
 
-#include "box/zones/hosts.h"
+#include "box/zones/network_variables.h"
 #include "box/zones/places.h"
 #include "box/zones/toolchains.h"
 #include "box/zones/view.h"
 
 #include <strings.h>
 #include <unistd.h>
-
-/* A shorter value, such as "1" or "true", is no secret, and is part of any text. */
-enum { SHORTEST_SECRET = 6 };
 
 static const char *const harmless_names[] = {
     "PATH",
@@ -40,10 +37,6 @@ static const char *const own_names[] = {"HOME", "TMPDIR", "GIT_CONFIG_SYSTEM",
 static const char *const gate_names[] = {"VETBOX_ATTEMPT", "VETBOX_FEEDBACK", "VETBOX_BRIEF",
                                          GIVE_UP_VARIABLE};
 
-static const char *const proxy_names[] = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
-                                          "http_proxy", "https_proxy", "all_proxy"};
-static const char *const bypass_names[] = {"NO_PROXY", "no_proxy"};
-
 static bool is_among(const char *name, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -52,12 +45,18 @@ static bool is_among(const char *name, const char *const *names, size_t count)
     return false;
 }
 
+bool surroundings_is_reserved(const char *name)
+{
+    return is_among(name, own_names, COUNT_OF(own_names)) ||
+           is_among(name, gate_names, COUNT_OF(gate_names)) ||
+           is_among(name, harmless_names, COUNT_OF(harmless_names));
+}
+
 static bool is_set_by_box(const plan *reach, const char *name)
 {
     return is_among(name, own_names, COUNT_OF(own_names)) ||
            is_among(name, gate_names, COUNT_OF(gate_names)) ||
-           (reach->agent->hosts.count && (is_among(name, proxy_names, COUNT_OF(proxy_names)) ||
-                                          is_among(name, bypass_names, COUNT_OF(bypass_names))));
+           network_owns_variable(reach->agent, name);
 }
 
 static bool pass_if_set(const plan *reach, const char *name, arena *pool, name_list *names)
@@ -77,31 +76,35 @@ bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names)
     return ok;
 }
 
-/* The longest, since one value may start another. A host's name arrives in lower case. */
-static const char *find_secret(const plan *reach, const char *text, size_t *length)
+/* The longest secret with which `text` starts, since one value may start another. */
+typedef struct {
+    const char *text;
+    const char *name;
+    size_t length;
+} secret_search;
+
+/* A host's name arrives in lower case. */
+static void try_secret(void *context, const char *name, const char *secret)
 {
-    const char *found = NULL;
-    *length = SHORTEST_SECRET - 1;
-    for (size_t i = 0; i < reach->agent->env.count; i++) {
-        const char *secret = sandbox_variable(reach->zones, reach->agent->env.each[i]);
-        if (secret && strlen(secret) > *length && strncasecmp(text, secret, strlen(secret)) == 0) {
-            found = reach->agent->env.each[i];
-            *length = strlen(secret);
-        }
-    }
-    return found;
+    secret_search *search = context;
+    if (secret && strlen(secret) > search->length &&
+        strncasecmp(search->text, secret, strlen(secret)) == 0)
+        *search = (secret_search){search->text, name, strlen(secret)};
 }
 
 void surroundings_add_without_secrets(const plan *reach, buffer *out, const char *text)
 {
+    const name_list *passed = &reach->agent->env;
     while (*text) {
-        size_t length;
-        const char *name = find_secret(reach, text, &length);
-        if (name)
-            buffer_printf(out, "${%s}", name);
+        secret_search search = {text, NULL, SHORTEST_SECRET - 1};
+        for (size_t i = 0; i < passed->count; i++)
+            try_secret(&search, passed->each[i], sandbox_variable(reach->zones, passed->each[i]));
+        secrets_for_each_key(reach->zones, reach->agent, try_secret, &search);
+        if (search.name)
+            buffer_printf(out, "${%s}", search.name);
         else
             buffer_add_byte(out, *text);
-        text += name ? length : 1;
+        text += search.name ? search.length : 1;
     }
 }
 
@@ -109,20 +112,6 @@ const char *surroundings_user_name(const plan *reach)
 {
     const char *name = sandbox_variable(reach->zones, "USER");
     return name && !strpbrk(name, ":\n") ? name : "agent";
-}
-
-/* Node heeds the proxy's variables only if it is told to. */
-static bool add_proxy(const name_list *hosts, arena *pool, name_list *variables)
-{
-    const char *bypassed = hosts_have_loopback(hosts) ? "" : "localhost,127.0.0.1,::1";
-    bool ok = names_add(variables, pool, "NODE_USE_ENV_PROXY=1");
-    for (size_t i = 0; ok && i < COUNT_OF(proxy_names); i++)
-        ok =
-            names_add(variables, pool,
-                      arena_printf(pool, "%s=http://127.0.0.1:%d", proxy_names[i], BOX_PROXY_PORT));
-    for (size_t i = 0; ok && i < COUNT_OF(bypass_names); i++)
-        ok = names_add(variables, pool, arena_printf(pool, "%s=%s", bypass_names[i], bypassed));
-    return ok;
 }
 
 static bool add_file_name(const char *variable, const char *path, arena *pool, name_list *variables)
@@ -170,9 +159,7 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
                                     sandbox_variable(reach->zones, passed.each[i])));
     /* A view is made of several mounts, and git would stop looking for its folder at the first. */
     ok = ok && (!reach->view || names_add(variables, pool, "GIT_DISCOVERY_ACROSS_FILESYSTEM=1"));
-    const name_list *hosts = &reach->agent->hosts;
     return ok && add_defaults(&passed, pool, variables) &&
-           (!hosts->count || add_proxy(hosts, pool, variables)) &&
            (!attempt || add_attempt(attempt, folders, pool, variables)) &&
            (!folders.outbox || add_outbox(attempt, folders.outbox, pool, variables));
 }

@@ -1,0 +1,109 @@
+/* Waiting for the processes of a box, and ending them. */
+#include "box/kernel/inside.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <sys/wait.h>
+
+#define CHILDREN_LIST "/proc/thread-self/children"
+
+enum { MOST_GENERATIONS = 32 };
+
+notice notice_of_end(int how)
+{
+    return (notice){NOTICE_END,
+                    .status = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how)};
+}
+
+notice notice_of_time_limit(size_t seconds)
+{
+    notice result = {.kind = NOTICE_FAILURE, .status = STATUS_TIME_LIMIT};
+    fault_set(&result.cause, "the time limit of %zu seconds was reached", seconds);
+    return result;
+}
+
+int timer_start(size_t seconds)
+{
+    int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    struct itimerspec limit = {.it_value.tv_sec = (time_t)seconds};
+    return timerfd_settime(timer, 0, &limit, NULL) == 0 ? timer : -1;
+}
+
+int children_watch(void)
+{
+    sigset_t blocked;
+    sigfillset(&blocked);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    sigset_t children;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    return signalfd(-1, &children, SFD_CLOEXEC);
+}
+
+bool descendants_adopt(fault *error)
+{
+    return (prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && access(CHILDREN_LIST, R_OK) == 0) ||
+           fault_from_errno(error, "cannot confine: " CHILDREN_LIST
+                                   " is needed to end the agent's processes");
+}
+
+/* `list` is the file in /proc that names a process's children. */
+static bool signal_children(const char *list, int number, int generations)
+{
+    SCOPED_DESCRIPTOR file = open(list, O_RDONLY | O_CLOEXEC);
+    char text[4096] = "";
+    if (file < 0 || read(file, text, sizeof text - 1) < 0)
+        return false;
+    char *end = text;
+    /* A number that no space follows was cut short, and could name a stranger. */
+    for (long child = strtol(end, &end, 10); child > 0 && *end == ' ';
+         child = strtol(end, &end, 10)) {
+        char next[64];
+        snprintf(next, sizeof next, "/proc/%ld/task/%ld/children", child, child);
+        if (generations > 1)
+            signal_children(next, number, generations - 1);
+        kill((pid_t)child, number);
+    }
+    return true;
+}
+
+/* Each round orphans the next generation, which becomes ours. */
+void descendants_kill(void)
+{
+    while (signal_children(CHILDREN_LIST, SIGKILL, 1) &&
+           (waitpid(-1, NULL, __WALL) > 0 || errno == EINTR))
+        ;
+}
+
+static bool has_children_left(void)
+{
+    pid_t ended;
+    while ((ended = waitpid(-1, NULL, WNOHANG | __WALL)) > 0)
+        ;
+    return ended == 0;
+}
+
+/* A stopped process hears of SIGTERM only once it goes on. */
+void descendants_ask_to_end(const box *self, int children)
+{
+    const int numbers[] = {SIGTERM, SIGCONT};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (self->is_full)
+            kill(-1, numbers[i]);
+        else
+            signal_children(CHILDREN_LIST, numbers[i], MOST_GENERATIONS);
+    SCOPED_DESCRIPTOR grace = timer_start(GRACE_SECONDS);
+    struct pollfd watched[] = {{children, POLLIN, 0}, {grace, POLLIN, 0}, {self->orders, 0, 0}};
+    struct signalfd_siginfo ignored;
+    while (grace >= 0 && has_children_left() && poll(watched, COUNT_OF(watched), -1) > 0 &&
+           !watched[1].revents && !watched[2].revents &&
+           read(children, &ignored, sizeof ignored) > 0)
+        ;
+}

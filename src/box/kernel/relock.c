@@ -1,0 +1,67 @@
+#include "box/kernel/relock.h"
+
+#include "box/zones/layout.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+/* What is not in the box needs no lock. What cannot be looked at is left to init, which may. */
+static bool stands(int root, const plan_entry *entry)
+{
+    SCOPED_DESCRIPTOR found = open_exactly(root, entry->path + 1);
+    struct statx status;
+    struct statvfs mount;
+    if (found < 0)
+        return errno == ENOENT || errno == ENOTDIR;
+    if (statx(found, "", AT_EMPTY_PATH, STATX_MODE, &status) != 0 || fstatvfs(found, &mount) != 0)
+        return false;
+    bool is_mount = status.stx_attributes & STATX_ATTR_MOUNT_ROOT;
+    bool is_read_only = mount.f_flag & ST_RDONLY;
+    if (entry->kind == ENTRY_PINNED)
+        return is_mount || is_read_only;
+    return is_read_only &&
+           (entry->kind == ENTRY_FROZEN || (is_mount && !(status.stx_mode & ALLPERMS)));
+}
+
+static bool have_locked(const supervisor *self, const plan_entry *entry, fault *error)
+{
+    order wanted = {ORDER_LOCK, .lock = entry->kind};
+    notice answer;
+    SCOPED_DESCRIPTOR none = -1;
+    snprintf(wanted.path.text, sizeof wanted.path.text, "%s", entry->path);
+    if (!order_send(self->orders, &wanted) || !notice_receive(self->orders, &answer, &none))
+        return fault_set(error, "the box's init was killed");
+    *error = answer.cause;
+    return answer.kind == NOTICE_READY;
+}
+
+/* The deepest come first. A process whose folder is covered by a later pin stays on the mount
+ * beneath, and must meet the locks there too. */
+static bool add_missing(const supervisor *self, const plan *reach, fault *error)
+{
+    for (size_t i = plan_count(reach); i-- > 0;) {
+        const plan_entry *entry = plan_at(reach, i);
+        if (entry->kind >= ENTRY_PINNED && entry->kind != ENTRY_MASKED &&
+            !stands(self->watch.root, entry) && !have_locked(self, entry, error))
+            return false;
+    }
+    return true;
+}
+
+/* In a view, the locks are on a private copy that nobody outside changes. In mode landlock,
+ * finishing the plan fails if a lock is needed. */
+bool relock(const supervisor *self, fault *error)
+{
+    const plan *first = self->inside.reach;
+    if (first->view)
+        return true;
+    plan now;
+    bool ok = plan_make_cautious(&now, first->zones, first->agent, error) &&
+              layout_finish(&now, error) && add_missing(self, first, error) &&
+              add_missing(self, &now, error);
+    plan_free(&now);
+    return ok;
+}

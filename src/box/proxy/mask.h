@@ -1,0 +1,16 @@
+/* Takes a key out of a reply as it streams past, since some services repeat what they were sent. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Set `key`, which may be empty, and leave the rest zeroed. The caller frees `held`. */
+typedef struct {
+    span key;
+    buffer held; /* the end of what came so far, if the key starts with it */
+} key_mask;
+
+/* Adds `bytes` with a star for each byte of the key, so that lengths stay as they were. */
+void mask_add(key_mask *mask, span bytes, buffer *out);
+
+/* Adds what was held back, at the end of the stream. */
+void mask_finish(key_mask *mask, buffer *out);

@@ -1,0 +1,21 @@
+/* The certificates that the caller trusts. Behind a company's proxy they include the company's own,
+ * which pip, Node.js and Java would not find by themselves. */
+#pragma once
+
+#include "box/zones/sandbox.h"
+
+/* The variables in which programs look for a file of certificates. It ends with NULL. */
+extern const char *const certificate_variables[];
+
+/* The system's file of certificates, or NULL. */
+const char *certificates_of_system(void);
+
+typedef enum { TRUST_FOR_BOX, TRUST_FOR_KEYS } trust_purpose;
+
+/* Adds the certificates that the caller's variables name, and then the system's. Returns false, and
+ * adds nothing, if they name none but the system's. Nothing else in those files is copied, since
+ * one may hold a private key too. For keys, no file counts that an agent could have changed. */
+bool certificates_gather(const sandbox *zones, trust_purpose purpose, buffer *out);
+
+/* Adds the same certificates as a key store of Java's own format, JKS. */
+void certificates_add_for_java(buffer *out, span gathered);
