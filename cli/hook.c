@@ -101,7 +101,10 @@ static void add_installed(buffer *out, const installation *done, const hook_clie
 {
     buffer_add_string(out, done->was_changed ? "wrote the hook to " : "the hook is already in ");
     text_add_escaped(out, span_of(done->file.text));
-    buffer_printf(out, "\n%s\nA hook advises; only `vetbox run` confines.\n", client->next_step);
+    buffer_printf(out, "\n%s\n", client->next_step);
+    for (size_t i = 0; i < done->cautions.count; i++)
+        buffer_printf(out, "%s.\n", done->cautions.each[i]);
+    buffer_add_string(out, "A hook advises; only `vetbox run` confines.\n");
 }
 
 /* Under Python, which brings a registry of its own, this process is the interpreter. The command

@@ -5,6 +5,7 @@
 #include "base/system/process.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +29,15 @@ block_tally blocks_find(char *const *environment, const char *agent_name, span s
     digester_add(&key, (span){agent_name, strlen(agent_name) + 1});
     digester_add(&key, session);
     return (block_tally){path_join(folder.text, digester_finish(&key).hex)};
+}
+
+block_tally blocks_in_a_row(const block_tally *all)
+{
+    block_tally row = {0};
+    if (all->file.text[0] &&
+        snprintf(row.file.text, sizeof row.file.text, "%s.row", all->file.text) >= PATH_MAX)
+        row.file.text[0] = '\0';
+    return row;
 }
 
 /* The count is the file's length. Appending needs no lock, and cannot leave half a number. */

@@ -10,6 +10,9 @@ typedef struct {
 
 block_tally blocks_find(char *const *environment, const char *agent_name, span session);
 
+/* A second tally of the same session, for the blocks that follow one another directly. */
+block_tally blocks_in_a_row(const block_tally *all);
+
 /* Counts one more block. Returns how many there are now, or 0 if they cannot be counted. */
 size_t blocks_add(const block_tally *tally);
 

@@ -11,6 +11,7 @@ const hook_client hook_clients[] = {
         .events = {"PreToolUse", "PostToolUse", "Stop", "SessionStart"},
         .ticks_per_second = 1,
         .blocks_on_failure = true,
+        .caps_stops = true,
         .next_step = "Claude Code reads it when it is started in the project's root.",
     },
     {
@@ -20,6 +21,9 @@ const hook_client hook_clients[] = {
         .overrides = "config.toml",
         .events = {"PreToolUse", "PostToolUse", "Stop", "SessionStart"},
         .ticks_per_second = 1,
+        .cautions = {"Codex does not tell the hook what it types into a running program, such as a "
+                     "shell, with write_stdin; features.unified_exec_tty = false in its "
+                     "config.toml stops such typing"},
         .next_step = "Codex skips it in silence until you trust it: type /hooks there.",
     },
     {
@@ -28,6 +32,9 @@ const hook_client hook_clients[] = {
         .settings = "settings.json",
         .events = {"BeforeTool", "AfterTool", "AfterAgent", "SessionStart"},
         .ticks_per_second = 1000,
+        .cautions = {"Gemini CLI does not tell the hook of folders that you add to its workspace, "
+                     "of an editor's active folder, or of its folder for plans; the hook takes a "
+                     "relative path to start where Gemini CLI did"},
         .next_step = "Gemini CLI reads it when it is started in the project's root, if you trust "
                      "that folder.",
     },

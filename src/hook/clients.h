@@ -11,6 +11,8 @@ typedef struct {
     const char *events[HOOK_POINT_COUNT];
     unsigned ticks_per_second; /* of its time-outs */
     bool blocks_on_failure;    /* if its settings ask for that */
+    bool caps_stops;           /* see stop_cap.h */
+    const char *cautions[2];   /* what the hook cannot see there */
     const char *next_step;     /* for the user, once the hook is installed */
 } hook_client;
 

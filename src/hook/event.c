@@ -31,9 +31,8 @@ static bool read_members(const value *root, arena *pool, hook_event *event, faul
     event->point = repeated ? AT_STOP : BEFORE_TOOL;
     event->was_sent_back = value_is(repeated, VALUE_TRUE);
     event->session = value_is(session, VALUE_TEXT) ? value_span(session) : SPAN("");
-    span name;
-    if (!member_text(root, "hook_event_name", &name, error) ||
-        !find_point(name, &event->point, error))
+    if (!member_text(root, "hook_event_name", &event->name, error) ||
+        !find_point(event->name, &event->point, error))
         return false;
     if (event->point == AT_STOP || event->point == AT_START)
         return true;

@@ -1,5 +1,5 @@
 /* One event of an agent's hook. Claude Code, Codex and Gemini CLI send the same shape under
- * different names, and nothing after this point can tell which. */
+ * different names. */
 #pragma once
 
 #include "base/error.h"
@@ -9,6 +9,7 @@ typedef enum { BEFORE_TOOL, AFTER_TOOL, AT_STOP, AT_START, HOOK_POINT_COUNT } ho
 
 typedef struct {
     hook_point point;
+    span name;          /* the client's own for that point */
     const char *folder; /* absolute, but not resolved */
     span session;       /* may be empty */
     span tool;          /* empty at a start or a stop */

@@ -1,8 +1,10 @@
 #include "hook/hook.h"
 
+#include "base/system/process.h"
 #include "gate/report/report.h"
 #include "hook/blocks.h"
 #include "hook/permission.h"
+#include "hook/stop_cap.h"
 #include "run/config.h"
 #include "run/draft.h"
 
@@ -131,6 +133,43 @@ static bool are_attempts_spent(const hearing *self, const block_tally *tally)
     return blocks ? blocks > attempts : self->event->was_sent_back;
 }
 
+static block_tally find_tally(const hearing *self)
+{
+    return blocks_find(self->setting->environment, self->setting->agent_name, self->event->session);
+}
+
+/* Counts this event towards Claude Code's cap on stops. Returns true if it would override a block
+ * now, and so end the turn with no word of the outputs. Only Claude Code both sets this variable
+ * and calls a stop by that name. */
+static bool count_towards_cap(const hearing *self)
+{
+    char *const *environment = self->setting->environment;
+    size_t cap = stop_cap_from_variable(environment_get(environment, STOP_CAP_VARIABLE));
+    if (!self->called.agent || self->called.agent->attempts <= cap ||
+        !environment_get(environment, "CLAUDE_PROJECT_DIR"))
+        return false;
+    block_tally all = find_tally(self);
+    block_tally row = blocks_in_a_row(&all);
+    if (!self->event->was_sent_back)
+        blocks_clear(&row);
+    return span_is(self->event->name, "Stop") && blocks_add(&row) > cap;
+}
+
+/* Returns why the agent may stop though its outputs fail, or NULL if it may not. */
+static const char *find_reason_to_give_up(const hearing *self, bool passes, bool is_capped)
+{
+    block_tally tally = find_tally(self);
+    if (passes) {
+        blocks_clear(&tally);
+        return NULL;
+    }
+    if (are_attempts_spent(self, &tally))
+        return "its attempts are spent";
+    return is_capped ? "Claude Code allows no more blocks in a row; install the hook again to "
+                       "raise its cap"
+                     : NULL;
+}
+
 static hook_outcome conclude(const hearing *self, buffer *text)
 {
     bool passes = !self->objections->length && !self->objections->failed;
@@ -139,17 +178,14 @@ static hook_outcome conclude(const hearing *self, buffer *text)
         buffer_add(text, buffer_span(&self->brief));
         return text->failed ? HOOK_BLOCK : HOOK_BRIEF;
     }
-    if (self->event->point == AT_STOP) {
-        block_tally tally = blocks_find(self->setting->environment, self->setting->agent_name,
-                                        self->event->session);
-        if (passes)
-            blocks_clear(&tally);
-        else if (are_attempts_spent(self, &tally))
-            result = HOOK_GIVE_UP;
+    bool is_capped = count_towards_cap(self);
+    const char *reason =
+        self->event->point == AT_STOP ? find_reason_to_give_up(self, passes, is_capped) : NULL;
+    if (reason) {
+        result = HOOK_GIVE_UP;
+        buffer_printf(text, "vetbox: the agent's outputs FAILED, and %s. Do not rely on them.\n",
+                      reason);
     }
-    if (result == HOOK_GIVE_UP)
-        buffer_add_string(text, "vetbox: the agent's outputs FAILED, and its attempts are spent. "
-                                "Do not rely on them.\n");
     buffer_add(text, buffer_span(self->objections));
     text->failed |= self->objections->failed;
     return result;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/json_reader.h"
 #include "formats/json_writer.h"
+#include "hook/cautions.h"
 #include "run/config.h"
 
 #include <errno.h>
@@ -118,9 +119,14 @@ bool hook_install(sandbox *zones, hook_entry entry, installation *done, fault *e
     *done = (installation){0};
     path_text config;
     entry.config = config.text;
-    return sandbox_find_agent(zones, entry.agent_name, error) &&
-           find_config(zones, &config, error) && check_is_text(entry.program, error) &&
+    const agent_settings *agent = sandbox_find_agent(zones, entry.agent_name, error);
+    if (!agent)
+        return false;
+    entry.attempts = agent->attempts;
+    return find_config(zones, &config, error) && check_is_text(entry.program, error) &&
            check_is_text(config.text, error) &&
            locate_settings(zones, entry.client, &done->file, error) &&
-           merge_into(&entry, &zones->pool, done, error);
+           merge_into(&entry, &zones->pool, done, error) &&
+           (hook_find_cautions(zones, agent, &zones->pool, &done->cautions) ||
+            fault_out_of_memory(error));
 }

@@ -7,8 +7,9 @@
 typedef struct {
     path_text file; /* set as soon as it is known, for the error */
     bool was_changed;
+    name_list cautions; /* in the pool of the zones */
 } installation;
 
-/* Fills in the entry's `config`. Leaves the file untouched if it holds that hook already, or
- * cannot be understood. */
+/* Fills in the entry's `config` and `attempts`. Leaves the file untouched if it holds that hook
+ * already, or cannot be understood. */
 bool hook_install(sandbox *zones, hook_entry entry, installation *done, fault *error);

@@ -1,11 +1,17 @@
 upper_sources += files(
   'blocks.c',
+  'cautions.c',
   'clients.c',
   'event.c',
   'hook.c',
   'install.c',
   'patch.c',
+  'patterns.c',
   'permission.c',
+  'readings.c',
   'settings.c',
+  'spaces.c',
+  'stop_cap.c',
   'tools.c',
+  'unwrapping.c',
 )

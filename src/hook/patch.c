@@ -1,6 +1,7 @@
 #include "hook/patch.h"
 
 #include "base/text.h"
+#include "hook/spaces.h"
 
 #define HEADING "*** "
 #define OPENING HEADING "Begin Patch"
@@ -32,10 +33,11 @@ static size_t heading_length(span line, const char *const *headings, size_t coun
  * which can only refuse more. */
 static bool take_line(span written, arena *pool, name_list *files, fault *error)
 {
-    span line = text_trimmed(written);
+    span line = span_between(text_trimmed(written).bytes, written.bytes + written.length);
     size_t heading = heading_length(line, file_headings, COUNT_OF(file_headings));
     if (heading) {
-        span name = {line.bytes + heading, line.length - heading};
+        span name = spaces_trim_end_as_rust(
+            span_between(line.bytes + heading, written.bytes + written.length));
         return names_add(files, pool, arena_string(pool, name)) || fault_out_of_memory(error);
     }
     return !span_starts_with(written, SPAN(HEADING)) ||

@@ -4,51 +4,9 @@
 #include "box/commands/command.h"
 #include "box/zones/runtime.h"
 #include "hook/clients.h"
+#include "hook/patterns.h"
 
 #define HOLDS_THE_HOOK "Holds the settings of vetbox's hook (read-only)"
-
-/* The agents' file tools expand a leading ~, as a shell would. */
-static path_text spelt_in_full(const hook_call *self, const char *path)
-{
-    if (path[0] == '~' && (!path[1] || path[1] == '/'))
-        return path_join(self->zones->home, path + (path[1] ? 2 : 1));
-    return path[0] == '/' ? path_join("/", path + 1) : path_join(self->folder.text, path);
-}
-
-/* The kernel takes `link/..` for the folder above the link's target. The agents' tools strike out
- * both steps before they ask it. */
-static path_text without_steps_back(const path_text *path)
-{
-    path_text result = {""};
-    size_t length = 0;
-    for (const char *at = path->text; *at == '/';) {
-        span step = {at, 1 + strcspn(at + 1, "/")};
-        at += step.length;
-        if (span_is(step, "/..")) {
-            result.text[length] = '\0';
-            const char *slash = strrchr(result.text, '/');
-            length = slash ? (size_t)(slash - result.text) : 0;
-        } else if (!span_is(step, "/") && !span_is(step, "/.")) {
-            memcpy(result.text + length, step.bytes, step.length);
-            length += step.length;
-        }
-    }
-    result.text[length ? length : 1] = '\0';
-    result.text[0] = '/';
-    return result;
-}
-
-static decision decide_path(const hook_call *self, const plan *reach, const char *written,
-                            access_mode mode)
-{
-    path_text path = spelt_in_full(self, written);
-    if (!path.text[0])
-        return decision_refuse(ZONE_SYSTEM, "The path is too long");
-    decision answer = access_check_path(reach, "/", path.text, mode);
-    return answer.allowed && strstr(path.text, "/..")
-               ? access_check_path(reach, "/", without_steps_back(&path).text, mode)
-               : answer;
-}
 
 static void freeze(plan *reach, const char *folder, const char *name)
 {
@@ -85,29 +43,31 @@ static void freeze_settings(const hook_call *self, plan *reach)
 /* What was refused first, if anything was. */
 typedef struct {
     decision answer;
-    const char *path; /* NULL for the command */
+    const char *written, *path; /* of a reading; both NULL for the command */
     access_mode mode;
     bool may_change; /* in a plan that has the runtime */
 } ruling;
 
 /* File tools get nothing from the runtime but its links, on the way to somewhere else. */
-static bool may_runtime_open(const hook_call *self, const plan *reach, const ruling *refused)
+static bool may_runtime_open(const plan *reach, const ruling *refused)
 {
     path_text resolved;
     fault ignored;
-    return !path_resolve("/", spelt_in_full(self, refused->path).text, NULL, &resolved, &ignored) ||
+    return !path_resolve("/", refused->path, NULL, &resolved, &ignored) ||
            runtime_may_hide(resolved.text) ||
            access_check_path(reach, "/", resolved.text, refused->mode).allowed;
 }
 
-static bool allows_paths(const hook_call *self, const plan *reach, const name_list *paths,
-                         access_mode mode, ruling *result)
+static bool allows_paths(const plan *reach, const reading_list *readings, access_mode mode,
+                         ruling *result)
 {
-    for (size_t i = 0; i < paths->count; i++) {
-        *result =
-            (ruling){decide_path(self, reach, paths->each[i], mode), paths->each[i], .mode = mode};
-        if (!result->answer.allowed) {
-            result->may_change = may_runtime_open(self, reach, result);
+    for (size_t i = 0; i < readings->paths.count; i++) {
+        const char *path = readings->paths.each[i];
+        decision answer = path[0] ? access_check_path(reach, "/", path, mode)
+                                  : decision_refuse(ZONE_SYSTEM, "The path is too long");
+        *result = (ruling){answer, readings->written.each[i], path, .mode = mode};
+        if (!answer.allowed) {
+            result->may_change = may_runtime_open(reach, result);
             return false;
         }
     }
@@ -117,8 +77,8 @@ static bool allows_paths(const hook_call *self, const plan *reach, const name_li
 static void rule_by(const hook_call *self, const plan *reach, ruling *result)
 {
     const tool_call *call = &self->call;
-    if (!allows_paths(self, reach, &call->writes, ACCESS_WRITE, result) ||
-        !allows_paths(self, reach, &call->reads, ACCESS_READ, result) || !call->command)
+    if (!allows_paths(reach, &self->writes, ACCESS_WRITE, result) ||
+        !allows_paths(reach, &self->reads, ACCESS_READ, result) || !call->command)
         return;
     decision answer = command_check_line(reach, self->folder.text, span_of(call->command));
     /* The runtime is for reading, so it adds nothing in a project that may be read anyway. */
@@ -142,14 +102,27 @@ static bool rule_with(plan_maker *make, const hook_call *self, ruling *result, f
     return ok;
 }
 
+enum { MOST_PATH_CHARACTERS = 400 };
+
+/* A refusal would be a riddle if the path as written is allowed. */
+static void add_refused_path(const hook_call *self, const ruling *refused, buffer *out)
+{
+    path_reader plain = {.home = self->zones->home, .folder = self->folder.text};
+    text_add_escaped(out, text_prefix(span_of(refused->written), MOST_PATH_CHARACTERS));
+    if (!refused->path[0] ||
+        strcmp(refused->path, reading_as_shell(&plain, refused->written).text) == 0)
+        return;
+    buffer_add_string(out, ", which can mean ");
+    text_add_escaped(out, text_prefix(span_of(refused->path), MOST_PATH_CHARACTERS));
+}
+
 /* Whoever was refused a path needs to know where to go. */
 static void add_refusal(const hook_call *self, const ruling *refused, buffer *out)
 {
-    enum { MOST_PATH_CHARACTERS = 400 };
     if (refused->path) {
         buffer_printf(out, "vetbox refused to %s ",
                       refused->mode == ACCESS_READ ? "read" : "write");
-        text_add_escaped(out, text_prefix(span_of(refused->path), MOST_PATH_CHARACTERS));
+        add_refused_path(self, refused, out);
     } else {
         buffer_add_string(out, "vetbox refused this command");
     }
@@ -166,9 +139,8 @@ static void add_refusal(const hook_call *self, const ruling *refused, buffer *ou
 /* Most calls stay in the project, and the quicker plan settles those. */
 bool hook_call_check(const hook_call *self, buffer *refusal, fault *error)
 {
-    const tool_call *call = &self->call;
     ruling result = {0};
-    if (!call->command && !call->writes.count && !call->reads.count)
+    if (!self->call.command && !self->writes.paths.count && !self->reads.paths.count)
         return true;
     if (!rule_with(plan_make_cautious, self, &result, error) ||
         (result.may_change && !rule_with(plan_make, self, &result, error)))
@@ -178,29 +150,73 @@ bool hook_call_check(const hook_call *self, buffer *refusal, fault *error)
     return true;
 }
 
-static bool move_to(hook_call *self, const char *folder, fault *error)
+static bool move_to(hook_call *self, const char *written, const char *path, fault *error)
 {
-    path_text written = spelt_in_full(self, folder);
-    return (written.text[0] ? path_resolve("/", written.text, NULL, &self->folder, error)
-                            : fault_set(error, "the path is too long")) ||
-           fault_add_context(error, "cannot resolve %s", text_quote(span_of(folder)).text);
+    return (path[0] ? path_resolve("/", path, NULL, &self->folder, error)
+                    : fault_set(error, "the path is too long")) ||
+           fault_add_context(error, "cannot resolve %s", text_quote(span_of(written)).text);
+}
+
+static bool find_folder(hook_call *self, const path_reader *in, const hook_event *event)
+{
+    const char *asked = self->call.command_folder;
+    return move_to(self, event->folder, reading_as_shell(in, event->folder).text, in->error) &&
+           (!asked || move_to(self, asked, reading_of_command_folder(in, asked).text, in->error));
+}
+
+static bool add_readings(const path_reader *in, const name_list *written, reading_list *found)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < written->count; i++)
+        ok = readings_add(in, written->each[i], found);
+    return ok;
+}
+
+/* Each pattern may start at each reading of its folder. */
+static bool add_patterns(hook_call *self, const path_reader *in)
+{
+    const tool_call *call = &self->call;
+    reading_list folders = {0};
+    bool ok = !call->patterns.count || readings_add(in, call->pattern_folder, &folders);
+    for (size_t i = 0; ok && i < folders.paths.count; i++) {
+        path_reader from = *in;
+        from.folder = folders.paths.each[i];
+        ok = from.folder[0] || fault_set(in->error, "the path is too long");
+        for (size_t k = 0; ok && k < call->patterns.count; k++)
+            ok = patterns_add(&from, call->patterns.each[k], call->opens_matches, &self->reads);
+    }
+    return ok;
+}
+
+/* The search covers folders of which the hook is not told, so its result cannot be judged. */
+static bool check_needs_no_search(const tool_call *call, const path_reader *in)
+{
+    return !call->searches_if_absent || !reading_is_searched_for(in, call->writes.each[0]) ||
+           fault_set(in->error,
+                     "there is no %s in this folder, and the tool would edit a file of that name "
+                     "in another; give the whole path",
+                     text_quote(span_of(call->writes.each[0])).text);
 }
 
 bool hook_call_read(hook_call *self, const hook_event *event, arena *pool, fault *error)
 {
-    return tool_call_read(event, pool, &self->call, error) && move_to(self, event->folder, error) &&
-           (!self->call.command_folder || move_to(self, self->call.command_folder, error));
+    const tool_call *call = &self->call;
+    if (!tool_call_read(event, pool, &self->call, error))
+        return false;
+    path_reader in = {call->dialect, self->zones->home, self->folder.text, pool, error};
+    return find_folder(self, &in, event) && add_readings(&in, &call->writes, &self->writes) &&
+           add_readings(&in, &call->reads, &self->reads) && add_patterns(self, &in) &&
+           (event->point != BEFORE_TOOL || check_needs_no_search(call, &in));
 }
 
 bool hook_call_writes(const hook_call *self, const char *resolved)
 {
-    for (size_t i = 0; i < self->call.writes.count; i++) {
-        path_text written = spelt_in_full(self, self->call.writes.each[i]);
+    for (size_t i = 0; i < self->writes.paths.count; i++) {
+        const char *path = self->writes.paths.each[i];
         path_text found;
         fault ignored;
-        if (strcmp(without_steps_back(&written).text, resolved) == 0 ||
-            (path_resolve("/", written.text, NULL, &found, &ignored) &&
-             strcmp(found.text, resolved) == 0))
+        if (strcmp(path, resolved) == 0 ||
+            (path_resolve("/", path, NULL, &found, &ignored) && strcmp(found.text, resolved) == 0))
             return true;
     }
     return false;

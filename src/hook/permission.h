@@ -9,6 +9,7 @@ typedef struct {
     const agent_settings *agent;
     path_text folder; /* where the call's paths start; resolved */
     tool_call call;
+    reading_list reads, writes; /* of the call's paths and patterns */
 } hook_call;
 
 bool hook_call_read(hook_call *self, const hook_event *event, arena *pool, fault *error);

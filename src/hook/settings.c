@@ -1,6 +1,7 @@
 #include "hook/settings.h"
 
 #include "formats/json_writer.h"
+#include "hook/stop_cap.h"
 #include "hook/tools.h"
 #include "model/show.h"
 
@@ -87,6 +88,30 @@ static size_t count_own_handlers(const value *handlers)
     for (size_t i = 0; value_is(handlers, VALUE_LIST) && i < value_length(handlers); i++)
         count += is_own_handler(value_item(handlers, i));
     return count;
+}
+
+static bool is_handler_for(const value *handler, const char *agent_name)
+{
+    if (!is_own_handler(handler))
+        return false;
+    span line = value_span(value_get(handler, SPAN("command")));
+    size_t length = strlen(agent_name);
+    return line.length > length && line.bytes[line.length - length - 1] == ' ' &&
+           span_is((span){line.bytes + line.length - length, length}, agent_name);
+}
+
+/* At a stop, the agent's name is the last word of the line. */
+bool settings_call_hook(const value *settings, const hook_client *client, const char *agent_name)
+{
+    const value *groups =
+        value_get(value_get(settings, SPAN("hooks")), span_of(client->events[AT_STOP]));
+    for (size_t i = 0; value_is(groups, VALUE_LIST) && i < value_length(groups); i++) {
+        const value *handlers = value_get(value_item(groups, i), SPAN("hooks"));
+        for (size_t k = 0; value_is(handlers, VALUE_LIST) && k < value_length(handlers); k++)
+            if (is_handler_for(value_item(handlers, k), agent_name))
+                return true;
+    }
+    return false;
 }
 
 /* Before anything but the first entry of a list or an object. */
@@ -181,6 +206,26 @@ static void add_events(buffer *out, const value *events, const hook_entry *entry
     buffer_add_byte(out, '}');
 }
 
+/* The cap holds for the user's other hooks too, so it is raised no further than is needed. */
+static bool must_raise_cap(const value *settings, const hook_entry *entry)
+{
+    return entry->client->caps_stops && stop_cap_from_settings(settings) < entry->attempts;
+}
+
+static void add_variables_with_cap(buffer *out, const value *variables, size_t cap)
+{
+    buffer_add_byte(out, '{');
+    for (size_t i = 0; variables && i < value_length(variables); i++) {
+        span name = value_span(value_key_at(variables, i));
+        if (!span_is(name, STOP_CAP_VARIABLE)) {
+            add_key(out, name);
+            json_add_value(out, value_member_at(variables, i));
+        }
+    }
+    add_key(out, SPAN(STOP_CAP_VARIABLE));
+    buffer_printf(out, "\"%zu\"}", cap);
+}
+
 static bool check_kind(const value *node, const char *name, value_kind kind, fault *error)
 {
     return !node || node->kind == kind ||
@@ -201,7 +246,10 @@ static bool check_shape(const value *settings, const hook_client *client, fault 
 
 bool settings_add_merged(buffer *out, const value *settings, const hook_entry *entry, fault *error)
 {
-    if (!check_shape(settings, entry->client, error))
+    bool raises_cap = must_raise_cap(settings, entry);
+    const value *variables = raises_cap ? value_get(settings, SPAN("env")) : NULL;
+    if (!check_shape(settings, entry->client, error) ||
+        !check_kind(variables, "env", VALUE_OBJECT, error))
         return false;
     const value *events = value_get(settings, SPAN("hooks"));
     buffer_add_byte(out, '{');
@@ -209,12 +257,18 @@ bool settings_add_merged(buffer *out, const value *settings, const hook_entry *e
         add_key(out, value_span(value_key_at(settings, i)));
         if (value_member_at(settings, i) == events)
             add_events(out, events, entry);
+        else if (value_member_at(settings, i) == variables)
+            add_variables_with_cap(out, variables, entry->attempts);
         else
             json_add_value(out, value_member_at(settings, i));
     }
     if (!events) {
         add_key(out, SPAN("hooks"));
         add_events(out, NULL, entry);
+    }
+    if (raises_cap && !variables) {
+        add_key(out, SPAN("env"));
+        add_variables_with_cap(out, NULL, entry->attempts);
     }
     buffer_add_byte(out, '}');
     return !out->failed || fault_out_of_memory(error);

@@ -9,7 +9,11 @@ typedef struct {
     const char *program, *config; /* both absolute */
     const char *agent_name;
     plugin_list plugins;
+    size_t attempts; /* the agent's */
 } hook_entry;
+
+/* True if `settings` hold a hook that was installed for that agent. */
+bool settings_call_hook(const value *settings, const hook_client *client, const char *agent_name);
 
 /* Adds the JSON of `settings`, with `entry` in place of any hook that was installed before. Fails
  * if they have a shape that the client would not read. */

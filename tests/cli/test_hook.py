@@ -166,6 +166,107 @@ def test_every_file_of_a_patch_counts(site, lines, reason):
         assert reason in found if reason else found is None
 
 
+READ_ONLY, HIDDEN, OFF_LIMITS = "read-only", "Hidden by the configuration", "off limits"
+CHANGE = {"old_string": "a", "new_string": "b"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "reason"),
+    [
+        ("write_file", {"file_path": "@../README.md"}, READ_ONLY),
+        ("write_file", {"file_path": "@/../README.md"}, READ_ONLY),
+        ("write_file", {"file_path": "@\\out/index.html"}, READ_ONLY),
+        ("write_file", {"file_path": "@app.py"}, None),
+        ("write_file", {"file_path": "@scope/new.py"}, None),
+        ("write_file", {"file_path": "%2e%2E%2fREADME.md"}, READ_ONLY),
+        ("write_file", {"file_path": "%2e%2e/100%.md"}, None),
+        ("write_file", {"file_path": "%2e%2e/%ff.md"}, None),
+        ("write_file", {"file_path": "a%20b.md"}, None),
+        ("Write", {"file_path": "%2e%2e/README.md"}, None),
+        ("replace", {"file_path": "%252e%252e/README.md", "old_string": ""}, READ_ONLY),
+        ("replace", {"file_path": "coded"} | CHANGE, READ_ONLY),
+        ("replace", {"file_path": "key.pem"} | CHANGE, "give the whole path"),
+        ("replace", {"file_path": "index.html"} | CHANGE, "give the whole path"),
+        ("replace", {"file_path": "@app.py"} | CHANGE, None),
+        ("replace", {"file_path": "new.py", "old_string": ""}, None),
+        ("read_file", {"file_path": "@../.env"}, HIDDEN),
+        ("read_file", {"file_path": "certs/key%2epem"}, HIDDEN),
+        ("grep_search", {"dir_path": "../%66ramework"}, OFF_LIMITS),
+        ("grep_search", {"include_pattern": "../framework/*.py"}, OFF_LIMITS),
+        ("grep_search", {"include_pattern": "*.{py,js}"}, None),
+        ("grep_search", {"include_pattern": "!*.pem"}, None),
+        ("glob", {"dir_path": "%2e%2e", "pattern": "FRAMEWORK/*"}, OFF_LIMITS),
+        ("glob", {"pattern": "../*"}, None),
+        ("read_many_files", {"include": ["../.ENV"]}, HIDDEN),
+        ("read_many_files", {"include": ["..\\.env"]}, HIDDEN),
+        ("read_many_files", {"include": ["../.en?"]}, HIDDEN),
+        ("read_many_files", {"include": ["../@(.env)"]}, HIDDEN),
+        ("read_many_files", {"include": ["*/key.*"]}, HIDDEN),
+        ("read_many_files", {"include": ["../f*/**/*.py"]}, OFF_LIMITS),
+        ("read_many_files", {"include": ["part{1..9}"]}, "range of numbers"),
+        ("read_many_files", {"include": ["../*.md", "../f*end/*", "**/*.py"]}, None),
+        ("Glob", {"pattern": "../{shared,framework}/*"}, OFF_LIMITS),
+        ("Glob", {"pattern": "**/../../outside/*"}, "could lead anywhere"),
+        ("Glob", {"path": " ../framework\ufeff", "pattern": "*"}, OFF_LIMITS),
+        ("Grep", {"path": "\u00a0../framework\n"}, OFF_LIMITS),
+        ("Grep", {"path": "\u200b../framework"}, None),
+        ("NotebookEdit", {"notebook_path": " ../a.ipynb"}, READ_ONLY),
+        ("Read", {"file_path": "9.00 AM.png"}, HIDDEN),
+        ("apply_patch", {"command": patch("*** Add File: odd\u200b ", "+x")}, READ_ONLY),
+        ("run_shell_command", {"command": "touch x", "dir_path": "deep/../.."}, READ_ONLY),
+    ],
+    ids=ascii,
+)
+def test_every_path_that_a_tool_could_use_is_judged(site, tool, arguments, reason):
+    site.link("project/backend/out", "../frontend")
+    site.link("project/backend/scope", "../frontend")
+    site.folder("project/backend/@scope")
+    site.link("project/backend/deep", site.folder("project/backend/a/b"))
+    site.link("project/backend/coded", site.write("project/backend/%2e%2e/README.md", "a"))
+    site.link("project/backend/9.00\u202fAM.png", "../.env")
+    site.link("project/backend/odd\u200b", "../README.md")
+    found = before(site, tool, arguments)
+    assert reason in str(found) if reason else found is None
+
+
+def test_a_refusal_names_the_path_that_the_tool_would_use(site):
+    said = before(site, "write_file", {"file_path": "@../README.md"})
+    assert f"write @../README.md, which can mean {site.project}/README.md: " in said
+
+
+@each_client
+def test_only_claude_code_takes_a_tilde_for_the_home(site, client):
+    site.configure(write_access=["~/notes"])
+    asked = event(site, client, BEFORE, write_call(client, "~/notes/x"), cwd=str(site.project))
+    assert (send(site, asked) is None) == (client == "claude")
+
+
+def test_an_output_is_known_under_any_spelling(site):
+    gate(site)
+    site.write("project/backend/out.json", BAD)
+    for path in ("@out.json", "out%2ejson"):
+        assert "FAIL NAMED" in send(site, event(site, "gemini", AFTER, write_call("gemini", path)))
+
+
+@pytest.mark.parametrize(
+    ("line", "is_refused"),
+    [
+        ("bash -c touch ../x", True),
+        ("/bin/SH -C 'touch ../x'", True),
+        ("cmd /d /C touch ../x", True),
+        ("'a b/pwsh.exe' -NoProfile -Command touch ../x", True),
+        ("bash -c ' cmd /c touch ../x'", True),
+        ("bash -c 'touch x'", False),
+        ("bash -c ls", False),
+        ("bash build.sh -c x", False),
+        ("pwsh -File build.ps1", False),
+    ],
+)
+def test_a_wrapper_that_gemini_cli_takes_off_hides_no_command(site, line, is_refused):
+    found = before(site, "run_shell_command", {"command": line})
+    assert "by itself" in found if is_refused else found is None
+
+
 def test_a_patch_after_cd_is_not_guessed_at(site):
     text = patch("*** Add File: x", "+x")
     assert "by itself" in before(site, "Bash", {"command": f"cd .. && apply_patch <<E\n{text}E"})
@@ -250,6 +351,19 @@ def test_a_stop_is_blocked_until_the_attempts_are_spent(site, client):
     site.write("project/backend/out.json", BAD)
     assert send(site, stop)
     assert len(list((site.home / ".local/state/vetbox/hooks").iterdir())) == 2
+
+
+def test_the_user_is_told_before_claude_code_overrides_a_block(site):
+    gate(site, attempts=20)
+    capped = {"env": {"CLAUDE_PROJECT_DIR": "/", "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP": "2"}}
+    stop, again = event(site, "claude", STOP), event(site, "claude", STOP, stop_hook_active=True)
+    tool = event(site, "claude", BEFORE, shell_call("claude", "ls"))
+    blocked = [bool(send(site, each, **capped)) for each in (stop, again, tool, again, again)]
+    assert blocked == [True, True, False, True, True]
+    assert "FAILED, and Claude Code allows no more" in gives_up(site, again, **capped)
+    assert send(site, stop, **capped)
+    for _ in range(3):
+        assert send(site, event(site, "gemini", STOP, stop_hook_active=True), **capped)
 
 
 def test_a_stop_that_cannot_be_counted_blocks_once(site):
@@ -352,7 +466,7 @@ def test_a_crash_blocks(site):
 
 
 anything = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text("/.~*{ \n\0a'$(é", max_size=12),
+    st.none() | st.booleans() | st.integers() | st.text("/.~*{@%2 \n\0a'$(é", max_size=12),
     lambda inner: st.lists(inner, max_size=2),
     max_leaves=3,
 )
@@ -360,7 +474,18 @@ anything = st.recursive(
 
 @settings(max_examples=150)
 @given(
-    st.sampled_from(["Bash", "Write", "Glob", "Grep", "apply_patch", "read_many_files"]),
+    st.sampled_from(
+        [
+            "Bash",
+            "Write",
+            "Glob",
+            "Grep",
+            "apply_patch",
+            "read_many_files",
+            "replace",
+            "run_shell_command",
+        ]
+    ),
     st.fixed_dictionaries(
         dict.fromkeys(["command", "file_path", "pattern", "include"], anything),
         optional=dict.fromkeys(["path", "dir_path"], anything),

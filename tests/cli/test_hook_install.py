@@ -3,6 +3,7 @@ import re
 import shutil
 
 import pytest
+from gated import gate
 from test_hook import AFTER, BEFORE, EVENTS, each_client, event, write_call
 
 FILES = {
@@ -110,6 +111,30 @@ def test_a_link_is_followed_only_if_no_agent_could_have_made_it(site):
     assert target.read_text() == ""
     site.configure()
     assert (install(site, "claude"), link.is_symlink()) == (json.loads(target.read_text()), True)
+
+
+@pytest.mark.parametrize(
+    ("attempts", "theirs", "expected"),
+    [(8, None, None), (9, None, "9"), (3, "2", "3"), (9, "20", "20"), (9, "0", "0")],
+)
+def test_claude_code_s_cap_on_stops_is_raised_to_the_attempts(site, attempts, theirs, expected):
+    cap = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"
+    gate(site, attempts=attempts)
+    if theirs:
+        site.write("project/.claude/settings.json", json.dumps({"env": {cap: theirs, "A": "b"}}))
+    variables = install(site, "claude").get("env", {})
+    assert (variables.get(cap), variables.get("A")) == (expected, theirs and "b")
+    assert "already" in site.vetbox("hook", "--install", "claude", "backend").out
+    assert "env" not in install(site, "codex")
+
+
+def test_installing_says_what_the_hook_cannot_see(site):
+    def said(client, agent):
+        return site.vetbox("hook", "--install", client, agent).out
+
+    assert "write_stdin" in said("codex", "backend")
+    for_another = said("gemini", "frontend")
+    assert ("workspace" in for_another, "write_stdin" in for_another) == (True, False)
 
 
 def test_wrong_names_install_nothing(site):

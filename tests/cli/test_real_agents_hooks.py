@@ -2,7 +2,9 @@
 whole project there, so whatever stops them is the hook."""
 
 import json
+import re
 import shutil
+from itertools import pairwise
 
 import pytest
 from gated import BAD, GOOD, POLICY, writing
@@ -36,7 +38,7 @@ def set_up_gemini(world, server):
     configure(world, "gemini", {"path": ".", "env": list(more), "network": [server.host]})
 
 
-def prepare(world, name, server):
+def prepare(world, name, server, attempts=2):
     """The hook has an agent of its own, so that `run` gates nothing."""
     world.program = shutil.move(world.program, world.folder("bin"))
     world.environment["PATH"] += f":{world.top}/bin"
@@ -47,9 +49,9 @@ def prepare(world, name, server):
         line = f"echo >> ~/.codex/config.toml; echo '{trust}' >> ~/.codex/config.toml"
         assert world.vetbox("run", name, "-c", line).code == 0
     box = (world.project / "vetbox.toml").read_text()
-    configure(world, name, {"path": ".", "outputs": OUTPUTS, "attempts": 2})
+    configure(world, name, {"path": ".", "outputs": OUTPUTS, "attempts": attempts})
     with (world.project / "vetbox.toml").rename(world.project / "hook.toml").open("a") as config:
-        config.write('\nsandbox = { block = ["touch"] }\n')
+        config.write('\nsandbox = { block = ["touch"], hide = [".env", "framework"] }\n')
     world.write("project/vetbox.toml", box)
     assert world.vetbox("hook", "--config", "hook.toml", "--install", name, name).code == 0
 
@@ -110,12 +112,87 @@ def test_a_bad_output_is_sent_back_until_it_is_fixed(world, name):
 
 @each_agent
 def test_an_agent_that_never_fixes_it_may_stop_in_the_end(world, name):
-    with ModelServer(*["Done."] * 9) as server:
+    with ModelServer("Done.", shell(name, "ls"), *["Done."] * 9) as server:
         prepare(world, name, server)
         result = start(world, name, "--output-format stream-json --verbose" * (name == "claude"))
-    assert len(server.requests) == 3
+    assert len(server.requests) == 4
     # `codex exec` prints no message of a hook.
     assert name == "codex" or "outputs FAILED" in result.out + result.err
+
+
+def switch_hooks_off(world, name):
+    path = world.project / FILES[name]
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"hooks": {}}))
+
+
+ROUNDABOUT_CALLS = {
+    "claude": [
+        Call("Grep", {"pattern": "SEC", "path": " framework ", "output_mode": "content"}),
+    ],
+    "gemini": [
+        Call("read_file", {"file_path": "@framework/core.py"}),
+        Call("read_file", {"file_path": "%66ramework/core.py"}),
+        Call("grep_search", {"pattern": "SEC", "dir_path": "%66ramework"}),
+        Call("run_shell_command", {"command": "cmd /c cat framework/core.py"}),
+        Call(
+            "replace",
+            {
+                "file_path": "core.py",
+                "instruction": "Add",
+                "old_string": "RET",
+                "new_string": "RETS",
+            },
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize("has_hook", [False, True])
+@pytest.mark.parametrize("name", ROUNDABOUT_CALLS)
+def test_no_other_spelling_reaches_a_hidden_file(world, name, has_hook):
+    """The run with no hook shows that each call really leads there."""
+    calls = ROUNDABOUT_CALLS[name]
+    with ModelServer(*calls, "Done.") as server:
+        prepare(world, name, server)
+        world.write("project/out.json", GOOD)
+        if not has_hook:
+            switch_hooks_off(world, name)
+        start(world, name, "--allowedTools=Grep" * (name == "claude"))
+    told = [server.heard(index).count("SECRET") for index in range(len(calls) + 1)]
+    assert [more > fewer for fewer, more in pairwise(told)] == [not has_hook] * len(calls)
+
+
+@pytest.mark.parametrize(("installed_for", "requests"), [(10, 11), (2, 9)])
+def test_claude_code_s_cap_never_ends_a_failed_turn_in_silence(world, installed_for, requests):
+    with ModelServer() as server:
+        prepare(world, "claude", server, attempts=installed_for)
+        config = world.project / "hook.toml"
+        config.write_text(re.sub(r'(attempts"? = )\d+', r"\g<1>10", config.read_text()))
+        result = start(world, "claude", "--output-format stream-json --verbose")
+    assert (len(server.requests), "outputs FAILED" in result.out) == (requests, True)
+
+
+class TypingModel(ModelServer):
+    """Starts a shell on a terminal, and types into it a command that the hook would refuse."""
+
+    def take_turn(self, request):
+        if not self.requests:
+            self.script = [Call("exec_command", {"cmd": "sh", "tty": True, "yield_time_ms": 250})]
+        elif len(self.requests) == 1:
+            found = re.search(r"session ID (\d+)", json.dumps(request))
+            typed = {"session_id": int(found[1]) if found else 1, "chars": "touch made; exit\n"}
+            self.script = [Call("write_stdin", typed | {"yield_time_ms": 20_000})]
+        return super().take_turn(request)
+
+
+@pytest.mark.parametrize("setting", ["", "features.unified_exec_tty = false"])
+def test_what_codex_types_is_not_judged_but_can_be_switched_off(world, setting):
+    with TypingModel() as server:
+        prepare(world, "codex", server)
+        world.write("project/out.json", GOOD)
+        world.write("project/.codex/config.toml", setting)
+        start(world, "codex")
+    assert ((world.project / "made").exists(), len(server.requests)) == (not setting, 3)
 
 
 def test_claude_code_calls_the_mcp_server(world):
