@@ -108,3 +108,65 @@ def test_a_hidden_file_that_is_tracked_or_linked_gets_a_warning(world):
         assert ".env is hidden, but git tracks it" in out
         assert "key.pem has another hard link" in out
         assert "key.pem is hidden, but" not in out
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        (".config/git/ignore", "true"),
+        ("my rules", "git config --global core.excludesFile '~/my rules'"),
+    ],
+)
+@pytest.mark.parametrize("mode", ["full", "landlock"])
+def test_the_caller_s_ignore_file_counts(ordinary_world, mode, name, setting):
+    world = ordinary_world
+    world.configure({"mode": mode})
+    world.write(f"home/{name}", "*.swp")
+    world.host(setting)
+    line = "git init -q new; cd new; touch a.swp b; git status -s"
+    assert world.works(line) == "?? b\n"
+
+
+def test_an_agent_cannot_choose_the_ignore_file(ordinary_world):
+    world = ordinary_world
+    world.host(f"git config --global include.path {world.backend}/mine")
+    world.works("git config -f mine core.excludesFile '~/.ssh/id'")
+    assert "SECRET" not in world.works("cat /etc/gitconfig /vetbox/git*; true")
+
+
+def test_untracked_hidden_files_are_passed_over_in_their_repository_alone(world):
+    world.configure({"hide": [".env", "**/*.pem", "framework"]}, others=False, path=".")
+    world.write("project/odd [name]*.pem", "SECRET")
+    world.host("git init -q")
+    result = world.run("git add -A && git commit -qm first && git status -s")
+    assert (result.code, result.out, result.err) == (0, "", "")
+    assert world.host("git status -s").splitlines() == [
+        "?? .env",
+        "?? backend/certs/",
+        "?? framework/",
+        '?? "odd [name]*.pem"',
+    ]
+    assert (
+        world.works("git init -q /tmp/new; cd /tmp/new; touch .env; git status -s") == "?? .env\n"
+    )
+
+
+def test_what_needs_the_config_works_without_it_or_says_so(ordinary_world):
+    world = ordinary_world
+    world.host(
+        f"{REPOSITORY}; git init -q --bare ../../bare; git remote add origin ../../bare;"
+        "git push -q origin HEAD:refs/heads/base",
+        cwd=world.backend,
+    )
+    world.configure(write_access=["../bare"])
+    before = world.snapshot("project/backend/.git/config")
+    result = world.run("git switch -qc work origin/base && git push -q")
+    assert (result.code, result.err) == (0, "")
+    for line in "git push -u origin work", "git branch -m renamed":
+        assert "no upstream, remote or other setting is saved" in world.run(line).err
+    assert world.snapshot(*before) == before
+    assert (
+        world.host("git branch --show-current; ls .git/*.lock || true", cwd=world.backend)
+        == "renamed\n"
+    )
+    assert world.host("git -C ../bare branch").split() == ["base", "work"]

@@ -2,73 +2,37 @@
 
 #include "base/memory.h"
 #include "base/stack.h"
-#include "base/system/file.h"
+#include "box/zones/git_named.h"
+#include "box/zones/obeyed.h"
 #include "box/zones/runtime.h"
 #include "box/zones/view.h"
 #include "box/zones/walk.h"
 
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const control_names[] = {"hooks", "config", "config.worktree", "commondir"};
+/* A rebase's list of steps is not here, since git must rewrite it to go on with that rebase. */
+static const struct {
+    const char *name, *why;
+} controls[] = {
+    {"config", GIT_SETTINGS},
+    {"config.worktree", GIT_SETTINGS},
+    {"commondir", "Tells git where the repository is (read-only)"},
+    {"gitdir", "Tells git where the worktree is (read-only)"},
+    {"objects/info/alternates", "Tells git where more objects are (read-only)"},
+};
 
-static bool freeze_link(void *context, const char *step, const char *target, fault *error)
-{
-    (void)error;
-    if (target)
-        plan_add(context, ENTRY_FROZEN, step, GIT_CONTROL);
-    return true;
-}
-
-/* Freezing only ever takes access away, so following an agent's links here is safe. An agent could
- * shut a folder now and open it in the box, so one that cannot be searched is frozen whole. */
-static bool resolve_freezing_links(plan *reach, const char *base, const char *path,
-                                   path_text *resolved)
-{
-    fault ignored;
-    if (path_resolve(base, path, &(path_watcher){freeze_link, reach}, resolved, &ignored))
-        return true;
-    path_text last_folder = path_parent(resolved->text);
-    if (access(last_folder.text, X_OK) != 0 && errno == EACCES)
-        plan_add(reach, ENTRY_FROZEN, last_folder.text, GIT_CONTROL);
-    return false;
-}
-
-OWN_FRAME static bool may_hold(const char *folder, const char *name)
-{
-    return access(path_join(folder, name).text, F_OK) == 0 || errno == EACCES;
-}
-
-/* An agent can take HEAD away for a run, but not the frozen config. */
-static bool is_git_folder(const char *path)
-{
-    return may_hold(path, "HEAD") || (may_hold(path, "config") && may_hold(path, "hooks"));
-}
-
-/* A hook is often a link to a script in the work tree. */
-static bool freeze_hook_target(void *context, const char *path, found_kind kind)
-{
-    path_text target;
-    if (kind == FOUND_LINK && resolve_freezing_links(context, "/", path, &target) &&
-        access(target.text, F_OK) == 0)
-        plan_add(context, ENTRY_FROZEN, target.text, GIT_CONTROL);
-    return false;
-}
-
+/* An absent hooks folder is made before a run: there it troubles no `git add`. */
 OWN_FRAME static void freeze_controls(plan *reach, const char *git_folder)
 {
-    for (size_t i = 0; i < COUNT_OF(control_names); i++) {
-        path_text control;
-        if (!resolve_freezing_links(reach, git_folder, control_names[i], &control))
-            continue;
-        /* An absent hooks folder is made before a run: there it troubles no `git add`. */
-        bool is_hooks = i == 0;
-        if (is_hooks || access(control.text, F_OK) == 0)
-            plan_add(reach, ENTRY_FROZEN, control.text, GIT_CONTROL);
-        if (is_hooks)
-            walk_folder(control.text, freeze_hook_target, reach);
+    path_text control;
+    if (obeyed_resolve(reach, git_folder, "hooks", GIT_CONTROL, &control)) {
+        plan_add(reach, ENTRY_FROZEN, control.text, GIT_CONTROL);
+        obeyed_freeze_link_targets(reach, control.text, GIT_CONTROL);
     }
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        if (obeyed_resolve(reach, git_folder, controls[i].name, controls[i].why, &control) &&
+            access(control.text, F_OK) == 0)
+            plan_add(reach, ENTRY_FROZEN, control.text, controls[i].why);
 }
 
 static void freeze_git_folder(plan *reach, const char *git_folder);
@@ -77,7 +41,7 @@ static bool freeze_if_git_folder(void *context, const char *path, found_kind kin
 {
     if (kind == FOUND_OPAQUE)
         plan_add(context, ENTRY_FROZEN, path, GIT_CONTROL);
-    if (kind != FOUND_FOLDER || !is_git_folder(path))
+    if (kind != FOUND_FOLDER || !git_is_folder(path))
         return true;
     freeze_git_folder(context, path);
     return false;
@@ -108,154 +72,86 @@ static void freeze_git_folder(plan *reach, const char *git_folder)
     freeze_git_folders_in(reach, git_folder, "worktrees");
 }
 
-/* A `.git` that is a file names the real folder. Returns false if it is no such file. */
-static bool read_pointer(const char *file, path_text *written)
+static void freeze_if_writable(plan *reach, const char *git_folder)
 {
-    path_text line = path_read_line(file);
-    const span prefix = SPAN("gitdir: ");
-    if (!span_starts_with(span_of(line.text), prefix))
-        return false;
-    memcpy(written->text, line.text + prefix.length, strlen(line.text) - prefix.length + 1);
-    return true;
+    if (plan_covering(reach, ENTRY_WRITE, git_folder) && !view_covers(reach, git_folder) &&
+        git_is_folder(git_folder))
+        freeze_git_folder(reach, git_folder);
 }
 
-static void freeze_repository(plan *reach, const char *top)
+static void freeze_repository_at(plan *reach, const char *top)
 {
     path_text found;
     path_text written;
-    if (view_covers(reach, top) || !resolve_freezing_links(reach, top, ".git", &found))
+    if (view_covers(reach, top) || !obeyed_resolve(reach, top, ".git", GIT_CONTROL, &found))
         return;
-    if (read_pointer(found.text, &written)) {
+    if (git_read_pointer(found.text, &written)) {
         plan_add(reach, ENTRY_FROZEN, found.text, GIT_CONTROL);
-        if (!resolve_freezing_links(reach, top, written.text, &found))
+        if (!obeyed_resolve(reach, top, written.text, GIT_CONTROL, &found))
             return;
     }
-    if (is_git_folder(found.text) && plan_covering(reach, ENTRY_WRITE, found.text))
-        freeze_git_folder(reach, found.text);
+    freeze_if_writable(reach, found.text);
 }
 
-static bool resolve_pointer_in(const char *folder, const char *name, path_text *resolved)
+/* A grant may be a git folder itself, bare or not. Other folders may well have a file named HEAD.
+ */
+static void freeze_if_granted_git_folder(plan *reach, const char *grant)
 {
-    fault ignored;
-    return path_resolve(folder, path_read_line(path_join(folder, name).text).text, NULL, resolved,
-                        &ignored);
+    bool is_shut = access(grant, X_OK) != 0;
+    if (is_shut || git_looks_like_config(path_join(grant, "config").text) ||
+        access(path_join(grant, "commondir").text, F_OK) == 0)
+        freeze_if_writable(reach, grant);
 }
 
-/* An agent may have written the worktree's `.git`. It counts only if the repository, which no
- * agent can write, points back at it. */
+/* A grant may also reach a repository above the project, or the main one of a worktree. */
+static void freeze_repositories_around(plan *reach, const char *folder)
+{
+    git_repository repository;
+    for (path_text above = path_join("/", folder + 1);
+         strlen(above.text) > 1 && git_repository_around(above.text, &repository);
+         above = path_parent(repository.top.text)) {
+        freeze_repository_at(reach, repository.top.text);
+        if (strcmp(repository.common.text, repository.own.text) != 0)
+            freeze_if_writable(reach, repository.common.text);
+    }
+}
+
+static void freeze_beyond_tops(plan *reach)
+{
+    const agent_settings *agent = reach->agent;
+    name_list named = {0};
+    freeze_if_granted_git_folder(reach, agent->territory);
+    for (size_t i = 0; i < agent->write_access.count; i++)
+        freeze_if_granted_git_folder(reach, agent->write_access.each[i]);
+    if (agent->write_access.count)
+        freeze_repositories_around(reach, agent->territory);
+    git_list_named_paths(reach, &named);
+    for (size_t i = 0; i < named.count; i++)
+        obeyed_freeze(reach, named.each[i], GIT_CONTROL);
+}
+
 static void show_repository_of_worktree(plan *reach, const char *top)
 {
-    path_text pointer = path_join(top, ".git");
-    path_text written;
-    path_text own_folder;
-    path_text found;
-    fault ignored;
-    if (read_pointer(pointer.text, &written) &&
-        path_resolve(top, written.text, NULL, &own_folder, &ignored) &&
-        !sandbox_is_agents_ground(reach->zones, own_folder.text) &&
-        resolve_pointer_in(own_folder.text, "gitdir", &found) &&
-        strcmp(found.text, pointer.text) == 0 &&
-        resolve_pointer_in(own_folder.text, "commondir", &found) &&
-        path_is_within(own_folder.text, found.text))
-        runtime_add(reach, found.text, "The repository of this worktree");
+    git_repository repository;
+    if (git_repository_at(top, &repository) &&
+        git_repository_is_true_worktree(reach->zones, &repository))
+        runtime_add(reach, repository.common.text, "The repository of this worktree");
 }
 
 void git_add_to_plan(plan *reach)
 {
     const agent_settings *agent = reach->agent;
-    freeze_repository(reach, agent->territory);
+    freeze_repository_at(reach, agent->territory);
     for (size_t i = 0; i < agent->write_access.count; i++)
-        freeze_repository(reach, agent->write_access.each[i]);
+        freeze_repository_at(reach, agent->write_access.each[i]);
     /* write_access may name the project's `.git` itself. */
     if (strcmp(reach->zones->project_root, agent->territory) != 0)
-        freeze_repository(reach, reach->zones->project_root);
+        freeze_repository_at(reach, reach->zones->project_root);
+    size_t first_beyond = plan_count(reach);
+    freeze_beyond_tops(reach);
+    obeyed_waive_locks(reach, first_beyond);
     if (!agent->reads_only_listed && !reach->view) {
         show_repository_of_worktree(reach, reach->zones->project_root);
         show_repository_of_worktree(reach, agent->territory);
     }
-}
-
-typedef struct {
-    plan *reach;
-    struct timespec start;
-    name_list *found;
-} search;
-
-/* A later run could add the HEAD that makes a repository of their folder, and would then leave
- * these two unchanged. So they are also known by their looks. */
-static bool looks_like_config(const char *path)
-{
-    enum { ENOUGH = 1 << 16 };
-    static const char *const sections[] = {"[core", "[include", "[alias", "[filter", "[diff"};
-    buffer start = {0};
-    bool found = false;
-    if (path_read_start(path, ENOUGH, &start))
-        for (size_t i = 0; i < COUNT_OF(sections); i++)
-            found |= strcasestr(buffer_string(&start), sections[i]) != NULL;
-    buffer_free(&start);
-    return found;
-}
-
-static bool looks_like_hook(const char *path)
-{
-    span name = span_of(file_base_name(path));
-    return access(path, X_OK) == 0 && !strchr(name.bytes, '.') &&
-           (span_starts_with(name, SPAN("pre")) || span_starts_with(name, SPAN("post-")) ||
-            span_is(name, "commit-msg") || span_is(name, "reference-transaction"));
-}
-
-static bool is_control_file(const char *path, found_kind kind)
-{
-    const char *name = file_base_name(path);
-    const char *dot = strrchr(name, '.');
-    if (kind == FOUND_FOLDER)
-        return false;
-    /* A folder that the agent shut could hold anything. */
-    if (kind == FOUND_OPAQUE || strcmp(name, ".git") == 0)
-        return true;
-    path_text parent = path_parent(path);
-    if (strcmp(file_base_name(parent.text), "hooks") == 0)
-        return !(dot && strcmp(dot, ".sample") == 0) &&
-               (is_git_folder(path_parent(parent.text).text) || looks_like_hook(path));
-    for (size_t i = 0; i < COUNT_OF(control_names); i++)
-        if (strcmp(name, control_names[i]) == 0)
-            return is_git_folder(parent.text) || looks_like_config(path);
-    return false;
-}
-
-struct timespec git_file_clock(void)
-{
-    struct timespec now = {0};
-#ifdef CLOCK_REALTIME_COARSE
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-#endif
-    return now;
-}
-
-static bool has_changed(const char *path, struct timespec since)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 &&
-           (status.st_ctim.tv_sec > since.tv_sec ||
-            (status.st_ctim.tv_sec == since.tv_sec && status.st_ctim.tv_nsec >= since.tv_nsec));
-}
-
-static bool note_if_new(void *context, const char *path, found_kind kind)
-{
-    search *s = context;
-    if (is_control_file(path, kind) && !plan_covering(s->reach, ENTRY_FROZEN, path) &&
-        has_changed(path, s->start))
-        s->reach->failed |=
-            !names_add(s->found, &s->reach->pool, arena_string(&s->reach->pool, span_of(path)));
-    return !strstr(path, "/.git/objects/");
-}
-
-void git_find_new_control_files(plan *reach, struct timespec start, name_list *found)
-{
-    search s = {reach, start, found};
-    if (!reach->view)
-        walk_folder(reach->agent->territory, note_if_new, &s);
-    for (size_t i = 0; i < reach->agent->write_access.count; i++)
-        if (!view_covers(reach, reach->agent->write_access.each[i]))
-            walk_folder(reach->agent->write_access.each[i], note_if_new, &s);
 }

@@ -1,84 +1,133 @@
-/* Git is not asked: the supervisor runs no program that it would have to find on PATH. */
 #include "box/zones/git_identity.h"
 
-#include <stdio.h>
+#include "box/zones/git_config.h"
+#include "box/zones/git_ignore.h"
+#include "box/zones/git_repository.h"
 
-enum { LONGEST_SETTINGS = 1 << 20, MOST_NESTED_INCLUDES = 4 };
+typedef struct {
+    const plan *reach;
+    made_up_files *files;
+    buffer text;
+    const char *ignore_file; /* as the caller's settings name it; NULL if they do not */
+    buffer callers_rules;
+    name_list tops; /* of the work trees that have their settings already */
+} settings;
 
-static void copy_identity(const plan *reach, const char *folder, const char *path, int depth,
-                          buffer *out);
-
-static bool starts_with_word(span line, const char *word)
+static void add_setting(buffer *out, const char *section, const char *key, const char *value)
 {
-    size_t length = strlen(word);
-    return line.length > length &&
-           span_equals_ignoring_case((span){line.bytes, length}, span_of(word)) &&
-           strchr(" \t=]", line.bytes[length]);
+    buffer_printf(out, "[%s]\n\t%s = ", section, key);
+    git_config_add_quoted(out, value);
+    buffer_add_byte(out, '\n');
 }
 
-static void follow_include(const plan *reach, const char *file, span line, int depth, buffer *out)
+/* The ignore file is copied into the box, so an agent must not be able to choose it. */
+static void take_callers_setting(void *context, const git_config_item *item)
 {
-    const char *name = line.bytes + strlen("path");
-    name += strspn(name, " \t=\"");
-    path_text included;
-    snprintf(included.text, sizeof included.text, "%.*s", (int)strcspn(name, "\"\r\n"), name);
-    if (depth < MOST_NESTED_INCLUDES)
-        copy_identity(reach, path_parent(file).text, included.text, depth + 1, out);
-}
-
-/* Lines are copied whole, so that git itself reads their quoting, and the last one still wins. */
-static void copy_lines(const plan *reach, const char *file, const char *at, int depth, buffer *out)
-{
-    span section = SPAN("");
-    for (at += strspn(at, " \t\r\n"); *at; at += strspn(at, " \t\r\n")) {
-        span line = {at, strcspn(at, "\r\n")};
-        at += line.length;
-        if (line.bytes[0] == '[') {
-            section = line;
-        } else if (starts_with_word(section, "[user") &&
-                   (starts_with_word(line, "name") || starts_with_word(line, "email"))) {
-            buffer_add(out, line);
-            buffer_add_byte(out, '\n');
-        } else if (starts_with_word(section, "[include") && starts_with_word(line, "path")) {
-            follow_include(reach, file, line, depth, out);
-        }
+    settings *made = context;
+    if (strcmp(item->name, "user.name") == 0 || strcmp(item->name, "user.email") == 0)
+        add_setting(&made->text, "user", item->name + strlen("user."), item->value);
+    if (strcmp(item->name, "core.excludesfile") == 0 && item->is_trusted) {
+        made->ignore_file = arena_string(made->files->pool, span_of(item->value));
+        made->files->failed |= !made->ignore_file;
     }
 }
 
-static void copy_identity(const plan *reach, const char *folder, const char *path, int depth,
-                          buffer *out)
+/* Adds a file whose name ends in the count of those before it. Returns its path. */
+static const char *add_file(const settings *made, const char *kind, buffer *contents)
 {
-    arena pool = {0};
-    buffer links = {0};
-    buffer contents = {0};
-    const char *file;
-    fault ignored;
-    if (sandbox_resolve(reach->zones, folder, path, &links, &pool, &file, &ignored) &&
-        path_read_start(file, LONGEST_SETTINGS, &contents))
-        copy_lines(reach, file, buffer_string(&contents), depth, out);
-    buffer_free(&contents);
-    buffer_free(&links);
-    arena_free(&pool);
+    const char *name = arena_printf(made->files->pool, "%s-%zu", kind, made_up_count(made->files));
+    made->files->failed |= !name;
+    return name ? made_up_add(made->files, name, contents) : "";
 }
 
-static void add_identity(const plan *reach, buffer *out)
+/* Git has one setting for an ignore file, so each such file repeats the caller's rules. */
+static void add_ignore_file(const settings *made, span more_rules, buffer *out)
 {
-    const char *chosen = sandbox_variable(reach->zones, "GIT_CONFIG_GLOBAL");
-    const char *settings = sandbox_variable(reach->zones, "XDG_CONFIG_HOME");
-    buffer_add_string(out, "[user]\n");
-    copy_identity(reach, "/", "/etc/gitconfig", 0, out);
-    if (!chosen)
-        copy_identity(reach, "/", path_join(settings ? settings : "~/.config", "git/config").text,
-                      0, out);
-    copy_identity(reach, "/", chosen ? chosen : "~/.gitconfig", 0, out);
+    buffer rules = {0};
+    buffer_add(&rules, buffer_span(&made->callers_rules));
+    buffer_add(&rules, more_rules);
+    add_setting(out, "core", "excludesFile", add_file(made, "gitignore", &rules));
+    buffer_free(&rules);
 }
 
+/* No upstream can be saved. So a new branch does not try to record one, which would fail after the
+ * branch was made, and a bare `git push` needs none. */
+static void add_ways_round_frozen_config(buffer *out)
+{
+    add_setting(out, "branch", "autoSetupMerge", "false");
+    add_setting(out, "push", "default", "current");
+}
+
+static void include_for(settings *made, const git_repository *repository, buffer *contents)
+{
+    buffer condition = {0};
+    buffer_add_string(&condition, "gitdir:");
+    git_add_literal_pattern(&condition, repository->own.text);
+    buffer_add_string(&made->text, "[includeIf ");
+    git_config_add_quoted(&made->text, buffer_string(&condition));
+    buffer_add_string(&made->text, "]\n\tpath = ");
+    git_config_add_quoted(&made->text, add_file(made, "gitconfig", contents));
+    buffer_add_byte(&made->text, '\n');
+    made->files->failed |= condition.failed;
+    buffer_free(&condition);
+}
+
+static bool can_write(const plan *reach, const char *path)
+{
+    return plan_covering(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path);
+}
+
+/* These settings hold for one repository, and not for another that the agent clones. */
+static void add_repository_around(settings *made, const char *folder)
+{
+    git_repository repository;
+    if (!git_repository_around(folder, &repository) || names_have(&made->tops, repository.top.text))
+        return;
+    arena *pool = made->files->pool;
+    buffer hidden = {0};
+    buffer own = {0};
+    git_ignore_add_hidden(made->reach, repository.top.text, &hidden);
+    if (hidden.length)
+        add_ignore_file(made, buffer_span(&hidden), &own);
+    if (!can_write(made->reach, path_join(repository.common.text, "config").text))
+        add_ways_round_frozen_config(&own);
+    if (own.length)
+        include_for(made, &repository, &own);
+    made->files->failed |=
+        hidden.failed || own.failed ||
+        !names_add(&made->tops, pool, arena_string(pool, span_of(repository.top.text)));
+    buffer_free(&hidden);
+    buffer_free(&own);
+}
+
+static void add_rules_and_repositories(settings *made)
+{
+    const plan *reach = made->reach;
+    git_ignore_add_callers(reach, made->ignore_file, &made->callers_rules);
+    if (made->callers_rules.length)
+        add_ignore_file(made, SPAN(""), &made->text);
+    add_repository_around(made, reach->agent->territory);
+    for (size_t i = 0; i < plan_count(reach); i++) {
+        const plan_entry *entry = plan_at(reach, i);
+        if (entry->kind == ENTRY_HIDDEN)
+            add_repository_around(made, path_parent(entry->path).text);
+        else if (entry->kind == ENTRY_WRITE)
+            add_repository_around(made, entry->path);
+    }
+}
+
+/* A view has a git of its own, which holds the caller's rules and can be configured. */
 const char *git_make_up_settings(const plan *reach, made_up_files *files)
 {
-    buffer text = {0};
-    add_identity(reach, &text);
-    const char *path =
-        made_up_add(files, reach->zones->mode == MODE_FULL ? "/etc/gitconfig" : "gitconfig", &text);
-    buffer_free(&text);
+    settings made = {.reach = reach, .files = files};
+    git_config_reader reader = {reach->zones, take_callers_setting, .context = &made};
+    git_config_read_callers(&reader);
+    if (!reach->view)
+        add_rules_and_repositories(&made);
+    files->failed |= reader.failed || made.callers_rules.failed;
+    const char *path = made_up_add(
+        files, reach->zones->mode == MODE_FULL ? "/etc/gitconfig" : "gitconfig", &made.text);
+    buffer_free(&made.text);
+    buffer_free(&made.callers_rules);
     return path;
 }

@@ -5,6 +5,7 @@
 #include "box/zones/blocked.h"
 #include "box/zones/hidden.h"
 #include "box/zones/places.h"
+#include "box/zones/traces.h"
 #include "box/zones/view.h"
 #include "box/zones/walk.h"
 
@@ -44,6 +45,7 @@ bool layout_make_folders(const plan *reach, fault *error)
     const agent_settings *agent = reach->agent;
     if (!exists(reach->zones->project_root))
         return fault_set(error, "the project %s does not exist", reach->zones->project_root);
+    traces_make_folder(reach);
     bool ok = (reach->view || make_folder(agent->territory, error)) &&
               (!reach->kept_home || make_kept_home(reach->kept_home, error));
     for (size_t i = 0; ok && i < agent->write_access.count; i++)

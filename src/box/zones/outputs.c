@@ -1,6 +1,7 @@
 #include "box/zones/outputs.h"
 
 #include "base/text.h"
+#include "box/zones/traces.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -170,7 +171,7 @@ bool outputs_settle(sandbox *zones, fault *error)
     if (!has_outputs && !zones->traces)
         return true;
     if (!zones->traces)
-        zones->traces = OWN_FOLDER "/traces";
+        zones->traces = USUAL_TRACES;
     return resolve(zones, zones->traces, &zones->traces, error) &&
            freeze_folder(zones, "traces", zones->traces, error) &&
            (!has_outputs || freeze_folder(zones, "vetbox's own files",

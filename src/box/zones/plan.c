@@ -1,7 +1,9 @@
 #include "box/zones/plan.h"
 
+#include "box/zones/client_settings.h"
 #include "box/zones/git.h"
 #include "box/zones/runtime.h"
+#include "box/zones/traces.h"
 #include "box/zones/view.h"
 
 #include <unistd.h>
@@ -127,7 +129,9 @@ static bool add_all_but_runtime(plan *reach, fault *error)
     add_locks(reach);
     if (!add_kept_homes(reach, error))
         return false;
+    traces_add_to_plan(reach);
     git_add_to_plan(reach);
+    client_settings_add_to_plan(reach);
     return !reach->failed || fault_out_of_memory(error);
 }
 

@@ -35,7 +35,11 @@ typedef struct {
     buffer entries;            /* of plan_entry */
     name_list program_folders; /* where blocked programs are looked for */
     name_list home_links;      /* paths under the caller's home that the private home links to */
-    const char *kept_home;     /* on the host; NULL for a fresh one */
+    /* These three are for the warnings. They list what a plan would lock, and this one does not. */
+    name_list open_traces;   /* folders of traces that hold something else which the agent needs */
+    name_list left_readable; /* folders of traces, in mode "landlock" */
+    name_list left_writable; /* files that the host obeys */
+    const char *kept_home;   /* on the host; NULL for a fresh one */
     bool lacks_runtime;
     bool failed; /* memory ran out */
 } plan;

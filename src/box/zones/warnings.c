@@ -1,50 +1,138 @@
 #include "box/zones/warnings.h"
 
+#include "box/zones/git_index.h"
+#include "box/zones/git_repository.h"
+#include "box/zones/hidden.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_INDEX = 256 << 20 };
-
 static void warn(plan *reach, name_list *found, const char *path, const char *trouble)
 {
-    reach->failed |=
-        !names_add(found, &reach->pool, arena_printf(&reach->pool, "%s %s", path, trouble));
+    const char *warning = arena_printf(&reach->pool, "%s %s", path, trouble);
+    reach->failed |= !warning;
+    if (warning)
+        plan_remember(reach, found, warning);
 }
 
-/* In the usual versions of git's index, a name follows the low byte of its length. */
-static bool index_lists(span index, const char *name)
+static bool is_hidden(const plan *reach, const char *path)
 {
-    size_t length = strlen(name);
-    const char *end = index.bytes + index.length;
-    for (const char *at = index.bytes + 1; at < end; at++) {
-        at = memmem(at, (size_t)(end - at), name, length);
-        if (!at)
-            break;
-        size_t whole = strnlen(at, (size_t)(end - at));
-        if ((unsigned char)at[-1] == (whole & 0xff) && (whole == length || at[length] == '/'))
-            return true;
-    }
-    return false;
+    return plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path);
 }
 
-static void find_tracked(plan *reach, const char *top, name_list *found)
+static bool can_read(const plan *reach, const char *path)
 {
-    path_text index_path = path_join(top, ".git/index");
+    return plan_shows(reach, path) && !is_hidden(reach, path);
+}
+
+static bool can_write(const plan *reach, const char *path)
+{
+    return plan_covering(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path) &&
+           !is_hidden(reach, path);
+}
+
+typedef struct {
+    plan *reach;
+    const char *top;
+    name_list *found;
+} tracked_search;
+
+static bool warn_if_hidden(void *context, const char *name, bool is_skipped)
+{
+    const tracked_search *search = context;
+    const plan_entry *hidden =
+        plan_covering(search->reach, ENTRY_HIDDEN, path_join(search->top, name).text);
+    if (hidden)
+        warn(search->reach, search->found, hidden->path,
+             "is hidden, but git tracks it, so `git show` can read it; hide .git too");
+    return is_skipped;
+}
+
+static void find_tracked(plan *reach, const git_repository *repository, name_list *found)
+{
+    path_text path = path_join(repository->own.text, "index");
     buffer index = {0};
-    bool is_readable = plan_shows(reach, index_path.text) &&
-                       !plan_covering(reach, ENTRY_HIDDEN, index_path.text) &&
-                       path_read_start(index_path.text, LONGEST_INDEX, &index);
-    for (size_t i = 0; is_readable && i < plan_count(reach); i++) {
-        const char *path = plan_at(reach, i)->path;
-        if (plan_at(reach, i)->kind == ENTRY_HIDDEN && path_is_within(path, top) &&
-            path[strlen(top)] && index_lists(buffer_span(&index), path + strlen(top) + 1))
-            warn(reach, found, path,
-                 "is hidden, but git tracks it, so `git show` can read it; hide .git too");
-    }
+    tracked_search search = {reach, repository->top.text, found};
+    if (can_read(reach, path.text) && path_read_start(path.text, LONGEST_GIT_INDEX, &index) &&
+        !git_index_visit(buffer_span(&index), warn_if_hidden, &search, NULL))
+        warn(reach, found, path.text,
+             "is split or damaged, so vetbox cannot tell whether git tracks a hidden file");
     buffer_free(&index);
 }
 
-void warnings_find(plan *reach, name_list *found)
+/* The hook that such a tool installs is frozen, but it runs whatever this file names. */
+static void find_hook_managers(plan *reach, const git_repository *repository, name_list *found)
+{
+    static const char *const settings[] = {".pre-commit-config.yaml", "lefthook.yml"};
+    if (access(path_join(repository->common.text, "hooks/pre-commit").text, F_OK) != 0)
+        return;
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        path_text file = path_join(repository->top.text, settings[i]);
+        if (access(file.text, F_OK) == 0 && can_write(reach, file.text))
+            warn(reach, found, file.text,
+                 "can be written, and your hook runs what it names outside the box");
+    }
+}
+
+static void find_landed_changes(plan *reach, const git_repository *repository, name_list *found)
+{
+    const sandbox *zones = reach->zones;
+    if (!can_read(reach, path_join(repository->common.text, "objects").text))
+        return;
+    for (const agent_settings *other = zones->agents; other < zones->agents + zones->agent_count;
+         other++)
+        if (other->change && !can_read(reach, other->territory))
+            warn(reach, found, other->territory,
+                 "cannot be read, but its changes land on a branch that `git show` can read");
+}
+
+static void examine_repository_around(plan *reach, const char *folder, name_list *found)
+{
+    git_repository repository;
+    if (!git_repository_around(folder, &repository))
+        return;
+    find_tracked(reach, &repository, found);
+    find_landed_changes(reach, &repository, found);
+    find_hook_managers(reach, &repository, found);
+}
+
+static void find_open_traces(plan *reach, const name_list *folders, const char *trouble,
+                             name_list *found)
+{
+    for (size_t i = 0; i < folders->count; i++) {
+        const char *folder = folders->each[i];
+        bool is_in_use = access(folder, F_OK) == 0 ||
+                         (reach->zones->traces && strcmp(folder, reach->zones->traces) == 0);
+        if (is_in_use && can_read(reach, folder))
+            warn(reach, found, folder, trouble);
+    }
+}
+
+static void find_left_open(plan *reach, name_list *found)
+{
+    find_open_traces(reach, &reach->open_traces,
+                     "is not hidden, since the configuration names something in it; its traces "
+                     "hold policies and drafts",
+                     found);
+    find_open_traces(reach, &reach->left_readable,
+                     "cannot be hidden in mode \"landlock\"; its traces hold policies and drafts",
+                     found);
+    for (size_t i = 0; i < reach->left_writable.count; i++)
+        warn(reach, found, reach->left_writable.each[i],
+             "can be written, and git or a coding agent obeys it outside the box");
+}
+
+static void find_released_drafts(plan *reach, const agent_settings *other, name_list *found)
+{
+    for (size_t i = 0; i < other->output_count; i++) {
+        const gated_output *output = &other->outputs[i];
+        if (output->release.resolved && is_hidden(reach, output->file.resolved) &&
+            can_read(reach, output->release.resolved))
+            warn(reach, found, output->file.resolved, "is hidden, but its release can be read");
+    }
+}
+
+static void examine_entries(plan *reach, name_list *found)
 {
     for (size_t i = 0; i < plan_count(reach); i++) {
         const plan_entry *entry = plan_at(reach, i);
@@ -59,9 +147,18 @@ void warnings_find(plan *reach, name_list *found)
                  "belongs to another user, and in the box root has no special rights; run as that "
                  "user");
     }
+}
+
+void warnings_find(plan *reach, name_list *found)
+{
+    const sandbox *zones = reach->zones;
+    examine_entries(reach, found);
+    find_left_open(reach, found);
+    for (size_t i = 0; i < zones->agent_count; i++)
+        find_released_drafts(reach, &zones->agents[i], found);
     if (reach->view)
         return;
-    find_tracked(reach, reach->zones->project_root, found);
-    if (strcmp(reach->agent->territory, reach->zones->project_root) != 0)
-        find_tracked(reach, reach->agent->territory, found);
+    examine_repository_around(reach, zones->project_root, found);
+    if (strcmp(reach->agent->territory, zones->project_root) != 0)
+        examine_repository_around(reach, reach->agent->territory, found);
 }
