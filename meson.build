@@ -37,7 +37,7 @@ packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'zlib', 'yaml-0.1']
 packages += has_box ? ['libseccomp'] : []
 
 is_wheel = get_option('wheel')
-has_libraries = cc.has_header('csv.h')
+has_libraries = cc.has_header('csv.h') and (not has_box or cc.has_header('curl/curl.h'))
 if is_wheel
   has_libraries = has_libraries and import('python').find_installation().dependency(required: false).found()
 endif
@@ -105,6 +105,11 @@ if is_gate_alone
   subdir_done()
 endif
 
+# Only the proxy's process loads libcurl, so it is not linked.
+if has_box
+  library_deps += dependency('dl')
+  command_deps += dependency('dl')
+endif
 library_deps += dependency('threads')
 command_deps += dependency('threads')
 core = static_library(

@@ -55,8 +55,7 @@ static bool check_complete(const command *chosen, const arguments *given, fault 
     if (!chosen->takes_many && given->operand_count > most)
         return fault_set(error, "unexpected argument %s",
                          text_quote(span_of(given->operands[most])).text);
-    if (chosen->operand && !chosen->runs_program && !chosen->may_lack_operand &&
-        given->operand_count == 0)
+    if (chosen->operand && !chosen->may_lack_operand && given->operand_count == 0)
         return fault_set(error, "no %s is given", chosen->operand);
     for (const option_spec *option = chosen->options; option->name; option++)
         if (option->required && !given->options[option - chosen->options])

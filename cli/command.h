@@ -22,7 +22,7 @@ typedef struct {
     const char *(*choice)(size_t index); /* for completion; NULL after the last */
 } option_spec;
 
-enum { MOST_OPTIONS = 20 };
+enum { MOST_OPTIONS = 24 };
 
 typedef struct {
     const char *options[MOST_OPTIONS]; /* by their place in the list; NULL if not given */
@@ -46,7 +46,7 @@ typedef struct {
     const char *operand; /* "DOC", or NULL if it takes none */
     bool takes_many, takes_two;
     bool may_lack_operand;
-    bool runs_program;     /* the operand is then optional */
+    bool runs_program;
     exit_code misuse_code; /* if not EXIT_ERROR */
     const option_spec *options;
     const char *details;
@@ -67,6 +67,11 @@ extern const command schedule_command;
 extern const command compare_command;
 extern const command check_command;
 extern const command run_command;
+extern const command start_command;
+extern const command exec_command;
+extern const command stop_command;
+extern const command ps_command;
+extern const command log_command;
 extern const command diff_command;
 extern const command doctor_command;
 extern const command init_command;

@@ -5,25 +5,12 @@
 #include "session.h"
 
 const command *const all_commands[] = {
-    &validate_command,
-    &replay_command,
-    &explain_command,
-    &brief_command,
-    &test_command,
-    &probe_command,
-    &domains_command,
-    &convert_command,
-    &schedule_command,
-    &compare_command,
-    &check_command,
-    &run_command,
-    &diff_command,
-    &doctor_command,
-    &init_command,
-    &hook_command,
-    &mcp_command,
-    &generate_command,
-    NULL,
+    &validate_command, &replay_command,  &explain_command,  &brief_command,
+    &test_command,     &probe_command,   &domains_command,  &convert_command,
+    &schedule_command, &compare_command, &check_command,    &run_command,
+    &start_command,    &exec_command,    &stop_command,     &ps_command,
+    &log_command,      &diff_command,    &doctor_command,   &init_command,
+    &hook_command,     &mcp_command,     &generate_command, NULL,
 };
 
 bool run_opening_flag(char **words, console *io, exit_code *code)

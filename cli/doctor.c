@@ -3,6 +3,7 @@
 #include "box/kernel/box.h"
 #include "run/config.h"
 #include "run/session.h"
+#include "run_messages.h"
 
 #include <sys/utsname.h>
 
@@ -60,6 +61,27 @@ static bool examine_agent(const sandbox *zones, const agent_settings *agent, con
     return works;
 }
 
+static void suggest_proxy(const sandbox *zones, console *io)
+{
+    const char *variable = company_callers_variable(zones);
+    if (variable && !zones->proxy)
+        buffer_printf(&io->out.pending,
+                      "\n%-8s %s is set, but boxes dial their hosts directly. To go through that "
+                      "proxy, put proxy = \"env\" under [sandbox], or give `run` --proxy env\n",
+                      "hint", variable);
+}
+
+/* Both are only needed by agents that ask for them, so neither decides the exit code. */
+static void probe_extras(console *io)
+{
+    fault error;
+    bool works =
+        box_check_whole_limits(&(agent_limits){.total_memory_mb = 1, .cpu_percent = 1}, &error);
+    add_result(&io->out.pending, "limits on", "a whole box", works, &error);
+    works = box_check_client_library(&error);
+    add_result(&io->out.pending, "secrets and", "a company's proxy", works, &error);
+}
+
 static exit_code examine_config(const char *path, const bool *mode_works, console *io)
 {
     sandbox zones;
@@ -70,6 +92,8 @@ static exit_code examine_config(const char *path, const bool *mode_works, consol
     for (size_t i = 0; code != EXIT_ERROR && i < zones.agent_count; i++)
         if (!examine_agent(&zones, &zones.agents[i], io) || !mode_works[zones.mode])
             code = EXIT_FAIL;
+    if (code != EXIT_ERROR)
+        suggest_proxy(&zones, io);
     sandbox_free(&zones);
     return code;
 }
@@ -83,6 +107,8 @@ static exit_code run(const arguments *given, console *io)
     bool mode_works[2];
     mode_works[MODE_FULL] = probe_mode(MODE_FULL, io);
     mode_works[MODE_LANDLOCK] = probe_mode(MODE_LANDLOCK, io);
+    probe_extras(io);
+    run_messages_sweep(io);
     path_text found;
     fault error;
     if (given->options[CONFIG])
@@ -91,6 +117,7 @@ static exit_code run(const arguments *given, console *io)
         return console_fault(io, NULL, &error);
     if (found.text[0])
         return examine_config(found.text, mode_works, io);
+    suggest_proxy(&(sandbox){.environment = io->environment}, io);
     return mode_works[MODE_FULL] ? EXIT_PASS : EXIT_FAIL;
 }
 

@@ -77,7 +77,8 @@ static bool find_python(char *const *environment, const program_filter *filter, 
 /* Under these commands agents are at work, and may have left code for the supervisor to find. */
 static bool choose_python(char **rest, char *const *environment, path_text *found, fault *error)
 {
-    if (!is_command(rest, "run") && !is_command(rest, "hook") && !is_command(rest, "mcp"))
+    if (!is_command(rest, "run") && !is_command(rest, "start") && !is_command(rest, "exec") &&
+        !is_command(rest, "hook") && !is_command(rest, "mcp"))
         return find_python(environment, NULL, found, error);
     sandbox zones;
     bool ok =

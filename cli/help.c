@@ -26,7 +26,7 @@ static void add_option(buffer *out, const option_spec *option)
 void help_add_usage(buffer *out, const command *chosen)
 {
     buffer_printf(out, "usage: vetbox %s", chosen->name);
-    if (chosen->runs_program || chosen->may_lack_operand)
+    if (chosen->may_lack_operand)
         buffer_printf(out, " [%s]", chosen->operand);
     else if (chosen->operand)
         buffer_printf(out, " %s%s", chosen->operand, chosen->takes_many ? "..." : "");

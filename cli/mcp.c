@@ -43,8 +43,9 @@ static exit_code run(const arguments *given, console *io)
     scope_close(&first);
     if (!is_usable)
         return console_fault(io, server.setting.config, &error);
-    return server_serve(&server, STDIN_FILENO, &io->out, &error) ? EXIT_PASS
-                                                                 : console_fault(io, NULL, &error);
+    bool ok = server_serve(&server, STDIN_FILENO, &io->out, &error);
+    mcp_stop_box();
+    return ok ? EXIT_PASS : console_fault(io, NULL, &error);
 }
 
 const command mcp_command = {

@@ -1,9 +1,17 @@
 #include "mcp_tools.h"
 
+#include "base/system/descriptors.h"
+#include "base/system/file.h"
 #include "formats/json_writer.h"
+#include "keeper.h"
+#include "keeper_call.h"
 #include "mcp/capture.h"
+#include "run/config.h"
 #include "run_messages.h"
 
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { COMMAND, SECONDS, RELEASE };
@@ -16,48 +24,118 @@ static const tool_param params[] = {
     [SECONDS] = {"seconds", "The time limit: by default 600, and never above the agent's own.",
                  .kind = TOOL_COUNT},
     [RELEASE] = {"release",
-                 "Afterwards check the declared outputs, which this command must "
-                 "write, and release them if all pass.",
+                 "Stop the box, and run this command in a new one. Afterwards check the declared "
+                 "outputs, which it must write, and release them if all pass.",
                  .kind = TOOL_SWITCH},
     {0},
 };
 
-typedef struct {
-    mcp_scope *scope;
-    const tool_argument *given;
-    int status;
-    bool was_judged; /* the command ran to its end, and so did the gate */
-} boxed_command;
+/* The box of the conversation. A server has only one client, and so only one of these. */
+static struct {
+    pid_t keeper; /* 0 if there is none */
+    int socket;
+    digest config;
+} conversation;
 
-/* The client repairs and calls again, so there is one attempt. This changes the child's copy. */
-static const agent_settings *settings_for(const boxed_command *job)
+void mcp_stop_box(void)
 {
-    agent_settings *agent = &job->scope->zones.agents[job->scope->agent - job->scope->zones.agents];
-    size_t most = agent->limits.seconds ? agent->limits.seconds : MOST_SECONDS;
-    size_t wanted = job->given[SECONDS].number ? job->given[SECONDS].number : USUAL_SECONDS;
-    agent->limits.seconds = wanted < most ? wanted : most;
-    agent->attempts = 1;
-    agent->output_count = job->given[RELEASE].number ? agent->output_count : 0;
-    return agent;
+    if (!conversation.keeper)
+        return;
+    close(conversation.socket);
+    waitpid(conversation.keeper, NULL, 0);
+    conversation.keeper = 0;
 }
 
-static void run_in_box(void *shared)
+/* A keeper never writes to this socket, so if it can be read, the keeper has ended. */
+static bool is_box_usable(digest config)
+{
+    return conversation.keeper &&
+           poll(&(struct pollfd){conversation.socket, POLLIN, 0}, 1, 0) == 0 &&
+           strcmp(config.hex, conversation.config.hex) == 0;
+}
+
+static bool ready_box(const mcp_scope *scope, tool_result *result, fault *error)
+{
+    digest config = config_digest(scope->zones.config_path);
+    int ends[2];
+    if (is_box_usable(config))
+        return true;
+    if (conversation.keeper)
+        buffer_add_string(&result->text, "This is a new box, since the last one has ended or its "
+                                         "settings have changed.\n");
+    mcp_stop_box();
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return fault_from_errno(error, "cannot start the box");
+    agent_settings agent = *scope->agent;
+    agent.output_count = 0;
+    keeper_setting setting = {
+        &scope->zones, &agent, {.known = scope->setting->known}, .socket = ends[1]};
+    pid_t keeper;
+    bool ok = keeper_start(&setting, &keeper, error);
+    close(ends[1]);
+    conversation.keeper = ok ? keeper : 0;
+    conversation.socket = ends[0];
+    conversation.config = config;
+    if (!ok)
+        close(ends[0]);
+    return ok;
+}
+
+typedef struct {
+    const mcp_scope *scope;
+    const char *line;
+    size_t seconds;
+    int status;
+    bool has_result; /* the command ran to its end, and so did any gate */
+} boxed_command;
+
+static void run_in_lasting_box(void *shared)
+{
+    boxed_command *job = shared;
+    console io = {.err.descriptor = STDERR_FILENO};
+    keeper_answer answer = {.status = STATUS_NOT_CONFINED};
+    fault error;
+    int ends[2] = {-1, -1};
+    bool ok = (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) == 0 &&
+               descriptors_send(conversation.socket, "", 1, &ends[1], 1)) ||
+              fault_from_errno(&error, "cannot reach the box");
+    close_descriptor(&ends[1]);
+    if (!ok ||
+        !keeper_execute(ends[0], (box_command){.line = job->line}, job->seconds, &answer, &error))
+        console_fault(&io, NULL, &error);
+    job->status = answer.kind == ANSWER_ENDED ? answer.status : STATUS_NOT_CONFINED;
+    job->has_result = answer.is_own_status;
+    output_flush(&io.err);
+    output_free(&io.err);
+}
+
+/* The client repairs and calls again, so there is one attempt. */
+static void run_through_gate(void *shared)
 {
     boxed_command *job = shared;
     console io = {.out.descriptor = STDOUT_FILENO, .err.descriptor = STDERR_FILENO};
+    agent_settings agent = *job->scope->agent;
+    agent.limits.seconds = job->seconds;
+    agent.attempts = 1;
     run_request request = {
-        .first.line = job->given[COMMAND].text.bytes,
+        .first.line = job->line,
         .known = job->scope->setting->known,
         .observer = run_messages_observer(&io),
     };
     session run;
     fault error;
-    bool ok = session_open(&run, &job->scope->zones, settings_for(job), &request, &error) &&
+    bool ok = session_open(&run, &job->scope->zones, &agent, &request, &error) &&
               session_run(&run, &job->status, &error);
-    job->was_judged = ok || (job->status == STATUS_REFUSED && run.outcome.result == VERDICT_FAIL);
+    job->has_result = ok || (job->status == STATUS_REFUSED && run.outcome.result == VERDICT_FAIL);
     run_messages_conclude(&run, ok ? NULL : &error, &io);
     session_close(&run);
     output_free(&io.err);
+}
+
+static size_t choose_seconds(const agent_settings *agent, size_t wanted)
+{
+    return agent_shorter_time(agent->limits.seconds ? agent->limits.seconds : MOST_SECONDS,
+                              wanted ? wanted : USUAL_SECONDS);
 }
 
 static void add_stream(tool_result *result, const char *name, const excerpt *printed)
@@ -84,11 +162,19 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
                          scope->agent->name);
     if (given[RELEASE].number && !agent_judged_count(scope->agent))
         return fault_set(error, "agent %s declares no outputs to release", scope->agent->name);
-    boxed_command job = {scope, given, .status = STATUS_NOT_CONFINED};
+    /* The gate reads the outputs only when no process of the agent's is left. */
+    if (given[RELEASE].number)
+        mcp_stop_box();
+    else if (!ready_box(scope, result, error))
+        return false;
+    boxed_command job = {scope, given[COMMAND].text.bytes,
+                         choose_seconds(scope->agent, given[SECONDS].number),
+                         .status = STATUS_NOT_CONFINED};
     captured printed;
-    bool ok = capture(run_in_box, &job, sizeof job, &printed, error);
+    bool ok = capture(given[RELEASE].number ? run_through_gate : run_in_lasting_box, &job,
+                      sizeof job, &printed, error);
     if (ok) {
-        result->is_error = !job.was_judged;
+        result->is_error = !job.has_result;
         buffer_printf(&result->text, "status: %d\n", job.status);
         buffer_printf(&result->structured, "{\"status\":%d", job.status);
         add_stream(result, "stdout", &printed.out);
@@ -102,8 +188,9 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
 const mcp_tool run_tool = {
     .name = "run",
     .description = "Runs a shell line in a box, where it can write only in your territory, and "
-                   "gives its status and what it printed. Each call has a new box: only files in "
-                   "the territory last, and no process does.",
+                   "gives its status and what it printed. The box lasts from call to call, "
+                   "with its /tmp and any server that you start with &. Each call has a new shell, "
+                   "and what a server prints later is lost unless you send it to a file.",
     .params = params,
     .needs_agent = true,
     .can_change_files = true,

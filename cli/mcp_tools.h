@@ -5,3 +5,6 @@
 
 extern const mcp_tool explain_tool;
 extern const mcp_tool run_tool;
+
+/* Ends the box in which the tool `run` has worked, if there is one. */
+void mcp_stop_box(void);

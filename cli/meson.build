@@ -17,6 +17,7 @@ gate_sources += files(
 )
 
 upper_sources += files(
+  'agent.c',
   'check.c',
   'commands.c',
   'diff.c',
@@ -28,7 +29,12 @@ upper_sources += files(
   'handover.c',
   'hook.c',
   'init.c',
+  'keeper.c',
+  'keeper_address.c',
+  'keeper_call.c',
+  'lasting.c',
   'library.c',
+  'listing.c',
   'mcp.c',
   'mcp_explain.c',
   'mcp_run.c',

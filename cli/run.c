@@ -1,6 +1,8 @@
 #include "command.h"
 
+#include "agent.h"
 #include "box/kernel/box.h"
+#include "box/zones/company_proxy.h"
 #include "box/zones/hosts.h"
 #include "run/config.h"
 #include "run/config_change.h"
@@ -18,7 +20,11 @@ enum {
     DRY_RUN,
     WATCH_READS,
     NO_WATCH,
+    NO_GATE,
+    PORT,
     ENV,
+    SECRET,
+    PROXY,
     NETWORK,
     READ,
     WRITE,
@@ -39,7 +45,13 @@ static const option_spec options[] = {
     [WATCH_READS] = {"--watch-reads",
                      .help = "report denied reads too, not just writes and programs"},
     [NO_WATCH] = {"--no-watch", .help = "report no denied paths; they are denied all the same"},
+    [NO_GATE] = {"--no-gate", .help = "run the command once, and judge and release nothing"},
+    [PORT] = PORT_OPTION,
     [ENV] = {"--env", "NAME", .help = "with no AGENT: pass on a variable", .repeats = true},
+    [SECRET] = {"--secret", "SERVICE",
+                .help = "with no AGENT: keep the key of anthropic, openai or gemini outside",
+                .repeats = true},
+    [PROXY] = {"--proxy", "ADDRESS", .help = "with no AGENT: a company's proxy, or the word env"},
     [NETWORK] = {"--network", "HOST",
                  .help = "with no AGENT: let it reach this host; the word host opens all",
                  .repeats = true},
@@ -106,6 +118,7 @@ static bool settings_from_flags(const arguments *given, arena *pool, agent_setti
         .read_access = given->lists[READ],
         .write_access = given->lists[WRITE],
         .env = given->lists[ENV],
+        .secrets = given->lists[SECRET],
         .keeps_home = is_set_to(given->options[HOME], "kept"),
     };
     if (given->options[HOME] && !agent->keeps_home && !is_set_to(given->options[HOME], "fresh"))
@@ -113,6 +126,8 @@ static bool settings_from_flags(const arguments *given, arena *pool, agent_setti
     for (size_t i = 0; i < agent->env.count; i++)
         if (!config_check_variable_name(agent->env.each[i], error))
             return false;
+    if (given->options[PROXY] && !company_check_setting(given->options[PROXY], error))
+        return false;
     return network_from_flags(&given->lists[NETWORK], agent, error) &&
            attempts_from_flag(given->options[ATTEMPTS], agent, error) &&
            (!given->options[CHANGE] ||
@@ -142,6 +157,8 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
         .trace = given->options[TRACE],
         .signing_key = given->options[SIGN],
         .is_dry = given->options[DRY_RUN] != NULL,
+        .skips_gate = given->options[NO_GATE] != NULL,
+        .can_warn = true,
         .watch = choose_watch(given),
         .known = io->known,
         .observer = run_messages_observer(io),
@@ -159,6 +176,8 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
         draft_add_unused(&io->err.pending, &run.drafts[i]);
     if (ok)
         run_messages_open(&run, io);
+    else
+        run_messages_warn_of_killed(&run.left_behind, io);
     console_flush(io);
     if (ok && request.is_dry) {
         launch_describe(&run.next, &io->out.pending);
@@ -172,31 +191,54 @@ static int run_agent(const arguments *given, const sandbox *zones, const agent_s
     return status;
 }
 
-static const agent_settings *load(const arguments *given, char *const *environment, sandbox *zones,
-                                  arena *pool, agent_settings *from_flags, fault *error)
+static bool load(const arguments *given, char *const *environment, sandbox *zones, arena *pool,
+                 agent_settings *agent, fault *error)
 {
     if (!check_arguments(given, error))
-        return NULL;
+        return false;
     if (given->operand_count)
-        return config_load(zones, given->options[CONFIG], environment, error)
-                   ? sandbox_find_agent(zones, given->operands[0], error)
-                   : NULL;
-    return settings_from_flags(given, pool, from_flags, error) &&
-                   config_for_current_folder(zones, from_flags, environment, error)
-               ? from_flags
-               : NULL;
+        return agent_load(given->options[CONFIG], given->operands[0], environment, zones, agent,
+                          error);
+    bool ok = settings_from_flags(given, pool, agent, error) &&
+              config_for_current_folder(zones, agent, environment, error);
+    zones->proxy = given->options[PROXY];
+    return ok;
+}
+
+/* Whoever keeps a configuration here would take its hidden files for safe. */
+static void warn_of_unread_config(console *io)
+{
+    path_text found;
+    sandbox zones = {0};
+    fault ignored;
+    config_find(&found, &ignored);
+    if (found.text[0] && (!config_load(&zones, found.text, io->environment, &ignored) ||
+                          zones.hide.count || zones.framework_root)) {
+        buffer_add_string(&io->err.pending, "warning: a run that names no agent does not read ");
+        text_add_escaped(&io->err.pending, span_of(found.text));
+        buffer_add_string(&io->err.pending, ", so what that hides is not hidden; name an agent\n");
+    }
+    sandbox_free(&zones);
 }
 
 static exit_code run(const arguments *given, console *io)
 {
     sandbox zones = {0};
     arena pool = {0};
-    agent_settings from_flags;
+    agent_settings agent;
     fault error;
-    const agent_settings *agent = load(given, io->environment, &zones, &pool, &from_flags, &error);
-    if (!agent)
+    int status = STATUS_NOT_CONFINED;
+    if (!load(given, io->environment, &zones, &pool, &agent, &error)) {
         console_fault(io, zones.config_path, &error);
-    int status = agent ? run_agent(given, &zones, agent, io) : STATUS_NOT_CONFINED;
+    } else if (!agent_add_ports(&zones, &agent, &given->lists[PORT], &error)) {
+        console_fault(io, NULL, &error);
+    } else {
+        if (!given->operand_count)
+            warn_of_unread_config(io);
+        if (given->options[NO_GATE])
+            agent.output_count = 0;
+        status = run_agent(given, &zones, &agent, io);
+    }
     sandbox_free(&zones);
     arena_free(&pool);
     return status;
@@ -206,6 +248,7 @@ const command run_command = {
     .name = "run",
     .summary = "run a command in a box that the kernel enforces",
     .operand = "AGENT",
+    .may_lack_operand = true,
     .runs_program = true,
     .misuse_code = STATUS_NOT_CONFINED,
     .options = options,

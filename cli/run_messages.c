@@ -2,6 +2,7 @@
 
 #include "box/zones/surroundings.h"
 #include "gate/report/report.h"
+#include "run/config.h"
 #include "run/session_change.h"
 
 /* Every message passes through here, since any of them may repeat what an agent chose. */
@@ -10,7 +11,8 @@ static void send(const session *run, console *io, buffer *text)
     surroundings_add_without_secrets(&run->next.reach, &io->err.pending, buffer_string(text));
     io->err.pending.failed |= text->failed;
     buffer_free(text);
-    output_flush(&io->err);
+    if (io->err.descriptor != OUTPUT_IN_MEMORY)
+        output_flush(&io->err);
 }
 
 static void say(const session *run, console *io, const char *format, ...) PRINTF_LIKE(3);
@@ -45,6 +47,9 @@ static void tell_of_exit(const session *run, void *io, const command_exit *endin
 {
     if (ending->unlisted)
         say(run, io, "vetbox: %zu more denials or connections are not listed", ending->unlisted);
+    if (ending->memory_kills)
+        say(run, io, "vetbox: " MEMORY_WAS_SPENT, run->agent->limits.total_memory_mb,
+            ending->memory_kills);
     for (size_t i = 0; i < ending->new_files.count; i++)
         say(run, io, "warning: the agent wrote this, and git may obey it outside the box: %s",
             ending->new_files.each[i]);
@@ -78,8 +83,31 @@ run_observer run_messages_observer(console *io)
     return (run_observer){io, tell_of_event, tell_of_exit, tell_of_gate, tell_of_verifying};
 }
 
+void run_messages_warn_of_killed(const name_list *files, console *io)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        buffer_add_string(&io->err.pending,
+                          "warning: this has changed since a run that was killed, "
+                          "and git may obey it outside the box: ");
+        text_add_escaped(&io->err.pending, span_of(files->each[i]));
+        buffer_add_byte(&io->err.pending, '\n');
+    }
+}
+
+void run_messages_sweep(console *io)
+{
+    sandbox zones;
+    name_list files = {0};
+    fault ignored;
+    if (config_for_state(&zones, io->environment, &ignored))
+        journal_sweep(&zones, &zones.pool, &files);
+    run_messages_warn_of_killed(&files, io);
+    sandbox_free(&zones);
+}
+
 void run_messages_open(const session *run, console *io)
 {
+    run_messages_warn_of_killed(&run->left_behind, io);
     if (!run->change)
         return;
     const workspace *space = &run->change->space;
@@ -107,7 +135,9 @@ void run_messages_conclude(const session *run, const fault *error, console *io)
                 shorten(run, run->drafts[i].spec->release.resolved));
     if (run->commit)
         say(run, io, "vetbox: committed %.12s to %s", run->commit, run->agent->change->branch);
-    if (run->kept_trace && agent_judged_count(run->agent))
+    if (run->kept_trace && run->request.always_keeps_trace)
+        say(run, io, "vetbox: trace %s", run->kept_trace);
+    else if (run->kept_trace && agent_judged_count(run->agent))
         say(run, io, "vetbox: trace %s", shorten(run, run->kept_trace));
     buffer complaint = {0};
     if (error)

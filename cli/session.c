@@ -7,11 +7,13 @@
 #include "run/config.h"
 #include "run/config_tables.h"
 #include "run/session_change.h"
+#include "run/session_lasting.h"
 #include "session_reply.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const registry *known;
@@ -20,6 +22,7 @@ typedef struct {
     agent_settings agent; /* a copy, which requests adjust */
     size_t configured_seconds;
     bool is_open;
+    bool lasts;       /* its commands share one box, until the gate or the finish */
     bool has_started; /* step by step, so that nothing else will finish it */
     session run;
     session_reply reply;
@@ -35,6 +38,7 @@ static bool open_session(server *self, request *asked, fault *error)
     const char *name = NULL;
     /* Nothing arrives on the channel while a command runs, unless the caller has gone. */
     run_request wanted = {.known = self->known,
+                          .can_warn = true,
                           .lifeline = self->channel,
                           .observer = session_reply_observer(&self->reply)};
     settings_reader lasting = {
@@ -53,16 +57,19 @@ static bool open_session(server *self, request *asked, fault *error)
     if (!is_gated)
         self->agent.output_count = 0;
     self->is_open = true;
-    return session_open(&self->run, &self->zones, &self->agent, &wanted, error);
+    self->lasts = value_is(value_get(&asked->members, SPAN("lasts")), VALUE_TRUE);
+    if (!session_open(&self->run, &self->zones, &self->agent, &wanted, error))
+        return false;
+    self->reply.is_misuse = false;
+    self->has_started = self->lasts && session_open_box(&self->run, error);
+    return self->has_started || !self->lasts;
 }
 
-/* A request can shorten the configured time, and never lengthen it. */
-static void limit_time(server *self, const request *asked)
+static size_t read_seconds(const server *self, const request *asked)
 {
     size_t seconds = 0;
     value_to_count(value_get(&asked->members, SPAN("seconds")), &seconds);
-    bool is_shorter = seconds && (!self->configured_seconds || seconds < self->configured_seconds);
-    self->agent.limits.seconds = is_shorter ? seconds : self->configured_seconds;
+    return agent_shorter_time(self->configured_seconds, seconds);
 }
 
 static bool settle_folder(const server *self, const char **folder, arena *pool, fault *error)
@@ -98,7 +105,6 @@ static bool read_command(server *self, request *asked, box_command *wanted, faul
     const agent_settings *chosen = value_get(members, SPAN("command")) ? &given : &self->agent;
     wanted->line = chosen->command_line;
     wanted->words = chosen->command.each;
-    limit_time(self, asked);
     return wanted->line || wanted->words ||
            fault_set(error, "no command is given, and the agent has none of its own");
 }
@@ -107,7 +113,13 @@ static bool execute(server *self, request *asked, bool is_whole_run, fault *erro
 {
     session *run = &self->run;
     self->reply.is_misuse = !read_command(self, asked, &run->request.first, error);
-    if (self->reply.is_misuse || !session_prepare(run, run->request.first, error))
+    if (self->reply.is_misuse)
+        return false;
+    if (self->lasts)
+        return session_execute_in_box(run, run->request.first, read_seconds(self, asked),
+                                      &self->reply.status, error);
+    self->agent.limits.seconds = read_seconds(self, asked);
+    if (!session_prepare(run, run->request.first, error))
         return false;
     self->has_started = !is_whole_run;
     return (is_whole_run ? session_run : session_execute)(run, &self->reply.status, error);
@@ -119,6 +131,8 @@ static bool act(server *self, request *asked, fault *error)
     session *run = &self->run;
     if (!self->is_open)
         return open_session(self, asked, error);
+    if (value_is_text(action, "finish") || value_is_text(action, "gate"))
+        session_close_box(run);
     if (value_is_text(action, "finish")) {
         self->has_started = false;
         return session_finish(run, error);
@@ -151,7 +165,7 @@ static bool serve_request(server *self, span line)
     fault error;
     request asked = {.in = {.source = line, .pool = &pool, .error = &error}};
     bool was_open = self->is_open;
-    self->reply = (session_reply){.status = STATUS_NOT_CONFINED, .is_misuse = !was_open};
+    session_reply_begin(&self->reply, !was_open);
     bool is_read = json_read(line, LIMIT_DEPTH, &pool, &asked.members, &error) ||
                    fault_set(&error, "commands and paths must be valid Unicode");
     self->reply.is_misuse |= !is_read;
@@ -166,9 +180,25 @@ static void end_session(server *self)
 {
     session *run = &self->run;
     fault ignored;
+    session_close_box(run);
     if (self->has_started && run->outcome.result != VERDICT_PASS)
         session_finish(run, &ignored);
     session_close(run);
+}
+
+/* A lasting box must be served while no command runs. If it ends, the next command gets a new one.
+ * Returns false if a signal has asked this process to end. */
+static bool await_request(server *self)
+{
+    struct pollfd channel = {self->channel, POLLIN, 0};
+    fault cause;
+    while (self->run.shared && !channel.revents) {
+        if (session_wait(&self->run, &channel, 1, &cause))
+            continue;
+        session_close_box(&self->run);
+        dprintf(STDERR_FILENO, "vetbox: %s; this is a new one\n", cause.message);
+    }
+    return !self->lasts || !self->run.was_interrupted;
 }
 
 static bool receive(FILE *requests, char **room, size_t *size, span *line)
@@ -193,10 +223,12 @@ exit_code session_serve(const char *descriptor, console *io)
     bool is_going = receive(requests, &room, &size, &line) &&
                     config_from_json(&self.zones, line.bytes, io->environment, &error);
     is_going = send_reply(&self, is_going ? NULL : &error) && is_going;
-    while (is_going && receive(requests, &room, &size, &line))
+    while (is_going && await_request(&self) && receive(requests, &room, &size, &line))
         is_going = serve_request(&self, line);
     if (self.is_open)
         end_session(&self);
+    buffer_free(&self.reply.denials);
+    buffer_free(&self.reply.new_files);
     sandbox_free(&self.zones);
     free(room);
     fclose(requests);

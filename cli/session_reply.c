@@ -19,6 +19,7 @@ static void note_exit(const session *run, void *context, const command_exit *end
     (void)run;
     session_reply *reply = context;
     reply->has_judged = false;
+    reply->memory_kills += ending->memory_kills;
     for (size_t i = 0; i < ending->new_files.count; i++) {
         buffer_add_byte(&reply->new_files, ',');
         json_add_safe_text(&reply->new_files, span_of(ending->new_files.each[i]));
@@ -34,6 +35,13 @@ static void note_gate(const session *run, void *context)
 run_observer session_reply_observer(session_reply *reply)
 {
     return (run_observer){reply, note_event, note_exit, note_gate, NULL};
+}
+
+void session_reply_begin(session_reply *reply, bool is_misuse)
+{
+    reply->status = STATUS_NOT_CONFINED;
+    reply->is_misuse = is_misuse;
+    reply->has_judged = false;
 }
 
 static void add_list(buffer *out, const char *key, buffer *members)
@@ -94,6 +102,8 @@ static void add_state(buffer *out, const session *run, bool has_judged)
     add_text(out, "feedback", buffer_span(&run->feedback));
     if (run->attempts_judged == 0)
         add_text(out, "brief", buffer_span(&run->brief));
+    run_add_list(out, &run->next.reach, "left_behind",
+                 run->commands ? NULL : run->left_behind.each);
     if (run->kept_trace)
         add_text(out, "trace", span_of(run->kept_trace));
     if (run->commit)
@@ -113,6 +123,10 @@ void session_reply_add(session_reply *reply, const session *run, const fault *er
     add_list(out, "new_files", &reply->new_files);
     if (run)
         add_state(out, run, reply->has_judged);
+    if (run && reply->memory_kills)
+        buffer_printf(out, ",\"note\":\"" MEMORY_WAS_SPENT "\"", run->agent->limits.total_memory_mb,
+                      reply->memory_kills);
+    reply->memory_kills = 0;
     if (error)
         add_without_secrets(out, "error", run, error->message);
     buffer_add_string(out, "}\n");

@@ -7,10 +7,14 @@ typedef struct {
     int status;
     bool is_misuse; /* an error lies in the request or the configuration, not in the machine */
     bool has_judged;
+    size_t memory_kills;
     buffer denials, new_files; /* members of JSON lists, each after a comma */
 } session_reply;
 
 run_observer session_reply_observer(session_reply *reply);
+
+/* Starts the next reply. It keeps what a lasting box did since the last one. */
+void session_reply_begin(session_reply *reply, bool is_misuse);
 
 /* `run` and `error` may be NULL. This frees what the observer gathered. */
 void session_reply_add(session_reply *reply, const session *run, const fault *error, buffer *out);

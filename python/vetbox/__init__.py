@@ -25,12 +25,14 @@ from ._review import (
 )
 
 if TYPE_CHECKING:
+    from ._box import Box
     from ._orchestrator import Agent, AgentResult, Orchestrator, OrchestratorResult
     from ._sandbox import Sandbox, SecurityResult
     from ._session import Denial, RunResult
 
 # These bring asyncio and subprocess, which take longer to import than most documents do to judge.
 _ON_DEMAND = {
+    "_box": ("Box",),
     "_orchestrator": ("Agent", "AgentResult", "Orchestrator", "OrchestratorResult"),
     "_sandbox": ("Sandbox", "SecurityResult"),
     "_session": ("Denial", "RunResult"),
@@ -50,6 +52,7 @@ if not TYPE_CHECKING:
 __all__ = [
     "Agent",
     "AgentResult",
+    "Box",
     "BoxError",
     "Change",
     "CheckError",

@@ -16,7 +16,7 @@ PLUGINS_FLAG = "--plugins"
 ERROR, NOT_CONFINED = 2, 125
 
 # Under these, an agent may write the current folder.
-WITH_AGENTS = ("run", "hook", "mcp")
+WITH_AGENTS = ("run", "start", "exec", "hook", "mcp")
 
 
 def _split_plugins(words: list[str]) -> tuple[list[str], list[str]]:

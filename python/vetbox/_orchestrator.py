@@ -181,10 +181,11 @@ class Orchestrator:
         conversation = Conversation(
             _with_provider(agent.model or self.model),
             [agent.system_prompt, self._briefing(agent, territory)],
-            make_tools(lambda: nullcontext(session), territory),
+            make_tools(lambda: nullcontext(session), territory, lasts=True),
             agent.max_requests,
         )
-        brief = await in_own_thread(partial(session.open, self.sandbox._settings, agent.name))
+        opening = partial(session.open, self.sandbox._settings, agent.name, lasts=True)
+        brief = await in_own_thread(opening)
         prompt = f"{prompt}\n\n{brief}" if brief else prompt
         output, error = "", None
         reports: list[Report] = []

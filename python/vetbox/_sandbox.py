@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from . import _native
+from ._box import Box
 from ._errors import ConfigError
 from ._paths import StrPath
 from ._session import Command, RunResult, Session, in_own_thread
@@ -57,12 +58,18 @@ def is_gated(agent: Mapping[str, Any]) -> bool:
 class Sandbox:
     """Three zones and a territory for each agent. `settings` are the other keys of `[sandbox]`.
 
-    Nothing on disk needs to exist, or is made, until a command runs.
+    `secrets` holds the tables `[secrets.NAME]`, by name. Nothing on disk needs to exist, or is made, until a command runs.
     """
 
     def __init__(
-        self, project_root: StrPath, framework_root: StrPath | None = None, **settings: Any
+        self,
+        project_root: StrPath,
+        framework_root: StrPath | None = None,
+        *,
+        secrets: Mapping[str, Mapping[str, Any]] | None = None,
+        **settings: Any,
     ) -> None:
+        self._secrets = {name: _set_only(table) for name, table in (secrets or {}).items()}
         root = _from_folder("", project_root)
         self._shared = _set_only(
             {"project_root": root, "framework_root": framework_root} | settings
@@ -82,7 +89,9 @@ class Sandbox:
         tables = tomllib.loads(Path(path).read_text("utf-8-sig"))
         shared = tables.get("sandbox", {})
         sandbox = cls(
-            _from_folder(os.path.dirname(path), shared.pop("project_root", ".")), **shared
+            _from_folder(os.path.dirname(path), shared.pop("project_root", ".")),
+            secrets=tables.get("secrets"),
+            **shared,
         )
         sandbox._frozen.append(path)
         sandbox._settle(tables.get("agents", {}))
@@ -110,7 +119,7 @@ class Sandbox:
         return sandbox
 
     def _settle(self, agents: dict[str, dict[str, Any]]) -> None:
-        tables = {"sandbox": self._shared, "agents": agents}
+        tables = {"sandbox": self._shared, "secrets": self._secrets, "agents": agents}
         settings = json.dumps(
             {"tables": tables, "frozen": self._frozen, "packages": self._packages}
         )
@@ -121,7 +130,7 @@ class Sandbox:
         return {key: each for key, each in vars(self).items() if key != "_zones"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update({"_secrets": {}} | state)
         self._settle(self._agents)
 
     @property
@@ -189,13 +198,14 @@ class Sandbox:
             arguments = agent_name, command, input, timeout, cwd, trace
             return await in_own_thread(partial(self._run, session, *arguments))
 
+    def open(self, agent_name: str, *, trace: StrPath | None = None) -> Box:
+        """A box that lasts until it is closed, as at the end of a `with`. Nothing is gated."""
+        self._require_no_change(agent_name, "a lasting box")
+        return Box(self._settings, agent_name, self._require_territory(agent_name), trace)
+
     def tools(self, agent_name: str) -> list[Callable[..., str]]:
-        """`run_command`, `read_file`, `write_file` and `list_files`, each acting in the box."""
-        if "change" in self._agents.get(agent_name, {}):
-            raise ConfigError(
-                f"agent {agent_name} has a change, and these tools would write your own files; "
-                "use run() or the Orchestrator"
-            )
+        """`run_command`, `read_file`, `write_file` and `list_files`, each in a new box."""
+        self._require_no_change(agent_name, "these tools")
 
         @contextmanager
         def open_session() -> Iterator[Session]:
@@ -203,7 +213,14 @@ class Sandbox:
                 session.open(self._settings, agent_name)
                 yield session
 
-        return make_tools(open_session, self._require_territory(agent_name))
+        return make_tools(open_session, self._require_territory(agent_name), lasts=False)
+
+    def _require_no_change(self, agent_name: str, way_in: str) -> None:
+        if "change" in self._agents.get(agent_name, {}):
+            raise ConfigError(
+                f"agent {agent_name} has a change, and {way_in} would write your own files; "
+                "use run() or the Orchestrator"
+            )
 
     def _require_territory(self, agent_name: str) -> Path:
         territory = self.get_territory(agent_name)

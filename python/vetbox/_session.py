@@ -70,27 +70,35 @@ class RunResult:
 
 
 class _Capture:
-    """The start of what a pipe gives. The rest is dropped, so a flood cannot fill our memory."""
+    """The start of what a pipe gives, and the last `at_end` of the `most` bytes from its end.
 
-    def __init__(self, descriptor: int, most: int) -> None:
-        self.descriptor, self.most = descriptor, most
-        self.kept = bytearray()
-        self.truncated = False
+    The rest is dropped, so a flood cannot fill our memory.
+    """
+
+    def __init__(self, descriptor: int, most: int, at_end: int = 0) -> None:
+        self.descriptor, self.at_start, self.at_end = descriptor, most - at_end, at_end
+        self.start, self.end = bytearray(), bytearray()
+        self.left_out = 0
 
     def read_some(self) -> bool:
         try:
             chunk = os.read(self.descriptor, CHUNK_BYTES)
         except BlockingIOError:
             return False
-        room = self.most - len(self.kept)
-        self.kept += chunk[:room]
-        self.truncated |= len(chunk) > room
+        room = self.at_start - len(self.start)
+        self.start += chunk[:room]
+        self.end += chunk[room:]
+        excess = max(0, len(self.end) - self.at_end)
+        del self.end[:excess]
+        self.left_out += excess
         return bool(chunk)
 
     def text(self) -> str:
         while self.read_some():
             pass
-        return self.kept.decode(errors="replace")
+        gap = f"\n[vetbox left out {self.left_out} bytes here]\n"
+        between = gap.encode() if self.left_out and self.at_end else b""
+        return (self.start + between + self.end).decode(errors="replace")
 
 
 def _program(gated_in: "_native.Zones | None") -> list[str]:
@@ -122,6 +130,7 @@ class Session:
     def __init__(self, gated_in: "_native.Zones | None" = None) -> None:
         self._gated_in = gated_in
         self._turn = threading.Lock()
+        self._is_interrupted = False
         self.denials: list[Denial] = []
         with ExitStack() as stack:
             # Commands get the input through a descriptor that cannot write, to a file with no name.
@@ -155,20 +164,34 @@ class Session:
         with self._turn:
             self._resources.close()
 
+    def is_idle(self) -> bool:
+        """True if it can take a step at once."""
+        return not self._turn.locked() and not self._is_interrupted
+
     def interrupt(self) -> None:
         """Ends whatever runs in the box. The process writes the trace, and ends too."""
+        self._is_interrupted = True
         with suppress(OSError):
             self._channel.shutdown(socket.SHUT_RDWR)
 
-    def open(self, settings: str, agent: str, trace: StrPath | None = None) -> str:
-        """Gives the brief on the agent's outputs, which is empty if it has none."""
-        request: dict[str, object] = {"agent": agent, "gated": self._gated_in is not None}
+    def open(
+        self, settings: str, agent: str, trace: StrPath | None = None, *, lasts: bool = False
+    ) -> str:
+        """Gives the brief on the agent's outputs, which is empty if it has none.
+
+        If it `lasts`, the commands share one box until the gate or the finish.
+        """
+        is_gated = self._gated_in is not None
+        request: dict[str, object] = {"agent": agent, "gated": is_gated, "lasts": lasts}
         if trace is not None:
             request["trace"] = os.fspath(trace)
         self._ask(settings)
         reply = self._ask(json.dumps(request))[0]
         if "warning" in reply:
             warnings.warn(f"agent {agent}: {reply['warning']}", RuntimeWarning, stacklevel=2)
+        for path in reply["left_behind"]:
+            message = f"{path!r} has changed since a run that was killed, and git may obey it"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
         return str(reply.get("brief", ""))
 
     def execute(
@@ -179,6 +202,7 @@ class Session:
         input: str | bytes | None = None,
         timeout: float | None = None,
         kept_bytes: int = KEPT_BYTES,
+        kept_at_end: int = 0,
         **paths: StrPath | None,
     ) -> RunResult:
         """`paths` are `cwd`, and the one that the command is to `read` or `write`."""
@@ -192,7 +216,7 @@ class Session:
             )
         request |= {key: os.fspath(path) for key, path in paths.items() if path is not None}
         data = input.encode() if isinstance(input, str) else input or b""
-        return self._ask(json.dumps(request), data, kept_bytes)[1]
+        return self._ask(json.dumps(request), data, kept_bytes, kept_at_end)[1]
 
     def gate(self) -> tuple[list[Report], bool, str]:
         """Judges the outputs. Gives their reports, whether to try again, and the feedback."""
@@ -203,12 +227,17 @@ class Session:
         return self._ask('{"do": "finish"}')[1]
 
     def _ask(
-        self, line: str, data: bytes = b"", kept_bytes: int = KEPT_BYTES
+        self, line: str, data: bytes = b"", kept_bytes: int = KEPT_BYTES, kept_at_end: int = 0
     ) -> tuple[Reply, RunResult]:
         with self._turn:
             self._set_input(data)
-            out, err = (_Capture(pipe, kept_bytes) for pipe in self._pipes)
-            reply = self._exchange(line, out, err)
+            out, err = (_Capture(pipe, kept_bytes, kept_at_end) for pipe in self._pipes)
+            try:
+                reply = self._exchange(line, out, err)
+            except KeyboardInterrupt:
+                # The reply that is still to come would be taken for that of the next step.
+                self.interrupt()
+                raise
             result = _result(reply, out, err)
             self.denials += result.denials
         if result.error and result.returncode == NOT_CONFINED:
@@ -248,12 +277,13 @@ def _result(reply: Reply, out: _Capture, err: _Capture) -> RunResult:
     error = reply.get("error")
     if error and "gave_up" in reply:
         error = f"{error}: {reply['gave_up']}"
+    note = f"vetbox: {reply['note']}\n" if "note" in reply else ""
     return RunResult(
         returncode=reply["status"],
         stdout=out.text(),
-        stderr=err.text() + (f"error: {error}\n" if error else ""),
+        stderr=err.text() + note + (f"error: {error}\n" if error else ""),
         blocked=bool(reply.get("blocked")),
-        truncated=out.truncated or err.truncated,
+        truncated=bool(out.left_out or err.left_out),
         error=error,
         denials=[*map(_denial, reply["denials"])],
         reports=[Report._from_json(**each) for each in reply.get("reports", [])],

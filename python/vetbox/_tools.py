@@ -9,7 +9,13 @@ from ._errors import ConfigError
 from ._session import Command, RunResult, Session
 
 KEPT_BYTES = 100_000
+KEPT_AT_END = KEPT_BYTES // 2
 FILE_SECONDS = 30
+FRESH_BOX = "Each call starts afresh in that folder, with an empty /tmp and no earlier process."
+LASTING_BOX = (
+    "Each call starts a new shell in that folder. /tmp lasts, and so does a server that you "
+    "start with &. What it prints later is lost unless you send it to a file."
+)
 WRITE_SCRIPT = 'mkdir -p -- "$(dirname -- "$1")" && cat > "$1"'
 
 
@@ -18,14 +24,14 @@ def _describe(result: RunResult, on_silence: str = "") -> str:
         return f"Refused: {result.error}"
     notes = [result.stderr.rstrip(), *(f"The sandbox {each}" for each in result.denials)]
     if result.truncated:
-        notes.append(f"[Cut after {KEPT_BYTES} bytes. Use head, tail or grep for the rest.]")
+        notes.append(f"[Cut to {KEPT_BYTES} bytes. Use head, tail or grep for the rest.]")
     if result.returncode:
         notes.append(f"[Exit status {result.returncode}]")
     return "\n".join(filter(None, [result.stdout, *notes])) or on_silence
 
 
 def make_tools(
-    open_session: Callable[[], AbstractContextManager[Session]], territory: Path
+    open_session: Callable[[], AbstractContextManager[Session]], territory: Path, lasts: bool
 ) -> list[Callable[..., str]]:
     def act(command: Command, on_silence: str, **options: Any) -> str:
         options.setdefault("timeout", FILE_SECONDS)
@@ -39,13 +45,13 @@ def make_tools(
     def run_command(command: str, timeout: int = 300) -> str:
         """Run a shell command in {territory}, and return its output.
 
-        Each call starts afresh in that folder, with an empty /tmp and no earlier process.
+        {lifetime}
 
         Args:
             command: A line for bash.
             timeout: The seconds after which it is stopped.
         """
-        return act(command, "[Exit status 0, no output]", timeout=timeout)
+        return act(command, "[Exit status 0, no output]", timeout=timeout, kept_at_end=KEPT_AT_END)
 
     def read_file(path: str) -> str:
         """Return the text of a file.
@@ -81,5 +87,7 @@ def make_tools(
 
     tools: list[Callable[..., str]] = [run_command, read_file, write_file, list_files]
     for tool in tools:
-        tool.__doc__ = (tool.__doc__ or "").format(territory=territory)
+        tool.__doc__ = (tool.__doc__ or "").format(
+            territory=territory, lifetime=LASTING_BOX if lasts else FRESH_BOX
+        )
     return tools

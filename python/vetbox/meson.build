@@ -1,6 +1,7 @@
 modules = [
   '__init__.py',
   '__main__.py',
+  '_box.py',
   '_command.py',
   '_errors.py',
   '_gate.py',

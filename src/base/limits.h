@@ -188,6 +188,9 @@ enum {
     LIMIT_LASTING_COMMANDS = 64,
     LIMIT_LEFT_STREAMS = 512,
 
+    /* The index of runs starts a new file at this size, and keeps the one before. */
+    LIMIT_INDEX_BYTES = 4 << 20,
+
     /* An event of a hook, or a request of an MCP client. */
     LIMIT_MESSAGE_BYTES = 64 << 20,
 

@@ -1,5 +1,6 @@
 #include "run/config.h"
 
+#include "base/system/file.h"
 #include "base/system/process.h"
 #include "formats/json_reader.h"
 #include "gate/readers/read.h"
@@ -7,6 +8,7 @@
 #include "run/config_tables.h"
 
 #include <glob.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,15 +87,22 @@ static bool read_file(sandbox *zones, fault *error)
     return ok;
 }
 
+bool config_choose(const char *given, path_text *found, fault *error)
+{
+    if (given)
+        return snprintf(found->text, sizeof found->text, "%s", given) < (int)sizeof found->text ||
+               fault_set(error, "the path of the configuration is too long");
+    return config_find(found, error) &&
+           (found->text[0] || fault_set(error, "there is no " CONFIG_NAME
+                                               " here or above; `vetbox init` writes one"));
+}
+
 static bool locate(sandbox *zones, const char *path, fault *error)
 {
     path_text found;
-    if (!path && !config_find(&found, error))
+    if (!config_choose(path, &found, error))
         return false;
-    if (!path && !found.text[0])
-        return fault_set(error,
-                         "there is no " CONFIG_NAME " here or above; `vetbox init` writes one");
-    zones->config_path = arena_string(&zones->pool, span_of(path ? path : found.text));
+    zones->config_path = arena_string(&zones->pool, span_of(found.text));
     return zones->config_path || fault_out_of_memory(error);
 }
 
@@ -171,4 +180,19 @@ bool config_load_ground(sandbox *zones, const char *path, char *const *environme
     sandbox_free(zones);
     *zones = (sandbox){.environment = environment, .home = "/"};
     return ignored.kind != FAULT_OUT_OF_MEMORY || fault_out_of_memory(error);
+}
+
+digest config_digest(const char *path)
+{
+    buffer text = {0};
+    file_read_all(path, LIMIT_POLICY_BYTES, &text);
+    digest found = digest_of(buffer_span(&text));
+    buffer_free(&text);
+    return found;
+}
+
+bool config_for_state(sandbox *zones, char *const *environment, fault *error)
+{
+    *zones = (sandbox){.environment = environment, .project_root = "/nonexistent"};
+    return sandbox_settle(zones, "/", error);
 }

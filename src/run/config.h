@@ -1,6 +1,7 @@
 /* vetbox.toml */
 #pragma once
 
+#include "base/digest.h"
 #include "box/zones/sandbox.h"
 
 #define CONFIG_NAME "vetbox.toml"
@@ -18,6 +19,9 @@ bool config_from_json(sandbox *zones, const char *text, char *const *environment
 /* Sets `found` to the one file at or above the current folder, or to empty. */
 bool config_find(path_text *found, fault *error);
 
+/* As config_find(), but it takes `given` if that is not NULL, and fails if there is no file. */
+bool config_choose(const char *given, path_text *found, fault *error);
+
 /* For a run with no file: the current folder is project and territory of `agent`, whose other
  * settings are filled in and whose lists may live anywhere. */
 bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *const *environment,
@@ -26,5 +30,11 @@ bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *cons
 /* Where the agents of a command could write: as the file says, or if that does not load, the
  * current folder, or if that can be no territory, nowhere. It fails only when memory runs out. */
 bool config_load_ground(sandbox *zones, const char *path, char *const *environment, fault *error);
+
+/* The digest of the file as it is now, by which a lasting box tells that it has changed. */
+digest config_digest(const char *path);
+
+/* Settings with no project, which only know the caller's home and state folder. */
+bool config_for_state(sandbox *zones, char *const *environment, fault *error);
 
 bool config_current_folder(path_text *current, fault *error);

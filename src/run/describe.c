@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "box/zones/surroundings.h"
 #include "box/zones/warnings.h"
+#include "run/records.h"
 
 static void add_line(buffer *out, const char *heading, const char *text, const char *note)
 {
@@ -45,6 +46,31 @@ void launch_describe_cautions(launch *start, buffer *out)
     out->failed |= start->reach.failed;
 }
 
+static void add_secret(const usable_secret *secret, buffer *out)
+{
+    const web_address *service = &secret->service;
+    buffer_printf(out, "%-8s %s  (%.*s%.*s)\n", "secret",
+                  text_show(span_of(secret->settings->name)).text, (int)service->origin.length,
+                  service->origin.bytes, (int)service->path.length, service->path.bytes);
+    for (size_t i = 0; i < secret->settings->allow.count; i++)
+        add_line(out, "allow", secret->settings->allow.each[i], NULL);
+}
+
+static void add_doors(const door_list *doors, buffer *out)
+{
+    const host_port *company = &doors->company.for_tunnels.host;
+    if (company->name[0])
+        buffer_printf(out, "%-8s %s port %u\n", "proxy", company->name, company->port);
+    for (size_t i = 0; i < doors->count; i++) {
+        const door *each = &doors->each[i];
+        if (each->kind == DOOR_SECRET)
+            add_secret(&each->secret, out);
+        if (each->kind == DOOR_PUBLISHED)
+            buffer_printf(out, "%-8s 127.0.0.1:%u  (to the box's %u)\n", "port", each->at.port,
+                          each->port_in_box);
+    }
+}
+
 static void add_settings(const launch *start, buffer *out)
 {
     const agent_settings *agent = start->reach.agent;
@@ -54,12 +80,16 @@ static void add_settings(const launch *start, buffer *out)
         add_words(out, "network", agent->hosts.each);
     else
         add_line(out, "network", agent->has_host_network ? "host" : "none", NULL);
+    add_doors(&start->doors, out);
     add_line(out, "home", agent->keeps_home ? "kept" : "fresh", start->reach.kept_home);
     add_words(out, "env", start->variables.each);
     add_limit(out, "seconds", agent->limits.seconds);
     add_limit(out, "processes", agent->limits.processes);
     add_limit(out, "memory_mb", agent->limits.memory_mb);
     add_limit(out, "file_mb", agent->limits.file_mb);
+    add_limit(out, "total_memory_mb", agent->limits.total_memory_mb);
+    if (agent->limits.cpu_percent)
+        buffer_printf(out, "%-8s cpus = %s\n", "limit", run_show_cpus(&agent->limits).text);
 }
 
 static void add_change(const change_settings *change, buffer *out)
@@ -83,14 +113,14 @@ static void add_gate(const plan *reach, buffer *out)
     if (agent->change)
         add_change(agent->change, out);
     for (size_t i = 0; i < agent->output_count; i++) {
-        const gated_output *output = &agent->outputs[i];
-        add_line(out, "output", output->file.resolved, output->policy.resolved);
-        if (output->release.resolved)
-            add_line(out, "release", output->release.resolved, NULL);
-        if (output->baseline.at.resolved)
-            add_line(out, "baseline", output->baseline.at.resolved, NULL);
-        for (size_t ref = 0; ref < output->ref_count; ref++)
-            add_line(out, "ref", output->refs[ref].at.resolved, output->refs[ref].name);
+        const gated_output *each = &agent->outputs[i];
+        add_line(out, "output", each->file.resolved, each->policy.resolved);
+        if (each->release.resolved)
+            add_line(out, "release", each->release.resolved, NULL);
+        if (each->baseline.at.resolved)
+            add_line(out, "baseline", each->baseline.at.resolved, NULL);
+        for (size_t ref = 0; ref < each->ref_count; ref++)
+            add_line(out, "ref", each->refs[ref].at.resolved, each->refs[ref].name);
     }
     if (agent_judged_count(agent))
         add_line(out, "traces", reach->zones->traces, NULL);

@@ -7,21 +7,25 @@
 #include "box/zones/layout.h"
 #include "box/zones/runtime.h"
 #include "box/zones/surroundings.h"
+#include "run/journal.h"
 
 #include <unistd.h>
 
 /* The check reads a line as bash would, so that is the shell to give it to. */
-static void choose_words(launch *start, box_command wanted)
+bool launch_choose_command(launch *start, const launch_setting *setting, box_command wanted,
+                           arena *pool)
 {
-    plan *reach = &start->reach;
     name_list words = {0};
-    if (wanted.line)
-        reach->failed |= !names_add(&words, &reach->pool,
-                                    access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh") ||
-                         !names_add(&words, &reach->pool, "-c") ||
-                         !names_add(&words, &reach->pool, wanted.line);
+    bool ok = !wanted.line ||
+              (names_add(&words, pool, access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh") &&
+               names_add(&words, pool, "-c") && names_add(&words, pool, wanted.line));
     start->line = wanted.line;
     start->words = wanted.line ? words.each : wanted.words;
+    start->subject = wanted.subject;
+    start->access = wanted.access;
+    start->folder =
+        wanted.folder ? wanted.folder : plan_start_folder(&start->reach, setting->current.text);
+    return ok;
 }
 
 /* The trace may lie in the territory. Its folder is then pinned, or the agent could swap it for a
@@ -70,28 +74,52 @@ bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault 
     return !setting->trace || protect_trace(reach, setting->trace, error);
 }
 
+/* A key stays outside only if no other variable carries it in. */
+static bool check_doors(launch *start, fault *error)
+{
+    plan *reach = &start->reach;
+    for (size_t i = 0; i < start->variables.count; i++) {
+        const char *name = start->variables.each[i];
+        const char *text = sandbox_variable(reach->zones, name);
+        const char *key = text ? secrets_find_key_in(reach->zones, reach->agent, text) : NULL;
+        if (key)
+            return fault_set(error, "%s would carry the key of %s into the box; do not pass it on",
+                             name, key);
+    }
+    return doors_plan(reach->zones, reach->agent, &reach->pool, &start->doors, error);
+}
+
 bool launch_make(launch *start, const launch_setting *setting, box_command wanted, fault *error)
 {
-    *start = (launch){.subject = wanted.subject, .access = wanted.access};
+    *start = (launch){0};
     plan *reach = &start->reach;
     if (!plan_make_in_view(reach, setting->zones, setting->agent, setting->view, error) ||
         (!setting->is_dry && !layout_make_folders(reach, error)) ||
         !launch_protect_own_files(reach, setting, error))
         return false;
-    choose_words(start, wanted);
-    start->folder = wanted.folder ? wanted.folder : plan_start_folder(reach, setting->current.text);
+    journal_hide(reach);
+    reach->failed |= !launch_choose_command(start, setting, wanted, &reach->pool);
     if (start->words)
         runtime_add_program(reach, start->folder, start->words[0]);
     return check_outputs_are_writable(reach, error) && layout_finish(reach, error) &&
            ((surroundings_passed_names(reach, &reach->pool, &start->variables) &&
              box_find_gaps(reach, &reach->pool, &start->gaps)) ||
-            fault_out_of_memory(error));
+            fault_out_of_memory(error)) &&
+           check_doors(start, error) && box_check_whole_limits(&setting->agent->limits, error);
 }
 
 bool launch_check_command(const launch *start, fault *error)
 {
     if (!start->words)
         return true;
+    for (const char *const *word = start->words; *word; word++) {
+        const char *key = secrets_find_key_in(start->reach.zones, start->reach.agent, *word);
+        if (key)
+            return fault_set(error,
+                             "the command holds the key of %s, which must stay outside; put the "
+                             "line in single quotes, so that your shell does not fill it in",
+                             key);
+    }
     decision answer = start->line
                           ? command_check_line(&start->reach, start->folder, span_of(start->line))
                           : command_check_words(&start->reach, start->folder, start->words);

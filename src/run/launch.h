@@ -3,6 +3,7 @@
 #pragma once
 
 #include "box/zones/access.h"
+#include "box/zones/doors.h"
 
 typedef struct {
     const char *line;         /* for a shell; or else */
@@ -33,15 +34,20 @@ typedef struct {
     const char *subject;
     access_mode access;
     name_list variables, gaps;
+    door_list doors; /* only to describe them; the box plans its own */
 } launch;
 
 /* Whatever this returns, the caller ends with launch_free(). */
 bool launch_make(launch *start, const launch_setting *setting, box_command wanted, fault *error);
 
+/* Sets the command and its folder, and leaves the plan alone. It fails when memory runs out. */
+bool launch_choose_command(launch *start, const launch_setting *setting, box_command wanted,
+                           arena *pool);
+
 /* Adds the locks on the run's trace and on its signing key. */
 bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault *error);
 
-/* Fails if the command is one of the blocked. */
+/* Fails if the command is one of the blocked, or holds a secret's key. */
 bool launch_check_command(const launch *start, fault *error);
 
 void launch_free(launch *start);

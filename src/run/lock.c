@@ -9,8 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Git cannot read a lock, and `git add .` would stop at it. */
-static bool make_folder(const char *folder, fault *error)
+bool lock_make_ignored_folder(const char *folder, fault *error)
 {
     if (!file_make_folders(folder, error))
         return fault_add_context(error, "%s", folder);
@@ -34,10 +33,12 @@ bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent
     char name[128];
     snprintf(name, sizeof name, "%s.lock", agent->name);
     lock->path = path_join(folder.text, name);
-    /* A change leaves the user's files as they are, so all that it adds is kept out of git. */
+    /* Git cannot read a lock, and `git add .` would stop at it. A change leaves the user's files as
+     * they are, so all that it adds is kept out of git. */
     path_text own = path_parent(folder.text);
-    if ((agent->change && access(own.text, F_OK) != 0 && !make_folder(own.text, error)) ||
-        !make_folder(folder.text, error))
+    if ((agent->change && access(own.text, F_OK) != 0 &&
+         !lock_make_ignored_folder(own.text, error)) ||
+        !lock_make_ignored_folder(folder.text, error))
         return false;
     /* A run that ends removes the file, perhaps just after it was opened here. */
     while (!lock->is_held) {

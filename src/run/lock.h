@@ -14,3 +14,6 @@ bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent
 
 /* Accepts a zeroed lock. */
 void lock_release(run_lock *lock);
+
+/* Makes a folder of vetbox's, with a file in it that has git ignore it. */
+bool lock_make_ignored_folder(const char *folder, fault *error);

@@ -7,6 +7,7 @@ upper_sources += files(
   'describe.c',
   'draft.c',
   'grounds.c',
+  'journal.c',
   'launch.c',
   'lock.c',
   'question.c',
@@ -15,6 +16,8 @@ upper_sources += files(
   'session.c',
   'session_change.c',
   'session_command.c',
+  'session_lasting.c',
   'session_open.c',
   'session_verify.c',
+  'streams.c',
 )

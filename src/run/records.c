@@ -1,5 +1,6 @@
 #include "run/records.h"
 
+#include "base/decimal.h"
 #include "box/zones/surroundings.h"
 #include "box/zones/view.h"
 #include "formats/json_writer.h"
@@ -61,8 +62,63 @@ static void add_outputs(buffer *out, const agent_settings *agent)
     buffer_add_byte(out, ']');
 }
 
-void run_add_plan(buffer *out, const plan *reach, const name_list *variables, const name_list *gaps)
+void run_add_text(buffer *out, const plan *reach, const char *key, const char *text)
 {
+    add_text((spelling){out, reach}, key, text);
+}
+
+void run_add_list(buffer *out, const plan *reach, const char *key, const char *const *texts)
+{
+    add_list((spelling){out, reach}, key, texts);
+}
+
+shown run_show_cpus(const agent_limits *limits)
+{
+    return decimal_show(decimal_trimmed((decimal){(int64_t)limits->cpu_percent, -2}));
+}
+
+static void add_limits(buffer *out, const agent_limits *limits)
+{
+    buffer_printf(
+        out, ",\"limits\":{\"seconds\":%zu,\"processes\":%zu,\"memory_mb\":%zu,\"file_mb\":%zu",
+        limits->seconds, limits->processes, limits->memory_mb, limits->file_mb);
+    if (limits->total_memory_mb)
+        buffer_printf(out, ",\"total_memory_mb\":%zu", limits->total_memory_mb);
+    if (limits->cpu_percent)
+        buffer_printf(out, ",\"cpus\":%s", run_show_cpus(limits).text);
+    buffer_add_byte(out, '}');
+}
+
+static void add_host(spelling to, const host_port *host)
+{
+    add_text(to, "host", host->name);
+    buffer_printf(to.out, ",\"port\":%u", host->port);
+}
+
+static void add_doors(spelling to, const door_list *doors)
+{
+    const char *before = ",\"secrets\":[";
+    for (size_t i = 0; i < doors->count; i++) {
+        const usable_secret *secret = &doors->each[i].secret;
+        if (doors->each[i].kind != DOOR_SECRET)
+            continue;
+        buffer_printf(to.out, "%s{\"name\":", before);
+        add_value(to, secret->settings->name);
+        add_host(to, &secret->service.host);
+        add_list(to, "allow", secret->settings->allow.each);
+        buffer_add_byte(to.out, '}');
+        before = ",";
+    }
+    buffer_add_string(to.out, to.reach->agent->secrets.count ? "]" : "");
+    if (to.reach->agent->ports.count)
+        add_list(to, "ports", to.reach->agent->ports.each);
+    if (doors->company.for_tunnels.host.name[0])
+        add_text(to, "proxy", doors->company.for_tunnels.host.name);
+}
+
+void run_add_plan(buffer *out, const launch *start)
+{
+    const plan *reach = &start->reach;
     spelling to = {out, reach};
     const agent_settings *agent = reach->agent;
     buffer_add_string(out, "{\"type\":\"plan\"");
@@ -73,14 +129,12 @@ void run_add_plan(buffer *out, const plan *reach, const name_list *variables, co
     else
         add_text(to, "network", agent->has_host_network ? "host" : "none");
     add_text(to, "home", agent->keeps_home ? "kept" : "fresh");
-    buffer_printf(
-        out, ",\"limits\":{\"seconds\":%zu,\"processes\":%zu,\"memory_mb\":%zu,\"file_mb\":%zu}",
-        agent->limits.seconds, agent->limits.processes, agent->limits.memory_mb,
-        agent->limits.file_mb);
+    add_limits(out, &agent->limits);
+    add_doors(to, &start->doors);
     if (reach->view)
         add_text(to, "private_copy", reach->view->top);
-    add_list(to, "env", variables->each);
-    add_list(to, "gaps", gaps->each);
+    add_list(to, "env", start->variables.each);
+    add_list(to, "gaps", start->gaps.each);
     add_outputs(out, agent);
     add_entries(to);
 }
@@ -122,6 +176,8 @@ void run_add_exit(buffer *out, const plan *reach, const command_exit *ending)
         add_text((spelling){out, reach}, "error", ending->trouble);
     if (ending->gave_up)
         add_text((spelling){out, reach}, "gave_up", ending->gave_up);
+    if (ending->memory_kills)
+        buffer_printf(out, ",\"memory_kills\":%zu", ending->memory_kills);
     buffer_printf(out, ",\"unlisted_events\":%zu", ending->unlisted);
     add_list((spelling){out, reach}, "new_control_files", ending->new_files.each);
 }

@@ -1,13 +1,14 @@
 /* The records of a run that say what happened in the box. Replay cannot recompute them. */
 #pragma once
 
+#include "base/text.h"
 #include "box/zones/event.h"
 #include "gate/trace/run_records.h"
+#include "run/launch.h"
 
 /* These add a body, ready for chain_seal(). Of passed variables they hold the names, and where a
  * value turns up in some other text, its name stands in for it. */
-void run_add_plan(buffer *out, const plan *reach, const name_list *variables,
-                  const name_list *gaps);
+void run_add_plan(buffer *out, const launch *start);
 
 /* `attempt` counts from 1. */
 void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
@@ -23,7 +24,15 @@ typedef struct {
     const char *trouble; /* why the status is vetbox's own, or NULL */
     const char *gave_up; /* the agent's reason, or NULL */
     size_t unlisted;     /* events past the limit, which were only counted */
+    size_t memory_kills; /* processes that the limit on the whole box's memory ended */
     name_list new_files; /* that git or vetbox may obey later, outside the box */
 } command_exit;
 
 void run_add_exit(buffer *out, const plan *reach, const command_exit *ending);
+
+/* These add a member to a JSON object, after a comma, with no secret in it. */
+void run_add_text(buffer *out, const plan *reach, const char *key, const char *text);
+void run_add_list(buffer *out, const plan *reach, const char *key, const char *const *texts);
+
+/* `limits.cpus` as a user would write it. */
+shown run_show_cpus(const agent_limits *limits);

@@ -20,6 +20,7 @@ bool session_execute(session *run, int *status, fault *error)
 {
     run->outcome = run_outcome_unjudged(agent_judged_count(run->agent));
     *status = STATUS_NOT_CONFINED;
+    journal_begin(&run->entry, &run->next, false);
     return (!run->change || change_ready_for_agent(run, error)) &&
            session_confine(run, (session_command){.start = &run->next}, status, error);
 }
@@ -97,7 +98,7 @@ static bool make_attempts(session *run, int *status, fault *error)
             return false;
         if (run->gave_up)
             return refuse(run, "the agent gave up", status, error);
-        if (*status != 0 || !agent_judged_count(run->agent))
+        if (*status != 0 || !agent_judged_count(run->agent) || run->request.skips_gate)
             return true;
         if (!session_gate(run, status, error))
             return false;
@@ -119,8 +120,9 @@ static bool make_attempts(session *run, int *status, fault *error)
 bool session_run(session *run, int *status, fault *error)
 {
     bool ok = make_attempts(run, status, error);
-    if (session_finish(run, error))
-        return ok;
-    *status = STATUS_NOT_CONFINED;
-    return false;
+    bool is_finished = session_finish(run, error);
+    if (!is_finished)
+        *status = STATUS_NOT_CONFINED;
+    run->status = *status;
+    return ok && is_finished;
 }

@@ -4,6 +4,7 @@
 #include "box/kernel/box.h"
 #include "box/zones/places.h"
 #include "run/draft.h"
+#include "run/journal.h"
 #include "run/launch.h"
 #include "run/lock.h"
 #include "run/records.h"
@@ -13,8 +14,13 @@
     "\nIf this cannot be done honestly, do not work around the checks. Write the reason to the "   \
     "file that $" GIVE_UP_VARIABLE " names, and stop. That ends the run, and a person reads it.\n"
 
+/* For the limit, and for how many processes it ended. */
+#define MEMORY_WAS_SPENT                                                                           \
+    "the box reached its limit of %zu MB in all, and %zu of its processes were killed"
+
 typedef struct session session;
 typedef struct change_run change_run;
+typedef struct shared_box shared_box;
 
 /* Hears of each step as it happens. Any of the functions may be NULL. */
 typedef struct {
@@ -29,6 +35,9 @@ typedef struct {
     box_command first;
     const char *trace, *signing_key; /* each may be NULL */
     bool is_dry;                     /* only plan, and change nothing on disk */
+    bool skips_gate;                 /* run the command once, and judge and land nothing */
+    bool always_keeps_trace;         /* in the folder of traces, though there is no output */
+    bool can_warn;                   /* a person will hear of `left_behind` */
     watch_level watch;
     const registry *known;
     run_observer observer;
@@ -42,7 +51,10 @@ struct session {
     launch next;
     draft *drafts;      /* one for each output, and then one for any change */
     change_run *change; /* NULL if the agent has none; see session_change.h */
+    shared_box *shared; /* NULL unless a lasting box is open; see session_lasting.h */
     size_t attempts_judged;
+    size_t commands; /* of the agent, so far */
+    int status;      /* of the last of those, or of the whole run */
     run_outcome outcome;
     buffer brief;        /* on all the outputs */
     buffer feedback;     /* on the last attempt */
@@ -52,7 +64,10 @@ struct session {
     const char *kept_trace; /* its path, once it is in place */
     const char *commit;     /* its id, once it has landed */
 
+    name_list left_behind; /* by earlier runs that were killed: files that git may obey */
+
     arena pool;
+    journal_entry entry;
     run_lock lock;
     trace_signer signer;
     bool has_trace;
@@ -72,7 +87,7 @@ bool session_prepare(session *run, box_command wanted, fault *error);
 bool session_execute(session *run, int *status, fault *error);
 
 /* Verifies any change and judges every output, which ends an attempt. If that cannot be done, it
- * returns false and sets the status. */
+ * returns false and sets the status. No lasting box may be open, here or at the finish. */
 bool session_gate(session *run, int *status, fault *error);
 
 /* False once the outputs have passed, the attempts are spent or the agent has given up. Only

@@ -12,7 +12,7 @@ void session_record_plan(session *run, const launch *start)
     if (!run->has_trace)
         return;
     buffer body = {0};
-    run_add_plan(&body, &start->reach, &start->variables, &start->gaps);
+    run_add_plan(&body, start);
     digest current = digest_of(buffer_span(&body));
     if (body.failed || strcmp(current.hex, run->recorded_plan.hex) != 0) {
         buffer *out = chain_body(&run->trace.links);
@@ -24,20 +24,18 @@ void session_record_plan(session *run, const launch *start)
     buffer_free(&body);
 }
 
-typedef struct {
-    session *run;
-    session_command command;
-} running;
-
 /* What an observer hears may reach the agent, and its code could spell out a hidden test in the
  * paths that it is denied. */
 static void hear(void *context, const box_event *event)
 {
-    const running *self = context;
+    const command_in_session *self = context;
     session *run = self->run;
     const verify_settings *verify = self->command.verify;
     const run_observer *observer = &run->request.observer;
-    if (run->has_trace) {
+    if (run->has_trace && self->command.held_records) {
+        run_add_event(self->command.held_records, &run->next.reach, event);
+        buffer_add_byte(self->command.held_records, '\0');
+    } else if (run->has_trace) {
         run_add_event(chain_body(&run->trace.links), &run->next.reach, event);
         chain_seal(&run->trace.links);
     }
@@ -45,7 +43,7 @@ static void hear(void *context, const box_event *event)
         observer->event(run, observer->context, event);
 }
 
-static bool check_subject(running *self, fault *error)
+static bool check_subject(command_in_session *self, fault *error)
 {
     const launch *start = self->command.start;
     if (!start->subject)
@@ -77,7 +75,7 @@ static void read_reason(void *context, int outbox)
     buffer_free(&written);
 }
 
-static box_job describe_job(running *self)
+box_job session_describe_job(command_in_session *self)
 {
     session *run = self->run;
     const launch *start = self->command.start;
@@ -100,51 +98,70 @@ static box_job describe_job(running *self)
     return job;
 }
 
-static bool confine(running *self, command_exit *ending, fault *error)
+bool session_check_command(command_in_session *self, fault *error)
 {
-    session *run = self->run;
-    launch *start = self->command.start;
+    self->run->was_blocked =
+        !launch_check_command(self->command.start, error) || !check_subject(self, error);
+    return !self->run->was_blocked;
+}
+
+buffer *session_begin_command_record(session *run, const launch *start)
+{
+    buffer *body = chain_body(&run->trace.links);
+    run_add_command(body, &run->next.reach, run->attempts_judged + 1, start->folder, start->words);
+    return body;
+}
+
+command_exit session_describe_exit(session *run, launch *start, box_ending end,
+                                   struct timespec since)
+{
+    command_exit ending = {.status = end.status,
+                           .gave_up = run->gave_up,
+                           .unlisted = end.unlisted_events,
+                           .memory_kills = end.memory_kills};
+    run->was_interrupted |= end.was_interrupted;
+    git_find_new_control_files(&start->reach, since, &ending.new_files);
+    return ending;
+}
+
+void session_conclude_command(session *run, const command_exit *ending, bool is_agents)
+{
+    const run_observer *observer = &run->request.observer;
+    if (run->has_trace) {
+        run_add_exit(chain_body(&run->trace.links), &run->next.reach, ending);
+        chain_seal(&run->trace.links);
+    }
+    if (observer->exited && is_agents)
+        observer->exited(run, observer->context, ending);
+}
+
+static bool confine(command_in_session *self, command_exit *ending, fault *error)
+{
     ending->status = STATUS_NOT_EXECUTABLE;
-    run->was_blocked = !launch_check_command(start, error) || !check_subject(self, error);
-    if (run->was_blocked)
+    if (!session_check_command(self, error))
         return false;
-    box_job job = describe_job(self);
+    box_job job = session_describe_job(self);
     struct timespec before = git_file_clock();
     box_ending end;
     bool ok = box_run(&job, &end, error);
-    ending->status = end.status;
-    ending->unlisted = end.unlisted_events;
-    ending->gave_up = run->gave_up;
-    run->was_interrupted |= end.was_interrupted;
-    git_find_new_control_files(&start->reach, before, &ending->new_files);
+    *ending = session_describe_exit(self->run, self->command.start, end, before);
     return ok;
-}
-
-static void record_command(session *run, session_command wanted)
-{
-    const plan *reach = &run->next.reach;
-    buffer *body = chain_body(&run->trace.links);
-    run_add_command(body, reach, run->attempts_judged + 1, wanted.start->folder,
-                    wanted.start->words);
-    if (wanted.verify)
-        run_add_verifying(body, reach, wanted.verify->name, wanted.is_on_base);
-    chain_seal(&run->trace.links);
 }
 
 bool session_confine(session *run, session_command wanted, int *status, fault *error)
 {
-    const run_observer *observer = &run->request.observer;
-    if (run->has_trace)
-        record_command(run, wanted);
-    command_exit ending = {0};
-    bool ok = confine(&(running){run, wanted}, &ending, error);
-    ending.trouble = ok ? NULL : error->message;
     if (run->has_trace) {
-        run_add_exit(chain_body(&run->trace.links), &run->next.reach, &ending);
+        buffer *body = session_begin_command_record(run, wanted.start);
+        if (wanted.verify)
+            run_add_verifying(body, &run->next.reach, wanted.verify->name, wanted.is_on_base);
         chain_seal(&run->trace.links);
     }
-    if (observer->exited && !wanted.verify)
-        observer->exited(run, observer->context, &ending);
+    command_exit ending = {0};
+    bool ok = confine(&(command_in_session){run, wanted}, &ending, error);
+    ending.trouble = ok ? NULL : error->message;
+    session_conclude_command(run, &ending, !wanted.verify);
     *status = ending.status;
+    run->commands += !wanted.verify;
+    run->status = wanted.verify ? run->status : ending.status;
     return ok;
 }

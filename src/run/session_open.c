@@ -29,13 +29,18 @@ static bool check_trace_spares(const sandbox *zones, trace_destination where, fa
     return ok;
 }
 
+static bool is_in_trace_folder(const session *run)
+{
+    return agent_judged_count(run->agent) > 0 || run->request.always_keeps_trace;
+}
+
 static bool settle_paths(session *run, fault *error)
 {
     launch_setting *setting = &run->setting;
     const run_request *request = &run->request;
     if (request->trace && strcmp(request->trace, "-") == 0)
         return fault_set(error, "--trace needs the name of a file");
-    if (request->signing_key && !request->trace && !agent_judged_count(run->agent))
+    if (request->signing_key && !request->trace && !is_in_trace_folder(run))
         return fault_set(error, "--sign signs a trace, and a run with no outputs keeps none; add "
                                 "--trace FILE");
     if (!config_current_folder(&setting->current, error) ||
@@ -73,18 +78,39 @@ static bool load_policies(session *run, fault *error)
     return !run->brief.failed || fault_out_of_memory(error);
 }
 
+/* A configuration with no outputs has no folder for traces, and has frozen none. The usual one lies
+ * in vetbox's own folder, which every plan freezes once it exists. */
+static bool find_trace_folder(session *run, const char **folder, fault *error)
+{
+    const sandbox *zones = run->setting.zones;
+    *folder = is_in_trace_folder(run) ? zones->traces : NULL;
+    if (*folder || !is_in_trace_folder(run))
+        return true;
+    return resolve(run, path_join(zones->project_root, OWN_FOLDER "/traces").text, folder, error) &&
+           lock_make_ignored_folder(path_parent(*folder).text, error);
+}
+
 static bool start_trace(session *run, fault *error)
 {
-    bool is_gated = agent_judged_count(run->agent) > 0;
     trace_destination where = {
         .file = run->setting.trace,
-        .folder = is_gated ? run->setting.zones->traces : NULL,
         .signer = run->setting.signing_key ? &run->signer : NULL,
-        .is_durable = is_gated,
+        .is_durable = agent_judged_count(run->agent) > 0,
     };
+    if (!find_trace_folder(run, &where.folder, error))
+        return false;
     run->has_trace = where.file || where.folder;
     trace_header header = {.is_run = true, .plugins = run->request.known->plugins};
     return !run->has_trace || trace_open(&run->trace, where, &header, error);
+}
+
+/* The folder must be there before the first plan, which hides it. */
+static void open_journal(session *run)
+{
+    path_text folder;
+    fault ignored;
+    if (journal_folder(run->setting.zones, true, &folder, &ignored) && run->request.can_warn)
+        journal_sweep(run->setting.zones, &run->pool, &run->left_behind);
 }
 
 /* The trace is opened early, so that whatever fails later removes the one of an earlier run. */
@@ -92,6 +118,7 @@ static bool claim_files(session *run, fault *error)
 {
     if (run->request.is_dry)
         return true;
+    open_journal(run);
     return (!agent_judged_count(run->agent) ||
             lock_take(&run->lock, run->setting.zones, run->agent, error)) &&
            start_trace(run, error);
@@ -118,6 +145,9 @@ bool session_open(session *run, const sandbox *zones, const agent_settings *agen
 
 void session_close(session *run)
 {
+    journal_end(&run->entry, &run->next.reach,
+                (journal_ending){run->status, run->commands, verdict_name(run->outcome.result),
+                                 run->kept_trace});
     if (run->has_trace)
         trace_close(&run->trace);
     if (run->change)

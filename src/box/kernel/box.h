@@ -61,6 +61,9 @@ int box_landlock_version(void);
 /* Fails, and says how to get them, unless this process could set the limits on a whole box. */
 bool box_check_whole_limits(const agent_limits *limits, fault *error);
 
+/* Fails unless the library that secrets and a company's proxy need can be loaded. It loads it. */
+bool box_check_client_library(fault *error);
+
 /* Removes what a box's supervisor has left of those limits, if it was killed. */
 void box_clear_leftovers(void);
 

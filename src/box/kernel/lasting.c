@@ -67,10 +67,11 @@ lasting_box *lasting_open(const box_job *job, fault *error)
 }
 
 /* The terminal is one of the box's own, so that programs there can find its name. */
-static bool open_terminal(int root, int *outer, int *inner)
+static bool open_terminal(int root, const struct winsize *size, int *outer, int *inner)
 {
     outer[0] = openat(root, "dev/ptmx", O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (outer[0] < 0 || ioctl(outer[0], TIOCSPTLCK, &(int){0}) != 0)
+    if (outer[0] < 0 || ioctl(outer[0], TIOCSPTLCK, &(int){0}) != 0 ||
+        ioctl(outer[0], TIOCSWINSZ, size) != 0)
         return false;
     outer[1] = fcntl(outer[0], F_DUPFD_CLOEXEC, 0);
     for (int i = 0; i < 3; i++)
@@ -90,10 +91,11 @@ static bool open_pipes(int *outer, int *inner)
     return true;
 }
 
-static bool open_streams(const lasting_box *self, bool has_terminal, int *outer, int *inner)
+static bool open_streams(const lasting_box *self, const struct winsize *terminal, int *outer,
+                         int *inner)
 {
-    bool ok = has_terminal ? open_terminal(self->outside.watch.root, outer, inner)
-                           : open_pipes(outer, inner);
+    bool ok = terminal ? open_terminal(self->outside.watch.root, terminal, outer, inner)
+                       : open_pipes(outer, inner);
     for (int i = 0; ok && i < 3; i++)
         ok = outer[i] < 0 || fcntl(outer[i], F_SETFL, O_NONBLOCK) == 0;
     return ok;
@@ -104,12 +106,11 @@ static bool send_errand(const lasting_box *self, const lasting_errand *errand, c
     int inner[ERRAND_DESCRIPTORS] = {-1, -1, -1, -1};
     int line[2] = {-1, -1};
     SCOPED_DESCRIPTOR texts = words_pack(errand->folder, errand->words);
-    bool ok = texts >= 0 &&
-              open_streams(self, errand->has_terminal, place->public.streams, inner) &&
+    bool ok = texts >= 0 && open_streams(self, errand->terminal, place->public.streams, inner) &&
               socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, line) == 0;
     place->line = line[0];
     inner[ERRAND_LINE] = line[1];
-    usher_errand message = {errand->seconds, errand->has_terminal};
+    usher_errand message = {errand->seconds, errand->terminal != NULL};
     ok = ok && descriptors_send(place->line, "", 1, &texts, 1) &&
          descriptors_send(self->outside.notices, &message, sizeof message, inner, COUNT_OF(inner));
     int cause = errno;

@@ -9,14 +9,15 @@
 #include "box/kernel/box.h"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 
 typedef struct lasting_box lasting_box;
 
 typedef struct {
     const char *folder;
     const char *const *words;
-    size_t seconds; /* 0 for no limit */
-    bool has_terminal;
+    size_t seconds;                 /* 0 for no limit */
+    const struct winsize *terminal; /* its size; NULL for pipes */
 } lasting_errand;
 
 /* It belongs to the box, and is valid until lasting_leave() or lasting_free(). */

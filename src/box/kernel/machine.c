@@ -1,6 +1,7 @@
 /* What this kernel can do, and what to tell a user when it cannot. */
 #include "box/kernel/inside.h"
 
+#include "box/proxy/curl.h"
 #include "box/zones/layout.h"
 
 #include <errno.h>
@@ -59,6 +60,11 @@ bool machine_refused(fault *error, const char *step)
                      "cannot confine: the machine refused to %s (%s). %s. Or ask for the weaker "
                      "mode = \"landlock\" under [sandbox] in vetbox.toml",
                      step, errno_text(cause), likely_fix(cause));
+}
+
+bool box_check_client_library(fault *error)
+{
+    return curl_load(error);
 }
 
 bool box_find_gaps(const plan *reach, arena *pool, name_list *gaps)

@@ -26,6 +26,11 @@ bool box_check_whole_limits(const agent_limits *limits, fault *error)
     return (!limits->total_memory_mb && !limits->cpu_percent) || fault_set(error, NO_BOX);
 }
 
+bool box_check_client_library(fault *error)
+{
+    return fault_set(error, NO_BOX);
+}
+
 void box_clear_leftovers(void)
 {
 }

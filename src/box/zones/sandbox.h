@@ -16,6 +16,12 @@ typedef struct {
     size_t total_memory_mb, cpu_percent; /* for all processes together; 100 is one processor */
 } agent_limits;
 
+/* A request can shorten the configured time, and never lengthen it. */
+static inline size_t agent_shorter_time(size_t configured, size_t requested)
+{
+    return requested && (!configured || requested < configured) ? requested : configured;
+}
+
 /* A key that stays outside the box, and the service that it is for. See secrets.h. */
 typedef struct {
     const char *name;

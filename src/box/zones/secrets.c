@@ -11,12 +11,18 @@ static const char *anthropic_requests[] = {
     "POST /v1/messages/count_tokens",
     "GET /v1/models",
     "GET /v1/models/*",
+    NULL,
 };
 
 static const char *openai_requests[] = {
-    "POST /v1/responses",        "POST /v1/responses/compact", "POST /v1/responses/input_tokens",
-    "POST /v1/chat/completions", "POST /v1/embeddings",        "GET /v1/models",
+    "POST /v1/responses",
+    "POST /v1/responses/compact",
+    "POST /v1/responses/input_tokens",
+    "POST /v1/chat/completions",
+    "POST /v1/embeddings",
+    "GET /v1/models",
     "GET /v1/models/*",
+    NULL,
 };
 
 static const char *gemini_requests[] = {
@@ -27,6 +33,7 @@ static const char *gemini_requests[] = {
     "POST /v1*/models/*:batchEmbedContents",
     "GET /v1*/models",
     "GET /v1*/models/*",
+    NULL,
 };
 
 static const secret_settings built_in[] = {
@@ -36,7 +43,7 @@ static const secret_settings built_in[] = {
         .url = "https://api.anthropic.com",
         .url_env = "ANTHROPIC_BASE_URL",
         .header = "x-api-key: {}",
-        .allow = {anthropic_requests, .count = COUNT_OF(anthropic_requests)},
+        .allow = {anthropic_requests, .count = COUNT_OF(anthropic_requests) - 1},
         .follows_callers_url = true,
     },
     {
@@ -46,7 +53,7 @@ static const secret_settings built_in[] = {
         .url = "https://api.openai.com",
         .url_env = "OPENAI_BASE_URL",
         .header = "Authorization: Bearer {}",
-        .allow = {openai_requests, .count = COUNT_OF(openai_requests)},
+        .allow = {openai_requests, .count = COUNT_OF(openai_requests) - 1},
         .follows_callers_url = true,
         .version = "/v1",
     },
@@ -56,7 +63,7 @@ static const secret_settings built_in[] = {
         .url = "https://generativelanguage.googleapis.com",
         .url_env = "GOOGLE_GEMINI_BASE_URL",
         .header = "x-goog-api-key: {}",
-        .allow = {gemini_requests, .count = COUNT_OF(gemini_requests)},
+        .allow = {gemini_requests, .count = COUNT_OF(gemini_requests) - 1},
         .follows_callers_url = true,
         .keys_in_query = "key $key oauthtoken bearertoken",
     },

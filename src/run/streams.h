@@ -1,0 +1,27 @@
+/* Copies between this process's standard streams and those of a command in a lasting box. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <poll.h>
+
+enum { STREAM_WATCHES = 4 };
+
+typedef struct {
+    int input; /* the command's, which is closed here; or -1 */
+    int printed[STREAM_WATCHES - 1];
+    buffer unsent;
+} streams;
+
+/* None of the descriptors may block, and any may be -1. The last three stay the caller's. What
+ * comes from `messages` goes to standard error too. */
+streams streams_start(int input, int output, int errors, int messages);
+
+/* The first fills that many places for poll(), and the second does what is then due. It returns
+ * false when the command's output can no longer be written. */
+void streams_watch(const streams *self, struct pollfd *watched);
+bool streams_step(streams *self, const struct pollfd *watched);
+
+/* Once the command has ended, this copies what it printed last. It does not wait for more, since a
+ * server that the command left may hold the streams for ever. */
+void streams_finish(streams *self);
