@@ -2,6 +2,9 @@
  * those that would have failed outside the box as well. */
 #include "box/kernel/watch.h"
 
+#include "box/zones/git.h"
+#include "box/zones/git_repository.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,11 +16,19 @@ static bool may_exist(int folder, const char *path)
            errno == EACCES;
 }
 
+/* Git tries to renew the time of a pack that holds an object which it is about to write. If it
+ * cannot, it writes the object. */
+static bool is_git_pack(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && strcmp(suffix, ".pack") == 0 && strstr(path, "/objects/pack/pack-");
+}
+
 /* Python tries to cache every module beside its source, and the C library looks for two files in
  * nearly every program. Both cope when they cannot. */
 static bool is_no_news(const box *self, const char *path)
 {
-    return path_is_within(path, "/proc") || path_is_within(path, "/dev/pts") ||
+    return is_git_pack(path) || path_is_within(path, "/proc") || path_is_within(path, "/dev/pts") ||
            path_is_within(path, self->folders.home) ||
            (self->host_scratch && path_is_within(path, self->host_scratch)) ||
            strstr(path, "/__pycache__") || strcmp(path, "/etc/nsswitch.conf") == 0 ||
@@ -38,6 +49,15 @@ static bool is_readable_anyway(const watcher *watch, const decision *answer, con
            may_exist(watch->root, path + 1);
 }
 
+/* In a read-only repository, it is the lock beside git's settings that git fails to write. */
+static void explain_git_settings(box_event *event)
+{
+    if (event->kind == EVENT_WRITE && !event->answer.allowed &&
+        strcmp(file_base_name(event->subject), "config.lock") == 0 &&
+        git_is_folder(path_parent(event->subject).text))
+        event->answer = decision_refuse(event->answer.where, GIT_SETTINGS);
+}
+
 void watch_explain(const watcher *watch, const attempted_access *attempt)
 {
     const box *self = watch->self;
@@ -49,6 +69,7 @@ void watch_explain(const watcher *watch, const attempted_access *attempt)
     const char *path = resolved.text;
     access_mode mode = attempt->kind == EVENT_WRITE ? ACCESS_WRITE : ACCESS_READ;
     box_event event = {attempt->kind, path, .answer = access_in_box(self->reach, path, mode)};
+    explain_git_settings(&event);
     if (!event.answer.allowed && !is_no_news(self, path) &&
         meets_precondition(watch, attempt->needs, path) &&
         !(mode == ACCESS_READ && is_readable_anyway(watch, &event.answer, path)))

@@ -35,15 +35,13 @@ OWN_FRAME static void freeze_controls(plan *reach, const char *git_folder)
             plan_add(reach, ENTRY_FROZEN, control.text, controls[i].why);
 }
 
-static void freeze_git_folder(plan *reach, const char *git_folder);
-
 static bool freeze_if_git_folder(void *context, const char *path, found_kind kind)
 {
     if (kind == FOUND_OPAQUE)
         plan_add(context, ENTRY_FROZEN, path, GIT_CONTROL);
     if (kind != FOUND_FOLDER || !git_is_folder(path))
         return true;
-    freeze_git_folder(context, path);
+    git_freeze_folder(context, path);
     return false;
 }
 
@@ -65,7 +63,7 @@ static void freeze_git_folders_in(plan *reach, const char *git_folder, const cha
     memory_free(path);
 }
 
-static void freeze_git_folder(plan *reach, const char *git_folder)
+void git_freeze_folder(plan *reach, const char *git_folder)
 {
     freeze_controls(reach, git_folder);
     freeze_git_folders_in(reach, git_folder, "modules");
@@ -76,7 +74,7 @@ static void freeze_if_writable(plan *reach, const char *git_folder)
 {
     if (plan_covering(reach, ENTRY_WRITE, git_folder) && !view_covers(reach, git_folder) &&
         git_is_folder(git_folder))
-        freeze_git_folder(reach, git_folder);
+        git_freeze_folder(reach, git_folder);
 }
 
 static void freeze_repository_at(plan *reach, const char *top)

@@ -16,6 +16,9 @@
  * repository that it belongs to. */
 void git_add_to_plan(plan *reach);
 
+/* Freezes them in one git folder, and in those of its submodules and worktrees. */
+void git_freeze_folder(plan *reach, const char *git_folder);
+
 /* The time now, by the coarse clock that stamps files. */
 struct timespec git_file_clock(void);
 

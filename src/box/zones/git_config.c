@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Counting files, not their depth, also bounds a file that includes itself many times. */
 enum { LONGEST_FILE = 1 << 20, MOST_FILES = 48, LONGEST_WORD = 40 };
@@ -145,8 +146,9 @@ static void read_file(git_config_reader *reader, const char *path, bool is_trust
     arena pool = {0};
     buffer contents = {0};
     const char *resolved;
-    if (reader->files_read < MOST_FILES && resolve(reader, path, &pool, &resolved) &&
-        path_read_start(resolved, LONGEST_FILE, &contents)) {
+    if (reader->files_read < MOST_FILES && access(path, F_OK) == 0 &&
+        resolve(reader, path, &pool, &resolved) &&
+        path_read_start(resolved, LONGEST_FILE, &contents) && contents.bytes) {
         reader->files_read++;
         is_trusted = is_trusted && !sandbox_is_agents_ground(reader->zones, resolved);
         read_items(reader, (git_config_item){path, .is_trusted = is_trusted},

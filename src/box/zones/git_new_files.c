@@ -5,6 +5,7 @@
 #include "base/system/file.h"
 #include "box/zones/client_settings.h"
 #include "box/zones/git_named.h"
+#include "box/zones/git_worktree.h"
 #include "box/zones/view.h"
 #include "box/zones/walk.h"
 
@@ -15,7 +16,9 @@ typedef struct {
     plan *reach;
     struct timespec start;
     name_list *found;
-    name_list named; /* resolved; the paths that git's settings name */
+    name_list named;    /* resolved; the paths that git's settings name, and the links to them */
+    size_t root_length; /* of the granted folder that is being searched */
+    bool root_is_git_folder;
 } search;
 
 static bool is_named(const char *path, const char *names)
@@ -59,10 +62,10 @@ static bool steers_unfinished_work(const char *path, const char *parent)
 }
 
 /* Git writes files such as COMMIT_EDITMSG through a link, and ORIG_HEAD through a symbolic ref. */
-static bool redirects_a_write(const char *path, const char *parent, found_kind kind)
+static bool redirects_a_write(const search *s, const char *path, found_kind kind)
 {
     if (kind == FOUND_LINK)
-        return strstr(path, "/.git/") || (git_is_folder(parent) && !is_named(path, "HEAD"));
+        return s->root_is_git_folder || strstr(path + s->root_length, "/.git/");
     return is_named(path, "ORIG_HEAD") &&
            span_starts_with(span_of(path_read_line(path).text), SPAN("ref:"));
 }
@@ -82,7 +85,7 @@ static bool is_control_file(const char *path, found_kind kind)
     if (is_named(path, "hooks config config.worktree commondir"))
         return git_is_folder(parent.text) || git_looks_like_config(path);
     return (is_named(path, "alternates") && is_named(parent.text, "info")) ||
-           steers_unfinished_work(path, parent.text) || redirects_a_write(path, parent.text, kind);
+           steers_unfinished_work(path, parent.text);
 }
 
 static bool is_named_by_settings(const search *s, const char *path)
@@ -125,7 +128,16 @@ static void note_if_new(const search *s, const char *path)
     if (plan_covering(s->reach, ENTRY_WRITE, path) && !view_covers(s->reach, path) &&
         !plan_covering(s->reach, ENTRY_FROZEN, path) &&
         (has_changed(path, s->start) || may_have_moved_in(s, path)))
-        plan_remember(s->reach, s->found, path);
+        s->reach->failed |=
+            !names_add(s->found, &s->reach->pool, arena_string(&s->reach->pool, span_of(path)));
+}
+
+/* Only git in the box is led to a worktree's stand-in. */
+static bool is_stand_in(const search *s, const char *folder)
+{
+    return is_named(folder, WORKTREE_STAND_IN) &&
+           plan_covering(s->reach, ENTRY_FROZEN,
+                         path_join(path_parent(folder).text, "commondir").text);
 }
 
 /* Of the many folders of objects, only `info` can hold anything that git obeys. */
@@ -138,8 +150,9 @@ static bool visit(void *context, const char *path, found_kind kind)
 {
     const search *s = context;
     if (kind == FOUND_FOLDER)
-        return is_worth_entering(path);
-    if (is_named_by_settings(s, path) || is_control_file(path, kind))
+        return is_worth_entering(path) && !is_stand_in(s, path);
+    if (is_named_by_settings(s, path) || is_control_file(path, kind) ||
+        redirects_a_write(s, path, kind))
         note_if_new(s, path);
     return false;
 }
@@ -147,8 +160,9 @@ static bool visit(void *context, const char *path, found_kind kind)
 static bool note_link(void *context, const char *step, const char *target, fault *error)
 {
     (void)error;
+    search *s = context;
     if (target)
-        note_if_new(context, step);
+        plan_remember(s->reach, &s->named, step);
     return true;
 }
 
@@ -173,7 +187,10 @@ void git_find_new_control_files(plan *reach, struct timespec start, name_list *f
     resolve_named_paths(&s);
     for (size_t i = 0; i < plan_count(reach); i++) {
         const plan_entry *entry = plan_at(reach, i);
-        if (entry->kind == ENTRY_WRITE && !view_covers(reach, entry->path))
-            walk_folder(entry->path, visit, &s);
+        if (entry->kind != ENTRY_WRITE || view_covers(reach, entry->path))
+            continue;
+        s.root_length = strlen(entry->path);
+        s.root_is_git_folder = git_is_folder(entry->path);
+        walk_folder(entry->path, visit, &s);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/system/file.h"
 #include "box/zones/blocked.h"
+#include "box/zones/git_worktree.h"
 #include "box/zones/hidden.h"
 #include "box/zones/places.h"
 #include "box/zones/traces.h"
@@ -60,7 +61,7 @@ bool layout_make_folders(const plan *reach, fault *error)
             !view_covers(reach, entry->path))
             ok = make_folder(entry->path, error);
     }
-    return ok;
+    return ok && git_worktree_make_files(reach, error);
 }
 
 static bool is_readable_in_scratch(const plan_entry *entry)
@@ -113,7 +114,7 @@ static bool is_needed(const plan *reach, const plan_entry *entry)
 {
     const char *path = entry->path;
     if (entry_is_grant(entry))
-        return grant_is_needed(reach, entry);
+        return entry->source || grant_is_needed(reach, entry);
     if (entry->kind == ENTRY_LINK)
         return !plan_shows(reach, path) && !place_is_reserved(path);
     if (entry->kind == ENTRY_HIDDEN)
@@ -163,6 +164,9 @@ static int compare_entries(const void *left, const void *right)
     int order = strcmp(a->path, b->path);
     if (order == 0)
         order = (int)a->kind - (int)b->kind;
+    /* Of two entries of one kind for one path, only the first is kept. */
+    if (order == 0)
+        order = !a->source - !b->source;
     return order ? order : strcmp(a->why, b->why);
 }
 
@@ -206,6 +210,7 @@ bool layout_finish(plan *reach, fault *error)
 {
     bool is_full = reach->zones->mode == MODE_FULL;
     hidden_add_matches(reach);
+    git_worktree_add_to_plan(reach);
     if (reach->view)
         view_drop_locks(reach);
     demote_frozen_grants(reach);

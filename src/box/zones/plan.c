@@ -15,12 +15,24 @@ const char *entry_kind_name(entry_kind kind)
     return names[kind];
 }
 
+static void add_entry(plan *reach, plan_entry entry)
+{
+    entry.path = arena_string(&reach->pool, span_of(entry.path));
+    if (entry.path && entry.why)
+        buffer_add(&reach->entries, (span){(const char *)&entry, sizeof entry});
+    reach->failed |= !entry.path || !entry.why || reach->entries.failed;
+}
+
 void plan_add(plan *reach, entry_kind kind, const char *path, const char *why)
 {
-    plan_entry entry = {kind, arena_string(&reach->pool, span_of(path)), why};
-    if (entry.path && why)
-        buffer_add(&reach->entries, (span){(const char *)&entry, sizeof entry});
-    reach->failed |= !entry.path || !why || reach->entries.failed;
+    add_entry(reach, (plan_entry){kind, path, why, .source = NULL});
+}
+
+void plan_add_from(plan *reach, const char *path, const char *source, const char *why)
+{
+    const char *kept = arena_string(&reach->pool, span_of(source));
+    reach->failed |= !kept;
+    add_entry(reach, (plan_entry){ENTRY_READ, path, why, kept});
 }
 
 void plan_add_links(plan *reach, const buffer *links)

@@ -21,8 +21,9 @@ const char *entry_kind_name(entry_kind kind);
 
 typedef struct {
     entry_kind kind;
-    const char *path; /* resolved */
-    const char *why;  /* a link's target; for the others, the reason that `check` gives */
+    const char *path;   /* resolved */
+    const char *why;    /* a link's target; for the others, the reason that `check` gives */
+    const char *source; /* the host's file that is shown at `path`; NULL if that is `path` itself */
 } plan_entry;
 
 typedef struct project_view project_view;
@@ -70,6 +71,10 @@ static inline const plan_entry *plan_at(const plan *reach, size_t index)
 
 /* Copies `path`. Sets `failed` when memory runs out. */
 void plan_add(plan *reach, entry_kind kind, const char *path, const char *why);
+
+/* Adds a read entry that shows the host's file `source` in place of the one at `path`. */
+void plan_add_from(plan *reach, const char *path, const char *source, const char *why);
+
 void plan_add_links(plan *reach, const buffer *links);
 void plan_remember(plan *reach, name_list *list, const char *name);
 

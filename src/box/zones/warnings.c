@@ -1,7 +1,9 @@
 #include "box/zones/warnings.h"
 
+#include "box/zones/git_config.h"
+#include "box/zones/git_ignore.h"
 #include "box/zones/git_index.h"
-#include "box/zones/git_repository.h"
+#include "box/zones/git_worktree.h"
 #include "box/zones/hidden.h"
 
 #include <sys/stat.h>
@@ -60,6 +62,27 @@ static void find_tracked(plan *reach, const git_repository *repository, name_lis
     buffer_free(&index);
 }
 
+static void note_ignore_file(void *context, const git_config_item *item)
+{
+    *(bool *)context |= strcmp(item->name, "core.excludesfile") == 0;
+}
+
+/* The box uses that setting to keep git off hidden files, and the repository's own value wins. */
+static void find_own_ignore_file(plan *reach, const git_repository *repository, name_list *found)
+{
+    bool is_set = false;
+    buffer rules = {0};
+    path_text config = path_join(repository->common.text, "config");
+    git_config_read(&(git_config_reader){reach->zones, note_ignore_file, .context = &is_set},
+                    config.text);
+    git_ignore_add_hidden(reach, repository->top.text, &rules);
+    if (is_set && rules.length)
+        warn(reach, found, config.text,
+             "sets core.excludesFile, so `git add -A` stops at a hidden file that you do not "
+             "ignore");
+    buffer_free(&rules);
+}
+
 /* The hook that such a tool installs is frozen, but it runs whatever this file names. */
 static void find_hook_managers(plan *reach, const git_repository *repository, name_list *found)
 {
@@ -86,12 +109,26 @@ static void find_landed_changes(plan *reach, const git_repository *repository, n
                  "cannot be read, but its changes land on a branch that `git show` can read");
 }
 
+static void find_shared_objects(plan *reach, name_list *found)
+{
+    git_repository repository;
+    if (git_worktree_of_plan(reach, &repository))
+        warn(reach, found, path_join(repository.common.text, "objects").text,
+             "can be written, so the agent could damage what any branch has gained since `git gc`");
+    else if (git_repository_at(reach->agent->territory, &repository) &&
+             strcmp(repository.own.text, repository.common.text) != 0 &&
+             !can_write(reach, repository.own.text))
+        warn(reach, found, repository.top.text,
+             "is a worktree whose repository is read-only in this box, so git cannot commit there");
+}
+
 static void examine_repository_around(plan *reach, const char *folder, name_list *found)
 {
     git_repository repository;
     if (!git_repository_around(folder, &repository))
         return;
     find_tracked(reach, &repository, found);
+    find_own_ignore_file(reach, &repository, found);
     find_landed_changes(reach, &repository, found);
     find_hook_managers(reach, &repository, found);
 }
@@ -158,6 +195,7 @@ void warnings_find(plan *reach, name_list *found)
         find_released_drafts(reach, &zones->agents[i], found);
     if (reach->view)
         return;
+    find_shared_objects(reach, found);
     examine_repository_around(reach, zones->project_root, found);
     if (strcmp(reach->agent->territory, zones->project_root) != 0)
         examine_repository_around(reach, reach->agent->territory, found);
