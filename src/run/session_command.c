@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "box/zones/git.h"
+#include "box/zones/git_loan.h"
 #include "box/zones/places.h"
 
 #include <stdio.h>
@@ -110,8 +111,10 @@ static bool confine(running *self, command_exit *ending, fault *error)
         return false;
     box_job job = describe_job(self);
     struct timespec before = git_file_clock();
-    box_ending end;
-    bool ok = box_run(&job, &end, error);
+    box_ending end = {.status = STATUS_NOT_CONFINED};
+    git_loan loan;
+    bool ok = git_loan_begin(&loan, job.reach, job.listener, error) && box_run(&job, &end, error);
+    git_loan_end(&loan);
     ending->status = end.status;
     ending->unlisted = end.unlisted_events;
     ending->gave_up = run->gave_up;

@@ -57,7 +57,8 @@ static bool add_entry(const building *site, const plan_entry *entry)
     unsigned attributes = is_device ? MOUNT_ATTR_NOSUID : MOUNT_PLAIN;
     if (entry->kind != ENTRY_WRITE || is_device)
         attributes |= MOUNT_ATTR_RDONLY;
-    return furnish_from_host(site->root, entry->path, entry->path, attributes);
+    const char *source = entry->source ? entry->source : entry->path;
+    return furnish_from_host(site->root, source, entry->path, attributes);
 }
 
 /* The plan was made by looking at the user's files, and a view lacks those that git does not know.
