@@ -1,6 +1,7 @@
 """What the host obeys later is frozen, and what cannot be frozen is reported after the run."""
 
 import pytest
+from support import heading, rule
 
 REPOSITORY = "git init -q; git add app.py; git commit -qm first"
 OVERRIDES = ".claude/settings.local.json", ".codex/config.toml"
@@ -142,3 +143,13 @@ def test_other_ways_to_steer_the_host_s_git_are_reported(world):
     line = "cd .git; mkdir rebase-merge sequencer; ln -sf ../../README.md COMMIT_EDITMSG"
     line += "".join(f"; echo '{text}' > {name}" for name, text in planted.items())
     assert reported(world.run(line)) == [f".git/{name}" for name in ("COMMIT_EDITMSG", *planted)]
+
+
+def test_a_gated_change_may_edit_what_is_frozen_for_others(world):
+    world.write("project/backend/tools/pre-commit", "old\n")
+    world.host("git init -q; git add backend; git commit -qm first")
+    world.host("git config core.hooksPath backend/tools")
+    world.write("project/any.toml", heading() + rule("required", fields=["files"]))
+    world.configure({}, change={"policy": "any.toml"})
+    world.works("echo new > tools/pre-commit")
+    assert world.host("git show vetbox/backend:backend/tools/pre-commit") == "new\n"
