@@ -51,7 +51,9 @@ static void tell_of_exit(const session *run, void *io, const command_exit *endin
         say(run, io, "vetbox: " MEMORY_WAS_SPENT, run->agent->limits.total_memory_mb,
             ending->memory_kills);
     for (size_t i = 0; i < ending->new_files.count; i++)
-        say(run, io, "warning: the agent wrote this, and git may obey it outside the box: %s",
+        say(run, io,
+            "warning: the agent wrote this, and git or a coding agent may obey it outside the box: "
+            "%s",
             ending->new_files.each[i]);
     if (ending->gave_up)
         say(run, io, "vetbox: the agent gave up: %s", ending->gave_up);
@@ -88,7 +90,7 @@ void run_messages_warn_of_killed(const name_list *files, console *io)
     for (size_t i = 0; i < files->count; i++) {
         buffer_add_string(&io->err.pending,
                           "warning: this has changed since a run that was killed, "
-                          "and git may obey it outside the box: ");
+                          "and git or a coding agent may obey it outside the box: ");
         text_add_escaped(&io->err.pending, span_of(files->each[i]));
         buffer_add_byte(&io->err.pending, '\n');
     }

@@ -190,7 +190,7 @@ class Session:
         if "warning" in reply:
             warnings.warn(f"agent {agent}: {reply['warning']}", RuntimeWarning, stacklevel=2)
         for path in reply["left_behind"]:
-            message = f"{path!r} has changed since a run that was killed, and git may obey it"
+            message = f"{path!r} has changed since a run that was killed, and git or a coding agent may obey it"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         return str(reply.get("brief", ""))
 
@@ -272,7 +272,7 @@ class Session:
 
 def _result(reply: Reply, out: _Capture, err: _Capture) -> RunResult:
     for path in reply["new_files"]:
-        message = f"an agent wrote {path!r}, and git may obey it outside the box"
+        message = f"an agent wrote {path!r}, and git or a coding agent may obey it outside the box"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     error = reply.get("error")
     if error and "gave_up" in reply:

@@ -38,6 +38,9 @@ static bool protect_trace(plan *reach, const char *trace, fault *error)
             "mode \"landlock\" cannot protect a trace that the agent can write; put it elsewhere");
     plan_add(reach, ENTRY_FROZEN, trace, "The trace (read-only)");
     plan_add(reach, ENTRY_FROZEN, signature_of(trace).text, "The trace's signature (read-only)");
+    /* An earlier trace at that path holds its policy and documents. */
+    if (reach->zones->mode == MODE_FULL)
+        plan_add(reach, ENTRY_HIDDEN, trace, "The trace");
     plan_add(reach, ENTRY_PINNED, path_parent(trace).text, "Holds the trace");
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "box/zones/git.h"
+#include "box/zones/git_loan.h"
 #include "box/zones/places.h"
 
 #include <stdio.h>
@@ -142,8 +143,10 @@ static bool confine(command_in_session *self, command_exit *ending, fault *error
         return false;
     box_job job = session_describe_job(self);
     struct timespec before = git_file_clock();
-    box_ending end;
-    bool ok = box_run(&job, &end, error);
+    box_ending end = {.status = STATUS_NOT_CONFINED};
+    git_loan loan;
+    bool ok = git_loan_begin(&loan, job.reach, job.listener, error) && box_run(&job, &end, error);
+    git_loan_end(&loan);
     *ending = session_describe_exit(self->run, self->command.start, end, before);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pieces.h"
 #include "box/zones/git.h"
+#include "box/zones/git_loan.h"
 #include "run/session_change.h"
 #include "run/session_command.h"
 #include "run/streams.h"
@@ -12,11 +13,21 @@
 struct shared_box {
     lasting_box *box;
     command_in_session owner;
+    git_loan loan;
     buffer held_records;
     struct timespec checked; /* when git's files were last looked at */
     bool is_stopped;
     box_ending last_counts; /* once it is stopped, and until they are recorded */
 };
+
+static lasting_box *open_with_loan(const box_job *job, git_loan *loan, fault *error)
+{
+    lasting_box *box =
+        git_loan_begin(loan, job->reach, job->listener, error) ? lasting_open(job, error) : NULL;
+    if (!box)
+        git_loan_end(loan);
+    return box;
+}
 
 bool session_open_box(session *run, fault *error)
 {
@@ -31,10 +42,11 @@ bool session_open_box(session *run, fault *error)
     run->outcome = run_outcome_unjudged(agent_judged_count(run->agent));
     journal_begin(&run->entry, &run->next, true);
     if (!run->change || change_ready_for_agent(run, error))
-        shared->box = lasting_open(&job, error);
+        shared->box = open_with_loan(&job, &shared->loan, error);
     run->shared = shared->box ? shared : NULL;
     if (!run->shared) {
         run->status = STATUS_NOT_CONFINED;
+        buffer_free(&shared->held_records);
         memory_free(shared);
     }
     return run->shared;
@@ -44,6 +56,8 @@ static command_exit take_stock(session *run, int status)
 {
     shared_box *shared = run->shared;
     struct timespec since = shared->checked;
+    if (!shared->is_stopped)
+        git_loan_update(&shared->loan, &run->next.reach);
     box_ending counts = shared->is_stopped ? shared->last_counts : lasting_take_stock(shared->box);
     counts.status = status;
     shared->last_counts = (box_ending){0};
@@ -88,6 +102,7 @@ bool session_visit(session *run, box_visit *visit, fault *error)
         return fault_out_of_memory(error);
     lasting_errand wanted = {visit->start.folder, visit->start.words, visit->seconds,
                              visit->terminal};
+    git_loan_update(&run->shared->loan, &run->next.reach);
     if (session_check_command(&checked, error))
         visit->running = lasting_start(run->shared->box, &wanted, error);
     if (!visit->running)
@@ -124,6 +139,7 @@ void session_stop_box(session *run)
         return;
     shared->last_counts = lasting_stop(shared->box);
     shared->is_stopped = true;
+    git_loan_end(&shared->loan);
 }
 
 /* A trace must have at least one command. */

@@ -1,6 +1,7 @@
 /* All that can be refused is refused here, before the agent has spent any time or money. */
 #include "run/session.h"
 
+#include "base/system/file.h"
 #include "run/config.h"
 #include "run/release.h"
 #include "run/session_change.h"
@@ -87,7 +88,8 @@ static bool find_trace_folder(session *run, const char **folder, fault *error)
     if (*folder || !is_in_trace_folder(run))
         return true;
     return resolve(run, path_join(zones->project_root, OWN_FOLDER "/traces").text, folder, error) &&
-           lock_make_ignored_folder(path_parent(*folder).text, error);
+           lock_make_ignored_folder(path_parent(*folder).text, error) &&
+           (file_make_folders(*folder, error) || fault_add_context(error, "%s", *folder));
 }
 
 static bool start_trace(session *run, fault *error)

@@ -110,7 +110,7 @@ static bool obey(vigil *watch)
         kill(watch->command, given.signal);
     if (given.kind != ORDER_LOCK)
         return false;
-    if (!root_add_lock(&(plan_entry){given.lock, given.path.text, ""}, &answer.cause))
+    if (!root_add_lock(&(plan_entry){given.lock, given.path.text, .why = ""}, &answer.cause))
         answer.kind = NOTICE_FAILURE;
     return !notice_send(watch->self->orders, &answer, -1);
 }
