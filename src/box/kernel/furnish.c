@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "box/kernel/mounts.h"
+#include "box/zones/mise.h"
 #include "box/zones/places.h"
 
 #include <fcntl.h>
@@ -103,6 +104,42 @@ static bool add_file(int root, const char *path, buffer *contents)
     return ok;
 }
 
+/* Leaves `contents` empty if the host has no such file. */
+static void read_from_host(const char *path, buffer *contents)
+{
+    enum { LONGEST = 64 << 20 };
+    path_text resolved;
+    fault ignored;
+    if (!path_resolve("/", path, NULL, &resolved, &ignored) ||
+        !path_read_start(resolved.text, LONGEST, contents))
+        buffer_clear(contents);
+}
+
+/* On the host's network, a name must mean what it does on the host. Some C libraries would ask the
+ * name server first if they were not told the order. */
+static bool add_name_service(const box *self, int root, buffer *text)
+{
+    if (self->reach->agent->has_host_network) {
+        read_from_host("/etc/resolv.conf", text);
+        if (text->length && !add_file(root, "etc/resolv.conf", text))
+            return false;
+        buffer_add_string(text, "hosts: files dns\n");
+        if (!add_file(root, "etc/nsswitch.conf", text))
+            return false;
+        read_from_host("/etc/hosts", text);
+        buffer_add_byte(text, '\n');
+    }
+    buffer_add_string(text, "127.0.0.1 localhost vetbox\n::1 localhost\n");
+    return add_file(root, "etc/hosts", text);
+}
+
+static bool add_mise_settings(const box *self, int root, buffer *text)
+{
+    return !mise_add_settings(self->reach->zones, text) ||
+           (mount_make_point(root, path_parent(MISE_SYSTEM_SETTINGS).text, true) &&
+            add_file(root, &MISE_SYSTEM_SETTINGS[1], text));
+}
+
 static bool add_made_up_files(const box *self, int root, buffer *text)
 {
     const char *name = surroundings_user_name(self->reach);
@@ -113,21 +150,13 @@ static bool add_made_up_files(const box *self, int root, buffer *text)
     buffer_printf(text, "%s:x:%u:\n", name, self->group);
     if (!add_file(root, "etc/group", text))
         return false;
-    buffer_add_string(text, "127.0.0.1 localhost vetbox\n::1 localhost\n");
-    if (!add_file(root, "etc/hosts", text))
-        return false;
     for (size_t i = 0; i < made_up_count(&self->made_up); i++) {
         const made_up_file *file = made_up_at(&self->made_up, i);
         if (!mount_make_point(root, path_parent(file->path).text, true) ||
             !write_made_up_file(root, file))
             return false;
     }
-    path_text resolver;
-    fault ignored;
-    return !self->reach->agent->has_host_network ||
-           !path_resolve("/", "/etc/resolv.conf", NULL, &resolver, &ignored) ||
-           !path_read_start(resolver.text, 1 << 16, text) ||
-           add_file(root, "etc/resolv.conf", text);
+    return add_name_service(self, root, text) && add_mise_settings(self, root, text);
 }
 
 bool furnish_root(const box *self, int root, fault *error)

@@ -104,15 +104,26 @@ static bool allow_own_root(const ruleset *rules, const box *self)
            allow(rules, BOX_HOME, TO_WRITE);
 }
 
-static bool allow_host_essentials(const ruleset *rules, const box *self)
+static bool allow_reading_if_there(const ruleset *rules, const char *const *paths, size_t count)
 {
-    static const char *const name_service[] = {"/etc/resolv.conf", "/etc/hosts",
-                                               "/etc/nsswitch.conf"};
-    for (size_t i = 0; self->reach->agent->has_host_network && i < COUNT_OF(name_service); i++) {
-        SCOPED_DESCRIPTOR file = open(name_service[i], O_PATH | O_CLOEXEC);
+    for (size_t i = 0; i < count; i++) {
+        SCOPED_DESCRIPTOR file = open(paths[i], O_PATH | O_CLOEXEC);
         if (file >= 0 && !allow_descriptor(rules, file, READ_FILE))
             return false;
     }
+    return true;
+}
+
+/* Mode full makes up these files. Without the names of users, whoami and Node's userInfo() fail. */
+static bool allow_host_essentials(const ruleset *rules, const box *self)
+{
+    static const char *const users[] = {"/etc/passwd", "/etc/group"};
+    static const char *const name_service[] = {"/etc/resolv.conf", "/etc/hosts",
+                                               "/etc/nsswitch.conf"};
+    if (!allow_reading_if_there(rules, users, COUNT_OF(users)) ||
+        (self->reach->agent->has_host_network &&
+         !allow_reading_if_there(rules, name_service, COUNT_OF(name_service))))
+        return false;
     return allow(rules, "/proc", READ_FILE | READ_FOLDER) &&
            allow(rules, self->host_scratch, TO_READ) &&
            allow(rules, self->folders.temporary, TO_WRITE) &&

@@ -1,7 +1,10 @@
 #include "box/zones/runtime.h"
 
 #include "base/system/process.h"
+#include "box/zones/credentials.h"
+#include "box/zones/installs.h"
 #include "box/zones/places.h"
+#include "box/zones/toolchains.h"
 
 #include <dirent.h>
 #include <glob.h>
@@ -30,28 +33,20 @@ static const char *const system_paths[] = {
     "/etc/os-release",
     "/etc/protocols",
     "/etc/services",
+    "/etc/fonts",
+    "/var/cache/fontconfig",
+    /* lscpu fails without it. It tells of the processors, and of no other hardware. */
+    "/sys/devices/system/cpu",
+    /* Debian's chromium runs each file of this folder, and fails if there is none. Another of them
+     * holds keys. */
+    "/etc/chromium.d/default-flags",
 };
 
 #define SYSTEM_PROGRAMS "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
-static const struct {
-    const char *variable, *usual;
-} toolchains[] = {
-    {"PYENV_ROOT", "~/.pyenv"}, {"UV_PYTHON_INSTALL_DIR", "~/.local/share/uv/python"},
-    {"NVM_DIR", "~/.nvm"},      {"RUSTUP_HOME", "~/.rustup"},
-    {"CONDA_PREFIX", NULL},
-};
-
-static const char *const credential_files[] = {
-    ".condarc", "condarc", ".npmrc", "etc/npmrc", "pip.conf", "credentials", "credentials.toml",
-};
-
 bool runtime_may_hide(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(credential_files); i++)
-        if (strstr(path, credential_files[i]))
-            return true;
-    return false;
+    return credentials_may_be(path);
 }
 
 void runtime_link_from_home(plan *reach, const char *path)
@@ -70,7 +65,7 @@ static bool is_too_wide(const plan *reach, const char *path)
                            path_is_within(reach->zones->project_root, path)));
 }
 
-const char *runtime_add(plan *reach, const char *path, const char *why)
+const char *runtime_resolve(plan *reach, const char *path)
 {
     const char *resolved = NULL;
     buffer links = {0};
@@ -83,51 +78,16 @@ const char *runtime_add(plan *reach, const char *path, const char *why)
     reach->failed |= cause.kind == FAULT_OUT_OF_MEMORY;
     if (is_usable)
         plan_add_links(reach, &links);
-    if (is_usable && !plan_shows(reach, resolved))
-        plan_add(reach, ENTRY_RUNTIME, resolved, why);
     buffer_free(&links);
     return is_usable ? resolved : NULL;
 }
 
-static const char *add_install_root(plan *reach, const char *path)
+const char *runtime_add(plan *reach, const char *path, const char *why)
 {
-    bool was_shown = path[0] == '/' && plan_covering(reach, ENTRY_RUNTIME, path);
-    const char *root = runtime_add(reach, path, "Toolchain");
-    for (size_t i = 0; root && !was_shown && i < COUNT_OF(credential_files); i++) {
-        path_text file = path_join(root, credential_files[i]);
-        if (access(file.text, F_OK) == 0)
-            plan_add(reach, ENTRY_HIDDEN, file.text, "May hold credentials");
-    }
-    return root;
-}
-
-/* The `home` of a virtual environment is the folder of the Python that it was made from. */
-static void add_base_of_environment(plan *reach, buffer *settings)
-{
-    for (const char *line = buffer_string(settings); *line; line += strspn(line, "\r\n")) {
-        size_t length = strcspn(line, "\r\n");
-        path_text home;
-        if (strncmp(line, "home = ", 7) == 0 && length < sizeof home.text) {
-            snprintf(home.text, sizeof home.text, "%.*s", (int)length - 7, line + 7);
-            if (!add_install_root(reach, path_parent(home.text).text))
-                runtime_add(reach, home.text, "Toolchain");
-        }
-        line += length;
-    }
-}
-
-/* A folder of programs may be the `bin` of a virtual or conda environment. */
-static void add_environment_above(plan *reach, const char *folder)
-{
-    path_text root = path_parent(folder);
-    buffer settings = {0};
-    if (path_read_start(path_join(root.text, "pyvenv.cfg").text, 16384, &settings)) {
-        if (add_install_root(reach, root.text))
-            add_base_of_environment(reach, &settings);
-    } else if (access(path_join(root.text, "conda-meta").text, F_OK) == 0) {
-        add_install_root(reach, root.text);
-    }
-    buffer_free(&settings);
+    const char *resolved = runtime_resolve(reach, path);
+    if (resolved && !plan_shows(reach, resolved))
+        plan_add(reach, ENTRY_RUNTIME, resolved, why);
+    return resolved;
 }
 
 static bool is_executable_file(const char *path)
@@ -140,8 +100,8 @@ static void add_program(plan *reach, const char *path)
     const char *program = is_executable_file(path) ? runtime_add(reach, path, "The program") : NULL;
     if (!program)
         return;
-    add_environment_above(reach, path_parent(path).text);
-    add_environment_above(reach, path_parent(program).text);
+    install_add_above(reach, path_parent(path).text);
+    install_add_above(reach, path_parent(program).text);
     /* A command that npm installed is a link into its package, which needs its siblings. */
     const char *packages = strstr(program, "/node_modules/");
     if (packages) {
@@ -182,7 +142,7 @@ static void add_program_folders(plan *reach, const char *search_path)
         const char *folder = runtime_add(reach, written.text, "On PATH");
         if (folder && !names_have(&reach->program_folders, folder)) {
             plan_remember(reach, &reach->program_folders, folder);
-            add_environment_above(reach, folder);
+            install_add_above(reach, folder);
             add_linked_programs(reach, folder);
         }
     }
@@ -212,18 +172,18 @@ static void add_java_settings(plan *reach)
     add_system_path(reach, "/etc/maven/logging");
 }
 
-static void remember_program_folder(plan *reach, const char *folder)
+/* update-alternatives is the usual way to put a toolchain of /opt into /usr/bin, whose links are
+ * not followed otherwise. */
+static void add_chosen_alternatives(plan *reach)
 {
-    plan_remember(reach, &reach->program_folders, folder);
-}
-
-/* What pip or npm installed has a shim on PATH, and the program itself in one of these. */
-static void add_versions_of_toolchain(plan *reach, const char *root)
-{
-    if (!reach->zones->block.count)
-        return;
-    for_each_match(reach, path_join(root, "versions/*/bin").text, remember_program_folder);
-    for_each_match(reach, path_join(root, "versions/node/*/bin").text, remember_program_folder);
+    static const char *const choices[] = {"/etc/alternatives/java", "/etc/alternatives/go",
+                                          "/etc/alternatives/node"};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        path_text target = {""};
+        if (readlink(choices[i], target.text, sizeof target.text - 1) > 0 &&
+            !path_is_within(target.text, "/usr"))
+            add_program(reach, choices[i]);
+    }
 }
 
 void runtime_add_to_plan(plan *reach)
@@ -231,15 +191,8 @@ void runtime_add_to_plan(plan *reach)
     for (size_t i = 0; i < COUNT_OF(system_paths); i++)
         add_system_path(reach, system_paths[i]);
     add_java_settings(reach);
-    for (size_t i = 0; i < COUNT_OF(toolchains); i++) {
-        const char *chosen = sandbox_variable(reach->zones, toolchains[i].variable);
-        const char *written = chosen ? chosen : toolchains[i].usual;
-        const char *root = written ? add_install_root(reach, written) : NULL;
-        if (!root)
-            continue;
-        runtime_link_from_home(reach, root);
-        add_versions_of_toolchain(reach, root);
-    }
+    toolchains_add_to_plan(reach);
+    add_chosen_alternatives(reach);
     add_program_folders(reach, SYSTEM_PROGRAMS);
     add_program_folders(reach, sandbox_variable(reach->zones, "PATH"));
     for (size_t i = 0; i < reach->zones->runtime.count; i++) {

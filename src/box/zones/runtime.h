@@ -13,6 +13,10 @@ void runtime_add_program(plan *reach, const char *folder, const char *name);
  * an agent can change. */
 const char *runtime_add(plan *reach, const char *path, const char *why);
 
+/* The same, but it adds only the links on the way, for a caller that will add a part of the path.
+ */
+const char *runtime_resolve(plan *reach, const char *path);
+
 /* Makes `~/x` work in the private home, if `path` is the caller's `~/x`. */
 void runtime_link_from_home(plan *reach, const char *path);
 
