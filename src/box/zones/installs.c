@@ -55,13 +55,19 @@ static bool matches_any(const char *patterns, const char *name)
     return false;
 }
 
-/* True if one of the patterns could match something beneath the folder `name`. */
-static bool leads_to_any(const char *patterns, const char *name)
+/* Asking for a name is quicker than listing the folder. */
+static bool may_hold(const char *folder, const char *step)
+{
+    return strchr(step, '*') || access(path_join(folder, step).text, F_OK) == 0;
+}
+
+/* True if one of the patterns could match something beneath `folder`, which they call `name`. */
+static bool leads_to_any(const char *patterns, const char *name, const char *folder)
 {
     for (path_text pattern; take_pattern(&patterns, &pattern);)
         for (char *slash = strrchr(pattern.text, '/'); slash; slash = strrchr(pattern.text, '/')) {
             *slash = '\0';
-            if (fnmatch(pattern.text, name, FNM_PATHNAME) == 0)
+            if (fnmatch(pattern.text, name, FNM_PATHNAME) == 0 && may_hold(folder, slash + 1))
                 return true;
         }
     return false;
@@ -80,7 +86,7 @@ static bool examine_if_version(void *context, const char *path, found_kind kind)
         if (self->reach->zones->block.count)
             plan_remember(self->reach, &self->reach->program_folders, path_join(path, "bin").text);
     }
-    return leads_to_any(self->layout.versions, name);
+    return leads_to_any(self->layout.versions, name, path);
 }
 
 static bool leads_to_credentials(const install *self, const char *path)

@@ -34,7 +34,6 @@ static const char *const system_paths[] = {
     "/etc/protocols",
     "/etc/services",
     "/etc/fonts",
-    "/var/cache/fontconfig",
     /* lscpu fails without it. It tells of the processors, and of no other hardware. */
     "/sys/devices/system/cpu",
     /* Debian's chromium runs each file of this folder, and fails if there is none. Another of them
