@@ -6,6 +6,10 @@ OPTIONS ?=
 # A marker of tests that test-gate and sanitize leave out. CI sets it to "repetitive".
 WITHOUT ?=
 
+# The kernels that test-kernels boots, and whether it runs the quick set of tests or the whole set.
+KERNEL_TESTS ?= quick
+KERNELS ?= $(if $(filter whole,$(KERNEL_TESTS)),6.1 6.12,6.1)
+
 export PYTHON
 tool := PATH="$(CURDIR)/.venv/bin:$$PATH"
 configure = $(tool) meson setup $(BUILD) --reconfigure $(OPTIONS) $(1) >$(BUILD)/setup.log \
@@ -17,8 +21,9 @@ pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
-.PHONY: all demo test test-agents test-browser test-gate test-install test-office test-projects \
-	test-recipes test-threads test-without-box sanitize fuzz stress test-builds lint format bench screenshot wheel install clean
+.PHONY: all demo test test-agents test-browser test-gate test-install test-kernels test-office \
+	test-projects test-recipes test-threads test-without-box sanitize fuzz stress test-builds lint \
+	format bench screenshot wheel install clean
 
 all:
 	@scripts/setup build
@@ -48,6 +53,12 @@ test-without-box:
 	@$(MAKE) --no-print-directory all BUILD=$(boxless_build) OPTIONS="-Dbox=disabled $(OPTIONS)"
 	scripts/demo $(boxless_build)/vetbox >/dev/null
 	$(boxless_build)/vetbox run -- true; test $$? = 125
+
+# The box's tests on Debian's own kernels, under qemu.
+test-kernels:
+	@scripts/setup build cache test kernels
+	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
+	$(tool) VETBOX_BUILD=$(BUILD) scripts/kernel/test $(KERNEL_TESTS) $(KERNELS)
 
 # The real Claude Code and Codex are a download of about 700 MB.
 test-agents: all

@@ -3,18 +3,9 @@ import subprocess
 import tempfile
 
 import pytest
-from hypothesis import HealthCheck, settings
+from kernel import HAS_WEAKER_MODE
 from support import vetbox
 from world import NOBODY, World
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
 
 # A sanitizer's usual exit code, 1, could be taken for a failing verdict.
 os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":exitcode=99"
@@ -22,10 +13,36 @@ os.environ["TSAN_OPTIONS"] = "halt_on_error=1:exitcode=99"
 os.environ["UBSAN_OPTIONS"] = "halt_on_error=1:exitcode=99:print_stacktrace=1"
 
 
+def pytest_configure(config):
+    """The tests on emulated kernels go without Hypothesis, whose import takes seconds there."""
+    if config.pluginmanager.has_plugin("hypothesispytest"):
+        seed_hypothesis()
+
+
+def seed_hypothesis():
+    from hypothesis import HealthCheck, settings
+
+    settings.register_profile(
+        "seeded",
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
+
+
 def pytest_itemcollected(item):
     """A test that makes a box needs more than vetbox-gate, so it need not say so itself."""
     if "can_confine" in item.fixturenames:
         item.add_marker(pytest.mark.whole_command)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """With VETBOX_PART=1/2, every second test runs, from the first on. Machines share work so."""
+    part, parts = map(int, os.environ.get("VETBOX_PART", "1/1").split("/"))
+    items[:] = items[part - 1 :: parts]
 
 
 @pytest.fixture(autouse=True)
@@ -41,12 +58,21 @@ def can_confine():
         pytest.skip(examined.out)
 
 
+class WorldOnThisKernel(World):
+    def configure(self, sandbox=None, *arguments, **backend):
+        """Where the weaker mode is refused, a test in test_box_kernels.py holds instead."""
+        if sandbox and sandbox.get("mode") == "landlock" and not HAS_WEAKER_MODE:
+            pytest.skip("this kernel has no weaker mode")
+        super().configure(sandbox, *arguments, **backend)
+
+
 def make_worlds(user):
     tops = []
 
     def make(parent):
         tops.append(os.path.realpath(tempfile.mkdtemp(prefix="vetbox-test-", dir=parent)))
-        return World(tops[-1], NOBODY if user == "ordinary" and os.geteuid() == 0 else None)
+        is_unprivileged = user == "ordinary" and os.geteuid() == 0
+        return WorldOnThisKernel(tops[-1], NOBODY if is_unprivileged else None)
 
     yield make
     for top in tops:
@@ -66,6 +92,15 @@ def make_world(request, can_confine):
 def ordinary_world(can_confine):
     """For a slow test, which root's rights could only make easier."""
     for make in make_worlds("ordinary"):
+        yield make("/var/tmp")
+
+
+@pytest.fixture
+def root_world(can_confine):
+    """For what holds only of root."""
+    if os.geteuid() != 0:
+        pytest.skip("the tests do not run as root")
+    for make in make_worlds("root"):
         yield make("/var/tmp")
 
 

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from kernel import EMULATED
 
 EVERY_CHANGE = """
 for f in {}; do
@@ -24,6 +25,7 @@ def test_nothing_outside_the_territory_changes(world):
         targets.append(world.link(f"project/backend/link{number}", target).name)
     world.link("project/backend/next-door", "../frontend")
     watched = ["project/frontend", "project/vetbox.toml", "project/.env", "outside", "home"]
+    world.environment["XDG_STATE_HOME"] = str(world.folder("state"))  # vetbox notes each run there
     before, listing = world.snapshot(*watched), sorted(os.listdir(world.project))
     line = EVERY_CHANGE.format(" ".join(map(str, [*targets, "next-door/index.html"])))
     assert world.works("touch ../new; mv ../frontend ../gone; " + line) == "tried\n"
@@ -106,15 +108,28 @@ def test_a_toolchain_comes_without_its_credentials(world):
     )
 
 
+TCP, UDP, ABSTRACT, OUTSIDE, IN_READABLE_FOLDER = range(5)
+SOCKETS_BY_GAP = {
+    "the host's abstract unix sockets": [ABSTRACT],
+    "the host's unix sockets can be reached by path": [OUTSIDE, IN_READABLE_FOLDER],
+    "unix sockets inside readable folders": [IN_READABLE_FOLDER],
+}
+
+
+def sockets_in_gaps(world):
+    """The listeners that the plan admits it cannot cover on this kernel."""
+    plan = world.works("true", "--dry-run")
+    return [each for gap, sockets in SOCKETS_BY_GAP.items() if gap in plan for each in sockets]
+
+
 def listeners(world):
     addresses = [
         ("AF_INET", "SOCK_STREAM", ("127.0.0.1", 0)),
         ("AF_INET", "SOCK_DGRAM", ("127.0.0.1", 0)),
         ("AF_UNIX", "SOCK_STREAM", f"\0{world.top}"),
         ("AF_UNIX", "SOCK_STREAM", f"{world.outside}/socket"),
+        ("AF_UNIX", "SOCK_STREAM", f"{world.project}/frontend/socket"),
     ]
-    if "unix sockets inside readable" not in world.vetbox("doctor").out:
-        addresses.append(("AF_UNIX", "SOCK_STREAM", f"{world.project}/frontend/socket"))
     for family, kind, address in addresses:
         listener = socket.socket(getattr(socket, family), getattr(socket, kind))
         listener.bind(address)
@@ -145,12 +160,10 @@ for family, kind, address in {[(int(s.family), int(s.type), s.getsockname()) for
 
 
 @pytest.mark.parametrize("mode", ["full", "landlock"])
-@pytest.mark.parametrize(("network", "expected"), [("none", []), ("host", [0, 1])])
+@pytest.mark.parametrize(("network", "expected"), [("none", []), ("host", [TCP, UDP])])
 def test_the_host_s_sockets(world, mode, network, expected):
     world.configure({"mode": mode}, network=network)
-    if "host's" in world.run("true", "--dry-run").out:
-        pytest.skip("this kernel's Landlock does not cover unix sockets, and the plan says so")
-    assert reached(world) == expected
+    assert reached(world) == expected + sockets_in_gaps(world)
 
 
 @pytest.mark.parametrize("parent", ["/var/tmp", "/tmp"])
@@ -161,7 +174,7 @@ def test_a_neighbour_s_pipe_and_socket_are_out_of_reach(make_world, parent):
     with open(os.open(world.own(pipe), os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as reader:
         assert world.run(f"echo x > {pipe}").code != 0
         assert not reader.read()
-    assert reached(world) == []
+    assert reached(world) == sockets_in_gaps(world)
     assert world.run(f"touch {world.top}/new").code != 0
     assert world.works("echo own > /tmp/scratch && cat /tmp/scratch") == "own\n"
 
@@ -230,7 +243,9 @@ def eventually(condition):
 @pytest.mark.parametrize("mode", ["full", "landlock"])
 @pytest.mark.parametrize("ending", ["exit", "time limit", "supervisor killed"])
 def test_no_child_outlives_the_run(world, mode, ending):
-    world.configure({"mode": mode}, limits={"seconds": 2 if ending == "time limit" else 100})
+    time_to_see_the_child = 10 if EMULATED else 2
+    seconds = time_to_see_the_child if ending == "time limit" else 100
+    world.configure({"mode": mode}, limits={"seconds": seconds})
     marker = world.top.name
     line = f"(setsid bash -c 'exec -a {marker} sleep 100' >/dev/null 2>&1 &); read -r"
     with world.start(world.program, "run", "backend", "-c", line) as run:
