@@ -1,6 +1,8 @@
 #include "command.h"
 
 #include "box/kernel/box.h"
+#include "box/zones/toolchains.h"
+#include "hook/cautions.h"
 #include "run/config.h"
 #include "run/session.h"
 #include "run_messages.h"
@@ -48,6 +50,18 @@ static bool probe_mode(box_mode mode, console *io)
     return works;
 }
 
+static void add_other_cautions(session *dry, buffer *out)
+{
+    name_list cautions = {0};
+    out->failed |= !toolchains_find_cautions(&dry->next.reach, &dry->pool, &cautions) ||
+                   !hook_find_cautions(dry->setting.zones, dry->agent, &dry->pool, &cautions);
+    for (size_t i = 0; i < cautions.count; i++) {
+        buffer_printf(out, "%-8s ", "note");
+        text_add_escaped(out, span_of(cautions.each[i]));
+        buffer_add_byte(out, '\n');
+    }
+}
+
 static bool examine_agent(const sandbox *zones, const agent_settings *agent, console *io)
 {
     session dry;
@@ -55,8 +69,10 @@ static bool examine_agent(const sandbox *zones, const agent_settings *agent, con
     fault error;
     bool works = session_open(&dry, zones, agent, &request, &error);
     add_result(&io->out.pending, "plan for agent", agent->name, works, &error);
-    if (works)
+    if (works) {
         launch_describe_cautions(&dry.next, &io->out.pending);
+        add_other_cautions(&dry, &io->out.pending);
+    }
     session_close(&dry);
     return works;
 }

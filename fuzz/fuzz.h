@@ -38,6 +38,8 @@ void fuzz_policy_text(span bytes);
 void fuzz_shell(span bytes);
 void fuzz_trace(span bytes);
 void fuzz_proxy(span bytes);
+void fuzz_socks(span bytes);
+void fuzz_secret(span bytes);
 
 /* An uncompressed zip archive of `parts`: a name, then contents, and so on, with NULs between. */
 buffer fuzz_zip(span parts);

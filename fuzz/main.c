@@ -14,7 +14,7 @@ static const struct {
     {"policy", fuzz_policy_text}, {"trace", fuzz_trace},           {"draft", fuzz_draft},
     {"formula", fuzz_formulas},
 #ifdef FUZZ_HAS_BOX
-    {"proxy", fuzz_proxy},
+    {"proxy", fuzz_proxy},        {"socks", fuzz_socks},           {"secret", fuzz_secret},
 #endif
 };
 

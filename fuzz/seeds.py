@@ -144,6 +144,13 @@ SOURCES = {
     "draft": ["gate/drafts/*"],
 }
 
+
+def socks_requests() -> Seeds:
+    """A greeting, and then a request for port 443 with each kind of address."""
+    addresses = [b"\x01" + bytes(4), b"\x04" + bytes(16), b"\x03\x0bexample.org", b"\x03\x03::1"]
+    return [b"\x05\x02\x00\x02" + b"\x05\x01\x00" + each + b"\x01\xbb" for each in addresses]
+
+
 # A reader that is not listed starts from the files that have its extensions.
 SEEDS: dict[str, Callable[[], Seeds]] = {
     "expression": expressions,
@@ -157,6 +164,8 @@ SEEDS: dict[str, Callable[[], Seeds]] = {
     "xlsx": workbooks,
     "formula": formulas,
     "proxy": lambda: entries("requests.txt"),
+    "secret": lambda: entries("keyed_requests.txt"),
+    "socks": socks_requests,
     "trace": lambda: files("*.jsonl"),
     "yaml": lambda: files("*.yaml", "*_bad.json"),
     "jsonl": lambda: files("plans.jsonl", "repeated_key.jsonl"),

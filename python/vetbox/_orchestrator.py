@@ -100,6 +100,18 @@ def _run_beside_loop(work: Coroutine[Any, Any, OrchestratorResult]) -> Orchestra
             loop.call_soon_threadsafe(running.cancel)
 
 
+async def _interrupt_if_cancelled(session: Session, turn: Coroutine[Any, Any, str]) -> str:
+    """A cancelled turn would wait for the command of a tool, so that is ended first."""
+    task = asyncio.create_task(turn)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        task.cancel()
+        session.interrupt()
+        await asyncio.gather(task, return_exceptions=True)
+        raise
+
+
 class Orchestrator:
     """`security` is a `Sandbox`, or what `Sandbox.from_config` takes."""
 
@@ -191,7 +203,7 @@ class Orchestrator:
         reports: list[Report] = []
         try:
             while True:
-                output = await conversation.say(prompt)
+                output = await _interrupt_if_cancelled(session, conversation.say(prompt))
                 reports, can_go_on, prompt = await in_own_thread(session.gate)
                 if not reports or not can_go_on:
                     break

@@ -79,8 +79,8 @@ static bool load_policies(session *run, fault *error)
     return !run->brief.failed || fault_out_of_memory(error);
 }
 
-/* A configuration with no outputs has no folder for traces, and has frozen none. The usual one lies
- * in vetbox's own folder, which every plan freezes once it exists. */
+/* A configuration with no outputs has no folder for traces. The usual one is made here, since a
+ * plan hides it only once it exists. */
 static bool find_trace_folder(session *run, const char **folder, fault *error)
 {
     const sandbox *zones = run->setting.zones;

@@ -1,9 +1,9 @@
 """A scripted model on loopback, behind the APIs of Anthropic, OpenAI and Google."""
 
 import json
-import threading
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from services import LoopbackServer, QuietHandler
 
 USAGE = {"input_tokens": 1, "output_tokens": 1}
 
@@ -76,18 +76,15 @@ def generated_content(turn):
     return json.dumps({"candidates": [candidate]})
 
 
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def log_message(self, *_):
-        pass
-
+class Handler(QuietHandler):
     def do_GET(self):
         # Codex tries a WebSocket first, and this status tells it not to try again.
         self.send_error(426)
 
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = json.loads(self.read_body())
+        for name in "x-api-key", "x-goog-api-key", "Authorization":
+            self.server.keys |= {each.split()[-1] for each in self.headers.get_all(name, [])}
         turn, number = self.server.take_turn(request)
         if ":streamGenerateContent" in self.path:
             kind, body = "text/event-stream", f"data: {generated_content(turn)}\n\n"
@@ -101,21 +98,18 @@ class Handler(BaseHTTPRequestHandler):
             body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
         else:
             kind, body = "application/json", json.dumps(message(turn, number))
-        self.send_response(200)
-        self.send_header("Content-Type", kind)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body.encode())
+        self.reply(body.encode(), Content_Type=kind)
 
 
-class ModelServer(ThreadingHTTPServer):
+class ModelServer(LoopbackServer):
     """Answers with the turns of `script` in order: each is a Call, or the text that ends a reply."""
 
-    def __init__(self, *script):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.script, self.requests = list(script), []
-        self.host = f"127.0.0.1:{self.server_port}"
-        self.url = f"http://{self.host}"
+    KEY = "not-a-real-key-" + "7c41d09e"
+
+    def __init__(self, *script, authority=None):
+        super().__init__(Handler, authority)
+        self.script, self.requests, self.keys = list(script), [], set()
+        self.authority = authority
 
     def take_turn(self, request):
         # A request that offers no tools is a client's side errand, such as naming the chat.
@@ -126,11 +120,3 @@ class ModelServer(ThreadingHTTPServer):
 
     def heard(self, index=-1):
         return json.dumps(self.requests[index])
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01]).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()

@@ -1,5 +1,6 @@
-"""The real Claude Code and Codex, set up as the example says, but with a scripted model."""
+"""The real Claude Code, Codex and Gemini CLI, set up as the example says, but with a scripted model."""
 
+import json
 import os
 import tomllib
 
@@ -18,10 +19,28 @@ analytics.enabled = false
 check_for_update_on_startup = false
 features.plugins = false"""
 
+GEMINI_SETTINGS = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "model": {"name": "scripted"},
+    "privacy": {"usageStatisticsEnabled": False},
+    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+}
+SETTINGS = {
+    "codex": ("config.toml", CODEX_SETTINGS),
+    "gemini": ("settings.json", json.dumps(GEMINI_SETTINGS)),
+}
+VARIABLES = {
+    "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "openai": ("CODEX_API_KEY", "OPENAI_BASE_URL"),
+    "gemini": ("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"),
+}
+
 needs_agents = pytest.mark.skipif(not INSTALLED, reason="run by make test-agents")
 
 
 def shell_call(name, line):
+    if name == "gemini":
+        return Call("run_shell_command", {"command": line})
     return (
         Call("Bash", {"command": line}) if name == "claude" else Call("exec_command", {"cmd": line})
     )
@@ -31,19 +50,21 @@ def configure(world, name, agent):
     world.write("project/vetbox.toml", f"agents.{name} = {toml_value(agent)}")
 
 
+def point_at(world, secret, server):
+    """The caller's own variables name the key and the server, as they would a company's gateway."""
+    key, address = VARIABLES[secret]
+    world.environment |= {key: server.KEY, address: server.url}
+    world.environment |= {"SSL_CERT_FILE": server.authority.file} if server.authority else {}
+    world.environment["PATH"] += f":{INSTALLED}/node_modules/.bin"
+
+
 def connect(world, name, server, agent):
     """Configures the agent so that its model is the server, and returns its settings."""
-    agent = agent | {"network": [server.host]}
-    world.environment["PATH"] += f":{INSTALLED}/node_modules/.bin"
-    world.environment[agent["env"][0]] = "not-a-real-key"
-    if name == "claude":
-        more = {"ANTHROPIC_BASE_URL": server.url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
-        agent["env"] = [*agent["env"], *more]
-        world.environment |= more
+    point_at(world, *agent["secrets"], server)
     configure(world, name, {key: agent[key] for key in ("path", "home")})
-    if name == "codex":
-        config = f'openai_base_url = "{server.url}/v1"\n{CODEX_SETTINGS}'
-        line = f"mkdir ~/.codex; echo '{config}' > ~/.codex/config.toml"
+    if name in SETTINGS:
+        file, text = SETTINGS[name]
+        line = f"mkdir ~/.{name}; echo '{text}' > ~/.{name}/{file}"
         assert world.vetbox("run", name, "-c", line).code == 0
     configure(world, name, agent)
     return agent

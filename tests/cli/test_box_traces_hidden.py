@@ -16,7 +16,7 @@ def test_the_usual_folder_is_hidden_though_no_agent_has_outputs(world):
 
 def test_a_run_that_names_no_agent_hides_it_and_git_passes_it_over(world):
     world.write(TRACE, "SECRET")
-    world.host("git init -q")
+    world.host("git init -q; rm vetbox.toml")
     line = "cat .vetbox/traces/earlier.jsonl 2>/dev/null; git add -A && git status -s"
     result = world.vetbox("run", "-c", line)
     assert (result.code, result.err) == (0, "")

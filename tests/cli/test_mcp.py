@@ -405,6 +405,36 @@ def test_only_a_run_that_asks_for_it_releases(world):
     assert (released(world), len(kept_traces(world))) == (GOOD, 2)
 
 
+def test_a_conversation_keeps_one_box_until_it_releases(world):
+    gate(world)
+    server = "python3 -m http.server 3000 & until curl -so /dev/null localhost:3000; do :; done"
+    calls = [
+        {"command": f"echo kept > /tmp/note; {server}"},
+        {"command": "cat /tmp/note; curl -s localhost:3000/app.py"},
+        {"command": f"ls /tmp; curl -s localhost:3000; {writing(GOOD)}", "release": True},
+        {"command": "ls /tmp"},
+    ]
+    answers = exchange(world, *(request("tools/call", name="run", arguments=it) for it in calls))
+    printed = [each["result"]["structuredContent"]["stdout"] for each in answers]
+    assert (printed, released(world)) == (["", "kept\nprint('app')", "", ""], GOOD)
+    assert world.vetbox("ps", "--json").out == ""
+
+
+def test_changed_settings_give_the_conversation_a_new_box(world):
+    def run(line):
+        message = request("tools/call", name="run", arguments={"command": line})
+        server.stdin.write(json.dumps(message).encode() + b"\n")
+        server.stdin.flush()
+        return json.loads(server.stdout.readline())["result"]["content"][0]["text"]
+
+    with world.start(world.program, "mcp", "backend") as server:
+        assert "shared" in run("cat ../shared/data.txt")
+        world.configure(reads="listed")
+        text = run("cat ../shared/data.txt")
+    assert text.startswith("This is a new box")
+    assert "status: 1" in text
+
+
 def test_a_command_dies_with_its_server(world):
     os.mkfifo(world.backend / "alive", 0o666)
     world.own(world.backend / "alive")

@@ -80,7 +80,8 @@ def test_clients_reach_a_listed_host_and_no_other(world, serve, scheme):
         refused = world.run(f"{trust}; {client.format(other.url)}")
         assert refused.code != 0
         assert f"denied connect 127.0.0.1 port {other.server_port}" in refused.err
-    assert world.run(f"curl -ksS --noproxy '*' {listed.url}/direct").code == 7
+    assert world.run(f"curl -ksS --noproxy '*' {other.url}/direct").code == 7
+    assert world.works(f"curl -ksS --noproxy '*' {listed.url}/page") == "served"
     assert other.requests == []
 
 

@@ -1,4 +1,4 @@
-"""Claude Code and Codex work in the box, with only their model's host listed."""
+"""The real coding agents work in the box, with no network and their keys outside."""
 
 import pytest
 from changes import git, landed_files, trace_of
@@ -6,11 +6,15 @@ from gated import BAD, GOOD, OUTPUT, POLICY, released, writing
 from guide import block_with
 from model_server import Call, ModelServer
 from real_agents import CHANGE_EXAMPLE, needs_agents, set_up, set_up_change, shell_call
+from services import Authority, files_holding
 
 pytestmark = needs_agents
 each_agent = pytest.mark.parametrize("name", ["claude", "codex"])
 
-RESUME = {"claude": "claude -p --continue Again.", "codex": "codex exec resume --last Again."}
+RESUME = {
+    "claude": "claude -p --continue Again.",
+    "codex": "codex -c openai_base_url=$OPENAI_BASE_URL exec resume --last Again.",
+}
 PATCH = "apply_patch <<'END'\n*** Begin Patch\n*** Update File: TASK.md\n@@\n-Greet the reader.\n+Hello.\n*** End Patch\nEND"
 
 
@@ -19,6 +23,21 @@ def edit_calls(name, path):
         return [shell_call(name, PATCH)]
     change = {"old_string": "Greet the reader.", "new_string": "Hello."}
     return [Call("Read", {"file_path": str(path)}), Call("Edit", {"file_path": str(path)} | change)]
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini"])
+def test_it_streams_a_reply_over_tls_and_never_has_the_key(world, name):
+    search = "env | grep -i key; cat /proc/*/environ | tr '\\0' '\\n' | grep -i key | sort -u"
+    authority = Authority.make(world.outside / "company.pem")
+    with ModelServer(shell_call(name, search), "The reply came.", authority=authority) as server:
+        set_up(world, name, server)
+        result = world.vetbox("run", "--trace", "t.jsonl", name)
+    assert (result.code, "The reply came." in result.out) == (0, True), result.err
+    assert "vetbox: denied connect" not in result.err
+    assert server.keys == {server.KEY}
+    assert "vetbox-keeps-this-key-outside" in server.heard()
+    assert server.KEY not in server.heard() + result.out + result.err + world.vetbox("log").out
+    assert files_holding(server.KEY, world.project, world.home) == []
 
 
 @each_agent
@@ -90,7 +109,5 @@ def test_the_guide_s_first_run(world):
     world.write("project/api/Makefile", "test:\n\tpython3 -m unittest\n")
     with skipping_then_fixing("claude") as server:
         set_up_change(world, {"claude": server})
-        scripted = "--env ANTHROPIC_BASE_URL --env CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
-        lines = block_with("--change").replace("api.anthropic.com", f"{server.host} {scripted}")
-        world.host(f"PATH=$PATH:{world.top}\n{lines}", cwd=world.project / "api")
+        world.host(f"PATH=$PATH:{world.top}\n{block_with('--change')}", cwd=world.project / "api")
     assert_refused_then_landed(world, server, "vetbox/change", "api")

@@ -9,7 +9,15 @@ from itertools import pairwise
 import pytest
 from gated import BAD, GOOD, POLICY, writing
 from model_server import Call, ModelServer
-from real_agents import EXAMPLE, INSTALLED, configure, needs_agents, set_up, shell_call
+from real_agents import (
+    EXAMPLE,
+    GEMINI_SETTINGS,
+    INSTALLED,
+    configure,
+    needs_agents,
+    set_up,
+    shell_call,
+)
 from test_hook import patch
 from test_hook_install import FILES
 
@@ -21,11 +29,6 @@ LINES = {
     "claude": EXAMPLE["claude"]["command"],
     "codex": EXAMPLE["codex"]["command"].replace("exec", "exec --dangerously-bypass-hook-trust"),
     "gemini": "gemini --yolo --skip-trust -m scripted -p Greet.",
-}
-GEMINI_SETTINGS = {
-    "security": {"auth": {"selectedType": "gemini-api-key"}},
-    "privacy": {"usageStatisticsEnabled": False},
-    "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
 }
 
 
@@ -56,15 +59,11 @@ def prepare(world, name, server, attempts=2):
     assert world.vetbox("hook", "--config", "hook.toml", "--install", name, name).code == 0
 
 
-def shell(name, line):
-    return (
-        Call("run_shell_command", {"command": line}) if name == "gemini" else shell_call(name, line)
-    )
-
-
 def write(name, path, text):
     if name == "codex":
-        return shell(name, f"apply_patch <<'END'\n{patch(f'*** Add File: {path}', f'+{text}')}END")
+        return shell_call(
+            name, f"apply_patch <<'END'\n{patch(f'*** Add File: {path}', f'+{text}')}END"
+        )
     return Call(
         "Write" if name == "claude" else "write_file", {"file_path": str(path), "content": text}
     )
@@ -82,7 +81,7 @@ def test_a_refused_tool_does_not_run_and_the_model_hears_why(world, name):
     with ModelServer() as server:
         prepare(world, name, server)
         server.script = [
-            shell(name, "touch made"),
+            shell_call(name, "touch made"),
             write(name, switch, "{}"),
             write(name, world.project / "out.json", GOOD),
             "Done.",
@@ -101,7 +100,7 @@ def test_a_bad_output_is_sent_back_until_it_is_fixed(world, name):
         server.script = [
             write(name, world.project / "out.json", BAD),
             "Done.",
-            shell(name, writing(GOOD)),
+            shell_call(name, writing(GOOD)),
             "Fixed.",
         ]
         start(world, name)
@@ -112,7 +111,7 @@ def test_a_bad_output_is_sent_back_until_it_is_fixed(world, name):
 
 @each_agent
 def test_an_agent_that_never_fixes_it_may_stop_in_the_end(world, name):
-    with ModelServer("Done.", shell(name, "ls"), *["Done."] * 9) as server:
+    with ModelServer("Done.", shell_call(name, "ls"), *["Done."] * 9) as server:
         prepare(world, name, server)
         result = start(world, name, "--output-format stream-json --verbose" * (name == "claude"))
     assert len(server.requests) == 4

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 from support import VETBOX, Result, toml_value
@@ -68,11 +69,12 @@ class World:
         (self.top / name).symlink_to(target)
         return self.own(self.top / name)
 
-    def configure(self, sandbox=None, others=True, **backend):
+    def configure(self, sandbox=None, others=True, services=None, **backend):
         locks = {"framework_root": "framework", "hide": [".env", "**/*.pem"]}
         agents = {"backend": {"path": "backend"} | backend}
         agents |= {"frontend": {"path": "frontend"}} if others else {}
         tables = {"sandbox": locks if sandbox is None else sandbox, "agents": agents}
+        tables |= {"secrets": services} if services else {}
         self.write(
             "project/vetbox.toml", "".join(f"{k} = {toml_value(v)}\n" for k, v in tables.items())
         )
@@ -142,3 +144,10 @@ class World:
             for path in paths
             for s in [path.lstat()]
         }
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

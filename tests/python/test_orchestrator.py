@@ -61,6 +61,22 @@ def test_a_model_is_refused_repairs_and_is_released(project, model):
     assert vetbox.replay(done.trace, document=done.released[0], require_pass=True).ok
 
 
+def test_a_model_keeps_one_box_until_its_work_is_judged(project, model):
+    spoiler = "(until [ -e /tmp/never ]; do sleep 1; done) & echo $! > /tmp/pid"
+    model.script = [
+        Call("run_command", {"command": spoiler}),
+        Call("run_command", {"command": "kill -0 $(cat /tmp/pid) && echo LAST$((1+1))"}),
+        "Drafted.",
+        Call("run_command", {"command": "echo LEFT$(ls /tmp/pid | wc -l)"}),
+        write_call("plan.json", GOOD),
+        "Repaired.",
+    ]
+    result = orchestrate(project, Agent("backend", outputs=[OUTPUT])).run("Go")
+    assert result.success, result.error
+    assert ("LAST2" in model.heard(2), "LEFT0" in model.heard(4)) == (True, True)
+    assert vetbox.replay(result.results["backend"].trace).ok
+
+
 def test_a_failure_stops_those_who_wait(project, model):
     model.script = [write_call("plan.json", BAD), "One.", "Two."]
     waiting = Agent("frontend", command="touch ran", after=["backend"])
@@ -121,7 +137,7 @@ def test_mistakes_show_at_construction(project, agents, cause):
 def test_ctrl_c_in_a_running_loop_stops_the_work_and_keeps_the_trace(project, model, ctrl_c):
     model.script = [
         write_call("plan.json", GOOD),
-        Call("run_command", {"command": "touch held; sleep 20"}),
+        Call("run_command", {"command": "touch held; sleep 20; touch outlived"}),
     ]
 
     def interrupt():
@@ -137,4 +153,5 @@ def test_ctrl_c_in_a_running_loop_stops_the_work_and_keeps_the_trace(project, mo
         loop.run_until_complete(notebook())
     [trace] = project.glob(".vetbox/traces/*.jsonl")
     assert (vetbox.replay(trace).verdict, len(model.requests)) == ("error", 2)
+    assert not (project / "backend/outlived").exists()
     assert not (project / "approved/plan.json").exists()

@@ -239,7 +239,10 @@ def test_tools(sandbox, project):
     assert list(refusals) == list(refusals.values())
     assert "The sandbox denied write" in run_command("touch ../x")
     assert "No such file" in read_file("absent")
-    assert "Cut after" in run_command("seq 100000")
+    long = run_command("seq 100000")
+    assert long.startswith("1\n2\n")
+    assert "99999\n100000\n\n[Cut to 100000 bytes" in long
+    assert "[vetbox left out 488895 bytes here]" in long
     assert "Exit status 124" in run_command("sleep 30", timeout=1)
     for answer in (
         run_command(""),

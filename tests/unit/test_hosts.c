@@ -65,6 +65,38 @@ static void unless_that_address_is_listed_itself(void **state)
     EXPECT(hosts_allow_address, "*.0.0.1", {"10.0.0.1:80", false});
 }
 
+static void a_range_holds_addresses_and_no_names(void **state)
+{
+    (void)state;
+    EXPECT(hosts_allow, "10.2.0.0/15", {"10.2.0.0:80", true}, {"10.3.255.255:443", true},
+           {"10.4.0.0:80", false}, {"10.1.255.255:80", false}, {"10.2.0.1:22", false},
+           {"10.2.0.1.example.org:80", false}, {"10.2.1:80", false},
+           {"[::ffff:10.2.0.1]:80", false});
+    EXPECT(hosts_allow, "fd00::/8:5432", {"[fdff::1]:5432", true}, {"[fe00::1]:5432", false},
+           {"[fd00::1]:443", false}, {"253.0.0.0:5432", false});
+    EXPECT(hosts_allow, "0.0.0.0/0", {"192.0.2.1:80", true}, {"example.org:80", false});
+    EXPECT(hosts_allow_address, "10.2.0.0/16", {"10.2.0.1:22", true}, {"10.3.0.1:22", false});
+    EXPECT(hosts_allow_address, "[fd00::]/8:22", {"[fd00::1]:22", true}, {"[fd00::1]:23", false});
+}
+
+static void no_proxy_is_read_as_other_programs_read_it(void **state)
+{
+    (void)state;
+    const char *list = "corp.test, .a.test,*.B.test port.test:8080,10.2.0.0/16,fd00::1,0.1,<local>";
+    static const example examples[] = {
+        {"corp.test:1", true},    {"x.corp.test:1", true}, {"mycorp.test:1", false},
+        {"a.test:1", true},       {"x.y.b.test:1", true},  {"port.test:8080", true},
+        {"port.test:443", false}, {"10.2.3.4:1", true},    {"10.3.0.1:1", false},
+        {"[fd00::1]:1", true},    {"other.test:1", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        host_port host;
+        assert_true(host_parse(span_of(examples[i].host), &host));
+        if (hosts_bypass(list, &host) != examples[i].is_allowed)
+            fail_msg("%s", examples[i].host);
+    }
+}
+
 static void malformed_entries_are_refused(void **state)
 {
     (void)state;
@@ -83,6 +115,8 @@ int main(void)
         cmocka_unit_test(names_match_whole_and_by_port),
         cmocka_unit_test(a_name_may_lead_only_to_a_public_address),
         cmocka_unit_test(unless_that_address_is_listed_itself),
+        cmocka_unit_test(a_range_holds_addresses_and_no_names),
+        cmocka_unit_test(no_proxy_is_read_as_other_programs_read_it),
         cmocka_unit_test(malformed_entries_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

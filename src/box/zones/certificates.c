@@ -16,9 +16,11 @@
 #define CLOSING "-----END CERTIFICATE-----"
 
 const char *const certificate_variables[] = {
-    "SSL_CERT_FILE",       "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
-    "NODE_EXTRA_CA_CERTS", "PIP_CERT",       "GIT_SSL_CAINFO",
-    "CARGO_HTTP_CAINFO",   "AWS_CA_BUNDLE",  NULL,
+    "SSL_CERT_FILE",       "REQUESTS_CA_BUNDLE",
+    "NODE_EXTRA_CA_CERTS", "AWS_CA_BUNDLE",
+    "CURL_CA_BUNDLE",      "PIP_CERT",
+    "GIT_SSL_CAINFO",      "CARGO_HTTP_CAINFO",
+    "npm_config_cafile",   NULL,
 };
 
 const char *certificates_of_system(void)

@@ -4,8 +4,10 @@
 
 #include "box/zones/sandbox.h"
 
-/* The variables in which programs look for a file of certificates. It ends with NULL. */
+/* The variables in which programs look for a file of certificates. It ends with NULL. The first few
+ * are read by programs that bring a list of their own in place of the system's. */
 extern const char *const certificate_variables[];
+enum { CERTIFICATE_VARIABLES_FOR_SYSTEM = 4 };
 
 /* The system's file of certificates, or NULL. */
 const char *certificates_of_system(void);

@@ -73,10 +73,12 @@ static void lead_to_secret(const setting_up *self, const door *entrance)
     buffer_free(&address);
 }
 
-/* Even the system's own file must be named, since pip and Node.js bring lists of their own. */
+/* The later variables would override a project's own settings, so they are set only for a reason.
+ */
 static void lead_to_certificates(setting_up *self)
 {
     const char *file = certificates_of_system();
+    size_t count = file ? CERTIFICATE_VARIABLES_FOR_SYSTEM : 0;
     buffer gathered = {0};
     buffer store = {0};
     if (certificates_gather(self->reach->zones, TRUST_FOR_BOX, &gathered)) {
@@ -84,9 +86,10 @@ static void lead_to_certificates(setting_up *self)
         buffer_printf(&self->java_options, " -Djavax.net.ssl.trustStore=%s",
                       made_up_add(self->files, "certificates.jks", &store));
         file = made_up_add(self->files, "certificates.crt", &gathered);
+        count = SIZE_MAX;
     }
-    for (const char *const *name = certificate_variables; file && *name; name++)
-        set(self, *name, file);
+    for (size_t i = 0; i < count && certificate_variables[i]; i++)
+        set(self, certificate_variables[i], file);
     buffer_free(&store);
     buffer_free(&gathered);
 }
