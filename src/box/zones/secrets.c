@@ -7,6 +7,7 @@
 /* The built-in services allow what it takes to ask a model, and nothing that stores files or
  * manages the account. */
 static const char *anthropic_requests[] = {
+    "HEAD /api/hello", /* Claude Code tries its connection with this */
     "POST /v1/messages",
     "POST /v1/messages/count_tokens",
     "GET /v1/models",
