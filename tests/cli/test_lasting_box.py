@@ -184,7 +184,8 @@ def test_what_a_server_is_denied_between_commands_is_told_and_recorded(box):
     [trace] = kept_traces(world)
     assert [each["argv"] for each in records(trace, "command")][1:] == [[]]
     assert len(records(trace, "denial")) == 1
-    assert world.vetbox("replay", trace).code == 0
+    page = world.vetbox("replay", trace, "--format", "html")
+    assert (page.code, "No command ran until" in page.out) == (0, True)
 
 
 def test_commands_run_side_by_side(box):

@@ -83,7 +83,8 @@ def test_the_service_gets_the_key_and_the_box_a_stand_in(make_world):
     assert (connection["port"], connection["allowed"]) == (service.server_port, True)
     [planned] = records(world.project / "t.jsonl", "plan")[0]["secrets"]
     assert (planned["name"], planned["allow"]) == ("tracker", TRACKER["allow"])
-    assert world.vetbox("replay", "t.jsonl").code == 0
+    page = world.vetbox("replay", "t.jsonl", "--format", "html")
+    assert (page.code, "Could use a key for</dt><dd>127.0.0.1: GET /v1/*" in page.out) == (0, True)
 
 
 FORBIDDEN = [

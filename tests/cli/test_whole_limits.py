@@ -118,6 +118,21 @@ def test_a_lasting_box_shares_them_and_a_crash_leaves_no_group(world, group):
 
 
 @needs_cgroups
+def test_under_systemd_only_a_delegated_group_is_rearranged(world, group):
+    """systemd marks the groups that it delegates. This process is in the group too, as a shell would be."""
+    sign_of_systemd = Path("/run/systemd/system")
+    world.configure(limits={"cpus": 1})
+    sign_of_systemd.mkdir(parents=True)
+    try:
+        assert "systemd has not delegated" in world.run("true").err
+        assert not (group / "vetbox-outside").exists()
+        os.setxattr(group, "user.delegate", b"1")
+        assert f"/{group.name}/vetbox-box-" in world.works("cat /proc/self/cgroup")
+    finally:
+        sign_of_systemd.rmdir()
+
+
+@needs_cgroups
 def test_a_group_that_is_not_delegated_is_refused(ordinary_world):
     ordinary_world.configure(limits={"cpus": 1})
     result = ordinary_world.run("echo ran")

@@ -58,10 +58,16 @@ static bool find_home(path_text *home)
 /* The first controller that the limits need and that this list of the group lacks, or NULL. */
 static const char *find_missing(const char *group, const char *list, const agent_limits *limits)
 {
-    path_text names = path_read_line(path_join(group, list).text);
-    if (limits->total_memory_mb && !span_is_among(SPAN("memory"), names.text))
-        return "memory";
-    return limits->cpu_percent && !span_is_among(SPAN("cpu"), names.text) ? "cpu" : NULL;
+    buffer text = {0};
+    const char *missing = NULL;
+    read_setting(group, list, &text);
+    text.length = span_trimmed(buffer_span(&text)).length;
+    if (limits->cpu_percent && !span_is_among(SPAN("cpu"), buffer_string(&text)))
+        missing = "cpu";
+    if (limits->total_memory_mb && !span_is_among(SPAN("memory"), buffer_string(&text)))
+        missing = "memory";
+    buffer_free(&text);
+    return missing;
 }
 
 static bool enable_controllers(const char *group, const agent_limits *limits)
@@ -138,9 +144,11 @@ static void move_processes_outside(const char *home)
 static bool ready_home(const char *home, const agent_limits *limits)
 {
     for (int tries = 0; find_missing(home, "cgroup.subtree_control", limits); tries++) {
+        if (tries == MOST_TRIES)
+            return false;
         if (!is_topmost(home))
             move_processes_outside(home);
-        if (!enable_controllers(home, limits) && (errno != EBUSY || tries == MOST_TRIES))
+        if (!enable_controllers(home, limits) && errno != EBUSY)
             return false;
     }
     return true;

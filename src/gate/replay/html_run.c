@@ -46,6 +46,22 @@ static void add_network(buffer *out, const value *network)
     buffer_add_string(out, "</dd>");
 }
 
+static void add_doors(buffer *out, const value *plan)
+{
+    const value *secrets = value_get(plan, SPAN("secrets"));
+    for (size_t i = 0; value_is(secrets, VALUE_LIST) && i < value_length(secrets); i++) {
+        add_member(out, "<dt>Could use a key for</dt><dd>", value_item(secrets, i), "host");
+        buffer_add_string(out, ": ");
+        add_words(out, value_get(value_item(secrets, i), SPAN("allow")), ", ");
+        buffer_add_string(out, "</dd>");
+    }
+    if (value_get(plan, SPAN("ports"))) {
+        buffer_add_string(out, "<dt>Published ports</dt><dd>");
+        add_words(out, value_get(plan, SPAN("ports")), ", ");
+        buffer_add_string(out, "</dd>");
+    }
+}
+
 static void add_writable(buffer *out, const value *paths)
 {
     const char *before = "<dt>Could write in</dt><dd>";
@@ -73,6 +89,7 @@ static void take_plan(run_story *story, const value *record)
     }
     add_writable(&story->setting, value_get(record, SPAN("paths")));
     add_network(&story->setting, value_get(record, SPAN("network")));
+    add_doors(&story->setting, record);
     const value *gaps = value_get(record, SPAN("gaps"));
     if (!value_is_empty(gaps)) {
         buffer_add_string(&story->setting, "<dt>Gaps in the box</dt><dd>");
@@ -104,6 +121,11 @@ static void take_command(run_story *story, const value *record)
     if (!story->attempt || (story->was_judged && !verify))
         start_attempt(story);
     story->is_on_base = verify && value_is_text(value_get(record, SPAN("on")), "base");
+    if (value_get(record, SPAN("lasting")) && value_is_empty(value_get(record, SPAN("argv")))) {
+        add_step(&story->steps, "note", "Idle");
+        buffer_add_string(&story->steps, "No command ran until the box was stopped</div></li>\n");
+        return;
+    }
     add_step(&story->steps, "note", verify ? "Verify" : "Ran");
     if (verify) {
         add_member(&story->steps, "<b>", record, "verify");
@@ -152,9 +174,15 @@ static void take_exit(run_story *story, const value *record)
     }
     if (!value_is_empty(new_files)) {
         add_step(out, "warn", "Warning");
-        buffer_add_string(out, "It wrote files that git may obey outside the box: ");
+        buffer_add_string(out,
+                          "It wrote files that git or a coding agent may obey outside the box: ");
         add_words(out, new_files, ", ");
         buffer_add_string(out, "</div></li>\n");
+    }
+    if (value_get(record, SPAN("memory_kills"))) {
+        add_step(out, "warn", "Memory");
+        add_member(out, "The box reached its limit, and ", record, "memory_kills");
+        buffer_add_string(out, " of its processes were killed</div></li>\n");
     }
     if (value_get(record, SPAN("gave_up"))) {
         story->has_given_up = true;
