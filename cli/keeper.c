@@ -26,6 +26,7 @@ typedef struct {
     enum { VACANT, GREETED, RUNNING, STOPPING, ANSWERED } state;
     int socket;   /* -1 once the caller has gone */
     int messages; /* -1 until it has been heard */
+    time_t since;
     box_visit visit;
 } caller;
 
@@ -102,7 +103,7 @@ static caller *find_place(keeper *self)
     for (caller *each = self->callers; each < self->callers + MOST_CALLERS; each++) {
         if (each->state == VACANT)
             return each;
-        silent = each->state == GREETED ? each : silent;
+        silent = each->state == GREETED && time(NULL) > each->since + 1 ? each : silent;
     }
     if (silent)
         dismiss(self, silent);
@@ -116,7 +117,7 @@ static void admit(keeper *self)
     keeper_greeting greeting = {KEEPER_PROTOCOL, getpid(), self->ticket};
     if (place && fcntl(connection, F_SETFL, O_NONBLOCK) == 0 &&
         descriptors_send(connection, &greeting, sizeof greeting, NULL, 0))
-        *place = (caller){GREETED, connection, .messages = -1};
+        *place = (caller){GREETED, connection, .messages = -1, .since = time(NULL)};
     else
         close_descriptor(&connection);
 }
@@ -161,6 +162,7 @@ static bool read_command(keeper *self, const keeper_request *request, int words,
         .folder = plan_start_folder(&self->run.next.reach, texts.each[0]),
     };
     visit->seconds = agent_shorter_time(configured, request->seconds);
+    visit->joins_errors = request->joins_errors;
     visit->terminal = request->has_terminal ? &request->size : NULL;
     return true;
 }
@@ -177,7 +179,7 @@ static void execute(keeper *self, caller *asking, const keeper_request *request,
     } else {
         int *streams = asking->visit.running->streams;
         descriptors_send(asking->socket, &(keeper_answer){.kind = ANSWER_STARTED},
-                         sizeof(keeper_answer), streams, request->has_terminal ? 2 : 3);
+                         sizeof(keeper_answer), streams, streams[2] < 0 ? 2 : 3);
         descriptor_discard(&streams[0]);
     }
 }

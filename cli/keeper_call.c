@@ -22,7 +22,9 @@ static bool fetch_ticket(int connection, int *ticket, fault *error)
 {
     keeper_greeting greeting;
     if (!descriptors_receive(connection, &greeting, sizeof greeting, NULL, 0))
-        return fault_set(error, "the box does not answer; it has ended, or is another user's");
+        return fault_set(
+            error,
+            "the box does not answer; it has ended, has too many callers, or is another user's");
     if (greeting.protocol != KEEPER_PROTOCOL)
         return fault_set(error, "another version of vetbox started this box; end it with kill, and "
                                 "the process id that `vetbox ps` shows");
@@ -123,7 +125,8 @@ static int take_signals(sigset_t *before)
     return signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-static bool await_end(int connection, int messages, bool has_terminal, keeper_answer *answer)
+static bool await_end(int connection, int messages, bool has_terminal, keeper_answer *answer,
+                      fault *error)
 {
     int handed[3];
     bool ok = descriptors_receive(connection, answer, sizeof *answer, handed, COUNT_OF(handed));
@@ -141,7 +144,10 @@ static bool await_end(int connection, int messages, bool has_terminal, keeper_an
     }
     streams_finish(&copying);
     descriptors_discard(handed + 1, COUNT_OF(handed) - 1);
-    return ok;
+    if (copying.failure && copying.failure != EPIPE)
+        return fault_set(error, "cannot write the command's output: %s",
+                         errno_text(copying.failure));
+    return ok || fault_set(error, KEEPER_IS_GONE);
 }
 
 bool keeper_execute(int connection, box_command wanted, size_t seconds, keeper_answer *answer,
@@ -152,21 +158,22 @@ bool keeper_execute(int connection, box_command wanted, size_t seconds, keeper_a
         .is_line = wanted.line != NULL,
         .has_terminal =
             tcgetpgrp(STDIN_FILENO) == getpgrp() && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO),
+        .joins_errors = file_is_same("/proc/self/fd/1", "/proc/self/fd/2"),
         .seconds = seconds,
     };
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &request.size);
     SCOPED_DESCRIPTOR messages = -1;
     return ask(connection, request, wanted, &messages, error) &&
-           (await_end(connection, messages, request.has_terminal, answer) ||
-            fault_set(error, KEEPER_IS_GONE));
+           await_end(connection, messages, request.has_terminal, answer, error);
 }
 
+/* The connection ends when the keeper does. */
 bool keeper_stop(int connection, keeper_answer *answer, fault *error)
 {
     SCOPED_DESCRIPTOR messages = -1;
     char end;
     return ask(connection, (keeper_request){.kind = REQUEST_STOP}, (box_command){0}, &messages,
                error) &&
-           ((await_end(connection, messages, false, answer) && read(connection, &end, 1) <= 0) ||
-            fault_set(error, KEEPER_IS_GONE));
+           await_end(connection, messages, false, answer, error) &&
+           (read(connection, &end, 1) <= 0 || fault_set(error, "the box has not ended"));
 }

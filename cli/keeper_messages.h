@@ -25,7 +25,7 @@ enum { REQUEST_WORDS, REQUEST_TICKET, REQUEST_DESCRIPTORS };
 
 typedef struct {
     enum { REQUEST_EXECUTE, REQUEST_STOP, REQUEST_SIGNAL } kind; /* the last may follow the first */
-    bool is_line, has_terminal;
+    bool is_line, has_terminal, joins_errors;
     struct winsize size; /* of the terminal */
     size_t seconds;      /* may shorten the agent's limit; 0 leaves it */
     int signal;

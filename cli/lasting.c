@@ -103,7 +103,7 @@ static int call_keeper(const arguments *given, const console *io, bool *is_absen
     *is_absent = connection < 0 && (errno == ENOENT || errno == ECONNREFUSED);
     if (*is_absent) {
         keeper_remove_if_dead(address.text);
-        fault_set(error, "agent %s has no box that is running; `vetbox start` makes one",
+        fault_set(error, "agent %s has no box from `vetbox start` that is running",
                   text_quote(span_of(given->operands[0])).text);
     } else if (connection < 0) {
         fault_from_errno(error, "cannot reach the box");

@@ -3,6 +3,7 @@
  * and the rest are steps. Each gets one reply. Commands inherit the standard streams. */
 #include "session.h"
 
+#include "base/system/file.h"
 #include "formats/json_reader.h"
 #include "run/config.h"
 #include "run/config_tables.h"
@@ -22,7 +23,8 @@ typedef struct {
     agent_settings agent; /* a copy, which requests adjust */
     size_t configured_seconds;
     bool is_open;
-    bool lasts;       /* its commands share one box, until the gate or the finish */
+    bool lasts; /* its commands share one box, until the gate or the finish */
+    bool has_lost_box;
     bool has_started; /* step by step, so that nothing else will finish it */
     session run;
     session_reply reply;
@@ -109,6 +111,18 @@ static bool read_command(server *self, request *asked, box_command *wanted, faul
            fault_set(error, "no command is given, and the agent has none of its own");
 }
 
+static bool execute_in_lasting_box(server *self, const request *asked, fault *error)
+{
+    session *run = &self->run;
+    if (self->has_lost_box)
+        file_write_all(STDERR_FILENO,
+                       SPAN("vetbox: this is a new box, since the last one has ended\n"));
+    bool ok = session_execute_in_box(run, run->request.first, read_seconds(self, asked),
+                                     &self->reply.status, error);
+    self->has_lost_box = !run->shared;
+    return ok;
+}
+
 static bool execute(server *self, request *asked, bool is_whole_run, fault *error)
 {
     session *run = &self->run;
@@ -116,8 +130,7 @@ static bool execute(server *self, request *asked, bool is_whole_run, fault *erro
     if (self->reply.is_misuse)
         return false;
     if (self->lasts)
-        return session_execute_in_box(run, run->request.first, read_seconds(self, asked),
-                                      &self->reply.status, error);
+        return execute_in_lasting_box(self, asked, error);
     self->agent.limits.seconds = read_seconds(self, asked);
     if (!session_prepare(run, run->request.first, error))
         return false;
@@ -196,7 +209,7 @@ static bool await_request(server *self)
         if (session_wait(&self->run, &channel, 1, &cause))
             continue;
         session_close_box(&self->run);
-        dprintf(STDERR_FILENO, "vetbox: %s; this is a new one\n", cause.message);
+        self->has_lost_box = true;
     }
     return !self->lasts || !self->run.was_interrupted;
 }

@@ -26,6 +26,7 @@ class Box:
         self.trace: Path | None = None
         """Where the trace of all its commands is, if one was asked for, once it is closed."""
         self._is_open = True
+        self._wanted_trace = None if trace is None else Path(trace).resolve()
         with ExitStack() as stack:
             self._session = stack.enter_context(Session())
             self._session.open(settings, agent_name, trace, lasts=True)
@@ -52,7 +53,11 @@ class Box:
         cwd: StrPath | None = None,
     ) -> RunResult:
         """Does what `vetbox exec` does, with a shell line, a list of words or its own command."""
-        return self._open_session().execute(command, input=input, timeout=timeout, cwd=cwd)
+        try:
+            return self._open_session().execute(command, input=input, timeout=timeout, cwd=cwd)
+        except BoxError:
+            self._open_session()  # If the box was closed meanwhile, that is the cause.
+            raise
 
     async def arun(
         self,
@@ -79,7 +84,9 @@ class Box:
         was_open, self._is_open = self._is_open, False
         with self._resources:
             if was_open and self._session.is_idle():
-                self.trace = self._session.finish().trace
+                self._session.finish()
+        if self._wanted_trace and self._wanted_trace.exists():
+            self.trace = self._wanted_trace
 
     def _open_session(self) -> Session:
         if not self._is_open:

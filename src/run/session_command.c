@@ -44,10 +44,19 @@ static void hear(void *context, const box_event *event)
         observer->event(run, observer->context, event);
 }
 
+/* In any other box, a file there would be gone before the next command. */
+static bool is_in_lasting_scratch(const command_in_session *self)
+{
+    const launch *start = self->command.start;
+    return self->run->shared && place_scratch_above(start->subject) &&
+           !strstr(start->subject, "/..") &&
+           access_in_box(&start->reach, start->subject, start->access).allowed;
+}
+
 static bool check_subject(command_in_session *self, fault *error)
 {
     const launch *start = self->command.start;
-    if (!start->subject)
+    if (!start->subject || is_in_lasting_scratch(self))
         return true;
     box_event event = {
         .kind = start->access == ACCESS_WRITE ? EVENT_WRITE : EVENT_READ,

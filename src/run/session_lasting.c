@@ -101,7 +101,7 @@ bool session_visit(session *run, box_visit *visit, fault *error)
     if (!launch_choose_command(&visit->start, &run->setting, visit->wanted, &visit->pool))
         return fault_out_of_memory(error);
     lasting_errand wanted = {visit->start.folder, visit->start.words, visit->seconds,
-                             visit->terminal};
+                             visit->terminal, visit->joins_errors};
     git_loan_update(&run->shared->loan, &run->next.reach);
     if (session_check_command(&checked, error))
         visit->running = lasting_start(run->shared->box, &wanted, error);

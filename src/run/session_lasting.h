@@ -10,11 +10,12 @@
 /* Opens the box with the plan that was made last, which must then stay as it is. */
 bool session_open_box(session *run, fault *error);
 
-/* One command. Set the first three members, and leave the rest zeroed. It must not move. */
+/* One command. Set the first four members, and leave the rest zeroed. It must not move. */
 typedef struct {
     box_command wanted; /* what it points to must last as long as the visit */
     size_t seconds;
     const struct winsize *terminal; /* its size; NULL for pipes */
+    bool joins_errors;              /* as in a lasting_errand */
 
     lasting_command *running; /* NULL if it did not start */
     launch start;             /* it shares the session's plan, and owns nothing */

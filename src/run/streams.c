@@ -4,6 +4,8 @@
 #include "base/system/file.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdint.h>
 #include <unistd.h>
 
 /* The second is the most that a pipe can hold. */
@@ -20,7 +22,15 @@ void streams_watch(const streams *self, struct pollfd *watched)
                      ? (struct pollfd){self->input, POLLOUT, 0}
                      : (struct pollfd){self->input < 0 ? -1 : STDIN_FILENO, POLLIN, 0};
     for (size_t i = 0; i < COUNT_OF(self->printed); i++)
-        watched[1 + i] = (struct pollfd){self->printed[i], POLLIN, 0};
+        watched[1 + i] = (struct pollfd){self->unwritten.length ? -1 : self->printed[i], POLLIN, 0};
+    if (self->unwritten.length)
+        watched[1] = (struct pollfd){self->destination, POLLOUT, 0};
+}
+
+static void drop_start(buffer *bytes, size_t count)
+{
+    bytes->length -= count;
+    memmove(bytes->bytes, bytes->bytes + count, bytes->length);
 }
 
 static void feed(streams *self)
@@ -31,44 +41,62 @@ static void feed(streams *self)
     if (has_any)
         sent = write(self->input, unsent->bytes, unsent->length);
     if (sent > 0) {
-        unsent->length -= (size_t)sent;
-        memmove(unsent->bytes, unsent->bytes + sent, unsent->length);
+        drop_start(unsent, (size_t)sent);
     } else if (!has_any || errno != EAGAIN) {
         descriptor_discard(&self->input);
         buffer_clear(unsent);
     }
 }
 
-/* Returns how many bytes it copied, or -1 if they could not be written. */
-static ssize_t pass_on(streams *self, size_t index)
+/* Returns how many bytes have come. */
+static size_t take_printed(streams *self, size_t index)
 {
-    char bytes[STEP_BYTES];
-    ssize_t count = read(self->printed[index], bytes, sizeof bytes);
+    if (self->printed[index] < 0 || !buffer_reserve(&self->unwritten, STEP_BYTES))
+        return 0;
+    ssize_t count = read(self->printed[index], self->unwritten.bytes, STEP_BYTES);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
         self->printed[index] = -1;
-    if (count <= 0)
-        return 0;
-    return file_write_all(index ? STDERR_FILENO : STDOUT_FILENO, (span){bytes, (size_t)count})
-               ? count
-               : -1;
+    self->destination = index ? STDERR_FILENO : STDOUT_FILENO;
+    self->unwritten.length = count > 0 ? (size_t)count : 0;
+    return self->unwritten.length;
 }
 
+static bool write_some(streams *self, size_t most)
+{
+    span part = {self->unwritten.bytes,
+                 self->unwritten.length < most ? self->unwritten.length : most};
+    bool ok = file_write_all(self->destination, part);
+    if (!ok && !self->failure)
+        self->failure = errno;
+    drop_start(&self->unwritten, ok ? part.length : self->unwritten.length);
+    return ok;
+}
+
+/* The caller's own streams may block. So each write is small enough for a pipe that has any room,
+ * and a reader that stalls does not make the caller deaf to signals. */
 bool streams_step(streams *self, const struct pollfd *watched)
 {
-    bool ok = true;
     if (watched[0].revents)
         feed(self);
-    for (size_t i = 0; i < COUNT_OF(self->printed); i++)
-        ok &= !watched[1 + i].revents || pass_on(self, i) >= 0;
-    return ok;
+    if (self->unwritten.length)
+        return !watched[1].revents || write_some(self, PIPE_BUF);
+    /* The last stream is the quietest, and must not wait behind a flood on the first. */
+    for (size_t i = COUNT_OF(self->printed); i-- > 0 && !self->unwritten.length;)
+        if (watched[1 + i].revents)
+            take_printed(self, i);
+    self->failure = self->unwritten.failed ? ENOMEM : self->failure;
+    return !self->unwritten.failed;
 }
 
 void streams_finish(streams *self)
 {
+    if (self->unwritten.length)
+        write_some(self, SIZE_MAX);
     for (size_t i = 0; i < COUNT_OF(self->printed); i++)
-        for (ssize_t total = 0, count = 1;
-             self->printed[i] >= 0 && count > 0 && total <= MOST_PIPE_BYTES; total += count)
-            count = pass_on(self, i);
+        for (size_t total = 0, count; total <= MOST_PIPE_BYTES && (count = take_printed(self, i));
+             total += count)
+            write_some(self, SIZE_MAX);
     descriptor_discard(&self->input);
     buffer_free(&self->unsent);
+    buffer_free(&self->unwritten);
 }

@@ -10,7 +10,9 @@ enum { STREAM_WATCHES = 4 };
 typedef struct {
     int input; /* the command's, which is closed here; or -1 */
     int printed[STREAM_WATCHES - 1];
-    buffer unsent;
+    buffer unsent, unwritten; /* on their way to the command, and from it */
+    int destination;          /* of what is unwritten */
+    int failure;              /* the errno of the first write that failed, or 0 */
 } streams;
 
 /* None of the descriptors may block, and any may be -1. The last three stay the caller's. What

@@ -98,7 +98,8 @@ class Recorder(QuietHandler):
     def answer(self):
         # The base class has already tidied `path`, and tests want it as it was sent.
         target = self.requestline.split()[1]
-        self.server.requests.append(Request(self.command, target, self.headers, self.read_body()))
+        body = self.read_body() if self.server.reads_bodies else b""
+        self.server.requests.append(Request(self.command, target, self.headers, body))
         self.server.answer(self)
 
     do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = do_TRACE = answer
@@ -109,7 +110,7 @@ class Service(LoopbackServer):
 
     def __init__(self, authority=None):
         super().__init__(Recorder, authority)
-        self.requests = []
+        self.requests, self.reads_bodies = [], True
         self.answer = lambda handler: handler.reply()
 
     @property
@@ -141,7 +142,10 @@ class Forwarder(QuietHandler):
         self.close_connection = True
 
     def forward(self):
-        address, body = urllib.parse.urlsplit(self.path), self.read_body()
+        address, body = (
+            urllib.parse.urlsplit(self.path),
+            self.read_body() if self.command == "POST" else b"",
+        )
         if target := self.admit(address):
             server = http.client.HTTPConnection(*target)
             server.request(self.command, address.path, body, {"Host": address.netloc})

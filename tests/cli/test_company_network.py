@@ -50,18 +50,19 @@ def test_it_carries_listed_hosts_and_no_other(world, company, authority):
 
 
 def test_a_second_request_cannot_ride_on_the_first(world, company):
+    """This proxy does not read the body of a GET, which in the third case is a request's first line."""
     script = r"""if 1:
         import socket
         second = b"GET http://other.corp.test/ HTTP/1.1\r\n\r\n"
-        for first in b"", b"Upgrade: x\r\nConnection: upgrade\r\n", b"Content-Length: 0\r\n":
+        for first in b"", b"Upgrade: x\r\nConnection: upgrade\r\n", b"Content-Length: 38\r\n", b"":
             proxy = socket.create_connection(("127.0.0.1", 63128))
             proxy.sendall(b"GET http://plain.corp.test/ HTTP/1.1\r\n" + first + b"\r\n" + second)
             print(proxy.makefile("rb").read().count(b"served"))"""
     with Service() as plain:
         company.ports = {"plain.corp.test": plain.server_port}
         world.configure(THROUGH_COMPANY, network=[*company.ports])
-        assert world.python(script) == "1\n" * 3
-    assert company.asked == ["GET http://plain.corp.test/"] * 3
+        assert world.python(script) == "1\n" * 4
+    assert company.asked == ["GET http://plain.corp.test/"] * 4
 
 
 def test_its_log_in_is_never_shown_to_the_agent(world, company):

@@ -140,6 +140,10 @@ def test_a_command_has_its_own_streams_status_and_folder(box):
     assert box.exec("sudo true").code == 126
     assert box.exec("kill -KILL $$").code == 137
     assert world.host(f"{world.program} exec backend -- yes | head -1") == "y\n"
+    in_turn = "for n in $(seq 50); do echo $n; echo $n >&2; done"
+    assert world.host(f"{world.program} exec backend -c '{in_turn}' 2>&1") == world.host(
+        in_turn.replace(">&2", "")
+    )
     assert box.works("ls /proc/self/fd").split() == ["0", "1", "2", "3"]
 
 
@@ -196,7 +200,7 @@ def test_commands_run_side_by_side(box):
 
 
 def test_signals_reach_the_command_and_a_caller_s_death_ends_it(box):
-    box.start()
+    box.world.host(f"trap '' INT; {box.world.program} start backend")
     polite = box.begin("trap 'exit 9' INT; echo; while :; do sleep 1 & wait; done")
     polite.send_signal(signal.SIGINT)
     assert polite.communicate() == (b"", b"")
@@ -206,11 +210,27 @@ def test_signals_reach_the_command_and_a_caller_s_death_ends_it(box):
     box.works("while kill -0 $(cat /tmp/pid); do sleep .02; done")
 
 
+def test_a_stalled_reader_does_not_keep_a_signal_from_the_command(box):
+    box.start()
+    with box.begin("trap 'touch heard; exit' TERM; yes & wait") as stalled:
+        stalled.terminate()
+        wait_until((box.world.backend / "heard").exists)
+    assert box.works("kill -STOP $$; echo went on") == "went on\n"
+
+
+def test_output_that_cannot_be_written_is_an_error(box):
+    with open("/dev/full", "w") as full:
+        result = box.start().exec("echo lost", stdout=full)
+    assert (result.code, "cannot write the command's output" in result.err) == (125, True)
+
+
 def test_the_time_limit_ends_one_command_and_not_the_box(box):
     box.world.configure(limits={"seconds": 2})
     pid = box.start().works(f"{box.lingering} echo $!").strip()
     result = box.exec("trap 'echo asked; exit' TERM; sleep 600 & wait")
     assert (result.code, result.out) == (124, "asked\n")
+    in_own_group = box.exec("timeout 600 sh -c 'echo $$; exec sleep 600'; :")
+    box.works(f"! kill -0 {int(in_own_group.out)}")
     box.works(f"kill -0 {pid}")
 
 
@@ -329,7 +349,7 @@ FORGED_CALL = """if 1:
     if sys.argv[2] == "honest":
         _, pid, number = memoryview(greeting).cast("i")
         ticket = os.open(f"/proc/{pid}/fd/{number}", os.O_RDONLY)
-    socket.send_fds(keeper, [bytes(struct.calcsize("i2b4HNi0N"))], [words, ticket])
+    socket.send_fds(keeper, [bytes(struct.calcsize("i3b4HNi0N"))], [words, ticket])
     print(len([keeper.recv(100) for _ in range(3)][-1]))"""
 
 
@@ -383,8 +403,9 @@ def test_a_replaced_file_is_locked_again_while_no_command_runs(box):
     world = box.world
     box.start()
     usher = usher_of(box)
-    world.host("echo SECRET > new; mv new .env")
-    wait_until(lambda: f" {world.project}/.env " in Path(f"/proc/{usher}/mounts").read_text())
+    for line in "echo SECRET > new; mv new .env", "rm .env; sleep .3; echo SECRET > .env":
+        world.host(line)
+        wait_until(lambda: f" {world.project}/.env " in Path(f"/proc/{usher}/mounts").read_text())
 
 
 def test_a_worktree_s_commits_reach_its_branch_after_each_command(box):
@@ -414,7 +435,7 @@ def test_changed_settings_refuse_further_commands_but_not_stop(box):
 def test_misuse(box):
     world = box.world
     assert [box.exec("true").code, box.stop().code] == [125, 1]
-    assert "has no box that is running" in box.exec("true").err
+    assert "has no box from `vetbox start`" in box.exec("true").err
     assert "has a box already" in box.start().world.vetbox("start", "backend").err
     assert world.vetbox("exec", "backend").code == 125
     assert world.vetbox("start", "frontend", "--trace", "vetbox.toml").code == 125

@@ -205,6 +205,32 @@ def test_each_request_of_a_connection_is_judged_and_none_hides_in_a_body(world, 
     assert [each.body.decode() for each in service.requests] == [hidden, f"hello{hidden}"]
 
 
+@pytest.mark.parametrize("line", ["GET /v1/me", "POST /v1/issues"])
+def test_a_body_that_the_service_leaves_unread_cannot_borrow_the_next_request_s_key(
+    world, service, line
+):
+    service.reads_bodies = False
+    start = "DELETE /admin HTTP/1.1\r\nIgnored: "
+    send_raw(
+        world, request(line, f"Content-Length: {len(start)}", body=start), request("GET /v1/next")
+    )
+    assert service.lines == [line, "GET /v1/next"]
+
+
+def test_a_reply_cannot_be_fetched_in_parts(world, service):
+    world.works("curl -fs -r 0-9 $TRACKER_URL/v1/me")
+    assert "Range" not in service.requests[0].headers
+
+
+@pytest.mark.repetitive
+def test_a_request_ends_when_its_client_has_gone(world, service):
+    ended = threading.Event()
+    service.answer = lambda it: it.rfile.read(1) or ended.set()
+    line = "curl -sm 1 $TRACKER_URL/v1/silent; cat"
+    with world.start(world.program, "run", "backend", "-c", line):
+        assert ended.wait(60)
+
+
 def test_a_large_upload_and_a_head_request(world, service):
     upload = "head -c 5000000 /dev/zero | curl -fsS -T - $TRACKER_URL/files/a/data"
     out = world.works(f"{upload}; curl -fsSI $TRACKER_URL/v1/me")

@@ -50,18 +50,20 @@ def test_its_tools_share_it_and_a_server_works_while_python_does_not(sandbox, pr
         (project / "backend/go").write_text("from outside")
         wait_until((project / "backend/done").exists)
         assert run_command("cat /tmp/copy") == read_file("go") == "from outside"
+        assert read_file("/tmp/copy") == "from outside"
         assert write_file("../x", "").startswith("Refused")
         assert run_command("seq 100000; echo FAILED at the end").count("FAILED at the end") == 1
 
 
 def test_closing_or_cancelling_ends_a_command_that_is_under_way(sandbox, project):
     started = project / "backend/started"
-    with sandbox.open("backend") as box:
+    with sandbox.open("backend", trace="run.jsonl") as box:
         closer = threading.Thread(target=lambda: (wait_until(started.exists), box.close()))
         closer.start()
-        with pytest.raises(BoxError):
+        with pytest.raises(BoxError, match="closed"):
             box.run("touch started; sleep 600")
         closer.join()
+    assert vetbox.replay(box.trace).ok
 
     async def cancel(box):
         with pytest.raises(TimeoutError):
@@ -69,6 +71,15 @@ def test_closing_or_cancelling_ends_a_command_that_is_under_way(sandbox, project
 
     with sandbox.open("backend") as box:
         asyncio.run(cancel(box))
+
+
+def test_a_box_that_has_ended_is_replaced_with_a_word(sandbox):
+    with sandbox.open("backend") as box:
+        # The usher is the box's second process, and nothing is aimed at it outside a box.
+        usher = '[ "$(hostname)" = vetbox ] && kill -KILL 2'
+        assert "the box has ended" in box.run(f"touch /tmp/note; {usher}; sleep 600").error
+        after = box.run("test -e /tmp/note")
+        assert (after.returncode, "this is a new box" in after.stderr) == (1, True)
 
 
 def test_an_agent_with_a_change_gets_none(sandbox):

@@ -17,27 +17,32 @@
  * the minders, and must not be able to hold the supervisor up with that. */
 enum { PATIENCE_SECONDS = 5 };
 
+/* How often it looks at what no descriptor tells of. */
+enum { TICK_MILLISECONDS = 100 };
+
 typedef struct {
     lasting_command public; /* first, so that a pointer to it is one to the place */
     bool is_taken;
-    int line;        /* see usher.h; -1 once the command has ended */
-    time_t deadline; /* by which its minder must have reported; 0 for none */
+    int line;         /* see usher.h; -1 once the command has ended */
+    int64_t deadline; /* by which its minder must have reported; 0 for none */
 } command_place;
 
 struct lasting_box {
     box_job job;
     supervisor outside;
     bool is_alive;
+    bool awaits_file; /* one that was locked is gone, and may come back */
+    int64_t last_tick;
     command_place places[LIMIT_LASTING_COMMANDS];
     int left[LIMIT_LEFT_STREAMS]; /* of commands that are over, the oldest first */
     size_t left_count;
 };
 
-static time_t seconds_now(void)
+static int64_t milliseconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 lasting_box *lasting_open(const box_job *job, fault *error)
@@ -79,23 +84,26 @@ static bool open_terminal(int root, const struct winsize *size, int *outer, int 
     return outer[1] >= 0 && inner[0] >= 0 && inner[1] >= 0 && inner[2] >= 0;
 }
 
-static bool open_pipes(int *outer, int *inner)
+static bool open_pipes(bool joins_errors, int *outer, int *inner)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < (joins_errors ? 2 : 3); i++) {
         int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
             return false;
         inner[i] = ends[i != ERRAND_INPUT];
         outer[i] = ends[i == ERRAND_INPUT];
     }
-    return true;
+    if (joins_errors)
+        inner[ERRAND_ERRORS] = fcntl(inner[ERRAND_OUTPUT], F_DUPFD_CLOEXEC, 0);
+    return inner[ERRAND_ERRORS] >= 0;
 }
 
-static bool open_streams(const lasting_box *self, const struct winsize *terminal, int *outer,
+static bool open_streams(const lasting_box *self, const lasting_errand *errand, int *outer,
                          int *inner)
 {
-    bool ok = terminal ? open_terminal(self->outside.watch.root, terminal, outer, inner)
-                       : open_pipes(outer, inner);
+    bool ok = errand->terminal
+                  ? open_terminal(self->outside.watch.root, errand->terminal, outer, inner)
+                  : open_pipes(errand->joins_errors, outer, inner);
     for (int i = 0; ok && i < 3; i++)
         ok = outer[i] < 0 || fcntl(outer[i], F_SETFL, O_NONBLOCK) == 0;
     return ok;
@@ -106,7 +114,7 @@ static bool send_errand(const lasting_box *self, const lasting_errand *errand, c
     int inner[ERRAND_DESCRIPTORS] = {-1, -1, -1, -1};
     int line[2] = {-1, -1};
     SCOPED_DESCRIPTOR texts = words_pack(errand->folder, errand->words);
-    bool ok = texts >= 0 && open_streams(self, errand->terminal, place->public.streams, inner) &&
+    bool ok = texts >= 0 && open_streams(self, errand, place->public.streams, inner) &&
               socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, line) == 0;
     place->line = line[0];
     inner[ERRAND_LINE] = line[1];
@@ -135,8 +143,8 @@ lasting_command *lasting_start(lasting_box *self, const lasting_errand *errand, 
         return NULL;
     *place = (command_place){.public.streams = {-1, -1, -1}, .is_taken = true, .line = -1};
     if (errand->seconds)
-        place->deadline =
-            seconds_now() + (time_t)errand->seconds + GRACE_SECONDS + PATIENCE_SECONDS;
+        place->deadline = milliseconds_now() +
+                          ((int64_t)errand->seconds + GRACE_SECONDS + PATIENCE_SECONDS) * 1000;
     if (send_errand(self, errand, place))
         return &place->public;
     fault_from_errno(error, "cannot start the command");
@@ -210,7 +218,7 @@ static int watch_box(const lasting_box *self, struct pollfd *watched)
     }
     for (size_t i = 0; i < self->left_count; i++)
         watched[AT_LEFT + i] = (struct pollfd){self->left[i], POLLIN, 0};
-    return has_deadline ? 1000 : -1;
+    return has_deadline || self->awaits_file ? TICK_MILLISECONDS : -1;
 }
 
 static bool take_ends(lasting_box *self, const struct pollfd *lines, bool *has_any, fault *error)
@@ -220,10 +228,18 @@ static bool take_ends(lasting_box *self, const struct pollfd *lines, bool *has_a
         *has_any |= lines[i].revents != 0;
         if (lines[i].revents)
             take_end(place, "the process that minded the command was killed");
-        if (is_running(place) && place->deadline && seconds_now() > place->deadline)
+        if (is_running(place) && place->deadline && milliseconds_now() > place->deadline)
             return fault_set(error, "a command outlived its time limit, so the box was ended");
     }
     return true;
+}
+
+static bool is_tick_due(lasting_box *self)
+{
+    int64_t now = milliseconds_now();
+    bool is_due = now - self->last_tick >= TICK_MILLISECONDS;
+    self->last_tick = is_due ? now : self->last_tick;
+    return is_due;
 }
 
 static bool serve_box(lasting_box *self, const struct pollfd *watched, fault *error)
@@ -238,7 +254,10 @@ static bool serve_box(lasting_box *self, const struct pollfd *watched, fault *er
     if (outside->was_interrupted)
         return fault_set(error, "the box was stopped by a signal");
     drain_left(self, watched + AT_LEFT);
-    return !watched[AT_MOUNTS].revents || relock(outside, error);
+    if (watched[AT_MOUNTS].revents && !relock(outside, error))
+        return false;
+    return !(watched[AT_MOUNTS].revents || (self->awaits_file && is_tick_due(self))) ||
+           relock_first(outside, &self->awaits_file, error);
 }
 
 bool lasting_wait(lasting_box *self, struct pollfd *watched, size_t count, fault *error)

@@ -18,12 +18,14 @@ typedef struct {
     const char *const *words;
     size_t seconds;                 /* 0 for no limit */
     const struct winsize *terminal; /* its size; NULL for pipes */
+    bool joins_errors;              /* to the output's pipe, which keeps the two in order */
 } lasting_errand;
 
 /* It belongs to the box, and is valid until lasting_leave() or lasting_free(). */
 typedef struct {
     /* The outer ends of its input, output and errors. With a terminal, the first two are both its
-     * master, and the third is -1. Whoever feeds the input closes it, and sets it to -1. */
+     * master, and the third is -1, as it is if the errors are joined to the output. Whoever feeds
+     * the input closes it, and sets it to -1. */
     int streams[3];
 
     bool has_ended;

@@ -9,13 +9,15 @@
 #include <sys/statvfs.h>
 
 /* What is not in the box needs no lock. What cannot be looked at is left to init, which may. */
-static bool stands(int root, const plan_entry *entry)
+static bool stands(int root, const plan_entry *entry, bool *is_gone)
 {
     SCOPED_DESCRIPTOR found = open_exactly(root, entry->path + 1);
     struct statx status;
     struct statvfs mount;
-    if (found < 0)
+    if (found < 0) {
+        *is_gone = true;
         return errno == ENOENT || errno == ENOTDIR;
+    }
     if (statx(found, "", AT_EMPTY_PATH, STATX_MODE, &status) != 0 || fstatvfs(found, &mount) != 0)
         return false;
     bool is_mount = status.stx_attributes & STATX_ATTR_MOUNT_ROOT;
@@ -40,28 +42,36 @@ static bool have_locked(const supervisor *self, const plan_entry *entry, fault *
 
 /* The deepest come first. A process whose folder is covered by a later pin stays on the mount
  * beneath, and must meet the locks there too. */
-static bool add_missing(const supervisor *self, const plan *reach, fault *error)
+static bool add_missing(const supervisor *self, const plan *reach, bool *is_any_gone, fault *error)
 {
     for (size_t i = plan_count(reach); i-- > 0;) {
         const plan_entry *entry = plan_at(reach, i);
         if (entry->kind >= ENTRY_PINNED && entry->kind != ENTRY_MASKED &&
-            !stands(self->watch.root, entry) && !have_locked(self, entry, error))
+            !stands(self->watch.root, entry, is_any_gone) && !have_locked(self, entry, error))
             return false;
     }
     return true;
 }
 
-/* In a view, the locks are on a private copy that nobody outside changes. In mode landlock,
- * finishing the plan fails if a lock is needed. */
+/* In a view, the locks are on a private copy that nobody outside changes. */
+bool relock_first(const supervisor *self, bool *is_any_gone, fault *error)
+{
+    const plan *first = self->inside.reach;
+    *is_any_gone = false;
+    return first->view || add_missing(self, first, is_any_gone, error);
+}
+
+/* In mode landlock, finishing the plan fails if a lock is needed. */
 bool relock(const supervisor *self, fault *error)
 {
     const plan *first = self->inside.reach;
     if (first->view)
         return true;
     plan now;
+    bool ignored;
     bool ok = plan_make_cautious(&now, first->zones, first->agent, error) &&
-              layout_finish(&now, error) && add_missing(self, first, error) &&
-              add_missing(self, &now, error);
+              layout_finish(&now, error) && relock_first(self, &ignored, error) &&
+              add_missing(self, &now, &ignored, error);
     plan_free(&now);
     return ok;
 }

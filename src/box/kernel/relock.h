@@ -8,3 +8,7 @@
 /* Has init mount each lock that the box had at its start, or that a new box would have now, and
  * that is not there. */
 bool relock(const supervisor *self, fault *error);
+
+/* The same for only the first of those, which is quick. It also says whether the file of one of
+ * them is gone, since nothing tells when that comes back. */
+bool relock_first(const supervisor *self, bool *is_any_gone, fault *error);

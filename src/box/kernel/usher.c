@@ -10,8 +10,10 @@
 #include "box/kernel/inside.h"
 #include "box/zones/words.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -44,33 +46,66 @@ static _Noreturn void become_command(box *self, const usher_errand *errand, cons
         fault_set(&error, "cannot start in %s: %s", texts->each[0], errno_text(errno));
         box_fail(self, STATUS_NOT_CONFINED, &error);
     }
+    /* What the box's starter ignored or blocked, as under nohup, says nothing about this command.
+     */
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigemptyset(&self->callers_mask);
     command_execute(self, texts->each + 1);
 }
 
-/* Returns true once the command has ended. No shell is there to resume one that Ctrl-Z stopped. */
+/* Returns true once the command has ended. No shell is there to resume one that was stopped, as by
+ * Ctrl-Z. */
 static bool reap(int children, pid_t command, int *how)
 {
     struct signalfd_siginfo ignored;
     if (read(children, &ignored, sizeof ignored) < 0 ||
         waitpid(command, how, WNOHANG | WUNTRACED) != command)
         return false;
-    if (WIFSTOPPED(*how) && WSTOPSIG(*how) == SIGTSTP)
+    if (WIFSTOPPED(*how) && (WSTOPSIG(*how) == SIGTSTP || WSTOPSIG(*how) == SIGSTOP))
         kill(-command, SIGCONT);
     return !WIFSTOPPED(*how);
 }
 
-static void end_group(pid_t command)
+/* The command's process group is not enough, since `timeout` and interactive shells make their own.
+ * Returns whether the minder's session had any other process. */
+static bool signal_session(int number)
+{
+    bool has_any = false;
+    DIR *processes = opendir("/proc");
+    for (const struct dirent *each; processes && (each = readdir(processes));) {
+        pid_t process = (pid_t)strtol(each->d_name, NULL, 10);
+        if (process > 0 && process != getpid() && getsid(process) == getpid())
+            has_any |= kill(process, number) == 0;
+    }
+    if (processes)
+        closedir(processes);
+    return has_any;
+}
+
+/* Sends `number` until the session is empty, or that time is over. */
+static void empty_session(pid_t command, int number, int milliseconds)
 {
     enum { STEP_MILLISECONDS = 20 };
-    kill(-command, SIGTERM);
-    kill(-command, SIGCONT);
-    for (int waited = 0; waited < GRACE_SECONDS * 1000; waited += STEP_MILLISECONDS) {
-        waitpid(command, NULL, WNOHANG);
-        if (kill(-command, 0) != 0)
-            return;
+    for (int waited = 0; waited < milliseconds && signal_session(number);
+         waited += STEP_MILLISECONDS) {
         poll(NULL, 0, STEP_MILLISECONDS);
+        waitpid(command, NULL, WNOHANG);
     }
+}
+
+static void kill_command(pid_t command)
+{
     kill(-command, SIGKILL);
+    empty_session(command, SIGKILL, 1000);
+}
+
+static void end_command_gently(pid_t command)
+{
+    signal_session(SIGTERM);
+    signal_session(SIGCONT);
+    empty_session(command, 0, GRACE_SECONDS * 1000);
+    kill_command(command);
 }
 
 static notice await_command(int line, int children, pid_t command, size_t seconds)
@@ -83,15 +118,17 @@ static notice await_command(int line, int children, pid_t command, size_t second
         if (watched[0].revents && reap(children, command, &how))
             return notice_of_end(how);
         if (watched[1].revents) {
-            end_group(command);
+            end_command_gently(command);
             return notice_of_time_limit(seconds);
         }
-        if (watched[2].revents && read(line, &number, sizeof number) != sizeof number)
+        if (!watched[2].revents)
+            continue;
+        if (read(line, &number, sizeof number) != sizeof number || number == SIGKILL)
             break;
-        if (watched[2].revents)
-            kill(-command, number);
+        kill(-command, number);
+        kill(-command, SIGCONT);
     }
-    kill(-command, SIGKILL);
+    kill_command(command);
     return notice_of_end(SIGKILL);
 }
 

@@ -7,8 +7,9 @@
 
 #include <poll.h>
 #include <pthread.h>
+#include <time.h>
 
-enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, NEEDS_LOGIN = 407 };
+enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, QUIET_SECONDS = 5, NEEDS_LOGIN = 407 };
 
 typedef struct {
     proxy_client *client;
@@ -16,6 +17,8 @@ typedef struct {
     CURL *handle;
     http_body body;
     bool wants_head_only, is_old, is_last;
+    bool may_reuse;   /* the connection to the server, for another request */
+    time_t last_sent; /* when the client was last written to */
 
     key_mask mask;
     buffer reply_head, masked, sending;
@@ -39,11 +42,11 @@ static CURL *take_handle(void)
     return handle ? handle : curl.easy_init();
 }
 
-static void give_back(CURL *handle)
+static void give_back(CURL *handle, bool may_reuse)
 {
     curl.easy_reset(handle);
     pthread_mutex_lock(&idle.lock);
-    bool has_room = idle.count < MOST_IDLE_HANDLES;
+    bool has_room = may_reuse && idle.count < MOST_IDLE_HANDLES;
     if (has_room)
         idle.each[idle.count++] = handle;
     pthread_mutex_unlock(&idle.lock);
@@ -93,6 +96,7 @@ static bool send_reply_head(exchange *self, long status)
     bool has_body = !self->wants_head_only && status != 204 && status != 304;
     self->is_chunked = has_body && !self->is_old;
     self->is_last |= self->body.state != BODY_DONE;
+    self->may_reuse &= !self->body.is_present || status < 300;
     span_take_until(&first, ' ');
     buffer_printf(&self->masked, "HTTP/1.1 %.*s\r\n", (int)first.length, first.bytes);
     for (http_header header; http_take_header(&lines, &header);)
@@ -134,6 +138,7 @@ static bool send_masked(exchange *self)
     buffer_add(&self->sending, buffer_span(&self->masked));
     buffer_add_string(&self->sending, self->is_chunked && self->masked.length ? "\r\n" : "");
     self->sending.failed |= self->masked.failed;
+    self->last_sent = time(NULL);
     buffer_clear(&self->masked);
     return client_send(self->client, &self->sending);
 }
@@ -146,13 +151,15 @@ static size_t take_data(const char *bytes, size_t size, size_t count, void *cont
 }
 
 /* libcurl calls this about once a second while nothing arrives. A model that goes on writing for a
- * client that has gone costs money. */
+ * client that has gone costs money. One that has only closed its own side looks the same at first,
+ * so that counts once the reply has been quiet for a while. */
 static int has_client_gone(void *context, curl_off_t expected_in, curl_off_t done_in,
                            curl_off_t expected_out, curl_off_t done_out)
 {
     const exchange *self = context;
     (void)expected_in, (void)done_in, (void)expected_out, (void)done_out;
-    return poll(&(struct pollfd){self->client->socket, 0, 0}, 1, 0) > 0;
+    return time(NULL) - self->last_sent > QUIET_SECONDS &&
+           poll(&(struct pollfd){self->client->socket, POLLRDHUP, 0}, 1, 0) > 0;
 }
 
 /* A header with no value keeps libcurl from adding one of its own by that name. */
@@ -212,6 +219,7 @@ static CURLcode perform(exchange *self, const char *url, const char *method)
     struct curl_slist *login = NULL;
     bool is_ready = curl_choose_route(self->handle, self->order->proxy, &login) &&
                     list_headers(&self->order->request, &headers) &&
+                    (self->may_reuse || curl_add_line(&headers, SPAN("Connection: close"))) &&
                     describe_request(self, url, method, headers) && connect_streams(self) &&
                     (!is_for_secret(self) || protect_key(self));
     CURLcode result = is_ready ? curl.easy_perform(self->handle) : CURLE_FAILED_INIT;
@@ -223,6 +231,7 @@ static CURLcode perform(exchange *self, const char *url, const char *method)
 /* A reply that broke off lacks its last chunk, which is how the client can tell. */
 static bool conclude(exchange *self, CURLcode result)
 {
+    self->may_reuse &= result == CURLE_OK;
     if (result == CURLE_OK && self->has_answered) {
         mask_finish(&self->mask, &self->masked);
         return send_masked(self) &&
@@ -241,6 +250,19 @@ static bool conclude(exchange *self, CURLcode result)
     return false;
 }
 
+/* A server that answers without reading a body takes that body for the start of the next request,
+ * and that request's key or log-in for its own. So a connection ends with the first body. Only a
+ * built-in service's is kept, to save a handshake at each turn of a model, and only if it accepts a
+ * POST, which it must have read. */
+static bool may_reuse_connection(const exchange *self, span method)
+{
+    if (!is_for_secret(self))
+        return false;
+    return !self->body.is_present ||
+           (span_is(method, "POST") &&
+            secret_built_in(self->client->entrance->secret.settings->name));
+}
+
 /* This is the last use of `head`, whose bytes are then dropped. */
 static bool accept_head(exchange *self, const http_head *head, buffer *method)
 {
@@ -250,6 +272,7 @@ static bool accept_head(exchange *self, const http_head *head, buffer *method)
         return false;
     }
     self->wants_head_only = span_is(head->method, "HEAD");
+    self->may_reuse = may_reuse_connection(self, head->method);
     self->is_old = head->is_old;
     self->is_last =
         head->is_old || !is_for_secret(self) || http_head_says(head, "connection", SPAN("close"));
@@ -262,7 +285,7 @@ static bool accept_head(exchange *self, const http_head *head, buffer *method)
 
 bool exchange_run(proxy_client *client, const http_head *head, exchange_order *order)
 {
-    exchange self = {client, order, .handle = take_handle()};
+    exchange self = {client, order, .handle = take_handle(), .last_sent = time(NULL)};
     buffer method = {0};
     if (order->hidden && strlen(order->hidden) >= SHORTEST_SECRET)
         self.mask.key = span_of(order->hidden);
@@ -270,7 +293,7 @@ bool exchange_run(proxy_client *client, const http_head *head, exchange_order *o
         self.handle && !order->request.url.failed && accept_head(&self, head, &method) &&
         conclude(&self, perform(&self, buffer_string(&order->request.url), buffer_string(&method)));
     if (self.handle)
-        give_back(self.handle);
+        give_back(self.handle, self.may_reuse);
     buffer *const all[] = {&method, &self.mask.held, &self.reply_head, &self.masked, &self.sending};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         buffer_free(all[i]);

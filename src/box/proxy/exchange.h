@@ -1,7 +1,7 @@
 /* Sends one request on through libcurl, and streams the reply back to the client.
  *
- * The server never sees the client's own bytes, only a request that is written anew. So a second
- * request cannot hide in the body of the first. No redirect is followed. */
+ * The server never sees the client's own bytes, only a request that is written anew. No redirect is
+ * followed. */
 #pragma once
 
 #include "box/proxy/client.h"

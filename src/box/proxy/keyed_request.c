@@ -12,6 +12,10 @@
 #define DIVERTING_STARTS "xhttpmethod xmethodoverride xoriginal xrewrite xforwarded forwarded xhost"
 #define DIVERTING_PARAMETERS "_method $httpmethod x-http-method-override $req"
 
+/* With these, a reply that repeats the key could be fetched in parts, none of which holds it whole.
+ */
+#define PART_HEADERS "range ifrange requestrange"
+
 typedef struct {
     char text[128];
 } folded_name;
@@ -44,7 +48,8 @@ static bool is_dropped_header(http_header header, const secret_settings *secret)
 {
     folded_name name = fold(header.name);
     folded_name own = fold((span){secret->header, strcspn(secret->header, ":")});
-    return strcmp(name.text, own.text) == 0 || strcmp(name.text, "cookie") == 0 ||
+    return strcmp(name.text, own.text) == 0 ||
+           span_is_among(span_of(name.text), "cookie " PART_HEADERS) ||
            has_part(&name, CREDENTIAL_ENDINGS, true) || has_part(&name, DIVERTING_STARTS, false);
 }
 

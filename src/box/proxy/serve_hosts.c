@@ -58,9 +58,10 @@ static void send_to_company(proxy_client *client, const http_head *head,
         .proxy = proxy,
         .hidden = proxy->login ? strchr(proxy->login, ' ') + 1 : NULL,
     };
-    decision answer = span_equals_ignoring_case(head->method, SPAN("TRACE"))
-                          ? decision_refuse(ZONE_SYSTEM, "TRACE would show the proxy's log-in")
-                          : decision_allow(ZONE_SYSTEM, THROUGH_COMPANY);
+    decision answer =
+        span_is_among_ignoring_case(head->method, "TRACE TRACK")
+            ? decision_refuse(ZONE_SYSTEM, "That method would show the proxy's log-in")
+            : decision_allow(ZONE_SYSTEM, THROUGH_COMPANY);
     buffer_add_string(&order.request.url, "http://");
     host_add_text(&order.request.url, &request->host);
     buffer_add_string(&order.request.url, span_first(request->path) == '/' ? "" : "/");
