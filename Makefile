@@ -78,7 +78,8 @@ test-browser: all
 # The recipes of docs/recipes.md, with the real tools, against servers on loopback.
 test-recipes: all
 	@scripts/setup test recipes
-	$(tool) VETBOX_RECIPES=1 $(call pytest,$(BUILD)) tests/cli/test_recipes.py
+	$(tool) VETBOX_RECIPES=1 $(call pytest,$(BUILD)) tests/cli/test_recipes.py \
+		tests/cli/test_box_browser.py
 
 test-office: all
 	@scripts/setup test office
@@ -150,6 +151,7 @@ bench:
 	$(tool) python3 bench/peers.py $(BUILD)/vetbox .venv/peer/bin/vetbox
 	$(tool) python3 bench/batch.py $(BUILD)/vetbox
 	$(tool) python3 bench/box.py $(BUILD)/vetbox
+	$(tool) python3 bench/day.py $(BUILD)/vetbox
 	$(tool) python3 bench/change.py $(BUILD)/vetbox
 	$(tool) python3 bench/hook.py $(BUILD)/vetbox
 	$(tool) python3 bench/gate.py $(BUILD)/vetbox .venv/peer/bin/vetbox

@@ -50,6 +50,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def with_scratch_state(tmp_path_factory):
+    """vetbox keeps an index of runs in the user's state folder, where tests must leave nothing."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture(scope="session")
 def can_confine():
     """CI must test the box. Elsewhere, a machine that cannot confine is no fault of the code."""

@@ -58,7 +58,8 @@ def is_gated(agent: Mapping[str, Any]) -> bool:
 class Sandbox:
     """Three zones and a territory for each agent. `settings` are the other keys of `[sandbox]`.
 
-    `secrets` holds the tables `[secrets.NAME]`, by name. Nothing on disk needs to exist, or is made, until a command runs.
+    `secrets` holds the tables `[secrets.NAME]`, by name. Nothing on disk needs to exist, or is
+    made, until a command runs.
     """
 
     def __init__(
