@@ -1,5 +1,6 @@
 #include "keeper.h"
 
+#include "base/system/clock.h"
 #include "base/system/descriptors.h"
 #include "base/system/file.h"
 #include "box/zones/words.h"
@@ -19,14 +20,14 @@
 #include <unistd.h>
 
 /* A few more than may run commands, so that `stop` is always heard. */
-enum { MOST_CALLERS = LIMIT_LASTING_COMMANDS + 16 };
+enum { MOST_CALLERS = LIMIT_LASTING_COMMANDS + 16, MOST_SILENT_MS = 1000 };
 _Static_assert(MOST_CALLERS + 1 <= LASTING_MOST_WATCHED, "the box can wait for them all");
 
 typedef struct {
     enum { VACANT, GREETED, RUNNING, STOPPING, ANSWERED } state;
     int socket;   /* -1 once the caller has gone */
     int messages; /* -1 until it has been heard */
-    time_t since;
+    int64_t since;
     box_visit visit;
 } caller;
 
@@ -103,7 +104,8 @@ static caller *find_place(keeper *self)
     for (caller *each = self->callers; each < self->callers + MOST_CALLERS; each++) {
         if (each->state == VACANT)
             return each;
-        silent = each->state == GREETED && time(NULL) > each->since + 1 ? each : silent;
+        if (each->state == GREETED && clock_milliseconds() - each->since > MOST_SILENT_MS)
+            silent = each;
     }
     if (silent)
         dismiss(self, silent);
@@ -117,7 +119,7 @@ static void admit(keeper *self)
     keeper_greeting greeting = {KEEPER_PROTOCOL, getpid(), self->ticket};
     if (place && fcntl(connection, F_SETFL, O_NONBLOCK) == 0 &&
         descriptors_send(connection, &greeting, sizeof greeting, NULL, 0))
-        *place = (caller){GREETED, connection, .messages = -1, .since = time(NULL)};
+        *place = (caller){GREETED, connection, .messages = -1, .since = clock_milliseconds()};
     else
         close_descriptor(&connection);
 }

@@ -188,3 +188,14 @@ def test_the_weaker_mode_keeps_its_scratch_in_the_caller_s_tmpdir(world):
 def test_the_weaker_mode_knows_the_user_s_name(world):
     world.configure({"mode": "landlock"})
     assert world.works("id -un; id -gn") == world.host("id -un; id -gn")
+
+
+@each_mode
+def test_doctor_names_the_tools_that_need_a_setting(ordinary_world, mode):
+    world = ordinary_world
+    world.configure({"mode": mode})
+    moved = {"XDG_DATA_HOME": str(world.folder("data/mise").parent)}
+    assert "MISE_DATA_DIR" not in world.vetbox("doctor").out
+    examined = world.vetbox("doctor", env=moved).out
+    assert "name that in MISE_DATA_DIR" in examined
+    assert ("a tool that ignores TMPDIR fails" in examined) == (mode == "landlock")

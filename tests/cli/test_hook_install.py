@@ -137,6 +137,21 @@ def test_installing_says_what_the_hook_cannot_see(site):
     assert ("workspace" in for_another, "write_stdin" in for_another) == (True, False)
 
 
+def test_doctor_says_what_an_installed_hook_cannot_do(ordinary_world):
+    world = ordinary_world
+
+    def notes():
+        return "".join(re.findall("^note .*", world.vetbox("doctor").out, re.MULTILINE))
+
+    gate(world, attempts=3)
+    assert not re.search("write_stdin|workspace|in a row", notes())
+    for client in FILES:
+        install(world, client)
+    assert re.findall("write_stdin|workspace|in a row", notes()) == ["write_stdin", "workspace"]
+    gate(world, attempts=9)
+    assert "be blocked 8 times in a row, and attempts is 9" in notes()
+
+
 def test_wrong_names_install_nothing(site):
     assert "did you mean 'claude'" in site.vetbox("hook", "--install", "cluade", "backend").err
     assert site.vetbox("hook", "--install", "claude", "nobody").code == 2

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/system/clock.h"
 #include "base/system/descriptors.h"
 #include "box/kernel/relock.h"
 #include "box/kernel/usher.h"
@@ -11,7 +12,6 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
-#include <time.h>
 
 /* How long a process of vetbox's in the box may take to answer. The agent can stop the usher and
  * the minders, and must not be able to hold the supervisor up with that. */
@@ -37,13 +37,6 @@ struct lasting_box {
     int left[LIMIT_LEFT_STREAMS]; /* of commands that are over, the oldest first */
     size_t left_count;
 };
-
-static int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 lasting_box *lasting_open(const box_job *job, fault *error)
 {
@@ -143,7 +136,7 @@ lasting_command *lasting_start(lasting_box *self, const lasting_errand *errand, 
         return NULL;
     *place = (command_place){.public.streams = {-1, -1, -1}, .is_taken = true, .line = -1};
     if (errand->seconds)
-        place->deadline = milliseconds_now() +
+        place->deadline = clock_milliseconds() +
                           ((int64_t)errand->seconds + GRACE_SECONDS + PATIENCE_SECONDS) * 1000;
     if (send_errand(self, errand, place))
         return &place->public;
@@ -228,7 +221,7 @@ static bool take_ends(lasting_box *self, const struct pollfd *lines, bool *has_a
         *has_any |= lines[i].revents != 0;
         if (lines[i].revents)
             take_end(place, "the process that minded the command was killed");
-        if (is_running(place) && place->deadline && milliseconds_now() > place->deadline)
+        if (is_running(place) && place->deadline && clock_milliseconds() > place->deadline)
             return fault_set(error, "a command outlived its time limit, so the box was ended");
     }
     return true;
@@ -236,7 +229,7 @@ static bool take_ends(lasting_box *self, const struct pollfd *lines, bool *has_a
 
 static bool is_tick_due(lasting_box *self)
 {
-    int64_t now = milliseconds_now();
+    int64_t now = clock_milliseconds();
     bool is_due = now - self->last_tick >= TICK_MILLISECONDS;
     self->last_tick = is_due ? now : self->last_tick;
     return is_due;

@@ -1,15 +1,15 @@
 #include "box/proxy/exchange.h"
 
 #include "base/pieces.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "box/proxy/curl.h"
 #include "box/proxy/mask.h"
 
 #include <poll.h>
 #include <pthread.h>
-#include <time.h>
 
-enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, QUIET_SECONDS = 5, NEEDS_LOGIN = 407 };
+enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, QUIET_MS = 5000, NEEDS_LOGIN = 407 };
 
 typedef struct {
     proxy_client *client;
@@ -17,8 +17,8 @@ typedef struct {
     CURL *handle;
     http_body body;
     bool wants_head_only, is_old, is_last;
-    bool may_reuse;   /* the connection to the server, for another request */
-    time_t last_sent; /* when the client was last written to */
+    bool may_reuse;    /* the connection to the server, for another request */
+    int64_t last_sent; /* when the client was last written to */
 
     key_mask mask;
     buffer reply_head, masked, sending;
@@ -138,7 +138,7 @@ static bool send_masked(exchange *self)
     buffer_add(&self->sending, buffer_span(&self->masked));
     buffer_add_string(&self->sending, self->is_chunked && self->masked.length ? "\r\n" : "");
     self->sending.failed |= self->masked.failed;
-    self->last_sent = time(NULL);
+    self->last_sent = clock_milliseconds();
     buffer_clear(&self->masked);
     return client_send(self->client, &self->sending);
 }
@@ -158,7 +158,7 @@ static int has_client_gone(void *context, curl_off_t expected_in, curl_off_t don
 {
     const exchange *self = context;
     (void)expected_in, (void)done_in, (void)expected_out, (void)done_out;
-    return time(NULL) - self->last_sent > QUIET_SECONDS &&
+    return clock_milliseconds() - self->last_sent > QUIET_MS &&
            poll(&(struct pollfd){self->client->socket, POLLRDHUP, 0}, 1, 0) > 0;
 }
 
@@ -285,7 +285,7 @@ static bool accept_head(exchange *self, const http_head *head, buffer *method)
 
 bool exchange_run(proxy_client *client, const http_head *head, exchange_order *order)
 {
-    exchange self = {client, order, .handle = take_handle(), .last_sent = time(NULL)};
+    exchange self = {client, order, .handle = take_handle(), .last_sent = clock_milliseconds()};
     buffer method = {0};
     if (order->hidden && strlen(order->hidden) >= SHORTEST_SECRET)
         self.mask.key = span_of(order->hidden);

@@ -1,0 +1,13 @@
+/* A clock for waits and time limits. It never jumps, as the time of day does when it is set. */
+#pragma once
+
+#include <stdint.h>
+#include <time.h>
+
+/* Only the difference between two readings means anything. */
+static inline int64_t clock_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
