@@ -73,7 +73,7 @@ test-projects: all
 
 test-browser: all
 	@scripts/setup test browser
-	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_BROWSER=chromium pytest tests/cli/test_browser.py
+	$(tool) VETBOX_BROWSER=chromium $(call pytest,$(BUILD)) tests/cli/test_browser.py
 
 # The recipes of docs/recipes.md, with the real tools, against servers on loopback.
 test-recipes: all
@@ -101,10 +101,14 @@ sanitized_python = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" PYTHONMALL
 	ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=halt_on_error=1:exitcode=99:print_stacktrace=1 \
 	PYTEST_ADDOPTS="--capture=sys $$PYTEST_ADDOPTS"
 
+# A sanitizer's report needs only the lines of the source, which compile a fifth faster than all
+# that a debugger needs.
+with_lines = -Ddebug=false -Dc_args=-g1
+
 sanitize:
 	@scripts/setup build cache test peer
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/sanitize \
-		OPTIONS="-Dtests=true -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=true $(OPTIONS)"
+		OPTIONS="-Dtests=true -Db_sanitize=address,undefined -Doptimization=1 $(with_lines) $(OPTIONS)"
 	$(tool) meson test -C $(BUILD)/sanitize --print-errorlogs
 	$(tool) $(call pytest,$(BUILD)/sanitize) tests/cli -m "$(WITHOUT:%=not %)"
 	$(tool) $(sanitized_python) $(call pytest,$(BUILD)/sanitize) tests/python
@@ -112,7 +116,7 @@ sanitize:
 test-threads:
 	@scripts/setup build cache test
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/threads \
-		OPTIONS="-Db_sanitize=thread -Doptimization=0 -Ddebug=true $(OPTIONS)"
+		OPTIONS="-Db_sanitize=thread -Doptimization=0 $(with_lines) $(OPTIONS)"
 	$(tool) VETBOX_BUILD=$(BUILD)/threads pytest tests/cli/test_jobs.py
 
 # FUZZ goes to fuzz/run.py, as in FUZZ="--seconds 60 json toml".

@@ -31,6 +31,11 @@ endif
 
 library_deps = []
 command_deps = []
+
+# The sanitizers' records need half a million relocations, which would double the time of each start.
+if get_option('b_sanitize') != 'none'
+  command_deps += declare_dependency(link_args: cc.get_supported_link_arguments('-no-pie'))
+endif
 is_gate_alone = get_option('gate_alone')
 has_box = get_option('box').require(host_machine.system() == 'linux').allowed() and not is_gate_alone
 packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'zlib', 'yaml-0.1']

@@ -348,7 +348,7 @@ static _Noreturn void detach(const keeper_setting *setting, int starter)
 {
     int nothing = open("/dev/null", O_RDWR);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (dup2(nothing, stream) < 0)
+        if (nothing < 0 || dup2(nothing, stream) < 0)
             _exit(1);
     descriptors_close_all_but((int[]){setting->socket, starter}, 2);
     setsid();

@@ -2,6 +2,7 @@
 #include "command.h"
 
 #include "base/pieces.h"
+#include "base/text.h"
 #include "formats/json_writer.h"
 #include "run/config.h"
 #include "run/journal.h"
@@ -90,14 +91,6 @@ static void add_value(const listing *self, buffer *cell, const value *entry, con
         buffer_add_string(cell, "(a lasting box)");
 }
 
-static size_t width_of(span text)
-{
-    size_t width = 0;
-    for (size_t i = 0; i < text.length; i++)
-        width += (text.bytes[i] & 0xc0) != 0x80;
-    return width;
-}
-
 /* With no entry, it adds the headings. */
 static void add_row(listing *self, const value *entry)
 {
@@ -108,7 +101,7 @@ static void add_row(listing *self, const value *entry)
         else
             buffer_add_string(&self->cells, self->columns[i].heading);
         buffer_add_string(&self->cells, self->cells.length == start ? "-" : "");
-        size_t width = width_of(span_after(buffer_span(&self->cells), start));
+        size_t width = text_character_count(span_after(buffer_span(&self->cells), start));
         self->widths[i] = width > self->widths[i] ? width : self->widths[i];
         buffer_add_byte(&self->cells, '\0');
     }
@@ -138,7 +131,7 @@ static void print_table(const listing *self)
         bool is_last = i + 1 == self->column_count;
         buffer_add(self->out, cell);
         buffer_repeat(self->out, is_last ? '\n' : ' ',
-                      is_last ? 1 : self->widths[i] - width_of(cell) + 2);
+                      is_last ? 1 : self->widths[i] - text_character_count(cell) + 2);
     }
     self->out->failed |= self->cells.failed;
 }

@@ -41,6 +41,7 @@ static void demand_faithful(const http_head *head, const proxy_request *request)
     proxy_request_add_forwarded(&forwarded, head, request);
     span sent = buffer_span(&forwarded);
     span sent_head = {sent.bytes, request->is_tunnel ? 0 : http_head_length(sent)};
+    DEMAND(sent_head.length <= sent.length);
     DEMAND(span_equals(span_after(sent, sent_head.length), head->rest));
     DEMAND(request->is_tunnel || count_host_headers(sent_head) == 1);
     demand_settled(&request->host);

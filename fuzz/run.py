@@ -1,4 +1,4 @@
-"""Runs fuzz targets one after another. What a long run learns stays in BUILD/corpus for the next,
+"""Runs fuzz targets, two at a time. What a long run learns stays in BUILD/corpus for the next,
 and an input that breaks a target is left in BUILD/found."""
 
 import argparse
@@ -7,11 +7,13 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from seeds import ROOT, SOURCES, Seeds, seeds_of, words_in
 
 LONGEST_INPUT = 32 << 10
+AT_ONCE = 2
 QUICK_SEEDS, QUICK_RUNS = 50, 100
 
 
@@ -71,7 +73,8 @@ def holds(target: str, options: argparse.Namespace) -> bool:
         }
         done = subprocess.run(command, cwd=ROOT, env=os.environ | variables, stderr=written)
     lines = log.read_text(errors="replace").splitlines()
-    print(f"{target}:", "\n".join(lines[-60:] if done.returncode else lines[-1:]), flush=True)
+    ending = "\n".join(lines[-60:] if done.returncode else lines[-1:])
+    print(f"{target}: {ending}\n", end="", flush=True)
     return done.returncode == 0
 
 
@@ -87,7 +90,8 @@ def main() -> int:
     if unknown := set(options.targets) - set(known):
         parser.error(f"no such target: {' '.join(unknown)}; there are {' '.join(known)}")
     (options.build / "found").mkdir(exist_ok=True)
-    results = [holds(target, options) for target in options.targets or known]
+    with ThreadPoolExecutor(AT_ONCE) as workers:
+        results = list(workers.map(lambda target: holds(target, options), options.targets or known))
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return 0 if all(results) else 1
 

@@ -44,7 +44,7 @@ void buffer_vprintf(buffer *out, const char *format, va_list arguments)
 
 static inline span buffer_span(const buffer *in)
 {
-    return (span){in->bytes ? in->bytes : "", in->length};
+    return in->bytes ? (span){in->bytes, in->length} : (span){"", 0};
 }
 
 /* The contents, ended by a NUL. Valid until the next change. */

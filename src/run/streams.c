@@ -88,14 +88,24 @@ bool streams_step(streams *self, const struct pollfd *watched)
     return !self->unwritten.failed;
 }
 
+/* Passes on what one pipe still holds, but no more than it can hold, in case a server fills it. */
+static void drain_printed(streams *self, size_t which)
+{
+    for (size_t total = 0; total <= MOST_PIPE_BYTES;) {
+        size_t count = take_printed(self, which);
+        if (!count)
+            return;
+        write_some(self, SIZE_MAX);
+        total += count;
+    }
+}
+
 void streams_finish(streams *self)
 {
     if (self->unwritten.length)
         write_some(self, SIZE_MAX);
     for (size_t i = 0; i < COUNT_OF(self->printed); i++)
-        for (size_t total = 0, count; total <= MOST_PIPE_BYTES && (count = take_printed(self, i));
-             total += count)
-            write_some(self, SIZE_MAX);
+        drain_printed(self, i);
     descriptor_discard(&self->input);
     buffer_free(&self->unsent);
     buffer_free(&self->unwritten);

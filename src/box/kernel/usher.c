@@ -73,13 +73,14 @@ static bool signal_session(int number)
 {
     bool has_any = false;
     DIR *processes = opendir("/proc");
-    for (const struct dirent *each; processes && (each = readdir(processes));) {
+    if (!processes)
+        return false;
+    for (const struct dirent *each; (each = readdir(processes));) {
         pid_t process = (pid_t)strtol(each->d_name, NULL, 10);
         if (process > 0 && process != getpid() && getsid(process) == getpid())
             has_any |= kill(process, number) == 0;
     }
-    if (processes)
-        closedir(processes);
+    closedir(processes);
     return has_any;
 }
 

@@ -29,7 +29,7 @@ void mask_add(key_mask *mask, span bytes, buffer *out)
         return;
     cover_keys(held, mask->key);
     size_t kept = length_of_possible_start(buffer_span(held), mask->key);
-    buffer_add(out, (span){held->bytes, held->length - kept});
+    buffer_add(out, (span){buffer_span(held).bytes, held->length - kept});
     memmove(held->bytes, held->bytes + held->length - kept, kept);
     held->length = kept;
 }
