@@ -17,6 +17,7 @@ def ask_for_landlock_abi():
 LANDLOCK_ABI = ask_for_landlock_abi()
 RELEASE = tuple(int(number) for number in re.findall(r"\d+", os.uname().release)[:2])
 HAS_WEAKER_MODE = LANDLOCK_ABI >= 3
+CAN_LIMIT_ROOT_S_PROCESSES = RELEASE >= (6, 14)
 
 # The version that scripts/in-kernel booted, or None on any other machine.
 EMULATED = os.environ.get("VETBOX_KERNEL")

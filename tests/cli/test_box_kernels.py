@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from kernel import EMULATED, HAS_WEAKER_MODE, LANDLOCK_ABI, RELEASE
+from kernel import CAN_LIMIT_ROOT_S_PROCESSES, EMULATED, HAS_WEAKER_MODE, LANDLOCK_ABI, RELEASE
 from world import World
 
 
@@ -49,7 +49,7 @@ def test_signalling_one_s_own_group_is_refused_below_abi_6(ordinary_world):
 def test_a_limit_on_root_s_processes_is_refused_before_6_14(root_world):
     world = root_world
     machine_wide = Path("/proc/sys/kernel/pid_max").read_text()
-    is_refused = RELEASE < (6, 14)
+    is_refused = not CAN_LIMIT_ROOT_S_PROCESSES
     world.configure(limits={"processes": 10})
     result = world.run("touch ran")
     assert result.code == (125 if is_refused else 0)

@@ -13,6 +13,7 @@ import termios
 from pathlib import Path
 
 import pytest
+from kernel import CAN_LIMIT_ROOT_S_PROCESSES
 from traces import read_trace, write_trace
 
 PYTHON_AT_WORK = """
@@ -61,9 +62,15 @@ def test_python_through_pyenv_s_shims(world):
     assert world.works(line, **options) == world.host(line, **options)
 
 
+def can_limit_processes(world):
+    is_root = world.user is None and os.geteuid() == 0
+    return CAN_LIMIT_ROOT_S_PROCESSES or not is_root
+
+
 def test_node_gcc_make_and_everyday_tools(world):
     world.write("project/backend/main.c", '#include <stdio.h>\nint main(void) { puts("old"); }\n')
-    world.configure(limits={"memory_mb": 2048, "processes": 64, "file_mb": 64})
+    processes = {"processes": 64} if can_limit_processes(world) else {}
+    world.configure(limits={"memory_mb": 2048, "file_mb": 64, **processes})
     line = """set -e
         sed -i s/old/built/ main.c; make -s main; ./main
         node -e 'console.log(require("child_process").execSync("echo child").toString().trim())'
@@ -157,7 +164,7 @@ def test_a_signal_to_the_supervisor_reaches_the_command(world):
 def test_limits(world):
     world.configure(limits={"processes": 10, "memory_mb": 64, "file_mb": 1})
     machine_wide = Path("/proc/sys/kernel/pid_max").read_text()
-    if "needs Linux 6.14" in world.run("true").err:
+    if not can_limit_processes(world):
         pytest.skip("root's processes cannot be limited on this kernel, and the run says so")
     script = """
 import os, signal
