@@ -85,6 +85,13 @@ const char *buffer_string(buffer *in)
     return in->bytes;
 }
 
+void buffer_drop_start(buffer *out, size_t count)
+{
+    out->length -= count;
+    if (count)
+        memmove(out->bytes, out->bytes + count, out->length);
+}
+
 void buffer_free(buffer *out)
 {
     memory_free(out->bytes);

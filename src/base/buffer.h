@@ -55,4 +55,7 @@ static inline void buffer_clear(buffer *out)
     out->length = 0;
 }
 
+/* Removes the first `count` bytes, which must be there, and keeps the memory. */
+void buffer_drop_start(buffer *out, size_t count);
+
 void buffer_free(buffer *out);

@@ -28,10 +28,8 @@ static bool take_some(int source, excerpt *kept)
     bool is_start = kept->start.length < HALF;
     ptrdiff_t count = is_start ? file_read_some(source, &kept->start, HALF - kept->start.length)
                                : file_read_some(source, &kept->end, CHUNK_BYTES);
-    if (kept->end.length > CHUNK_BYTES + HALF) {
-        memmove(kept->end.bytes, last_half(&kept->end).bytes, HALF);
-        kept->end.length = HALF;
-    }
+    if (kept->end.length > CHUNK_BYTES + HALF)
+        buffer_drop_start(&kept->end, kept->end.length - HALF);
     kept->total += count > 0 ? (size_t)count : 0;
     return count > 0;
 }

@@ -27,12 +27,6 @@ void streams_watch(const streams *self, struct pollfd *watched)
         watched[1] = (struct pollfd){self->destination, POLLOUT, 0};
 }
 
-static void drop_start(buffer *bytes, size_t count)
-{
-    bytes->length -= count;
-    memmove(bytes->bytes, bytes->bytes + count, bytes->length);
-}
-
 static void feed(streams *self)
 {
     buffer *unsent = &self->unsent;
@@ -41,7 +35,7 @@ static void feed(streams *self)
     if (has_any)
         sent = write(self->input, unsent->bytes, unsent->length);
     if (sent > 0) {
-        drop_start(unsent, (size_t)sent);
+        buffer_drop_start(unsent, (size_t)sent);
     } else if (!has_any || errno != EAGAIN) {
         descriptor_discard(&self->input);
         buffer_clear(unsent);
@@ -68,7 +62,7 @@ static bool write_some(streams *self, size_t most)
     bool ok = file_write_all(self->destination, part);
     if (!ok && !self->failure)
         self->failure = errno;
-    drop_start(&self->unwritten, ok ? part.length : self->unwritten.length);
+    buffer_drop_start(&self->unwritten, ok ? part.length : self->unwritten.length);
     return ok;
 }
 

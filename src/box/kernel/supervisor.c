@@ -200,10 +200,8 @@ static void take_printed(supervisor *self)
     buffer *transcript = self->inside.job->transcript;
     if (file_read_some(self->printed, transcript, KEPT) <= 0)
         descriptor_discard(&self->printed);
-    if (transcript->length > (size_t)2 * KEPT) {
-        memmove(transcript->bytes, transcript->bytes + transcript->length - KEPT, KEPT);
-        transcript->length = KEPT;
-    }
+    if (transcript->length > (size_t)2 * KEPT)
+        buffer_drop_start(transcript, transcript->length - KEPT);
 }
 
 enum { NOTICES, SIGNALS, CALLS, REPORTS, PRINTED, LIFELINE };

@@ -27,9 +27,7 @@ bool client_receive(proxy_client *client)
 
 void client_use(proxy_client *client, size_t count)
 {
-    client->received.length -= count;
-    if (count)
-        memmove(client->received.bytes, client->received.bytes + count, client->received.length);
+    buffer_drop_start(&client->received, count);
 }
 
 /* A client that has sent nothing gets no answer. It may be keeping an idle connection, and would

@@ -28,10 +28,10 @@ void mask_add(key_mask *mask, span bytes, buffer *out)
     if (held->failed)
         return;
     cover_keys(held, mask->key);
-    size_t kept = length_of_possible_start(buffer_span(held), mask->key);
-    buffer_add(out, (span){buffer_span(held).bytes, held->length - kept});
-    memmove(held->bytes, held->bytes + held->length - kept, kept);
-    held->length = kept;
+    span settled = buffer_span(held);
+    settled.length -= length_of_possible_start(settled, mask->key);
+    buffer_add(out, settled);
+    buffer_drop_start(held, settled.length);
 }
 
 void mask_finish(key_mask *mask, buffer *out)
