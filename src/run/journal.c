@@ -1,6 +1,7 @@
 #include "run/journal.h"
 
 #include "base/pieces.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "box/zones/git.h"
 #include "box/zones/surroundings.h"
@@ -119,7 +120,7 @@ void journal_begin(journal_entry *entry, const launch *start, bool lasts)
     fault ignored;
     if (entry->is_begun || !journal_folder(start->reach.zones, false, &folder, &ignored))
         return;
-    *entry = (journal_entry){.is_begun = true, .start = git_file_clock()};
+    *entry = (journal_entry){.is_begun = true, .start = clock_file_time()};
     entry->path = path_join(folder.text, MARKER_PREFIX "XXXXXX");
     entry->marker = mkostemp(entry->path.text, O_CLOEXEC);
     if (entry->marker < 0) {
@@ -149,7 +150,7 @@ void journal_end(journal_entry *entry, const plan *reach, journal_ending ending)
     if (!entry->path.text[0])
         return;
     buffer_printf(line, ",\"seconds\":%lld,\"commands\":%zu,\"status\":%d,\"verdict\":\"%s\"",
-                  (long long)(git_file_clock().tv_sec - entry->start.tv_sec), ending.commands,
+                  (long long)(clock_file_time().tv_sec - entry->start.tv_sec), ending.commands,
                   ending.status, ending.verdict);
     if (ending.trace)
         run_add_text(line, reach, "trace", ending.trace);

@@ -1,5 +1,6 @@
 #include "run/session_command.h"
 
+#include "base/system/clock.h"
 #include "base/text.h"
 #include "box/zones/git.h"
 #include "box/zones/git_loan.h"
@@ -151,7 +152,7 @@ static bool confine(command_in_session *self, command_exit *ending, fault *error
     if (!session_check_command(self, error))
         return false;
     box_job job = session_describe_job(self);
-    struct timespec before = git_file_clock();
+    struct timespec before = clock_file_time();
     box_ending end = {.status = STATUS_NOT_CONFINED};
     git_loan loan;
     bool ok = git_loan_begin(&loan, job.reach, job.listener, error) && box_run(&job, &end, error);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pieces.h"
-#include "box/zones/git.h"
+#include "base/system/clock.h"
 #include "box/zones/git_loan.h"
 #include "run/session_change.h"
 #include "run/session_command.h"
@@ -36,7 +36,7 @@ bool session_open_box(session *run, fault *error)
         return fault_out_of_memory(error);
     *shared = (shared_box){
         .owner = {run, {.start = &run->next, .held_records = &shared->held_records}},
-        .checked = git_file_clock(),
+        .checked = clock_file_time(),
     };
     box_job job = session_describe_job(&shared->owner);
     run->outcome = run_outcome_unjudged(agent_judged_count(run->agent));
@@ -61,7 +61,7 @@ static command_exit take_stock(session *run, int status)
     box_ending counts = shared->is_stopped ? shared->last_counts : lasting_take_stock(shared->box);
     counts.status = status;
     shared->last_counts = (box_ending){0};
-    shared->checked = git_file_clock();
+    shared->checked = clock_file_time();
     return session_describe_exit(run, &run->next, counts, since);
 }
 

@@ -19,9 +19,6 @@ void git_add_to_plan(plan *reach);
 /* Freezes them in one git folder, and in those of its submodules and worktrees. */
 void git_freeze_folder(plan *reach, const char *git_folder);
 
-/* The time now, by the coarse clock that stamps files. */
-struct timespec git_file_clock(void);
-
 /* What is absent cannot be frozen. Lists the files that have changed since `start`, and that git or
  * a coding agent may obey outside the box. Of the plan it needs only the agent's territory and
  * write_access, the write and frozen entries, and the zones' project root and home. */

@@ -96,15 +96,6 @@ static bool is_named_by_settings(const search *s, const char *path)
     return false;
 }
 
-struct timespec git_file_clock(void)
-{
-    struct timespec now = {0};
-#ifdef CLOCK_REALTIME_COARSE
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-#endif
-    return now;
-}
-
 static bool has_changed(const char *path, struct timespec since)
 {
     struct stat status;

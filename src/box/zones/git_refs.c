@@ -2,8 +2,8 @@
 
 #include "base/hash_map.h"
 #include "base/pieces.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
-#include "box/zones/git.h"
 #include "box/zones/git_files.h"
 #include "box/zones/walk.h"
 
@@ -72,7 +72,7 @@ static void add_to_log(int common, const char *ref, git_id from, git_id to)
     SCOPED_DESCRIPTOR log = git_open_file(common, path_join("logs", ref).text, O_WRONLY | O_APPEND);
     buffer line = {0};
     buffer_printf(&line, "%s %s vetbox <vetbox@localhost> %lld +0000\tvetbox: moved in the box\n",
-                  from.text, to.text, (long long)git_file_clock().tv_sec);
+                  from.text, to.text, (long long)clock_file_time().tv_sec);
     if (log >= 0 && from.text[0] && !line.failed)
         file_write_all(log, buffer_span(&line));
     buffer_free(&line);

@@ -1,9 +1,9 @@
 #include "run/change/checkout.h"
 
 #include "base/limits.h"
+#include "base/system/clock.h"
 #include "base/system/file.h"
 #include "base/system/folder.h"
-#include "box/zones/git.h"
 #include "box/zones/walk.h"
 
 #include <fcntl.h>
@@ -188,7 +188,7 @@ static bool write_lacking(update *job, git_setting git, fault *error)
 static void await_next_tick(struct timespec newest)
 {
     enum { MOST_MILLISECONDS = 20 };
-    for (int i = 0; i < MOST_MILLISECONDS && !is_later(git_file_clock(), newest); i++)
+    for (int i = 0; i < MOST_MILLISECONDS && !is_later(clock_file_time(), newest); i++)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
