@@ -1,6 +1,7 @@
 """Limits on all of a box's processes together. `make test-kernels` gives them a real cgroup v2."""
 
 import os
+import shlex
 import signal
 from pathlib import Path
 
@@ -149,15 +150,36 @@ def test_a_run_goes_ahead_only_where_doctor_finds_the_limits(world):
     assert "/vetbox-box-" in result.out if is_available else "Delegate=yes" in result.err
 
 
+# Scripts that tidy up when they are asked to end, each in a place where it is easy to miss.
+TIDY = "trap 'sleep .2; echo tidied; exit' TERM; sleep 600 & first=$!"
+STARTED_BY_A_THREAD = (
+    "import subprocess, sys, threading;"
+    "threading.Thread(target=subprocess.run, args=[sys.argv[1:]]).start()"
+)
+TIDY_SCRIPTS = {
+    "in another session": ["setsid", "bash", "-c", f"{TIDY}; wait"],
+    "whose child could end first": [
+        "bash",
+        "-c",
+        f"{TIDY}; for _ in {{1..60}}; do sleep 600 & done; wait $first",
+    ],
+    "started by a thread": ["python3", "-c", STARTED_BY_A_THREAD, "bash", "-c", f"{TIDY}; wait"],
+}
+
+
 @pytest.mark.parametrize("mode", ["full", "landlock"])
 def test_at_the_time_limit_every_process_is_asked_first(ordinary_world, mode):
     world = ordinary_world
-    world.configure({"mode": mode}, limits={"seconds": 2})
+    seconds_to_start = 15 if os.environ.get("VETBOX_KERNEL") else 4
+    world.configure({"mode": mode}, limits={"seconds": seconds_to_start})
     if f"mode {mode}: ok" not in world.vetbox("doctor").out:
         pytest.skip("this kernel lacks the weaker mode")
-    tidy = "trap 'sleep .2; echo tidied; exit' TERM; sleep 600 & wait"
-    result = world.run(f'setsid bash -c "{tidy}" & sleep 600')
-    assert (result.code, result.out) == (124, "tidied\n")
+    started = [
+        shlex.join(word.replace("tidied", name) for word in words)
+        for name, words in TIDY_SCRIPTS.items()
+    ]
+    result = world.run(" & ".join([*started, "sleep 600"]))
+    assert (result.code, sorted(result.out.splitlines())) == (124, sorted(TIDY_SCRIPTS))
 
 
 def test_a_process_that_ignores_that_is_killed(ordinary_world):

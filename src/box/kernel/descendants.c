@@ -1,6 +1,7 @@
 /* Waiting for the processes of a box, and ending them. */
 #include "box/kernel/inside.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -54,31 +55,69 @@ bool descendants_adopt(fault *error)
                                    " is needed to end the agent's processes");
 }
 
-/* `list` is the file in /proc that names a process's children. */
-static bool signal_children(const char *list, int number, int generations)
+/* The ids of one process's children, as /proc spells them. It starts zeroed. */
+typedef struct {
+    char text[4096];
+    size_t length;
+} child_list;
+
+/* Adds as much of the file at `path` as there is room for. */
+static bool add_children(child_list *children, const char *path)
 {
-    SCOPED_DESCRIPTOR file = open(list, O_RDONLY | O_CLOEXEC);
-    char text[4096] = "";
-    if (file < 0 || read(file, text, sizeof text - 1) < 0)
-        return false;
-    char *end = text;
+    SCOPED_DESCRIPTOR file = open(path, O_RDONLY | O_CLOEXEC);
+    size_t room = sizeof children->text - 1 - children->length;
+    ssize_t count = file < 0 ? -1 : read(file, children->text + children->length, room);
+    children->length += count > 0 ? (size_t)count : 0;
+    return count >= 0;
+}
+
+/* Linux lists a child only under the thread that started it, and Go and Java use any thread. */
+static void add_children_of_threads(child_list *children, long process)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/task", process);
+    DIR *threads = opendir(path);
+    if (!threads)
+        return;
+    for (const struct dirent *each; (each = readdir(threads));) {
+        long thread = strtol(each->d_name, NULL, 10);
+        snprintf(path, sizeof path, "/proc/%ld/task/%ld/children", process, thread);
+        if (thread > 0)
+            add_children(children, path);
+    }
+    closedir(threads);
+}
+
+/* A parent is signalled before its children. Otherwise a shell could see its child end, and finish
+ * its script before it had heard the signal. Its list of children is read first, since that goes
+ * when the parent does. */
+static void signal_listed(child_list *children, int number, int generations)
+{
+    char *end = children->text;
     /* A number that no space follows was cut short, and could name a stranger. */
     for (long child = strtol(end, &end, 10); child > 0 && *end == ' ';
          child = strtol(end, &end, 10)) {
-        char next[64];
-        snprintf(next, sizeof next, "/proc/%ld/task/%ld/children", child, child);
+        child_list next = {0};
         if (generations > 1)
-            signal_children(next, number, generations - 1);
+            add_children_of_threads(&next, child);
         kill((pid_t)child, number);
+        signal_listed(&next, number, generations - 1);
     }
+}
+
+static bool signal_children(int number, int generations)
+{
+    child_list children = {0};
+    if (!add_children(&children, CHILDREN_LIST))
+        return false;
+    signal_listed(&children, number, generations);
     return true;
 }
 
 /* Each round orphans the next generation, which becomes ours. */
 void descendants_kill(void)
 {
-    while (signal_children(CHILDREN_LIST, SIGKILL, 1) &&
-           (waitpid(-1, NULL, __WALL) > 0 || errno == EINTR))
+    while (signal_children(SIGKILL, 1) && (waitpid(-1, NULL, __WALL) > 0 || errno == EINTR))
         ;
 }
 
@@ -98,7 +137,7 @@ void descendants_ask_to_end(const box *self, int children)
         if (self->is_full)
             kill(-1, numbers[i]);
         else
-            signal_children(CHILDREN_LIST, numbers[i], MOST_GENERATIONS);
+            signal_children(numbers[i], MOST_GENERATIONS);
     SCOPED_DESCRIPTOR grace = timer_start(GRACE_SECONDS);
     struct pollfd watched[] = {{children, POLLIN, 0}, {grace, POLLIN, 0}, {self->orders, 0, 0}};
     struct signalfd_siginfo ignored;
