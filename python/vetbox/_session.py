@@ -190,7 +190,10 @@ class Session:
         if "warning" in reply:
             warnings.warn(f"agent {agent}: {reply['warning']}", RuntimeWarning, stacklevel=2)
         for path in reply["left_behind"]:
-            message = f"{path!r} has changed since a run that was killed, and git may obey it"
+            message = (
+                f"{path!r} has changed since a run that was killed, "
+                "and git or a coding agent may obey it outside the box"
+            )
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         return str(reply.get("brief", ""))
 
