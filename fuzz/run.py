@@ -42,7 +42,7 @@ def inputs_and_duration(target: str, options: argparse.Namespace, scratch: Path)
     if options.input:
         return [str(options.input.resolve())]
     seeds = scratch / "seeds"
-    offered = seeds_of(target, list_targets(options.build)[target])
+    offered = seeds_of(target, options.extensions[target])
     count = write_seeds(offered, seeds, QUICK_SEEDS if options.quick else None)
     if count == 0:
         sys.exit(f"{target} has no seed; put a small file of its kind in fuzz/seeds")
@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="a few runs from a fixed seed")
     parser.add_argument("--input", type=Path, help="only try this file")
     options = parser.parse_intermixed_args()
-    known = list_targets(options.build)
+    known = options.extensions = list_targets(options.build)
     if unknown := set(options.targets) - set(known):
         parser.error(f"no such target: {' '.join(unknown)}; there are {' '.join(known)}")
     (options.build / "found").mkdir(exist_ok=True)
