@@ -1,7 +1,8 @@
 /* Waiting for the processes of a box, and ending them. */
 #include "box/kernel/inside.h"
 
-#include <dirent.h>
+#include "box/zones/walk.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -71,21 +72,20 @@ static bool add_children(child_list *children, const char *path)
     return count >= 0;
 }
 
-/* Linux lists a child only under the thread that started it, and Go and Java use any thread. */
-static void add_children_of_threads(child_list *children, long process)
+/* Visits one thread's folder in /proc, and does not go into it. */
+static bool add_children_of_thread(void *children, const char *thread, found_kind kind)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%ld/task", process);
-    DIR *threads = opendir(path);
-    if (!threads)
-        return;
-    for (const struct dirent *each; (each = readdir(threads));) {
-        long thread = strtol(each->d_name, NULL, 10);
-        snprintf(path, sizeof path, "/proc/%ld/task/%ld/children", process, thread);
-        if (thread > 0)
-            add_children(children, path);
-    }
-    closedir(threads);
+    if (kind == FOUND_FOLDER)
+        add_children(children, path_join(thread, "children").text);
+    return false;
+}
+
+/* Linux lists a child only under the thread that started it, and Go and Java use any thread. */
+static void add_children_of_process(child_list *children, long process)
+{
+    char threads[32];
+    snprintf(threads, sizeof threads, "/proc/%ld/task", process);
+    walk_folder(threads, add_children_of_thread, children);
 }
 
 /* A parent is signalled before its children. Otherwise a shell could see its child end, and finish
@@ -99,7 +99,7 @@ static void signal_listed(child_list *children, int number, int generations)
          child = strtol(end, &end, 10)) {
         child_list next = {0};
         if (generations > 1)
-            add_children_of_threads(&next, child);
+            add_children_of_process(&next, child);
         kill((pid_t)child, number);
         signal_listed(&next, number, generations - 1);
     }
