@@ -18,16 +18,14 @@ static void drop_consumed(line_reader *in)
 {
     if (in->consumed == 0)
         return;
-    span rest = unconsumed(in);
     buffer *text = &in->held.text;
     if (text->capacity > ORDINARY_CAPACITY) {
         buffer smaller = {0};
-        buffer_add(&smaller, rest);
+        buffer_add(&smaller, unconsumed(in));
         buffer_free(text);
         *text = smaller;
     } else {
-        memmove(text->bytes, rest.bytes, rest.length);
-        text->length = rest.length;
+        buffer_drop_start(text, in->consumed);
     }
     in->consumed = in->held.sound_bytes = 0;
 }

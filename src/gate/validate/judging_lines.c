@@ -37,11 +37,10 @@ static bool read_more(cutter *in)
     buffer *held = &in->unread;
     if (!held->bytes)
         buffer_add(held, in->rest);
-    else if (in->rest.bytes != held->bytes)
-        memmove(held->bytes, in->rest.bytes, in->rest.length);
+    else
+        buffer_drop_start(held, held->length - in->rest.length);
     if (held->failed)
         return fault_out_of_memory(&in->error);
-    held->length = in->rest.length;
     if (held->length > LIMIT_DOCUMENT_BYTES)
         return fault_set(&in->error, "a line is longer than the size limit of %d MiB",
                          LIMIT_DOCUMENT_BYTES >> 20);
