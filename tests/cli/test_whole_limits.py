@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pytest
 from gated import records
+from kernel import EMULATED
 from support import vetbox
 from world import wait_until
 
 HIERARCHY = Path("/sys/fs/cgroup")
 
-needs_cgroups = pytest.mark.skipif(
-    not os.environ.get("VETBOX_KERNEL"), reason="run by make test-kernels"
-)
+needs_cgroups = pytest.mark.skipif(not EMULATED, reason="run by make test-kernels")
 
 # Each process holds its memory until all of them have theirs, or one is dead.
 HOLDERS = """if 1:
@@ -170,10 +169,8 @@ TIDY_SCRIPTS = {
 @pytest.mark.parametrize("mode", ["full", "landlock"])
 def test_at_the_time_limit_every_process_is_asked_first(ordinary_world, mode):
     world = ordinary_world
-    seconds_to_start = 15 if os.environ.get("VETBOX_KERNEL") else 4
+    seconds_to_start = 15 if EMULATED else 4
     world.configure({"mode": mode}, limits={"seconds": seconds_to_start})
-    if f"mode {mode}: ok" not in world.vetbox("doctor").out:
-        pytest.skip("this kernel lacks the weaker mode")
     started = [
         shlex.join(word.replace("tidied", name) for word in words)
         for name, words in TIDY_SCRIPTS.items()
