@@ -107,11 +107,11 @@ static void drop_position(finding_sink *sink, const finding *item)
     next->take(next, &bare);
 }
 
-static void pass_on_judged(finding_sink *sink, const value *root)
+static void pass_on_judged(finding_sink *sink, const judged_document *judged)
 {
     finding_sink *next = ((position_dropper *)sink)->next;
     if (next->see_judged)
-        next->see_judged(next, root);
+        next->see_judged(next, judged);
 }
 
 run_summary submission_judge(const kept_submission *self, const loaded_policy *loaded,

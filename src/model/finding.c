@@ -1,5 +1,7 @@
 #include "model/finding.h"
 
+#include "model/derived.h"
+
 const char *status_name(finding_status status)
 {
     static const char *const names[] = {"", "not_assessed", "waived", "waiver_expired",
@@ -47,11 +49,13 @@ void stream_set_values(finding_stream *stream, value_source values)
     stream->values = values;
 }
 
-void stream_show_judged(finding_stream *stream, const value *root)
+void stream_show_judged(finding_stream *stream, const derivation *derived, moment as_of)
 {
+    judged_document judged = {&derived->document->root, derived, stream->baseline,
+                              stream->references, as_of};
     for (size_t i = 0; i < stream->sink_count; i++)
         if (stream->sinks[i]->see_judged)
-            stream->sinks[i]->see_judged(stream->sinks[i], root);
+            stream->sinks[i]->see_judged(stream->sinks[i], &judged);
 }
 
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach)

@@ -1,6 +1,7 @@
 /* Findings, and the stream that counts them and hands them to reports and traces. */
 #pragma once
 
+#include "base/date.h"
 #include "model/errata.h"
 #include "model/input.h"
 #include "model/selector.h"
@@ -86,12 +87,21 @@ typedef struct {
     span id; /* of the rule, or the start of each id of the auditor */
 } errata_reach;
 
+/* A tree that has had its last finding, with what it was judged against. */
+typedef struct {
+    const value *root;
+    const struct derivation *derived;       /* a sink that asks for more values works on a copy */
+    const input *baseline;                  /* NULL unless a file was given for it */
+    const struct reference_set *references; /* may be NULL */
+    moment as_of;                           /* need not be valid */
+} judged_document;
+
 /* The first member of anything that receives findings. */
 typedef struct finding_sink {
     void (*take)(struct finding_sink *self, const finding *item);
     bool wants_passes;
     /* Optional. Gets each tree after its last finding. */
-    void (*see_judged)(struct finding_sink *self, const value *root);
+    void (*see_judged)(struct finding_sink *self, const judged_document *judged);
     /* Optional. Hears of errata that were met, at some time before the verdict. */
     void (*see_errata)(struct finding_sink *self, errata_set met, errata_reach reach);
 } finding_sink;
@@ -161,7 +171,8 @@ typedef struct {
 
     failure_allowance failures;
     bool is_full; /* it drops every finding, and whoever is judging should stop */
-    const input *document;
+    const input *document, *baseline;
+    const struct reference_set *references;
     value_source values;
     const value *link; /* while an auditor judges one */
     locator positions;
@@ -172,7 +183,7 @@ typedef struct {
 void stream_add_sink(finding_stream *stream, finding_sink *sink);
 void stream_set_document(finding_stream *stream, const input *document);
 void stream_set_values(finding_stream *stream, value_source values);
-void stream_show_judged(finding_stream *stream, const value *root);
+void stream_show_judged(finding_stream *stream, const struct derivation *derived, moment as_of);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);
 

@@ -352,7 +352,7 @@ static void judge(const policy *rules, expr_inputs inputs, bool is_misshapen,
     for (size_t i = 0; i < rules->auditor_count && !stream->is_full; i++)
         auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
     plugin_memo_release(&stream->for_plugins);
-    stream_show_judged(stream, &document->root);
+    stream_show_judged(stream, inputs.derived, inputs.as_of);
 }
 
 static void fit_and_judge(const policy *rules, expr_inputs inputs, finding_stream *stream)
@@ -366,7 +366,7 @@ static void fit_and_judge(const policy *rules, expr_inputs inputs, finding_strea
         fault error;
         fault_out_of_memory(&error);
         stream_fault(stream, stream->document, &error);
-        stream_show_judged(stream, &whole->document->root);
+        stream_show_judged(stream, whole, inputs.as_of);
         return;
     }
     derivation view = derivation_of_view(whole, &fitted);

@@ -10,9 +10,9 @@ static void take(finding_sink *sink, const finding *item)
     page_take(&((replay_page *)sink)->page, item);
 }
 
-static void see_judged(finding_sink *sink, const value *root)
+static void see_judged(finding_sink *sink, const judged_document *judged)
 {
-    page_see_judged(&((replay_page *)sink)->page, root);
+    page_see_judged(&((replay_page *)sink)->page, judged);
 }
 
 static void begin(replay_observer *observer, const policy *rules, const input *document)

@@ -19,10 +19,10 @@ static void take(report *self, const finding *item)
         page_take(self->state, item);
 }
 
-static void see_judged(report *self, const value *root)
+static void see_judged(report *self, const judged_document *judged)
 {
     if (self->state)
-        page_see_judged(self->state, root);
+        page_see_judged(self->state, judged);
 }
 
 static void end(report *self, const run_summary *summary)

@@ -32,8 +32,9 @@ static void keep_title(html_page *page, const value *root)
 }
 
 /* A file of several documents has no one picture. */
-void page_see_judged(html_page *page, const value *root)
+void page_see_judged(html_page *page, const judged_document *judged)
 {
+    const value *root = judged->root;
     bool is_first = !page->tally.was_evaluated;
     page->tally.was_evaluated = true;
     buffer_clear(&page->charts);

@@ -33,7 +33,7 @@ typedef struct {
 /* These take a document as a report_format does. The last returns NULL when memory runs out. */
 void page_begin(html_page *page, const policy *rules, const input *document);
 void page_take(html_page *page, const finding *item);
-void page_see_judged(html_page *page, const value *root);
+void page_see_judged(html_page *page, const judged_document *judged);
 html_section *page_end(html_page *page, const run_summary *summary);
 
 void page_free(html_page *page);

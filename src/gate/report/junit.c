@@ -132,11 +132,11 @@ static void take(report *self, const finding *item)
         tally_take(&state->tally, item);
 }
 
-static void see_judged(report *self, const value *root)
+static void see_judged(report *self, const judged_document *judged)
 {
     suite *state = self->state;
     if (state)
-        state->tally.was_evaluated = root != NULL;
+        state->tally.was_evaluated = judged != NULL;
 }
 
 static void end(report *self, const run_summary *summary)

@@ -90,11 +90,11 @@ static void take_finding(finding_sink *sink, const finding *item)
     output_flush_if_full(self->out);
 }
 
-static void see_judged(finding_sink *sink, const value *root)
+static void see_judged(finding_sink *sink, const judged_document *judged)
 {
     report *self = (report *)sink;
     if (self->format->see_judged)
-        self->format->see_judged(self, root);
+        self->format->see_judged(self, judged);
 }
 
 void report_start(report *self, const report_format *format, report_style style, output *out,

@@ -23,7 +23,7 @@ typedef struct {
     void (*take)(report *self, const finding *item);
     void (*end)(report *self, const run_summary *summary);
     /* Optional. The first is as a sink's, and the second follows the last document. */
-    void (*see_judged)(report *self, const value *root);
+    void (*see_judged)(report *self, const judged_document *judged);
     void (*finish)(report *self);
 } report_format;
 

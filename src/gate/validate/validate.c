@@ -68,6 +68,8 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
                    .stream = stream,
                    .references = &further};
     stream_set_document(stream, work.document);
+    stream->baseline = work.baseline;
+    stream->references = work.references;
     stream->failures = allowance_for_rules(loaded->rules.rule_count);
     job.can_judge =
         check_policy(stream, loaded, work.as_of) && take_references(stream, loaded, work, &further);
