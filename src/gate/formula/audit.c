@@ -107,6 +107,15 @@ static workbook_fault kind_of_doubt(const formula *own, const doubt *cause)
     return cause->kind == DOUBT_OTHER_BOOK ? FAULT_OTHER_BOOK : FAULT_NOT_CHECKED;
 }
 
+static const char *remedy_for(workbook_fault kind)
+{
+    if (kind == FAULT_CIRCULAR)
+        return "change a reference to break the circle";
+    if (kind == FAULT_NOT_COMPUTED)
+        return "open the workbook in a spreadsheet program and save it, or write the value";
+    return kind == FAULT_OTHER_BOOK ? "copy what it needs into this one" : "check it by hand";
+}
+
 /* A doubt is reported where it arose, and not again in the cells that rest on that one. */
 static void audit_doubt(workbook_audit *job, hash_map *seen, const formula *own)
 {
@@ -128,6 +137,7 @@ static void audit_doubt(workbook_audit *job, hash_map *seen, const formula *own)
                                                      : " has no value: it rests on ");
         doubt_add_words(&job->text, cause);
     }
+    buffer_printf(&job->text, "; %s", remedy_for(kind));
     audit_add(job, kind, at);
 }
 

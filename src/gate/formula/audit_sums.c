@@ -166,8 +166,10 @@ static void check_contents(sum_audit *in, const area *range)
         check_text(in, range, each);
         if (line) {
             start_message(in, "adds the subtotal in", range, each);
-            buffer_printf(&in->job->text, " and also its lines, such as %s, so those count twice",
-                          grid_cell_ref(line).text);
+            buffer_printf(
+                &in->job->text,
+                " and also its lines, such as %s, so those count twice; add one or the other",
+                grid_cell_ref(line).text);
             audit_add(in->job, FAULT_COUNTED_TWICE, in->at);
             has_twice = true;
         }
@@ -175,7 +177,9 @@ static void check_contents(sum_audit *in, const area *range)
             start_message(in, "adds", range, each);
             buffer_add_string(&in->job->text, ", whose row is hidden and holds ");
             audit_add_value(in->job, each);
-            buffer_add_string(&in->job->text, "; the rows in sight do not make this total");
+            buffer_add_string(
+                &in->job->text,
+                "; the rows in sight do not make this total, so unhide the row or leave it out");
             audit_add(in->job, FAULT_HIDDEN_IN_SUM, in->at);
             has_hidden = true;
         }
@@ -246,6 +250,7 @@ static void check_edges(sum_audit *in, const area *range)
     start_message(in, "leaves out", range, missed);
     buffer_add_string(&in->job->text, ", which is next to its range and holds ");
     audit_add_value(in->job, missed);
+    buffer_add_string(&in->job->text, "; extend the range, if that belongs in the sum");
     audit_add(in->job, FAULT_SHORT_SUM, in->at);
 }
 
