@@ -117,9 +117,10 @@ static void pass_on_judged(finding_sink *sink, const judged_document *judged)
 run_summary submission_judge(const kept_submission *self, const loaded_policy *loaded,
                              finding_sink *sink)
 {
-    position_dropper dropper = {
-        {drop_position, .wants_passes = sink && sink->wants_passes, .see_judged = pass_on_judged},
-        sink};
+    position_dropper dropper = {{drop_position, .wants_passes = sink && sink->wants_passes,
+                                 .see_judged = pass_on_judged,
+                                 .wants_offenders = sink && sink->wants_offenders},
+                                sink};
     validation done;
     validate_document(loaded, self->work, sink && self->drops_positions ? &dropper.sink : sink,
                       (trace_destination){0}, &done);

@@ -7,6 +7,14 @@
 
 typedef struct check_spec check_spec;
 
+/* One of the many items that a check's finding sums up, as the rule sees it. */
+typedef struct blamed_item {
+    struct blamed_item *next;
+    const value *node;
+    const value *parent; /* the nearest object above it, or NULL */
+    bool is_nested;      /* `parent` is itself an item of a list */
+} blamed_item;
+
 /* What a check may use while it judges one node. */
 typedef struct check_context {
     const check_spec *spec; /* its own, which a plugin may have put at the start of more */
@@ -21,8 +29,14 @@ typedef struct check_context {
     bool quotes_source;  /* the message has the rule's expression or pattern in it */
     bool is_about_shape; /* as in a finding */
 
-    /* For a check with several findings on one node. It sends one, with the message and `at`, and
-     * resets those. Set `is_reported` if there is no last one to return. */
+    /* For a check that sums up many items. Both must last until the finding is sent, as what is in
+     * `scratch` does. The check need gather the items only if `wants_blamed`. */
+    const finding_measure *measure;
+    const blamed_item *blamed;
+    bool wants_blamed;
+
+    /* For a check with several findings on one node. It sends one, with all of the above, and
+     * resets that. Set `is_reported` if there is no last one to return. */
     void (*report)(struct check_context *self, const trail *where, outcome result);
     bool is_reported;
 

@@ -34,6 +34,7 @@ void stream_add_sink(finding_stream *stream, finding_sink *sink)
         return;
     stream->sinks[stream->sink_count++] = sink;
     stream->wants_passes |= sink->wants_passes;
+    stream->wants_offenders |= sink->wants_offenders;
 }
 
 void stream_set_document(finding_stream *stream, const input *document)
@@ -130,19 +131,31 @@ static bool admit(finding_stream *stream, const finding_subject *subject, outcom
     return !stream->is_full;
 }
 
-static void locate(finding_stream *stream, size_t offset, finding *item)
+position stream_locate(finding_stream *stream, const value *node, buffer *place)
 {
     const place_map *places = stream->values.places;
     const change_map *changes = stream->values.changes;
     if (changes) {
-        item->changed = changes->find(changes, offset);
+        changed_line changed = changes->find(changes, node->offset);
+        buffer_add(place, changed.file);
+        return (position){changed.line, changed.line > 0};
+    }
+    position at = places ? places->find(places, node->offset, place)
+                         : locator_find(&stream->positions, node->offset);
+    at.line += stream->values.lines_before;
+    return at;
+}
+
+static void locate(finding_stream *stream, const value *node, finding *item)
+{
+    const change_map *changes = stream->values.changes;
+    if (changes) {
+        item->changed = changes->find(changes, node->offset);
         item->at = (position){item->changed.line, item->changed.line > 0};
         return;
     }
     buffer_clear(&stream->place);
-    item->at = places ? places->find(places, offset, &stream->place)
-                      : locator_find(&stream->positions, offset);
-    item->at.line += stream->values.lines_before;
+    item->at = stream_locate(stream, node, &stream->place);
     item->place = buffer_span(&stream->place);
 }
 
@@ -165,13 +178,16 @@ void stream_send(finding_stream *stream, const finding_subject *subject, outcome
         .source = stream->document,
         .status = result == OUTCOME_NOT_OK ? subject->status : STATUS_NONE,
         .is_about_shape = subject->is_about_shape,
+        .measure = subject->measure,
+        .offenders = subject->offenders,
+        .has_offenders = subject->has_offenders,
         .node = subject->node,
         .culprit = subject->at,
         .link = stream->link,
         .values = &stream->values,
     };
     if (result != OUTCOME_OK && subject->at)
-        locate(stream, subject->at->offset, &item);
+        locate(stream, subject->at, &item);
     if (stream->path.failed || stream->place.failed || stream->message.failed) {
         item.result = OUTCOME_ERROR;
         item.status = STATUS_NONE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/date.h"
+#include "base/decimal.h"
 #include "model/errata.h"
 #include "model/input.h"
 #include "model/selector.h"
@@ -53,6 +54,37 @@ typedef struct {
     const change_map *changes; /* NULL unless `text` holds a diff */
 } value_source;
 
+/* The figure that a rule has held against its limits, for a scorecard. A finding that passes has
+ * one too. Write the numbers with decimal_show(), which gives JSON's syntax. */
+typedef struct {
+    bool is_share;       /* `figure` and the limits are percentages; otherwise they are an index */
+    decimal part, whole; /* 7 of 120 tasks; or the two terms of the index. `whole` is positive. */
+    decimal figure;      /* 5.83, or 0.912: rounded as in the message */
+    bool has_min, has_max;
+    decimal min, max; /* inclusive */
+    span group;       /* the project, or whatever else a share's `per` gives; may be empty */
+} finding_measure;
+
+/* One of the items that a finding sums up, such as a task with high float. Its texts are valid
+ * UTF-8, each may be empty, and a report must escape them. */
+typedef struct {
+    /* The item, and the row that people know it by: the task that holds a link, and otherwise the
+     * item itself. Both are values of the tree that see_judged() gets, and last until then. They
+     * are NULL if the document lacks the item, as it does a task deleted since the baseline. */
+    const value *node, *row;
+    span id, name; /* of the row */
+    span part;     /* the item's own id, if it is not the row: the predecessor that a link names */
+    span value;    /* what is at fault, as the rule's `showing` words it: "float 61 days" */
+    position at;   /* zero if it has no place in the document */
+    span place;    /* as in a finding */
+} offender;
+
+/* In the order of the document. */
+typedef struct {
+    const offender *each;
+    size_t count;
+} offender_list;
+
 /* A result, or an error in place of one. Its text lasts only for the call that receives it. */
 typedef struct {
     outcome result;
@@ -67,6 +99,12 @@ typedef struct {
     changed_line changed; /* if it names a file, `at` is in that file and not in `source` */
     finding_status status;
     bool is_about_shape; /* a key is missing or unknown, or holds the wrong sort of value */
+
+    /* Of a rule that sums up many items. A finding that is not ok lists all its offenders, though
+     * its message names only the first few; but only if some sink `wants_offenders`. */
+    const finding_measure *measure; /* NULL if nothing was measured */
+    offender_list offenders;
+    bool has_offenders; /* it would list them, if a sink wanted that */
 
     /* For a report that shows the document; each may be NULL. They last until see_judged(). */
     const value *node, *culprit; /* what was judged, and the value to change */
@@ -104,6 +142,7 @@ typedef struct finding_sink {
     void (*see_judged)(struct finding_sink *self, const judged_document *judged);
     /* Optional. Hears of errata that were met, at some time before the verdict. */
     void (*see_errata)(struct finding_sink *self, errata_set met, errata_reach reach);
+    bool wants_offenders;
 } finding_sink;
 
 /* Gives the finding to each sink that wants it. */
@@ -122,6 +161,11 @@ typedef struct {
     /* What the rule judged, which is a waiver's `self`. NULL if it judged nothing. */
     const value *node;
     const trail *node_trail;
+
+    /* As in a finding. */
+    const finding_measure *measure;
+    offender_list offenders;
+    bool has_offenders;
 } finding_subject;
 
 /* Sees each finding that is not ok, and may add to its message. Returns true to waive it. */
@@ -164,7 +208,7 @@ static inline bool allowance_covers(failure_allowance allowance, size_t more)
 typedef struct {
     finding_sink *sinks[3]; /* a report and a trace; or what replay needs */
     size_t sink_count;
-    bool wants_passes;
+    bool wants_passes, wants_offenders;
     finding_reviewer *reviewer;
     plugin_memo for_plugins;
     finding_counts counts;
@@ -186,6 +230,9 @@ void stream_set_values(finding_stream *stream, value_source values);
 void stream_show_judged(finding_stream *stream, const struct derivation *derived, moment as_of);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);
+
+/* Where a value of the document stands. Adds the name of its cell or activity to `place`. */
+position stream_locate(finding_stream *stream, const value *node, buffer *place);
 
 /* Sends a finding with the stream's `message`, and clears that. If memory ran out while the
  * message was written, it sends an error instead. */

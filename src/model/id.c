@@ -31,3 +31,22 @@ const void **id_index_slot(id_index *index, const value *id)
 {
     return hash_map_slot(&index->by_text, id_text(id, index->work));
 }
+
+const value *item_id(const value *item)
+{
+    const value *id = value_get(item, SPAN("id"));
+    if (!value_is_id(id))
+        id = value_get(item, SPAN("code"));
+    return value_is_id(id) ? id : NULL;
+}
+
+const value *item_name(const value *item)
+{
+    static const char *const keys[] = {"name", "title", "description"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const value *name = value_get(item, span_of(keys[i]));
+        if (value_is(name, VALUE_TEXT) && !value_is_empty(name))
+            return name;
+    }
+    return NULL;
+}

@@ -22,6 +22,11 @@ static inline const value *link_id(const value *link)
     return value_is(link, VALUE_OBJECT) ? value_get(link, SPAN("id")) : link;
 }
 
+/* What people know an item of a list by: its `id` or `code`, and its `name`, `title` or
+ * `description`. Each is NULL if the item, which may be NULL, has none. */
+const value *item_id(const value *item);
+const value *item_name(const value *item);
+
 /* The text of an id. It may lie in `work`. */
 span id_text(const value *id, buffer *work);
 

@@ -6,9 +6,11 @@
 typedef struct {
     finding_sink sink;
     buffer findings, texts;
+    arena summaries; /* the measures and the offenders */
+    size_t summary_bytes;
 } recording;
 
-recording recording_start(bool wants_passes);
+recording recording_start(bool wants_passes, bool wants_offenders);
 
 size_t recording_size(const recording *kept);
 

@@ -26,6 +26,11 @@ void add_field_names(buffer *out, field_list fields, const char *separator);
 /* Makes the error of the context's expressions the check's. `name` is the parameter, or "". */
 outcome check_expression_error(check_context *context, const char *name);
 
+/* Gives the finding its measure, whose limits are the parameters `min` and `max`. Returns false
+ * when memory runs out. */
+bool check_set_measure(check_context *context, finding_measure measure, const param *min,
+                       const param *max);
+
 /* Visits the items of the lists that `items` picks from `node`. It is not ok if a list is missing
  * or is none, or if a misfit stands in the way, and an error if the visitor stops it, having
  * written the message. */

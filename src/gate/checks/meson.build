@@ -6,6 +6,7 @@ gate_sources += files(
   'field_names.c',
   'items.c',
   'max_delta_pct.c',
+  'measure.c',
   'none.c',
   'nonempty.c',
   'range.c',

@@ -59,6 +59,12 @@ static outcome judge(decimal part, decimal whole, const param *params, check_con
         !decimal_multiply(params[HIGHEST].number, whole, &most))
         return check_error(context, NULL, TOO_MANY_DIGITS("the bound"));
     decimal quotient = decimal_trimmed(decimal_rounded(decimal_divide(part, whole), 3));
+    finding_measure measure = {.part = part, .whole = whole, .figure = quotient, .group = SPAN("")};
+    const value *project = value_get(context->node, SPAN("project"));
+    if (context->node != context->root && value_is(project, VALUE_TEXT))
+        measure.group = text_prefix(value_span(project), LIMIT_SHOWN_CHARACTERS);
+    if (!check_set_measure(context, measure, &params[LOWEST], &params[HIGHEST]))
+        return check_out_of_memory(context);
     buffer_printf(context->message, "%s is %s / %s = %s, and must be ",
                   value_show_bare(params[SAYING].given).text, decimal_show(part).text,
                   decimal_show(whole).text, decimal_show(quotient).text);

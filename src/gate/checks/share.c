@@ -21,7 +21,7 @@ static const param_spec specs[] = {
 /* The items that match, or those that do not. Either may turn out to be the offenders. */
 typedef struct {
     size_t count;
-    const value *first;
+    blamed_item first, *last; /* the list goes on only if it is wanted */
     const char *names[LIMIT_SHOWN_OFFENDERS];
 } side;
 
@@ -160,6 +160,24 @@ static bool find_name(census *all, const value *item, const trail *where, const 
     return *found || out_of_memory(all);
 }
 
+static bool note_item(census *all, side *taken, const value *item, const trail *where)
+{
+    blamed_item *noted =
+        taken->last ? arena_alloc(&all->context->scratch, sizeof *noted) : &taken->first;
+    if (!noted)
+        return out_of_memory(all);
+    while (where && !value_is(where->holder, VALUE_OBJECT))
+        where = where->parent;
+    const trail *to_parent = where ? where->parent : NULL;
+    *noted = (blamed_item){.node = item,
+                           .parent = trail_parent(where),
+                           .is_nested = to_parent && value_is(to_parent->holder, VALUE_LIST)};
+    if (taken->last)
+        taken->last->next = noted;
+    taken->last = noted;
+    return true;
+}
+
 static bool count_item(const value *item, const trail *where, void *state)
 {
     census *all = state;
@@ -177,13 +195,17 @@ static bool count_item(const value *item, const trail *where, void *state)
         return false;
     side *taken = matches == OUTCOME_OK ? &its->matching : &its->others;
     size_t place = taken->count++;
-    taken->first = place ? taken->first : item;
+    bool may_offend = params[matches == OUTCOME_OK ? HIGHEST : LOWEST].given != NULL;
+    if ((place == 0 || (may_offend && all->context->wants_blamed)) &&
+        !note_item(all, taken, item, where))
+        return false;
     return place >= LIMIT_SHOWN_OFFENDERS || find_name(all, item, where, &taken->names[place]);
 }
 
 static void add_offenders(check_context *context, const char *words, const side *offenders)
 {
-    check_not_ok(context, offenders->first, "; %s: ", words);
+    context->blamed = &offenders->first;
+    check_not_ok(context, offenders->first.node, "; %s: ", words);
     listing names = {.out = context->message, .separator = ", "};
     for (size_t i = 0; i < offenders->count && listing_next(&names); i++)
         buffer_add_string(context->message, offenders->names[i]);
@@ -202,9 +224,16 @@ static outcome judge(const group *counted, const param *params, check_context *c
     if (!decimal_multiply(params[LOWEST].number, whole, &least) ||
         !decimal_multiply(params[HIGHEST].number, whole, &most))
         return check_error(context, NULL, TOO_MANY_DIGITS("the bound"));
-    if (counted->name && *counted->name)
-        buffer_printf(context->message, "%s: ", counted->name);
     decimal percent = decimal_trimmed(decimal_rounded(decimal_divide(hundredfold, whole), 2));
+    finding_measure measure = {.is_share = true,
+                               .part = decimal_of((int64_t)count),
+                               .whole = whole,
+                               .figure = percent,
+                               .group = span_of(counted->name ? counted->name : "")};
+    if (!check_set_measure(context, measure, &params[LOWEST], &params[HIGHEST]))
+        return check_out_of_memory(context);
+    if (measure.group.length)
+        buffer_printf(context->message, "%s: ", counted->name);
     buffer_printf(context->message, "%zu of %zu %s (%s%%), and ", count, population,
                   value_show_bare(params[SAYING].given).text, decimal_show(percent).text);
     add_bounds(params, context->message);

@@ -249,6 +249,7 @@ bool expr_entries(const expr *compiled, const value *self, const trail *where, e
     *entries = (const value **)arena_zeroed(pool, list.count + 1, sizeof **entries);
     if (!*entries)
         return run_out_of_memory(run);
+    bool are_in_document = true;
     for (*count = 0; *count < list.count; ++*count) {
         datum item;
         if (!datum_item(run, &list, *count, &item))
@@ -258,7 +259,9 @@ bool expr_entries(const expr *compiled, const value *self, const trail *where, e
                             "an entry is %s, which the expression made; pick entries with filter()",
                             datum_describe(&item).text);
         (*entries)[*count] = item.node;
+        are_in_document &= item.is_in_document;
     }
+    run->at = are_in_document ? (*entries)[0] : NULL;
     return true;
 }
 

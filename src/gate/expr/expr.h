@@ -104,7 +104,8 @@ bool expr_add_listing(const expr *compiled, const value *self, const trail *wher
                       const char *lead, buffer *out);
 
 /* Gives the items of a list, each of which must be a value of some tree and not one that the
- * expression made. The array lives in `pool`. */
+ * expression made. The array lives in `pool`. The run is then at the first, if all of them are
+ * the document's own. */
 bool expr_entries(const expr *compiled, const value *self, const trail *where, expr_run *run,
                   arena *pool, const value ***entries, size_t *count);
 

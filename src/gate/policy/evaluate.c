@@ -1,6 +1,7 @@
 #include "gate/policy/evaluate.h"
 
 #include "gate/checks/checks.h"
+#include "gate/policy/offenders.h"
 #include "model/misfit.h"
 #include "model/nulls.h"
 #include "model/show.h"
@@ -17,6 +18,7 @@ typedef struct {
     const policy_rule *rule;
     finding_stream *stream;
     expr_run expressions;
+    offender_lister lister;
     buffer wording;
     size_t picked, most_picked;
     bool is_misshapen;             /* the document has failed the policy's shape */
@@ -34,6 +36,7 @@ static finding_subject subject_at(const evaluation *run, const trail *where)
         .is_about_shape = run->context.is_about_shape,
         .node = run->context.node,
         .node_trail = run->context.where,
+        .measure = run->context.measure,
     };
 }
 
@@ -47,6 +50,19 @@ static void emit(evaluation *run, finding_subject subject, outcome result)
         !(null_free_find_origin(tree, &subject.node) && null_free_find_origin(tree, &subject.at)))
         result = check_out_of_memory(&run->context);
     stream_emit(run->stream, &subject, result);
+}
+
+/* The same for the finding of a check, which may sum up many items. */
+static void emit_with_offenders(evaluation *run, finding_subject subject, outcome result)
+{
+    check_context *context = &run->context;
+    subject.has_offenders = result == OUTCOME_NOT_OK && (context->blamed || run->rule->offenders);
+    if (subject.has_offenders && run->stream->wants_offenders &&
+        !lister_list(&run->lister, context, &subject.offenders)) {
+        subject.offenders = (offender_list){0};
+        result = check_out_of_memory(context);
+    }
+    emit(run, subject, result);
 }
 
 static void take_wording(evaluation *run)
@@ -109,8 +125,10 @@ static void report(check_context *context, const trail *where, outcome result)
     else if (only_follows_misfit(run, is_worded ? result : OUTCOME_ERROR))
         buffer_clear(context->message);
     else
-        emit(run, subject, result);
+        emit_with_offenders(run, subject, result);
     context->at = context->node;
+    context->measure = NULL;
+    context->blamed = NULL;
     context->is_about_shape = context->quotes_source = false;
     if (!is_worded)
         report(context, where, check_expression_error(context, "message"));
@@ -120,6 +138,8 @@ static void move_to(check_context *context, const value *node, const trail *wher
 {
     context->node = context->at = node;
     context->where = where;
+    context->measure = NULL;
+    context->blamed = NULL;
     context->give_up = context->is_reported = context->is_about_shape = false;
 }
 
@@ -169,14 +189,14 @@ static bool judge_node(const value *node, const trail *where, void *state)
         result = vet_answer(run, result);
     if (context->work.failed)
         result = check_out_of_memory(context);
-    if (context->scratch.used)
-        arena_reset(&context->scratch);
 
     /* Nearly every node passes unseen, and then there is only a count to keep. */
     if (result == OUTCOME_OK && !run->stream->wants_passes && !context->message->length)
         run->stream->counts.checked += !run->stream->is_full;
     else if (result == OUTCOME_ERROR || !context->is_reported)
         report(context, where, result);
+    if (context->scratch.used)
+        arena_reset(&context->scratch);
     return !context->give_up && !run->stream->is_full;
 }
 
@@ -300,6 +320,9 @@ static void start_rule(evaluation *run, const policy_rule *rule, expr_inputs inp
         run->context.root = run->without_nulls->tree.root;
     }
     expr_run_start(&run->expressions, inputs);
+    if (run->stream->wants_offenders)
+        lister_start_rule(&run->lister, rule, inputs,
+                          sees_view && run->without_nulls ? &run->without_nulls->tree : NULL);
     move_to(&run->context, run->context.root, NULL);
     if (sees_view && !run->without_nulls)
         report(&run->context, NULL, check_out_of_memory(&run->context));
@@ -309,8 +332,11 @@ static void apply_rules(const policy *rules, expr_inputs inputs, bool is_misshap
                         finding_stream *stream)
 {
     evaluation run = {
-        .context = {.message = &stream->message, .report = report},
+        .context = {.message = &stream->message,
+                    .report = report,
+                    .wants_blamed = stream->wants_offenders},
         .stream = stream,
+        .lister = {stream, .document = &inputs.derived->document->root},
         .is_misshapen = is_misshapen,
         .most_picked = LIMIT_PICKED_NODES + inputs.size,
     };
@@ -324,6 +350,8 @@ static void apply_rules(const policy *rules, expr_inputs inputs, bool is_misshap
                            (errata_reach){REACH_RULE, rules->rules[i].id});
         run.context.errata = (errata_set){0};
         expr_run_free(&run.expressions);
+        if (stream->wants_offenders)
+            lister_end_rule(&run.lister);
         arena_free(&run.context.kept);
         run.context.memo = NULL;
     }
@@ -331,6 +359,7 @@ static void apply_rules(const policy *rules, expr_inputs inputs, bool is_misshap
     buffer_free(&run.context.work);
     regex_matcher_free(&run.context.matcher);
     buffer_free(&run.wording);
+    lister_free(&run.lister);
 }
 
 bool policy_is_ready(const policy *rules, moment as_of, fault *error)

@@ -9,6 +9,7 @@ gate_sources += files(
   'expressions.c',
   'inherit.c',
   'input_settings.c',
+  'offenders.c',
   'overlay.c',
   'params.c',
   'policy.c',

@@ -113,6 +113,12 @@ static bool is_about_one_check(span key, const value *rule)
     return !is_general || is_given_in(key, rule);
 }
 
+/* Another check blames other items, so the parent's words for those would not fit. */
+static bool is_about_old_offenders(span key, const value *rule)
+{
+    return span_is(key, "offenders") || span_is(key, "showing") || is_given_in(key, rule);
+}
+
 /* The parent's id is kept, since its position tells where the rule came from. */
 static bool combine_in_rule(settings_reader *in, span key, const value *parent, value *own)
 {
@@ -127,7 +133,9 @@ static bool merge_rule(settings_reader *in, const value *parent, value *own)
     const value written = *own;
     const value *inherited = value_get(parent, SPAN("params"));
     const value *given = value_get(&written, SPAN("params"));
-    if (!merge_tables(in, parent, own, combine_in_rule, is_given_in, &written))
+    if (!merge_tables(in, parent, own, combine_in_rule,
+                      changes_check(parent, &written) ? is_about_old_offenders : is_given_in,
+                      &written))
         return false;
     if (!value_is(inherited, VALUE_OBJECT))
         return true;

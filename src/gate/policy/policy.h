@@ -25,6 +25,8 @@ typedef struct {
     const expr *where, *needs;    /* each may be NULL */
     const expr_template *message; /* and so may this */
     const expr_template *brief;   /* how a brief words it; NULL for its description */
+    const expr *offenders;        /* the items that a finding sums up; NULL for the check's own */
+    const expr_template *showing; /* what is at fault in each of those; may be NULL */
     span needs_message;           /* what `needs` asks for, in words; may be empty */
     const check_spec *check;
     const param *params;

@@ -5,9 +5,9 @@
 #include "model/show.h"
 
 static const char *const rule_keys[] = {
-    "id",    "description", "severity", "check",   "params",        "allow_empty",
-    "where", "needs",       "message",  "enabled", "needs_message", "null_is_absent",
-    "sees",  "plain_words", "brief",    NULL,
+    "id",    "description", "severity", "check",     "params",        "allow_empty",
+    "where", "needs",       "message",  "enabled",   "needs_message", "null_is_absent",
+    "sees",  "plain_words", "brief",    "offenders", "showing",       NULL,
 };
 
 /* What `params` may hold whatever the check is. */
@@ -149,6 +149,9 @@ static bool read_expressions(settings_reader *in, const value *written, const va
            settings_expression(in, "needs", found, &rule->needs) &&
            find_on_rule_or_in_params(in, written, ours, "message", &found) &&
            settings_template(in, "message", found, &rule->message) &&
+           settings_expression(in, "offenders", value_get(written, SPAN("offenders")),
+                               &rule->offenders) &&
+           settings_template(in, "showing", value_get(written, SPAN("showing")), &rule->showing) &&
            read_brief(in, written, rule) && (ours || read_where_of_plugin(in, params, rule));
 }
 

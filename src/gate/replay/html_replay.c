@@ -53,7 +53,8 @@ static void see_record(replay_observer *observer, const value *record)
 void replay_page_start(replay_page *self)
 {
     *self = (replay_page){
-        .observer = {{take, .wants_passes = true, .see_judged = see_judged},
+        .observer = {{take, .wants_passes = true, .see_judged = see_judged,
+                      .wants_offenders = true},
                      begin,
                      end,
                      see_record},

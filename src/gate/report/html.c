@@ -91,6 +91,7 @@ static void finish(report *self)
 
 const report_format html_report_format = {
     .always_wants_passes = true,
+    .wants_offenders = true,
     .begin = begin,
     .take = take,
     .see_judged = see_judged,

@@ -1,4 +1,4 @@
-/* The report for programs: one finding to a line, or in a batch one document to a line.
+/* The report for programs: one finding or offender to a line, or in a batch one document to a line.
  * The verdict comes last, because findings are written as they are found. */
 #include "gate/report/report.h"
 
@@ -6,7 +6,7 @@
 
 static const char *line_break(const report *self, size_t depth)
 {
-    static const char *const indented[] = {"\n", "\n  ", "\n    "};
+    static const char *const indented[] = {"\n", "\n  ", "\n    ", "\n      "};
     return self->style.is_batch ? "" : indented[depth];
 }
 
@@ -16,6 +16,14 @@ static void add_text_or_null(buffer *out, span text)
         json_add_safe_text(out, text);
     else
         buffer_add(out, SPAN("null"));
+}
+
+static void add_unless_empty(buffer *out, const char *key, span text)
+{
+    if (text.length) {
+        buffer_printf(out, ", \"%s\": ", key);
+        json_add_safe_text(out, text);
+    }
 }
 
 static void add_key(report *self, const char *before, const char *key)
@@ -37,6 +45,47 @@ static void begin(report *self, const policy *rules, const input *document)
     add_member(self, ",", "gate", span_of(rules ? gate_name(rules->gate) : ""));
     add_key(self, ",", "findings");
     buffer_add_byte(&self->out->pending, '[');
+}
+
+static void add_place(buffer *out, position at, span place)
+{
+    if (at.line)
+        buffer_printf(out, ", \"line\": %u, \"column\": %u", at.line, at.column);
+    else
+        buffer_add(out, SPAN(", \"line\": null, \"column\": null"));
+    add_unless_empty(out, "place", place);
+}
+
+static void add_measure(buffer *out, const finding_measure *measure)
+{
+    buffer_printf(out,
+                  ", \"measure\": {\"kind\": \"%s\", \"value\": %s, \"part\": %s, \"whole\": %s",
+                  measure->is_share ? "share" : "ratio", decimal_show(measure->figure).text,
+                  decimal_show(measure->part).text, decimal_show(measure->whole).text);
+    if (measure->has_min)
+        buffer_printf(out, ", \"min\": %s", decimal_show(measure->min).text);
+    if (measure->has_max)
+        buffer_printf(out, ", \"max\": %s", decimal_show(measure->max).text);
+    add_unless_empty(out, "group", measure->group);
+    buffer_add_byte(out, '}');
+}
+
+static void add_offenders(const report *self, buffer *out, offender_list all)
+{
+    buffer_add(out, SPAN(", \"offenders\": ["));
+    for (size_t i = 0; i < all.count; i++) {
+        const offender *each = &all.each[i];
+        buffer_printf(out, "%s%s{\"id\": ", i ? "," : "", line_break(self, 3));
+        add_text_or_null(out, each->id);
+        buffer_add(out, SPAN(", \"name\": "));
+        add_text_or_null(out, each->name);
+        add_unless_empty(out, "part", each->part);
+        buffer_add(out, SPAN(", \"value\": "));
+        add_text_or_null(out, each->value);
+        add_place(out, each->at, each->place);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
 }
 
 static void add_entry(const report *self, buffer *out, const finding *item, bool is_first)
@@ -62,14 +111,12 @@ static void add_entry(const report *self, buffer *out, const finding *item, bool
         buffer_add(out, SPAN(", \"file\": "));
         add_text_or_null(out, span_of(item->source ? item->source->path : ""));
     }
-    if (item->at.line)
-        buffer_printf(out, ", \"line\": %u, \"column\": %u", item->at.line, item->at.column);
-    else if (item->result != OUTCOME_OK)
-        buffer_add(out, SPAN(", \"line\": null, \"column\": null"));
-    if (item->place.length) {
-        buffer_add(out, SPAN(", \"place\": "));
-        json_add_safe_text(out, item->place);
-    }
+    if (item->result != OUTCOME_OK)
+        add_place(out, item->at, item->place);
+    if (item->measure)
+        add_measure(out, item->measure);
+    if (item->has_offenders)
+        add_offenders(self, out, item->offenders);
     buffer_add_byte(out, '}');
 }
 
@@ -106,6 +153,7 @@ static void end(report *self, const run_summary *summary)
 const report_format json_report_format = {
     .needs_only_findings = true,
     .always_wants_passes = true,
+    .wants_offenders = true,
     .begin = begin,
     .take = take,
     .end = end,

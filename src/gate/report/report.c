@@ -102,7 +102,7 @@ void report_start(report *self, const report_format *format, report_style style,
 {
     *self = (report){
         .sink = {take_finding, .wants_passes = style.verbose || format->always_wants_passes,
-                 .see_judged = see_judged},
+                 .see_judged = see_judged, .wants_offenders = format->wants_offenders},
         .format = format,
         .style = style,
         .out = out,

@@ -17,6 +17,7 @@ typedef struct report report;
 
 typedef struct {
     bool always_wants_passes;
+    bool wants_offenders;
     bool needs_only_findings; /* and never the document's bytes or nodes, which may then be gone */
     /* `rules` is NULL if the policy did not load. */
     void (*begin)(report *self, const policy *rules, const input *document);

@@ -65,7 +65,8 @@ static size_t judge_ahead(void *context, void *unit)
     each->is_judged = !is_json_lines(job, each->path);
     if (!each->is_judged)
         return 0;
-    each->found = recording_start(job->shown_as->sink.wants_passes);
+    each->found =
+        recording_start(job->shown_as->sink.wants_passes, job->shown_as->sink.wants_offenders);
     read_entry(job, each);
     judge_entry(job, each, &each->found.sink);
     buffer_free(&each->document.contents);

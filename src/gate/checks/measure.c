@@ -1,0 +1,15 @@
+#include "gate/checks/checks.h"
+
+bool check_set_measure(check_context *context, finding_measure measure, const param *min,
+                       const param *max)
+{
+    measure.has_min = min->given != NULL;
+    measure.has_max = max->given != NULL;
+    measure.min = min->number;
+    measure.max = max->number;
+    finding_measure *kept = arena_alloc(&context->scratch, sizeof *kept);
+    if (kept)
+        *kept = measure;
+    context->measure = kept;
+    return kept != NULL;
+}
