@@ -21,15 +21,32 @@ pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
-.PHONY: all demo test test-agents test-browser test-gate test-install test-kernels test-office \
-	test-projects test-recipes test-threads test-without-box sanitize fuzz stress test-builds lint \
-	format bench screenshot wheel install clean
+.PHONY: all demo test test-agents test-browser test-cross test-gate test-install test-js \
+	test-kernels test-office test-page test-projects test-recipes test-threads test-without-box \
+	sanitize fuzz stress test-builds lint format bench screenshot wheel js web install clean
 
 all:
 	@scripts/setup build
 	@mkdir -p $(BUILD)
 	@test -f $(BUILD)/build.ninja -a -z "$(OPTIONS)" || $(call configure)
 	@$(tool) ninja -C $(BUILD) --quiet
+
+# cross-NAME builds the gate for the target that cross/NAME.ini describes, into $(BUILD)-NAME.
+cross-%:
+	@scripts/setup build cross
+	@mkdir -p $(BUILD)-$*
+	@test -f $(BUILD)-$*/build.ninja -a -z "$(OPTIONS)" || $(tool) meson setup $(BUILD)-$* \
+		--reconfigure --cross-file cross/$*.ini $(OPTIONS) >$(BUILD)-$*/setup.log 2>&1 \
+		|| { cat $(BUILD)-$*/setup.log; exit 1; }
+	@$(tool) ninja -C $(BUILD)-$* --quiet
+
+js: cross-wasm32
+	@scripts/setup js
+	@ln -sfn ../.venv/js/node_modules js/node_modules
+	@$(tool) python3 scripts/js_package.py $(BUILD)-wasm32/js/module/vetbox.wasm
+
+web: js
+	@$(tool) python3 scripts/js_page.py dist/vetbox.html
 
 demo: all
 	@scripts/demo $(BUILD)/vetbox
@@ -171,7 +188,7 @@ bench:
 # The repair finds the oldest C library that the wheel works with, and names it so.
 wheel:
 	@scripts/setup cache wheel
-	rm -rf dist $(BUILD)/wheel
+	rm -rf dist/*.whl dist/*.tar.gz $(BUILD)/wheel
 	$(tool) python3 -m build --outdir $(BUILD)/wheel $(addprefix -Csetup-args=,-Dportable=true $(OPTIONS))
 	$(tool) auditwheel repair --wheel-dir dist $(BUILD)/wheel/*.whl
 	mv $(BUILD)/wheel/*.tar.gz dist
@@ -181,4 +198,5 @@ install: all
 	$(tool) meson install -C $(BUILD) --quiet
 
 clean:
-	rm -rf $(BUILD) $(gate_build) $(boxless_build)
+	rm -rf $(BUILD) $(gate_build) $(boxless_build) js/dist \
+		$(patsubst cross/%.ini,$(BUILD)-%,$(wildcard cross/*.ini))

@@ -42,27 +42,33 @@ packages = ['nettle', 'libpcre2-8', 'libutf8proc', 'expat', 'zlib', 'yaml-0.1']
 packages += has_box ? ['libseccomp'] : []
 
 is_wheel = get_option('wheel')
-has_libraries = cc.has_header('csv.h') and (not has_box or cc.has_header('curl/curl.h'))
-if is_wheel
-  has_libraries = has_libraries and import('python').find_installation().dependency(required: false).found()
-endif
-foreach name : packages
-  has_libraries = has_libraries and dependency(name, required: false).found()
-endforeach
-if not has_libraries
-  line = run_command('scripts/setup', '--print', is_wheel ? ['wheel'] : [], check: false).stdout().strip()
-  error('a system library is missing. Install it, and build again:\n\n    ' + line + '\n')
-endif
+if get_option('pinned_sources')
+  subdir('cross')
+  library_deps += pinned_libraries
+  command_deps += pinned_libraries
+else
+  has_libraries = cc.has_header('csv.h') and (not has_box or cc.has_header('curl/curl.h'))
+  if is_wheel
+    has_libraries = has_libraries and import('python').find_installation().dependency(required: false).found()
+  endif
+  foreach name : packages
+    has_libraries = has_libraries and dependency(name, required: false).found()
+  endforeach
+  if not has_libraries
+    line = run_command('scripts/setup', '--print', is_wheel ? ['wheel'] : [], check: false).stdout().strip()
+    error('a system library is missing. Install it, and build again:\n\n    ' + line + '\n')
+  endif
 
-foreach name : packages
-  library_deps += dependency(name)
-  command_deps += dependency(name, static: get_option('archives'))
-endforeach
+  foreach name : packages
+    library_deps += dependency(name)
+    command_deps += dependency(name, static: get_option('archives'))
+  endforeach
 
-# libcsv has no pkg-config file.
-library_deps += cc.find_library('csv')
-csv_archive = cc.find_library('csv', static: get_option('archives'), required: false)
-command_deps += csv_archive.found() ? csv_archive : library_deps[-1]
+  # libcsv has no pkg-config file.
+  library_deps += cc.find_library('csv')
+  csv_archive = cc.find_library('csv', static: get_option('archives'), required: false)
+  command_deps += csv_archive.found() ? csv_archive : library_deps[-1]
+endif
 
 maths = cc.find_library('m', required: false)
 library_deps += maths
@@ -70,7 +76,7 @@ command_deps += maths
 
 header_deps = []
 foreach dep : library_deps
-  header_deps += dep.partial_dependency(compile_args: true, includes: true)
+  header_deps += dep.partial_dependency(compile_args: true, includes: true, sources: true)
 endforeach
 
 subdir('src')
@@ -94,13 +100,17 @@ compiled_alike = {
 # The gate's wing leaves the system layer open. On the plain one, which is compiled with nothing but
 # POSIX in sight, it is a command of its own.
 gate = static_library('gate', gate_sources, arena_source, generated_sources, kwargs: compiled_alike)
-if is_gate_alone or get_option('tests')
+posix_alone = ['-U_GNU_SOURCE', '-D_XOPEN_SOURCE=700']
+if host_machine.system() == 'wasi'
+  subdir('js/module')
+elif is_gate_alone or get_option('tests')
   executable(
     'vetbox-gate',
     'cli/gate_commands.c',
     'cli/main.c',
     plain_system_sources,
-    c_args: ['-U_GNU_SOURCE', '-D_XOPEN_SOURCE=700'],
+    temporary_file_source,
+    c_args: posix_alone,
     include_directories: includes,
     link_with: gate,
     dependencies: command_deps,

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,16 +94,6 @@ bool file_copy_rest(int source, int target)
         buffer_clear(&piece);
     buffer_free(&piece);
     return count == 0;
-}
-
-int file_open_temporary(void)
-{
-    FILE *file = tmpfile();
-    if (!file)
-        return -1;
-    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
-    fclose(file);
-    return descriptor;
 }
 
 static bool look_up(const char *path, struct stat *status)

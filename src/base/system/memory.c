@@ -2,31 +2,30 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+
+#if defined __linux__ && defined _GNU_SOURCE
 #include <sys/mman.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-/* Page faults are about half the cost of reading a large document. This is only advice, so its
- * failure changes nothing. */
-static void *ask_for_huge_pages(void *block, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    if (block)
-        madvise(block, size, MADV_HUGEPAGE);
-#else
-    (void)size;
-#endif
-    return block;
-}
-
-/* Only whole, aligned huge pages can be had, so a large block is made of nothing else. */
+/* Page faults are about half the cost of reading a large document, so a large block asks for huge
+ * pages. Only whole, aligned ones can be had. The request is only advice, and may fail. */
 void *memory_alloc(size_t size)
 {
     if (size < HUGE_PAGE_BYTES / 2 || size > SIZE_MAX / 2)
         return malloc(size);
     size_t rounded = (size + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
-    return ask_for_huge_pages(aligned_alloc(HUGE_PAGE_BYTES, rounded), rounded);
+    void *block = aligned_alloc(HUGE_PAGE_BYTES, rounded);
+    if (block)
+        madvise(block, rounded, MADV_HUGEPAGE);
+    return block;
 }
+#else
+void *memory_alloc(size_t size)
+{
+    return malloc(size);
+}
+#endif
 
 void *memory_resize(void *block, size_t size)
 {

@@ -1,0 +1,12 @@
+// The package: vetbox's gate, compiled to WebAssembly. docs/javascript.md is its guide.
+//
+// The files beside this one each wrap a part of vetbox.h. wasm/ runs the module, and node/ holds
+// all that needs Node.
+export { PolicyError, VetboxError } from "./errors.js";
+export type { Document, FileInput } from "./inputs.js";
+export type { ReadOptions, ValidateOptions } from "./options.js";
+export { loadPolicy, type Policy, type PolicySource, type Rule } from "./policy.js";
+export { type Pins, type Replay, replay } from "./replay.js";
+export { type Report, type ReportFormat, validate } from "./report.js";
+export type * from "./results.js";
+export { type CompareOptions, compare, fill, probe, schedule } from "./review.js";

@@ -1,0 +1,15 @@
+/* The WebAssembly module has no tmpfile(), and asks its host instead. */
+#include "base/system/file.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+int file_open_temporary(void)
+{
+    FILE *file = tmpfile();
+    if (!file)
+        return -1;
+    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+    fclose(file);
+    return descriptor;
+}
