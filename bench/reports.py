@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import compare
 from workload import find_workload, write_schedule
 
-FORMATS = ["json", "sarif", "junit", "github", "html"]
+FORMATS = ["json", "sarif", "junit", "github", "html", "csv"]
 FEW_TASKS, MANY_TASKS = 20, 10_000
 
 

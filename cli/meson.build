@@ -9,6 +9,7 @@ gate_sources += files(
   'formats.c',
   'help.c',
   'library.c',
+  'own_files.c',
   'probe.c',
   'progress.c',
   'replay.c',

@@ -5,6 +5,7 @@
 #include "formats.h"
 #include "gate/validate/batch.h"
 #include "gate/validate/references.h"
+#include "own_files.h"
 #include "progress.h"
 #include "reading.h"
 
@@ -44,7 +45,7 @@ static const option_spec options[] = {
     [TRACE_DIR] = {"--trace-dir", "DIR", .help = "write each document's trace, named by its hash"},
     [SIGN] = {"--sign", "KEY", .help = "sign each trace with this SSH key, into TRACE.sig"},
     [FORMAT] = {"--format", "FORMAT",
-                .help = "text (the default), json, feedback, sarif, junit, github or html",
+                .help = "text (the default), json, feedback, sarif, junit, github, html or csv",
                 .choice = format_name_at},
     [OUTPUT] = OUTPUT_OPTION,
     [JSON] = {"--json", .help = "short for --format json: one line for each document"},
@@ -63,7 +64,7 @@ static bool check_arguments(const arguments *given, fault *error)
     trace_destination where = destination(given);
     if (where.file && where.folder)
         return fault_set(error, "give --trace or --trace-dir, not both");
-    if (where.file && given->operand_count > 1)
+    if (where.file && (given->operand_count > 1 || path_is_folder(given->operands[0])))
         return fault_set(error, "--trace holds one document; for several, use --trace-dir DIR");
     if (given->options[SIGN] && !where.file && !where.folder)
         return fault_set(error, "--sign signs a trace; add --trace FILE or --trace-dir DIR");
@@ -122,16 +123,16 @@ static exit_code validate_all(batch job, console *io)
     return verdicts[VERDICT_FAIL] ? EXIT_FAIL : EXIT_PASS;
 }
 
-static bool check_report_spares(const arguments *given, const loaded_policy *loaded, fault *error)
+static bool check_report_spares(const arguments *given, const batch *job, fault *error)
 {
     const char *path = given->options[OUTPUT];
     const size_t named[] = {POLICY, BASELINE, TRACE, SIGN};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(named); i++)
         ok = report_file_spares(path, given->options[named[i]], error);
-    for (size_t i = 0; ok && i < given->operand_count; i++)
-        ok = report_file_spares(path, given->operands[i], error);
-    for (const attachment *file = loaded->files.first; ok && file; file = file->next)
+    for (size_t i = 0; ok && i < job->count; i++)
+        ok = report_file_spares(path, job->documents[i].path, error);
+    for (const attachment *file = job->loaded->files.first; ok && file; file = file->next)
         ok = report_file_spares(path, file->source.path, error);
     return ok;
 }
@@ -153,14 +154,35 @@ static exit_code report_on_all(const arguments *given, batch *job, console *io)
     report_file file;
     fault error;
     if (!trace_destination_spares_policy(job->where, job->loaded, &error) ||
-        !check_report_spares(given, job->loaded, &error) ||
-        !check_references_spared(given, job, &error) ||
+        !check_report_spares(given, job, &error) || !check_references_spared(given, job, &error) ||
         !report_file_open(&file, given->options[OUTPUT], io, &error))
         return console_fault(io, NULL, &error);
     job->shown_as->style.colour = console_has_colour(io);
     exit_code code = report_file_close(&file, validate_all(*job, io), io);
     references_add_unused(&io->err.pending, job->loaded, job->work,
-                          input_format_as_flagged(job->paths[0], job->flags)->family);
+                          input_format_as_flagged(job->documents[0].path, job->flags)->family);
+    return code;
+}
+
+/* Folders are listed before anything is written, and once the policy has named its own files. */
+static exit_code list_and_report(const arguments *given, batch job, console *io)
+{
+    own_files own = {&job, given->options[OUTPUT], io->out.descriptor};
+    document_list found = {own_files_include, .context = &own};
+    buffer left_out = {0};
+    for (size_t i = 0; i < given->operand_count; i++)
+        document_list_add(&found, given->operands[i]);
+    document_list_add_left_out(&left_out, &found);
+    if (left_out.length)
+        buffer_printf(&io->err.pending, "note: left out: %s\n", buffer_string(&left_out));
+    job.documents = document_list_each(&found);
+    job.count = document_list_count(&found);
+    job.shown_as->style.is_batch = job.count > 1 || found.has_folder;
+    job.shown_as->style.left_out = buffer_span(&left_out);
+    exit_code code = found.failed || left_out.failed ? console_error(io, OUT_OF_MEMORY)
+                                                     : report_on_all(given, &job, io);
+    buffer_free(&left_out);
+    document_list_free(&found);
     return code;
 }
 
@@ -177,7 +199,7 @@ static exit_code load_and_validate(const arguments *given, batch *job, console *
     job->loaded = &loaded;
     loaded_policy_start(&loaded, policy_input(given->options[POLICY]), io->known);
     job->work.as_of = loaded_policy_settle_date(job->loaded, job->work.as_of);
-    exit_code code = report_on_all(given, job, io);
+    exit_code code = list_and_report(given, *job, io);
     loaded_policy_free(&loaded);
     job->loaded = NULL;
     job->work.baseline = NULL;
@@ -191,8 +213,6 @@ static exit_code run(const arguments *given, console *io)
     trace_signer signer;
     report shown_as;
     batch job = {
-        .paths = given->operands,
-        .count = given->operand_count,
         .shown_as = &shown_as,
         .flags = {given->options[INPUT_FORMAT], given->options[ENCODING], given->options[PROJECT],
                   given->options[BASELINE_PROJECT], given->options[SHEET],
@@ -209,10 +229,7 @@ static exit_code run(const arguments *given, console *io)
         (job.where.signer &&
          !signer_start(&signer, given->options[SIGN], io->environment, NULL, &error)))
         return console_fault(io, NULL, &error);
-    report_style style = {
-        .verbose = given->options[VERBOSE] != NULL,
-        .is_batch = given->operand_count > 1,
-    };
+    report_style style = {.verbose = given->options[VERBOSE] != NULL};
     report_start(&shown_as, format_at(format), style, &io->out, &io->err.pending);
     reference_set references = {0};
     job.work.references = &references;
@@ -231,8 +248,9 @@ const command validate_command = {
     .takes_many = true,
     .options = options,
     .details = "Checks each document against the policy. The extension picks the input format.\n"
-               "Any other is JSON, and so is -, standard input. Exits 0 on a pass, 1 on a fail\n"
-               "and 2 on an error; with several documents the worst one counts.",
+               "Any other is JSON, and so is -, standard input. A folder stands for every file\n"
+               "in it, at any depth, that has one of the extensions. Exits 0 on a pass, 1 on a\n"
+               "fail and 2 on an error; with several documents the worst one counts.",
     .lists_readers = true,
     .example = "vetbox validate schedule.json --policy builtin:schedule --trace run.jsonl",
     .run = run,

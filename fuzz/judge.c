@@ -87,6 +87,22 @@ static void demand_xml(span shown)
     XML_ParserFree(parser);
 }
 
+/* Excel may start a cell after any comma outside quotes, and after any semicolon at all. */
+static void demand_csv(span shown)
+{
+    bool is_quoted = false;
+    bool may_start_cell = true;
+    demand_text(shown);
+    for (size_t i = text_bom_length(shown); i < shown.length; i++) {
+        char byte = shown.bytes[i];
+        DEMAND(!(may_start_cell && strchr("=+-@\t", byte)) && !(is_quoted && byte == '\n'));
+        is_quoted ^= byte == '"';
+        may_start_cell = byte == ';' || (!is_quoted && strchr(",\n", byte)) ||
+                         (may_start_cell && strchr(" \"", byte));
+    }
+    DEMAND(!is_quoted);
+}
+
 static const struct {
     const report_format *format;
     void (*demand_sound)(span shown);
@@ -94,7 +110,7 @@ static const struct {
     {&text_report_format, demand_text},     {&json_report_format, demand_json},
     {&sarif_report_format, demand_json},    {&junit_report_format, demand_xml},
     {&github_report_format, demand_text},   {&html_report_format, demand_text},
-    {&feedback_report_format, demand_text},
+    {&feedback_report_format, demand_text}, {&csv_report_format, demand_csv},
 };
 
 static void demand_replay(const char *path, verdict expected)

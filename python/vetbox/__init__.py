@@ -10,7 +10,7 @@ from ._plugins import load_plugins, register_auditor, register_check
 from ._policy import Policy, Rule, load_policy
 from ._probe import ProbeResult, Survivor, probe
 from ._replay import Edition, Erratum, ReplayResult, replay
-from ._report import Finding, Problem, Report
+from ._report import Finding, Measure, Offender, Problem, Report
 from ._retry import output_validator
 from ._review import (
     Change,
@@ -64,6 +64,8 @@ __all__ = [
     "EngineError",
     "Erratum",
     "Finding",
+    "Measure",
+    "Offender",
     "Orchestrator",
     "OrchestratorResult",
     "Policy",

@@ -20,6 +20,32 @@ ERROR, NOT_OK, OK = range(3)
 
 
 @dataclass(frozen=True)
+class Measure:
+    """The figure that a rule has held against its limits. Those of a `share` are percentages."""
+
+    kind: str
+    value: float
+    part: float
+    whole: float
+    min: float | None = None
+    max: float | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class Offender:
+    """An item that a finding sums up. A link has its task's `id`, and its own as `part`."""
+
+    id: str | None
+    name: str | None
+    value: str | None
+    part: str | None = None
+    line: int | None = field(default=None, compare=False)
+    column: int | None = field(default=None, compare=False)
+    place: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
 class Finding:
     """One rule's result on one node. Findings compare equal wherever in a file they stand."""
 
@@ -34,13 +60,24 @@ class Finding:
     status: str | None = None
     file: str | None = field(default=None, compare=False)
     removed_line: int | None = field(default=None, compare=False)
+    measure: Measure | None = field(default=None, compare=False, repr=False)
+    offenders: tuple[Offender, ...] = field(default=(), compare=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: each for key, each in vars(self).items() if each is not None}
+        summed_up = {
+            "measure": self.measure and asdict(self.measure),
+            "offenders": [*map(asdict, self.offenders)] or None,
+        }
+        return {key: each for key, each in (vars(self) | summed_up).items() if each is not None}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{name: data[name] for name in _FINDING_FIELDS if name in data})
+        given = {name: data[name] for name in _FINDING_FIELDS if name in data}
+        if given.get("measure"):
+            given["measure"] = Measure(**given["measure"])
+        if "offenders" in given:
+            given["offenders"] = tuple(Offender(**each) for each in given["offenders"])
+        return cls(**given)
 
 
 _FINDING_FIELDS = [each.name for each in fields(Finding)]
@@ -171,6 +208,14 @@ class Report:
         faults = [f"{f.rule_id} at {f.path}: {f.message}" for f in self.findings if not f.ok]
         lines = [*map(str, self.errors), *faults][:MOST_PLAIN_LINES]
         return "\n- ".join([f"The verdict is {self.verdict}.", *lines])
+
+    def render(self, format: str) -> str:
+        """The report in a format that `--format` takes, such as `csv` or `html`.
+
+        The document is judged again, so changes to `findings` are not in it. Write CSV with
+        `newline=""` and `encoding="utf-8"`, to keep its line ends and the mark that Excel needs.
+        """
+        return _native.render(self._require_case(), format).decode()
 
     def write_trace(self, path: StrPath) -> str:
         """Writes the trace of this judgement, and returns the hash that identifies it."""

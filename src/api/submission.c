@@ -97,14 +97,28 @@ bool submission_add_references(kept_submission *self, const vetbox_reference *gi
 typedef struct {
     finding_sink sink;
     finding_sink *next;
+    bool failed; /* memory ran out */
 } position_dropper;
 
 static void drop_position(finding_sink *sink, const finding *item)
 {
-    finding_sink *next = ((position_dropper *)sink)->next;
+    position_dropper *self = (position_dropper *)sink;
+    buffer copies = {0};
+    for (size_t i = 0; i < item->offenders.count; i++) {
+        offender copy = item->offenders.each[i];
+        copy.at = (position){0};
+        buffer_add(&copies, (span){(const char *)&copy, sizeof copy});
+    }
     finding bare = *item;
     bare.at = (position){0};
-    next->take(next, &bare);
+    bare.offenders =
+        (offender_list){(const offender *)copies.bytes, copies.length / sizeof(offender)};
+    if (copies.failed)
+        bare =
+            (finding){.rule_id = item->rule_id, .path = item->path, .message = SPAN(OUT_OF_MEMORY)};
+    self->failed |= copies.failed;
+    self->next->take(self->next, &bare);
+    buffer_free(&copies);
 }
 
 static void pass_on_judged(finding_sink *sink, const judged_document *judged)
@@ -120,12 +134,14 @@ run_summary submission_judge(const kept_submission *self, const loaded_policy *l
     position_dropper dropper = {{drop_position, .wants_passes = sink && sink->wants_passes,
                                  .see_judged = pass_on_judged,
                                  .wants_offenders = sink && sink->wants_offenders},
-                                sink};
+                                .next = sink};
     validation done;
     validate_document(loaded, self->work, sink && self->drops_positions ? &dropper.sink : sink,
                       (trace_destination){0}, &done);
     validation_free(&done);
-    return (run_summary){done.result, done.counts, .as_of = done.as_of};
+    done.counts.errors += dropper.failed;
+    return (run_summary){dropper.failed ? VERDICT_ERROR : done.result, done.counts,
+                         .as_of = done.as_of};
 }
 
 buffer submission_render(const kept_submission *self, const loaded_policy *loaded,

@@ -214,6 +214,11 @@ enum {
     LIMIT_SHOWN_OFFENDERS = 10,
     LIMIT_SHOWN_DIVERGENCES = 20,
 
+    /* GitHub refuses a log with more results, and shows no more of a step's annotations of one
+     * kind. */
+    LIMIT_SARIF_RESULTS = 25000,
+    LIMIT_ANNOTATIONS = 10,
+
     /* With a longer id, a SARIF fingerprint rests on the item's path. */
     LIMIT_FINGERPRINTED_ID_BYTES = 256,
 

@@ -1,5 +1,7 @@
 #include "model/show.h"
 
+#include "base/pieces.h"
+
 #include <stdio.h>
 
 shown value_show_bare(const value *node)
@@ -66,4 +68,15 @@ void listing_finish(listing *list)
 {
     if (list->count > LIMIT_SHOWN_OFFENDERS)
         buffer_printf(list->out, " and %zu more", list->count - LIMIT_SHOWN_OFFENDERS);
+}
+
+bool listing_was_cut(span message)
+{
+    for (; message.length; message = span_after(message, 1)) {
+        span rest = message;
+        if (span_take(&rest, " and ") && span_take_while(&rest, ascii_is_digit).length &&
+            span_take(&rest, " more"))
+            return true;
+    }
+    return false;
 }

@@ -26,3 +26,6 @@ typedef struct {
 /* Counts an entry. If there is room to show it, adds the separator and returns true. */
 bool listing_next(listing *list);
 void listing_finish(listing *list);
+
+/* Whether a message holds a list that ends in "and 12 more". */
+bool listing_was_cut(span message);

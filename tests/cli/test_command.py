@@ -113,7 +113,7 @@ def test_a_toml_document_is_judged_like_json():
         (["validate", GOOD, BAD, *POLICY, "--trace", "t"], "use --trace-dir"),
         (["validate", GOOD, *POLICY, "--trace", "t", "--trace-dir", "d"], "not both"),
         (["validate", "-", "-", *POLICY], "only once"),
-        (["validate", ".", *POLICY], ".: cannot read the file"),
+        (["validate", ".", *POLICY], ".: the folder holds no document"),
         (["validate", GOOD, "--policy", "schedule"], "(did you mean 'builtin:schedule'?)"),
         (["validate", *POLICY, "--", "--json"], "--json: cannot read the file"),
         (["replay", "a", "b"], "unexpected argument 'b'"),

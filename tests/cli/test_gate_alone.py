@@ -21,7 +21,7 @@ STANDARD = names("""
     strtod
     aligned_alloc calloc free malloc mprotect realloc
     close fchmod fclose fcntl fileno fstat fsync getcwd isatty linkat lseek lstat mkdir mkstemp open
-    poll read rename stat tmpfile umask unlink write
+    closedir opendir poll read readdir rename stat tmpfile umask unlink write
     freelocale iconv iconv_close iconv_open newlocale strerror strerror_l
     clock_gettime localtime_r strftime time
     environ exit getrlimit raise sigaction sigaddset sigaltstack sigemptyset signal sigprocmask

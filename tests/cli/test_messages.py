@@ -14,7 +14,7 @@ from support import ROOT, toml_value, vetbox, write
 for table in sorted(Path(__file__).with_name("message_cases").glob("*.py")):
     importlib.import_module(f"message_cases.{table.stem}")
 
-WITH_CASES = {"code_change", "workbook"}
+WITH_CASES = {"code_change", "dcma14", "workbook"}
 
 # Signs of an expression, a pattern or a template.
 RULE_CODE = re.compile(

@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import time
+from collections import Counter
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote
@@ -91,7 +92,7 @@ def annotations(result):
             found.append({"level": command[1], "message": unquote(command[3])})
             found[-1] |= {key: unquote(text) for key, text in properties.items()}
         else:
-            assert line.startswith(("verdict: ", "hash: "))
+            assert line.startswith(("verdict: ", "hash: ", "not annotated: "))
     return found
 
 
@@ -168,7 +169,7 @@ def test_paths_are_relative_to_the_current_folder():
         "././/a b:,é%.json",
         "-",
         "--policy",
-        "builtin:budget",
+        Path(write("p.toml", heading() + rule("required", fields=["a"]))).resolve(),
         "--format",
     )
     expected = {"a b:,é%.json", "../beside.json", "stdin"}
@@ -240,7 +241,42 @@ def test_only_what_blocks_is_a_failure(policy, level, case):
     flags = ("--as-of", "2026-01-01", "--format")
     [result] = sarif(validate({}, policy, *flags, "sarif"))["results"]
     assert (result["level"], "suppressions" in result) == (level, WAIVER in policy)
+    assert result["message"]["text"].startswith("Waived: ") == (WAIVER in policy)
     assert junit(validate({}, policy, *flags, "junit")) == {"d.json": {"R": case}}
+
+
+def by_severity(**counts):
+    """A document with so many findings of each severity, the mildest first, and its policy."""
+    rules = (rule("required", key, key, scope=f"{key}[]", fields=["a"]) for key in counts)
+    return {key: [{}] * count for key, count in counts.items()}, heading() + "".join(rules)
+
+
+@pytest.mark.parametrize("notes", [1, 3])
+def test_sarif_keeps_the_worst_results_that_github_takes(notes):
+    result = validate(*by_severity(info=notes, warn=24_997, fail=2), "--format", "sarif")
+    [run] = json.loads(result.out)["runs"]
+    levels = Counter(each["level"] for each in run["results"])
+    assert (result.code, levels) == (1, {"note": 1, "warning": 24_997, "error": 2})
+    told = [e["message"]["text"] for e in run["invocations"][0]["toolExecutionNotifications"]]
+    assert "".join(f"note: {each}\n" for each in told) == result.err
+    assert ("leaves out the 2 least serious (note: 2)" in result.err) == (notes == 3)
+    SARIF.validate({"version": "2.1.0", "runs": [run | {"results": run["results"][-2:]}]})
+
+
+def test_annotations_are_the_worst_ten_of_each_kind_in_all_documents():
+    document, policy = by_severity(info=1, warn=10, fail=30)
+    files = write("a.json", document), write("cut.json", "{")
+    result = vetbox("validate", *files, "--policy", write("p.toml", policy), "--format", "github")
+    found = annotations(result)
+    assert Counter((each["level"], each["title"]) for each in found) == {
+        ("notice", "info"): 1,
+        ("warning", "warn"): 10,
+        ("error", "fail"): 8,
+        ("error", "vetbox-error"): 1,
+        ("error", "vetbox"): 1,
+    }
+    assert found[-1]["message"].startswith("22 more errors are only in this step's log")
+    assert result.out.count("not annotated: error fail: ") == 22
 
 
 def test_junit_counts_what_it_leaves_out():
@@ -285,7 +321,10 @@ def test_output_holds_what_would_be_printed(kind):
         arguments = ("validate", document, *SCHEDULE, "--format", kind)
         printed, written = vetbox(*arguments), vetbox(*arguments, "--output", "r", umask=0o027)
         assert (printed.code, written.code, written.out) == (code, code, "")
-        assert (Path("r").read_text(), os.stat("r").st_mode & 0o777) == (printed.out, 0o640)
+        assert (Path("r").read_bytes().decode(), os.stat("r").st_mode & 0o777) == (
+            printed.out,
+            0o640,
+        )
     assert os.listdir() == ["r"]
 
 

@@ -55,7 +55,7 @@ static const struct {
 };
 
 static const char *const report_formats[] = {"text",  "json",   "feedback", "sarif",
-                                             "junit", "github", "html"};
+                                             "junit", "github", "html",     "csv"};
 static const char *const replay_formats[] = {"text", "json", "html"};
 
 /* Outside the counted allocator, so that reading them neither fails nor leaks. */
@@ -210,6 +210,18 @@ static void every_report_of_a_batch(void **state)
                                  1, flaw_in_result);
 }
 
+/* The folder has offenders, a file that is left out, and more errors than get an annotation. */
+static void every_report_of_a_folder(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(report_formats); i++)
+        fail_each_allocation((const char *[]){"validate", "--format", report_formats[i], "--policy",
+                                              "builtin:schedule_review", "--baseline",
+                                              "examples/schedule_good.xer", "tests/unit/folder",
+                                              "examples/schedule_update.xer", NULL},
+                             1, flaw_in_result);
+}
+
 /* Memory that runs out while damage is judged must not count as a catch. */
 static void probing_a_tree_and_a_sheet(void **state)
 {
@@ -354,6 +366,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(validating_tracing_and_replaying),
         TEST(every_report_of_a_batch),
+        TEST(every_report_of_a_folder),
         TEST(probing_a_tree_and_a_sheet),
         TEST(recomputing_and_comparing),
         TEST(briefing_filling_and_feedback_on_a_wrong_shape),

@@ -35,8 +35,13 @@ static void compare_actual(pairing *in, task_pair pair, actual_date date)
 
 static void record_reversal(pairing *in, task_pair pair, const char *field, value from, value to)
 {
+    size_t start = in->words.length;
     buffer_printf(&in->words, "its %s went back ", field);
     pairing_add_move(in, &from, &to);
+    /* Fields and statuses are spelt as keys are, as in `in_progress`. */
+    for (size_t i = start; i < in->words.length; i++)
+        if (in->words.bytes[i] == '_')
+            in->words.bytes[i] = ' ';
     pairing_record(
         in, (change){CHANGE_PROGRESS_REVERSED, pair.new, .field = field, .from = from, .to = to});
 }

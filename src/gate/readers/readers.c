@@ -90,6 +90,15 @@ static bool is_among(const char *extension, const char *const *extensions)
     return false;
 }
 
+bool input_format_reads_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    for (const input_format *format = input_formats; dot && format->name; format++)
+        if (is_among(dot + 1, format->extensions))
+            return true;
+    return false;
+}
+
 /* A JSON Patch has the extension of a diff, and is read as the JSON that it is. */
 static bool opens_as_json(span bytes)
 {

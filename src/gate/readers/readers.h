@@ -56,5 +56,8 @@ const input_format *input_format_choose(const char *name, fault *error);
  * the last that has it. NULL if there is none. */
 const input_format *input_format_find(const input_format *formats, const char *path, span bytes);
 
+/* Whether the extension of `name` is one that a reader reads. */
+bool input_format_reads_name(const char *name);
+
 /* How an input is read: as was asked for, or else as its role or its name says, or else as JSON. */
 const input_format *input_format_of(const input *in);

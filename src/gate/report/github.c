@@ -1,13 +1,21 @@
-/* The workflow commands of GitHub Actions, which become annotations. */
+/* The workflow commands of GitHub Actions, which become annotations. GitHub shows only the first
+ * few of each kind, so those wait until the worst are known, and the others are plain lines. */
 #include "gate/report/export.h"
 
+#include "base/pieces.h"
 #include "base/text.h"
-#include "gate/report/grade.h"
+#include "gate/report/shortlist.h"
 #include "gate/report/source.h"
+
+enum { ERRORS, WARNINGS, NOTICES, KINDS };
+
+static const char *const kind_names[KINDS] = {"error", "warning", "notice"};
 
 typedef struct {
     const policy *rules;
     const input *document;
+    shortlist waiting[KINDS]; /* each text is a command, a NUL, and the same as a plain line */
+    buffer order;             /* the kind of each of those, as they came */
     buffer raw, safe;
 } annotator;
 
@@ -50,7 +58,7 @@ static void add_properties(buffer *out, annotator *state, const finding *item)
 }
 
 /* The log shows only the message, so that says where, too. */
-static void add_message(buffer *out, annotator *state, const finding *item)
+static void add_message(buffer *out, annotator *state, const finding *item, const char *special)
 {
     if (item->rule_id.length)
         buffer_printf(&state->raw, "%s%s: ", text_show(item->rule_id).text,
@@ -61,7 +69,7 @@ static void add_message(buffer *out, annotator *state, const finding *item)
         add_finding_location(&state->raw, item);
         buffer_add_byte(&state->raw, ')');
     }
-    add_encoded(out, state, "%");
+    add_encoded(out, state, special);
 }
 
 static void begin(report *self, const policy *rules, const input *document)
@@ -70,7 +78,18 @@ static void begin(report *self, const policy *rules, const input *document)
     if (state) {
         state->rules = rules;
         state->document = document;
+        for (size_t kind = 0; kind < KINDS; kind++)
+            state->waiting[kind].room = LIMIT_ANNOTATIONS;
     }
+}
+
+static void add_plain_line(buffer *out, annotator *state, const finding *item, size_t kind)
+{
+    size_t start = out->length;
+    buffer_printf(out, "not annotated: %s ", kind_names[kind]);
+    add_message(out, state, item, "");
+    buffer_add_byte(out, '\n');
+    disarm(out, start);
 }
 
 static void take(report *self, const finding *item)
@@ -78,22 +97,63 @@ static void take(report *self, const finding *item)
     annotator *state = self->state;
     if (!state || item->result == OUTCOME_OK)
         return;
-    buffer *out = &self->out->pending;
-    size_t start = out->length;
     grade level = grade_of(item, state->rules);
-    const char *milder = level == GRADE_WARN ? "warning" : "notice";
-    buffer_printf(out, "::%s ", level <= GRADE_FAIL ? "error" : milder);
+    size_t milder = level == GRADE_WARN ? WARNINGS : NOTICES;
+    size_t kind = level <= GRADE_FAIL ? ERRORS : milder;
+    if (!shortlist_offer(&state->waiting[kind], level)) {
+        add_plain_line(&self->out->pending, state, item, kind);
+        return;
+    }
+    buffer *out = &state->waiting[kind].texts;
+    size_t start = out->length;
+    buffer_printf(out, "::%s ", kind_names[kind]);
     add_properties(out, state, item);
     buffer_add_string(out, "::");
-    add_message(out, state, item);
-    buffer_add_byte(out, '\n');
+    add_message(out, state, item, "%");
+    buffer_add(out, SPAN("\n\0"));
     disarm(out, start);
+    add_plain_line(out, state, item, kind);
+    shortlist_keep(&state->waiting[kind], level, start);
+    buffer_add_byte(&state->order, (char)kind);
+}
+
+static void add_count_left_out(buffer *out, const shortlist *waiting, const char *kind)
+{
+    if (shortlist_all_left_out(waiting))
+        buffer_printf(out,
+                      "::%s title=vetbox::%zu more %ss are only in this step's log, since GitHub "
+                      "shows %d of a kind\n",
+                      kind, shortlist_all_left_out(waiting), kind, LIMIT_ANNOTATIONS);
+}
+
+/* Where a kind has too many, its last annotation is kept free to say so. */
+static void add_waiting(buffer *out, annotator *state)
+{
+    shortlist_cursor cursors[KINDS] = {0};
+    for (size_t kind = 0; kind < KINDS; kind++)
+        state->waiting[kind].room -= shortlist_all_left_out(&state->waiting[kind]) > 0;
+    for (size_t i = 0; i < state->order.length; i++) {
+        size_t kind = (size_t)state->order.bytes[i];
+        shortlist_cursor *each = &cursors[kind];
+        if (!shortlist_next(&state->waiting[kind], each))
+            continue;
+        span command = span_of(each->text.bytes);
+        buffer_add(out, each->is_chosen ? command : span_after(each->text, command.length + 1));
+    }
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        add_count_left_out(out, &state->waiting[kind], kind_names[kind]);
+        out->failed |= !shortlist_free(&state->waiting[kind]) || state->order.failed;
+        state->waiting[kind] = (shortlist){0};
+    }
+    buffer_free(&state->order);
 }
 
 static void end(report *self, const run_summary *summary)
 {
-    const annotator *state = self->state;
+    annotator *state = self->state;
     buffer *out = &self->out->pending;
+    if (state && !self->style.is_batch)
+        add_waiting(out, state);
     size_t start = out->length;
     buffer_printf(out, "verdict: %s  (%zu checks, %zu failed, %zu warnings, %zu errors)  ",
                   verdict_name(summary->result), summary->counts.checked, summary->counts.failed,
@@ -109,6 +169,7 @@ static void end(report *self, const run_summary *summary)
 static void finish(report *self)
 {
     annotator *state = self->state;
+    add_waiting(&self->out->pending, state);
     buffer_free(&state->raw);
     buffer_free(&state->safe);
 }

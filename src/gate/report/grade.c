@@ -2,6 +2,13 @@
 
 #include "base/memory.h"
 
+const char *grade_name(grade level)
+{
+    static const char *const names[GRADE_COUNT] = {"error",  "fail", "warning", "not assessed",
+                                                   "waived", "note", "pass"};
+    return names[level];
+}
+
 grade grade_of(const finding *item, const policy *rules)
 {
     if (item->result != OUTCOME_NOT_OK)

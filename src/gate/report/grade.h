@@ -15,6 +15,9 @@ typedef enum {
     GRADE_COUNT,
 } grade;
 
+/* "fail", "warning", "not assessed" and so on. */
+const char *grade_name(grade level);
+
 /* `rules` may be NULL, here and below. */
 grade grade_of(const finding *item, const policy *rules);
 

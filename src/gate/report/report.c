@@ -113,7 +113,7 @@ void report_start(report *self, const report_format *format, report_style style,
 void report_begin(report *self, const policy *rules, const input *document)
 {
     self->has_waivers = rules && rules->waiver_count;
-    self->has_blamed_rule = false;
+    self->has_blamed_rule = self->has_cut_list = false;
     self->written = 0;
     buffer_clear(&self->held);
     self->format->begin(self, rules, document);

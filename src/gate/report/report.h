@@ -36,6 +36,7 @@ typedef struct {
     bool colour;
     bool is_batch;     /* one of several documents */
     size_t most_bytes; /* of feedback, where its reader takes less than is usual; or 0 */
+    span left_out;     /* which files of the folders that were given are not judged; may be empty */
 } report_style;
 
 struct report {
@@ -50,6 +51,7 @@ struct report {
     /* For the current document. */
     bool has_waivers;
     bool has_blamed_rule;
+    bool has_cut_list; /* a message names only some of its finding's offenders */
     size_t written;
     buffer held; /* what a format writes only at the end */
 };

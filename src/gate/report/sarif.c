@@ -1,9 +1,10 @@
 /* SARIF 2.1.0, with what GitHub's code scanning demands of it. There is one run for all documents.
- * Results are written as they come, so the rules, which auditors add to, follow them. */
+ * GitHub refuses a whole log that has too many results, so only the worst of them are written. */
 #include "gate/report/export.h"
 
 #include "base/digest.h"
 #include "formats/json_writer.h"
+#include "gate/report/shortlist.h"
 #include "gate/report/tally.h"
 #include "model/id.h"
 
@@ -16,7 +17,7 @@ enum { MOST_DESCRIPTION_CHARACTERS = 1024 };
 typedef struct {
     rule_tally rules;
     const input *document;
-    size_t results;
+    shortlist results;
     buffer documents, notifications;
     buffer work;
 
@@ -133,16 +134,37 @@ static void add_notification(sarif_log *log, const finding *item)
     buffer_add_byte(out, '}');
 }
 
-/* A region cannot show a line that is gone, so the message says so. */
+/* A region cannot show a line that is gone, so the message says so. GitHub takes no notice
+ * of a suppression, so there only the message can tell that a finding is waived. */
 static void add_result_message(buffer *out, sarif_log *log, const finding *item)
 {
     buffer text = {0};
+    buffer_add_string(&text, item->status == STATUS_WAIVED ? "Waived: " : "");
     buffer_add(&text, item->message);
     if (item->changed.removed_line)
         buffer_printf(&text, " (removed from line %u)", item->changed.removed_line);
     add_message(out, &log->work, buffer_span(&text));
     out->failed |= text.failed;
     buffer_free(&text);
+}
+
+static void add_result(sarif_log *log, const rule_group *group, const finding *item, grade level)
+{
+    buffer *out = &log->results.texts;
+    size_t start = out->length;
+    buffer_add_string(out, "\n{\"ruleId\":");
+    json_add_safe_text(out, group->id);
+    buffer_printf(out, ",\"ruleIndex\":%zu,\"level\":\"%s\",\"message\":", group->index,
+                  level_name(level));
+    add_result_message(out, log, item);
+    buffer_add_byte(out, ',');
+    add_location_of(out, log, item);
+    add_fingerprint(out, log, item);
+    if (level == GRADE_WAIVED)
+        buffer_add_string(out,
+                          ",\"suppressions\":[{\"kind\":\"external\",\"status\":\"accepted\"}]");
+    buffer_add_byte(out, '}');
+    shortlist_keep(&log->results, level, start);
 }
 
 /* An error is a result too: a service that saw none would close every alert as fixed. */
@@ -156,19 +178,8 @@ static void take(report *self, const finding *item)
         return;
     grade level = grade_of(item, log->rules.rules);
     group->counts[level]++;
-    buffer *out = &self->out->pending;
-    buffer_printf(out, "%s\n{\"ruleId\":", log->results++ ? "," : "");
-    json_add_safe_text(out, group->id);
-    buffer_printf(out, ",\"ruleIndex\":%zu,\"level\":\"%s\",\"message\":", group->index,
-                  level_name(level));
-    add_result_message(out, log, item);
-    buffer_add_byte(out, ',');
-    add_location_of(out, log, item);
-    add_fingerprint(out, log, item);
-    if (level == GRADE_WAIVED)
-        buffer_add_string(out,
-                          ",\"suppressions\":[{\"kind\":\"external\",\"status\":\"accepted\"}]");
-    buffer_add_byte(out, '}');
+    if (shortlist_offer(&log->results, level))
+        add_result(log, group, item, level);
     if (level == GRADE_ERROR && log->rules.counts[GRADE_ERROR]++ < LIMIT_KEPT_FINDINGS)
         add_notification(log, item);
 }
@@ -181,6 +192,7 @@ static void begin(report *self, const policy *rules, const input *document)
         return;
     if (is_first) {
         tally_start(&log->rules, rules);
+        log->results.room = LIMIT_SARIF_RESULTS;
         buffer_add_string(&self->out->pending,
                           "{\"$schema\":\"" SCHEMA "\",\"version\":\"2.1.0\",\"runs\":[{"
                           "\"columnKind\":\"unicodeCodePoints\",\"results\":[");
@@ -237,10 +249,49 @@ static void add_rule(buffer *out, sarif_log *log, const rule_group *group)
         level_name(group->rule ? grade_of(&usual, log->rules.rules) : group_grade(group)));
 }
 
+static void write_results(output *out, const shortlist *results)
+{
+    const char *before = "";
+    for (shortlist_cursor each = {0}; shortlist_next(results, &each);)
+        if (each.is_chosen) {
+            buffer_add_string(&out->pending, before);
+            buffer_add(&out->pending, each.text);
+            output_flush_if_full(out);
+            before = ",";
+        }
+}
+
+/* Standard error hears of it too, since few people read a log's notifications. */
+static void tell_left_out(report *self, sarif_log *log)
+{
+    buffer text = {0};
+    buffer_printf(&text, "GitHub takes %d results, so the log leaves out the %zu least serious",
+                  LIMIT_SARIF_RESULTS, shortlist_all_left_out(&log->results));
+    const char *before = " (";
+    for (grade level = 0; level < GRADE_COUNT; level++)
+        if (shortlist_left_out(&log->results, level)) {
+            buffer_printf(&text, "%s%s: %zu", before, grade_name(level),
+                          shortlist_left_out(&log->results, level));
+            before = ", ";
+        }
+    buffer_add_string(&text, "); --format csv or json lists all");
+    buffer_printf(self->complaints, "note: %s\n", buffer_string(&text));
+    buffer *out = &log->notifications;
+    buffer_printf(out, "%s{\"level\":\"warning\",\"message\":", out->length ? ",\n" : "");
+    add_message(out, &log->work, buffer_span(&text));
+    buffer_add_byte(out, '}');
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
 static void finish(report *self)
 {
     sarif_log *log = self->state;
     buffer *out = &self->out->pending;
+    write_results(self->out, &log->results);
+    if (shortlist_all_left_out(&log->results))
+        tell_left_out(self, log);
+    out->failed |= !shortlist_free(&log->results);
     buffer_add_string(out, "],\n\"tool\":{\"driver\":{\"name\":\"vetbox\",\"semanticVersion\":"
                            "\"" VETBOX_VERSION "\",\"rules\":[");
     for (const rule_group *group = log->rules.first; group; group = group->next)

@@ -1,7 +1,7 @@
 /* The report for a terminal. All text in it is escaped, so a document can never forge a line. */
 #include "gate/report/report.h"
 
-#include "base/text.h"
+#include "model/show.h"
 
 enum { COLUMN_WIDTH = 12 };
 enum { RED = 31, GREEN = 32, YELLOW = 33, CYAN = 36 };
@@ -60,6 +60,7 @@ static void take(report *self, const finding *item)
     buffer *out = &self->out->pending;
     if (item->rule_id.length == 0)
         return; /* an error of a whole file, which goes to standard error */
+    self->has_cut_list |= item->has_offenders && listing_was_cut(item->message);
     add_label(self, label_of(item));
     buffer_add_byte(out, ' ');
     add_column(out, item->rule_id);
@@ -77,6 +78,8 @@ static void end(report *self, const run_summary *summary)
 {
     buffer *out = &self->out->pending;
     finding_counts counts = summary->counts;
+    if (self->has_cut_list)
+        buffer_add(out, SPAN("note: --format csv, json or html lists every offender\n"));
     buffer_add(out, SPAN("verdict: "));
     add_label(self, (label){verdict_name(summary->result),
                             summary->result == VERDICT_PASS ? GREEN : RED});

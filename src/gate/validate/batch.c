@@ -9,7 +9,7 @@ typedef struct {
 } queue;
 
 typedef struct {
-    const char *path;
+    listed_document listed;
     input document;
     bool is_judged;
     recording found;
@@ -32,9 +32,14 @@ static bool can_stream(const batch *job)
 
 static void read_entry(const batch *job, entry *each)
 {
-    each->document = is_json_lines(job, each->path) && can_stream(job)
-                         ? input_start_stream(each->path)
-                         : input_from_file(ROLE_DOCUMENT, each->path);
+    const char *path = each->listed.path;
+    if (each->listed.refusal)
+        each->document =
+            input_unreadable(ROLE_DOCUMENT, span_of(path), span_of(each->listed.refusal));
+    else if (is_json_lines(job, path) && can_stream(job))
+        each->document = input_start_stream(path);
+    else
+        each->document = input_from_file(ROLE_DOCUMENT, path);
     input_apply_flags(&each->document, job->flags);
 }
 
@@ -52,7 +57,7 @@ static bool take_entry(void *context, void *unit)
     queue *waiting = context;
     bool has_more = waiting->taken < waiting->job->count;
     if (has_more)
-        ((entry *)unit)->path = waiting->job->paths[waiting->taken++];
+        ((entry *)unit)->listed = waiting->job->documents[waiting->taken++];
     return has_more;
 }
 
@@ -62,7 +67,7 @@ static size_t judge_ahead(void *context, void *unit)
 {
     const batch *job = ((const queue *)context)->job;
     entry *each = unit;
-    each->is_judged = !is_json_lines(job, each->path);
+    each->is_judged = !is_json_lines(job, each->listed.path);
     if (!each->is_judged)
         return 0;
     each->found =

@@ -3,11 +3,12 @@
 
 #include "gate/readers/flags.h"
 #include "gate/report/report.h"
+#include "gate/validate/document_list.h"
 #include "gate/validate/validate.h"
 
 typedef struct {
     const loaded_policy *loaded;
-    const char *const *paths;
+    const listed_document *documents;
     size_t count;
     reading_flags flags;
     submission work; /* all but the document */

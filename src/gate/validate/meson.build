@@ -2,6 +2,7 @@ gate_sources += files(
   'batch.c',
   'bundled.c',
   'document.c',
+  'document_list.c',
   'judging.c',
   'judging_lines.c',
   'loaded_policy.c',
