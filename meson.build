@@ -100,6 +100,7 @@ compiled_alike = {
 # The gate's wing leaves the system layer open. On the plain one, which is compiled with nothing but
 # POSIX in sight, it is a command of its own.
 gate = static_library('gate', gate_sources, arena_source, generated_sources, kwargs: compiled_alike)
+gate_objects = gate.extract_all_objects(recursive: false)
 posix_alone = ['-U_GNU_SOURCE', '-D_XOPEN_SOURCE=700']
 if host_machine.system() == 'wasi'
   subdir('js/module')
@@ -112,7 +113,7 @@ elif is_gate_alone or get_option('tests')
     temporary_file_source,
     c_args: posix_alone,
     include_directories: includes,
-    link_with: gate,
+    objects: gate_objects,
     dependencies: command_deps,
   )
 endif
@@ -132,7 +133,7 @@ core = static_library(
   upper_sources,
   system_sources,
   allocator_source,
-  objects: gate.extract_all_objects(recursive: false),
+  objects: gate_objects,
   kwargs: compiled_alike,
 )
 if get_option('fuzz')

@@ -53,7 +53,8 @@ libraries = {
       '-DYAML_VERSION_STRING="0.2.5"',
     ],
   ],
-  'zlib': ['zlib', ['adler32', 'crc32', 'inffast', 'inflate', 'inftrees', 'zutil'], []],
+  # Unless fdopen is a macro, this zlib takes macOS for the Mac OS of the 1990s, and hides it.
+  'zlib': ['zlib', ['adler32', 'crc32', 'inffast', 'inflate', 'inftrees', 'zutil'], ['-Dfdopen=fdopen']],
 }
 
 pinned_includes = include_directories(
@@ -68,26 +69,27 @@ pinned_includes = include_directories(
   is_system: true,
 )
 
-archives = []
+# Meson's archives are thin, which zig cannot link, so each program takes the objects themselves.
+objects = []
 foreach name, library : libraries
   its_files = name == 'pcre2' ? [pcre2_defaults, pcre2_tables] : []
   foreach file : library[1]
     its_files += sources / library[0] / file + '.c'
   endforeach
-  archives += static_library(
+  objects += static_library(
     name,
     its_files,
     c_args: ['-w', library[2]],
     include_directories: [pinned_includes, sources / library[0]],
     gnu_symbol_visibility: 'hidden',
     override_options: ['werror=false'],
-  )
+  ).extract_all_objects(recursive: false)
 endforeach
 
 is_macos = host_machine.system() == 'darwin'
 pinned_libraries = declare_dependency(
   sources: pcre2_defaults,
   include_directories: pinned_includes,
-  link_with: archives,
+  objects: objects,
   link_args: is_macos ? ['-L' + meson.current_source_dir() / 'macos', '-liconv'] : [],
 )

@@ -256,6 +256,14 @@ VETBOX_API bool vetbox_report_render_trace(const vetbox_report *report, vetbox_b
 
 VETBOX_API void vetbox_report_free(vetbox_report *report);
 
+/* Describes a file as JSON, for a program that helps its user to choose a policy and to point at a
+ * sheet's columns. It judges nothing. It looks for the columns of `policy`, or if that is NULL for
+ * those of the likeliest pack. Of the options, the format, the encoding and the sheet count.
+ * Returns false, leaves `json` zeroed and fills `error` if the file cannot be read. */
+VETBOX_API bool vetbox_input_glance(const vetbox_policy *policy, const vetbox_input *document,
+                                    const vetbox_option *options, vetbox_bytes *json,
+                                    vetbox_error *error);
+
 /* Probes */
 
 /* What `vetbox probe` finds. The caller ends both reports with vetbox_bytes_free(). */

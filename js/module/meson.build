@@ -8,7 +8,7 @@ executable(
   plain_system_sources,
   c_args: posix_alone,
   name_suffix: 'wasm',
-  link_whole: gate,
+  objects: gate_objects,
   link_args: [
     '-mexec-model=reactor',
     '-rdynamic',

@@ -3,6 +3,7 @@
 // The files beside this one each wrap a part of vetbox.h. wasm/ runs the module, and node/ holds
 // all that needs Node.
 export { PolicyError, VetboxError } from "./errors.js";
+export { type Glance, type GlanceOptions, glance, type Table, type TableField } from "./glance.js";
 export type { Document, FileInput } from "./inputs.js";
 export type { ReadOptions, ValidateOptions } from "./options.js";
 export { loadPolicy, type Policy, type PolicySource, type Rule } from "./policy.js";

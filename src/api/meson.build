@@ -1,5 +1,6 @@
 gate_sources += files(
   'counts.c',
+  'glance.c',
   'handles.c',
   'policy.c',
   'probe.c',

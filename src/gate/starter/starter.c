@@ -3,28 +3,11 @@
 #include "base/suggest.h"
 #include "base/system/file.h"
 #include "formats/json_writer.h"
-#include "gate/sheet/chosen_columns.h"
 #include "gate/sheet/header_errors.h"
-#include "gate/sheet/spelling.h"
 #include "gate/starter/own_policy.h"
-#include "gate/starter/pack_policy.h"
-#include "gate/validate/today.h"
+#include "gate/starter/pack_choice.h"
 #include "gate/validate/validate.h"
 #include "model/show.h"
-
-/* The packs that read sheets, from the one that demands the most. Any table of amounts fits the
- * last. */
-static const char *const packs[] = {"pay_application", "osha_300a",    "estimate",
-                                    "schedule",        "earned_value", "corrective_actions",
-                                    "safety_audit",    "budget"};
-
-enum { BILLS_END = 3, BUDGET = COUNT_OF(packs) - 1, MOST_FITS = 64 };
-
-typedef struct {
-    pack_fit own;
-    size_t pack; /* its index */
-    bool is_tried;
-} candidate;
 
 typedef struct {
     input source; /* without its flags, which the draft must say by itself */
@@ -32,9 +15,7 @@ typedef struct {
     const registry *known;
     const workbook *book;
     arena pool;
-    loaded_policy loaded[COUNT_OF(packs)];
-    candidate fits[MOST_FITS];
-    size_t fit_count;
+    pack_choice choice;
     starter_draft *result;
     fault first_fault; /* of the first draft that could not read its source */
     bool has_fault;
@@ -151,10 +132,11 @@ static void remark_on_doubts(starter *in, const draft_plan *plan)
     buffer *out = &in->result->remarks;
     if (plan->fit && plan->fit->is_guessed)
         buffer_add_string(out, "some columns are guesses, and are marked so: check them\n");
-    for (const candidate *each = in->fits; each < in->fits + in->fit_count; each++) {
+    const pack_candidate *fits = in->choice.fits;
+    for (const pack_candidate *each = fits; each < fits + in->choice.fit_count; each++) {
         const sheet *other = each->own.fit.row->sheet;
         if (other != plan->chosen && !each->is_tried &&
-            (each == in->fits || each[-1].own.fit.row->sheet != other))
+            (each == fits || each[-1].own.fit.row->sheet != other))
             buffer_printf(out,
                           "the sheet %s fits " BUNDLED_PREFIX "%s; draft from that with --sheet\n",
                           text_quote(other->name).text, each->own.pack);
@@ -226,118 +208,22 @@ static bool prove_either_way(starter *in, const pack_fit *fit, const sheet *chos
     return is_proved;
 }
 
-/* A pack that lacks a field which --column names does not fit. */
-static bool fit_pack(starter *in, size_t index, const sheet *each, bool is_wanted, fault *error)
-{
-    read_options options = {.mapping = &in->loaded[index].rules.input.table,
-                            .sheet = each->name.length ? each->name.bytes : NULL,
-                            in->flagged->columns};
-    const table_mapping *mapping = mapping_as_chosen(in->book, options, &in->pool, error);
-    header_fitter fitter;
-    if (!mapping)
-        return error->kind != FAULT_OUT_OF_MEMORY && !is_wanted;
-    candidate *next = &in->fits[in->fit_count];
-    *next = (candidate){.own.pack = packs[index], .pack = index};
-    bool ok = header_fitter_start(&fitter, mapping, &in->pool);
-    in->fit_count += ok && pack_fit_sheet(&fitter, each, is_wanted, &next->own);
-    header_fitter_free(&fitter);
-    return (ok && !fitter.lacks_memory) || fault_out_of_memory(error);
-}
-
-static bool find_fits(starter *in, sheet_choice sheets, const char *wanted, fault *error)
-{
-    for (size_t i = 0; i < COUNT_OF(packs); i++) {
-        const char *path = arena_printf(&in->pool, BUNDLED_PREFIX "%s", packs[i]);
-        if (!path || !loaded_policy_start(&in->loaded[i], policy_input(path), in->known))
-            return fault_out_of_memory(error);
-    }
-    for (const sheet *each = in->book->first_sheet; each; each = each->next)
-        for (size_t i = 0;
-             sheet_may_be_used(sheets, each) && i < COUNT_OF(packs) && in->fit_count < MOST_FITS;
-             i++)
-            if ((!wanted || strcmp(wanted, packs[i]) == 0) &&
-                !fit_pack(in, i, each, wanted != NULL, error))
-                return false;
-    return true;
-}
-
-static size_t column_of_amount(const pack_fit *fit)
-{
-    size_t rule = rules_find(fit->mapping->columns, "amount");
-    return rule == NO_COLUMN ? NO_COLUMN : fit->fit.places[rule].column;
-}
-
-/* Whether another pack reads the same sheet better: a far longer table of it, the whole of an
- * amount that this one has a part of, or by headings alone where this one has to guess. A bill that
- * only adds factors to a budget's amount is no worse, and nor is a register whose guess lets it
- * read more columns. */
-static bool is_outdone(const starter *in, const candidate *fit)
-{
-    for (const candidate *other = in->fits; other < in->fits + in->fit_count; other++) {
-        const pack_fit *own = &other->own;
-        if (own->fit.row->sheet != fit->own.fit.row->sheet || other == fit)
-            continue;
-        bool adds_factors =
-            other->pack == BUDGET && column_of_amount(own) == column_of_amount(&fit->own);
-        if (own->has_parts && fit->pack < BILLS_END && !adds_factors && fit->own.is_guessed)
-            return true;
-        bool reads_more = own->mapping->kind == TABLE_REGISTER &&
-                          fit->own.mapping->kind == TABLE_REGISTER &&
-                          fit->own.fit.placed > own->fit.placed;
-        if (own->fit.is_complete && (own->lines > 3 * fit->own.lines ||
-                                     (!fit->own.fit.is_complete && !adds_factors && !reads_more)))
-            return true;
-    }
-    return false;
-}
-
-/* Lower is better, and among equals the first sheet is. A bill comes before the summary that is
- * made from it, and a sheet that says what it is before one that had to be guessed. */
-static int rank_of(const starter *in, const candidate *fit)
-{
-    bool is_summary =
-        spelling_has_word(fit->own.fit.row->sheet->name,
-                          "summary dashboard cover overview legend lookup instructions example");
-    return 16 * is_outdone(in, fit) + 8 * (is_summary || fit->own.lines < 2) +
-           4 * (fit->pack == BUDGET && !fit->own.fit.is_complete) + 2 * (fit->pack >= BILLS_END);
-}
-
-static candidate *next_to_try(starter *in)
-{
-    candidate *best = NULL;
-    for (candidate *each = in->fits; each < in->fits + in->fit_count; each++)
-        if (!each->is_tried && (!best || rank_of(in, each) < rank_of(in, best)))
-            best = each;
-    return best;
-}
-
-static const sheet *longest_sheet(const workbook *book, sheet_choice sheets)
-{
-    const sheet *longest = NULL;
-    for (const sheet *each = book->first_sheet; each; each = each->next)
-        if (sheet_may_be_used(sheets, each) && (!sheets.wanted.length || each->name.length) &&
-            each->count > (longest ? longest->count : 0))
-            longest = each;
-    return longest;
-}
-
 static bool draft_best(starter *in, const char *pack, fault *error)
 {
     enum { MOST_TRIES = 4 };
     sheet_choice sheets =
         sheet_choice_of(in->book, span_of(in->flagged->sheet ? in->flagged->sheet : ""));
-    const sheet *longest = longest_sheet(in->book, sheets);
+    const sheet *longest = workbook_longest_sheet(in->book, sheets);
     if (!longest)
         return header_refuse_sheet(in->book, sheets.wanted, error);
-    if (!find_fits(in, sheets, pack, error))
+    pack_request request = {in->book, sheets, pack, in->flagged->columns, in->known};
+    if (!pack_choice_start(&in->choice, request, &in->pool, error))
         return false;
-    candidate *best = next_to_try(in);
-    for (size_t tries = 0; best && tries < MOST_TRIES; tries++, best = next_to_try(in)) {
-        best->is_tried = true;
-        if (prove_either_way(in, &best->own, best->own.fit.row->sheet))
+    const pack_fit *best;
+    for (size_t tries = 0; tries < MOST_TRIES && (best = pack_choice_next(&in->choice)); tries++)
+        if (prove_either_way(in, best, best->fit.row->sheet))
             return true;
-    }
-    if (!pack && !in->flagged->columns && in->fit_count == 0 && prove_either_way(in, NULL, longest))
+    if (!pack && !in->flagged->columns && in->choice.fit_count == 0 && prove_either_way(in, NULL, longest))
         return true;
     if (!in->has_fault)
         return fault_set(error,
@@ -348,18 +234,13 @@ static bool draft_best(starter *in, const char *pack, fault *error)
     return fault_add_context(error, "no policy was written");
 }
 
-static const char *pack_at(size_t index)
-{
-    return index < COUNT_OF(packs) ? packs[index] : NULL;
-}
-
 static bool check_request(const input *source, const char **pack, fault *error)
 {
     const input_format *format = input_format_of(source);
     size_t index;
     if (*pack && span_starts_with(span_of(*pack), SPAN(BUNDLED_PREFIX)))
         *pack += strlen(BUNDLED_PREFIX);
-    if (*pack && !choice_find("pack for sheets", pack_at, *pack, &index, error))
+    if (*pack && !choice_find("pack for sheets", sheet_pack_at, *pack, &index, error))
         return false;
     if (format->family != FAMILY_SHEET)
         return fault_set(
@@ -373,17 +254,14 @@ static bool check_request(const input *source, const char **pack, fault *error)
 bool starter_draft_make(const input *source, const char *pack, const registry *known,
                         starter_draft *result, fault *error)
 {
-    static const table_mapping no_mapping;
     if (!check_request(source, &pack, error))
         return false;
     starter in = {*source, source, known, .result = result};
     in.source.sheet = NULL;
     in.source.columns = NULL;
-    read_options unmapped = {source->encoding, .mapping = &no_mapping, .as_of = moment_today()};
-    in.book = input_format_of(source)->read_cells(input_bytes(source), unmapped, &in.pool, error);
+    in.book = workbook_read_unmapped(source, &in.pool, error);
     bool ok = in.book && draft_best(&in, pack, error);
-    for (size_t i = 0; i < COUNT_OF(packs); i++)
-        loaded_policy_free(&in.loaded[i]);
+    pack_choice_free(&in.choice);
     arena_free(&in.pool);
     return result->policy.failed || result->remarks.failed ? fault_out_of_memory(error) : ok;
 }

@@ -1,7 +1,8 @@
 /* A first policy for a user's own table, as `vetbox init --from` drafts it.
  *
  * pack_policy.c drafts one that extends a bundled pack, and own_policy.c one for a table that no
- * pack fits. starter.c chooses among them, and runs each on its source before it offers it. */
+ * pack fits. pack_choice.c ranks the packs, and starter.c runs each draft on its source before it
+ * offers it. glance.c describes a file for a program that lets its user choose instead. */
 #pragma once
 
 #include "model/input.h"

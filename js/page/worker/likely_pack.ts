@@ -1,0 +1,56 @@
+// Which pack a file is most likely for. This goes by what the file holds, and never by which pack
+// it would pass.
+import { type Glance, loadPolicy } from "../../dist/index.js";
+
+interface Schema {
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+}
+
+/** The packs for JSON and its like. Among those that fit equally well, the first is picked. */
+const PACKS_FOR_TREES = [
+  "schedule",
+  "budget",
+  "safety_audit",
+  "task_plan",
+  "schedule_draft",
+  "estimate_draft",
+  "audit_draft",
+  "corrective_actions",
+  "estimate",
+  "pay_application",
+  "earned_value",
+  "osha_300a",
+];
+
+/** A file that shares fewer keys than this with a pack may do so by chance. */
+const LEAST_FIT = 2;
+
+/** Counts the keys that the schema knows, less those that it requires and the outline lacks. */
+function fitOf(outline: unknown, schema: Schema | undefined): number {
+  if (!schema || typeof outline !== "object" || outline === null) return 0;
+  if (Array.isArray(outline)) return Math.max(0, ...outline.map((each) => fitOf(each, schema.items)));
+  const known = Object.entries(schema.properties ?? {}).filter(([key]) => key in outline);
+  const inner = known.map(([key, its]) => fitOf((outline as Record<string, unknown>)[key], its));
+  const lacking = (schema.required ?? []).filter((key) => !(key in outline));
+  return inner.reduce((sum, each) => sum + each, known.length - lacking.length);
+}
+
+let schemas: Promise<Schema[]> | undefined;
+
+async function packForTree(outline: unknown): Promise<string | undefined> {
+  schemas ??= Promise.all(
+    PACKS_FOR_TREES.map(async (pack) => (await loadPolicy(`builtin:${pack}`)).jsonSchema()),
+  );
+  const fits = (await schemas).map((schema) => fitOf(outline, schema));
+  const best = Math.max(...fits);
+  return best >= LEAST_FIT ? PACKS_FOR_TREES[fits.indexOf(best)] : undefined;
+}
+
+export async function likelyPack(seen: Glance): Promise<string | undefined> {
+  if (seen.family === "schedule") return "dcma14";
+  if (seen.family === "sheet") return seen.pack;
+  if (seen.format === "diff" || seen.format === "change") return "code_change";
+  return packForTree(seen.outline);
+}
