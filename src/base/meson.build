@@ -10,6 +10,7 @@ gate_sources += files(
   'hash_map.c',
   'names.c',
   'position.c',
+  'readable.c',
   'regex.c',
   'regex_dialect.c',
   'regex_ecma.c',

@@ -9,7 +9,7 @@ static const audit_rule all_clear = {0, SEVERITY_INFO};
 static const audit_rule cannot_audit = {900, SEVERITY_FAIL};
 
 static void emit(audit *context, audit_rule rule, audit_place place, const value *at,
-                 outcome result)
+                 const sheet_field *blank, outcome result)
 {
     char id[64];
     const auditor_spec *spec = context->spec;
@@ -19,6 +19,7 @@ static void emit(audit *context, audit_rule rule, audit_place place, const value
         .severity = rule.severity,
         .where = place.where,
         .at = at ? at : place.node,
+        .blank = blank,
         .is_about_shape = rule.number == cannot_audit.number,
         .node = place.node,
     };
@@ -79,7 +80,29 @@ void audit_report(audit *context, audit_rule rule, audit_place place, const valu
     va_start(arguments, format);
     buffer_vprintf(&context->stream->message, format, arguments);
     va_end(arguments);
-    emit(context, rule, place, at, OUTCOME_NOT_OK);
+    emit(context, rule, place, at, NULL, OUTCOME_NOT_OK);
+}
+
+void audit_report_field(audit *context, audit_rule rule, audit_place place, const char *key,
+                        const char *format, ...)
+{
+    buffer *message = &context->stream->message;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(message, format, arguments);
+    va_end(arguments);
+    const value *at = value_get(place.node, span_of(key));
+    sheet_field field = wording_find_field(context->document, place.node, span_of(key));
+    if (context->plain && !at && field.home != FIELD_UNMAPPED && !field.has_cell) {
+        buffer_add_string(message, "; ");
+        wording_add_lack(message, &field);
+    }
+    emit(context, rule, place, at, at ? NULL : &field, OUTCOME_NOT_OK);
+}
+
+phrase audit_name(const audit *context, const value *item, const value *id)
+{
+    return wording_row_or(context->plain, item, value_show(id).text);
 }
 
 void audit_error(audit *context, audit_rule rule, audit_place place, const value *at,
@@ -89,7 +112,7 @@ void audit_error(audit *context, audit_rule rule, audit_place place, const value
     va_start(arguments, format);
     buffer_vprintf(&context->stream->message, format, arguments);
     va_end(arguments);
-    emit(context, rule, place, at, OUTCOME_ERROR);
+    emit(context, rule, place, at, NULL, OUTCOME_ERROR);
 }
 
 void audit_wrong_type(audit *context, audit_place place, const char *name, const value *found,
@@ -109,17 +132,18 @@ const value *audit_list(audit *context, const value *root, const char *key)
 }
 
 void auditor_run(const auditor_spec *auditor, const reading *document, const param *params,
-                 finding_stream *stream)
+                 bool has_plain_words, finding_stream *stream)
 {
     const value *root = &document->root;
     audit context = {.spec = auditor, .document = document, .root = root, .stream = stream};
+    context.plain = has_plain_words ? document : NULL;
     audit_place whole = {root, NULL};
     size_t before = stream->counts.checked + stream->counts.errors;
     if (!auditor->run(root, params, &context) || context.work.failed) {
         audit_error(&context, cannot_audit, whole, NULL, OUT_OF_MEMORY);
     } else if (auditor->all_clear && stream->counts.checked + stream->counts.errors == before) {
         buffer_add_string(&stream->message, auditor->all_clear);
-        emit(&context, all_clear, whole, NULL, OUTCOME_OK);
+        emit(&context, all_clear, whole, NULL, NULL, OUTCOME_OK);
     }
     if (auditor->id_prefix)
         stream_show_errata(stream, context.errata,

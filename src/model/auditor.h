@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/param.h"
-#include "model/reading.h"
+#include "model/wording.h"
 
 typedef struct auditor_spec auditor_spec;
 
@@ -10,6 +10,7 @@ typedef struct auditor_spec auditor_spec;
 typedef struct {
     const auditor_spec *spec; /* its own, which a plugin may have put at the start of more */
     const reading *document;
+    const reading *plain; /* the same if the policy has plain words, else NULL; see wording.h */
     const value *root;
     finding_stream *stream;
     errata_set errata; /* those met in this audit */
@@ -53,6 +54,15 @@ void audit_report(audit *context, audit_rule rule, audit_place place, const valu
 void audit_error(audit *context, audit_rule rule, audit_place place, const value *at,
                  const char *format, ...) PRINTF_LIKE(5);
 
+/* The same about the member `key` of the place's node. If a sheet has left that blank, the finding
+ * points at the blank cell; and if the sheet lacks the column, plain words end by saying so. */
+void audit_report_field(audit *context, audit_rule rule, audit_place place, const char *key,
+                        const char *format, ...) PRINTF_LIKE(5);
+
+/* What to call an item in a message: its `id`, which may be NULL, and in plain words its name too.
+ */
+phrase audit_name(const audit *context, const value *item, const value *id);
+
 /* For a plugin. Only the result, severity, id, path and message of `item` are read. The finding
  * gets a position, and a waiver gets its `self`, if the path leads to a node. */
 void audit_emit(audit *context, const finding *item);
@@ -69,4 +79,4 @@ const value *audit_list(audit *context, const value *root, const char *key);
 
 /* Runs an auditor, and gives finding 000 if it reported nothing. */
 void auditor_run(const auditor_spec *auditor, const reading *document, const param *params,
-                 finding_stream *stream);
+                 bool has_plain_words, finding_stream *stream);

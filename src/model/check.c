@@ -2,6 +2,8 @@
 
 #include "model/show.h"
 
+#include <stdio.h>
+
 outcome check_not_ok(check_context *context, const value *at, const char *format, ...)
 {
     va_list arguments;
@@ -29,10 +31,63 @@ outcome check_out_of_memory(check_context *context)
     return check_error(context, NULL, OUT_OF_MEMORY);
 }
 
+/* A sheet's fields are plain keys. */
+static span only_key(const selector *field)
+{
+    return field->count == 1 ? field->steps[0].key : (span){0};
+}
+
+sheet_field check_find_field(const check_context *context, const value *holder,
+                             const selector *field)
+{
+    span key = only_key(field);
+    return key.bytes ? wording_find_field(context->plain, holder, key) : (sheet_field){0};
+}
+
+static phrase name_in(const check_context *context, const value *holder, const selector *field)
+{
+    if (check_find_field(context, holder, field).home != FIELD_UNMAPPED)
+        return wording_field(context->plain, holder, only_key(field));
+    phrase name;
+    snprintf(name.text, sizeof name.text, "%s", field->name);
+    return name;
+}
+
+phrase check_field_name(const check_context *context, const selector *field)
+{
+    return name_in(context, context->node, field);
+}
+
+phrase check_column_name(const check_context *context, const selector *field)
+{
+    return name_in(context, NULL, field);
+}
+
+void check_blame_absent(check_context *context, const value *holder, const selector *field)
+{
+    context->at = holder;
+    context->absent = only_key(field);
+}
+
+sheet_field check_absent_field(const check_context *context)
+{
+    return context->absent.bytes
+               ? wording_find_field(context->document, context->at, context->absent)
+               : (sheet_field){0};
+}
+
 outcome check_missing(check_context *context, const selector *field)
 {
     context->is_about_shape = true;
-    return check_not_ok(context, NULL, "%s is missing", field->name);
+    check_blame_absent(context, context->node, field);
+    sheet_field found = check_find_field(context, context->node, field);
+    if (found.home == FIELD_UNMAPPED)
+        return check_not_ok(context, NULL, "%s is missing", field->name);
+    if (found.has_cell)
+        return check_not_ok(context, NULL, "%s is blank, and must be filled in",
+                            check_field_name(context, field).text);
+    wording_add_lack(context->message, &found);
+    return check_not_ok(context, NULL, "; add one");
 }
 
 outcome check_no_list(check_context *context, const selector *field, const value *found)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/attachment.h"
-#include "model/finding.h"
 #include "model/param.h"
+#include "model/wording.h"
 
 typedef struct check_spec check_spec;
 
@@ -18,12 +18,16 @@ typedef struct blamed_item {
 /* What a check may use while it judges one node. */
 typedef struct check_context {
     const check_spec *spec; /* its own, which a plugin may have put at the start of more */
+    const reading *document;
+    const reading *plain; /* the same if the rule has plain words, else NULL; see wording.h */
     const value *root, *node;
     const trail *where;
     bool allow_empty;
 
     buffer *message;     /* say here what is wrong; on a pass it replaces the description */
     const value *at;     /* the value to change; starts as the node */
+    span absent;         /* if it has bytes, the key that `at` lacks, whose cell is blank */
+    span suspect;        /* a key of the node to blame, if nothing better is known */
     bool give_up;        /* set with an error that every later node would meet at the same cost */
     errata_set errata;   /* those met under this rule */
     bool quotes_source;  /* the message has the rule's expression or pattern in it */
@@ -84,6 +88,22 @@ outcome check_not_ok(check_context *context, const value *at, const char *format
 outcome check_error(check_context *context, const value *at, const char *format, ...)
     PRINTF_LIKE(3);
 outcome check_out_of_memory(check_context *context);
+
+/* What to call a field of the node: its name, or in a sheet its heading. */
+phrase check_field_name(const check_context *context, const selector *field);
+
+/* The same for a field that the items of a list have. */
+phrase check_column_name(const check_context *context, const selector *field);
+
+/* The cell of a field of `holder`. It is unmapped unless a sheet is judged in plain words. */
+sheet_field check_find_field(const check_context *context, const value *holder,
+                             const selector *field);
+
+/* Points at the cell that `holder` has left blank, or at `holder` if it is no row of a sheet. */
+void check_blame_absent(check_context *context, const value *holder, const selector *field);
+
+/* The cell of the context's `absent`. */
+sheet_field check_absent_field(const check_context *context);
 
 /* Not ok, because `field` is absent from the node. */
 outcome check_missing(check_context *context, const selector *field);

@@ -1,6 +1,7 @@
 #include "model/finding.h"
 
 #include "model/derived.h"
+#include "model/legend.h"
 
 const char *status_name(finding_status status)
 {
@@ -188,6 +189,10 @@ void stream_send(finding_stream *stream, const finding_subject *subject, outcome
     };
     if (result != OUTCOME_OK && subject->at)
         locate(stream, subject->at, &item);
+    if (result != OUTCOME_OK && subject->blank && subject->blank->has_cell) {
+        item.at = subject->blank->at;
+        item.place = span_of(subject->blank->cell.text);
+    }
     if (stream->path.failed || stream->place.failed || stream->message.failed) {
         item.result = OUTCOME_ERROR;
         item.status = STATUS_NONE;

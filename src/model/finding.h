@@ -154,8 +154,9 @@ typedef struct {
     severity_level severity;
     finding_status status;
     const trail *where;
-    span path;       /* if it has bytes, in place of `where` */
-    const value *at; /* the value to change, or NULL */
+    span path;                       /* if it has bytes, in place of `where` */
+    const value *at;                 /* the value to change, or NULL */
+    const struct sheet_field *blank; /* the cell to fill in, which then is the place; or NULL */
     bool is_about_shape;
 
     /* What the rule judged, which is a waiver's `self`. NULL if it judged nothing. */

@@ -23,4 +23,5 @@ gate_sources += files(
   'settings.c',
   'show.c',
   'value.c',
+  'wording.c',
 )

@@ -59,6 +59,7 @@ typedef struct {
     size_t size; /* in bytes, unpacked; a rule's allowance grows with it */
     reading_note *first_note, *last_note;
     const unread_column *unread_columns;
+    const struct sheet_legend *legend; /* NULL unless it is a table from a sheet */
     struct schedule *schedule; /* what the tree was made from; NULL unless it is an export */
 } reading;
 

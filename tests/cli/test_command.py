@@ -18,9 +18,9 @@ def test_the_text_report():
     lines = result.out.splitlines()
     assert result.code == 1
     assert {
-        "FAIL SCH-003      $.tasks[0]   start=2026-09-10 not <= end=2026-09-01  (schedule_bad.json:5:5)",
-        "FAIL SCH-005      $            dependency cycle: T1 -> T4 -> T1  (schedule_bad.json:5:128)",
-        "FAIL AUD-SCH-001  $.tasks[2]   task 'T2' depends on unknown task 'T9'  (schedule_bad.json:7:128)",
+        "FAIL SCH-003      $.tasks[0]   'T1' (Clear site and excavate): end is 2026-09-01, and must be on or after start, which is 2026-09-10  (schedule_bad.json:5:83)",
+        "FAIL SCH-005      $            dependency cycle: T1 -> T4 -> T1; remove one of these links  (schedule_bad.json:5:128)",
+        "FAIL AUD-SCH-001  $.tasks[2]   task 'T2' (Pour footings and slab) depends on unknown task 'T9'; correct or remove the link  (schedule_bad.json:7:128)",
     } < set(lines)
     assert lines[-1] == "verdict: fail  (18 checks, 5 failed, 3 warnings)"
     assert not any(line.startswith("PASS") for line in lines)
@@ -94,7 +94,10 @@ def test_several_documents_get_a_line_and_a_trace_each():
 def test_a_toml_document_is_judged_like_json():
     text = 'project = "x"\n[[tasks]]\nid = 1\nname = "n"\nstart = 2026-02-02\nend = 2026-02-01\ncrew_size = 2\n'
     result = vetbox("validate", write("d.toml", text), *POLICY, "--trace", "t.jsonl")
-    assert "start=2026-02-02 not <= end=2026-02-01  (d.toml:2:1)" in result.out
+    assert (
+        "end is 2026-02-01, and must be on or after start, which is 2026-02-02  (d.toml:6:7)"
+        in result.out
+    )
     assert "input_format=toml" in vetbox("replay", "t.jsonl").out
 
 

@@ -196,11 +196,11 @@ def test_a_wrong_entry_shows_in_a_figure_that_follows_from_it(cell, wrong, rule)
 
 
 def test_a_wrong_total_is_told_what_it_should_be():
-    first = "the total scheduled value is 267000, and must be 276000"
+    first = "the total scheduled value is 267,000.00, and must be 276,000.00"
     assert messages("pay_application", application({"G703!C10": 267000}))["PAY-011"] == first
     both = messages("pay_application", application({"G703!C10": 267000, "G703!J10": 8431}))
     assert first in both["PAY-011"]
-    assert "the total retainage is 8431, and must be 8341" in both["PAY-011"]
+    assert "the total retainage is 8,431.00, and must be 8,341.00" in both["PAY-011"]
 
 
 def test_rounding_to_the_dollar_excuses_no_whole_dollar():
@@ -399,7 +399,7 @@ def test_markups_and_the_summary_of_an_estimate_are_checked(changes, faults):
 def test_a_summary_that_is_wrong_is_told_what_it_should_be():
     assert (
         messages("estimate", estimate({"Summary!B5": 45880}))["EST-2-003"]
-        == "the summary has 45880 for Masonry, but the lines add up to 49660"
+        == "the summary has 45,880.00 for Masonry, but the lines add up to 49,660.00"
     )
 
 

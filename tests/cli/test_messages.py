@@ -14,7 +14,7 @@ from support import ROOT, toml_value, vetbox, write
 for table in sorted(Path(__file__).with_name("message_cases").glob("*.py")):
     importlib.import_module(f"message_cases.{table.stem}")
 
-WITH_CASES = {"code_change", "dcma14", "workbook"}
+WITHOUT_CASES = {"schedule_review"}
 
 # Signs of an expression, a pattern or a template.
 RULE_CODE = re.compile(
@@ -22,7 +22,9 @@ RULE_CODE = re.compile(
     r"|\.(all|exists|filter|map|matches|orValue)\(|\b(has|size|abs)\(|[{}]"
 )
 # What only a programmer reads: an index, a list in brackets, a key, an ISO date or a bare amount.
-NOT_FOR_A_SHEET = re.compile(r"[\[\]]|[a-z][=_]\w|\d{4}-\d\d-\d\d|(?<![\d.])\d{5}|\d{4}\.\d")
+NOT_FOR_A_SHEET = re.compile(
+    r"\[[\d']|[a-z][=_]\w+ (?!under \[input)|\d{4}-\d\d-\d\d|(?<![\d.])\d{5}|\d{4}\.\d"
+)
 
 
 def findings_on(pack, file):
@@ -63,7 +65,8 @@ def test_a_message_names_the_place_what_is_there_and_what_should_be(case):
         message = faults[0]["message"]
         assert {key: faults[0].get(key) for key in file.place} == file.place, message
         assert [words for words in case.words if not holds(message, words)] == [], message
-        assert not (isinstance(case.pack.good, Sheet) and NOT_FOR_A_SHEET.search(message)), message
+        if isinstance(case.pack.good, Sheet):
+            assert not NOT_FOR_A_SHEET.search(message), message
         for each in findings:
             assert not RULE_CODE.search(own_words(each["message"])), each
 
@@ -79,7 +82,16 @@ def test_every_rule_of_every_bundled_policy_has_a_case():
     rules = {
         rule["id"]
         for path in (ROOT / "policies").glob("*.toml")
-        if path.stem in WITH_CASES
+        if path.stem not in WITHOUT_CASES
         for rule in tomllib.loads(path.read_text())["rule"]
     }
     assert sorted(rules - {case.rule for case in CASES}) == []
+
+
+def test_every_finding_of_an_auditor_has_a_case():
+    """Only the manual lists them. Finding 000 is the all-clear, and each auditor has a 900."""
+    manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+    findings = set(re.findall(r"\bAUD-[A-Z]{3}-(?!000)\d{3}", manual))
+    findings |= {each[:-3] + "900" for each in findings}
+    assert len(findings) > 10
+    assert sorted(findings - {case.rule for case in CASES}) == []

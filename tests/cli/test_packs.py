@@ -14,19 +14,19 @@ AS_OF = ["--as-of", "2027-03-15"]
         ("schedule_{}.xer", "schedule", {"AUD-SCH-002": "A1050"}),
         ("budget_{}.csv", "budget", {"BUD-003": "D18", "BUD-007": "D16", "AUD-BUD-001": "D9"}),
         ("safety_{}.csv", "safety_audit", {"AUD-SAF-001": "E5"}),
-        ("estimate_{}.csv", "estimate", {"EST-002": "C5", "EST-006": "F12", "EST-007": "F11"}),
+        ("estimate_{}.csv", "estimate", {"EST-002": "F5", "EST-006": "F12", "EST-007": "F11"}),
         ("pay_application_{}.csv", "pay_application", {"PAY-002": "G17", "PAY-009": "C10"}),
         (
             "earned_value_{}.csv",
             "earned_value",
-            {"EVM-007": "F3", "EVM-009": "L3", "EVM-010": "M3", "EVM-2-007": "L5"},
+            {"EVM-007": "I3", "EVM-009": "L3", "EVM-010": "M3", "EVM-2-007": "L5"},
         ),
         (
             "corrective_actions_{}.csv",
             "corrective_actions",
-            {"CAR-004": "E4", "CAR-006": "I3", "CAR-011": "N2", "CAR-012": "E3"},
+            {"CAR-004": "E4", "CAR-006": "I3", "CAR-011": "N2", "CAR-012": "G3"},
         ),
-        ("osha_300a_{}.csv", "osha_300a", {"OSH-003": "A2", "OSH-004": "H3", "OSH-007": "P3"}),
+        ("osha_300a_{}.csv", "osha_300a", {"OSH-003": "J2", "OSH-004": "H3", "OSH-007": "P3"}),
     ],
 )
 def test_each_pack_on_its_examples(example, pack, faults):
@@ -37,7 +37,7 @@ def test_each_pack_on_its_examples(example, pack, faults):
 
 def test_an_estimate_can_be_held_to_the_cent():
     write("e.csv", "Item,Qty,Rate,Amount\nDiodes,150,0.09,13.95\nTotal,,,13.95\n")
-    assert verdict_on("e.csv", "builtin:estimate") == (0, [("EST-003", "B2")])
+    assert verdict_on("e.csv", "builtin:estimate") == (0, [("EST-003", "D2")])
     strict = extending("estimate", "[vars]\nrates_are_rounded = false")
     assert verdict_on("e.csv", strict)[0] == 1
 

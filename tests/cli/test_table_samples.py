@@ -121,7 +121,7 @@ def test_this_year_s_budget_is_compared_with_last_year_s():
     )
     last_year = ["--baseline", sample("budget/muenster-2008.csv")]
     faults = verdict_on(sample("budget/muenster-2009.csv"), policy, *last_year)[1]
-    assert faults == [("INPUT-102", "A87"), ("BUD-002", "A22"), ("BUD-002", "A23")]  # no names
+    assert faults == [("INPUT-102", "A87"), ("BUD-002", "C22"), ("BUD-002", "C23")]  # no names
 
 
 def test_the_osha_rates_check_out():

@@ -477,7 +477,7 @@ def test_a_drafted_policy_reads_its_table_and_checks_the_total(spelling):
     assert drafted.out == "wrote policy.toml\n"
     assert re.fullmatch("the source fails 3 of the draft's checks.*\n", drafted.err)
     report = vetbox("validate", path, "--policy", "policy.toml").out
-    assert re.search(r"BUD-003 .*25120\.27.*25120\.28|BUD-003 .*25120\.28.*25120\.27", report)
+    assert re.search(r"BUD-003 .*25[,.]120[.,]28, but .*25[,.]120[.,]27", report)
 
 
 @pytest.mark.whole_command

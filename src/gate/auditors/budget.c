@@ -53,31 +53,38 @@ static void audit_number(const budget *forecast, audit_rule user, audit_place pl
         audit_error(forecast->context, user, place, found, TOO_MANY_DIGITS("%s"), key);
 }
 
-static shown line_name(audit_place place)
+static phrase line_name(const budget *forecast, audit_place place)
 {
     const value *code = value_get(place.node, SPAN("code"));
-    return value_show(code ? code : value_get(place.node, SPAN("description")));
+    return audit_name(forecast->context, place.node,
+                      code ? code : value_get(place.node, SPAN("description")));
 }
 
 static void audit_sign(const budget *forecast, audit_place place)
 {
+    const reading *plain = forecast->context->plain;
     decimal amount;
     const value *written = number_under(place.node, "amount", &amount);
     if (written && amount.coefficient < 0)
         audit_report(forecast->context, negative_amount, place, written,
-                     "line %s has the negative amount %s", line_name(place).text,
-                     value_show(written).text);
+                     "line %s has the negative amount %s%s", line_name(forecast, place).text,
+                     wording_written(plain, written, wording_amount).text,
+                     wording_advice(plain, "; it must be 0 or more"));
 }
 
 static void audit_contingency(const budget *forecast, audit_place whole)
 {
     const param *limit = &forecast->params[CONTINGENCY_WARN_PCT];
+    const reading *plain = forecast->context->plain;
     decimal percent;
     const value *written = number_under(whole.node, "contingency_pct", &percent);
     if (written && decimal_compare(percent, limit->number) > 0)
         audit_report(forecast->context, high_contingency, whole, written,
-                     "contingency_pct=%s is above the limit of %s", value_show(written).text,
-                     value_show(limit->given).text);
+                     plain ? "%s is %s, which is above the limit of %s"
+                           : "%s=%s is above the limit of %s",
+                     wording_field(plain, whole.node, SPAN("contingency_pct")).text,
+                     wording_written(plain, written, wording_number).text,
+                     wording_written(plain, limit->given, wording_number).text);
 }
 
 static void audit_share(const budget *forecast, audit_place place)
@@ -88,10 +95,13 @@ static void audit_share(const budget *forecast, audit_place place)
         return;
     decimal percent = forecast->params[MAX_SINGLE_ITEM_SHARE].number;
     percent.exponent += 2;
-    audit_report(forecast->context, dominant_line, place, written,
-                 "line %s, at %s, is more than %s%% of the total of %s", line_name(place).text,
-                 value_show(written).text, decimal_show(percent).text,
-                 value_show(forecast->total).text);
+    const reading *plain = forecast->context->plain;
+    audit_report(
+        forecast->context, dominant_line, place, written,
+        "line %s, at %s, is more than %s%% of the total of %s%s", line_name(forecast, place).text,
+        wording_written(plain, written, wording_amount).text, wording_number(plain, percent).text,
+        wording_written(plain, forecast->total, wording_amount).text,
+        wording_advice(plain, "; check it, or break it down"));
 }
 
 static void audit_shares(budget *forecast, audit_place whole)

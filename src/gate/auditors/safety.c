@@ -61,6 +61,11 @@ static bool stands_for_listed(const value *severity, const param *list, buffer *
     return false;
 }
 
+static phrase finding_name(const audit *context, audit_place place)
+{
+    return audit_name(context, place.node, value_get(place.node, SPAN("id")));
+}
+
 static void audit_action(audit *context, audit_place place, const value *severity)
 {
     const value *action = value_get(place.node, SPAN("corrective_action"));
@@ -70,10 +75,12 @@ static void audit_action(audit *context, audit_place place, const value *severit
     if (!is_bare && !(action->kind == VALUE_TEXT &&
                       span_is_among(label_text(action, &context->work), "tbd todo n/a none")))
         errata_note(&context->errata, ERRATUM_PLACEHOLDER_ACTION);
-    audit_report(context, no_action, place, action,
-                 "finding %s is %s and open, but has no corrective_action%s%s",
-                 value_show(value_get(place.node, SPAN("id"))).text, value_show_bare(severity).text,
-                 is_bare ? "" : " beyond ", is_bare ? "" : value_show(action).text);
+    audit_report_field(context, no_action, place, "corrective_action",
+                       "finding %s is %s and open, but has no %s%s%s%s",
+                       finding_name(context, place).text, value_show_bare(severity).text,
+                       wording_field(context->plain, place.node, SPAN("corrective_action")).text,
+                       is_bare ? "" : " beyond ", is_bare ? "" : value_show(action).text,
+                       wording_advice(context->plain, "; say what will be done"));
 }
 
 static void audit_note(audit *context, audit_place place)
@@ -84,10 +91,12 @@ static void audit_note(audit *context, audit_place place)
     bool is_bare = is_blank(note);
     if (!is_bare)
         errata_note(&context->errata, ERRATUM_PLACEHOLDER_ACTION);
-    audit_report(context, no_note, place, note,
-                 "finding %s is resolved, but has no resolution_note%s%s",
-                 value_show(value_get(place.node, SPAN("id"))).text, is_bare ? "" : " beyond ",
-                 is_bare ? "" : value_show(note).text);
+    audit_report_field(context, no_note, place, "resolution_note",
+                       "finding %s is resolved, but has no %s%s%s%s",
+                       finding_name(context, place).text,
+                       wording_field(context->plain, place.node, SPAN("resolution_note")).text,
+                       is_bare ? "" : " beyond ", is_bare ? "" : value_show(note).text,
+                       wording_advice(context->plain, "; say what was done"));
 }
 
 static const value *read_label(audit *context, audit_place place, const char *key)

@@ -60,7 +60,8 @@ static outcome report_cycle(const graph_cycle *cycle, check_context *context)
     if (cycle->length > LIMIT_SHOWN_OFFENDERS)
         buffer_printf(context->message, "(%zu more) -> ", cycle->length - LIMIT_SHOWN_OFFENDERS);
     buffer_add_string(context->message, value_show_bare(cycle->ids[0]).text);
-    return OUTCOME_NOT_OK;
+    return check_not_ok(context, NULL, "%s",
+                        wording_advice(context->plain, "; remove one of these links"));
 }
 
 typedef struct {

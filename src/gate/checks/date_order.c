@@ -34,6 +34,17 @@ static bool read_date(check_context *context, const selector *field, const value
     return false;
 }
 
+static outcome report_plainly(check_context *context, const value *first, const value *second,
+                              const param *params)
+{
+    return check_not_ok(context, second, "%s is %s, and must be %s %s, which is %s",
+                        check_field_name(context, &params[LATER].field).text,
+                        wording_date(context->plain, second).text,
+                        params[STRICT].flag ? "after" : "on or after",
+                        check_field_name(context, &params[EARLIER].field).text,
+                        wording_date(context->plain, first).text);
+}
+
 static outcome run(const value *node, const param *params, check_context *context)
 {
     const selector *earlier = &params[EARLIER].field;
@@ -63,8 +74,9 @@ static outcome run(const value *node, const param *params, check_context *contex
             earlier->name, later->name);
     if (gap >= params[STRICT].flag)
         return OUTCOME_OK;
-    /* Either date may be the wrong one, so the position stays on the node that holds both. */
-    return check_not_ok(context, NULL, "%s=%s not %s %s=%s", earlier->name,
+    if (context->plain)
+        return report_plainly(context, first, second, params);
+    return check_not_ok(context, second, "%s=%s not %s %s=%s", earlier->name,
                         value_show_bare(first).text, relation(params), later->name,
                         value_show_bare(second).text);
 }

@@ -35,7 +35,9 @@ static outcome run(const value *node, const param *params, check_context *contex
         return check_missing(context, field);
     if (value_map_get(&params[ALLOWED].values, found, &context->work))
         return OUTCOME_OK;
-    check_not_ok(context, found, "%s=%s is not one of ", field->name, value_show(found).text);
+    check_not_ok(context, found,
+                 context->plain ? "%s is %s, and must be one of " : "%s=%s is not one of ",
+                 check_field_name(context, field).text, value_show(found).text);
     add_allowed(context->message, params[ALLOWED].given);
     return OUTCOME_NOT_OK;
 }

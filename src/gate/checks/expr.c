@@ -31,7 +31,8 @@ static outcome run(const value *node, const param *params, check_context *contex
     outcome result = expr_test(condition, node, context->where, context->expressions);
     if (result == OUTCOME_OK)
         return result;
-    if (result == OUTCOME_ERROR || !expr_explain(condition, context->expressions, context->message))
+    if (result == OUTCOME_ERROR ||
+        !expr_explain(condition, context->expressions, context->message, &context->suspect))
         return check_expression_error(context, "");
     context->quotes_source = true;
     context->at = context->expressions->at ? context->expressions->at : node;

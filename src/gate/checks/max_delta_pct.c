@@ -39,7 +39,7 @@ static outcome run(const value *node, const param *params, check_context *contex
         return OUTCOME_ERROR;
     if (base.coefficient == 0)
         return check_not_ok(context, before, "%s is zero, so no change has a percentage",
-                            baseline->name);
+                            check_field_name(context, baseline).text);
     decimal change;
     decimal allowed;
     if (!decimal_add(current, decimal_negated(base), &change) ||
@@ -47,11 +47,17 @@ static outcome run(const value *node, const param *params, check_context *contex
         return check_error(context, now, TOO_MANY_DIGITS("the exact change"));
     if (decimal_compare(decimal_abs(change), allowed) <= 0)
         return OUTCOME_OK;
-    return check_not_ok(context, now, "%s=%s is %s %s %s=%s; the limit of %s%% allows %s",
-                        field->name, value_show(now).text, decimal_show(decimal_abs(change)).text,
-                        change.coefficient < 0 ? "below" : "above", baseline->name,
-                        value_show(before).text, value_show(params[MAX_PCT].given).text,
-                        decimal_show(decimal_trimmed(allowed)).text);
+    const reading *plain = context->plain;
+    check_not_ok(context, now, plain ? "%s is %s, which is %s %s " : "%s=%s is %s %s ",
+                 check_field_name(context, field).text,
+                 wording_written(plain, now, wording_figure).text,
+                 wording_figure(plain, decimal_abs(change)).text,
+                 change.coefficient < 0 ? "below" : "above");
+    return check_not_ok(context, now, "%s%s%s; the limit of %s%% allows %s",
+                        check_field_name(context, baseline).text, plain ? ", " : "=",
+                        wording_written(plain, before, wording_figure).text,
+                        value_show(params[MAX_PCT].given).text,
+                        wording_figure(plain, decimal_trimmed(allowed)).text);
 }
 
 const check_spec max_delta_pct_check = {

@@ -20,8 +20,9 @@ static outcome run(const value *node, const param *params, check_context *contex
         return check_missing(context, field);
     if (!value_is_empty(found))
         return OUTCOME_OK;
-    return check_not_ok(context, found, "%s is %s", field->name,
-                        found->kind == VALUE_NULL ? "null" : "empty");
+    return check_not_ok(context, found, "%s is %s%s", check_field_name(context, field).text,
+                        found->kind == VALUE_NULL ? "null" : "empty",
+                        wording_advice(context->plain, ", and must be filled in"));
 }
 
 const check_spec nonempty_check = {

@@ -35,6 +35,19 @@ static void describe(const param *params, buffer *out)
         buffer_printf(out, "at %s %s", min ? "least" : "most", value_show(min ? min : max).text);
 }
 
+/* `bound` is LOWEST or HIGHEST. */
+static outcome report_beyond(check_context *context, const value *found, const param *params,
+                             size_t bound)
+{
+    const char *terse = bound == LOWEST ? "below the minimum" : "above the maximum";
+    const char *plain = bound == LOWEST ? "least" : "most";
+    return check_not_ok(
+        context, found, context->plain ? "%s is %s, and must be at %s %s" : "%s=%s is %s of %s",
+        check_field_name(context, &params[FIELD].field).text,
+        wording_written(context->plain, found, wording_number).text, context->plain ? plain : terse,
+        wording_written(context->plain, params[bound].given, wording_number).text);
+}
+
 static outcome run(const value *node, const param *params, check_context *context)
 {
     const selector *field = &params[FIELD].field;
@@ -45,11 +58,9 @@ static outcome run(const value *node, const param *params, check_context *contex
     if (!check_number(context, field->name, found, &number))
         return OUTCOME_ERROR;
     if (params[LOWEST].given && decimal_compare(number, params[LOWEST].number) < 0)
-        return check_not_ok(context, found, "%s=%s is below the minimum of %s", field->name,
-                            value_show(found).text, value_show(params[LOWEST].given).text);
+        return report_beyond(context, found, params, LOWEST);
     if (params[HIGHEST].given && decimal_compare(number, params[HIGHEST].number) > 0)
-        return check_not_ok(context, found, "%s=%s is above the maximum of %s", field->name,
-                            value_show(found).text, value_show(params[HIGHEST].given).text);
+        return report_beyond(context, found, params, HIGHEST);
     return OUTCOME_OK;
 }
 

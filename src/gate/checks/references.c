@@ -184,15 +184,19 @@ static outcome check_links(const target_index *index, const value *links, size_t
             errata_note(&context->errata, ERRATUM_UNNAMED_ITEM);
         }
         if (unknown.count == 0)
-            check_not_ok(context, id, "%s names ", name);
+            check_not_ok(context, id, "%s names ",
+                         check_field_name(context, &index->params[FIELD].field).text);
         if (listing_next(&unknown))
             buffer_add_string(context->message, value_show(id).text);
     }
     if (unknown.count == 0)
         return OUTCOME_OK;
     listing_finish(&unknown);
-    return check_not_ok(context, NULL, ", which %s not in %s", unknown.count == 1 ? "is" : "are",
-                        index->params[TARGET].field.name);
+    bool is_one = unknown.count == 1;
+    return check_not_ok(context, NULL, ", which %s not in %s%s", is_one ? "is" : "are",
+                        index->params[TARGET].field.name,
+                        wording_advice(context->plain, is_one ? "; correct or remove it"
+                                                              : "; correct or remove them"));
 }
 
 static outcome run(const value *node, const param *params, check_context *context)

@@ -34,29 +34,71 @@ static bool is_at_own_place(const selector *field, const value *node, size_t pla
            span_equals(value_span(value_key_at(node, place)), field->steps[0].key);
 }
 
+static bool lacks_any(const value *node, field_list fields)
+{
+    for (size_t i = 0; i < fields.count; i++)
+        if (!is_at_own_place(&fields.each[i], node, i) && !selector_get(&fields.each[i], node))
+            return true;
+    return false;
+}
+
+/* The ways in which a field can be absent, in the order in which a message tells them. */
+typedef enum { ABSENT_CELL, ABSENT_COLUMN, ABSENT_KEY } absence;
+
+static absence absence_of(const sheet_field *found)
+{
+    if (found->home == FIELD_UNMAPPED)
+        return ABSENT_KEY;
+    return found->has_cell ? ABSENT_CELL : ABSENT_COLUMN;
+}
+
+/* Lists the fields that are absent in one way, and returns how many there are. */
+static size_t list_absent(const value *node, field_list fields, absence way, check_context *context)
+{
+    buffer *message = context->message;
+    listing names = {.out = message, .separator = ", "};
+    for (const selector *field = fields.each; field < fields.each + fields.count; field++) {
+        sheet_field found = check_find_field(context, node, field);
+        if (selector_get(field, node) || absence_of(&found) != way)
+            continue;
+        if (message->length == 0)
+            check_blame_absent(context, node, field);
+        if (names.count == 0)
+            buffer_printf(message, "%s%s", message->length ? "; " : "",
+                          way == ABSENT_KEY ? "missing " : "");
+        if (!listing_next(&names))
+            continue;
+        if (way == ABSENT_COLUMN)
+            wording_add_lack(message, &found);
+        else
+            buffer_add_string(message, check_field_name(context, field).text);
+    }
+    listing_finish(&names);
+    return names.count;
+}
+
 static void report_missing(const value *node, field_list fields, check_context *context)
 {
-    listing missing = {.out = context->message, .separator = ", "};
-    for (size_t i = 0; i < fields.count; i++) {
-        if (is_at_own_place(&fields.each[i], node, i) || selector_get(&fields.each[i], node))
-            continue;
-        if (missing.count == 0)
-            buffer_add_string(context->message, "missing ");
-        if (listing_next(&missing))
-            buffer_add_string(context->message, fields.each[i].name);
-    }
-    if (missing.count == 0)
-        return;
-    listing_finish(&missing);
     context->is_about_shape = true;
-    if (node->kind != VALUE_OBJECT)
-        check_not_ok(context, NULL, ": this is %s, not an object", value_kind_name(node));
+    for (absence way = ABSENT_CELL; way <= ABSENT_KEY; way++) {
+        size_t count = list_absent(node, fields, way, context);
+        if (count && node->kind != VALUE_OBJECT)
+            check_not_ok(context, NULL, ": this is %s, not an object", value_kind_name(node));
+        else if (count && way == ABSENT_CELL)
+            check_not_ok(context, NULL, " %s blank, and must be filled in",
+                         count > 1 ? "are" : "is");
+        else if (count)
+            buffer_add_string(
+                context->message,
+                wording_advice(context->plain, count > 1 ? "; add them" : "; add it"));
+    }
 }
 
 static void report_gap(check_context *context, const selector *field, const value *found)
 {
     bool is_first = context->message->length == 0;
-    check_not_ok(context, is_first ? found : NULL, "%s%s is ", is_first ? "" : "; ", field->name);
+    check_not_ok(context, is_first ? found : NULL, "%s%s is ", is_first ? "" : "; ",
+                 check_field_name(context, field).text);
     if (found->kind != VALUE_TEXT)
         buffer_printf(context->message, "%s, and must be text", value_describe(found).text);
     else if (value_is_empty(found))
@@ -84,7 +126,8 @@ static void report_gaps(const value *node, field_list fields, bool (*says_nothin
 
 static outcome run(const value *node, const param *params, check_context *context)
 {
-    report_missing(node, params[FIELDS].fields, context);
+    if (lacks_any(node, params[FIELDS].fields))
+        report_missing(node, params[FIELDS].fields, context);
     report_gaps(node, params[NONBLANK].fields, text_is_blank, context);
     report_gaps(node, params[FILLED].fields, text_is_placeholder, context);
     if (context->message->failed)

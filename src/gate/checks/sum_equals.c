@@ -22,13 +22,16 @@ static outcome report_absent_fields(const value *list, size_t first, const param
                                     check_context *context)
 {
     const selector *field = &params[FIELD].field;
-    check_not_ok(context, value_item(list, first), "%s is missing from ", field->name);
+    check_blame_absent(context, value_item(list, first), field);
+    check_not_ok(context, NULL, "%s is missing from ", check_column_name(context, field).text);
     listing items = {.out = context->message, .separator = ", "};
     for (size_t i = first; i < value_length(list); i++)
         if (!selector_get(field, value_item(list, i)) && listing_next(&items))
-            buffer_printf(context->message, "%s[%zu]", params[ITEMS].field.name, i);
+            buffer_add_string(context->message,
+                              wording_item(context->plain, params[ITEMS].field.name, list, i).text);
     listing_finish(&items);
-    return OUTCOME_NOT_OK;
+    return check_not_ok(context, NULL, "%s",
+                        wording_advice(context->plain, ", so the total cannot be checked"));
 }
 
 static outcome overflow(check_context *context, const value *at)
@@ -52,6 +55,27 @@ static outcome add_up(const value *list, const param *params, check_context *con
     return OUTCOME_OK;
 }
 
+static outcome report_plainly(decimal sum, const value *total, decimal miss, const param *params,
+                              check_context *context)
+{
+    const reading *plain = context->plain;
+    const selector *field = &params[FIELD].field;
+    check_not_ok(context, total, "%s is %s, but ",
+                 check_field_name(context, &params[TOTAL].field).text,
+                 wording_written(plain, total, wording_figure).text);
+    if (check_find_field(context, NULL, field).home == FIELD_UNMAPPED)
+        check_not_ok(context, NULL, "%s over %s adds", field->name, params[ITEMS].field.name);
+    else
+        check_not_ok(context, NULL, "the lines under %s add",
+                     check_column_name(context, field).text);
+    check_not_ok(context, NULL, " up to %s (off by %s", wording_figure(plain, sum).text,
+                 wording_figure(plain, miss).text);
+    if (params[TOLERANCE].number.coefficient)
+        check_not_ok(context, NULL, ", tolerance %s",
+                     wording_written(plain, params[TOLERANCE].given, wording_number).text);
+    return check_not_ok(context, NULL, ")");
+}
+
 static outcome compare(decimal sum, const value *total, const param *params, check_context *context)
 {
     decimal stated;
@@ -62,6 +86,8 @@ static outcome compare(decimal sum, const value *total, const param *params, che
         return overflow(context, total);
     if (decimal_compare(decimal_abs(difference), params[TOLERANCE].number) <= 0)
         return OUTCOME_OK;
+    if (context->plain)
+        return report_plainly(sum, total, decimal_abs(difference), params, context);
     return check_not_ok(
         context, total, "%s over %s adds up to %s, but %s=%s (off by %s, tolerance %s)",
         params[FIELD].field.name, params[ITEMS].field.name, decimal_show(sum).text,

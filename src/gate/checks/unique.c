@@ -45,16 +45,29 @@ static value as_text(const value *number, check_context *context)
     return kept ? value_make(VALUE_TEXT, kept, text.length, number->offset) : *number;
 }
 
+static phrase name_item(const search *s, size_t index)
+{
+    return wording_item(s->context->plain, s->list_name, s->list, index);
+}
+
+static void report_absent(search *s, size_t index, const selector *field)
+{
+    const value *item = value_item(s->list, index);
+    s->context->is_about_shape = true;
+    if (s->offenders.count == 0)
+        check_blame_absent(s->context, item, field);
+    if (start_offender(s, item))
+        buffer_printf(s->context->message, "%s has no %s", name_item(s, index).text,
+                      check_column_name(s->context, field).text);
+}
+
 static bool gather_parts(search *s, size_t index)
 {
     const value *item = value_item_in_turn(s->list, index);
     for (size_t i = 0; i < s->fields.count; i++) {
         const value *part = selector_get(&s->fields.each[i], item);
         if (!part) {
-            s->context->is_about_shape = true;
-            if (start_offender(s, item))
-                buffer_printf(s->context->message, "%s[%zu] has no %s", s->list_name, index,
-                              s->fields.each[i].name);
+            report_absent(s, index, &s->fields.each[i]);
             return false;
         }
         s->parts[i] = s->as_ids && part->kind == VALUE_NUMBER ? as_text(part, s->context) : *part;
@@ -67,12 +80,14 @@ static void report_repeat(search *s, size_t index, const value *first_item)
     buffer *message = s->context->message;
     if (!start_offender(s, selector_get(s->fields.each, value_item(s->list, index))))
         return;
-    buffer_printf(message, "%s[%zu] repeats ", s->list_name, index);
+    buffer_printf(message, "%s repeats ", name_item(s, index).text);
     for (size_t i = 0; i < s->fields.count; i++)
         buffer_printf(
-            message, "%s%s=%s", i ? ", " : "", s->fields.each[i].name,
+            message, s->context->plain ? "%sthe %s %s" : "%s%s=%s", i ? ", " : "",
+            check_column_name(s->context, &s->fields.each[i]).text,
             value_show(selector_get(&s->fields.each[i], value_item(s->list, index))).text);
-    buffer_printf(message, " of %s[%td]", s->list_name, first_item - value_item(s->list, 0));
+    buffer_printf(message, " of %s",
+                  name_item(s, (size_t)(first_item - value_item(s->list, 0))).text);
 }
 
 /* Returns false when memory runs out. */
@@ -110,7 +125,10 @@ static outcome run(const value *node, const param *params, check_context *contex
         if (!look_at_item(&s, i))
             return check_out_of_memory(context);
     listing_finish(&s.offenders);
-    return s.offenders.count ? OUTCOME_NOT_OK : OUTCOME_OK;
+    if (s.offenders.count == 0)
+        return OUTCOME_OK;
+    return check_not_ok(context, NULL, "%s",
+                        wording_advice(context->plain, "; each must have its own"));
 }
 
 const check_spec unique_check = {

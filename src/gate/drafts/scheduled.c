@@ -110,7 +110,10 @@ static value view_link(viewer *v, const day_link *link)
     out->offset = link->written->offset;
     builder_put(out, SPAN("id"), id ? *id : builder_null(out));
     builder_put(out, SPAN("type"), builder_text(out, span_of(link_type_words[link->type])));
-    builder_put(out, SPAN("lag_days"), days_value(v, link->lag == NO_DAYS ? 0 : link->lag));
+    const value *written_lag = value_get(link->written, SPAN("lag_days"));
+    value lag = days_value(v, link->lag == NO_DAYS ? 0 : link->lag);
+    lag.offset = written_lag ? written_lag->offset : lag.offset;
+    builder_put(out, SPAN("lag_days"), lag);
     size_t computed = builder_open(out);
     builder_put(out, SPAN("is_repeat"), builder_flag(out, link->is_repeat));
     if (link->from && link->from->duration != NO_DAYS)

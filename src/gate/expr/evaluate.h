@@ -30,5 +30,8 @@ bool evaluate_comparison(expr_run *run, const expr *node, datum *out);
 bool evaluate_membership(expr_run *run, const expr *node, datum *out);
 bool compare_order(expr_run *run, const expr *node, const datum *a, const datum *b, int *order);
 
+/* locate.c. The suspect, as expr_explain() gives it. Nothing is evaluated, so it costs no steps. */
+span expr_first_field(const expr *node, const value *self);
+
 /* loops.c */
 bool evaluate_loop(expr_run *run, const expr *node, datum *out);

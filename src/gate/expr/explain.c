@@ -26,15 +26,10 @@ void expr_add_source(buffer *out, const expr *compiled)
     }
 }
 
-static bool reads_member(const expr *node)
-{
-    return node->kind == EXPR_MEMBER || node->kind == EXPR_MEMBER_OR || node->kind == EXPR_HAS;
-}
-
 /* What a list of results is made of says more than the list that they came from. */
 static const expr *find_member(const expr *node)
 {
-    if (reads_member(node))
+    if (expr_reads_member(node))
         return node;
     const expr *found =
         node->kind == EXPR_MAP ? find_member(node->operands[node->count - 1]) : NULL;
@@ -51,7 +46,7 @@ static shown show_in_words(const expr *node)
         return node->kind == EXPR_SELF ? (shown){"this"} : (shown){"an entry"};
     const expr *member = find_member(node);
     shown words = {"a value"};
-    const expr *var = node->count == 2 && !reads_member(node) ? node->operands[1] : NULL;
+    const expr *var = node->count == 2 && !expr_reads_member(node) ? node->operands[1] : NULL;
     if (member && var && var->kind == EXPR_POLICY_VALUE)
         snprintf(words.text, sizeof words.text, "%.200s with the var %.200s",
                  text_show(member->name).text, text_show(var->name).text);
@@ -189,10 +184,11 @@ static bool find_failed_part(expr_run *run, const expr **node)
     return true;
 }
 
-bool expr_explain(const expr *condition, expr_run *run, buffer *out)
+bool expr_explain(const expr *condition, expr_run *run, buffer *out, span *suspect)
 {
     if (!find_failed_part(run, &condition))
         return false;
+    *suspect = expr_first_field(condition, run->self);
     expr_add_source(out, condition);
     buffer_add(out, SPAN(" is false"));
     explanation e = {.run = run, .values = {.out = out, .separator = ", "}};

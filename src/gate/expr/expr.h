@@ -65,7 +65,7 @@ typedef struct expr_run {
     expr_inputs inputs;
     uint64_t steps_left;
     size_t suggestion_tries;
-    const value *self, *parent;
+    const value *self, *parent, *first_shown;
     const struct datum *items[LIMIT_EXPR_LOOP_DEPTH];
     arena pools[EXPR_FOR_ITEM];
     size_t epochs[EXPR_FOR_ITEM];
@@ -91,8 +91,22 @@ bool expr_is_false_everywhere(const expr *condition, const value *root, expr_run
 bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
                  decimal *number);
 
-/* Says why a condition that has just been tested was false, with the values that it compared. */
-bool expr_explain(const expr *condition, expr_run *run, buffer *out);
+/* Says why a condition that has just been tested was false, with the values that it compared. The
+ * run is then at the first of those that is the document's own. `suspect` is the first key of
+ * `self` in the part that failed, whose value may be absent but is no list or object. It may have
+ * no bytes. */
+bool expr_explain(const expr *condition, expr_run *run, buffer *out, span *suspect);
+
+/* A value of the document, or a key that an object of the document lacks. */
+typedef struct {
+    const value *node; /* NULL if there is neither */
+    span absent;       /* if it has bytes, `node` is the object. It lasts until `self` changes. */
+} expr_spot;
+
+/* Finds what an expression such as `self.total` names. One that cannot be evaluated names nothing.
+ * Returns false only when memory runs out. */
+bool expr_locate(const expr *compiled, const value *self, const trail *where, expr_run *run,
+                 expr_spot *spot);
 
 /* Adds the whole of a value that is no list or object, as string() gives it. It is not escaped. */
 bool expr_add_value(const expr *compiled, const value *self, const trail *where, expr_run *run,

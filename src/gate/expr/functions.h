@@ -23,9 +23,11 @@ typedef struct expr_function {
     bool (*check_text)(expr *node, span text, expr_compiler *compiler);
 
     bool last_is_optional; /* the node then tells how many arguments were given */
+    bool gives_words; /* text that is escaped and short already, so a template takes it whole */
 } expr_function;
 
 extern const expr_function list_functions[];
 extern const expr_function number_functions[];
 extern const expr_function text_functions[];
 extern const expr_function time_functions[];
+extern const expr_function wording_functions[];

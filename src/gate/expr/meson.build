@@ -10,6 +10,7 @@ gate_sources += files(
   'explain.c',
   'lexer.c',
   'list_functions.c',
+  'locate.c',
   'lookup.c',
   'loops.c',
   'names.c',
@@ -20,4 +21,5 @@ gate_sources += files(
   'template.c',
   'text_functions.c',
   'time_functions.c',
+  'wording_functions.c',
 )

@@ -224,11 +224,8 @@ static expr *parse_loop(parser *p, span name, expr_kind kind, expr *list)
 OWN_FRAME static const expr_function *find_function(parser *p, span name)
 {
     const expr_function *const families[] = {
-        list_functions,
-        number_functions,
-        text_functions,
-        time_functions,
-        p->in.compiler->more_functions,
+        list_functions, number_functions,  text_functions,
+        time_functions, wording_functions, p->in.compiler->more_functions,
         NULL,
     };
     suggestion hint = {.typed = name};

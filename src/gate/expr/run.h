@@ -11,6 +11,13 @@ bool run_out_of_memory(expr_run *run);
 /* Makes `culprit` the value to change, if it is one of the document. */
 void run_blame(expr_run *run, const datum *culprit);
 
+/* Notes that a message shows this value, if it is the first of the document's to be shown. */
+static inline void run_note_shown(expr_run *run, const datum *item)
+{
+    if (item->is_in_document && !run->first_shown)
+        run->first_shown = item->node;
+}
+
 static inline bool run_spend(expr_run *run, uint64_t steps)
 {
     if (steps > run->steps_left)

@@ -52,10 +52,16 @@ const expr_template *expr_compile_template(expr_compiler *compiler, span text)
     return first;
 }
 
+static bool gives_words(const expr *node)
+{
+    node = node->kind == EXPR_ONCE ? node->operands[0] : node;
+    return node->kind == EXPR_CALL && node->function->gives_words;
+}
+
 bool expr_fill(const expr_template *template, const value *self, const trail *where, expr_run *run,
                buffer *out)
 {
-    const value *first_shown = NULL;
+    run->first_shown = NULL;
     run_move_to(run, self, where);
     for (const expr_template *piece = template; piece; piece = piece->next) {
         datum found;
@@ -64,15 +70,16 @@ bool expr_fill(const expr_template *template, const value *self, const trail *wh
             continue;
         if (!evaluate(run, piece->then, &found))
             return false;
-        if (found.is_in_document && !first_shown)
-            first_shown = found.node;
-        if (run->shows_whole && found.node && datum_is_container(&found))
+        run_note_shown(run, &found);
+        if (gives_words(piece->then))
+            buffer_add(out, found.text);
+        else if (run->shows_whole && found.node && datum_is_container(&found))
             json_add_safe_value(out, found.node);
         else if (found.kind == DATUM_LIST)
             datum_add_shown(out, &found);
         else
             buffer_add_string(out, datum_show_bare(&found).text);
     }
-    run->at = first_shown;
+    run->at = run->first_shown;
     return true;
 }

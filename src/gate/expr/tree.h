@@ -87,6 +87,11 @@ static inline bool expr_is_loop(const expr *node)
     return node->kind >= EXPR_ALL;
 }
 
+static inline bool expr_reads_member(const expr *node)
+{
+    return node->kind == EXPR_MEMBER || node->kind == EXPR_MEMBER_OR || node->kind == EXPR_HAS;
+}
+
 static inline expr_lifetime expr_lifetime_of(uint64_t uses)
 {
     if (uses >= USES_ITEM)

@@ -2,6 +2,7 @@
 
 #include "gate/checks/checks.h"
 #include "gate/policy/offenders.h"
+#include "gate/policy/rule_message.h"
 #include "model/misfit.h"
 #include "model/nulls.h"
 #include "model/show.h"
@@ -43,6 +44,8 @@ static finding_subject subject_at(const evaluation *run, const trail *where)
 /* Sinks and waivers get the document's own values, whichever view of it the rule had. */
 static void emit(evaluation *run, finding_subject subject, outcome result)
 {
+    sheet_field blank = check_absent_field(&run->context);
+    subject.blank = &blank;
     null_free_tree *tree = run->rule->null_is_absent && run->without_nulls && result != OUTCOME_OK
                                ? &run->without_nulls->tree
                                : NULL;
@@ -65,42 +68,6 @@ static void emit_with_offenders(evaluation *run, finding_subject subject, outcom
     emit(run, subject, result);
 }
 
-static void take_wording(evaluation *run)
-{
-    buffer *message = run->context.message;
-    buffer_clear(message);
-    buffer_add(message, buffer_span(&run->wording));
-    message->failed |= run->wording.failed;
-}
-
-/* Puts the rule's own message in place of the check's. Where the check blamed no one value, the
- * first that the message shows is the best place to look. */
-static bool reword(evaluation *run)
-{
-    check_context *context = &run->context;
-    buffer_clear(&run->wording);
-    if (!expr_fill(run->rule->message, context->node, context->where, &run->expressions,
-                   &run->wording))
-        return false;
-    if (context->at == context->node && run->expressions.at)
-        context->at = run->expressions.at;
-    take_wording(run);
-    return true;
-}
-
-/* Under plain words, the description stands in for a message that would quote the policy. */
-static void hide_source(evaluation *run)
-{
-    check_context *context = &run->context;
-    if (!run->rule->has_plain_words || !context->quotes_source)
-        return;
-    buffer_clear(context->message);
-    if (!value_is_container(context->at))
-        buffer_printf(context->message, "it is %s, but ", value_show(context->at).text);
-    buffer_add_string(context->message, "this must hold: ");
-    text_add_escaped(context->message, run->rule->description);
-}
-
 /* What a rule cannot evaluate or word in a misshapen document follows from a reported misfit,
  * and the verdict is a fail already. A limit that was reached is still told. */
 static bool only_follows_misfit(const evaluation *run, outcome result)
@@ -115,9 +82,8 @@ static void report(check_context *context, const trail *where, outcome result)
 {
     evaluation *run = (evaluation *)context;
     const policy_rule *rule = run->rule;
-    bool is_worded = result != OUTCOME_NOT_OK || !rule->message || reword(run);
-    if (result == OUTCOME_NOT_OK && !(rule->message && is_worded))
-        hide_source(run);
+    bool is_worded =
+        result != OUTCOME_NOT_OK || rule_word_finding(rule, context, where, &run->wording);
     finding_subject subject = subject_at(run, where);
     if (result == OUTCOME_OK && context->message->length == 0)
         stream_pass(run->stream, &subject,
@@ -127,6 +93,7 @@ static void report(check_context *context, const trail *where, outcome result)
     else
         emit_with_offenders(run, subject, result);
     context->at = context->node;
+    context->absent = context->suspect = (span){0};
     context->measure = NULL;
     context->blamed = NULL;
     context->is_about_shape = context->quotes_source = false;
@@ -138,6 +105,7 @@ static void move_to(check_context *context, const value *node, const trail *wher
 {
     context->node = context->at = node;
     context->where = where;
+    context->absent = context->suspect = (span){0};
     context->measure = NULL;
     context->blamed = NULL;
     context->give_up = context->is_reported = context->is_about_shape = false;
@@ -153,7 +121,7 @@ static outcome vet_answer(evaluation *run, outcome result)
     }
     buffer_clear(&run->wording);
     text_add_valid(&run->wording, buffer_span(message));
-    take_wording(run);
+    message_replace(message, &run->wording);
     return result;
 }
 
@@ -314,6 +282,8 @@ static void start_rule(evaluation *run, const policy_rule *rule, expr_inputs inp
     if (sees_view && !run->without_nulls)
         run->without_nulls = view_without_nulls(inputs.derived);
     run->rule = rule;
+    run->context.document = document;
+    run->context.plain = rule->has_plain_words ? document : NULL;
     run->context.root = &document->root;
     if (sees_view && run->without_nulls) {
         inputs.derived = &run->without_nulls->derived;
@@ -379,7 +349,8 @@ static void judge(const policy *rules, expr_inputs inputs, bool is_misshapen,
     const reading *document = inputs.derived->document;
     apply_rules(rules, inputs, is_misshapen, stream);
     for (size_t i = 0; i < rules->auditor_count && !stream->is_full; i++)
-        auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params, stream);
+        auditor_run(rules->auditors[i].spec, document, rules->auditors[i].params,
+                    rules->has_plain_words, stream);
     plugin_memo_release(&stream->for_plugins);
     stream_show_judged(stream, inputs.derived, inputs.as_of);
 }

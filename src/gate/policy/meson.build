@@ -15,6 +15,7 @@ gate_sources += files(
   'policy.c',
   'probe_settings.c',
   'references.c',
+  'rule_message.c',
   'rules.c',
   'tests.c',
   'waivers.c',

@@ -114,9 +114,10 @@ static bool is_about_one_check(span key, const value *rule)
 }
 
 /* Another check blames other items, so the parent's words for those would not fit. */
-static bool is_about_old_offenders(span key, const value *rule)
+static bool is_about_old_blame(span key, const value *rule)
 {
-    return span_is(key, "offenders") || span_is(key, "showing") || is_given_in(key, rule);
+    return span_is(key, "offenders") || span_is(key, "showing") || span_is(key, "points_at") ||
+           is_given_in(key, rule);
 }
 
 /* The parent's id is kept, since its position tells where the rule came from. */
@@ -134,8 +135,7 @@ static bool merge_rule(settings_reader *in, const value *parent, value *own)
     const value *inherited = value_get(parent, SPAN("params"));
     const value *given = value_get(&written, SPAN("params"));
     if (!merge_tables(in, parent, own, combine_in_rule,
-                      changes_check(parent, &written) ? is_about_old_offenders : is_given_in,
-                      &written))
+                      changes_check(parent, &written) ? is_about_old_blame : is_given_in, &written))
         return false;
     if (!value_is(inherited, VALUE_OBJECT))
         return true;

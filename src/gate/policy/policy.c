@@ -80,7 +80,7 @@ static bool read_heading(settings_reader *in, const value *root, const registry 
               settings_note(in, heading, "version", &result->version) &&
               settings_note(in, heading, "description", &result->description) &&
               settings_flag(in, heading, "null_is_absent", &(bool){false}) &&
-              settings_flag(in, heading, "plain_words", &(bool){false}) &&
+              settings_flag(in, heading, "plain_words", &result->has_plain_words) &&
               settings_flag(in, heading, "closed_vars", &in->expressions->notes_vars) &&
               read_gate(in, heading, result) && read_as_of(in, heading, result) &&
               check_requirements(in, heading, known);

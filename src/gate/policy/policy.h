@@ -20,10 +20,11 @@ typedef struct {
     bool allow_empty;
     bool null_is_absent;
     bool is_unbriefed;            /* a brief leaves it out */
-    bool has_plain_words;         /* none of its messages quotes an expression or a pattern */
+    bool has_plain_words;         /* its messages are for people, and quote none of its code */
     const derived_spec *sees;     /* what it judges in place of the document; may be NULL */
     const expr *where, *needs;    /* each may be NULL */
     const expr_template *message; /* and so may this */
+    const expr *points_at;        /* the value that a finding blames; NULL for the check's choice */
     const expr_template *brief;   /* how a brief words it; NULL for its description */
     const expr *offenders;        /* the items that a finding sums up; NULL for the check's own */
     const expr_template *showing; /* what is at fault in each of those; may be NULL */
@@ -95,10 +96,11 @@ typedef struct {
     input_settings input;
     probe_settings probing;
 
-    const value *tree;   /* the whole policy, with what it inherits */
-    const value *vars;   /* may be NULL */
-    bool awaits_plugins; /* as its registry did, so it cannot be evaluated */
-    bool reads_baseline; /* by name, or through a value that is derived from it */
+    const value *tree;    /* the whole policy, with what it inherits */
+    const value *vars;    /* may be NULL */
+    bool awaits_plugins;  /* as its registry did, so it cannot be evaluated */
+    bool reads_baseline;  /* by name, or through a value that is derived from it */
+    bool has_plain_words; /* for its auditors; each rule has its own setting */
     bool needs_as_of;
     bool is_as_of_today;
     moment as_of;      /* valid only if the policy gives a date */

@@ -7,7 +7,8 @@
 static const char *const rule_keys[] = {
     "id",    "description", "severity", "check",     "params",        "allow_empty",
     "where", "needs",       "message",  "enabled",   "needs_message", "null_is_absent",
-    "sees",  "plain_words", "brief",    "offenders", "showing",       NULL,
+    "sees",  "plain_words", "brief",    "offenders", "showing",       "points_at",
+    NULL,
 };
 
 /* What `params` may hold whatever the check is. */
@@ -149,6 +150,8 @@ static bool read_expressions(settings_reader *in, const value *written, const va
            settings_expression(in, "needs", found, &rule->needs) &&
            find_on_rule_or_in_params(in, written, ours, "message", &found) &&
            settings_template(in, "message", found, &rule->message) &&
+           settings_expression(in, "points_at", value_get(written, SPAN("points_at")),
+                               &rule->points_at) &&
            settings_expression(in, "offenders", value_get(written, SPAN("offenders")),
                                &rule->offenders) &&
            settings_template(in, "showing", value_get(written, SPAN("showing")), &rule->showing) &&

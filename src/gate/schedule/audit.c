@@ -148,9 +148,11 @@ static void audit_plain_link(schedule_audit *in, audit_place place, const schedu
     }
     const value *start = task_origin(task, "start");
     audit_report(context, starts_too_early, place, start,
-                 "task %s starts on %s, but needs %s, which ends on %s", value_show(task->id).text,
-                 value_show_bare(start).text, value_show(link_origin(task, link)).text,
-                 value_show_bare(task_origin(needed, "end")).text);
+                 "task %s starts on %s, but needs %s, which ends on %s",
+                 audit_name(context, task->node, task->id).text,
+                 wording_date(context->plain, start).text,
+                 audit_name(context, needed->node, link_origin(task, link)).text,
+                 wording_date(context->plain, task_origin(needed, "end")).text);
 }
 
 static void report_empty_id(audit *context, audit_place place, const char *name, const value *id)
@@ -173,9 +175,10 @@ static void audit_link(schedule_audit *in, audit_place place, const schedule_tas
     else if (!needed && value_is_empty(link_id(entry)))
         report_empty_id(context, place, "an id in depends_on", link_id(entry));
     else if (!needed && !link->is_external)
-        audit_report(context, unknown_dependency, place, entry,
-                     "task %s depends on unknown task %s", value_show(task->id).text,
-                     value_show(link_id(entry)).text);
+        audit_report(
+            context, unknown_dependency, place, entry, "task %s depends on unknown task %s%s",
+            audit_name(context, task->node, task->id).text, value_show(link_id(entry)).text,
+            wording_advice(context->plain, "; correct or remove the link"));
     else if (link->form == LINK_PLAIN)
         audit_plain_link(in, place, task, link, needed);
     else
@@ -197,8 +200,9 @@ static void audit_length(schedule_audit *in, audit_place place, const schedule_t
     if (stands_for_others)
         errata_note(&in->context->errata, ERRATUM_EXCUSED_LINK);
     audit_report(in->context, too_long, place, task_origin(task, "end"),
-                 "task %s lasts %" PRId64 " days, more than the limit of %s",
-                 value_show(task->id).text, days, value_show(limit->given).text);
+                 "task %s lasts %" PRId64 " days, more than the limit of %s%s",
+                 audit_name(in->context, task->node, task->id).text, days,
+                 value_show(limit->given).text, wording_advice(in->context->plain, "; split it"));
 }
 
 static void audit_task(schedule_audit *in, audit_place place, const schedule_task *task)

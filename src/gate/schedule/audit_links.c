@@ -47,9 +47,14 @@ static const value *origin_of(const task_end *end)
     return task_origin(end->task, end->is_finish ? "end" : "start");
 }
 
-static shown show_date(const task_end *end)
+static shown show_date(const link_audit *links, const task_end *end)
 {
-    return value_show_bare(origin_of(end));
+    return wording_date(links->context->plain, origin_of(end));
+}
+
+static phrase task_name(const link_audit *links, const schedule_task *task)
+{
+    return audit_name(links->context, task->node, task->id);
 }
 
 static const char *verb(const task_end *end)
@@ -119,8 +124,8 @@ static void judge_history(link_audit *links, const judged_link *link)
     if (is_out_of_sequence)
         audit_report(links->context, excuse(links, OUT_OF_SEQUENCE), link->place, origin_of(b),
                      "task %s %s on %s, out of sequence: its %s predecessor %s had not %s",
-                     value_show(b->task->id).text, verb(b), show_date(b).text,
-                     link_type_words[link->own->type], value_show(a->task->id).text,
+                     task_name(links, b->task).text, verb(b), show_date(links, b).text,
+                     link_type_words[link->own->type], task_name(links, a->task).text,
                      a->is_finish ? "finished" : "started");
     else if (!links->allows_excuses && !date_is_valid(data_date_of(b)))
         leave_unjudged(links, b->task, link->own, UNJUDGED_NO_DATA_DATE);
@@ -168,10 +173,11 @@ static void report_shortfall(link_audit *links, const judged_link *link, int64_t
         links->context, rule, link->place, origin_of(&link->b),
         "task %s %s on %s, %s %shours too early for its %s%s%s%s link from %s, which %s on "
         "%s%s",
-        value_show(to->id).text, verb(&link->b), show_date(&link->b).text, hours_of(shortfall).text,
-        is_working_time ? "working " : "", link_type_words[link->own->type], lag > 0 ? "+" : "",
-        lag ? hours_of(lag).text : "", lag ? "h" : "", value_show(from->id).text, verb(&link->a),
-        show_date(&link->a).text, reason);
+        task_name(links, to).text, verb(&link->b), show_date(links, &link->b).text,
+        hours_of(shortfall).text, is_working_time ? "working " : "",
+        link_type_words[link->own->type], lag > 0 ? "+" : "", lag ? hours_of(lag).text : "",
+        lag ? "h" : "", task_name(links, from).text, verb(&link->a),
+        show_date(links, &link->a).text, reason);
 }
 
 /* Step 4. The date keeps its own form, which decides whether a calendar can measure from it. */
@@ -214,7 +220,7 @@ static void judge(link_audit *links, const judged_link *link)
     if (has_dates && date_has_zone(a->date) != date_has_zone(b->date))
         audit_error(links->context, broken_link, link->place, origin_of(b),
                     "only one of %s and %s has a time zone; give all dates one, or none",
-                    show_date(a).text, show_date(b).text);
+                    show_date(links, a).text, show_date(links, b).text);
     else if (b->is_actual && date_is_valid(b->date))
         judge_history(links, link);
     else if (!has_dates)
@@ -271,5 +277,6 @@ void link_audit_finish(link_audit *links)
     if (links->first_unjudged)
         audit_report(links->context, excuse(links, NOT_JUDGED),
                      (audit_place){links->context->root, NULL}, links->first_unjudged,
-                     "links that were not fully judged: %s", buffer_string(text));
+                     "links that were not fully judged: %s%s", buffer_string(text),
+                     wording_advice(links->context->plain, "; check them by hand"));
 }

@@ -143,11 +143,11 @@ static void report(key_search *in, key_hint hint, const value *key, const value 
     audit *context = in->context;
     errata_note(&context->errata, ERRATUM_UNREAD_LINKS);
     in->reports++;
-    audit_report(context, in->rule, (audit_place){context->root, NULL}, member,
-                 "%s%s has %s under the key %s, which is not read; %s",
-                 in->task ? "task " : "the schedule",
-                 in->task ? value_show(value_get(in->task, SPAN("id"))).text : "",
-                 advice_on(hint).what, value_show(key).text, advice_on(hint).remedy);
+    audit_report(
+        context, in->rule, (audit_place){context->root, NULL}, member,
+        "%s%s has %s under the key %s, which is not read; %s", in->task ? "task " : "the schedule",
+        in->task ? audit_name(context, in->task, value_get(in->task, SPAN("id"))).text : "",
+        advice_on(hint).what, value_show(key).text, advice_on(hint).remedy);
 }
 
 /* Past the limit a key is worked out anew each time, in `spare`. */

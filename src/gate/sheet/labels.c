@@ -42,7 +42,7 @@ typedef struct {
     const table_layout *layout;
     heading_index index;
     heading_words *words; /* of each name of each rule in turn, for a table of some kind */
-    cell_place *found;
+    cell_place *found, *captions;
     cell_place *passed_over; /* for each rule, a value out of sight that came before any other */
     struct cell_part {
         sheet_row row;
@@ -169,6 +169,9 @@ static void take(label_search *search, size_t rule, cell_place label, span rest)
         take_percentage(search, rule, label);
     else
         take_value(search, rule, label, rest);
+    bool is_in_sight = !is_on_hidden_sheet(search, label.row) && !label.row->is_hidden;
+    if (search->found[rule].in || (is_in_sight && !search->captions[rule].in))
+        search->captions[rule] = label;
 }
 
 /* The heading in a label such as "Totals (Additions)". It is empty if there is none. */
@@ -358,21 +361,20 @@ static void claim_labelled_rows(const label_search *search, uint8_t *roles)
             roles[row - layout->body] = ROW_LABELLED;
 }
 
-const cell_place *labels_find(const table_layout *layout, uint8_t *roles, arena *pool,
-                              reading *result, fault *error)
+bool labels_find(const table_layout *layout, uint8_t *roles, arena *pool, reading *result,
+                 labelled_cells *cells, fault *error)
 {
     column_rules rules = layout->mapping->labels;
     label_search search = {
         .layout = layout,
         .passed_over = arena_zeroed(pool, rules.count, sizeof *search.passed_over),
         .found = arena_zeroed(pool, rules.count, sizeof *search.found),
+        .captions = arena_zeroed(pool, rules.count, sizeof *search.captions),
         .parts = arena_zeroed(pool, rules.count, sizeof *search.parts),
     };
-    if (!search.found || !search.passed_over || !search.parts ||
-        !headings_index(&search.index, rules, pool) || !read_words(&search, pool)) {
-        fault_out_of_memory(error);
-        return NULL;
-    }
+    if (!search.found || !search.captions || !search.passed_over || !search.parts ||
+        !headings_index(&search.index, rules, pool) || !read_words(&search, pool))
+        return fault_out_of_memory(error);
     if (rules.count && layout->header)
         search_rows(&search, layout->sheet->rows, (size_t)(layout->header - layout->sheet->rows));
     if (rules.count && layout->mapping->kind) {
@@ -383,5 +385,6 @@ const cell_place *labels_find(const table_layout *layout, uint8_t *roles, arena 
     for (const sheet *each = layout->book->first_sheet; rules.count && each; each = each->next)
         if (each != layout->sheet)
             search_rows(&search, each->rows, each->count);
-    return check_found(&search, rules, pool, result, error) ? search.found : NULL;
+    *cells = (labelled_cells){search.found, search.captions};
+    return check_found(&search, rules, pool, result, error);
 }

@@ -92,6 +92,12 @@ typedef struct table_mapping {
     const value *policy;
 } table_mapping;
 
+/* The key of the root under which the lines stand. */
+static inline span mapping_rows_key(const table_mapping *mapping)
+{
+    return mapping->rows.length ? mapping->rows : SPAN("rows");
+}
+
 /* Whether the total's row fills a root field from this column. */
 static inline bool mapping_totals(const table_mapping *mapping, span field)
 {

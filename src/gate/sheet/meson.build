@@ -32,6 +32,7 @@ gate_sources += files(
   'summary.c',
   'sums.c',
   'table_end.c',
+  'table_legend.c',
   'task_rows.c',
   'unread_columns.c',
   'unreadable.c',

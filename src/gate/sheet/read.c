@@ -10,6 +10,7 @@
 #include "gate/sheet/notes.h"
 #include "gate/sheet/summary.h"
 #include "gate/sheet/sums.h"
+#include "gate/sheet/table_legend.h"
 #include "gate/sheet/unread_columns.h"
 #include "gate/sheet/used_cells.h"
 #include "model/show.h"
@@ -106,9 +107,7 @@ static void put_root_field(table_reader *in, span key, value member)
 static bool check_total_is_whole(const table_reader *in)
 {
     const table_layout *layout = &in->layout;
-    const uint8_t *role =
-        memchr(in->used.roles.each, ROW_TOTAL, (size_t)(layout->end - layout->body));
-    const sheet_row *row = role ? layout->body + (role - in->used.roles.each) : NULL;
+    const sheet_row *row = used_cells_total_row(&in->used);
     for (size_t i = 0; row && !in->used.roles.total_aside.in && i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
         if (!rule->is_optional && !rule->was_optional && mapping_totals(in->mapping, rule->field) &&
@@ -138,9 +137,9 @@ static void put_labelled(table_reader *in)
 {
     for (size_t i = 0; i < in->mapping->labels.count; i++) {
         const column_rule *rule = &in->mapping->labels.each[i];
-        if (in->used.labels[i].in)
+        if (in->used.labels.values[i].in)
             put_root_field(in, rule->field,
-                           cells_read(&in->used.cells, in->used.labels[i], rule, &in->out));
+                           cells_read(&in->used.cells, in->used.labels.values[i], rule, &in->out));
     }
 }
 
@@ -166,7 +165,7 @@ static bool build_root(table_reader *in)
     const table_mapping *mapping = in->mapping;
     value list = read_rows(in);
     size_t root = builder_open(&in->out);
-    put_root_field(in, mapping->rows.length ? mapping->rows : SPAN("rows"), list);
+    put_root_field(in, mapping_rows_key(mapping), list);
     if (in->subtotals.length) {
         size_t mark = builder_open(&in->out);
         buffer_add(&in->out.gathered, buffer_span(&in->subtotals));
@@ -180,6 +179,8 @@ static bool build_root(table_reader *in)
         put_root_field(in, value_span(value_key_at(mapping->root, i)),
                        moved_here(&in->out, value_member_at(mapping->root, i)));
     in->result->root = builder_close_object(&in->out, root);
+    in->result->legend = table_legend_make(&in->used, in->out.pool);
+    in->out.failed |= !in->result->legend;
     return unreadable_check(&in->used.cells.unreadable, in->used.cells.errata, in->error) &&
            check_total_is_whole(in);
 }
@@ -192,8 +193,7 @@ static bool prepare(table_reader *in, arena *pool)
     used_cells *used = &in->used;
     if (!roles_assign(layout, pool, &used->roles, in->error))
         return false;
-    used->labels = labels_find(layout, used->roles.each, pool, in->result, in->error);
-    if (!used->labels)
+    if (!labels_find(layout, used->roles.each, pool, in->result, &used->labels, in->error))
         return false;
     markups_start(&in->markups, layout);
     return (formula_cells_note(layout->book, pool, in->result) &&

@@ -46,6 +46,13 @@ cell_place used_cell(const used_cells *in, const sheet_row *row, size_t index)
     return (cell_place){row, is_read ? place.in : NULL};
 }
 
+const sheet_row *used_cells_total_row(const used_cells *in)
+{
+    const table_layout *layout = in->layout;
+    const uint8_t *role = memchr(in->roles.each, ROW_TOTAL, (size_t)(layout->end - layout->body));
+    return role ? layout->body + (role - in->roles.each) : NULL;
+}
+
 const column_rule *used_cells_amount(const used_cells *in)
 {
     return &in->layout->rules.each[rules_find(in->layout->rules, "amount")];
@@ -129,8 +136,8 @@ static bool survey_all(cell_survey *job)
     const table_layout *layout = in->layout;
     for (size_t i = 0; i < layout->mapping->labels.count; i++) {
         const column_rule *rule = &layout->mapping->labels.each[i];
-        if (in->labels[i].in &&
-            !survey_cell(job, in->labels[i], rule, mapping_needs(layout->mapping, rule->field)))
+        if (in->labels.values[i].in && !survey_cell(job, in->labels.values[i], rule,
+                                                    mapping_needs(layout->mapping, rule->field)))
             return false;
     }
     if (in->roles.total_aside.in &&
@@ -189,7 +196,7 @@ bool used_cells_survey(used_cells *in, arena *pool, reading *result)
     if (!ok)
         return false;
     table_numbers numbers = {layout, layout->mapping, &in->cells, cell_for_percentages, in};
-    percentages_check_labels(&numbers, in->labels);
+    percentages_check_labels(&numbers, in->labels.values);
     percentages_check_columns(&numbers);
     return true;
 }

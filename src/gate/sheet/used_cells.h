@@ -2,13 +2,14 @@
 #pragma once
 
 #include "gate/sheet/cells.h"
+#include "gate/sheet/labels.h"
 #include "gate/sheet/task_rows.h"
 
 /* Set all but `is_unneeded`, which the survey sets. */
 typedef struct {
     const table_layout *layout;
     table_roles roles;
-    const cell_place *labels;
+    labelled_cells labels;
     task_table tasks;
     cell_reader cells;
     const bool *is_unneeded; /* for each column: no rule names its field */
@@ -23,6 +24,9 @@ bool used_cells_survey(used_cells *in, arena *pool, reading *result);
 
 /* The value of a used cell. One that cannot be read, and that no rule needs, stays its text. */
 value used_cell_read(used_cells *in, cell_place place, size_t rule, tree_builder *out);
+
+/* The row of the total, or NULL. */
+const sheet_row *used_cells_total_row(const used_cells *in);
 
 /* The rule of the column that the total aside stands for. */
 const column_rule *used_cells_amount(const used_cells *in);

@@ -58,17 +58,22 @@ static position find_exact_cell(const grid *exact, uint32_t index, buffer *name)
     return (position){exact->cells[index].row + 1, exact->cells[index].column + 1U};
 }
 
-static position find_cell(const place_map *map, size_t offset, buffer *name)
+const sheet_row *workbook_row_at(const workbook *book, size_t offset)
 {
-    const workbook *book = (const workbook *)map;
-    if (book->exact && offset >= book->cell_count)
-        return find_exact_cell(book->exact, (uint32_t)(offset - book->cell_count), name);
     size_t low = 0;
     for (size_t high = book->row_count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
         *(book->rows[middle].offset <= offset ? &low : &high) = middle;
     }
-    const sheet_row *row = &book->rows[low];
+    return &book->rows[low];
+}
+
+static position find_cell(const place_map *map, size_t offset, buffer *name)
+{
+    const workbook *book = (const workbook *)map;
+    if (book->exact && offset >= book->cell_count)
+        return find_exact_cell(book->exact, (uint32_t)(offset - book->cell_count), name);
+    const sheet_row *row = workbook_row_at(book, offset);
     size_t index = offset - row->offset;
     cell_place place = {row, &row->cells[index < row->count ? index : 0]};
     buffer_add_string(name, cell_name(row, place.in->column).text);

@@ -93,6 +93,9 @@ static inline size_t workbook_size(const workbook *book)
     return book->text_bytes + book->row_count * sizeof(sheet_row);
 }
 
+/* The last row that starts at or before an offset. */
+const sheet_row *workbook_row_at(const workbook *book, size_t offset);
+
 /* A cell and its row. Where the cell is blank, `in` is NULL. */
 typedef struct {
     const sheet_row *row;

@@ -57,7 +57,7 @@ static void start_draft(starter *in, const char *pack, const sheet *chosen, cons
     if (pack)
         buffer_printf(out, "extends = \"" BUNDLED_PREFIX "%s\"\n", pack);
     else
-        buffer_add_string(out, "domain = \"general\"\n");
+        buffer_add_string(out, "domain = \"general\"\nplain_words = true\n");
     if (in->book->exact)
         buffer_add_string(
             out, "as_of = \"today\"    # for TODAY() in a formula that has no stored value\n");

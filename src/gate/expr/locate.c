@@ -1,0 +1,67 @@
+/* Which value of the document an expression is about, even if that value is absent. */
+#include "gate/expr/evaluate.h"
+
+static bool locate_value(expr_run *run, const expr *node, expr_spot *spot)
+{
+    datum found;
+    if (!evaluate(run, node, &found))
+        return false;
+    spot->node = found.is_in_document ? found.node : NULL;
+    return true;
+}
+
+static bool locate_member(expr_run *run, const expr *holder, span key, expr_spot *spot)
+{
+    if (!locate_value(run, holder, spot))
+        return false;
+    const value *member = value_get(spot->node, key);
+    if (member)
+        spot->node = member;
+    else if (value_is(spot->node, VALUE_OBJECT))
+        spot->absent = key;
+    return true;
+}
+
+static bool locate(expr_run *run, const expr *node, expr_spot *spot)
+{
+    bool is_first;
+    datum key;
+    switch (node->kind) {
+    case EXPR_ONCE:
+        return locate(run, node->operands[0], spot);
+    case EXPR_CHOICE:
+        return evaluate_flag(run, node->operands[0], &is_first) &&
+               locate(run, node->operands[is_first ? 1 : 2], spot);
+    case EXPR_MEMBER:
+        return locate_member(run, node->operands[0], node->name, spot);
+    case EXPR_INDEX:
+        return evaluate(run, node->operands[1], &key) &&
+               (key.kind == DATUM_TEXT ? locate_member(run, node->operands[0], key.text, spot)
+                                       : locate_value(run, node, spot));
+    default:
+        return locate_value(run, node, spot);
+    }
+}
+
+bool expr_locate(const expr *compiled, const value *self, const trail *where, expr_run *run,
+                 expr_spot *spot)
+{
+    *spot = (expr_spot){0};
+    run_move_to(run, self, where);
+    if (locate(run, compiled, spot))
+        return true;
+    *spot = (expr_spot){0};
+    return run->error.kind != FAULT_OUT_OF_MEMORY;
+}
+
+span expr_first_field(const expr *node, const value *self)
+{
+    if (expr_reads_member(node) && node->operands[0]->kind == EXPR_SELF) {
+        const value *member = value_get(self, node->name);
+        return member && value_is_container(member) ? (span){0} : node->name;
+    }
+    span found = {0};
+    for (size_t i = 0; !found.bytes && i < node->count; i++)
+        found = expr_first_field(node->operands[i], self);
+    return found;
+}

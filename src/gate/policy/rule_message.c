@@ -1,0 +1,111 @@
+#include "gate/policy/rule_message.h"
+
+#include "model/show.h"
+#include "model/wording.h"
+
+void message_replace(buffer *message, const buffer *text)
+{
+    buffer_clear(message);
+    buffer_add(message, buffer_span(text));
+    message->failed |= text->failed;
+}
+
+static bool blames_nothing(const check_context *context)
+{
+    return context->at == context->node && !context->absent.bytes;
+}
+
+/* Where the check blamed no one value, the first that the message shows is the best place to look.
+ */
+static bool fill_message(const policy_rule *rule, check_context *context, buffer *spare)
+{
+    buffer_clear(spare);
+    if (!expr_fill(rule->message, context->node, context->where, context->expressions, spare))
+        return false;
+    if (blames_nothing(context) && context->expressions->at)
+        context->at = context->expressions->at;
+    message_replace(context->message, spare);
+    return true;
+}
+
+static void blame_suspect(check_context *context)
+{
+    if (!blames_nothing(context) || !context->suspect.bytes)
+        return;
+    const value *member = value_get(context->node, context->suspect);
+    if (member)
+        context->at = member;
+    else
+        context->absent = context->suspect;
+}
+
+/* A check's own message says that a column is missing. A rule's cannot know, so it is added. */
+static void blame_as_told(const policy_rule *rule, check_context *context)
+{
+    expr_spot spot;
+    context->message->failed |=
+        !expr_locate(rule->points_at, context->node, context->where, context->expressions, &spot);
+    if (!spot.node)
+        return;
+    context->at = spot.node;
+    context->absent = spot.absent;
+    sheet_field field = check_absent_field(context);
+    if (rule->message && field.home != FIELD_UNMAPPED && !field.has_cell) {
+        buffer_add_string(context->message, "; ");
+        wording_add_lack(context->message, &field);
+    }
+}
+
+static phrase name_of_culprit(const check_context *context)
+{
+    const value *node = context->node;
+    for (size_t i = 0; node->kind == VALUE_OBJECT && i < value_length(node); i++)
+        if (value_member_at(node, i) == context->at)
+            return wording_field(context->document, node, value_span(value_key_at(node, i)));
+    return (phrase){"it"};
+}
+
+/* Under plain words, the description stands in for a message that would quote the policy. */
+static void hide_source(const policy_rule *rule, check_context *context)
+{
+    if (!rule->has_plain_words || !context->quotes_source)
+        return;
+    buffer_clear(context->message);
+    if (!value_is_container(context->at))
+        buffer_printf(context->message, "%s is %s, but ", name_of_culprit(context).text,
+                      value_show(context->at).text);
+    buffer_add_string(context->message, "this must hold: ");
+    text_add_escaped(context->message, rule->description);
+}
+
+/* People know a row by its id and its name, and not by its path. A plugin's words stay its own. */
+static void name_row(const policy_rule *rule, check_context *context, const trail *where,
+                     buffer *spare)
+{
+    bool is_item = where && where == context->where && !where->key.bytes;
+    if (!is_item || !rule->has_plain_words || !rule->check->params)
+        return;
+    phrase row = wording_row(context->document, context->node);
+    if (!row.text[0])
+        return;
+    buffer_clear(spare);
+    buffer_printf(spare, "%s: ", row.text);
+    buffer_add(spare, buffer_span(context->message));
+    spare->failed |= context->message->failed;
+    message_replace(context->message, spare);
+}
+
+bool rule_word_finding(const policy_rule *rule, check_context *context, const trail *where,
+                       buffer *spare)
+{
+    bool is_filled = rule->message && fill_message(rule, context, spare);
+    bool has_failed = rule->message && !is_filled;
+    blame_suspect(context);
+    if (rule->points_at && !has_failed)
+        blame_as_told(rule, context);
+    if (!is_filled) {
+        hide_source(rule, context);
+        name_row(rule, context, where, spare);
+    }
+    return !has_failed;
+}

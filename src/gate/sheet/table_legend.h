@@ -1,0 +1,8 @@
+/* The legend of a table that was read from a sheet: which cell each field has, or would have. */
+#pragma once
+
+#include "gate/sheet/used_cells.h"
+#include "model/legend.h"
+
+/* The result lives in `pool`, as the workbook does. It is NULL when memory runs out. */
+const sheet_legend *table_legend_make(const used_cells *used, arena *pool);

@@ -1,0 +1,31 @@
+/* Where the fields of a document stand in the sheet that it was read from.
+ *
+ * A blank cell leaves no value in the tree, and a field's key is not its column's heading. A
+ * finding needs both the cell and the heading, so the reader of a table leaves a legend. */
+#pragma once
+
+#include "base/position.h"
+#include "base/text.h"
+#include "model/value.h"
+
+typedef enum {
+    FIELD_UNMAPPED, /* the policy reads no such field from a sheet */
+    FIELD_IN_COLUMN,
+    FIELD_IN_TOTAL, /* in the total's row, under `heading` */
+    FIELD_BY_LABEL, /* outside the table, beside the label `heading` */
+} field_home;
+
+typedef struct sheet_field {
+    field_home home;
+    span heading;  /* as the sheet has it; otherwise the first that the policy would take */
+    uint32_t row;  /* the number of the holder's row, or 0 if it is no row of the table */
+    bool has_cell; /* which may be blank. It is false if the sheet lacks the column or the label. */
+    position at;
+    shown cell; /* "C12", or "Forecast!C12" */
+} sheet_field;
+
+typedef struct sheet_legend {
+    /* `holder` is a row of the table or the root. For NULL there is a heading, but no cell. */
+    sheet_field (*find)(const struct sheet_legend *self, const value *holder, span field);
+    bool holds_costs, has_decimal_comma;
+} sheet_legend;
