@@ -179,6 +179,7 @@ void stream_send(finding_stream *stream, const finding_subject *subject, outcome
         .source = stream->document,
         .status = result == OUTCOME_NOT_OK ? subject->status : STATUS_NONE,
         .is_about_shape = subject->is_about_shape,
+        .quoting_length = subject->quoting_length,
         .measure = subject->measure,
         .offenders = subject->offenders,
         .has_offenders = subject->has_offenders,
@@ -197,6 +198,7 @@ void stream_send(finding_stream *stream, const finding_subject *subject, outcome
         item.result = OUTCOME_ERROR;
         item.status = STATUS_NONE;
         item.message = SPAN(OUT_OF_MEMORY);
+        item.quoting_length = 0;
     }
     deliver(stream, &item);
 }

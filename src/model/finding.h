@@ -100,6 +100,9 @@ typedef struct {
     finding_status status;
     bool is_about_shape; /* a key is missing or unknown, or holds the wrong sort of value */
 
+    /* How much of the start of the message quotes the rule's expression or pattern; or 0. */
+    size_t quoting_length;
+
     /* Of a rule that sums up many items. A finding that is not ok lists all its offenders, though
      * its message names only the first few; but only if some sink `wants_offenders`. */
     const finding_measure *measure; /* NULL if nothing was measured */
@@ -158,6 +161,7 @@ typedef struct {
     const value *at;                 /* the value to change, or NULL */
     const struct sheet_field *blank; /* the cell to fill in, which then is the place; or NULL */
     bool is_about_shape;
+    size_t quoting_length; /* as in a finding */
 
     /* What the rule judged, which is a waiver's `self`. NULL if it judged nothing. */
     const value *node;

@@ -4,7 +4,7 @@ import json
 from datetime import date, timedelta
 from html.parser import HTMLParser
 
-from support import heading, rule, write
+from support import ALWAYS_OK, heading, rule, vetbox, write
 
 MARKUP = "\"'></style></title><script>alert(1)</script><img src=//x.test onerror=alert(1)>"
 EMPTY_ELEMENTS = {"meta", "link", "br"}
@@ -51,7 +51,8 @@ class Reader(HTMLParser):
 
 
 def read_page(text):
-    """The page's main element, once its tags match and nothing in it can run or fetch."""
+    """The page's main element, once its tags match, each link leads somewhere, and nothing in it can
+    run or fetch."""
     reader = Reader()
     reader.feed(text)
     [root] = reader.open
@@ -60,8 +61,48 @@ def read_page(text):
         assert each.attributes.get("href", "#").startswith(("#", "data:"))
         assert not [name for name in each.attributes if name.startswith(("on", "src"))]
     assert "url(" not in root.texts("style")[0]
+    anchors = [each.attributes["id"] for each in root.all() if "id" in each.attributes]
+    assert len(anchors) == len(set(anchors))
+    assert {each.attributes["href"][1:] for each in root.all("a")} <= set(anchors)
     [main] = root.all("main")
     return main
+
+
+def page(*arguments):
+    return read_page(vetbox("validate", *arguments, "--format", "html").out)
+
+
+def page_of(document, policy=None, *flags, name="d.json"):
+    policy = write("p.toml", policy or heading() + ALWAYS_OK)
+    return page(write(name, document), "--policy", policy, *flags)
+
+
+def banner(shown):
+    """Its colour, its verdict and its headline."""
+    [found] = shown.all("banner")
+    [colour] = found.classes - {"banner"}
+    return colour, *found.texts("verdict"), *found.texts("h1")
+
+
+def terms(shown, name):
+    """The first list of terms with that class, as a dictionary."""
+    listed = shown.all(name)[0]
+    return dict(zip(listed.texts("dt"), listed.texts("dd"), strict=True))
+
+
+def cells(table):
+    """The text of each cell of each row below the head."""
+    return [[cell.text for cell in row.children] for row in table.all("tbody")[0].all("tr")]
+
+
+def target(shown, link):
+    name = link.attributes["href"][1:]
+    return next(each for each in shown.all() if each.attributes.get("id") == name)
+
+
+def is_open(holder):
+    """Whether the first fold inside it starts open."""
+    return "open" in holder.all("details")[0].attributes
 
 
 def task(number, **more):
@@ -81,7 +122,7 @@ def long_schedule(count):
 
 def marked_up_arguments():
     """Markup wherever text can come from: the name, the policy, and all three kinds of chart."""
-    row = dict.fromkeys(["id", "name", "severity", "status", MARKUP], MARKUP)
+    row = dict.fromkeys(["id", "name", "severity", "status", "owner", "due", MARKUP], MARKUP)
     document = {
         "project": MARKUP,
         "currency": MARKUP,
@@ -95,4 +136,6 @@ def marked_up_arguments():
     )
     policy += rule("required", scope="items[]", fields=["x"]) + f"description = {quoted}\n"
     policy += rule("enum", "<i>", scope="tasks[]", field="name", allowed=[0])
+    policy += rule("share", "S", items="tasks", matching="true", max_pct=0, saying=MARKUP)
+    policy += 'showing = "{self.name}"\n'
     return write("<img src=x onerror=alert(1)>.json", document), "--policy", write("p.toml", policy)

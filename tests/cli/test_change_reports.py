@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from diffs import change, edit
-from pages import MARKUP, read_page
+from pages import MARKUP, is_open, read_page
 from support import heading, rule, vetbox, write
 
 POLICY = (
@@ -119,7 +119,8 @@ def test_feedback_on_a_broken_diff_asks_for_no_json():
 
 
 def rows_of(file):
-    return [each.text for each in file.children if getattr(each, "tag", "") in ("div", "p")]
+    [lines] = file.all("folded")
+    return [each.text for each in lines.children if getattr(each, "tag", "") in ("div", "p")]
 
 
 def test_the_page_shows_findings_below_their_lines_and_so_does_replay():
@@ -130,7 +131,7 @@ def test_the_page_shows_findings_below_their_lines_and_so_does_replay():
     rows = [row.split()[-1] if row.startswith("Fail") else row for row in rows_of(source)]
     assert rows[1:] == ["4040a", "41-assert x", "REMOVED", "4241b", "42+bad", "ADDED"]
     assert deleted.texts("summary") == ["t.py deleted · 0 lines added, 2 removed"]
-    assert "src/my app.pyremoved from line 41" in page.texts("where")
+    assert "src/my app.py Removed from line 41" in page.texts("where")
     replayed = read_page(vetbox("replay", "t.jsonl", "--format", "html").out)
     assert replayed.texts("diff") == page.texts("diff")
 
@@ -157,7 +158,7 @@ def test_a_huge_change_gives_a_small_page_that_has_its_findings():
     out = report("html", text + edit("last", "+bad")).out
     assert len(out) < 1_000_000
     page = read_page(out)
-    opened = [each for each in page.all("diff") if "open" in each.attributes]
+    opened = [each for each in page.all("diff") if is_open(each)]
     assert [len(each.all("remark")) for each in opened] == [1, 1]
     assert "line 1999 " in opened[0].text
     assert "99,600 more characters" in opened[0].text

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from gated import OUTPUT, gate, kept_traces, records, writing
+from pages import banner, read_page
 from support import LATER_VETBOX, ROOT, heading, rule, vetbox, write
 from traces import FORGERIES, as_if_older, first_failure, read_trace, write_trace
 
@@ -101,9 +102,10 @@ def test_an_old_false_pass_is_superseded(flags):
 def test_the_page_of_a_superseded_trace_shows_what_was_recomputed():
     result = replay_old(record(PUT_OFF), "--format", "html")
     assert result.code == 1
-    assert (
-        '"banner fail"><p>Verdict: superseded</p><h1>Superseded: recorded as pass, now fail'
-        in result.out
+    assert banner(read_page(result.out)) == (
+        "fail",
+        "Verdict: superseded",
+        "Superseded: recorded as pass, now fail",
     )
     assert "name is put off" in result.out
     assert "counted as &lt;filled in&gt;" in result.out

@@ -21,6 +21,7 @@ outcome check_expression_error(check_context *context, const char *name)
         return check_out_of_memory(context);
     context->give_up = run->cannot_go_on;
     context->is_about_shape = run->at != NULL;
+    context->quotes_source = run->at != NULL && !run->cannot_go_on;
     buffer_clear(context->message);
     return check_error(context, run->at, "%s%s%s", name, *name ? ": " : "", run->error.message);
 }

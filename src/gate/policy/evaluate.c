@@ -85,6 +85,9 @@ static void report(check_context *context, const trail *where, outcome result)
     bool is_worded =
         result != OUTCOME_NOT_OK || rule_word_finding(rule, context, where, &run->wording);
     finding_subject subject = subject_at(run, where);
+    bool is_plain = result == OUTCOME_NOT_OK && (rule->has_plain_words || (rule->message && is_worded));
+    if (result != OUTCOME_OK && context->quotes_source && !is_plain)
+        subject.quoting_length = context->message->length;
     if (result == OUTCOME_OK && context->message->length == 0)
         stream_pass(run->stream, &subject,
                     rule->has_plain_words ? rule->description : rule->when_ok);
@@ -173,6 +176,8 @@ static void report_not_applied(evaluation *run, finding_status status)
     finding_subject subject = subject_at(run, NULL);
     subject.status = status;
     subject.is_about_shape = status == STATUS_NONE;
+    if (status == STATUS_NOT_ASSESSED && !run->rule->needs_message.length)
+        subject.quoting_length = run->context.message->length;
     subject.node = NULL;
     emit(run, subject, OUTCOME_NOT_OK);
 }

@@ -41,8 +41,10 @@ static void end(replay_observer *observer, const replayed_judgement *judged)
         &self->page, &(run_summary){.result = judged->result, .as_of = judged->options.as_of});
     if (section && judged->bundled.of)
         add_edition(&section->facts, judged->bundled);
-    if (section && self->page.is_brief)
+    if (section && self->page.is_brief) {
+        section->name = judged->file;
         story_add_judged(&self->story, section);
+    }
 }
 
 static void see_record(replay_observer *observer, const value *record)
@@ -76,7 +78,7 @@ static void add_unsound(buffer *out, const char *trace_path, const replay_result
                      frame_name(trace_path).text);
     frame_add_facts_end(out);
     buffer_add_string(out,
-                      "<article class=\"fail\"><header><h3>Do not rely on it</h3></header><ul>");
+                      "<article class=\"fail\"><header><h2>Do not rely on it</h2></header><ul>");
     if (error)
         markup_wrap(out, "<li>", span_of(error->message), "</li>");
     for (size_t i = 0; !error && i < divergences_shown(found); i++)
@@ -102,14 +104,9 @@ static void add_errata(buffer *out, const replay_result *replayed)
 }
 
 /* A superseded trace is never shown in the colour of a pass, even if it would now get one. */
-static void add_banner(buffer *out, const replay_result *replayed, const char *headline,
-                       const char *subject)
+static void add_superseded_banner(buffer *out, const replay_result *replayed, const char *subject)
 {
-    if (replay_is_sound(replayed))
-        frame_add_banner(out, replayed->result, headline, subject);
-    else
-        frame_add_superseded_banner(out, replayed->recorded_result, replayed->result, subject);
-    add_errata(out, replayed);
+    frame_add_superseded_banner(out, replayed->recorded_result, replayed->result, subject);
 }
 
 /* Anyone can make a sound trace from inputs of their own, so the page says what was pinned. */
@@ -121,7 +118,7 @@ static void add_assurance(buffer *out, const replay_result *replayed)
         has_policy |= replayed->judgements[i].policy.is_pinned;
         has_document |= replayed->judgements[i].document.is_pinned;
     }
-    frame_add_hash(out, "Trace hash", replayed->last_hash.hex);
+    add_errata(out, replayed);
     buffer_printf(out, "<dt>Replay</dt><dd>The trace is intact, and %s.",
                   replayed->result == VERDICT_NONE ? "has no verdict to recompute"
                                                    : "its verdict was recomputed");
@@ -149,11 +146,15 @@ static void add_assurance(buffer *out, const replay_result *replayed)
 
 static void add_validation(buffer *out, const html_section *only, const replay_result *replayed)
 {
-    add_banner(out, replayed, frame_headline(only), only->name.text);
+    if (replay_is_sound(replayed))
+        frame_add_document_banner(out, only);
+    else
+        add_superseded_banner(out, replayed, only->name.text);
     add_assurance(out, replayed);
     buffer_add(out, buffer_span(&only->facts));
     frame_add_facts_end(out);
     buffer_add(out, buffer_span(&only->body));
+    frame_add_hashes(out, replayed->last_hash.hex, buffer_span(&only->hashes));
 }
 
 /* Returns how many there are. `out` may be NULL. */
@@ -165,8 +166,7 @@ static size_t add_releases(buffer *out, const replay_result *replayed)
         count += each->release.text[0] != '\0';
         if (!out || !each->release.text[0])
             continue;
-        markup_wrap(out, "<dt>Released</dt><dd>", span_of(each->release.text), "<small>");
-        buffer_printf(out, "SHA-256 <code>%s</code></small></dd>", each->document.sha256.hex);
+        markup_wrap(out, "<dt>Released</dt><dd>", span_of(each->release.text), "</dd>");
     }
     return count;
 }
@@ -205,16 +205,35 @@ static void write_drafts(output *out, const replay_page *self)
     }
 }
 
+static void add_run_banner(buffer *out, const replay_page *self, const replay_result *replayed)
+{
+    const char *subject = self->story.title.text;
+    bool needs_a_look = false;
+    for (const html_section *each = self->page.first; each; each = each->next)
+        needs_a_look |= each->attempt == self->story.attempt && each->reservation;
+    if (!replay_is_sound(replayed))
+        add_superseded_banner(out, replayed, subject);
+    else if (replayed->result == VERDICT_PASS && needs_a_look)
+        frame_add_reserved_banner(out,
+                                  add_releases(NULL, replayed)
+                                      ? "Passed and released, but needs a look"
+                                      : "Passed, but needs a look",
+                                  subject);
+    else
+        frame_add_banner(out, replayed->result, run_headline(&self->story, replayed), subject);
+}
+
 static void write_run(output *out, const replay_page *self, const replay_result *replayed)
 {
     buffer *text = &out->pending;
-    add_banner(text, replayed, run_headline(&self->story, replayed), self->story.title.text);
+    add_run_banner(text, self, replayed);
     add_assurance(text, replayed);
     add_releases(text, replayed);
     buffer_add(text, buffer_span(&self->story.setting));
     frame_add_facts_end(text);
     story_add_to(text, &self->story);
     write_drafts(out, self);
+    frame_add_hashes(text, replayed->last_hash.hex, SPAN(""));
 }
 
 void replay_page_write(replay_page *self, const char *trace_path, const replay_result *replayed,

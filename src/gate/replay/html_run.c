@@ -220,7 +220,7 @@ void story_add_judged(run_story *story, html_section *section)
     story->was_judged = true;
     section->attempt = story->attempt;
     buffer_add_string(&story->steps, "<li class=\"step\">");
-    frame_add_verdict_badge(&story->steps, section->result);
+    frame_add_verdict_badge(&story->steps, section);
     buffer_add_string(&story->steps, "<div>");
     frame_add_summary(&story->steps, section);
     buffer_add_string(&story->steps, "</div></li>\n");

@@ -35,7 +35,7 @@ static bool check_commit(const replaying *job, span change, commit_finding *foun
 static bool replay_output(const replaying *job, const planned_output *listed,
                           replayed_judgement *judged)
 {
-    *judged = (replayed_judgement){0};
+    *judged = (replayed_judgement){.file = text_show(listed->file)};
     trace_opening opening = {.is_run = true};
     bool ok = !opening_read_output(job->in, listed->file, &opening) ||
               replay_judgement(job, &opening, judged);
@@ -59,7 +59,6 @@ static bool replay_attempt(const replaying *job, const recorded_plan *planned, r
         replayed_judgement *judged = &replayed->judgements[i];
         if (!replay_output(job, &planned->outputs[i], judged))
             return false;
-        judged->file = text_show(planned->outputs[i].file);
         run_outcome_add(overall, judged->recorded_result, judged->recorded_counts);
     }
     return true;

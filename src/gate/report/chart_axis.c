@@ -1,11 +1,9 @@
 #include "gate/report/chart_axis.h"
 
 #include "base/civil.h"
+#include "gate/report/html_values.h"
 
 enum { MOST_TICKS = 8 };
-
-static const char month_names[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
-                                      "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
 
 /* One of the two is zero. */
 typedef struct {
@@ -63,30 +61,25 @@ static civil_date date_at(int64_t time)
     return civil_date_of(within_calendar(time) / SECONDS_PER_DAY);
 }
 
-void axis_add_date(buffer *out, int64_t time)
-{
-    civil_date date = date_at(time);
-    buffer_printf(out, "%d %s %d", (int)date.day, month_names[date.month - 1], (int)date.year);
-}
-
 static void add_label(buffer *out, tick_step step, int64_t time)
 {
     civil_date date = date_at(time);
     if (step.days)
-        buffer_printf(out, "%d %s", (int)date.day, month_names[date.month - 1]);
+        buffer_printf(out, "%d %s", (int)date.day, month_abbreviation(date.month));
     else if (step.months < 12)
-        buffer_printf(out, "%s %d", month_names[date.month - 1], (int)date.year);
+        buffer_printf(out, "%s %d", month_abbreviation(date.month), (int)date.year);
     else
         buffer_printf(out, "%d", (int)date.year);
 }
 
 void axis_add_labels(buffer *out, time_axis axis)
 {
-    enum { ROOM_FOR_A_LABEL = WHOLE / 14 };
+    enum { ROOM_FOR_A_LABEL = WHOLE / 10, ROOM_IF_NARROW = WHOLE / 5 };
     tick_step step = choose_step(axis);
     for (int64_t at = next_tick(step, axis.first); axis_place(axis, at) < WHOLE - ROOM_FOR_A_LABEL;
          at = next_tick(step, at)) {
-        buffer_add_string(out, "<span style=\"left:");
+        bool is_late = axis_place(axis, at) > WHOLE - ROOM_IF_NARROW;
+        buffer_printf(out, "<span%s style=\"left:", is_late ? " class=\"late\"" : "");
         chart_add_percent(out, axis_place(axis, at));
         buffer_add_string(out, "\">");
         add_label(out, step, at);

@@ -7,6 +7,9 @@ typedef struct {
     int64_t first, last;
 } time_axis;
 
+/* It is too short to have a label. */
+#define AXIS_OF_NO_DATES ((time_axis){0, 1})
+
 /* With a margin, so that the first and the last bar do not touch the edges. */
 time_axis axis_around(int64_t earliest, int64_t latest);
 
@@ -16,6 +19,3 @@ int64_t axis_place(time_axis axis, int64_t time);
 /* The labels, and a CSS gradient with a line at each. */
 void axis_add_labels(buffer *out, time_axis axis);
 void axis_add_grid(buffer *out, time_axis axis);
-
-/* 1 Mar 2027 */
-void axis_add_date(buffer *out, int64_t time);

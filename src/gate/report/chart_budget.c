@@ -1,9 +1,11 @@
-/* A budget's largest lines against its total. The arithmetic is exact, as the rules' is. */
+/* A budget's largest lines, and those with findings, against its total. The arithmetic is exact, as
+ * the rules' is. */
 #include "gate/report/charts.h"
 
-#include "base/decimal.h"
+#include "gate/report/html_parts.h"
+#include "gate/report/html_values.h"
 #include "gate/report/markup.h"
-#include "model/show.h"
+#include "gate/report/row_fields.h"
 
 enum { MOST_LINES = 12 };
 
@@ -19,12 +21,10 @@ typedef struct {
     bool is_summed; /* false if the sum has too many digits */
     decimal total;
     const value *stated_total;
+    const value *items;
+    size_t drawn_count;
+    decimal undrawn; /* the sum of the lines that have no row of their own */
 } budget;
-
-static bool read_number(const value *node, decimal *number)
-{
-    return value_is(node, VALUE_NUMBER) && decimal_parse(value_span(node), number);
-}
 
 static void offer(budget *chart, budget_line line)
 {
@@ -43,27 +43,16 @@ static void read_budget(budget *chart, const value *root, const value *items)
 {
     for (size_t i = 0; i < value_length(items); i++) {
         budget_line line = {.row = value_item(items, i)};
-        if (!read_number(value_get(line.row, SPAN("amount")), &line.amount))
+        if (!number_written(value_get(line.row, SPAN("amount")), &line.amount))
             continue;
         chart->count++;
         chart->is_summed = chart->is_summed && decimal_add(chart->sum, line.amount, &chart->sum);
         offer(chart, line);
     }
     chart->stated_total = value_get(root, SPAN("total"));
-    if (!read_number(chart->stated_total, &chart->total)) {
+    if (!number_written(chart->stated_total, &chart->total)) {
         chart->stated_total = NULL;
         chart->total = chart->is_summed ? chart->sum : decimal_of(0);
-    }
-}
-
-static void add_amount(buffer *out, decimal amount)
-{
-    shown digits = decimal_show(decimal_abs(amount));
-    size_t whole = (size_t)(ascii_skip_digits(digits.text) - digits.text);
-    buffer_add_string(out, amount.coefficient < 0 ? "&minus;" : "");
-    for (size_t i = 0; digits.text[i]; i++) {
-        buffer_add_string(out, i && i < whole && (whole - i) % 3 == 0 ? "," : "");
-        buffer_add_byte(out, digits.text[i]);
     }
 }
 
@@ -83,74 +72,134 @@ static void add_bar(buffer *out, const budget *chart, decimal amount, const char
 {
     int64_t share = 0;
     bool has_share = share_of(amount, chart->total, &share);
-    buffer_printf(out, "</div><div class=\"track\"><i class=\"%s%s\" style=\"width:", colour,
+    buffer_printf(out, "</th><td class=\"track\"><i class=\"%s%s\" style=\"width:", colour,
                   amount.coefficient < 0 ? " hollow" : "");
     chart_add_percent(out, share < WHOLE ? share : WHOLE);
-    buffer_add_string(out, "\"></i></div><div class=\"figure\">");
-    add_amount(out, amount);
-    buffer_add_string(out, "<small>");
+    buffer_add_string(out, "\"></i></td><td class=\"figure\">");
+    html_add_amount(out, amount);
+    buffer_add_string(out, "</td><td class=\"figure\">");
     if (has_share) {
         bool is_opposed = (amount.coefficient < 0) != (chart->total.coefficient < 0) && share >= 5;
         buffer_printf(out, "%s%d.%d%%", is_opposed ? "&minus;" : "", (int)((share + 5) / 100),
                       (int)((share + 5) / 10 % 10));
     }
-    buffer_add_string(out, "</small></div></div>\n");
+    buffer_add_string(out, "</td></tr>\n");
 }
 
-static void add_others(buffer *out, const budget *chart)
+static const char *colour_of(const chart_source *source, const value *row, const char *usual)
 {
-    decimal rest = chart->sum;
-    bool is_known = chart->is_summed && chart->count > chart->shown_count;
-    for (size_t i = 0; is_known && i < chart->shown_count; i++)
-        is_known = decimal_add(rest, decimal_negated(chart->largest[i].amount), &rest);
-    if (!is_known)
-        return;
-    buffer_add_string(out, "<div class=\"row\"><div>");
-    markup_add_count(out, chart->count - chart->shown_count, "other line");
-    add_bar(out, chart, rest, "done");
+    grade level = rows_grade(source->rows, row);
+    return level <= GRADE_WARN ? grade_class(level) : usual;
 }
 
-static void add_totals(buffer *out, const budget *chart)
+static void add_line(buffer *out, const chart_source *source, budget *chart, budget_line line)
+{
+    buffer_add_string(out, "<tr class=\"row\"");
+    rows_add_anchor(out, source->rows, line.row);
+    buffer_add_string(out, "><th scope=\"row\">");
+    size_t start = out->length;
+    row_add_name(out, line.row);
+    if (out->length == start)
+        buffer_printf(out, "Line %zu", (size_t)(line.row - value_item(chart->items, 0)) + 1);
+    rows_add_marks(out, source->rows, line.row);
+    add_bar(out, chart, line.amount, colour_of(source, line.row, "plain"));
+    chart->drawn_count++;
+    chart->is_summed = chart->is_summed &&
+                       decimal_add(chart->undrawn, decimal_negated(line.amount), &chart->undrawn);
+}
+
+static bool is_among_largest(const budget *chart, const value *row)
+{
+    for (size_t i = 0; i < chart->shown_count; i++)
+        if (chart->largest[i].row == row)
+            return true;
+    return false;
+}
+
+static void add_lines(buffer *out, const chart_source *source, budget *chart)
+{
+    chart->undrawn = chart->sum;
+    for (size_t i = 0; i < chart->shown_count; i++)
+        add_line(out, source, chart, chart->largest[i]);
+    for (size_t i = 0; i < value_length(chart->items) && chart->drawn_count < LIMIT_CHART_ROWS;
+         i++) {
+        budget_line line = {.row = value_item(chart->items, i)};
+        if (rows_marks(source->rows, line.row) && !is_among_largest(chart, line.row) &&
+            number_written(value_get(line.row, SPAN("amount")), &line.amount))
+            add_line(out, source, chart, line);
+    }
+    if (!chart->is_summed || chart->count == chart->drawn_count)
+        return;
+    buffer_add_string(out, "<tr class=\"row\"><th scope=\"row\">");
+    markup_add_count(out, chart->count - chart->drawn_count, "other line");
+    add_bar(out, chart, chart->undrawn, "done");
+}
+
+static void add_totals(buffer *out, const chart_source *source, const budget *chart)
 {
     bool differs = chart->stated_total && decimal_compare(chart->sum, chart->total) != 0;
     if (chart->is_summed && (differs || !chart->stated_total)) {
-        buffer_add_string(out, "<div class=\"row total\"><div>Sum of the lines");
-        add_bar(out, chart, chart->sum, differs ? "warn" : "whole");
+        buffer_add_string(out, "<tr class=\"row total\"><th scope=\"row\">Sum of the lines");
+        add_bar(out, chart, chart->sum, "whole");
     }
     if (chart->stated_total) {
-        buffer_add_string(out, "<div class=\"row total\"><div>Stated total");
-        add_bar(out, chart, chart->total, "whole");
+        buffer_add_string(out, "<tr class=\"row total\"");
+        rows_add_anchor(out, source->rows, chart->stated_total);
+        buffer_add_string(out, "><th scope=\"row\">Stated total");
+        rows_add_marks(out, source->rows, chart->stated_total);
+        add_bar(out, chart, chart->total, colour_of(source, chart->stated_total, "whole"));
     }
 }
 
-void chart_add_budget(buffer *out, const chart_source *source)
+static void add_amount_figure(buffer *out, const char *label, decimal amount)
 {
-    const value *items = value_get(source->root, SPAN("items"));
-    const value *currency = value_get(source->root, SPAN("currency"));
-    budget chart = {.is_summed = true};
-    if (value_is(items, VALUE_LIST))
-        read_budget(&chart, source->root, items);
+    figure_begin(out, label, "");
+    html_add_amount(out, amount);
+    figure_end(out);
+}
+
+/* A draft keeps its markups apart from its lines, and its total holds both. */
+static void add_figures(const chart_source *source, const budget *chart)
+{
+    const value *root = source->judged->root;
+    decimal markups;
+    decimal rest;
+    figure_add_stated(source, "Stated total", chart->stated_total, true);
+    if (chart->is_summed)
+        add_amount_figure(source->figures, "Sum of the lines", chart->sum);
+    if (figure_sum(value_get(root, SPAN("markups")), "amount", &markups))
+        add_amount_figure(source->figures, "Markups", markups);
+    if (chart->stated_total && chart->is_summed && decimal_add(chart->sum, markups, &rest) &&
+        decimal_add(chart->total, decimal_negated(rest), &rest) &&
+        decimal_rounded(rest, 2).coefficient)
+        add_amount_figure(source->figures,
+                          rest.coefficient < 0 ? "The total is lower by" : "The total is higher by",
+                          decimal_abs(rest));
+    figure_add_stated(source, "Baseline total", value_get(root, SPAN("baseline_total")), true);
+}
+
+void chart_add_budget(buffer *out, chart_source *source)
+{
+    const value *root = source->judged->root;
+    const value *currency = value_get(root, SPAN("currency"));
+    budget chart = {.is_summed = true, .items = value_get(root, SPAN("items"))};
+    if (value_is(chart.items, VALUE_LIST))
+        read_budget(&chart, root, chart.items);
     if (!chart.count)
         return;
+    source->has_amounts = true;
+    add_figures(source, &chart);
     buffer_add_string(out, "<h2>Largest lines</h2><p class=\"lead\">");
     markup_add_count(out, chart.count, "line");
-    if (value_is(currency, VALUE_TEXT))
-        markup_wrap(out, ", in ", span_of(value_show_bare(currency).text), "");
-    buffer_add_string(out, ". Each bar is a share of the total.</p><div class=\"chart shares\">\n");
-    for (const budget_line *line = chart.largest; line < chart.largest + chart.shown_count;
-         line++) {
-        grade level = rows_grade(source->rows, line->row);
-        buffer_add_string(out, "<div class=\"row\"><div>");
-        size_t start = out->length;
-        rows_add_name(out, line->row);
-        if (out->length == start)
-            buffer_printf(out, "Line %zu", (size_t)(line->row - value_item(items, 0)) + 1);
-        if (level != GRADE_PASS)
-            buffer_printf(out, "<small class=\"%s\">%s</small>", grade_class(level),
-                          level == GRADE_WARN ? "Has a warning" : "Has a failure");
-        add_bar(out, &chart, line->amount, level == GRADE_PASS ? "plain" : grade_class(level));
+    if (value_is(currency, VALUE_TEXT)) {
+        buffer_add_string(out, ", in ");
+        html_add_written(out, currency);
     }
-    add_others(out, &chart);
-    add_totals(out, &chart);
-    buffer_add_string(out, "</div>\n");
+    buffer_add_string(out, ". The largest come first, and then others that have findings.</p>"
+                           "<table class=\"chart shares\"><thead><tr><th>Line</th>"
+                           "<th>Against the total</th><th class=\"figure\">Amount</th>"
+                           "<th class=\"figure\">Share</th></tr></thead><tbody>\n");
+    add_lines(out, source, &chart);
+    add_totals(out, source, &chart);
+    buffer_add_string(out, "</tbody></table>\n");
 }

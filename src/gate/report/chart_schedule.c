@@ -1,303 +1,290 @@
-/* A Gantt chart. A broken link is drawn in the row of the task that does not wait, not as an arrow
- * across rows: that stays readable among thousands of tasks, on a phone and over a page break. */
-#include "gate/report/chart_axis.h"
+/* A schedule on a page: its finish against the baseline, and its charts. A long schedule leads with
+ * the tasks that have findings and with its longest path, and has the whole folded away. */
+#include "gate/report/chart_gantt.h"
 
-#include "base/date.h"
+#include "gate/report/html_parts.h"
 #include "gate/report/markup.h"
-#include "model/id.h"
-#include "model/show.h"
+#include "model/derived.h"
 
-#include <stdlib.h>
+/* The finish */
 
-enum { MOST_LINKS_SHOWN = 3, ROWS_IN_A_BLOCK = 100 };
+static void add_day_or(buffer *out, int64_t day, const char *otherwise)
+{
+    if (day == NO_DAY)
+        buffer_add_string(out, otherwise);
+    else
+        html_add_day(out, day);
+}
 
-typedef struct {
-    const value *row;
-    int64_t start, end;
-    grade level;
-    bool is_shown;
-} bar;
+static bool has_slip(const timeline_project *project)
+{
+    return project->finish != NO_DAY && project->baseline_finish != NO_DAY;
+}
+
+static int64_t slip_of(const timeline_project *project)
+{
+    return project->finish - project->baseline_finish;
+}
+
+/* Of several projects, the one that has slipped most stands for all; else the one that ends last.
+ */
+static const timeline_project *leading_project(const timeline *all)
+{
+    const timeline_project *lead = all->projects;
+    for (const timeline_project *each = lead; each < all->projects + all->project_count; each++)
+        if (has_slip(each) ? !has_slip(lead) || slip_of(each) > slip_of(lead)
+                           : !has_slip(lead) && each->finish > lead->finish)
+            lead = each;
+    return lead;
+}
+
+static void add_slip_figure(buffer *out, const timeline_project *project)
+{
+    int64_t slip = slip_of(project);
+    figure_begin(out, "Slip", slip > 0 ? "warn" : "");
+    html_add_slip(out, slip);
+    buffer_add_string(out, slip ? " <small>in calendar days</small>" : "");
+    figure_end(out);
+}
+
+static void add_task_figure(buffer *out, const timeline *all)
+{
+    size_t complete = 0;
+    for (const timeline_task *each = all->tasks; each < all->tasks + all->own_count; each++)
+        complete += value_is_text(value_get(each->task, SPAN("status")), "complete");
+    figure_begin(out, "Tasks", "");
+    markup_add_number(out, all->own_count);
+    if (complete) {
+        buffer_add_string(out, " <small>");
+        markup_add_number(out, complete);
+        buffer_add_string(out, " complete</small>");
+    }
+    figure_end(out);
+}
+
+static void add_figures(buffer *out, const timeline *all, bool was_given_baseline)
+{
+    const timeline_project *project = leading_project(all);
+    figure_begin(out, "Finish", "");
+    add_day_or(out, project->finish, "Not known");
+    if (all->project_count > 1) {
+        markup_wrap(out, " <small>of ", project->name, ", ");
+        buffer_add_string(out, project->name.length ? "" : " <small>");
+        buffer_add_string(out, has_slip(project) ? "the worst slip of " : "the last of ");
+        markup_add_count(out, all->project_count, "project");
+        buffer_add_string(out, "</small>");
+    }
+    figure_end(out);
+    figure_begin(out, "Baseline finish", "");
+    add_day_or(out, project->baseline_finish,
+               was_given_baseline
+                   ? "Not known <small>the baseline gives none for these tasks</small>"
+                   : "No baseline <small>so the slip is not known</small>");
+    figure_end(out);
+    if (has_slip(project))
+        add_slip_figure(out, project);
+    if (project->data_date != NO_DAY) {
+        figure_begin(out, "Data date", "");
+        html_add_day(out, project->data_date);
+        figure_end(out);
+    }
+    add_task_figure(out, all);
+}
+
+static void add_projects(buffer *out, const timeline *all)
+{
+    size_t count =
+        all->project_count < LIMIT_KEPT_FINDINGS ? all->project_count : LIMIT_KEPT_FINDINGS;
+    buffer_add_string(out, "<table class=\"projects\"><thead><tr><th>Project</th><th>Finish</th>"
+                           "<th>Baseline finish</th><th>Slip</th></tr></thead><tbody>\n");
+    for (const timeline_project *each = all->projects; each < all->projects + count; each++) {
+        buffer_add_string(out, "<tr><td>");
+        markup_add_string(out, text_show(each->name).text);
+        buffer_add_string(out, "</td><td>");
+        add_day_or(out, each->finish, "&ndash;");
+        buffer_add_string(out, "</td><td>");
+        add_day_or(out, each->baseline_finish, "&ndash;");
+        buffer_add_string(out, has_slip(each) ? "</td><td>" : "</td><td>&ndash;");
+        if (has_slip(each))
+            html_add_slip(out, slip_of(each));
+        buffer_add_string(out, "</td></tr>\n");
+    }
+    buffer_add_string(out, "</tbody></table>\n");
+    html_add_left_out(out, all->project_count - count, "project", "");
+}
+
+/* Choosing the rows of a chart */
 
 typedef struct {
     const chart_source *source;
-    bar *bars; /* of the tasks that have dates */
-    size_t count, undated;
-    id_index by_id;
-    int64_t earliest, latest;
-    time_axis axis;
-} gantt;
+    const timeline *all;
+    bool *is_chosen; /* for each task */
+    task_choice chosen;
+    size_t most;
+} chooser;
 
-static bool read_time(const value *object, span key, int64_t *time)
+static void start_choice(chooser *choice, size_t most)
 {
-    const value *written = value_get(object, key);
-    moment when = value_is(written, VALUE_TEXT) ? moment_parse(value_span(written)) : (moment){0};
-    *time = when.is_valid ? when.microseconds / MOMENT_SECOND : *time;
-    return when.is_valid;
+    memset(choice->is_chosen, 0, choice->all->count * sizeof *choice->is_chosen);
+    choice->chosen.count = 0;
+    choice->most = most;
 }
 
-/* A milestone may have only one of its dates. */
-static bool read_bar(const chart_source *source, const value *row, bar *made)
+static void choose(chooser *choice, const timeline_task *own)
 {
-    *made = (bar){.row = row, .level = rows_grade(source->rows, row)};
-    bool has_start = read_time(row, SPAN("start"), &made->start);
-    made->end = made->start;
-    bool has_end = read_time(row, SPAN("end"), &made->end);
-    made->start = has_start ? made->start : made->end;
-    return has_start || has_end;
-}
-
-static int by_start(const void *a, const void *b)
-{
-    const bar *one = a;
-    const bar *other = b;
-    if (one->start != other->start)
-        return one->start < other->start ? -1 : 1;
-    return (one->row > other->row) - (one->row < other->row);
-}
-
-static int64_t earlier(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t later(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static bool read_bars(gantt *chart, const value *tasks)
-{
-    arena *scratch = chart->source->scratch;
-    chart->bars = arena_zeroed(scratch, value_length(tasks), sizeof *chart->bars);
-    if (!chart->bars || !hash_map_init(&chart->by_id.by_text, scratch, value_length(tasks)))
-        return false;
-    for (size_t i = 0; i < value_length(tasks); i++)
-        chart->count += read_bar(chart->source, value_item(tasks, i), &chart->bars[chart->count]);
-    chart->undated = value_length(tasks) - chart->count;
-    qsort(chart->bars, chart->count, sizeof *chart->bars, by_start);
-    for (const bar *each = chart->bars; each < chart->bars + chart->count; each++) {
-        chart->earliest = earlier(chart->earliest, earlier(each->start, each->end));
-        chart->latest = later(chart->latest, later(each->start, each->end));
-        const value *id = value_get(each->row, SPAN("id"));
-        const void **slot = value_is_id(id) ? id_index_slot(&chart->by_id, id) : NULL;
-        if (slot)
-            *slot = each;
-        else if (value_is_id(id))
-            return false;
-    }
-    return true;
-}
-
-static bar *find_needed(const gantt *chart, const value *link)
-{
-    return link ? (bar *)id_index_get(&chart->by_id, link_id(link)) : NULL;
-}
-
-static size_t show(bar *chosen)
-{
-    bool is_new = chosen && !chosen->is_shown;
-    if (is_new)
-        chosen->is_shown = true;
-    return is_new;
-}
-
-/* Failures first, then warnings, each with what it should have waited for. */
-static size_t choose_rows(gantt *chart)
-{
-    size_t count = 0;
-    for (grade level = GRADE_ERROR; level <= GRADE_WARN; level++)
-        for (bar *each = chart->bars; each < chart->bars + chart->count; each++) {
-            if (each->level != level || count >= LIMIT_CHART_ROWS)
-                continue;
-            count += show(each);
-            const row_mark *mark = rows_marks(chart->source->rows, each->row);
-            for (; mark && count < LIMIT_CHART_ROWS; mark = mark->next)
-                count += show(find_needed(chart, mark->link));
-        }
-    return count;
-}
-
-static void add_span(buffer *out, const gantt *chart, int64_t from, int64_t to)
-{
-    int64_t left = axis_place(chart->axis, earlier(from, to));
-    buffer_add_string(out, " style=\"left:");
-    chart_add_percent(out, left);
-    buffer_add_string(out, ";width:");
-    chart_add_percent(out, axis_place(chart->axis, later(from, to)) - left);
-    buffer_add_string(out, "\"></i>");
-}
-
-static bool is_from(const value *link, size_t end, char letter)
-{
-    const value *type = value_get(link, SPAN("type"));
-    span name =
-        value_is(type, VALUE_TEXT) && value_length(type) == 2 ? value_span(type) : SPAN("FS");
-    return ascii_lower(name.bytes[end]) == letter;
-}
-
-/* From this task's date to the one that it should have waited for. If that came first, the link's
- * lag is what was cut short, and a line leads from it. */
-static void add_clash(buffer *out, const gantt *chart, const bar *own, const row_mark *mark)
-{
-    const bar *needed = find_needed(chart, mark->link);
-    if (!needed)
+    if (!own || choice->is_chosen[own - choice->all->tasks] || choice->chosen.count == choice->most)
         return;
-    int64_t ours = is_from(mark->link, 1, 's') ? own->start : own->end;
-    int64_t theirs = is_from(mark->link, 0, 's') ? needed->start : needed->end;
-    if (theirs < ours) {
-        buffer_printf(out, "<i class=\"lag %s\"", grade_class(mark->level));
-        add_span(out, chart, theirs, ours);
+    choice->is_chosen[own - choice->all->tasks] = true;
+    choice->chosen.each[choice->chosen.count++] = own;
+}
+
+/* The worst come first, each with what it should have waited for. Returns how many with a finding
+ * found no room. */
+static size_t choose_marked(chooser *choice, grade from, grade to)
+{
+    const timeline *all = choice->all;
+    size_t left_out = 0;
+    for (grade level = from; level <= to; level++)
+        for (const timeline_task *each = all->tasks; each < all->tasks + all->count; each++) {
+            if (rows_grade(choice->source->rows, each->row) != level)
+                continue;
+            choose(choice, each);
+            left_out += !choice->is_chosen[each - all->tasks];
+            for (const row_mark *mark = rows_marks(choice->source->rows, each->row); mark;
+                 mark = mark->next)
+                choose(choice, timeline_predecessor(all, mark->link));
+        }
+    return left_out;
+}
+
+/* Returns how many found no room. */
+static size_t choose_dated(chooser *choice, bool only_path)
+{
+    const timeline *all = choice->all;
+    size_t left_out = 0;
+    for (const timeline_task *each = all->tasks; each < all->tasks + all->own_count; each++)
+        if (range_is_set(each->dates) && (each->is_on_path || !only_path)) {
+            choose(choice, each);
+            left_out += !choice->is_chosen[each - all->tasks];
+        }
+    return left_out;
+}
+
+/* Every task with dates or findings, as far as there is room. Returns how many found none. */
+static size_t choose_all(chooser *choice, size_t most)
+{
+    const timeline *all = choice->all;
+    start_choice(choice, most);
+    choose_marked(choice, GRADE_ERROR, GRADE_FAIL);
+    choose_dated(choice, true);
+    choose_marked(choice, GRADE_WARN, GRADE_NOTE);
+    choose_dated(choice, false);
+    size_t wanted = 0;
+    for (const timeline_task *each = all->tasks; each < all->tasks + all->count; each++)
+        wanted += range_is_set(each->dates) || rows_marks(choice->source->rows, each->row);
+    return wanted - choice->chosen.count;
+}
+
+/* The charts */
+
+static void add_part(buffer *out, const chooser *choice, const char *heading, size_t left_out)
+{
+    if (!choice->chosen.count)
+        return;
+    buffer_printf(out, "<h3>%s</h3>", heading);
+    if (left_out) {
+        buffer_add_string(out, "<p class=\"lead\">This chart has no room for ");
+        markup_add_number(out, left_out);
+        buffer_add_string(out, choice->source->is_brief
+                                   ? " more.</p>"
+                                   : " more. The chart of the whole schedule follows.</p>");
     }
-    buffer_printf(out, "<i class=\"clash %s\"", grade_class(mark->level));
-    add_span(out, chart, ours, later(ours, theirs));
+    gantt_add(out, choice->source, choice->all, choice->chosen);
 }
 
-static void add_link_notes(buffer *out, const row_mark *marks)
+static void add_long(buffer *out, chooser *choice)
 {
-    size_t count = 0;
-    for (const row_mark *mark = marks; mark; mark = mark->next) {
-        if (!mark->link || count++ >= MOST_LINKS_SHOWN)
-            continue;
-        buffer_printf(out, "<small class=\"%s\">%s ", grade_class(mark->level),
-                      mark->level == GRADE_WARN ? "Doubtful link from" : "Broken link from");
-        markup_add_string(out, value_show_bare(link_id(mark->link)).text);
-        buffer_add_string(out, "</small>");
+    start_choice(choice, LIMIT_CHART_ROWS);
+    size_t left_out = choose_marked(choice, GRADE_ERROR, GRADE_WARN);
+    add_part(out, choice, "Tasks with failures or warnings", left_out);
+    start_choice(choice, LIMIT_CHART_ROWS);
+    left_out = choose_dated(choice, true);
+    add_part(out, choice, "The longest path", left_out);
+    if (choice->source->is_brief) {
+        buffer_add_string(out, "<p class=\"left-out\">Not on this page: the chart of the whole "
+                               "schedule. A report on this file alone has it.</p>\n");
+        return;
     }
-    if (count > MOST_LINKS_SHOWN)
-        buffer_printf(out, "<small>and %zu more</small>", count - MOST_LINKS_SHOWN);
+    left_out = choose_all(choice, LIMIT_FOLDED_CHART_ROWS);
+    buffer_add_string(out, "<h3>The whole schedule</h3>");
+    html_add_left_out(out, left_out, "task",
+                      "Failures, the longest path and other findings had the first claim on the "
+                      "chart. " CSV_HAS_ALL);
+    fold_begin(out, false);
+    buffer_add_string(out, left_out ? "" : "All ");
+    markup_add_count(out, choice->chosen.count, "task");
+    fold_begin_contents(out);
+    gantt_add(out, choice->source, choice->all, choice->chosen);
+    fold_end(out);
 }
 
-static const char *shape_of(const bar *own)
+static void add_heading(buffer *out, const chart_source *source, const timeline *all)
 {
-    const value *type = value_get(own->row, SPAN("type"));
-    if (value_is_text(type, "milestone"))
-        return " point";
-    if (value_is_text(type, "summary") || value_is_text(type, "level_of_effort"))
-        return " thin";
-    return "";
-}
-
-static void add_row(buffer *out, const gantt *chart, const bar *own)
-{
-    const row_mark *marks = rows_marks(chart->source->rows, own->row);
-    bool is_done = value_is_text(value_get(own->row, SPAN("status")), "complete");
-    buffer_add_string(out, "<div class=\"row\"><div>");
-    rows_add_name(out, own->row);
-    add_link_notes(out, marks);
-    buffer_add_string(out, "</div><div class=\"track\"><i title=\"");
-    axis_add_date(out, own->start);
-    buffer_add_string(out, " to ");
-    axis_add_date(out, own->end);
-    buffer_printf(out, "\" class=\"%s%s\"",
-                  marks     ? grade_class(own->level)
-                  : is_done ? "done"
-                            : "plain",
-                  shape_of(own));
-    add_span(out, chart, own->start, own->end);
-    size_t count = 0;
-    for (const row_mark *mark = marks; mark && count < MOST_LINKS_SHOWN; mark = mark->next) {
-        count += mark->link != NULL;
-        add_clash(out, chart, own, mark);
-    }
-    buffer_add_string(out, "</div></div>\n");
-}
-
-static void add_opening(buffer *out, const gantt *chart)
-{
-    int64_t data_date = 0;
-    buffer_add_string(out, "<div class=\"chart gantt\" style=\"--grid:");
-    if (read_time(chart->source->root, SPAN("data_date"), &data_date) &&
-        data_date > chart->axis.first && data_date < chart->axis.last) {
-        buffer_add_string(out, "linear-gradient(var(--now),var(--now)) ");
-        chart_add_percent(out, axis_place(chart->axis, data_date));
-        buffer_add_string(out, " 0/2px 100% no-repeat,");
-    }
-    axis_add_grid(out, chart->axis);
-    buffer_add_string(out, "\"><div class=\"row axis\"><div></div><div class=\"track\">");
-    axis_add_labels(out, chart->axis);
-    buffer_add_string(out, "</div></div>\n");
-}
-
-/* A browser lays out only the blocks that are in view. */
-static void add_rows(buffer *out, const gantt *chart, bool only_chosen, size_t most)
-{
-    size_t count = 0;
-    add_opening(out, chart);
-    buffer_add_string(out, "<div>");
-    for (const bar *each = chart->bars; each < chart->bars + chart->count && count < most; each++) {
-        if (only_chosen && !each->is_shown)
-            continue;
-        if (count && count % ROWS_IN_A_BLOCK == 0)
-            buffer_add_string(out, "</div><div class=\"block\">");
-        add_row(out, chart, each);
-        count++;
-    }
-    buffer_add_string(out, "</div></div>\n");
-}
-
-static void add_heading(buffer *out, const gantt *chart)
-{
-    int64_t data_date = 0;
+    static const char *const paths[] = {
+        [PATH_NONE] = "",
+        [PATH_RECOMPUTED] = " The longest path is recomputed from the logic.",
+        [PATH_OF_DRAFT] = " The longest path is the work that the logic leaves no float.",
+        [PATH_BY_DATES] = " The longest path is traced back from the finish, along the links that "
+                          "these dates leave the least room.",
+    };
+    size_t undrawn = 0;
+    for (const timeline_task *each = all->tasks; each < all->tasks + all->own_count; each++)
+        undrawn += !range_is_set(each->dates) && !rows_marks(source->rows, each->row);
     buffer_add_string(out, "<h2>Schedule</h2><p class=\"lead\">");
-    markup_add_count(out, chart->count, "task");
-    buffer_add_string(out, ", from ");
-    axis_add_date(out, chart->earliest);
-    buffer_add_string(out, " to ");
-    axis_add_date(out, chart->latest);
-    if (chart->undated) {
-        buffer_add_string(out, ". Not drawn: ");
-        markup_add_count(out, chart->undated, "task");
-        buffer_add_string(out, " with no dates");
-    }
-    buffer_add_string(out, ".</p><p class=\"legend\"><span class=\"plain\">Planned</span>"
-                           "<span class=\"done\">Complete</span><span class=\"warn\">Warning</span>"
-                           "<span class=\"fail\">Failure</span>"
-                           "<span class=\"clash fail\">Broken link</span>");
-    if (read_time(chart->source->root, SPAN("data_date"), &data_date)) {
-        buffer_add_string(out, "<span class=\"now\">Data date, ");
-        axis_add_date(out, data_date);
-        buffer_add_string(out, "</span>");
+    markup_add_count(out, all->own_count, "task");
+    buffer_printf(out, ".%s", paths[all->path]);
+    if (undrawn) {
+        buffer_add_string(out, " Not drawn: ");
+        markup_add_count(out, undrawn, "task");
+        buffer_add_string(out, " with no dates.");
     }
     buffer_add_string(out, "</p>\n");
 }
 
-static void add_long(buffer *out, gantt *chart)
+static void add_charts(buffer *out, const chart_source *source, const timeline *all)
 {
-    size_t chosen = choose_rows(chart);
-    if (chosen >= LIMIT_CHART_ROWS)
-        buffer_printf(out, "<h3>The first %zu tasks with findings, and what they depend on</h3>",
-                      chosen);
-    else if (chosen)
-        buffer_add_string(out, "<h3>Tasks with findings, and what they depend on</h3>");
-    else
-        buffer_printf(out, "<h3>The first %d tasks</h3>", LIMIT_CHART_ROWS / 2);
-    add_rows(out, chart, chosen, chosen ? chosen : LIMIT_CHART_ROWS / 2);
-    if (chart->source->is_brief)
+    chooser choice = {source, all,
+                      .is_chosen = arena_zeroed(source->scratch, all->count, sizeof(bool))};
+    choice.chosen.each = (const timeline_task **)arena_zeroed(source->scratch, all->count,
+                                                              sizeof *choice.chosen.each);
+    out->failed |= !choice.is_chosen || !choice.chosen.each;
+    if (out->failed)
         return;
-    bool fits = chart->count <= LIMIT_FOLDED_CHART_ROWS;
-    buffer_printf(out, "<details><summary>%s ", fits ? "All" : "The first");
-    markup_add_count(out, fits ? chart->count : LIMIT_FOLDED_CHART_ROWS, "task");
-    buffer_add_string(out, "</summary>");
-    add_rows(out, chart, false, LIMIT_FOLDED_CHART_ROWS);
-    buffer_add_string(out, "</details>\n");
+    add_heading(out, source, all);
+    if (all->project_count > 1)
+        add_projects(out, all);
+    if (choose_all(&choice, LIMIT_CHART_ROWS))
+        add_long(out, &choice);
+    else
+        gantt_add(out, source, all, choice.chosen);
 }
 
-void chart_add_schedule(buffer *out, const chart_source *source)
+void chart_add_schedule(buffer *out, chart_source *source)
 {
-    const value *tasks = value_get(source->root, SPAN("tasks"));
-    if (!value_is(tasks, VALUE_LIST))
-        return;
-    buffer work = {0};
-    gantt chart = {source, .by_id.work = &work, .earliest = INT64_MAX, .latest = INT64_MIN};
-    out->failed |= !read_bars(&chart, tasks);
-    if (chart.count && !out->failed) {
-        chart.axis = axis_around(chart.earliest, chart.latest);
-        add_heading(out, &chart);
-        if (chart.count > LIMIT_CHART_ROWS)
-            add_long(out, &chart);
-        else
-            add_rows(out, &chart, false, chart.count);
+    timeline all;
+    out->failed |= !timeline_read(&all, source->judged, source->scratch);
+    bool has_dates = false;
+    bool was_given_baseline = source->judged->derived->baseline != NULL;
+    for (size_t i = 0; !out->failed && i < all.count; i++) {
+        has_dates |= range_is_set(all.tasks[i].dates);
+        source->has_own_baseline |= !was_given_baseline && range_is_set(all.tasks[i].baseline);
+        if (all.tasks[i].is_deleted)
+            rows_settle_deleted(source->rows, source->tally, all.tasks[i].row);
     }
-    out->failed |= work.failed;
-    buffer_free(&work);
+    if (has_dates) {
+        add_figures(source->figures, &all, was_given_baseline);
+        add_charts(out, source, &all);
+    }
+    out->failed |= all.work.failed;
+    timeline_free(&all);
 }

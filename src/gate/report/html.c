@@ -33,13 +33,11 @@ static void end(report *self, const run_summary *summary)
 
 static void add_only(buffer *out, const html_section *only)
 {
-    frame_add_banner(out, only->result, frame_headline(only), only->name.text);
-    frame_add_hash(out, "Trace hash", only->trace_hash.hex);
-    frame_add_fact(out, "Trace hash",
-                   only->trace_hash.hex[0] ? SPAN("") : SPAN("No trace was kept"));
+    frame_add_document_banner(out, only);
     buffer_add(out, buffer_span(&only->facts));
     frame_add_facts_end(out);
     buffer_add(out, buffer_span(&only->body));
+    frame_add_hashes(out, only->trace_hash.hex, buffer_span(&only->hashes));
 }
 
 static void add_batch_banner(buffer *out, const html_page *page)

@@ -1,9 +1,8 @@
 /* The files of a change, with findings at their lines. A long diff is shown from its start until
  * the page is full, and after that only around its findings. */
 #include "base/text.h"
-#include "gate/report/charts.h"
 #include "gate/report/html_change.h"
-#include "gate/report/html_findings.h"
+#include "gate/report/html_parts.h"
 #include "gate/report/markup.h"
 
 #include <stdlib.h>
@@ -206,7 +205,7 @@ static void add_heading(buffer *out, const value *file)
     span old_path = spelling_at(file, "old_path");
     size_t added = list_length_at(file, "added");
     size_t removed = list_length_at(file, "removed");
-    buffer_add_string(out, "<summary><code>");
+    buffer_add_string(out, "<code>");
     markup_add_code(out, path);
     markup_wrap(out, "</code> <span class=\"where\">", spelling_at(file, "status"), "");
     if (old_path.length && !span_equals(old_path, path)) {
@@ -220,18 +219,20 @@ static void add_heading(buffer *out, const value *file)
         buffer_add_string(out, " &middot; ");
         add_line_counts(out, added, removed);
     }
-    buffer_add_string(out, "</span></summary>");
+    buffer_add_string(out, "</span>");
 }
 
 /* In a long diff, only a file with findings starts open. */
 static void add_file(diff_page *page, const value *file, bool has_remarks)
 {
-    buffer_printf(page->out, "<details class=\"diff\"%s>",
-                  page->is_short || has_remarks ? " open" : "");
+    buffer_add_string(page->out, "<div class=\"diff\">");
+    fold_begin(page->out, page->is_short || has_remarks);
     add_heading(page->out, file);
+    fold_begin_contents(page->out);
     add_remarks_up_to(page, file->offset);
     add_rows(page, file);
-    buffer_add_string(page->out, "</details>\n");
+    fold_end(page->out);
+    buffer_add_string(page->out, "</div>\n");
 }
 
 static void add_files(diff_page *page, const value *files)

@@ -1,54 +1,15 @@
 #include "gate/report/html_findings.h"
 
-#include "gate/report/charts.h"
+#include "base/pieces.h"
+#include "gate/report/html_parts.h"
+#include "gate/report/html_rules.h"
+#include "gate/report/html_values.h"
 #include "gate/report/markup.h"
+#include "gate/report/rows.h"
 
-enum { MOST_UNFOLDED = 5 };
+enum { MOST_UNFOLDED = 5, MOST_UNFOLDED_OFFENDERS = 10 };
 
-static const struct {
-    const char *colour, *label, *noun;
-} grades[] = {
-    [GRADE_ERROR] = {"error", "Error", "error"},
-    [GRADE_FAIL] = {"fail", "Fail", "failure"},
-    [GRADE_WARN] = {"warn", "Warning", "warning"},
-    [GRADE_NOT_ASSESSED] = {"note", "Not assessed", NULL},
-    [GRADE_WAIVED] = {"note", "Waived", NULL},
-    [GRADE_NOTE] = {"note", "Note", "note"},
-    [GRADE_PASS] = {"pass", "Pass", NULL},
-};
-
-const char *grade_class(grade level)
-{
-    return level == GRADE_ERROR ? "fail" : grades[level].colour;
-}
-
-void html_add_grade_badge(buffer *out, grade level)
-{
-    buffer_printf(out, "<span class=\"badge %s\">%s</span>", grades[level].colour,
-                  grades[level].label);
-}
-
-void html_add_tiles(buffer *out, const size_t *counts)
-{
-    static const char *const names[][2] = {
-        {"Errors", "Error"},
-        {"Failures", "Failure"},
-        {"Warnings", "Warning"},
-        {"Not assessed", "Not assessed"},
-        {"Waived", "Waived"},
-        {"Notes", "Note"},
-        {"Checks passed", "Check passed"},
-    };
-    buffer_add_string(out, "<div class=\"tiles\">");
-    for (grade level = GRADE_ERROR; level < GRADE_COUNT; level++) {
-        if (!counts[level] && level != GRADE_FAIL && level != GRADE_WARN && level != GRADE_PASS)
-            continue;
-        buffer_printf(out, "<div class=\"%s\"><b>", counts[level] ? grades[level].colour : "note");
-        markup_add_number(out, counts[level]);
-        buffer_printf(out, "</b>%s</div>", names[level][counts[level] == 1]);
-    }
-    buffer_add_string(out, "</div>\n");
-}
+/* Places */
 
 /* A tab would be shown as an escape. */
 static void add_source_text(buffer *out, const char *at, const char *end)
@@ -72,32 +33,108 @@ static void add_source_line(buffer *out, const source_line *line)
     buffer_add_string(out, line->is_cut_after ? "&hellip;</pre>" : "</pre>");
 }
 
-static void add_whereabouts(buffer *out, const kept_finding *kept)
+/* A cell of a workbook has its sheet's name before the last exclamation mark. */
+static void add_cell(buffer *out, span place, bool is_whole_row)
+{
+    size_t start = place.length;
+    while (start && place.bytes[start - 1] != '!')
+        start--;
+    span cell = span_after(place, start);
+    if (is_whole_row)
+        span_take_while(&cell, ascii_is_letter);
+    markup_wrap(out, is_whole_row ? "Row " : "Cell ", cell, "");
+    markup_wrap(out, " of ", (span){place.bytes, start - (start > 0)}, "");
+}
+
+void html_add_place(buffer *out, const section_source *source, const kept_finding *kept)
+{
+    if (kept->changed.removed_line)
+        buffer_printf(out, "Removed from line %u", kept->changed.removed_line);
+    else if (source->is_sheet && kept->place.length && !kept->file.length)
+        add_cell(out, kept->place, kept->is_about_whole_row);
+    else if (kept->at.line)
+        buffer_printf(out, "Line %u", kept->at.line);
+}
+
+/* A path is shown only where nothing else says which value is meant. */
+static void add_whereabouts(buffer *out, const section_source *source, const kept_finding *kept)
 {
     buffer_add_string(out, "<p class=\"where\">");
     if (kept->row_name.length) {
         buffer_add_string(out, "<span class=\"name\">");
-        buffer_add(out, kept->row_name);
+        rows_add_link(out, kept->row, kept->row_name);
+        buffer_add_string(out, "</span> ");
+    }
+    markup_wrap(out, "<span>", kept->file, "</span> ");
+    markup_wrap(out, "<span class=\"name\">", kept->changed.file, "</span> ");
+    if (kept->at.line || kept->changed.removed_line) {
+        buffer_add_string(out, "<span class=\"place\">");
+        html_add_place(out, source, kept);
         buffer_add_string(out, "</span>");
     }
-    markup_wrap(out, "<span>", kept->file, "</span>");
-    markup_wrap(out, "<span class=\"name\">", kept->changed.file, "</span>");
-    if (kept->changed.removed_line)
-        buffer_printf(out, "<span>removed from line %u</span>", kept->changed.removed_line);
-    else if (kept->at.line)
-        buffer_printf(out, "<span>line %u</span>", kept->at.line);
-    markup_wrap(out, "<span>", kept->place, "</span>");
-    if (!kept->place.length && !kept->changed.file.length && !span_is(kept->path, "$"))
-        markup_wrap(out, "<code>", kept->path, "</code>");
+    if (!source->is_sheet && !kept->row_name.length)
+        markup_wrap(out, " <span>", kept->place, "</span>");
+    if (!kept->row_name.length && !kept->place.length && !kept->changed.file.length &&
+        !span_is(kept->path, "$"))
+        markup_wrap(out, " <code>", kept->path, "</code>");
     buffer_add_string(out, "</p>");
 }
 
-/* A line that holds only a bracket shows nothing. */
-static void add_finding(buffer *out, const kept_finding *kept)
+/* Offenders */
+
+static void add_offender(buffer *out, const section_source *source, const kept_offender *each,
+                         buffer *id)
 {
-    buffer_add_string(out, "<li>");
-    add_whereabouts(out, kept);
-    markup_wrap(out, "<p>", kept->message, "</p>");
+    buffer_clear(id);
+    markup_add(id, each->id);
+    if (!id->length && each->line)
+        buffer_printf(id, "Line %u", each->line);
+    buffer_add_string(out, "<tr><td>");
+    rows_add_link(out, id->length ? each->row : NULL, buffer_span(id));
+    buffer_add_string(out, "</td><td>");
+    markup_add(out, each->name);
+    if (source->is_sheet && each->place.length) {
+        buffer_add_string(out, " <small>");
+        add_cell(out, each->place, true);
+        buffer_add_string(out, "</small>");
+    }
+    buffer_add_string(out, "</td><td>");
+    html_add_prose(out, each->value, source->has_raw_amounts);
+    buffer_add_string(out, "</td></tr>\n");
+}
+
+static void add_offender_table(buffer *out, const section_source *source,
+                               const kept_offender *first, size_t count)
+{
+    buffer id = {0};
+    buffer_add_string(out, "<table class=\"offenders\"><thead><tr><th>Id</th><th>Name</th>"
+                           "<th>At fault</th></tr></thead><tbody>\n");
+    for (size_t i = 0; i < count; i++)
+        add_offender(out, source, &first[i], &id);
+    buffer_add_string(out, "</tbody></table>");
+    out->failed |= id.failed;
+    buffer_free(&id);
+}
+
+static void add_offenders(buffer *out, const section_source *source, const kept_finding *kept)
+{
+    size_t count = kept->kept_offender_count;
+    size_t unfolded = count < MOST_UNFOLDED_OFFENDERS ? count : MOST_UNFOLDED_OFFENDERS;
+    if (count)
+        add_offender_table(out, source, kept->offenders, unfolded);
+    if (count > unfolded) {
+        fold_begin_more(out, count - unfolded, "item");
+        add_offender_table(out, source, kept->offenders + unfolded, count - unfolded);
+        fold_end(out);
+    }
+    html_add_left_out(out, kept->offender_count - count, "item", CSV_HAS_ALL);
+}
+
+/* Cards */
+
+/* A line that holds only a bracket shows nothing. */
+static void add_evidence(buffer *out, const kept_finding *kept)
+{
     if (kept->line.text.length > 1) {
         add_source_line(out, &kept->line);
     } else if (kept->row_fields.length) {
@@ -105,108 +142,92 @@ static void add_finding(buffer *out, const kept_finding *kept)
         buffer_add(out, kept->row_fields);
         buffer_add_string(out, "</dl>");
     }
+}
+
+static void add_finding(buffer *out, const section_source *source, const rule_group *group,
+                        grade level, const kept_finding *kept)
+{
+    buffer_add_string(out, "<li>");
+    if (!kept->offender_count)
+        add_whereabouts(out, source, kept);
+    buffer_add_string(out, "<p class=\"message\">");
+    html_add_message(out, source, group, level, kept);
+    buffer_add_string(out, "</p>");
+    if (kept->offender_count)
+        add_offenders(out, source, kept);
+    else
+        add_evidence(out, kept);
+    if (kept->for_author.length) {
+        fold_begin(out, false);
+        buffer_add_string(out, "For whoever keeps the policy");
+        fold_begin_contents(out);
+        markup_wrap(out, "<pre>", kept->for_author, "</pre>");
+        fold_end(out);
+    }
     buffer_add_string(out, "</li>\n");
 }
 
-static void add_list(buffer *out, const rule_group *group, grade level)
+static void add_list(buffer *out, const section_source *source, const rule_group *group,
+                     grade level)
 {
-    size_t left_out = group_left_out(group, level);
     size_t count = 0;
     buffer_add_string(out, "<ul>");
     for (const kept_finding *kept = group->first[level]; kept; kept = kept->next) {
         if (count++ == MOST_UNFOLDED) {
-            buffer_add_string(out, "</ul><details><summary>");
-            markup_add_number(out, group->counts[level] - MOST_UNFOLDED);
-            buffer_add_string(out, " more</summary><ul>");
+            buffer_add_string(out, "</ul>");
+            fold_begin_more(out, group->kept_counts[level] - MOST_UNFOLDED, "finding");
+            buffer_add_string(out, "<ul>");
         }
-        add_finding(out, kept);
+        add_finding(out, source, group, level, kept);
     }
-    if (left_out) {
-        buffer_add_string(out, "<li class=\"where\">Another ");
-        markup_add_number(out, left_out);
-        buffer_add_string(out, " are not on this page. The text and JSON reports list all.</li>");
-    }
-    buffer_add_string(out, count > MOST_UNFOLDED ? "</ul></details>" : "</ul>");
+    buffer_add_string(out, "</ul>");
+    if (count > MOST_UNFOLDED)
+        fold_end(out);
+    html_add_left_out(out, group_left_out(group, level), "finding", CSV_HAS_ALL);
 }
 
-static void add_group(buffer *out, const rule_group *group, grade level)
+static void add_card_name(buffer *out, const section_source *source, const rule_group *group,
+                          grade level)
 {
-    buffer_printf(out, "<article class=\"%s\"><header>", grades[level].colour);
+    buffer_printf(out, "rule-%zu-%zu-%d", source->number, group->index + 1, (int)level);
+}
+
+void html_begin_card_link(buffer *out, const section_source *source, const rule_group *group,
+                          grade level)
+{
+    buffer_add_string(out, "<a href=\"#");
+    add_card_name(out, source, group, level);
+    buffer_add_string(out, "\">");
+}
+
+static void add_card(buffer *out, const section_source *source, const rule_group *group,
+                     grade level)
+{
+    buffer_printf(out, "<article class=\"%s\" id=\"", grade_class(level));
+    add_card_name(out, source, group, level);
+    buffer_add_string(out, "\"><header>");
     html_add_grade_badge(out, level);
-    bool is_unmet = level <= GRADE_WARN && !span_starts_with(group->id, SPAN("INPUT-"));
-    buffer_add_string(out, is_unmet ? "<h3><span>Rule:</span> " : "<h3>");
-    markup_add(out, group->description.length ? group->description : group->id);
-    markup_wrap(out, "</h3><span class=\"where\">", group->id, " &middot; ");
-    markup_add_count(out, group->counts[level],
-                     grades[level].noun ? grades[level].noun : "finding");
+    bool is_rule = !span_starts_with(group->id, SPAN(NOTE_ID_PREFIX "-"));
+    buffer_add_string(out, is_rule ? "<h3><span>Rule:</span> " : "<h3>");
+    html_add_title(out, group);
+    markup_wrap(out, "</h3><span class=\"where\">", group->id, "");
+    if (group->counts[level] > 1) {
+        buffer_add_string(out, " &middot; ");
+        markup_add_count(out, group->counts[level], "finding");
+    }
     buffer_add_string(out, "</span></header>");
-    add_list(out, group, level);
+    add_list(out, source, group, level);
     buffer_add_string(out, "</article>\n");
 }
 
-void html_add_findings(buffer *out, const rule_tally *tally)
+void html_add_findings(buffer *out, const section_source *source)
 {
     const char *heading = "<h2>Findings</h2>\n";
     for (grade level = GRADE_ERROR; level < GRADE_PASS; level++)
-        for (const rule_group *group = tally->first; group; group = group->next)
+        for (const rule_group *group = source->tally->first; group; group = group->next)
             if (group->counts[level]) {
                 buffer_add_string(out, heading);
-                add_group(out, group, level);
+                add_card(out, source, group, level);
                 heading = "";
             }
-}
-
-/* A rule with one finding, such as a share, has its measure in the message. */
-static void add_result(buffer *out, const rule_group *group, grade level)
-{
-    size_t total = group_total(group);
-    const kept_finding *only = total == 1 ? group->first[level] : NULL;
-    if (only && !span_equals(only->message, group->description) &&
-        !(group->rule && span_equals(only->message, group->rule->when_ok))) {
-        markup_wrap(out, "<small>", only->message, "</small>");
-    } else if (total > 1 && group->rule) {
-        buffer_add_string(out, "<small>");
-        markup_add_number(out, group->counts[GRADE_PASS]);
-        buffer_add_string(out, " of ");
-        markup_add_count(out, total, "check");
-        buffer_add_string(out, " passed</small>");
-    }
-}
-
-static void add_score(buffer *out, const rule_group *group, grade level)
-{
-    markup_wrap(out, "<tr><th scope=\"row\">", group->id, "</th><td>");
-    markup_add(out, group->description);
-    add_result(out, group, level);
-    buffer_add_string(out, "</td><td>");
-    html_add_grade_badge(out, level);
-    buffer_add_string(out, "</td></tr>\n");
-}
-
-static void add_idle_rules(buffer *out, const rule_tally *tally)
-{
-    size_t start = out->length;
-    for (const rule_group *group = tally->first; group; group = group->next)
-        if (group_grade(group) == GRADE_COUNT)
-            markup_wrap(out,
-                        out->length > start ? ", "
-                                            : "<p class=\"lead\">Did not apply to this document: ",
-                        group->id, "");
-    buffer_add_string(out, out->length > start ? ".</p>\n" : "");
-}
-
-void html_add_scorecard(buffer *out, const rule_tally *tally)
-{
-    if (!tally->was_evaluated) {
-        buffer_add_string(out, "<p class=\"lead\">No rule was checked.</p>\n");
-        return;
-    }
-    buffer_add_string(out, "<h2>Every rule</h2><table class=\"scores\">\n");
-    for (const rule_group *group = tally->first; group; group = group->next) {
-        grade level = group_grade(group);
-        if (level != GRADE_COUNT && (group->rule || level != GRADE_NOTE))
-            add_score(out, group, level);
-    }
-    buffer_add_string(out, "</table>\n");
-    add_idle_rules(out, tally);
 }

@@ -1,15 +1,13 @@
-/* The parts of a page that come from a tally. */
+/* What is not ok, as a card for each rule and grade, worst first. */
 #pragma once
 
-#include "gate/report/tally.h"
+#include "gate/report/html_rules.h"
 
-void html_add_grade_badge(buffer *out, grade level);
+void html_add_findings(buffer *out, const section_source *source);
 
-/* How many findings there are of each grade. */
-void html_add_tiles(buffer *out, const size_t *counts);
+/* Starts a link to the card of the rule's findings of that grade. */
+void html_begin_card_link(buffer *out, const section_source *source, const rule_group *group,
+                          grade level);
 
-/* What is not ok, grouped by rule, worst first. */
-void html_add_findings(buffer *out, const rule_tally *tally);
-
-/* Every rule with its result. */
-void html_add_scorecard(buffer *out, const rule_tally *tally);
+/* "Cell D18" or "Line 7". Nothing if the finding has no such place. */
+void html_add_place(buffer *out, const section_source *source, const kept_finding *kept);

@@ -1,5 +1,7 @@
 #include "gate/report/html_frame.h"
 
+#include "base/pieces.h"
+#include "gate/report/html_parts.h"
 #include "gate/report/markup.h"
 
 #include <stdio.h>
@@ -15,17 +17,18 @@ static const struct {
 
 const char *frame_headline(const html_section *section)
 {
-    if (section->result != VERDICT_PASS)
-        return verdicts[section->result].headline;
-    if (section->counts[GRADE_WAIVED])
-        return "Passes, with waivers";
-    return section->counts[GRADE_WARN] ? "Passes, with warnings" : verdicts[VERDICT_PASS].headline;
+    return section->reservation ? section->reservation : verdicts[section->result].headline;
 }
 
-void frame_add_verdict_badge(buffer *out, verdict result)
+static const char *colour_of(const html_section *section)
 {
-    buffer_printf(out, "<span class=\"badge %s\">%s</span>", verdicts[result].colour,
-                  verdict_name(result));
+    return section->reservation ? "warn" : verdicts[section->result].colour;
+}
+
+void frame_add_verdict_badge(buffer *out, const html_section *section)
+{
+    buffer_printf(out, "<span class=\"badge %s\">%s</span>", colour_of(section),
+                  section->reservation ? section->reservation : verdict_name(section->result));
 }
 
 shown frame_name(const char *path)
@@ -58,18 +61,36 @@ static void add_head(buffer *out, const char *headline, const char *subject)
 }
 
 static void add_banner(buffer *out, const char *colour, const char *result, const char *headline,
-                       const char *subject)
+                       const char *subject, span reason)
 {
     add_head(out, headline, subject);
-    buffer_printf(out, "<body><main><header class=\"banner %s\"><p>Verdict: %s</p><h1>%s</h1>",
-                  colour, result, headline);
+    buffer_printf(
+        out,
+        "<body><main><header class=\"banner %s\"><p class=\"verdict\">Verdict: %s</p><h1>%s</h1>",
+        colour, result, headline);
     markup_wrap(out, "<p class=\"subject\">", span_of(subject), "</p>");
+    if (reason.length) {
+        buffer_add_string(out, "<p class=\"reason\">");
+        buffer_add(out, span_trimmed(reason));
+        buffer_add_string(out, "</p>");
+    }
     buffer_add_string(out, "</header>\n<dl class=\"facts\">");
 }
 
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
 {
-    add_banner(out, verdicts[result].colour, verdict_name(result), headline, subject);
+    add_banner(out, verdicts[result].colour, verdict_name(result), headline, subject, SPAN(""));
+}
+
+void frame_add_reserved_banner(buffer *out, const char *headline, const char *subject)
+{
+    add_banner(out, "warn", verdict_name(VERDICT_PASS), headline, subject, SPAN(""));
+}
+
+void frame_add_document_banner(buffer *out, const html_section *only)
+{
+    add_banner(out, colour_of(only), verdict_name(only->result), frame_headline(only),
+               only->name.text, buffer_span(&only->reason));
 }
 
 void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject)
@@ -77,7 +98,7 @@ void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, con
     char headline[64];
     snprintf(headline, sizeof headline, "Superseded: recorded as %s, now %s",
              verdict_name(recorded), verdict_name(now));
-    add_banner(out, verdicts[VERDICT_FAIL].colour, "superseded", headline, subject);
+    add_banner(out, verdicts[VERDICT_FAIL].colour, "superseded", headline, subject, SPAN(""));
 }
 
 void frame_add_facts_end(buffer *out)
@@ -85,11 +106,20 @@ void frame_add_facts_end(buffer *out)
     buffer_add_string(out, "</dl>\n");
 }
 
+void frame_add_hashes(buffer *out, const char *trace_hash, span others)
+{
+    buffer_add_string(out, "<dl class=\"hashes\">");
+    frame_add_hash(out, "Trace hash", trace_hash);
+    frame_add_fact(out, "Trace hash", *trace_hash ? SPAN("") : SPAN("No trace was kept"));
+    buffer_add(out, others);
+    buffer_add_string(out, "</dl>\n");
+}
+
 void frame_add_closing(buffer *out)
 {
-    buffer_add_string(out, "<footer>Made by vetbox " VETBOX_VERSION
+    buffer_add_string(out, "</main><footer>Made by vetbox " VETBOX_VERSION
                            ". A page can be edited, so the proof is the trace: <code>vetbox replay "
-                           "TRACE --expect HASH</code> checks it.</footer></main></body></html>\n");
+                           "TRACE --expect HASH</code> checks it.</footer></body></html>\n");
 }
 
 void frame_add_fact(buffer *out, const char *name, span text)
@@ -110,12 +140,11 @@ void frame_add_summary(buffer *out, const html_section *section)
 {
     markup_wrap(out, " <b>", span_of(section->name.text), "</b>");
     buffer_add_string(out, " <span class=\"where\">");
-    static const char *const nouns[] = {"error", "failure", "warning"};
     const char *before = "";
     for (grade level = GRADE_ERROR; level <= GRADE_WARN; level++)
         if (section->counts[level]) {
             buffer_add_string(out, before);
-            markup_add_count(out, section->counts[level], nouns[level]);
+            html_add_grade_count(out, level, section->counts[level]);
             before = ", ";
         }
     buffer_add_string(out, "</span>");
@@ -123,13 +152,21 @@ void frame_add_summary(buffer *out, const html_section *section)
 
 void frame_add_folded(buffer *out, const html_section *section, bool is_open)
 {
-    buffer_printf(out, "<details class=\"document\"%s><summary>", is_open ? " open" : "");
-    frame_add_verdict_badge(out, section->result);
+    buffer_add_string(out, "<div class=\"document\">");
+    fold_begin(out, is_open);
+    frame_add_verdict_badge(out, section);
     frame_add_summary(out, section);
-    buffer_add_string(out, "</summary>\n<dl class=\"facts\">");
-    frame_add_hash(out, "Trace hash", section->trace_hash.hex);
+    fold_begin_contents(out);
+    buffer_add_string(out, "<p class=\"lead\">");
+    buffer_add(out, buffer_span(&section->reason));
+    buffer_add_string(out, "</p><dl class=\"facts\">");
     buffer_add(out, buffer_span(&section->facts));
     frame_add_facts_end(out);
     buffer_add(out, buffer_span(&section->body));
-    buffer_add_string(out, "</details>\n");
+    buffer_add_string(out, "<dl class=\"hashes\">");
+    frame_add_hash(out, "Trace hash", section->trace_hash.hex);
+    buffer_add(out, buffer_span(&section->hashes));
+    buffer_add_string(out, "</dl>");
+    fold_end(out);
+    buffer_add_string(out, "</div>\n");
 }

@@ -1,13 +1,24 @@
 /* What surrounds the sections of a page. In order: the banner, facts, the end of those, any
- * sections, the closing. */
+ * sections, any hashes, the closing.
+ *
+ * The banner is `header.banner`, with one of the classes `pass`, `warn` (a pass that needs a look),
+ * `fail`, `error` and `note`. It holds `p.verdict`, the `h1`, `p.subject` and perhaps `p.reason`.
+ */
 #pragma once
 
 #include "gate/report/html_page.h"
 
 /* `headline` is markup, and `subject` is text. */
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject);
+/* For a pass that needs a look, which is not green. */
+void frame_add_reserved_banner(buffer *out, const char *headline, const char *subject);
+
+void frame_add_document_banner(buffer *out, const html_section *only);
 void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject);
 void frame_add_facts_end(buffer *out);
+
+/* `trace_hash` is empty if no trace was kept, and `others` is what frame_add_hash() has written. */
+void frame_add_hashes(buffer *out, const char *trace_hash, span others);
 void frame_add_closing(buffer *out);
 
 /* Nothing if `text` is empty. */
@@ -21,7 +32,7 @@ void frame_add_summary(buffer *out, const html_section *section);
 void frame_add_folded(buffer *out, const html_section *section, bool is_open);
 
 const char *frame_headline(const html_section *section);
-void frame_add_verdict_badge(buffer *out, verdict result);
+void frame_add_verdict_badge(buffer *out, const html_section *section);
 
 /* A long path keeps its end, where the file's name is. */
 shown frame_name(const char *path);

@@ -10,9 +10,13 @@ typedef struct html_section {
     shown name;
     verdict result;
     size_t counts[GRADE_COUNT];
-    size_t attempt;    /* in a run */
-    digest trace_hash; /* empty if there is none */
-    buffer facts, body;
+    const char *reservation; /* the headline of a pass that needs a look; otherwise NULL */
+    size_t attempt;          /* in a run */
+    digest trace_hash;       /* empty if there is none */
+
+    /* HTML: what the banner says of it, the entries of the lists under that and at the foot, and
+     * what lies between those. */
+    buffer reason, facts, hashes, body;
 } html_section;
 
 /* Starts zeroed. */
@@ -27,7 +31,11 @@ typedef struct {
     const input *document;
     rule_tally tally;
     row_index rows;
-    buffer charts, title;
+    buffer figures, charts, title;
+    buffer grounds, ground_hashes; /* the baseline and the references */
+    buffer message;                /* of the finding in hand, if it had to be reworded */
+    const char *chart_name;        /* for the link to `charts` */
+    bool is_sheet, has_raw_amounts;
 } html_page;
 
 /* These take a document as a report_format does. The last returns NULL when memory runs out. */

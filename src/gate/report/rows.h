@@ -3,17 +3,20 @@
 #pragma once
 
 #include "gate/report/tally.h"
+#include "model/reading.h"
 
+/* That a rule has found something in a row. */
 typedef struct row_mark {
     struct row_mark *next;
     grade level;
-    span rule_id;
+    const rule_group *group;
     const value *link; /* if the finding is about one of the task's links */
 } row_mark;
 
 /* Starts zeroed, and holds for one tree. */
 typedef struct {
-    hash_map notes_by_value, marks_by_row;
+    hash_map notes_by_value, notes_by_offset, notes_by_id, by_row;
+    size_t count; /* of the rows found, in this tree and in those before it */
     arena pool;
     bool is_started, failed;
 } row_index;
@@ -22,15 +25,25 @@ typedef struct {
 void rows_note(row_index *rows, rule_tally *tally, const finding *item, kept_finding *kept);
 
 /* Finds the rows of all that was noted, and describes them in the kept findings. */
-void rows_settle(row_index *rows, rule_tally *tally, const value *root);
+void rows_settle(row_index *rows, rule_tally *tally, const reading *document);
 
-/* The failures and warnings of a row, or NULL. */
+/* The same for a row that only the baseline has, which offenders name by its id. */
+void rows_settle_deleted(row_index *rows, rule_tally *tally, const value *row);
+
+/* NULL if it has none. */
 const row_mark *rows_marks(const row_index *rows, const value *row);
 
-/* GRADE_PASS if it has none. */
+/* The worst of those; GRADE_PASS if it has none. */
 grade rows_grade(const row_index *rows, const value *row);
 
-/* Adds its id and its name, as HTML. */
-void rows_add_name(buffer *out, const value *row);
+/* Adds the attribute `id` to the element that draws the row, if that is the first to draw it and a
+ * finding is about it. */
+void rows_add_anchor(buffer *out, const row_index *rows, const value *row);
+
+/* Adds a link to where the row is drawn, around `html`; or only `html`, if it is drawn nowhere. */
+void rows_add_link(buffer *out, const page_row *row, span html);
+
+/* Says in words which rules have found something in the row, worst first. */
+void rows_add_marks(buffer *out, const row_index *rows, const value *row);
 
 void rows_clear(row_index *rows);

@@ -47,6 +47,64 @@ void tally_start(rule_tally *tally, const policy *rules)
         find_or_add(tally, rules->rules[i].id, &rules->rules[i]);
 }
 
+/* Whether there is room for one more, when `kept` have been kept already. */
+static bool take_room(size_t kept, size_t most, size_t *spare)
+{
+    if (kept < LIMIT_KEPT_FINDINGS)
+        return true;
+    bool fits = kept < most && *spare;
+    *spare -= fits;
+    return fits;
+}
+
+static void keep_offenders(rule_tally *tally, rule_group *group, offender_list all,
+                           kept_finding *kept)
+{
+    size_t count = 0;
+    for (; count < all.count && take_room(group->kept_offender_count, LIMIT_PAGE_OFFENDERS_OF_RULE,
+                                          &tally->spare_offenders);
+         count++)
+        group->kept_offender_count++;
+    kept->offenders = count ? arena_zeroed(&tally->pool, count, sizeof *kept->offenders) : NULL;
+    tally->failed |= count && !kept->offenders;
+    kept->offender_count = all.count;
+    kept->kept_offender_count = kept->offenders ? count : 0;
+    for (size_t i = 0; i < kept->kept_offender_count; i++)
+        kept->offenders[i] = (kept_offender){
+            .id = tally_copy(tally, all.each[i].id),
+            .name = tally_copy(tally, all.each[i].name),
+            .value = tally_copy(tally, all.each[i].value),
+            .place = tally_copy(tally, all.each[i].place),
+            .line = all.each[i].at.line,
+        };
+}
+
+static const finding_measure *keep_measure(rule_tally *tally, const finding_measure *measure)
+{
+    finding_measure *copy = measure ? arena_alloc(&tally->pool, sizeof *copy) : NULL;
+    tally->failed |= measure && !copy;
+    if (copy) {
+        *copy = *measure;
+        copy->group = tally_copy(tally, measure->group);
+    }
+    return copy;
+}
+
+/* One that misses its limit is worse than any that meets it. */
+static void weigh_measure(rule_tally *tally, rule_group *group, const finding *item)
+{
+    const finding_measure *measure = item->measure;
+    bool misses = item->result != OUTCOME_OK;
+    int order = decimal_compare(measure->figure, group->worst.figure);
+    bool is_further = measure->has_min ? order < 0 : order > 0;
+    if (!group->measured || (misses == (group->missed > 0) ? is_further : misses)) {
+        group->worst = *measure;
+        group->worst.group = tally_copy(tally, measure->group);
+    }
+    group->measured++;
+    group->missed += misses;
+}
+
 static kept_finding *keep(rule_tally *tally, const finding *item)
 {
     kept_finding *kept = arena_alloc(&tally->pool, sizeof *kept);
@@ -63,6 +121,7 @@ static kept_finding *keep(rule_tally *tally, const finding *item)
         .changed = item->changed,
         .offset = item->culprit ? item->culprit->offset : 0,
         .line = source_line_of(item),
+        .measure = keep_measure(tally, item->measure),
     };
     kept->line.text = tally_copy(tally, kept->line.text);
     kept->changed.file = tally_copy(tally, kept->changed.file);
@@ -74,10 +133,21 @@ kept_finding *tally_take(rule_tally *tally, const finding *item)
     grade level = grade_of(item, tally->rules);
     rule_group *group = tally_group(tally, rule_id_of(item));
     tally->counts[level]++;
-    if (!group || group->counts[level]++ >= (level == GRADE_PASS ? 1 : LIMIT_KEPT_FINDINGS))
+    if (!group)
         return NULL;
-    kept_finding *kept = keep(tally, item);
+    group->counts[level]++;
+    group->unassessed += item->status == STATUS_NOT_ASSESSED;
+    group->offender_counts[level] += item->offenders.count;
+    if (item->measure)
+        weigh_measure(tally, group, item);
+    size_t count = group->kept_counts[level];
+    bool fits = level == GRADE_PASS
+                    ? count == 0
+                    : take_room(count, LIMIT_PAGE_FINDINGS_OF_RULE, &tally->spare_findings);
+    kept_finding *kept = fits ? keep(tally, item) : NULL;
     if (kept) {
+        group->kept_counts[level]++;
+        keep_offenders(tally, group, item->offenders, kept);
         *(group->last[level] ? &group->last[level]->next : &group->first[level]) = kept;
         group->last[level] = kept;
     }

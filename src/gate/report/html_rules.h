@@ -1,0 +1,32 @@
+/* Rules in a reader's words, never by their expressions or patterns. */
+#pragma once
+
+#include "gate/report/tally.h"
+
+/* What the parts of one document's section are written from. */
+typedef struct {
+    const rule_tally *tally;
+    size_t number; /* of the section, which keeps its anchors apart from those of the others */
+    bool is_sheet;
+    bool has_raw_amounts; /* its messages spell amounts as JSON does */
+} section_source;
+
+/* Its description. A rule that has none, and is only code, is known by its id. */
+void html_add_title(buffer *out, const rule_group *group);
+
+/* The same for a row of a chart, where "Logic: at most 5% ..." is only "Logic". */
+void html_add_short_title(buffer *out, const rule_group *group);
+
+/* A parameter of the rule as it was written, or NULL. The group may have no rule. */
+const value *group_param(const rule_group *group, const char *name);
+
+/* "5.83%" or "0.912", and "at most 5%". */
+void html_add_figure(buffer *out, const finding_measure *measure);
+void html_add_limit(buffer *out, const finding_measure *measure);
+
+/* What a finding says. One that lists its offenders does not name the first few again. */
+void html_add_message(buffer *out, const section_source *source, const rule_group *group,
+                      grade level, const kept_finding *kept);
+
+/* Every rule with its result. */
+void html_add_every_rule(buffer *out, const section_source *source);

@@ -1,0 +1,20 @@
+/* The DCMA 14-point assessment as a table. A policy has one if it has most of the rules DCMA-01 to
+ * DCMA-14, as builtin:dcma14 and those that extend it do. */
+#pragma once
+
+#include "gate/report/html_findings.h"
+
+enum { DCMA_POINTS = 14 };
+
+/* Every point is counted as one of the three. A waived point is still missed. */
+typedef struct {
+    bool is_present;
+    size_t met, missed, unassessed;
+} scorecard_counts;
+
+scorecard_counts scorecard_count(const rule_tally *tally);
+
+/* Whether the rule is one of the points. */
+bool scorecard_has(const rule_group *group);
+
+void html_add_scorecard(buffer *out, const section_source *source);

@@ -1,0 +1,43 @@
+/* Dates, amounts and names as people write them, in HTML. Nothing here asks the locale, so a page
+ * is the same everywhere. */
+#pragma once
+
+#include "base/decimal.h"
+#include "model/value.h"
+
+/* "Mar", for a month from 1 to 12. */
+const char *month_abbreviation(int64_t month);
+
+/* "1 Mar 2027", for a day as civil.h counts them. */
+void html_add_day(buffer *out, int64_t day);
+
+/* "7 days late", "1 day early" or "None". */
+void html_add_slip(buffer *out, int64_t days);
+
+#define NO_DAY INT64_MIN
+
+/* The day that is written in an ISO 8601 date, whatever its time and zone; or NO_DAY. */
+int64_t day_written(const value *date);
+
+bool number_written(const value *node, decimal *number);
+
+/* With separators and the digits that it has, as in 645,089 or 0.125. */
+void html_add_decimal(buffer *out, decimal number);
+void html_add_decimal_to(buffer *out, decimal number, size_t least_places);
+
+/* With separators, and rounded to cents, as in 1,204.50. */
+void html_add_amount(buffer *out, decimal amount);
+
+/* A document's text or number as it is written, cut if it is very long. */
+void html_add_written(buffer *out, const value *node);
+
+/* A key in words: "total float days" for `total_float_days`. */
+void html_add_key(buffer *out, span key);
+
+/* The value of a field, whose key tells whether a number is an amount. No digit is dropped, since
+ * it may be the one at fault. */
+void html_add_field_value(buffer *out, span key, const value *node);
+
+/* A message, with its dates written for people, and if it `has_amounts` its numbers from 1,000 up
+ * as amounts. What it quotes stays as it is. */
+void html_add_prose(buffer *out, span message, bool has_amounts);

@@ -1,0 +1,267 @@
+#include "gate/report/register.h"
+
+#include "base/pieces.h"
+#include "gate/sheet/spelling.h"
+#include "model/id.h"
+
+#include <stdlib.h>
+
+#define NO_RANK INT64_MIN
+
+typedef struct {
+    hash_map own_ranks; /* of the policy's scale, by label */
+    const value *closed_statuses;
+    bool fits[READING_SECOND + 1]; /* whether every due date that is one can be read in that way */
+    arena *pool;
+    buffer work;
+} register_reader;
+
+const value *register_member(const value *row, const char *keys)
+{
+    for (span rest = span_of(keys); rest.length;) {
+        const value *member = value_get(row, span_take_until(&rest, ' '));
+        if (value_is_id(member) && !value_is_empty(member))
+            return member;
+    }
+    return NULL;
+}
+
+/* The scale of severities */
+
+/* In hundredths, so that a score such as 2.5 has its place. */
+static int64_t rank_of_number(const value *number)
+{
+    decimal exact;
+    int64_t rank;
+    if (!number_written(number, &exact))
+        return NO_RANK;
+    exact.exponent += 2;
+    return decimal_to_whole(decimal_rounded(exact, 0), &rank) ? rank : NO_RANK;
+}
+
+/* The usual words stand where they would on a scale of 1 to 5. "4 - Major" counts by its word. */
+static int64_t usual_rank(const value *severity, buffer *work)
+{
+    static const struct {
+        int64_t rank;
+        const char *labels;
+    } levels[] = {
+        {550, "catastrophic fatal"},
+        {500, "critical extreme veryhigh"},
+        {450, "severe"},
+        {400, "high major serious"},
+        {300, "medium moderate"},
+        {200, "low minor"},
+        {100, "verylow negligible insignificant"},
+    };
+    if (!value_is(severity, VALUE_TEXT))
+        return rank_of_number(severity);
+    span label = label_text(severity, work);
+    int64_t number;
+    bool has_number = span_take_number(&label, &number);
+    span_take_while(&label, ascii_is_no_letter);
+    span word = span_take_while(&label, ascii_is_letter);
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
+        if (span_is_among(word, levels[i].labels))
+            return levels[i].rank;
+    return has_number ? number * 100 : NO_RANK;
+}
+
+static bool put_rank(register_reader *in, const value *label, int64_t rank)
+{
+    if (!value_is_id(label))
+        return true;
+    int64_t *kept = arena_alloc(in->pool, sizeof *kept);
+    const void **slot = kept ? hash_map_slot(&in->own_ranks, label_text(label, &in->work)) : NULL;
+    if (slot) {
+        *kept = rank;
+        *slot = kept;
+    }
+    return slot != NULL;
+}
+
+/* The list of severities that the policy's shape or one of its `enum` rules allows, or NULL. */
+static const value *allowed_severities(const policy *rules)
+{
+    const shape_field *findings =
+        rules->shape ? hash_map_get(&rules->shape->by_key, SPAN("findings")) : NULL;
+    const shape_field *severity = findings && findings->table
+                                      ? hash_map_get(&findings->table->by_key, SPAN("severity"))
+                                      : NULL;
+    const value *allowed = severity ? severity->allowed : NULL;
+    for (size_t i = 0; i < rules->rule_count && !allowed; i++) {
+        const value *params = value_get(rules->rules[i].written, SPAN("params"));
+        if (value_is_text(value_get(params, SPAN("field")), "severity"))
+            allowed = value_get(params, SPAN("allowed"));
+    }
+    return value_is(allowed, VALUE_LIST) && value_length(allowed) ? allowed : NULL;
+}
+
+/* A list starts with its worst, unless its ends are usual words or numbers that say otherwise. */
+static bool read_listed_scale(register_reader *in, const value *list)
+{
+    size_t count = value_length(list);
+    int64_t first = usual_rank(value_item(list, 0), &in->work);
+    int64_t last = usual_rank(value_item(list, count - 1), &in->work);
+    bool rises = first == NO_RANK ? last > 300 : last == NO_RANK ? first < 300 : first < last;
+    for (size_t i = 0; i < count; i++)
+        if (!put_rank(in, value_item(list, i), (int64_t)(rises ? i : count - i)))
+            return false;
+    return true;
+}
+
+static bool read_scale(register_reader *in, const policy *rules)
+{
+    const value *ranks = value_get(rules->vars, SPAN("severities"));
+    if (!value_is(ranks, VALUE_OBJECT)) {
+        const value *list =
+            value_is(ranks, VALUE_LIST) && value_length(ranks) ? ranks : allowed_severities(rules);
+        return !list || read_listed_scale(in, list);
+    }
+    for (size_t i = 0; i < value_length(ranks); i++)
+        if (!put_rank(in, value_key_at(ranks, i), rank_of_number(value_member_at(ranks, i))))
+            return false;
+    return true;
+}
+
+/* Due dates */
+
+static int64_t day_as_read(const value *due, stated_reading way, buffer *work)
+{
+    buffer_clear(work);
+    if (!value_is(due, VALUE_TEXT) || !spelling_read_date(value_span(due), way, work))
+        return NO_DAY;
+    value spelt = value_make(VALUE_TEXT, work->bytes, work->length, 0);
+    return day_written(&spelt);
+}
+
+/* One date such as 25/03/2027 settles how the others are read. */
+static void weigh_readings(register_reader *in, const value *due)
+{
+    bool fits_first = day_as_read(due, READING_FIRST, &in->work) != NO_DAY;
+    bool fits_second = day_as_read(due, READING_SECOND, &in->work) != NO_DAY;
+    in->fits[READING_FIRST] &= fits_first || !fits_second;
+    in->fits[READING_SECOND] &= fits_second || !fits_first;
+}
+
+static void read_due_day(register_reader *in, register_entry *entry)
+{
+    entry->due_day = day_written(entry->due);
+    if (entry->due_day != NO_DAY)
+        return;
+    int64_t first = day_as_read(entry->due, READING_FIRST, &in->work);
+    int64_t second = day_as_read(entry->due, READING_SECOND, &in->work);
+    if (in->fits[READING_FIRST] != in->fits[READING_SECOND])
+        first = second = in->fits[READING_FIRST] ? first : second;
+    entry->due_day = first > second ? first : second;
+    entry->is_due_unsure = first != second && first != NO_DAY && second != NO_DAY;
+}
+
+/* Entries */
+
+static bool is_closed(register_reader *in, const value *status)
+{
+    const value *listed = in->closed_statuses;
+    if (!value_is(status, VALUE_TEXT))
+        return false;
+    if (!value_is(listed, VALUE_LIST))
+        return span_is_among(label_text(status, &in->work),
+                             "closed resolved complete completed done verified");
+    for (size_t i = 0; i < value_length(listed); i++)
+        if (value_is(value_item(listed, i), VALUE_TEXT) &&
+            span_equals_ignoring_case(value_span(value_item(listed, i)),
+                                      span_trimmed(value_span(status))))
+            return true;
+    return false;
+}
+
+static bool read_entry(register_reader *in, const value *row, register_entry *entry)
+{
+    *entry = (register_entry){
+        .row = row,
+        .severity = register_member(row, "severity"),
+        .status = register_member(row, "status"),
+        .owner = register_member(row, "owner responsible assigned_to assignee"),
+        .due = register_member(row, "due due_date deadline target_date"),
+    };
+    span label = entry->severity ? label_text(entry->severity, &in->work) : SPAN("");
+    entry->label = (span){arena_string(in->pool, label), label.length};
+    const int64_t *own = hash_map_get(&in->own_ranks, label);
+    if (in->own_ranks.count)
+        entry->rank = own ? *own : NO_RANK;
+    else
+        entry->rank = usual_rank(entry->severity, &in->work);
+    entry->is_closed = is_closed(in, entry->status);
+    weigh_readings(in, entry->due);
+    return entry->label.bytes != NULL;
+}
+
+static int compare_numbers(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* Labels that are on no scale follow the alphabet, which suits such as P1 and P2. */
+static int worst_first(const void *left, const void *right)
+{
+    const register_entry *a = left;
+    const register_entry *b = right;
+    int orders[] = {
+        compare_numbers(b->rank, a->rank),
+        compare_numbers(!a->label.length, !b->label.length),
+        strcmp(a->label.bytes, b->label.bytes),
+        compare_numbers(a->is_closed, b->is_closed),
+        compare_numbers(a->due_day == NO_DAY, b->due_day == NO_DAY),
+        compare_numbers(a->due_day, b->due_day),
+    };
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+static bool read_entries(action_register *self, register_reader *in, const value *findings)
+{
+    self->entries = arena_zeroed(in->pool, value_length(findings), sizeof *self->entries);
+    for (size_t i = 0; i < value_length(findings); i++)
+        if (!self->entries || !read_entry(in, value_item(findings, i), &self->entries[i]))
+            return false;
+    self->count = value_length(findings);
+    for (register_entry *each = self->entries; each < self->entries + self->count; each++) {
+        read_due_day(in, each);
+        each->is_overdue =
+            !each->is_closed && each->due_day != NO_DAY && each->due_day < self->today;
+        self->has_owners |= each->owner != NULL;
+        self->has_due_dates |= each->due != NULL;
+    }
+    qsort(self->entries, self->count, sizeof *self->entries, worst_first);
+    return true;
+}
+
+static bool is_register(const value *findings)
+{
+    for (size_t i = 0; value_is(findings, VALUE_LIST) && i < value_length(findings); i++)
+        if (value_get(value_item(findings, i), SPAN("severity")))
+            return true;
+    return false;
+}
+
+bool register_read(action_register *self, const judged_document *judged, const policy *rules,
+                   arena *pool)
+{
+    const value *findings = value_get(judged->root, SPAN("findings"));
+    *self = (action_register){.is_audit_day = !judged->as_of.is_valid};
+    self->today = self->is_audit_day ? day_written(value_get(judged->root, SPAN("date")))
+                                     : judged->as_of.microseconds / MOMENT_DAY;
+    if (!is_register(findings))
+        return true;
+    register_reader in = {
+        .closed_statuses = value_get(rules->vars, SPAN("closed_statuses")),
+        .fits = {[READING_FIRST] = true, [READING_SECOND] = true},
+        .pool = pool,
+    };
+    bool ok = hash_map_init(&in.own_ranks, pool, 0) && read_scale(&in, rules) &&
+              read_entries(self, &in, findings) && !in.work.failed;
+    buffer_free(&in.work);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* A row as a finding shows it: its name, and its fields with the one at fault marked. */
+#pragma once
+
+#include "gate/report/tally.h"
+#include "model/reading.h"
+
+/* What is remembered of a finding's culprit, which may itself be gone or be a copy. */
+typedef struct {
+    const value *address;
+    bool is_container;
+} blamed_value;
+
+static inline blamed_value blamed_value_of(const finding *item)
+{
+    return (blamed_value){item->culprit, value_is_container(item->culprit)};
+}
+
+/* Adds its id and its name, as HTML. */
+void row_add_name(buffer *out, const value *row);
+
+/* These fill in `kept`, for a finding in a row and for one on a field that is in none. */
+void describe_row(rule_tally *tally, const reading *document, blamed_value blamed, const value *row,
+                  kept_finding *kept);
+void describe_field(rule_tally *tally, const reading *document, const value *key,
+                    const value *member, kept_finding *kept);
