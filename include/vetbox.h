@@ -129,6 +129,25 @@ typedef enum {
 typedef enum { VETBOX_SEVERITY_FAIL, VETBOX_SEVERITY_WARN, VETBOX_SEVERITY_INFO } vetbox_severity;
 typedef enum { VETBOX_OUTCOME_ERROR, VETBOX_OUTCOME_NOT_OK, VETBOX_OUTCOME_OK } vetbox_outcome;
 
+/* The figure that a rule has held against its limits. The numbers are exact, so they are text, as
+ * JSON spells them. */
+typedef struct {
+    bool is_share;            /* `value` and the limits are percentages; otherwise an index */
+    const char *value;        /* rounded, as in the message */
+    const char *part, *whole; /* 7 of 120; or the two terms of the index */
+    const char *min, *max;    /* each is empty if there is no such limit */
+    const char *group;        /* the project, or what else a share's `per` gives; may be empty */
+} vetbox_measure;
+
+/* One of the items that a finding sums up. Each text may be empty. */
+typedef struct {
+    const char *id, *name; /* of the item, or of the task that holds it if it is a link */
+    const char *part;      /* the id that such a link names */
+    const char *value;     /* what is at fault, as in "float 61 days" */
+    size_t line, column;   /* 0 if the document lacks the item, as it does a deleted task */
+    const char *place;
+} vetbox_offender;
+
 /* Only the library makes these, so a later version may add members at the end. */
 typedef struct {
     vetbox_outcome outcome;
@@ -141,6 +160,8 @@ typedef struct {
     const char *status;  /* empty, or as in the JSON report: "waived", "not_assessed" and so on */
     const char *file;    /* in a diff, the changed file that `line` is in; otherwise empty */
     size_t removed_line; /* in a diff, the number that the line had before it was removed; or 0 */
+    const vetbox_measure *measure;           /* NULL unless the rule is a share or a ratio */
+    const vetbox_offender *const *offenders; /* all that the finding sums up; NULL ends them */
 } vetbox_finding;
 
 typedef struct vetbox_report vetbox_report;
@@ -230,7 +251,7 @@ VETBOX_API void vetbox_counts_add(vetbox_counts *counts, vetbox_outcome outcome,
 VETBOX_API vetbox_verdict vetbox_counts_decide(vetbox_counts counts, const char *gate);
 
 /* The report in a format that --format takes: "text", "json", "sarif", "junit", "github", "html",
- * or "feedback", which is what to send back to a model. JSON is one line.
+ * "csv", or "feedback", which is what to send back to a model. JSON is one line.
  * Unless the report has kept that format, this judges the document again. Returns false and fills
  * `error` if the format is unknown, memory runs out, or a plugin now gives another result. */
 VETBOX_API bool vetbox_report_render(const vetbox_report *report, const char *format,

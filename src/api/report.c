@@ -24,25 +24,85 @@ struct vetbox_report {
     buffer rendered;
 };
 
+static void *keep_room(vetbox_report *handle, size_t count, size_t size)
+{
+    void *room = arena_zeroed(&handle->strings, count, size);
+    handle->findings.failed |= !room;
+    return room;
+}
+
+static const char *keep_text(vetbox_report *handle, span text)
+{
+    const char *copy = text.length ? arena_string(&handle->strings, text) : "";
+    handle->findings.failed |= !copy;
+    return copy;
+}
+
+static const char *keep_number(vetbox_report *handle, decimal number)
+{
+    return keep_text(handle, span_of(decimal_show(number).text));
+}
+
+static const vetbox_measure *keep_measure(vetbox_report *handle, const finding_measure *measure)
+{
+    vetbox_measure *kept = measure ? keep_room(handle, 1, sizeof *kept) : NULL;
+    if (kept)
+        *kept = (vetbox_measure){
+            .is_share = measure->is_share,
+            .value = keep_number(handle, measure->figure),
+            .part = keep_number(handle, measure->part),
+            .whole = keep_number(handle, measure->whole),
+            .min = measure->has_min ? keep_number(handle, measure->min) : "",
+            .max = measure->has_max ? keep_number(handle, measure->max) : "",
+            .group = keep_text(handle, measure->group),
+        };
+    return kept;
+}
+
+/* Callers get pointers, so that a later version may add members to an offender. */
+static const vetbox_offender *const *keep_offenders(vetbox_report *handle, offender_list all)
+{
+    static const vetbox_offender *const none[] = {NULL};
+    if (!all.count)
+        return none;
+    vetbox_offender *kept = keep_room(handle, all.count, sizeof *kept);
+    const vetbox_offender **list =
+        (const vetbox_offender **)keep_room(handle, all.count + 1, sizeof *list);
+    for (size_t i = 0; kept && list && i < all.count; i++) {
+        const offender *each = &all.each[i];
+        kept[i] = (vetbox_offender){
+            .id = keep_text(handle, each->id),
+            .name = keep_text(handle, each->name),
+            .part = keep_text(handle, each->part),
+            .value = keep_text(handle, each->value),
+            .line = each->at.line,
+            .column = each->at.column,
+            .place = keep_text(handle, each->place),
+        };
+        list[i] = &kept[i];
+    }
+    return list;
+}
+
 static void keep_finding(finding_sink *sink, const finding *item)
 {
     vetbox_report *handle = (vetbox_report *)sink;
     vetbox_finding kept = {
         .outcome = (vetbox_outcome)item->result,
         .severity = (vetbox_severity)item->severity,
-        .rule_id = arena_string(&handle->strings, item->rule_id),
-        .path = arena_string(&handle->strings, item->path),
-        .message = arena_string(&handle->strings, item->message),
-        .place = arena_string(&handle->strings, item->place),
+        .rule_id = keep_text(handle, item->rule_id),
+        .path = keep_text(handle, item->path),
+        .message = keep_text(handle, item->message),
+        .place = keep_text(handle, item->place),
         .line = item->at.line,
         .column = item->at.column,
         .status = item->status ? status_name(item->status) : "",
-        .file = arena_string(&handle->strings, item->changed.file),
+        .file = keep_text(handle, item->changed.file),
         .removed_line = item->changed.removed_line,
+        .measure = keep_measure(handle, item->measure),
+        .offenders = keep_offenders(handle, item->offenders),
     };
     buffer_add(&handle->findings, (span){(const char *)&kept, sizeof kept});
-    handle->findings.failed |=
-        !kept.rule_id || !kept.path || !kept.message || !kept.place || !kept.file;
 }
 
 static const report_format *find_format(const char *name, fault *cause)
@@ -85,8 +145,8 @@ vetbox_report *vetbox_input_validate_with(const vetbox_policy *rules, const vetb
     vetbox_report *handle = rules ? memory_alloc(sizeof *handle) : NULL;
     if (!handle)
         return api_refuse(error, rules ? OUT_OF_MEMORY : "there is no policy");
-    *handle =
-        (vetbox_report){.sink = {keep_finding, .wants_passes = true}, .loaded = &rules->loaded};
+    *handle = (vetbox_report){.sink = {keep_finding, .wants_passes = true, .wants_offenders = true},
+                              .loaded = &rules->loaded};
     fault cause;
     if (submission_start(&handle->given, document, baseline, options, &cause) &&
         submission_add_references(&handle->given, references, &cause) && evaluate(handle, &cause))

@@ -96,12 +96,33 @@ static void json_is_spelt_as_toml(void **state)
     assert_null(toml.bytes);
 }
 
+static void a_finding_has_its_measure_and_its_offenders(void **state)
+{
+    (void)state;
+    vetbox_policy *policy = vetbox_policy_load("builtin:dcma14", NULL, NULL);
+    vetbox_report *report = vetbox_file_validate(policy, "examples/schedule_good.xer", NULL, NULL);
+    const vetbox_finding *leads = vetbox_report_get_finding(report, 1);
+    const vetbox_finding *lags = vetbox_report_get_finding(report, 2);
+    assert_string_equal(leads->measure->value, "0");
+    assert_null(leads->offenders[0]);
+    assert_true(lags->measure->is_share);
+    assert_string_equal(lags->measure->part, "2");
+    assert_string_equal(lags->measure->min, "");
+    assert_string_equal(lags->measure->max, "5");
+    assert_string_equal(lags->offenders[0]->name, "Erect steel frame");
+    assert_string_equal(lags->offenders[1]->value, "lag of 24 hours after A1060");
+    assert_int_equal(lags->offenders[1]->line, 29);
+    assert_null(lags->offenders[2]);
+    vetbox_report_free(report);
+    vetbox_policy_free(policy);
+}
+
 static void a_report_renders_in_every_format_whatever_it_kept(void **state)
 {
     (void)state;
     static const char *const keeps[] = {"findings", "nothing", "json"};
     static const char *const formats[] = {"text",  "json",   "feedback", "sarif",
-                                          "junit", "github", "html"};
+                                          "junit", "github", "html",     "csv"};
     vetbox_policy *policy = assemble();
     for (size_t i = 0; i < COUNT_OF(keeps); i++) {
         vetbox_report *report = judge(policy, (vetbox_option){VETBOX_OPTION_KEEP, keeps[i]});
@@ -272,6 +293,7 @@ int main(void)
         TEST(a_policy_gives_back_what_it_was_made_from),
         TEST(a_file_that_was_not_given_is_not_read_from_disk),
         TEST(json_is_spelt_as_toml),
+        TEST(a_finding_has_its_measure_and_its_offenders),
         TEST(a_report_renders_in_every_format_whatever_it_kept),
         TEST(text_tells_of_an_error_and_positions_can_be_left_out),
         TEST(counts_decide_as_the_gate_does),
