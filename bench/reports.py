@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import compare
 from workload import find_workload, write_schedule
 
-FORMATS = ["json", "sarif", "junit", "github", "html", "csv"]
+FORMATS = ["json", "sarif", "junit", "github", "html", "csv", "portfolio"]
 FEW_TASKS, MANY_TASKS = 20, 10_000
 
 

@@ -110,7 +110,8 @@ exit_code report_file_close(report_file *self, exit_code code, console *io)
         return console_fault(io, NULL, &error);
     }
     if (isatty(io->err.descriptor))
-        buffer_printf(&io->err.pending, "%s: see %s\n", outcomes[code],
+        buffer_printf(&io->err.pending, "%s: see %s\n",
+                      self->has_no_verdict && code == EXIT_PASS ? "done" : outcomes[code],
                       text_show(span_of(self->path)).text);
     return code;
 }

@@ -18,6 +18,7 @@ typedef struct {
     staged_file file;
     bool is_staged; /* or else it is a device or a pipe */
     int standard_output;
+    bool has_no_verdict; /* so a terminal is told only where the report is */
 } report_file;
 
 /* Refuses a report that would replace `other`. Either path may be NULL. */

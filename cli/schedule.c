@@ -1,12 +1,14 @@
 /* `vetbox schedule` and `vetbox compare`. */
 #include "command.h"
 
+#include "formats.h"
+#include "gate/review/comparison_page.h"
 #include "gate/review/fill.h"
 #include "gate/review/review.h"
 #include "gate/validate/loaded_policy.h"
 #include "reading.h"
 
-enum { INPUT_FORMAT, ENCODING, PROJECT, ALL, JSON, POLICY, BASELINE_PROJECT };
+enum { INPUT_FORMAT, ENCODING, PROJECT, ALL, JSON, POLICY, BASELINE_PROJECT, FORMAT, OUTPUT };
 enum { FILL = POLICY + 1 };
 enum { MOST_LISTED = 50 };
 
@@ -30,6 +32,9 @@ static const option_spec compare_options[] = {
     SHARED_OPTIONS,
     [POLICY] = {"--policy", "POLICY", .help = "read sheets as `validate` would under this policy"},
     [BASELINE_PROJECT] = {"--baseline-project", "NAME", .help = "the project to read of OLD"},
+    [FORMAT] = {"--format", "FORMAT", .help = "text (the default), json or html",
+                .choice = comparison_format_at},
+    [OUTPUT] = OUTPUT_OPTION,
     {0},
 };
 
@@ -40,19 +45,24 @@ static reading_flags flags_of(const arguments *given)
                            .baseline_project = given->options[BASELINE_PROJECT]};
 }
 
-/* Frees the review. `error` is NULL if it succeeded. */
-static exit_code report(const arguments *given, review *done, const fault *error, console *io)
+/* A page tells of the error too, since it is read where standard error is not. */
+static exit_code report_error(const input *culprit, const fault *error, comparison_format format,
+                              console *io)
 {
-    buffer *out = &io->out.pending;
+    if (format == COMPARISON_AS_HTML)
+        comparison_add_error_page(&io->out.pending, input_label(culprit), error);
+    return console_fault(io, input_label(culprit), error);
+}
+
+/* Frees the review. `error` is NULL if it succeeded. */
+static exit_code report_review(const arguments *given, review *done, const fault *error,
+                               comparison_format format, console *io)
+{
     exit_code code = review_agrees(done) ? EXIT_PASS : EXIT_FAIL;
-    if (error) {
-        code = console_fault(io, input_label(done->at_fault), error);
-    } else if (given->options[JSON]) {
-        review_write_json(&io->out, done);
-        buffer_add_byte(out, '\n');
-    } else {
-        review_add_text(out, done, given->options[ALL] ? SIZE_MAX : MOST_LISTED);
-    }
+    if (error)
+        code = report_error(done->at_fault, error, format, io);
+    else
+        review_write(&io->out, done, format, given->options[ALL] ? SIZE_MAX : MOST_LISTED);
     review_free(done);
     return code;
 }
@@ -80,7 +90,8 @@ static exit_code recompute(const arguments *given, const input *document, consol
     fault error;
     review done = {0};
     bool ok = review_schedule(&done, document, &error);
-    return report(given, &done, ok ? NULL : &error, io);
+    return report_review(given, &done, ok ? NULL : &error,
+                         given->options[JSON] ? COMPARISON_AS_JSON : COMPARISON_AS_TEXT, io);
 }
 
 static exit_code run_schedule(const arguments *given, console *io)
@@ -98,7 +109,8 @@ static exit_code run_schedule(const arguments *given, console *io)
     return code;
 }
 
-static exit_code compare(const arguments *given, const input_settings *settings, console *io)
+static exit_code compare(const arguments *given, const input_settings *settings,
+                         comparison_format format, console *io)
 {
     fault error;
     input old = input_from_file(ROLE_BASELINE, given->operands[0]);
@@ -106,25 +118,55 @@ static exit_code compare(const arguments *given, const input_settings *settings,
     input new = input_as_flagged(ROLE_DOCUMENT, given->operands[1], flags_of(given));
     review done = {0};
     bool ok = review_changes(&done, &old, &new, settings, &error);
-    exit_code code = report(given, &done, ok ? NULL : &error, io);
+    exit_code code = report_review(given, &done, ok ? NULL : &error, format, io);
     input_free(&old);
     input_free(&new);
     return code;
 }
 
+static bool check_report_spares(const arguments *given, const loaded_policy *loaded, fault *error)
+{
+    const char *path = given->options[OUTPUT];
+    bool ok = report_file_spares(path, given->operands[0], error) &&
+              report_file_spares(path, given->operands[1], error) &&
+              report_file_spares(path, given->options[POLICY], error);
+    for (const attachment *file = loaded ? loaded->files.first : NULL; ok && file;
+         file = file->next)
+        ok = report_file_spares(path, file->source.path, error);
+    return ok;
+}
+
+/* `loaded` is NULL if no policy was given. An error still replaces yesterday's report. */
+static exit_code compare_into_report(const arguments *given, const loaded_policy *loaded,
+                                     comparison_format format, console *io)
+{
+    report_file file;
+    fault error;
+    if (!check_report_spares(given, loaded, &error) ||
+        !report_file_open(&file, given->options[OUTPUT], io, &error))
+        return console_fault(io, NULL, &error);
+    file.has_no_verdict = true;
+    exit_code code = loaded && !loaded->is_valid
+                         ? report_error(&loaded->source, &loaded->error, format, io)
+                         : compare(given, loaded ? &loaded->rules.input : NULL, format, io);
+    return report_file_close(&file, code, io);
+}
+
 static exit_code run_compare(const arguments *given, console *io)
 {
     fault error;
+    size_t format;
     if (given->operand_count != 2)
         return console_error(io, "compare takes two files: the earlier update, and then the later");
-    if (!reading_flags_check(flags_of(given), &error))
+    if (!reading_flags_check(flags_of(given), &error) ||
+        !format_choose(comparison_format_at, given->options[FORMAT], given->options[JSON], &format,
+                       &error))
         return console_fault(io, NULL, &error);
     if (!given->options[POLICY])
-        return compare(given, NULL, io);
+        return compare_into_report(given, NULL, (comparison_format)format, io);
     loaded_policy loaded;
-    exit_code code = loaded_policy_start(&loaded, policy_input(given->options[POLICY]), io->known)
-                         ? compare(given, &loaded.rules.input, io)
-                         : console_fault(io, input_label(&loaded.source), &loaded.error);
+    loaded_policy_start(&loaded, policy_input(given->options[POLICY]), io->known);
+    exit_code code = compare_into_report(given, &loaded, (comparison_format)format, io);
     loaded_policy_free(&loaded);
     return code;
 }
@@ -154,6 +196,6 @@ const command compare_command = {
                "progress is no change. It splits the move of the finish into what progress and\n"
                "what revision caused. It judges nothing, so it exits 0, or 2 on an error; use\n"
                "`validate NEW --baseline OLD --policy builtin:schedule_review` for a verdict.",
-    .example = "vetbox compare march.xer april.xer",
+    .example = "vetbox compare march.xer april.xer --format html --output changes.html",
     .run = run_compare,
 };

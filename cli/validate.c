@@ -45,7 +45,7 @@ static const option_spec options[] = {
     [TRACE_DIR] = {"--trace-dir", "DIR", .help = "write each document's trace, named by its hash"},
     [SIGN] = {"--sign", "KEY", .help = "sign each trace with this SSH key, into TRACE.sig"},
     [FORMAT] = {"--format", "FORMAT",
-                .help = "text (the default), json, feedback, sarif, junit, github, html or csv",
+                .help = "text, json, feedback, html, csv, portfolio, sarif, junit or github",
                 .choice = format_name_at},
     [OUTPUT] = OUTPUT_OPTION,
     [JSON] = {"--json", .help = "short for --format json: one line for each document"},

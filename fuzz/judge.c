@@ -111,6 +111,7 @@ static const struct {
     {&sarif_report_format, demand_json},    {&junit_report_format, demand_xml},
     {&github_report_format, demand_text},   {&html_report_format, demand_text},
     {&feedback_report_format, demand_text}, {&csv_report_format, demand_csv},
+    {&portfolio_report_format, demand_csv},
 };
 
 static void demand_replay(const char *path, verdict expected)
@@ -151,6 +152,12 @@ static void demand_review(review *done, bool ok)
         review_add_json(&json, done, SIZE_MAX);
         demand_text(buffer_span(&text));
         demand_json(buffer_span(&json));
+    }
+    if (ok && !done->computed) {
+        output page = {.descriptor = OUTPUT_IN_MEMORY};
+        review_write(&page, done, COMPARISON_AS_HTML, SIZE_MAX);
+        demand_text(buffer_span(&page.pending));
+        output_free(&page);
     }
     review_free(done);
     *done = (review){0};
@@ -203,7 +210,9 @@ verdict fuzz_judge(const loaded_policy *loaded, submission work, size_t variant)
     buffer complaints = {0};
     report shown;
     validation done;
-    report_start(&shown, reports[kind].format, (report_style){0}, &text, &complaints);
+    /* The page of a batch has the portfolio's table. */
+    report_style style = {.is_batch = variant % 2};
+    report_start(&shown, reports[kind].format, style, &text, &complaints);
     report_begin(&shown, loaded->is_valid ? &loaded->rules : NULL, work.document);
     validate_document(loaded, work, &shown.sink, trace, &done);
     report_end(&shown, &(run_summary){done.result, done.counts, .as_of = done.as_of});

@@ -251,7 +251,7 @@ VETBOX_API void vetbox_counts_add(vetbox_counts *counts, vetbox_outcome outcome,
 VETBOX_API vetbox_verdict vetbox_counts_decide(vetbox_counts counts, const char *gate);
 
 /* The report in a format that --format takes: "text", "json", "sarif", "junit", "github", "html",
- * "csv", or "feedback", which is what to send back to a model. JSON is one line.
+ * "csv", "portfolio", or "feedback", which is what to send back to a model. JSON is one line.
  * Unless the report has kept that format, this judges the document again. Returns false and fills
  * `error` if the format is unknown, memory runs out, or a plugin now gives another result. */
 VETBOX_API bool vetbox_report_render(const vetbox_report *report, const char *format,
@@ -326,6 +326,14 @@ VETBOX_API bool vetbox_input_schedule(const vetbox_input *document, const vetbox
 VETBOX_API bool vetbox_input_compare(const vetbox_policy *policy, const vetbox_input *earlier,
                                      const vetbox_input *later, const vetbox_option *options,
                                      vetbox_review *result, vetbox_error *error);
+
+/* The same as one report, in a format that `vetbox compare --format` takes: "text", "json" or
+ * "html". Returns false, leaves `rendered` zeroed and fills `error` if it cannot. */
+VETBOX_API bool vetbox_input_render_comparison(const vetbox_policy *policy,
+                                               const vetbox_input *earlier,
+                                               const vetbox_input *later,
+                                               const vetbox_option *options, const char *format,
+                                               vetbox_bytes *rendered, vetbox_error *error);
 
 /* What `vetbox schedule --fill` prints: a draft with the dates that its logic gives, as JSON.
  * `contract` is NULL for builtin:schedule_draft. Of the options, the format and the encoding count.

@@ -1,7 +1,7 @@
 """The C library. Paths are bytes, and nothing here is public."""
 
 from collections.abc import Callable
-from typing import Literal, NewType
+from typing import Literal, NewType, overload
 
 __version__: str
 
@@ -69,6 +69,7 @@ def probe(
 ) -> tuple[bytes, bytes]:
     """Gives what `vetbox probe` prints, without and with `--json`."""
 
+@overload
 def review(
     policy: Compiled | None,
     earlier: Source,
@@ -80,6 +81,20 @@ def review(
     /,
 ) -> tuple[bytes, bytes]:
     """The same for `vetbox compare`, or with no earlier update for `vetbox schedule`."""
+
+@overload
+def review(
+    policy: Compiled | None,
+    earlier: Source,
+    later: Source,
+    format: str | None,
+    encoding: str | None,
+    project: str | None,
+    baseline_project: str | None,
+    rendered_as: str,
+    /,
+) -> bytes:
+    """A comparison in one format."""
 
 def fill(contract: Compiled, draft: Source, /) -> bytes: ...
 def brief(policy: Compiled, format: str, /) -> bytes: ...

@@ -92,6 +92,7 @@ class Comparison:
     changes: tuple[Change, ...]
     same_project: bool
     text: str = field(repr=False, compare=False)
+    html: str | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text
@@ -131,15 +132,16 @@ def compare(
     project: str | None = None,
     baseline_project: str | None = None,
     policy: Policy | StrPath | None = None,
+    html: bool = False,
 ) -> Comparison:
     """Does what `vetbox compare` does. Raises EngineError if the two cannot be compared.
 
     `old` and `new` are each a JSON-like value, or the path of a file. `policy` says how to read a
-    sheet.
+    sheet. With `html`, the result has the page of `--format html` too.
     """
     if old is None:
         raise TypeError("compare() needs the earlier update")
-    text, as_json = _native.review(
+    given = (
         None if policy is None else as_policy(policy)._prepare().compiled,
         source_of(old, b"baseline.json"),
         source_of(new, b"document.json"),
@@ -148,12 +150,14 @@ def compare(
         project,
         baseline_project,
     )
+    text, as_json = _native.review(*given)
     found = json.loads(as_json)
     return Comparison(
         Slip(**_with_from(found["finish"])),
         tuple(Change(**_with_from(each)) for each in found["changes"]),
         found["same_project"],
         text.decode(),
+        _native.review(*given, "html").decode() if html else None,
     )
 
 

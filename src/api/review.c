@@ -1,6 +1,7 @@
 #include "api/handles.h"
 
 #include "api/submission.h"
+#include "base/suggest.h"
 #include "gate/review/fill.h"
 #include "gate/review/review.h"
 
@@ -51,6 +52,31 @@ bool vetbox_input_compare(const vetbox_policy *rules, const vetbox_input *earlie
               review_changes(&done, given.work.baseline, &given.document,
                              rules ? &rules->loaded.rules.input : NULL, &cause);
     return finish(&given, &done, ok ? NULL : &cause, result, error);
+}
+
+bool vetbox_input_render_comparison(const vetbox_policy *rules, const vetbox_input *earlier,
+                                    const vetbox_input *later, const vetbox_option *options,
+                                    const char *name, vetbox_bytes *rendered, vetbox_error *error)
+{
+    kept_submission given;
+    review done = {0};
+    fault cause;
+    size_t format;
+    *rendered = (vetbox_bytes){0};
+    bool ok = submission_start(&given, later, earlier, options, &cause) &&
+              choice_find("format", comparison_format_at, name ? name : "", &format, &cause) &&
+              review_changes(&done, given.work.baseline, &given.document,
+                             rules ? &rules->loaded.rules.input : NULL, &cause);
+    if (ok) {
+        output text = {.descriptor = OUTPUT_IN_MEMORY};
+        review_write(&text, &done, (comparison_format)format, SIZE_MAX);
+        ok = api_give_bytes(&text.pending, rendered, error);
+    } else {
+        api_fail(error, done.at_fault ? input_label(done.at_fault) : NULL, &cause);
+    }
+    review_free(&done);
+    submission_free(&given);
+    return ok;
 }
 
 static bool fill(const loaded_policy *contract, const vetbox_input *draft,

@@ -141,12 +141,13 @@ class Pack:
     flags: tuple = ()
     vars: dict = field(default_factory=dict)
 
-    def case(self, rule, damage, *, at, there, should, row=()):
+    def case(self, rule, damage, *, at, there, should, row=(), **given):
         """The first finding of `rule` must be at `at`, and its message must hold the words that
-        say what is `there`, what `should` be, and which `row` it is. Each is text or a list."""
+        say what is `there`, what `should` be, and which `row` it is. Each is text or a list.
+        `given` replaces members of the pack for the damaged document, as `baseline=None` does."""
         words = [[each] if isinstance(each, str) else list(each) for each in (there, should, row)]
         assert all(words[:2]), f"{rule}: say what is there and what should be"
-        CASES.append(Case(self, rule, damage, at, [word for each in words for word in each]))
+        CASES.append(Case(self, rule, damage, at, [word for each in words for word in each], given))
 
 
 @dataclass
@@ -156,6 +157,7 @@ class Case:
     damage: dict
     at: object
     words: list
+    given: dict
 
 
 CASES = []

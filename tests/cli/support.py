@@ -17,7 +17,7 @@ LATER_VETBOX = BUILD / "tests/errata/vetbox"
 PEER = ROOT / ".venv/peer/bin"
 EXAMPLES = ROOT / "examples"
 SHARED = Path(os.environ["VETBOX_SHARED"]) if os.environ.get("VETBOX_SHARED") else None
-FORMATS = ["text", "json", "feedback", "sarif", "junit", "github", "html", "csv"]
+FORMATS = ["text", "json", "feedback", "sarif", "junit", "github", "html", "csv", "portfolio"]
 
 # A program that loads the library must be built with the same sanitizers.
 SANITIZER_FLAGS = sorted(

@@ -51,7 +51,7 @@ def test_what_is_left_out_is_named():
         "in/.b.json, in/.git, in/~$d.xlsx (hidden, or a lock file); "
         "in/loop.json (a link to a folder); in/pipe.json (not a regular file)\n"
     )
-    for kind in ("csv",):
+    for kind in ("csv", "html"):
         assert "in/f.mpp (not a format" in run("in", "--format", kind).out
 
 

@@ -4,6 +4,7 @@ The cases are in message_cases, and messages.py says how to write one."""
 import importlib
 import re
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,6 @@ from support import ROOT, toml_value, vetbox, write
 
 for table in sorted(Path(__file__).with_name("message_cases").glob("*.py")):
     importlib.import_module(f"message_cases.{table.stem}")
-
-WITHOUT_CASES = {"schedule_review"}
 
 # Signs of an expression, a pattern or a template.
 RULE_CODE = re.compile(
@@ -59,7 +58,7 @@ def own_words(message):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.rule)
 def test_a_message_names_the_place_what_is_there_and_what_should_be(case):
     for file in case.pack.good.changed(case.damage).files(case.at):
-        findings = findings_on(case.pack, file)
+        findings = findings_on(replace(case.pack, **case.given), file)
         faults = faults_of(case.rule, findings)
         assert faults, [each for each in findings if not each["ok"]]
         message = faults[0]["message"]
@@ -82,7 +81,6 @@ def test_every_rule_of_every_bundled_policy_has_a_case():
     rules = {
         rule["id"]
         for path in (ROOT / "policies").glob("*.toml")
-        if path.stem not in WITHOUT_CASES
         for rule in tomllib.loads(path.read_text())["rule"]
     }
     assert sorted(rules - {case.rule for case in CASES}) == []

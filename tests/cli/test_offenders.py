@@ -99,6 +99,13 @@ def test_a_draft_that_misses_its_deadline_lists_its_critical_tasks():
     assert all(each["line"] and "critical, and" in each["value"] for each in found["offenders"])
 
 
+def test_an_estimate_lists_the_lines_in_another_currency():
+    lines = [{"code": key, "amount": 1, "currency": key} for key in ("usd", "EUR", "GBP")]
+    file = write("e.json", {"currency": "USD", "items": lines})
+    found = only(vetbox("validate", file, "--policy", "builtin:estimate", "--json"), "EST-010")
+    assert listed(found) == [("EUR", None, "priced in EUR"), ("GBP", None, "priced in GBP")]
+
+
 def test_any_rule_may_pick_its_offenders_and_only_the_document_s_have_a_place():
     def picked(source):
         policy = heading() + rule("expr", expr="false") + 'showing = "{self.n} of {parent.n}"\n'

@@ -38,3 +38,8 @@ def test_what_cannot_be_done_raises():
         vetbox.schedule(EXAMPLES / "schedule_good.json")
     with pytest.raises(vetbox.EngineError, match="no project 'X'"):
         vetbox.compare(GOOD, UPDATE, baseline_project="X")
+
+
+def test_a_comparison_has_its_page_if_that_is_asked_for():
+    page = command("compare", GOOD, UPDATE, "--format", "html").out
+    assert [vetbox.compare(GOOD, UPDATE, html=each).html for each in (True, False)] == [page, None]

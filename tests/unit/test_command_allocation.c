@@ -54,8 +54,8 @@ static const struct {
     {"fuzz/seeds/dialects.junit.xml", "fuzz/seeds/diff_rules.toml", NULL, 1},
 };
 
-static const char *const report_formats[] = {"text",  "json",   "feedback", "sarif",
-                                             "junit", "github", "html",     "csv"};
+static const char *const report_formats[] = {"text",   "json", "feedback", "sarif",    "junit",
+                                             "github", "html", "csv",      "portfolio"};
 static const char *const replay_formats[] = {"text", "json", "html"};
 
 /* Outside the counted allocator, so that reading them neither fails nor leaks. */
@@ -252,6 +252,9 @@ static void recomputing_and_comparing(void **state)
                                               "examples/schedule_update.xer", flags[i], NULL},
                              0, flaw_in_result);
     }
+    fail_each_allocation((const char *[]){"compare", "examples/schedule_good.xer",
+                                          "examples/schedule_update.xer", "--format", "html", NULL},
+                         0, flaw_in_result);
 }
 
 static void briefing_filling_and_feedback_on_a_wrong_shape(void **state)

@@ -27,7 +27,12 @@ typedef enum {
     CHANGE_KIND_COUNT,
 } change_kind;
 
+/* "task_added" for programs, and "Tasks added" for people. */
 const char *change_kind_name(change_kind kind);
+const char *change_kind_heading(change_kind kind);
+
+/* The changes of one kind stand together in a list. This counts those from index `first` on. */
+size_t comparison_count_kind(const value *changes, size_t first, change_kind kind);
 
 /* Lists every change as the objects that rules and --json see. Either schedule may be a plain tree.
  * The list lives in `pool`, and points into both documents. */

@@ -18,13 +18,17 @@ static const char *const headings[CHANGE_KIND_COUNT] = {
     [CHANGE_TASK_RENAMED] = "Tasks renamed",
 };
 
+const char *change_kind_heading(change_kind kind)
+{
+    return headings[kind];
+}
+
 static span message_of(const value *entry)
 {
     return value_span(value_get(entry, SPAN("message")));
 }
 
-/* The changes of one kind stand together. */
-static size_t count_of_kind(const value *changes, size_t first, change_kind kind)
+size_t comparison_count_kind(const value *changes, size_t first, change_kind kind)
 {
     size_t end = first;
     while (end < value_length(changes) &&
@@ -37,7 +41,7 @@ void comparison_add_text(buffer *out, const value *changes, const value *slip, s
 {
     size_t first = 0;
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
-        size_t count = count_of_kind(changes, first, kind);
+        size_t count = comparison_count_kind(changes, first, kind);
         if (count)
             buffer_printf(out, "%s (%zu):\n", headings[kind], count);
         for (size_t i = 0; i < count && i < most_listed; i++) {

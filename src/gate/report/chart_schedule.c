@@ -272,7 +272,9 @@ static void add_charts(buffer *out, const chart_source *source, const timeline *
 void chart_add_schedule(buffer *out, chart_source *source)
 {
     timeline all;
-    out->failed |= !timeline_read(&all, source->judged, source->scratch);
+    out->failed |=
+        !timeline_read(&all, source->judged, source->scratch) ||
+        (all.count && !timeline_mark_longest_path(&all, source->judged, source->scratch));
     bool has_dates = false;
     bool was_given_baseline = source->judged->derived->baseline != NULL;
     for (size_t i = 0; !out->failed && i < all.count; i++) {

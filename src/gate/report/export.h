@@ -9,3 +9,4 @@ extern const report_format junit_report_format;
 extern const report_format github_report_format;
 extern const report_format html_report_format;
 extern const report_format csv_report_format;
+extern const report_format portfolio_report_format;

@@ -8,15 +8,11 @@ static const struct {
     const char *name;
     const report_format *format;
 } formats[] = {
-    {"text", &text_report_format},
-    {"json", &json_report_format},
-    {"feedback", &feedback_report_format},
-    {"sarif", &sarif_report_format},
-    {"junit", &junit_report_format},
-    {"github", &github_report_format},
-    {"html", &html_report_format},
-    {"csv", &csv_report_format},
-    {0},
+    {"text", &text_report_format},           {"json", &json_report_format},
+    {"feedback", &feedback_report_format},   {"sarif", &sarif_report_format},
+    {"junit", &junit_report_format},         {"github", &github_report_format},
+    {"html", &html_report_format},           {"csv", &csv_report_format},
+    {"portfolio", &portfolio_report_format}, {0},
 };
 
 const char *format_name_at(size_t index)

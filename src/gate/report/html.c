@@ -1,34 +1,53 @@
-/* The page for `validate`. */
+/* The page for `validate`. That of several documents opens on their portfolio. */
 #include "gate/report/export.h"
 
 #include "gate/report/html_frame.h"
 #include "gate/report/markup.h"
+#include "gate/report/portfolio.h"
+
+typedef struct {
+    html_page page;
+    portfolio table; /* only in a batch */
+    const policy *rules;
+} html_report;
 
 static void begin(report *self, const policy *rules, const input *document)
 {
-    html_page *page = export_state(self, sizeof *page);
-    if (page) {
-        page->is_brief = self->style.is_batch;
-        page_begin(page, rules, document);
-    }
+    html_report *state = export_state(self, sizeof *state);
+    if (!state)
+        return;
+    state->rules = rules;
+    state->page.is_brief = self->style.is_batch;
+    page_begin(&state->page, rules, document);
+    if (self->style.is_batch)
+        portfolio_begin(&state->table, rules, document);
 }
 
 static void take(report *self, const finding *item)
 {
-    if (self->state)
-        page_take(self->state, item);
+    html_report *state = self->state;
+    if (state)
+        page_take(&state->page, item);
+    if (state && self->style.is_batch)
+        portfolio_take(&state->table, item);
 }
 
 static void see_judged(report *self, const judged_document *judged)
 {
-    if (self->state)
-        page_see_judged(self->state, judged);
+    html_report *state = self->state;
+    if (state)
+        page_see_judged(&state->page, judged);
+    if (state && self->style.is_batch)
+        portfolio_see_judged(&state->table, judged);
 }
 
 static void end(report *self, const run_summary *summary)
 {
-    if (self->state)
-        page_end(self->state, summary);
+    html_report *state = self->state;
+    if (state)
+        page_end(&state->page, summary);
+    if (state && self->style.is_batch)
+        portfolio_end(&state->table, summary);
 }
 
 static void add_only(buffer *out, const html_section *only)
@@ -43,30 +62,38 @@ static void add_only(buffer *out, const html_section *only)
 static void add_batch_banner(buffer *out, const html_page *page)
 {
     size_t counts[VERDICT_NONE + 1] = {0};
-    for (const html_section *section = page->first; section; section = section->next)
+    size_t reserved = 0;
+    for (const html_section *section = page->first; section; section = section->next) {
         counts[section->result]++;
+        reserved += section->reservation != NULL;
+    }
     verdict worst = VERDICT_ERROR;
     while (worst < VERDICT_PASS && !counts[worst])
         worst++;
     buffer subject = {0};
-    buffer_printf(&subject, "%zu documents: %zu passed, %zu failed", page->count,
-                  counts[VERDICT_PASS], counts[VERDICT_FAIL]);
+    markup_add_count(&subject, page->count, "document");
+    buffer_printf(&subject, ": %zu passed, %zu failed", counts[VERDICT_PASS], counts[VERDICT_FAIL]);
     if (counts[VERDICT_ERROR])
         buffer_printf(&subject, ", %zu could not be checked", counts[VERDICT_ERROR]);
-    frame_add_banner(out, worst, worst == VERDICT_PASS ? "All pass" : "Not all pass",
-                     buffer_string(&subject));
-    frame_add_facts_end(out);
+    if (reserved)
+        buffer_printf(&subject, ". Of those that passed, %zu need%s a look.", reserved,
+                      reserved == 1 ? "s" : "");
+    const char *passing = reserved ? "All pass, with reservations" : "All pass";
+    frame_add_batch_banner(out, worst, reserved > 0,
+                           (page_top){.headline = worst == VERDICT_PASS ? passing : "Not all pass",
+                                      .subject = buffer_string(&subject),
+                                      .style = portfolio_style});
     out->failed |= subject.failed;
     buffer_free(&subject);
 }
 
-/* Folded, the sections are the list of documents. One that alone needs attention is open. */
-static void write_batch(output *out, const html_page *page)
+/* A section that alone needs attention is open. */
+static void write_sections(output *out, const html_page *page)
 {
     size_t troubled = 0;
     for (const html_section *section = page->first; section; section = section->next)
         troubled += section->result != VERDICT_PASS;
-    add_batch_banner(&out->pending, page);
+    buffer_add_string(&out->pending, "<h2>Each document</h2>\n");
     for (verdict result = VERDICT_ERROR; result <= VERDICT_PASS; result++)
         for (const html_section *section = page->first; section; section = section->next)
             if (section->result == result) {
@@ -75,16 +102,30 @@ static void write_batch(output *out, const html_page *page)
             }
 }
 
+static void write_batch(report *self, const html_report *state)
+{
+    buffer *out = &self->out->pending;
+    const policy *rules = state->rules;
+    add_batch_banner(out, &state->page);
+    if (rules)
+        frame_add_fact(out, "Policy", rules->description.length ? rules->description : rules->name);
+    frame_add_facts_end(out);
+    portfolio_write_html(self->out, &state->table, state->page.first);
+    markup_wrap(out, "<p class=\"left-out\">Not checked: ", self->style.left_out, "</p>\n");
+    write_sections(self->out, &state->page);
+}
+
 static void finish(report *self)
 {
-    html_page *page = self->state;
-    self->out->pending.failed |= page->failed;
-    if (page->count == 1)
-        add_only(&self->out->pending, page->first);
-    else
-        write_batch(self->out, page);
+    html_report *state = self->state;
+    self->out->pending.failed |= state->page.failed || state->table.failed;
+    if (self->style.is_batch)
+        write_batch(self, state);
+    else if (state->page.first)
+        add_only(&self->out->pending, state->page.first);
     frame_add_closing(&self->out->pending);
-    page_free(page);
+    page_free(&state->page);
+    portfolio_free(&state->table);
 }
 
 const report_format html_report_format = {

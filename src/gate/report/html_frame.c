@@ -45,7 +45,7 @@ shown frame_name(const char *path)
 }
 
 /* Even if some text were not escaped, the policy would let it neither run nor fetch anything. */
-static void add_head(buffer *out, const char *headline, const char *subject)
+static void add_head(buffer *out, page_top top)
 {
     buffer_add_string(
         out, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -53,44 +53,63 @@ static void add_head(buffer *out, const char *headline, const char *subject)
              "style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
              "<link rel=\"icon\" href=\"data:,\">\n");
-    buffer_printf(out, "<title>%s: ", headline);
-    markup_add_string(out, subject);
+    buffer_printf(out, "<title>%s: ", top.headline);
+    markup_add_string(out, top.subject);
     buffer_add_string(out, "</title>\n<style>\n");
     buffer_add_string(out, (const char *)html_style);
+    buffer_add_string(out, top.style ? (const char *)top.style : "");
     buffer_add_string(out, "</style></head>\n");
 }
 
-static void add_banner(buffer *out, const char *colour, const char *result, const char *headline,
-                       const char *subject, span reason)
+void frame_add_top(buffer *out, page_top top)
 {
-    add_head(out, headline, subject);
-    buffer_printf(
-        out,
-        "<body><main><header class=\"banner %s\"><p class=\"verdict\">Verdict: %s</p><h1>%s</h1>",
-        colour, result, headline);
-    markup_wrap(out, "<p class=\"subject\">", span_of(subject), "</p>");
-    if (reason.length) {
+    add_head(out, top);
+    buffer_printf(out,
+                  "<body><main><header class=\"banner %s\"><p class=\"verdict\">%s</p><h1>%s</h1>",
+                  top.colour, top.label, top.headline);
+    markup_wrap(out, "<p class=\"subject\">", span_of(top.subject), "</p>");
+    if (top.reason.length) {
         buffer_add_string(out, "<p class=\"reason\">");
-        buffer_add(out, span_trimmed(reason));
+        buffer_add(out, span_trimmed(top.reason));
         buffer_add_string(out, "</p>");
     }
     buffer_add_string(out, "</header>\n<dl class=\"facts\">");
 }
 
+static void add_banner(buffer *out, const char *result, page_top top)
+{
+    char label[32];
+    snprintf(label, sizeof label, "Verdict: %s", result);
+    top.label = label;
+    frame_add_top(out, top);
+}
+
+void frame_add_batch_banner(buffer *out, verdict worst, bool needs_look, page_top top)
+{
+    top.colour = worst == VERDICT_PASS && needs_look ? "warn" : verdicts[worst].colour;
+    add_banner(out, verdict_name(worst), top);
+}
+
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject)
 {
-    add_banner(out, verdicts[result].colour, verdict_name(result), headline, subject, SPAN(""));
+    add_banner(
+        out, verdict_name(result),
+        (page_top){.colour = verdicts[result].colour, .headline = headline, .subject = subject});
 }
 
 void frame_add_reserved_banner(buffer *out, const char *headline, const char *subject)
 {
-    add_banner(out, "warn", verdict_name(VERDICT_PASS), headline, subject, SPAN(""));
+    add_banner(out, verdict_name(VERDICT_PASS),
+               (page_top){.colour = "warn", .headline = headline, .subject = subject});
 }
 
 void frame_add_document_banner(buffer *out, const html_section *only)
 {
-    add_banner(out, colour_of(only), verdict_name(only->result), frame_headline(only),
-               only->name.text, buffer_span(&only->reason));
+    add_banner(out, verdict_name(only->result),
+               (page_top){.colour = colour_of(only),
+                          .headline = frame_headline(only),
+                          .subject = only->name.text,
+                          .reason = buffer_span(&only->reason)});
 }
 
 void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, const char *subject)
@@ -98,7 +117,10 @@ void frame_add_superseded_banner(buffer *out, verdict recorded, verdict now, con
     char headline[64];
     snprintf(headline, sizeof headline, "Superseded: recorded as %s, now %s",
              verdict_name(recorded), verdict_name(now));
-    add_banner(out, verdicts[VERDICT_FAIL].colour, "superseded", headline, subject, SPAN(""));
+    add_banner(out, "superseded",
+               (page_top){.colour = verdicts[VERDICT_FAIL].colour,
+                          .headline = headline,
+                          .subject = subject});
 }
 
 void frame_add_facts_end(buffer *out)
@@ -157,7 +179,7 @@ void frame_add_folded(buffer *out, const html_section *section, bool is_open)
     frame_add_verdict_badge(out, section);
     frame_add_summary(out, section);
     fold_begin_contents(out);
-    buffer_add_string(out, "<p class=\"lead\">");
+    buffer_printf(out, "<p class=\"lead\" id=\"document-%zu\">", section->number);
     buffer_add(out, buffer_span(&section->reason));
     buffer_add_string(out, "</p><dl class=\"facts\">");
     buffer_add(out, buffer_span(&section->facts));

@@ -8,6 +8,17 @@
 
 #include "gate/report/html_page.h"
 
+/* The head of a page and its banner. `subject` is text, and the rest is markup. */
+typedef struct {
+    const char *colour, *label, *headline, *subject;
+    span reason;                /* may be empty */
+    const unsigned char *style; /* a style sheet to follow the usual one; may be NULL */
+} page_top;
+
+/* For a page that has no verdict, and for one of many documents, which needs no colour or label. */
+void frame_add_top(buffer *out, page_top top);
+void frame_add_batch_banner(buffer *out, verdict worst, bool needs_look, page_top top);
+
 /* `headline` is markup, and `subject` is text. */
 void frame_add_banner(buffer *out, verdict result, const char *headline, const char *subject);
 /* For a pass that needs a look, which is not green. */

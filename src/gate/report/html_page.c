@@ -234,7 +234,7 @@ html_section *page_end(html_page *page, const run_summary *summary)
     page->failed |= section->reason.failed || section->facts.failed || section->hashes.failed ||
                     section->body.failed;
     *(page->last ? &page->last->next : &page->first) = section;
-    page->count++;
+    section->number = ++page->count;
     return page->last = section;
 }
 

@@ -11,6 +11,7 @@ typedef struct html_section {
     verdict result;
     size_t counts[GRADE_COUNT];
     const char *reservation; /* the headline of a pass that needs a look; otherwise NULL */
+    size_t number;           /* on the page, from 1 */
     size_t attempt;          /* in a run */
     digest trace_hash;       /* empty if there is none */
 

@@ -17,20 +17,20 @@ static bool is_only_code(const policy_rule *rule)
     return false;
 }
 
-static bool has_title(const rule_group *group)
+bool group_has_title(const rule_group *group)
 {
     return group->description.length && !is_only_code(group->rule);
 }
 
 void html_add_title(buffer *out, const rule_group *group)
 {
-    markup_add(out, has_title(group) ? group->description : group->id);
+    markup_add(out, group_has_title(group) ? group->description : group->id);
 }
 
 void html_add_short_title(buffer *out, const rule_group *group)
 {
     enum { MOST_IN_A_NAME = 30 };
-    span whole = has_title(group) ? group->description : group->id;
+    span whole = group_has_title(group) ? group->description : group->id;
     span rest = whole;
     span name = span_take_until(&rest, ':');
     if (rest.length && name.length <= MOST_IN_A_NAME)
@@ -125,7 +125,7 @@ static void add_rule(buffer *out, const section_source *source, const rule_group
                      grade level)
 {
     markup_wrap(out, "<tr><th scope=\"row\">", group->id, "</th><td>");
-    if (has_title(group))
+    if (group_has_title(group))
         html_add_title(out, group);
     add_result(out, source, group, level);
     buffer_add_string(out, "</td><td>");

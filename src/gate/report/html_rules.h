@@ -12,6 +12,7 @@ typedef struct {
 } section_source;
 
 /* Its description. A rule that has none, and is only code, is known by its id. */
+bool group_has_title(const rule_group *group);
 void html_add_title(buffer *out, const rule_group *group);
 
 /* The same for a row of a chart, where "Logic: at most 5% ..." is only "Logic". */

@@ -38,12 +38,19 @@ static const rule_group *find_point(const rule_tally *tally, int point)
     return group && group->rule ? group : NULL;
 }
 
-bool scorecard_has(const rule_group *group)
+int scorecard_point_of(const rule_group *group)
 {
     span id = group->id;
-    int64_t point;
-    return group->rule && span_take(&id, "DCMA-") && id.length == 2 &&
-           span_take_number(&id, &point) && !id.length && point >= 1 && point <= DCMA_POINTS;
+    int64_t point = 0;
+    bool is_point = group->rule && span_take(&id, "DCMA-") && id.length == 2 &&
+                    span_take_number(&id, &point) && !id.length && point >= 1 &&
+                    point <= DCMA_POINTS;
+    return is_point ? (int)point : 0;
+}
+
+const char *scorecard_point_name(int point)
+{
+    return point_names[point - 1];
 }
 
 /* As where all work is done. Whether the rule allows that or not, nothing was assessed. */

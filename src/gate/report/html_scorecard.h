@@ -14,7 +14,13 @@ typedef struct {
 
 scorecard_counts scorecard_count(const rule_tally *tally);
 
-/* Whether the rule is one of the points. */
-bool scorecard_has(const rule_group *group);
+/* Which point the rule is, from 1; or 0 if it is none. */
+int scorecard_point_of(const rule_group *group);
+const char *scorecard_point_name(int point);
+
+static inline bool scorecard_has(const rule_group *group)
+{
+    return scorecard_point_of(group) > 0;
+}
 
 void html_add_scorecard(buffer *out, const section_source *source);

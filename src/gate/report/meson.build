@@ -26,6 +26,9 @@ gate_sources += files(
   'junit.c',
   'markup.c',
   'measure.c',
+  'portfolio.c',
+  'portfolio_csv.c',
+  'portfolio_html.c',
   'register.c',
   'report.c',
   'row_fields.c',
@@ -43,5 +46,11 @@ gate_sources += files(
 generated_sources += custom_target(
   input: [meson.project_source_root() / 'scripts/embed_text.py', 'html_style.css'],
   output: 'html_style.c',
+  command: [find_program('python3'), '@INPUT@', '@OUTPUT@'],
+)
+
+generated_sources += custom_target(
+  input: [meson.project_source_root() / 'scripts/embed_text.py', 'portfolio_style.css'],
+  output: 'portfolio_style.c',
   command: [find_program('python3'), '@INPUT@', '@OUTPUT@'],
 )

@@ -139,8 +139,7 @@ bool timeline_read(timeline *self, const judged_document *judged, arena *pool)
         self->tasks[i] = read_task(value_item(is_deleted ? tasks : rows, i), value_item(tasks, i));
         self->tasks[i].is_deleted = is_deleted;
     }
-    return read_projects(self, judged->root, pool) && index_tasks(self, pool) &&
-           timeline_mark_longest_path(self, judged, pool) && !self->work.failed;
+    return read_projects(self, judged->root, pool) && index_tasks(self, pool) && !self->work.failed;
 }
 
 void timeline_free(timeline *self)

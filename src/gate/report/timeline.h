@@ -44,7 +44,7 @@ typedef struct {
 bool timeline_read(timeline *self, const judged_document *judged, arena *pool);
 void timeline_free(timeline *self);
 
-/* For timeline_read(). Returns false when memory runs out. */
+/* May follow timeline_read(), where that has found tasks. Returns false when memory runs out. */
 bool timeline_mark_longest_path(timeline *self, const judged_document *judged, arena *pool);
 
 static inline bool range_is_set(time_range range)

@@ -5,6 +5,7 @@
 #include "gate/compare/comparison.h"
 #include "gate/engine/computed_tree.h"
 #include "gate/readers/readers.h"
+#include "gate/review/comparison_page.h"
 #include "gate/schedule/same_project.h"
 
 enum { NEW, OLD };
@@ -115,7 +116,8 @@ void review_add_json(buffer *out, review *self, size_t most_listed)
         out->failed = true;
 }
 
-void review_write_json(output *out, review *self)
+/* The whole of it, which for a large schedule is too long to gather first. */
+static void write_json(output *out, review *self)
 {
     value tree;
     fault error;
@@ -125,6 +127,36 @@ void review_write_json(output *out, review *self)
         json_write_compact(out, &tree);
     else
         out->pending.failed = true;
+}
+
+static void write_page(output *out, const review *self)
+{
+    comparison_write_page(out,
+                          &(comparison_source){
+                              .earlier = {self->readers[OLD].source, &self->documents[OLD].root},
+                              .later = {self->readers[NEW].source, &self->documents[NEW].root},
+                              .changes = &self->changes,
+                              .slip = &self->slip,
+                              .is_same_project = self->is_same_project,
+                          });
+}
+
+const char *comparison_format_at(size_t index)
+{
+    static const char *const names[] = {"text", "json", "html", NULL};
+    return names[index];
+}
+
+void review_write(output *out, review *self, comparison_format format, size_t most_listed)
+{
+    if (format == COMPARISON_AS_HTML) {
+        write_page(out, self);
+    } else if (format == COMPARISON_AS_JSON) {
+        write_json(out, self);
+        buffer_add_byte(&out->pending, '\n');
+    } else {
+        review_add_text(&out->pending, self, most_listed);
+    }
 }
 
 void review_free(review *self)

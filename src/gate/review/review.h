@@ -35,7 +35,11 @@ bool review_agrees(const review *self);
 void review_add_text(buffer *out, const review *self, size_t most_listed);
 void review_add_json(buffer *out, review *self, size_t most_listed);
 
-/* The whole of the JSON, which for a large schedule is too long to gather first. */
-void review_write_json(output *out, review *self);
+/* The formats of a comparison, by the names that --format takes. NULL after the last. */
+typedef enum { COMPARISON_AS_TEXT, COMPARISON_AS_JSON, COMPARISON_AS_HTML } comparison_format;
+const char *comparison_format_at(size_t index);
+
+/* Only text stops at `most_listed` changes of each kind. A recomputed schedule has no page. */
+void review_write(output *out, review *self, comparison_format format, size_t most_listed);
 
 void review_free(review *self);

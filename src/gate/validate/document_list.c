@@ -86,23 +86,24 @@ static void take_entry(document_list *list, const char *folder, const char *name
                   entry);
 }
 
-static const struct dirent *next_entry(DIR *folder)
-{
-    errno = 0;
-    return readdir(folder);
-}
-
 /* Its own folders join `folders`, so that no nesting uses up the stack or the descriptors. */
 static void read_folder(document_list *list, const char *path, buffer *folders)
 {
     DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && !list->failed && (entry = next_entry(folder));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            take_entry(list, path, entry->d_name, folders);
-    if (!folder || errno)
+    if (!folder) {
         refuse_by_errno(list, path, "cannot list the folder");
-    if (folder)
-        closedir(folder);
+        return;
+    }
+    for (bool has_more = true; has_more && !list->failed;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        has_more = entry != NULL;
+        if (!entry && errno)
+            refuse_by_errno(list, path, "cannot list the folder");
+        else if (entry && strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            take_entry(list, path, entry->d_name, folders);
+    }
+    closedir(folder);
 }
 
 void document_list_add(document_list *list, const char *operand)
