@@ -198,3 +198,23 @@ def test_a_change_with_long_lines_and_names_fits(show):
     page = show("validate", name, "--input-format", "change", "--policy", "builtin:code_change")
     assert page.locator(".added").last.inner_text().endswith(MARKUP)
     assert page.locator(".remark").first.is_visible()
+
+
+@pytest.mark.parametrize("policy", ["dcma14", "schedule"])
+def test_a_row_of_the_portfolio_opens_its_document(show, policy):
+    files = EXAMPLES / "schedule_good.xer", EXAMPLES / "schedule_update.xer"
+    page = show("validate", *files, "--policy", f"builtin:{policy}")
+    assert page.locator(".portfolio tbody tr").first.bounding_box()["y"] < 400
+    section = page.locator(".document", has_text="schedule_update.xer").locator(".facts")
+    assert not section.is_visible()
+    page.locator(".portfolio a", has_text="schedule_update.xer").click()
+    assert 0 < section.bounding_box()["y"] < 800
+
+
+def test_a_comparison_fits_and_folds_nothing_in_print(show):
+    tasks = [{"id": i, "name": MARKUP} for i in range(40)]
+    page = show("compare", write("a.json", {"tasks": tasks}), write("b.json", {"tasks": tasks[:1]}))
+    rows = page.locator(".changes tbody tr:visible")
+    assert rows.count() == 10
+    page.emulate_media(media="print")
+    assert rows.count() == 39

@@ -64,6 +64,20 @@ def test_each_project_of_a_file_has_its_own_row():
     ]
 
 
+def test_a_project_with_no_baseline_has_no_execution_index():
+    alone = "SHED", "2027-03-01", [activity("X", "2027-03-01", "2027-03-02")]
+    rows = sheet_of(write("two.xml", p6xml_of([NOW, THEN], [alone])), *DCMA)
+    assert [row["14 Baseline execution index"] for row in rows] == ["0.5", ""]
+
+
+def test_the_table_leaves_out_the_folder_that_all_documents_share():
+    for folder in ("in/job", "in/job2"):
+        Path(folder).mkdir(parents=True)
+        write(f"{folder}/a.json", {})
+    rows = table(page_of("validate", "in", "--policy", "builtin:budget"), "portfolio")
+    assert [row[0] for row in rows] == ["job/a.json", "job2/a.json"]
+
+
 def test_what_was_not_judged_never_looks_met():
     files = write("bare.json", {"project": MARKUP, "tasks": [{"id": "A"}]}), write("cut.json", "{")
     page = page_of("validate", *files, write("none.json", {"tasks": []}), *DCMA)

@@ -63,7 +63,7 @@ static void keep_worse(point_score *kept, const point_score *other)
         *kept = *other;
 }
 
-/* A share with nothing to count has no measure, and is not assessed. */
+/* A share of nothing, or an index with no divisor, has no measure and is not assessed. */
 static void score_point(portfolio *self, const rule_group *group, const finding *item, grade level)
 {
     size_t index = (size_t)scorecard_point_of(group) - 1;
@@ -71,7 +71,7 @@ static void score_point(portfolio *self, const rule_group *group, const finding 
     if (level == GRADE_ERROR || item->status == STATUS_NOT_ASSESSED)
         return;
     if (!item->measure) {
-        if (!group_param(group, "matching"))
+        if (!group_param(group, "matching") && !group_param(group, "to"))
             keep_worse(&self->shared[index], &score);
         return;
     }
@@ -176,6 +176,8 @@ void portfolio_end(portfolio *self, const run_summary *summary)
         find_project(self, SPAN(""));
     if (self->has_one_project)
         merge_projects(self);
+    for (size_t i = 0; i < DCMA_POINTS; i++)
+        self->shared[i].is_of_file = self->shared[i].is_assessed && !self->has_one_project;
     for (portfolio_project *project = self->projects; project; project = project->next)
         for (size_t i = 0; i < DCMA_POINTS; i++)
             if (!project->points[i].is_assessed)
@@ -207,5 +209,6 @@ void point_add_figure(buffer *out, const point_score *score)
     if (score->has_measure)
         measure_add_figure(out, &score->measure);
     else if (score->is_assessed)
-        buffer_add_string(out, point_is_missed(score) ? "missed" : "met");
+        buffer_printf(out, "%s%s", point_is_missed(score) ? "missed" : "met",
+                      score->is_of_file ? "*" : "");
 }

@@ -8,6 +8,7 @@
 /* One point of one project. The zero value is a point that had nothing to count. */
 typedef struct {
     bool is_assessed, has_measure;
+    bool is_of_file; /* it was found once for several projects, as the critical path test is */
     grade level;
     finding_measure measure; /* without its group */
 } point_score;
@@ -74,7 +75,8 @@ static inline bool point_is_missed(const point_score *score)
     return score->is_assessed && score->level != GRADE_PASS;
 }
 
-/* Adds the figure; or "met" or "missed" for a point that has none; or nothing if not assessed. */
+/* Adds the figure; or "met" or "missed" for a point that has none; or nothing if not assessed.
+ * A star marks what is of the whole file. */
 void point_add_figure(buffer *out, const point_score *score);
 
 /* The table for a page whose `sections` are those of the same documents. */

@@ -12,12 +12,13 @@ enum { MOST_RULES = 5 };
 typedef struct {
     const portfolio_document *document;
     const html_section *section;
+    size_t folder_length; /* of the start that all paths share */
 } entry;
 
 static void add_name(buffer *out, entry each, const portfolio_project *project)
 {
     buffer_printf(out, "<tr><th scope=\"row\"><a href=\"#document-%zu\">", each.section->number);
-    markup_add_string(out, each.section->name.text);
+    markup_add_string(out, frame_name(each.document->path.bytes + each.folder_length).text);
     buffer_add_string(out, "</a>");
     markup_wrap(out, "<small>", project->name, "</small>");
 }
@@ -78,8 +79,10 @@ static void add_dates(buffer *out, const portfolio_project *project)
 static void add_other_rules(buffer *out, entry each)
 {
     size_t count = 0;
-    if (each.document->result != VERDICT_PASS)
+    if (each.document->result != VERDICT_PASS) {
+        buffer_add_byte(out, ' ');
         frame_add_verdict_badge(out, each.section);
+    }
     for (const unmet_rule *rule = each.document->unmet; rule; rule = rule->next)
         if (!rule->is_point && rule->level != GRADE_ERROR && count++ < MOST_RULES) {
             buffer_printf(out, " <small class=\"rule %s\">", grade_class(rule->level));
@@ -97,7 +100,7 @@ static void add_project_row(buffer *out, entry each, const portfolio_project *pr
     buffer_add_string(out, "</th>");
     if (each.document->result == VERDICT_ERROR) {
         buffer_printf(out, "<td class=\"why\" colspan=\"%d\">", DCMA_POINTS + 2);
-        markup_add(out, each.document->error);
+        markup_add_string(out, text_show(each.document->error).text);
         buffer_add_string(out, "</td>");
     } else {
         add_dates(out, project);
@@ -109,17 +112,23 @@ static void add_project_row(buffer *out, entry each, const portfolio_project *pr
 
 /* With any other rules */
 
-static void add_count(buffer *out, const char *label, size_t count)
+/* A document that could not be checked does not have "0 failures". */
+static void add_count(buffer *out, const char *label, const portfolio_document *document,
+                      grade level)
 {
+    size_t count = document->counts[level];
     buffer_printf(out, "<td class=\"count\" data-label=\"%s\">", label);
-    markup_add_number(out, count);
+    if (count || document->result != VERDICT_ERROR)
+        markup_add_number(out, count);
+    else
+        buffer_add_string(out, "&ndash;");
     buffer_add_string(out, "</td>");
 }
 
 static void add_unmet(buffer *out, const portfolio_document *document)
 {
     size_t count = 0;
-    markup_wrap(out, "<p>", document->error, "</p>");
+    markup_wrap(out, "<p>", span_of(text_show(document->error).text), "</p>");
     for (const unmet_rule *rule = document->unmet; rule; rule = rule->next) {
         if (rule->level == GRADE_ERROR || count++ >= MOST_RULES)
             continue;
@@ -144,8 +153,8 @@ static void add_document_row(buffer *out, entry each)
     buffer_add_string(out, "</th><td class=\"result\">");
     frame_add_verdict_badge(out, each.section);
     buffer_add_string(out, "</td>");
-    add_count(out, "Failures", each.document->counts[GRADE_FAIL]);
-    add_count(out, "Warnings", each.document->counts[GRADE_WARN]);
+    add_count(out, "Failures", each.document, GRADE_FAIL);
+    add_count(out, "Warnings", each.document, GRADE_WARN);
     buffer_add_string(out, "<td class=\"why\" data-label=\"Rules not met\">");
     add_unmet(out, each.document);
     buffer_add_string(out, "</td></tr>\n");
@@ -163,9 +172,36 @@ static void add_rows(buffer *out, const portfolio *all, entry each)
         add_project_row(out, each, own);
 }
 
+/* The sections have the whole paths, and here the columns need the room. */
+static size_t shared_folder_length(const portfolio *all)
+{
+    span first = all->first ? all->first->path : SPAN("");
+    size_t length = first.length;
+    for (const portfolio_document *each = all->first; each; each = each->next)
+        while (length && (first.bytes[length - 1] != '/' || length >= each->path.length ||
+                          !span_starts_with(each->path, (span){first.bytes, length})))
+            length--;
+    return length;
+}
+
+static void add_legend(buffer *out, const portfolio *all)
+{
+    bool has_stars = false;
+    for (const portfolio_document *each = all->first; each; each = each->next)
+        for (size_t i = 0; i < DCMA_POINTS; i++)
+            has_stars |= each->projects->points[i].is_of_file;
+    buffer_printf(
+        out,
+        "<p class=\"lead\">A figure that is bold and shaded misses its limit. A dash is a point "
+        "that "
+        "could not be assessed. The slip is in calendar days.%s</p>\n",
+        has_stars ? " A star marks a test that was run once for all the projects of a file." : "");
+}
+
 void portfolio_write_html(output *out, const portfolio *self, const html_section *sections)
 {
     buffer *text = &out->pending;
+    size_t folder = shared_folder_length(self);
     if (self->has_points)
         add_point_headings(text, self);
     else
@@ -174,15 +210,13 @@ void portfolio_write_html(output *out, const portfolio *self, const html_section
                                 "<th scope=\"col\">Warnings</th><th scope=\"col\">Rules not met"
                                 "</th></tr></thead><tbody>\n");
     for (verdict result = VERDICT_ERROR; result <= VERDICT_PASS; result++)
-        for (entry each = {self->first, sections}; each.document && each.section;
-             each = (entry){each.document->next, each.section->next})
+        for (entry each = {self->first, sections, folder}; each.document && each.section;
+             each = (entry){each.document->next, each.section->next, folder})
             if (each.document->result == result) {
                 add_rows(text, self, each);
                 output_flush_if_full(out);
             }
     buffer_add_string(text, "</tbody></table>\n");
     if (self->has_points)
-        buffer_add_string(text, "<p class=\"lead\">A figure that is bold and shaded misses its "
-                                "limit. A dash is a point that could not be assessed. The slip is "
-                                "in calendar days.</p>\n");
+        add_legend(text, self);
 }
