@@ -22,7 +22,7 @@ gate_build = $(BUILD)-gate
 boxless_build = $(BUILD)-without-box
 
 .PHONY: all demo test test-agents test-browser test-cross test-gate test-install test-js \
-	test-kernels test-office test-page test-projects test-recipes test-threads test-without-box \
+	test-kernels test-office test-projects test-recipes test-threads test-without-box \
 	sanitize fuzz stress test-builds lint format bench screenshot wheel js web install clean
 
 all:
@@ -34,6 +34,7 @@ all:
 # cross-NAME builds the gate for the target that cross/NAME.ini describes, into $(BUILD)-NAME.
 cross-%:
 	@scripts/setup build cross
+	@test $(BUILD)-$*/setup.log -nt cross/$*.ini || rm -rf $(BUILD)-$* # Meson reads it only once
 	@mkdir -p $(BUILD)-$*
 	@test -f $(BUILD)-$*/build.ninja -a -z "$(OPTIONS)" || $(tool) meson setup $(BUILD)-$* \
 		--reconfigure --cross-file cross/$*.ini $(OPTIONS) >$(BUILD)-$*/setup.log 2>&1 \
@@ -91,6 +92,17 @@ test-projects: all
 test-browser: all
 	@scripts/setup test browser
 	$(tool) VETBOX_BROWSER=chromium $(call pytest,$(BUILD)) tests/cli/test_browser.py
+
+# The npm package, and the page in Chromium and Firefox.
+test-js: all web
+	@scripts/setup page
+	@ln -sfn ../../.venv/page/node_modules js/test/node_modules
+	VETBOX_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec js/test/*.test.js
+
+# The command for macOS is only built. That for aarch64 runs under qemu.
+test-cross: all js cross-aarch64-linux cross-aarch64-macos
+	@scripts/setup test arm
+	$(tool) $(call pytest,$(BUILD)) tests/cross
 
 # The recipes of docs/recipes.md, with the real tools, against servers on loopback.
 test-recipes: all
@@ -158,7 +170,7 @@ test-builds:
 	$(tool) VETBOX_BUILD=$(BUILD)/compared pytest tests/stress/test_builds.py
 
 lint:
-	@scripts/setup build cache test lint
+	@scripts/setup build cache test lint cross
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) scripts/lint $(BUILD)
 
@@ -166,7 +178,7 @@ format:
 	@scripts/setup lint
 	$(tool) scripts/lint --fix
 
-bench:
+bench: js
 	@scripts/setup build cache test peer bench
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
 	$(tool) python3 bench/peers.py $(BUILD)/vetbox .venv/peer/bin/vetbox
@@ -183,6 +195,7 @@ bench:
 	$(tool) python3 bench/formulas.py $(BUILD)/vetbox
 	$(tool) python3 bench/engine.py $(BUILD)/vetbox
 	$(tool) python3 bench/reports.py $(BUILD)/vetbox
+	$(tool) python3 bench/javascript.py $(BUILD)/vetbox
 	$(tool) python3 bench/package.py $(BUILD)/python .venv/peer/bin/python
 
 # The repair finds the oldest C library that the wheel works with, and names it so.

@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "arguments.h"
+#include "base/environment.h"
 #include "base/suggest.h"
 #include "base/system/file.h"
 #include "help.h"

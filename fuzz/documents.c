@@ -82,6 +82,7 @@ static void read_and_judge(const input_format *format, span bytes)
     bool is_sound = read_all(&document, loaded);
     if (format->family != FAMILY_SHEET)
         fuzz_review(&document);
+    fuzz_glance(&document, variant % 50 ? &loaded->rules : NULL);
     DEMAND(fuzz_judge(loaded, work, variant) == VERDICT_ERROR || is_sound);
     input_free(&document);
     input_free(&baseline);

@@ -55,3 +55,6 @@ void fuzz_fill(const input *draft);
 
 /* A draft as JSON, under the contract that it looks most like. */
 void fuzz_draft(span bytes);
+
+/* Whatever a glance gives must be JSON. With no `rules` it loads every pack for sheets. */
+void fuzz_glance(const input *document, const policy *rules);

@@ -11,6 +11,7 @@
 #include "gate/report/feedback.h"
 #include "gate/review/fill.h"
 #include "gate/review/review.h"
+#include "gate/starter/glance.h"
 
 #include <expat.h>
 
@@ -162,6 +163,15 @@ static void demand_review(review *done, bool ok)
     review_free(done);
     *done = (review){0};
     buffer_free(&text);
+    buffer_free(&json);
+}
+
+void fuzz_glance(const input *document, const policy *rules)
+{
+    buffer json = {0};
+    fault error;
+    if (glance_add(&json, document, rules, &builtin_registry, &error))
+        demand_json(buffer_span(&json));
     buffer_free(&json);
 }
 

@@ -29,7 +29,7 @@ def bundled(entry: str) -> str:
 def security_policy(script: str) -> str:
     """Only the page's one script may run, and nothing may be fetched, sent or framed.
 
-    The worker inherits this. Inline styles are allowed because the report's charts are made of them.
+    The worker inherits this. Inline styles are allowed because charts are made of them.
     """
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return (

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,6 +22,12 @@ void *module_allocate(size_t size)
 void module_release(void *block)
 {
     memory_free(block);
+}
+
+/* This C library's iconv() writes UTF-8 through the locale, and in "C" refuses all but ASCII. */
+__attribute__((constructor)) static void use_utf8(void)
+{
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
 }
 
 static char *no_variables[] = {NULL};

@@ -44,8 +44,7 @@ export interface Choices extends Record<TextChoice, string> {
 export const OWN_POLICY = "own";
 
 export type Wish =
-  | { for: "report" | "columns" | "findings" | "policy" }
-  | { for: "trace"; document: number };
+  { for: "report" | "columns" | "findings" | "policy" } | { for: "trace"; document: number };
 
 export interface Job {
   choices: Choices;
@@ -71,7 +70,7 @@ export interface Facts {
 export type Outcome =
   | { is: "report"; html: string }
   | { is: "columns"; table: Table; problem: string }
-  | { is: "problem"; problem: string; remedy?: TextChoice }
+  | { is: "problem"; problem: string; heading?: string; remedy?: TextChoice }
   | { is: "file"; name: string; contents: Blob };
 
 export type Reply = { progress: string; share?: number } | { outcome: Outcome; facts: Facts };

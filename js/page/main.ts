@@ -35,15 +35,17 @@ async function run(wish: Wish): Promise<Result | undefined> {
 function present({ outcome, facts }: Result): void {
   if (facts) showControls(choices, facts);
   byId("app-summary").textContent = facts?.summary ?? "";
-  showActions(choices, outcome.is === "report" ? facts : undefined);
+  showActions(choices, facts, outcome);
   pointOut(outcome.is === "problem" ? outcome.remedy : undefined);
   reportHtml = outcome.is === "report" ? outcome.html : "";
   if (outcome.is === "report") showReport(outcome.html);
-  if (outcome.is === "problem") showProblem(outcome.problem);
+  if (outcome.is === "problem") showProblem(outcome.problem, outcome.heading);
   if (outcome.is === "columns") {
     const pack = facts?.pack ?? "";
     if (!pack) pointOut("pack");
-    showSheet(outcome.table, outcome.problem, choices.mapping, (mapping) => change({ mapping, pack }));
+    showSheet(outcome.table, outcome.problem, choices.mapping, (mapping) =>
+      change({ mapping, pack }),
+    );
   }
 }
 
@@ -51,8 +53,7 @@ function present({ outcome, facts }: Result): void {
 function stop(problem: string, heading?: string): void {
   cancelJob();
   showProgress(undefined);
-  present({ outcome: { is: "problem", problem } });
-  if (heading) showProblem(problem, heading);
+  present({ outcome: { is: "problem", problem, heading } });
 }
 
 async function view(wish: Wish): Promise<void> {
@@ -96,7 +97,8 @@ async function open(files: File[], preset: Partial<Choices> = {}): Promise<void>
     return change({ policyFiles: sorted.policyFiles, pack: OWN_POLICY, mapping: undefined });
   }
   const isWaiting = !earlier.trace && !earlier.documents.length;
-  const policyFiles = sorted.policyFiles.length || !isWaiting ? sorted.policyFiles : earlier.policyFiles;
+  const policyFiles =
+    sorted.policyFiles.length || !isWaiting ? sorted.policyFiles : earlier.policyFiles;
   return change({ ...sorted, policyFiles, pack: policyFiles.length ? OWN_POLICY : "", ...preset });
 }
 

@@ -40,7 +40,7 @@ export interface Glance {
   table?: Table;
   /** Of a schedule. */
   projects?: { project: string; data_date: string }[];
-  /** Of any other document: its first three levels, with null in place of each value. */
+  /** Of any other document: its first four levels, with null in place of each value. */
   outline?: unknown;
 }
 

@@ -88,7 +88,8 @@ async function gather(given: Pins): Promise<Pinned> {
   refuseUnknown(given, Object.keys(KINDS));
   const pinned: Pinned = { pins: [], files: [] };
   for (const [name, value] of Object.entries(given)) {
-    if (value === undefined || value === null) throw new VetboxError(`the pin ${name} has no value`);
+    if (value === undefined || value === null)
+      throw new VetboxError(`the pin ${name} has no value`);
     await addPin(pinned, name as keyof Pins, value);
   }
   return pinned;

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 
+#include "base/environment.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "gate/replay/shown.h"

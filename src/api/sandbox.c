@@ -1,14 +1,13 @@
 #include "api/sandbox.h"
 
 #include "api/handles.h"
+#include "base/environment.h"
 #include "base/memory.h"
 #include "box/zones/access.h"
 #include "run/config.h"
 #include "run/question.h"
 
 #include <stdio.h>
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
 _Static_assert((int)VETBOX_ZONE_PROJECT == ZONE_PROJECT &&
                    (int)VETBOX_ZONE_FRAMEWORK == ZONE_FRAMEWORK,

@@ -3,3 +3,6 @@
 
 /* NULL if `environment` lacks the variable, or has it set to nothing. */
 const char *environment_get(char *const *environment, const char *name);
+
+/* The process's own list, for the ways in to hand over. POSIX leaves it to programs to declare. */
+extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */

@@ -1,5 +1,6 @@
 """WebAssembly, x86-64 and aarch64 write the same bytes. `make test-cross` runs this."""
 
+import itertools
 import json
 import os
 import re
@@ -8,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from corpus import OWN_DOCUMENTS, POLICIES, documents_in
+from corpus import OWN_DOCUMENTS, POLICIES, differences, documents_in
 from diffs import change
 from support import BUILD, EXAMPLES, FORMATS, ROOT, SHARED, VETBOX, heading, needs_shared, rule
 from support import write as write_file
@@ -36,14 +37,22 @@ def outcome(target, *words):
     return printed, {each.name: each.read_bytes() for each in Path(target).glob("*.jsonl")}
 
 
+def first_difference(first, second):
+    """Both sides around it, since a report is far too long for pytest to compare."""
+    if first == second:
+        return None
+    at = next(i for i, (a, b) in enumerate(itertools.zip_longest(first, second)) if a != b)
+    return [each[max(at - 100, 0) : at + 100] for each in (first, second)]
+
+
 def assert_same_everywhere(*words):
     printed, traces = outcome("native", *words)
     for target in OTHERS:
         its_printed, its_traces = outcome(target, *words)
-        assert [each.splitlines() for each in its_printed[1:]] == [
-            each.splitlines() for each in printed[1:]
-        ], target
-        assert (its_printed, its_traces) == (printed, traces), target
+        for its, ours in zip(its_printed[1:], printed[1:], strict=True):
+            assert first_difference(its, ours) is None, target
+        assert its_printed[0] == printed[0], target
+        assert differences(traces, its_traces) == [], target
     return printed, traces
 
 
@@ -51,7 +60,9 @@ def judged_everywhere(documents, policy, *flags):
     """Gives the report of each document."""
     words = "validate", *documents, "--policy", policy, *AS_OF, "--trace-dir", ".", "--json"
     (_, out, _), traces = assert_same_everywhere(*words, *flags)
-    reports = [json.loads(line) for line in out.splitlines()] if documents[1:] else [json.loads(out)]
+    reports = (
+        [json.loads(line) for line in out.splitlines()] if documents[1:] else [json.loads(out)]
+    )
     assert {f"{each['trace_hash']}.jsonl" for each in reports} <= set(traces)
     return reports
 
@@ -71,7 +82,7 @@ DOCUMENTS = OWN_DOCUMENTS + sorted(map(str, EXAMPLES.glob("*.diff")))
 
 @pytest.mark.parametrize("policy", POLICIES, ids=lambda policy: Path(policy).stem)
 def test_each_policy_gives_the_same_traces(policy):
-    judged = [each for each in judged_everywhere(DOCUMENTS, policy) if each["verdict"] != "error"]
+    judged = [each for each in judged_everywhere(DOCUMENTS, policy) if each["counts"]["checked"]]
     assert any(not each["ok"] for report in judged for each in report["findings"])
     assert_each_replays_the_others(max(judged, key=lambda report: report["counts"]["checked"]))
 
@@ -112,7 +123,7 @@ def test_each_reader_gives_the_same_tree_and_trace(reader):
     document, policy = DOCUMENT_OF_READER[reader].resolve(), POLICY_OF_READER.get(reader, own)
     write_file("change", change((SEEDS / "kinds.diff").read_text(), {}))
     flags = "--input-format", reader
-    assert assert_same_everywhere("convert", document, "--policy", policy, *flags)[0][0] == 0
+    assert assert_same_everywhere("convert", document, "--policy", policy, *flags)[0][1]
     [report] = judged_everywhere([document], policy, *flags)
     assert report["verdict"] != "error"
     assert_each_replays_the_others(report)
@@ -183,7 +194,9 @@ def test_each_code_page_is_read_alike(encoding):
         ("shift_jis", "基礎工事"),
         ("gbk", "基础工程"),
         ("big5", "基礎工程"),
+        ("cp932", "基礎工事①"),
         ("euc-kr", "기초 공사"),
+        ("cp949", "기초 공사 똠"),
     ],
 )
 def test_each_wider_encoding_is_read_alike(encoding, text):

@@ -82,6 +82,40 @@ static void validating_tracing_and_replaying(void **state)
     }
 }
 
+/* With no policy it loads every pack for sheets, so only a sample of those allocations fails. */
+static void a_glance_is_whole_or_an_error(void **state)
+{
+    (void)state;
+    vetbox_policy *budget = vetbox_policy_load("builtin:budget", NULL, NULL);
+    const struct {
+        const char *path;
+        const vetbox_policy *policy;
+        long step;
+    } cases[] = {
+        {"examples/tender.xlsx", NULL, 7},
+        {"examples/cost_report.csv", budget, 1},
+        {"examples/schedule_good.xer", NULL, 1},
+        {"examples/budget_good.json", NULL, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        vetbox_input file = {.name = cases[i].path};
+        vetbox_bytes whole, json;
+        assert_true(vetbox_input_glance(cases[i].policy, &file, NULL, &whole, NULL));
+        bool has_failed = true;
+        for (long count = 0; has_failed; count += cases[i].step) {
+            fail_allocation_after(count);
+            if (vetbox_input_glance(cases[i].policy, &file, NULL, &json, NULL))
+                assert_string_equal(json.bytes, whole.bytes);
+            vetbox_bytes_free(&json);
+            has_failed = allocation_has_failed();
+        }
+        fail_allocation_after(-1);
+        vetbox_bytes_free(&whole);
+    }
+    vetbox_policy_free(budget);
+    assert_int_equal(live_blocks(), 0);
+}
+
 static void a_refusal_never_becomes_a_permission(void **state)
 {
     (void)state;
@@ -102,6 +136,7 @@ static void a_refusal_never_becomes_a_permission(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(validating_tracing_and_replaying),
+                                       TEST(a_glance_is_whole_or_an_error),
                                        TEST(a_refusal_never_becomes_a_permission)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

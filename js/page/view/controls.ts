@@ -1,5 +1,12 @@
 // Keeps the controls in step with the user's choices, and shows only those that apply.
-import { type Choices, type Facts, OWN_POLICY, TEXT_CHOICES, type TextChoice } from "../job.js";
+import {
+  type Choices,
+  type Facts,
+  type Outcome,
+  OWN_POLICY,
+  TEXT_CHOICES,
+  type TextChoice,
+} from "../job.js";
 import { PACKS_BY_GROUP } from "../packs.js";
 import { byId, element, option } from "./elements.js";
 
@@ -20,7 +27,11 @@ function offerList(choice: TextChoice, unsaid: string, names: string[] = []): vo
 function fillPacks(choices: Choices, facts: Facts): void {
   const unsaid = facts.mode === "trace" ? "Whatever the trace holds" : "Choose...";
   const groups = Object.entries(PACKS_BY_GROUP).map(([label, packs]) =>
-    element("optgroup", { label }, ...Object.entries(packs).map(([id, title]) => option(id, title))),
+    element(
+      "optgroup",
+      { label },
+      ...Object.entries(packs).map(([id, title]) => option(id, title)),
+    ),
   );
   controlOf("pack").replaceChildren(
     ...(facts.pack && facts.mode !== "trace" ? [] : [option("", unsaid)]),
@@ -49,6 +60,7 @@ export function showControls(choices: Choices, facts: Facts): void {
   const { mode, family } = facts;
   const isChecking = mode === "single" || mode === "portfolio";
   byId("app-choices").hidden = false;
+  byId("app-summary").classList.toggle("app-verdict", mode === "trace");
   fillPacks(choices, facts);
   offer("app-pack", mode !== "comparison");
   offer("app-pairing", facts.arePairedSchedules);
@@ -71,18 +83,23 @@ export function showControls(choices: Choices, facts: Facts): void {
   controlOf("pack").value = facts.pack;
 }
 
-/** `facts` is undefined while there is no report, and so nothing to save. */
-export function showActions(choices: Choices, facts: Facts | undefined): void {
+/** Only a report can be saved, but a sheet's columns can be pointed out after a problem too. */
+export function showActions(choices: Choices, facts: Facts | undefined, shown?: Outcome): void {
+  const hasReport = shown?.is === "report";
   const isChecking = facts?.mode === "single" || facts?.mode === "portfolio";
-  const hasPolicy = Boolean(choices.mapping || choices.dates || choices.decimal);
-  byId("app-actions").hidden = !facts;
-  byId("app-save-findings").hidden = !isChecking;
-  byId("app-save-trace").hidden = !isChecking;
-  byId("app-save-policy").hidden = !(isChecking && hasPolicy);
-  byId("app-columns").hidden = !(isChecking && facts.family === "sheet" && facts.pack !== "workbook");
-  const traced = byId<HTMLSelectElement>("app-traced");
-  traced.replaceChildren(...choices.documents.map((each) => option(each.name)));
-  traced.hidden = facts?.mode !== "portfolio";
+  const hasColumns = facts?.family === "sheet" && facts.pack !== "" && facts.pack !== "workbook";
+  const offered = {
+    "save-report": hasReport,
+    "save-findings": hasReport && isChecking,
+    "save-trace": hasReport && isChecking,
+    traced: hasReport && facts?.mode === "portfolio",
+    print: hasReport,
+    columns: isChecking && hasColumns && shown?.is !== "columns",
+    "save-policy": hasReport && isChecking && (choices.mapping || choices.dates || choices.decimal),
+  };
+  for (const [id, applies] of Object.entries(offered)) byId(`app-${id}`).hidden = !applies;
+  byId("app-actions").hidden = false;
+  byId("app-traced").replaceChildren(...choices.documents.map((each) => option(each.name)));
 }
 
 /** Brings the control that could mend a problem into view. */

@@ -33,7 +33,8 @@ class SheetForm {
       picker.value = placed.find((each) => each.column === letters)?.field ?? "";
       this.#pickers.set(letters, picker);
     }
-    this.#headerRow.append(...table.rows.map((row) => option(String(row.number))));
+    const numbers = table.rows.map((row) => option(String(row.number), `row ${row.number}`));
+    this.#headerRow.append(...numbers, option("", "no row"));
     this.#headerRow.value = String(table.header_row);
     this.#headerRow.onchange = () => this.refresh();
   }
@@ -75,7 +76,9 @@ class SheetForm {
   #headingOf(column: string): string | undefined {
     const cells = this.table.rows[this.#headerRow.selectedIndex]?.cells ?? {};
     const heading = cells[column];
-    const alike = Object.values(cells).filter((each) => each.toLowerCase() === heading?.toLowerCase());
+    const alike = Object.values(cells).filter(
+      (each) => each.toLowerCase() === heading?.toLowerCase(),
+    );
     return alike.length === 1 && heading && [...heading].length < MOST_CELL_CHARACTERS
       ? heading
       : undefined;
@@ -86,7 +89,8 @@ class SheetForm {
     for (const each of this.table.fields) {
       const { field, required } = each;
       const column = this.#columnOf(each);
-      if (column) mapping.fields.push({ field, required, column, heading: this.#headingOf(column) });
+      if (column)
+        mapping.fields.push({ field, required, column, heading: this.#headingOf(column) });
       else if (each.column) mapping.dropped.push(field);
     }
     return mapping;
@@ -101,7 +105,10 @@ class SheetForm {
     const heads = [...this.#pickers].map(([letters, picker]) => this.#columnHead(letters, picker));
     for (const { number, cells } of this.table.rows) {
       const own = [...this.#pickers.keys()].map((each) => element("td", {}, cells[each] ?? ""));
-      this.#rows.set(number, element("tr", {}, element("th", { scope: "row" }, `${number}`), ...own));
+      this.#rows.set(
+        number,
+        element("tr", {}, element("th", { scope: "row" }, `${number}`), ...own),
+      );
     }
     const head = element("tr", {}, element("th", { scope: "col" }, "Row"), ...heads);
     const body = element("tbody", {}, ...this.#rows.values());
@@ -116,7 +123,7 @@ class SheetForm {
     };
     const confirming = button("Check with these columns", confirm, "app-primary");
     confirming.id = "app-use-columns";
-    const label = element("label", {}, "The headings are in row ", this.#headerRow);
+    const label = element("label", {}, "The headings are in ", this.#headerRow);
     return element("div", { className: "app-row" }, label, confirming, this.#lacking);
   }
 }
@@ -140,10 +147,14 @@ export function showSheet(
   showMain(
     "app-sheet",
     hasFields ? "Point at the columns" : "What is this sheet?",
-    ...sentences.map((each) => element("p", {}, each as string)),
+    element("p", {}, sentences.join(" ")),
     ...(hasFields ? [form.controls(use)] : []),
     form.grid(),
-    element("p", {}, table.sheet ? `This shows ${shown} of the sheet "${table.sheet}".` : `This shows ${shown}.`),
+    element(
+      "p",
+      {},
+      table.sheet ? `This shows ${shown} of the sheet "${table.sheet}".` : `This shows ${shown}.`,
+    ),
   );
   form.refresh();
 }

@@ -16,17 +16,24 @@ async function pickPack(seen: Glance[]): Promise<[string | undefined, number]> {
   return [winner, votes.length - votesFor(winner)];
 }
 
-function askForPack(work: Work, first: Glance | undefined): Outcome {
-  const problem = "vetbox cannot tell what this is. Choose what to check it against.";
+function askForPack(first: Glance | undefined): Outcome {
+  const problem = "No check seems to be made for this file. Choose one for Check against, above.";
   if (first?.table) return { is: "columns", table: first.table, problem };
-  work.facts.summary = "";
-  return { is: "problem", problem, remedy: "pack" };
+  return { is: "problem", problem, heading: "What is this file?", remedy: "pack" };
 }
 
 async function askForColumns(work: Work, base: BasePolicy, problem: string): Promise<Outcome> {
-  const { documents, mapping, sheet } = work.choices;
-  const options = { policy: base.loaded, sheet: sheet || mapping?.sheet || undefined };
-  const { table } = await glanceAt(work, documents[0] as File, options);
+  const { documents, mapping, sheet, encoding } = work.choices;
+  const input = base.loaded.tables.input as { encoding?: string; sheet?: string } | undefined;
+  const options = {
+    policy: base.loaded,
+    sheet: sheet || mapping?.sheet || input?.sheet || undefined,
+    encoding: encoding || input?.encoding,
+  };
+  const seen = await glanceAt(work, documents[0] as File, options).catch((error) => {
+    if (!problem) throw error;
+  });
+  const table = seen?.table;
   if (!table?.fields.length) return problemOf(problem || `${base.title} reads no columns.`);
   return { is: "columns", table, problem: inPageWords(problem) };
 }
@@ -72,6 +79,11 @@ function wholeError({ out, complaint }: Printed): { message: string; placed: str
   return { message: first.message, placed: `${first.file ?? document}${line}: ${first.message}` };
 }
 
+/** The family is unknown if only the policy knows the file's encoding. */
+function mayBeSheet({ facts }: Work): boolean {
+  return (facts.family ?? "sheet") === "sheet";
+}
+
 async function report(work: Work, base: BasePolicy, flags: string[]): Promise<Outcome> {
   const { desk } = work;
   const paths = await desk.placeAll(work.choices.documents);
@@ -79,7 +91,7 @@ async function report(work: Work, base: BasePolicy, flags: string[]): Promise<Ou
   const printed = await desk.run("validate", [...flags, "--format=html", traces], paths);
   if (printed.code === EXIT_ERROR && paths.length === 1) {
     const error = wholeError(await desk.run("validate", [...flags, "--json"], paths));
-    if (error && work.facts.family === "sheet" && isAboutColumns(error.message)) {
+    if (error && mayBeSheet(work) && isAboutColumns(error.message)) {
       return askForColumns(work, base, error.message);
     }
     if (error) return problemOf(error.placed);
@@ -115,22 +127,21 @@ async function fulfil(work: Work, base: BasePolicy): Promise<Outcome> {
   return report(work, base, flags);
 }
 
-function summaryOf(work: Work, base: BasePolicy, strays: number): string {
-  const { documents, pack } = work.choices;
-  const subject = documents[1] ? counted(documents.length, "file") : documents[0]?.name;
-  if (pack) return `${subject}, checked against "${base.title}".`;
+function summaryOf(work: Work, strays: number): string {
+  if (work.choices.pack) return "";
+  const subject = work.choices.documents[1] ? "the files hold" : "the file holds";
   const others = strays ? ` ${counted(strays, "file")} seemed to be of another kind.` : "";
-  return `${subject}: vetbox picked "${base.title}", from what it found inside.${others}`;
+  return `vetbox picked this check from what ${subject}.${others}`;
 }
 
 /** `seen` has a glance at each document that could be read. */
 export async function check(work: Work, seen: Glance[]): Promise<Outcome> {
   const { choices, facts, desk } = work;
   const [pack, strays] = choices.pack ? [choices.pack, 0] : await pickPack(seen);
-  if (!pack) return askForPack(work, choices.documents[1] ? undefined : seen[0]);
+  if (!pack) return askForPack(choices.documents[1] ? undefined : seen[0]);
   facts.pack = pack;
   const base = await basePolicy(desk, pack, pack === OWN_POLICY ? choices.policyFiles : []);
-  facts.summary = summaryOf(work, base, strays);
+  facts.summary = summaryOf(work, strays);
   facts.references = Object.keys(base.loaded.tables.refs ?? {});
   if (choices.baseline && facts.family === "schedule") {
     facts.baselineProjects = projectsOf(await glanceAt(work, choices.baseline));

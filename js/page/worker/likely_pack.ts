@@ -13,7 +13,6 @@ const PACKS_FOR_TREES = [
   "schedule",
   "budget",
   "safety_audit",
-  "task_plan",
   "schedule_draft",
   "estimate_draft",
   "audit_draft",
@@ -30,9 +29,10 @@ const LEAST_FIT = 2;
 /** Counts the keys that the schema knows, less those that it requires and the outline lacks. */
 function fitOf(outline: unknown, schema: Schema | undefined): number {
   if (!schema || typeof outline !== "object" || outline === null) return 0;
-  if (Array.isArray(outline)) return Math.max(0, ...outline.map((each) => fitOf(each, schema.items)));
+  if (Array.isArray(outline))
+    return Math.max(0, ...outline.map((each) => fitOf(each, schema.items)));
   const known = Object.entries(schema.properties ?? {}).filter(([key]) => key in outline);
-  const inner = known.map(([key, its]) => fitOf((outline as Record<string, unknown>)[key], its));
+  const inner = known.map(([key, its]) => fitOf(memberOf(outline, key), its));
   const lacking = (schema.required ?? []).filter((key) => !(key in outline));
   return inner.reduce((sum, each) => sum + each, known.length - lacking.length);
 }
@@ -48,9 +48,21 @@ async function packForTree(outline: unknown): Promise<string | undefined> {
   return best >= LEAST_FIT ? PACKS_FOR_TREES[fits.indexOf(best)] : undefined;
 }
 
+function memberOf(outline: unknown, key: string): unknown {
+  return (outline as Record<string, unknown> | null)?.[key];
+}
+
+/** Such a plan may keep its tasks under tags of any name, so its schema names none of its keys. */
+function isTaskPlan(outline: unknown): boolean {
+  const hasTitles = (list: unknown) =>
+    Array.isArray(list) && list.some((each) => memberOf(each, "title") !== undefined);
+  const tags = [outline, ...Object.values(outline ?? {})];
+  return tags.some((tag) => hasTitles(memberOf(tag, "tasks") ?? memberOf(tag, "userStories")));
+}
+
 export async function likelyPack(seen: Glance): Promise<string | undefined> {
   if (seen.family === "schedule") return "dcma14";
   if (seen.family === "sheet") return seen.pack;
   if (seen.format === "diff" || seen.format === "change") return "code_change";
-  return packForTree(seen.outline);
+  return isTaskPlan(seen.outline) ? "task_plan" : packForTree(seen.outline);
 }

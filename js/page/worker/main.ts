@@ -5,15 +5,15 @@ import { check } from "./checking.js";
 import { compareTwo } from "./comparing.js";
 import { Desk } from "./desk.js";
 import { checkTrace } from "./replaying.js";
-import { glanceAt, problemOf, projectsOf, type Work } from "./work.js";
+import { glanceAt, problemOf, projectsOf, UnknownKind, type Work } from "./work.js";
 
 function reply(message: Reply): void {
   postMessage(message);
 }
 
 /**
- * A file that cannot be read here is left for the check to speak of, if that has a policy to go by.
- * The policy may say how to read it, and in a portfolio one bad file must not hide the others.
+ * A file that cannot be read here is mostly left for the check to speak of. In a portfolio one bad
+ * file must not hide the others, and a policy may say how to read it: a table in a reply needs one.
  */
 async function glanceAtEach(work: Work): Promise<Glance[]> {
   const seen: Glance[] = [];
@@ -24,7 +24,10 @@ async function glanceAtEach(work: Work): Promise<Glance[]> {
       (error) => errors.push(error),
     );
   }
-  if (!seen.length && !work.choices.policyFiles.length) throw errors[0];
+  const { documents, pack } = work.choices;
+  const mayNeedPolicy = /\.(md|markdown|ya?ml)$/i.test(documents[0]?.name ?? "");
+  const isLeftToCheck = (pack || mayNeedPolicy) && !(errors[0] instanceof UnknownKind);
+  if (!seen.length && !isLeftToCheck) throw errors[0];
   return seen;
 }
 
@@ -33,7 +36,7 @@ async function perform(work: Work): Promise<Outcome> {
   if (choices.trace) return checkTrace(work, choices.trace);
   const seen = await glanceAtEach(work);
   const [first] = seen;
-  facts.family = first?.family ?? "sheet";
+  facts.family = first?.family;
   facts.arePairedSchedules =
     choices.documents.length === 2 && seen.filter((each) => each.projects).length === 2;
   if (facts.arePairedSchedules && choices.pairing !== "portfolio") return compareTwo(work, seen);

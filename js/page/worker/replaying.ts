@@ -20,14 +20,18 @@ function summaryOf({ documents, pack }: Choices, trace: File, replayed: ReplayJs
   const subject = document
     ? `${document.name} is the very file in this trace, and it ${result}.`
     : `This trace is intact, and what it holds ${result}. Add your document to prove that it is the same.`;
-  return pack ? subject : `${subject} To be sure of the rules too, choose the ones that you expect.`;
+  return pack
+    ? subject
+    : `${subject} To be sure of the rules too, choose the ones that you expect.`;
 }
 
 export async function checkTrace(work: Work, trace: File): Promise<Outcome> {
   const { choices, facts, desk } = work;
   const [document] = choices.documents;
   facts.pack = choices.pack;
-  const policy = choices.pack ? await basePolicy(desk, choices.pack, choices.policyFiles) : undefined;
+  const policy = choices.pack
+    ? await basePolicy(desk, choices.pack, choices.policyFiles)
+    : undefined;
   const pins = flagsOf({
     policy: policy?.path,
     document: document && (await desk.place(document)),

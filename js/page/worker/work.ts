@@ -19,6 +19,8 @@ export const KNOWN_EXTENSIONS =
 const KINDS_OF_FILE =
   "It reads exports of P6 (.xer, .xml) and MS Project (.xml), workbooks (.xlsx), CSV and JSON.";
 
+export class UnknownKind extends VetboxError {}
+
 export function problemOf(message: string): Outcome {
   const placed = message.replace(/^(.*?):(\d+):\d+: /gm, "$1, line $2: ");
   return { is: "problem", problem: inPageWords(placed), remedy: remedyFor(message) };
@@ -36,7 +38,7 @@ export async function glanceAt(work: Work, file: File, more: GlanceOptions = {})
     });
   } catch (error) {
     if (format || KNOWN_EXTENSIONS.test(file.name)) throw error;
-    throw new VetboxError(`${file.name} is not a kind of file that vetbox reads. ${KINDS_OF_FILE}`);
+    throw new UnknownKind(`${file.name} is not a kind of file that vetbox reads. ${KINDS_OF_FILE}`);
   }
 }
 

@@ -141,6 +141,7 @@ export function importsFor(world: World, heap: () => Heap): WebAssembly.Imports 
       random_get: (at: Pointer, length: number) => fillRandomly(at, length) ?? 0,
       fd_write: () => ERRNO.EBADF,
       fd_seek: () => ERRNO.EBADF,
+      fd_close: () => ERRNO.EBADF,
     },
   };
 }

@@ -13,7 +13,8 @@ enum {
     MOST_COLUMNS = 100,
     MOST_CELL_CHARACTERS = 200,
     MOST_ENTRIES = 20,
-    MOST_KEYS = 200,
+    MOST_KEYS = 50,
+    MOST_LEVELS = 4,
 };
 
 static const char *comma_unless_first(size_t index)
@@ -54,7 +55,8 @@ static void add_field(buffer *out, const pack_fit *fit, size_t index)
     json_add_safe_text(out, rule->field);
     buffer_add_string(out, ",\"usual_heading\":");
     json_add_safe_text(out, rule->name_count ? rule->names[0] : rule->field);
-    buffer_printf(out, ",\"required\":%s,\"column\":", rule->is_optional ? "false" : "true");
+    buffer_printf(out,
+                  ",\"required\":%s,\"column\":", rule_must_be_placed(rule) ? "true" : "false");
     if (place->column == NO_COLUMN) {
         buffer_add_string(out, "null,\"guessed\":false}");
         return;
@@ -197,7 +199,6 @@ static void add_outline(buffer *out, const value *node, size_t levels)
 
 static bool add_tree(buffer *out, const input *source, arena *pool, fault *error)
 {
-    enum { ROOT_LIST_AND_ENTRY = 3 };
     reading document;
     if (!read_input(source, (read_options){.encoding = source->encoding}, pool, &document, error))
         return false;
@@ -206,7 +207,7 @@ static bool add_tree(buffer *out, const input *source, arena *pool, fault *error
         return true;
     }
     buffer_add_string(out, ",\"outline\":");
-    add_outline(out, &document.root, ROOT_LIST_AND_ENTRY);
+    add_outline(out, &document.root, MOST_LEVELS);
     return true;
 }
 

@@ -56,8 +56,8 @@ bool pack_choice_start(pack_choice *in, pack_request request, arena *pool, fault
             return fault_out_of_memory(error);
     }
     for (const sheet *each = in->request.book->first_sheet; each; each = each->next)
-        for (size_t i = 0;
-             sheet_may_be_used(request.sheets, each) && i < COUNT_OF(packs) && in->fit_count < MOST_PACK_FITS;
+        for (size_t i = 0; sheet_may_be_used(request.sheets, each) && i < COUNT_OF(packs) &&
+                           in->fit_count < MOST_PACK_FITS;
              i++)
             if ((!wanted || strcmp(wanted, packs[i]) == 0) &&
                 !fit_pack(in, i, each, wanted != NULL, error))

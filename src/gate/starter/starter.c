@@ -223,7 +223,8 @@ static bool draft_best(starter *in, const char *pack, fault *error)
     for (size_t tries = 0; tries < MOST_TRIES && (best = pack_choice_next(&in->choice)); tries++)
         if (prove_either_way(in, best, best->fit.row->sheet))
             return true;
-    if (!pack && !in->flagged->columns && in->choice.fit_count == 0 && prove_either_way(in, NULL, longest))
+    if (!pack && !in->flagged->columns && in->choice.fit_count == 0 &&
+        prove_either_way(in, NULL, longest))
         return true;
     if (!in->has_fault)
         return fault_set(error,
