@@ -70,7 +70,7 @@ def test_a_reader_that_leaves_in_the_middle(name):
     policy = write(
         "p.toml", heading() + rule("range", severity="info", scope="[]", field="", min=1)
     )
-    documents = [write("d.json", [0] * 20)] * 2000
+    documents = [write("d" * 60 + ".json", [0] * 20)] * 2000
     command = [VETBOX, "validate", *documents, "--policy", policy, "--format", name]
     reading, writing = os.pipe()
     with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE) as run:
