@@ -166,7 +166,8 @@ def test_every_format_of_report_shows_a_deleted_task_and_its_trace_replays(kind)
     baseline = write("b.json", {"padding": "x" * 50_000} | plain(THEN))
     files = write(f"u.{kind}", WRITERS[kind](WITHOUT_B)), "--baseline", baseline
     for name in [each for each in FORMATS if each != "portfolio"]:
-        assert "B (deleted)" in run(*files, "--format", name, "--trace", "t.jsonl").out, name
+        told = "2027, deleted" if name == "html" else "B (deleted)"
+        assert told in run(*files, "--format", name, "--trace", "t.jsonl").out, name
     assert vetbox("replay", "t.jsonl").code == 0
 
 
