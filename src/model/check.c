@@ -82,7 +82,8 @@ outcome check_missing(check_context *context, const selector *field)
     check_blame_absent(context, context->node, field);
     sheet_field found = check_find_field(context, context->node, field);
     if (found.home == FIELD_UNMAPPED)
-        return check_not_ok(context, NULL, "%s is missing", field->name);
+        return check_not_ok(context, NULL, "%s is missing%s", field->name,
+                            wording_advice(context->plain, "; add it"));
     if (found.has_cell)
         return check_not_ok(context, NULL, "%s is blank, and must be filled in",
                             check_field_name(context, field).text);

@@ -27,11 +27,14 @@ typedef struct check_context {
     buffer *message;     /* say here what is wrong; on a pass it replaces the description */
     const value *at;     /* the value to change; starts as the node */
     span absent;         /* if it has bytes, the key that `at` lacks, whose cell is blank */
-    span suspect;        /* a key of the node to blame, if nothing better is known */
     bool give_up;        /* set with an error that every later node would meet at the same cost */
     errata_set errata;   /* those met under this rule */
     bool quotes_source;  /* the message has the rule's expression or pattern in it */
     bool is_about_shape; /* as in a finding */
+
+    /* What to take for `at` and `absent`, if neither the check nor the message blames a value. */
+    const value *suspect;
+    span suspect_lacks;
 
     /* For a check that sums up many items. Both must last until the finding is sent, as what is in
      * `scratch` does. The check need gather the items only if `wants_blamed`. */

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { CENTS = 2, MOST_PLACES = 6, MOST_NAME_CHARACTERS = 48 };
+enum { CENTS = 2, MOST_PLACES = 6, LARGE_AMOUNT = 1000, MOST_NAME_CHARACTERS = 48 };
 
 static bool is_for_people(const reading *document)
 {
@@ -85,8 +85,9 @@ shown wording_amount(const reading *document, decimal amount)
         return decimal_show(amount);
     decimal exact = decimal_trimmed(amount);
     decimal rounded = decimal_trimmed(decimal_rounded(amount, CENTS));
+    bool is_large = decimal_compare(decimal_abs(amount), decimal_of(LARGE_AMOUNT)) >= 0;
     bool is_long = exact.exponent < -MOST_PLACES && rounded.coefficient != 0;
-    return show_digits(document, is_long ? rounded : exact, CENTS);
+    return show_digits(document, is_large || is_long ? rounded : exact, CENTS);
 }
 
 shown wording_figure(const reading *document, decimal figure)

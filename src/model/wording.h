@@ -33,8 +33,9 @@ phrase wording_field(const reading *document, const value *holder, span field);
 /* Adds "the sheet has no column headed 'Owner'", or the like for a label or a total. */
 void wording_add_lack(buffer *out, const sheet_field *lacking);
 
-/* 645,089 and 1,204.50, with the sheet's own decimal mark. An amount with a long fraction, as a
- * spreadsheet's division leaves it, is rounded to cents unless nothing would remain. */
+/* 645,089 and 1,204.50, with the sheet's own decimal mark. An amount is rounded to cents, but a
+ * small one may be a rate or a difference, so that keeps up to six places and never becomes 0.00.
+ */
 shown wording_number(const reading *document, decimal number);
 shown wording_amount(const reading *document, decimal amount);
 

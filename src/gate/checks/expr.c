@@ -32,9 +32,12 @@ static outcome run(const value *node, const param *params, check_context *contex
     outcome result = expr_test(condition, node, context->where, context->expressions);
     if (result == OUTCOME_OK)
         return result;
+    expr_spot suspect;
     if (result == OUTCOME_ERROR ||
-        !expr_explain(condition, context->expressions, context->message, &context->suspect))
+        !expr_explain(condition, context->expressions, context->message, &suspect))
         return check_expression_error(context, "");
+    context->suspect = suspect.node;
+    context->suspect_lacks = suspect.absent;
     context->quotes_source = true;
     context->at = context->expressions->at ? context->expressions->at : node;
     return result;

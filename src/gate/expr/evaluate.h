@@ -30,8 +30,9 @@ bool evaluate_comparison(expr_run *run, const expr *node, datum *out);
 bool evaluate_membership(expr_run *run, const expr *node, datum *out);
 bool compare_order(expr_run *run, const expr *node, const datum *a, const datum *b, int *order);
 
-/* locate.c. The suspect, as expr_explain() gives it. Nothing is evaluated, so it costs no steps. */
-span expr_first_field(const expr *node, const value *self);
+/* locate.c. The first field of `self` that `node` reads outside the body of a loop, unless it holds
+ * a list or an object. Nothing is evaluated, so it costs no steps. */
+expr_spot expr_first_field(const expr_run *run, const expr *node);
 
 /* loops.c */
 bool evaluate_loop(expr_run *run, const expr *node, datum *out);

@@ -12,6 +12,7 @@ typedef struct {
     expr_run *run;
     listing values;
     const value *at;
+    expr_spot suspect;
     span last_shown;
 } explanation;
 
@@ -166,6 +167,8 @@ static bool explain(explanation *e, const expr *node, bool result)
         return !node->join.wanted || show_value(e, node->join.wanted) || !e->run->cannot_go_on;
     if (node->kind != EXPR_CALL && node->kind < EXPR_EQUAL)
         return show_value(e, node);
+    if (!e->suspect.node)
+        e->suspect = expr_first_field(e->run, node);
     for (size_t i = 0; i < node->count; i++)
         if (!show_value(e, node->operands[i]))
             return false;
@@ -184,11 +187,10 @@ static bool find_failed_part(expr_run *run, const expr **node)
     return true;
 }
 
-bool expr_explain(const expr *condition, expr_run *run, buffer *out, span *suspect)
+bool expr_explain(const expr *condition, expr_run *run, buffer *out, expr_spot *suspect)
 {
     if (!find_failed_part(run, &condition))
         return false;
-    *suspect = expr_first_field(condition, run->self);
     expr_add_source(out, condition);
     buffer_add(out, SPAN(" is false"));
     explanation e = {.run = run, .values = {.out = out, .separator = ", "}};
@@ -196,5 +198,6 @@ bool expr_explain(const expr *condition, expr_run *run, buffer *out, span *suspe
         return false;
     listing_finish(&e.values);
     run->at = e.at;
+    *suspect = e.suspect.node ? e.suspect : expr_first_field(run, condition);
     return true;
 }

@@ -91,17 +91,16 @@ bool expr_is_false_everywhere(const expr *condition, const value *root, expr_run
 bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
                  decimal *number);
 
-/* Says why a condition that has just been tested was false, with the values that it compared. The
- * run is then at the first of those that is the document's own. `suspect` is the first key of
- * `self` in the part that failed, whose value may be absent but is no list or object. It may have
- * no bytes. */
-bool expr_explain(const expr *condition, expr_run *run, buffer *out, span *suspect);
-
 /* A value of the document, or a key that an object of the document lacks. */
 typedef struct {
     const value *node; /* NULL if there is neither */
     span absent;       /* if it has bytes, `node` is the object. It lasts until `self` changes. */
 } expr_spot;
+
+/* Says why a condition that has just been tested was false, with the values that it compared. The
+ * run is then at the first of those that is the document's own. If they were all computed, the
+ * `suspect` is the first field of `self` that went into them. */
+bool expr_explain(const expr *condition, expr_run *run, buffer *out, expr_spot *suspect);
 
 /* Finds what an expression such as `self.total` names. One that cannot be evaluated names nothing.
  * Returns false only when memory runs out. */

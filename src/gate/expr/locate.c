@@ -54,14 +54,27 @@ bool expr_locate(const expr *compiled, const value *self, const trail *where, ex
     return run->error.kind != FAULT_OUT_OF_MEMORY;
 }
 
-span expr_first_field(const expr *node, const value *self)
+/* The member that `self[key]` reads, where `key` is the variable of a loop that is under way. */
+static const value *member_by_item(const expr_run *run, const expr *node)
 {
-    if (expr_reads_member(node) && node->operands[0]->kind == EXPR_SELF) {
-        const value *member = value_get(self, node->name);
-        return member && value_is_container(member) ? (span){0} : node->name;
-    }
-    span found = {0};
-    for (size_t i = 0; !found.bytes && i < node->count; i++)
-        found = expr_first_field(node->operands[i], self);
+    if (node->kind != EXPR_INDEX || node->operands[0]->kind != EXPR_SELF ||
+        node->operands[1]->kind != EXPR_ITEM)
+        return NULL;
+    const datum *key = run->items[node->operands[1]->depth];
+    return key && key->kind == DATUM_TEXT ? value_get(run->self, key->text) : NULL;
+}
+
+expr_spot expr_first_field(const expr_run *run, const expr *node)
+{
+    bool is_named = expr_reads_member(node) && node->operands[0]->kind == EXPR_SELF;
+    const value *member = is_named ? value_get(run->self, node->name) : member_by_item(run, node);
+    if (member)
+        return (expr_spot){.node = value_is_container(member) ? NULL : member};
+    if (is_named)
+        return (expr_spot){run->self, node->name};
+    expr_spot found = {0};
+    size_t count = expr_is_loop(node) ? 1 : node->count;
+    for (size_t i = 0; !found.node && i < count; i++)
+        found = expr_first_field(run, node->operands[i]);
     return found;
 }

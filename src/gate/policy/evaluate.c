@@ -85,7 +85,8 @@ static void report(check_context *context, const trail *where, outcome result)
     bool is_worded =
         result != OUTCOME_NOT_OK || rule_word_finding(rule, context, where, &run->wording);
     finding_subject subject = subject_at(run, where);
-    bool is_plain = result == OUTCOME_NOT_OK && (rule->has_plain_words || (rule->message && is_worded));
+    bool is_plain =
+        result == OUTCOME_NOT_OK && (rule->has_plain_words || (rule->message && is_worded));
     if (result != OUTCOME_OK && context->quotes_source && !is_plain)
         subject.quoting_length = context->message->length;
     if (result == OUTCOME_OK && context->message->length == 0)
@@ -96,7 +97,8 @@ static void report(check_context *context, const trail *where, outcome result)
     else
         emit_with_offenders(run, subject, result);
     context->at = context->node;
-    context->absent = context->suspect = (span){0};
+    context->absent = (span){0};
+    context->suspect = NULL;
     context->measure = NULL;
     context->blamed = NULL;
     context->is_about_shape = context->quotes_source = false;
@@ -108,7 +110,8 @@ static void move_to(check_context *context, const value *node, const trail *wher
 {
     context->node = context->at = node;
     context->where = where;
-    context->absent = context->suspect = (span){0};
+    context->absent = (span){0};
+    context->suspect = NULL;
     context->measure = NULL;
     context->blamed = NULL;
     context->give_up = context->is_reported = context->is_about_shape = false;
@@ -263,8 +266,7 @@ static void apply_rule(evaluation *run, const policy_rule *rule)
         misfits_find(&rule->scope, context->root, NULL, report_misfit, run);
         return;
     }
-    buffer_printf(context->message, "scope '%s' picks nothing, so the rule was not applied",
-                  rule->scope.name);
+    rule_word_empty_scope(rule, context->message);
     report_not_applied(run, STATUS_NONE);
 }
 

@@ -30,13 +30,10 @@ static bool fill_message(const policy_rule *rule, check_context *context, buffer
 
 static void blame_suspect(check_context *context)
 {
-    if (!blames_nothing(context) || !context->suspect.bytes)
+    if (!blames_nothing(context) || !context->suspect)
         return;
-    const value *member = value_get(context->node, context->suspect);
-    if (member)
-        context->at = member;
-    else
-        context->absent = context->suspect;
+    context->at = context->suspect;
+    context->absent = context->suspect_lacks;
 }
 
 /* A check's own message says that a column is missing. A rule's cannot know, so it is added. */
@@ -108,4 +105,19 @@ bool rule_word_finding(const policy_rule *rule, check_context *context, const tr
         name_row(rule, context, where, spare);
     }
     return !has_failed;
+}
+
+void rule_word_empty_scope(const policy_rule *rule, buffer *out)
+{
+    span last_key = {0};
+    for (size_t i = 0; i < rule->scope.count; i++)
+        if (rule->scope.steps[i].kind == STEP_MEMBER)
+            last_key = rule->scope.steps[i].key;
+    if (rule->has_plain_words && last_key.length)
+        buffer_printf(
+            out, "there is nothing under %s, so the rule was not applied; add what belongs there",
+            text_show(last_key).text);
+    else
+        buffer_printf(out, "scope '%s' picks nothing, so the rule was not applied",
+                      rule->scope.name);
 }

@@ -11,5 +11,8 @@
 bool rule_word_finding(const policy_rule *rule, check_context *context, const trail *where,
                        buffer *spare);
 
+/* Says that the rule's scope has picked nothing. */
+void rule_word_empty_scope(const policy_rule *rule, buffer *out);
+
 /* Makes `text` the message, and hands on any lack of memory. */
 void message_replace(buffer *message, const buffer *text);

@@ -26,6 +26,12 @@ case("SDR-018", {"tasks.7.crew_size": 2}, at="tasks.7.crew_size", row="'H'", the
 case("SDR-019", {"tasks.1.name": "Task 2"}, at="tasks.1.name", row="'B'", there="'Task 2'", should="say what the work is")
 case("SDR-020", {"tasks.7.depends_on.0": {"id": "G", "type": "SS"}}, at="tasks.6", row="'G'", there="ends after the last milestone, 'H'", should="as an FS link")
 
+case("SHAPE-001", {"tasks.1.duration": 4, "tasks.1.duration_days": GONE}, at="tasks.1.duration", there="'duration' is unknown", should="rename it to 'duration_days'")
+case("SHAPE-002", {"tasks.1.name": GONE}, at="tasks.1", there="missing", should="name")
+case("SHAPE-003", {"tasks.1.duration_days": "4"}, at="tasks.1.duration_days", there="text ('4')", should="write 4")
+case("SHAPE-004", {"project": "TBC"}, at="project", there="placeholder 'TBC'", should="what it really is")
+case("SHAPE-005", {"holidays.1": "2027-03-26"}, at="holidays.1", there="'2027-03-26' twice", should="give it once")
+
 SET = {"start": "2027-03-01", "deadline": "2027-04-09", "working_days": ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"],
        "holidays": ["2027-03-26"], "capacities": {"builders": 6}, "must_include": ["roof"], "longest_task_days": 8}
 case = Pack("schedule_draft", SCHEDULE, vars=SET).case

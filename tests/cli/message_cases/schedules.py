@@ -37,6 +37,7 @@ case = Pack("schedule", Tree.example("schedule_good.json")).case
 case("SCH-001", {"project": GONE}, at="", there="missing project", should="add it")
 case("SCH-002", {"tasks.1.end": GONE}, at="tasks.1", row=POUR, there="missing end", should="add it")
 case("SCH-003", {"tasks.1.end": "2026-09-02"}, at="tasks.1.end", row=POUR, there="end is 2026-09-02", should="2026-09-11")
+case("SCH-002", {"tasks": []}, at="", there="nothing under tasks", should="add what belongs there")
 case("SCH-2-001", {"project": "TBD"}, at="project", there="project is the placeholder 'TBD'", should="filled in")
 case("AUD-SCH-900", {"tasks.6.depends_on.0": None}, at="tasks.6.depends_on.0", there="depends_on is null", should="must be")
 
