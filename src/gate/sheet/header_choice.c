@@ -202,8 +202,10 @@ bool header_choose_in_sheet(header_fitter *fitter, const sheet *in, header_choic
     *chosen = (header_choice){0};
     if (!header_fit_start(fitter, &chosen->best) || !header_fit_start(fitter, &search.next) ||
         !header_fit_start(fitter, &search.spare) ||
-        !header_search_start(&search.exact, fitter->mapping->columns, fitter->pool, &unused))
+        !header_search_start(&search.exact, fitter->mapping->columns, fitter->pool, &unused)) {
+        fitter->lacks_memory = true;
         return false;
+    }
     header_fit *best = &chosen->best;
     evidence_choose_reading(&fitter->seen, fitter->mapping, in->rows, sheet_end(in));
     for (size_t i = 0; i < in->count && i < LIMIT_HEADER_SEARCH_ROWS; i++) {

@@ -89,6 +89,9 @@ static void take_finding(finding_sink *sink, const finding *item)
         fault_at(&run->error, item->at, "%.*s", (int)item->message.length, item->message.bytes);
         run->has_error = true;
     }
+    /* Otherwise the next way of drafting would be tried, and might succeed. */
+    run->in->result->policy.failed |=
+        item->result == OUTCOME_ERROR && span_is(item->message, OUT_OF_MEMORY);
     if (item->status == STATUS_NOT_ASSESSED && item->severity == SEVERITY_FAIL)
         run->in->result->policy.failed |= !names_add(&run->unassessed, &run->in->pool,
                                                      arena_string(&run->in->pool, item->rule_id));
