@@ -70,5 +70,8 @@ def test_the_example_builds_against_an_installed_copy(tmp_path, linking):
     result = vetbox(
         *arguments, program="./gate", env=os.environ | {"LD_LIBRARY_PATH": str(libraries)}
     )
-    assert (result.code, result.out.splitlines()[0]) == (1, "line 11: BUD-002 missing description")
+    assert (result.code, result.out.splitlines()[0]) == (
+        1,
+        "line 11: BUD-002 '26-050': missing description; add it",
+    )
     assert vetbox("replay", "t.jsonl", program=next(tmp_path.rglob("bin/vetbox"))).code == 0

@@ -34,7 +34,7 @@ static void reports_findings_with_positions(void **state)
     assert_int_equal(finding->severity, VETBOX_SEVERITY_FAIL);
     assert_string_equal(finding->rule_id, "BUD-002");
     assert_string_equal(finding->path, "$.items[4]");
-    assert_string_equal(finding->message, "missing description");
+    assert_string_equal(finding->message, "'26-050': missing description; add it");
     assert_int_equal(finding->line, 11);
     assert_int_equal(finding->column, 5);
     assert_non_null(vetbox_report_get_finding(report, 12));

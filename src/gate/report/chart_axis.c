@@ -1,6 +1,7 @@
 #include "gate/report/chart_axis.h"
 
 #include "base/civil.h"
+#include "base/readable.h"
 #include "gate/report/html_values.h"
 
 enum { MOST_TICKS = 8 };
@@ -65,9 +66,9 @@ static void add_label(buffer *out, tick_step step, int64_t time)
 {
     civil_date date = date_at(time);
     if (step.days)
-        buffer_printf(out, "%d %s", (int)date.day, month_abbreviation(date.month));
+        buffer_printf(out, "%d %s", (int)date.day, readable_month(date.month));
     else if (step.months < 12)
-        buffer_printf(out, "%s %d", month_abbreviation(date.month), (int)date.year);
+        buffer_printf(out, "%s %d", readable_month(date.month), (int)date.year);
     else
         buffer_printf(out, "%d", (int)date.year);
 }

@@ -3,22 +3,16 @@
 #include "base/civil.h"
 #include "base/date.h"
 #include "base/pieces.h"
+#include "base/readable.h"
 #include "gate/report/markup.h"
 #include "model/show.h"
 
 enum { MOST_CHARACTERS = 300, DAY_LENGTH = sizeof "2027-03-01" - 1, CENTS = 2 };
 
-const char *month_abbreviation(int64_t month)
-{
-    static const char names[][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
-                                    "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
-    return names[month - 1];
-}
-
 void html_add_day(buffer *out, int64_t day)
 {
     civil_date date = civil_date_of(day);
-    buffer_printf(out, "%d %s %d", (int)date.day, month_abbreviation(date.month), (int)date.year);
+    buffer_printf(out, "%d %s %d", (int)date.day, readable_month(date.month), (int)date.year);
 }
 
 void html_add_slip(buffer *out, int64_t days)
@@ -42,21 +36,8 @@ bool number_written(const value *node, decimal *number)
 /* A number so large or small that it is shown with an exponent stays as it is. */
 void html_add_decimal_to(buffer *out, decimal number, size_t least_places)
 {
-    shown digits = decimal_show(decimal_abs(number));
-    span rest = span_of(digits.text);
-    span whole = span_take_while(&rest, ascii_is_digit);
     buffer_add_string(out, number.coefficient < 0 ? "&minus;" : "");
-    if (strpbrk(digits.text, "eE")) {
-        buffer_add_string(out, digits.text);
-        return;
-    }
-    for (size_t i = 0; i < whole.length; i++) {
-        buffer_add_string(out, i && (whole.length - i) % 3 == 0 ? "," : "");
-        buffer_add_byte(out, whole.bytes[i]);
-    }
-    size_t places = rest.length ? rest.length - 1 : 0;
-    buffer_add(out, rest.length || !least_places ? rest : SPAN("."));
-    buffer_repeat(out, '0', places < least_places ? least_places - places : 0);
+    buffer_add_string(out, readable_number(decimal_abs(number), least_places, false).text);
 }
 
 void html_add_decimal(buffer *out, decimal number)

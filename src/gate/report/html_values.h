@@ -5,9 +5,6 @@
 #include "base/decimal.h"
 #include "model/value.h"
 
-/* "Mar", for a month from 1 to 12. */
-const char *month_abbreviation(int64_t month);
-
 /* "1 Mar 2027", for a day as civil.h counts them. */
 void html_add_day(buffer *out, int64_t day);
 
