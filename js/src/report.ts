@@ -9,7 +9,7 @@ import type { Pointer } from "./wasm/heap.js";
 import { type Call, WORD_BYTES } from "./wasm/instance.js";
 
 export type ReportFormat =
-  "text" | "json" | "feedback" | "html" | "csv" | "sarif" | "junit" | "github";
+  "text" | "json" | "feedback" | "html" | "csv" | "portfolio" | "sarif" | "junit" | "github";
 
 /** The result of judging one document. All but the verdict and the counts is made on first use. */
 export interface Report {

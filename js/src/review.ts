@@ -68,19 +68,27 @@ export async function compare(
   earlier: Document,
   later: Document,
   options: CompareOptions = {},
-): Promise<WithText<ComparisonJson>> {
+): Promise<WithText<ComparisonJson> & { html(): string }> {
   refuseUnknown(options, [...READ_OPTIONS, "baselineProject", "policy"]);
   const sources = [await sourceOf(earlier, "baseline"), await sourceOf(later, "document")];
   const policy = options.policy && (await policyFiles(options.policy));
+  const flags = textOptions(options);
+  const given = (call: Call) => [
+    policy ? compiledPolicy(call, policy) : 0,
+    ...sources.map((each) => call.struct(inputOf(call, each))),
+    optionList(call, flags),
+  ];
+  const htmlIn = (call: Call) =>
+    call.textFrom((html) =>
+      call.c.vetbox_input_render_comparison(...given(call), call.text("html"), html, call.error),
+    );
   await start();
-  return withCall((call) => {
-    const given = [
-      policy ? compiledPolicy(call, policy) : 0,
-      ...sources.map((each) => call.struct(inputOf(call, each))),
-      optionList(call, textOptions(options)),
-    ];
-    return bothReports(call, (into) => call.c.vetbox_input_compare(...given, into, call.error));
-  });
+  const reports = withCall((call) =>
+    bothReports<ComparisonJson>(call, (into) =>
+      call.c.vetbox_input_compare(...given(call), into, call.error),
+    ),
+  );
+  return { ...reports, html: () => withCall(htmlIn) };
 }
 
 /** Gives a schedule's draft with the dates that its logic gives. */

@@ -104,6 +104,10 @@ export class User {
     return this.page.$eval(`#${id}`, (found) => found.value);
   }
 
+  async has(selector) {
+    return (await this.page.$(selector)) !== null;
+  }
+
   sees(id) {
     return this.page.$eval(`#${id}`, (found) => found.checkVisibility());
   }

@@ -39,7 +39,9 @@ test("it writes neither over its document nor through a link", () => {
   const document = write("b.json", text, cwd);
   fs.symlinkSync(write("other", "kept", cwd), path.join(cwd, "link"));
   for (const flag of ["--output=./b.json", "--trace=./b.json", "--output=link"]) {
-    assert.equal(vetbox(["validate", document, "--policy=builtin:budget", flag], { cwd }).code, 2);
+    const { code, err } = vetbox(["validate", document, "--policy=builtin:budget", flag], { cwd });
+    assert.equal(code, 2);
+    assert.match(err, /would replace|a link/);
   }
   const contents = ["b.json", "other"].map((name) => fs.readFileSync(path.join(cwd, name), "utf8"));
   assert.deepEqual(contents, [text, "kept"]);

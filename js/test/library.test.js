@@ -222,9 +222,10 @@ test("a trace of a failure holds, but not as a pass and not once it is edited", 
 test("probe, schedule, compare and fill give what the native command prints", async () => {
   const printed = (...words) => JSON.parse(native(...words).out);
   const [earlier, later] = ["schedule_baseline.xer", "schedule_update.xer"];
-  const { text, ...compared } = await vetbox.compare(exampleFile(earlier), exampleFile(later));
+  const { text, html, ...compared } = await vetbox.compare(exampleFile(earlier), exampleFile(later));
   assert.deepEqual(compared, printed("compare", example(earlier), example(later), "--json"));
   assert.match(text, /slipped 7 days/);
+  assert.match(html(), /^<!DOCTYPE html>.*Roof and cladding/s);
   const recomputed = await vetbox.schedule(exampleFile("schedule_bad.xer"));
   assert.deepEqual(
     recomputed.differences,
@@ -251,11 +252,13 @@ test("a glance names a sheet's pack, and marks the column that it has only guess
 test("a long loop of calls leaves the module's memory as it was", async (context) => {
   const memories = [];
   const { Instance } = WebAssembly;
-  context.mock.method(WebAssembly, "Instance", (...given) => {
-    const made = new Instance(...given);
-    memories.push(made.exports.memory);
-    return made;
-  });
+  WebAssembly.Instance = class extends Instance {
+    constructor(...given) {
+      super(...given);
+      memories.push(this.exports.memory);
+    }
+  };
+  context.after(() => Object.assign(WebAssembly, { Instance }));
   // A document this large makes the package drop its instance, so the next is one that is watched.
   await validate(textFile("large.json", Buffer.alloc(150 << 20, " ")), "builtin:budget");
   const round = async () => {

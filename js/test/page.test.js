@@ -17,7 +17,7 @@ import {
   write,
 } from "./support.js";
 
-const FLAGS = /(^|\s)--[a-z]|\[input|`vetbox/;
+const FLAGS = /.*(\s--[a-z]|\[input|`vetbox).*/g;
 const textOf = (where) => fs.readFileSync(where, "utf8");
 const EXAMPLES = [...textOf(PAGE).matchAll(/<button[^>]*data-example[^>]*>([^<]*)/g)].map(
   (found) => found[1],
@@ -70,6 +70,7 @@ for (const name of ["chromium", "firefox"]) {
     beforeEach(() => user.open());
     afterEach(() => assert.deepEqual(user.errors.splice(0), []));
 
+    const assertNoFlags = async () => assert.equal((await user.text()).match(FLAGS), null);
     const verdict = async () => (await user.text(".verdict")).toLowerCase();
 
     test("a schedule gets the likely pack, and its saved files are those of the command", async () => {
@@ -80,7 +81,7 @@ for (const name of ["chromium", "firefox"]) {
       await user.press("More options");
       await user.give("app-baseline", example("schedule_baseline.xer"));
       assert.match(await user.text(), /misses 4 of the 14/);
-      assert.doesNotMatch(await user.text(), FLAGS);
+      await assertNoFlags();
 
       const printed = (...flags) =>
         run(
@@ -133,7 +134,8 @@ for (const name of ["chromium", "firefox"]) {
         await user.open(PHONE);
         if (label) await user.click(label);
         if (label) await user.press("More options");
-        assert.equal(await user.page.$(".app-problem"), null, label);
+        assert.equal(await user.has(".app-problem"), false, label);
+        await assertNoFlags();
         assert.equal(await user.scrollsSideways(), false, label);
         assert.deepEqual(await user.barriers(), [], label);
       }
@@ -155,7 +157,7 @@ for (const name of ["chromium", "firefox"]) {
       await tabTo("A cost report with its own headings");
       await user.until(() => keyboard.press("Enter"));
       assert.match(await user.text(), /Point at the columns.*Prognose 03\/2027/s);
-      assert.doesNotMatch(await user.text(), FLAGS);
+      await assertNoFlags();
       await tabTo("Column A");
       await keyboard.press("ArrowDown");
       assert.equal(await user.value("app-column-A"), "code");
@@ -197,7 +199,7 @@ for (const name of ["chromium", "firefox"]) {
       assert.equal(await user.sees("app-encoding"), true);
       await user.pick("app-encoding", "windows-1252");
       assert.match(await user.text(), /order of day and month/);
-      assert.doesNotMatch(await user.text(), FLAGS);
+      await assertNoFlags();
       await user.pick("app-dates", "dmy");
       await user.until(() =>
         user.page.$eval("#app-asOf", (input) => {
@@ -240,6 +242,7 @@ for (const name of ["chromium", "firefox"]) {
       const summary = () => user.text("#app-summary");
       await user.choose(trace);
       assert.match(await summary(), /intact, and what it holds passed/);
+      await assertNoFlags();
       await user.give("app-document", good);
       assert.match(await summary(), /very file in this trace, and it passed/);
       assert.deepEqual(await user.barriers(), []);
@@ -248,7 +251,8 @@ for (const name of ["chromium", "firefox"]) {
 
       await user.choose(trace, write("budget_good.csv", textOf(good).replace("14,200", "14,300")));
       assert.match(await summary(), /does NOT prove/);
-      assert.equal(await user.page.$(".banner.pass"), null);
+      assert.equal(await user.has(".banner.pass"), false);
+      await assertNoFlags();
       const bad = example("budget_bad.csv");
       const failed = nativeTrace(bad, "--policy=builtin:budget");
       await user.choose(bad, failed);
@@ -265,7 +269,7 @@ for (const name of ["chromium", "firefox"]) {
       for (const contents of [budget, `${markup},b\n${markup},x\n`, `\xff${markup}`]) {
         await user.choose(write(`${markup}.csv`, Buffer.from(contents, "latin1")));
         assert.ok((await user.text()).includes(markup));
-        assert.equal(await user.page.$("#injected, #app-output script"), null);
+        assert.equal(await user.has("#injected, #app-output script"), false);
       }
     });
 
@@ -284,7 +288,7 @@ for (const name of ["chromium", "firefox"]) {
         assert.match(await verdict(), /pass/);
         await user.choose(file);
         assert.match(await user.text(), message);
-        assert.doesNotMatch(await user.text(), FLAGS);
+        await assertNoFlags();
         assert.equal(await user.sees("app-save-report"), false);
       }
       assert.deepEqual(await user.barriers(), []);
@@ -309,7 +313,7 @@ for (const name of ["chromium", "firefox"]) {
       context.after(() => server.close().closeAllConnections());
       const tryAll = async (address) => {
         const fetching = `fetch("${address}/fetch", { mode: "no-cors" })`;
-        const script = new Blob([`${fetching}.finally(() => postMessage(0))`]);
+        const script = new Blob([`${fetching}.catch(() => {}).then(() => postMessage(0))`]);
         const worker = new Worker(URL.createObjectURL(script));
         await new Promise((resolve) => worker.addEventListener("message", resolve));
         await fetch(`${address}/fetch`, { mode: "no-cors" }).catch(() => {});
@@ -320,6 +324,7 @@ for (const name of ["chromium", "firefox"]) {
       const address = `http://127.0.0.1:${server.address().port}`;
       await user.page.evaluate(tryAll, address);
       assert.deepEqual(asked, []);
+      user.errors.length = 0; // a browser reports each refusal as an error
       await user.page.goto(`file://${write("open.html", "<p>no policy")}`);
       await user.page.evaluate(tryAll, address);
       assert.deepEqual(asked, ["/fetch", "/fetch", "/image"]);
@@ -347,7 +352,7 @@ for (const name of ["chromium", "firefox"]) {
         await user.choose(sample(file));
         assert.equal(await user.value("app-pack"), pack, file);
         assert.match(await verdict(), /pass|fail/, file);
-        assert.doesNotMatch(await user.text(), FLAGS, file);
+        await assertNoFlags();
       }
       await user.press("More options");
       await user.pick("app-project", "Pe44316");

@@ -135,10 +135,18 @@ export function importsFor(world: World, heap: () => Heap): WebAssembly.Imports 
       steady_milliseconds: () => performance.now(),
       fill_randomly: fillRandomly,
     }),
-    // The C library seeds its guard of the stack with the first. The others would only print a
-    // failed assertion, just before the module stops.
+    // The C library seeds its guard of the stack, and looks for a locale among no variables. It
+    // exits only if it has no memory for those, and prints only a failed assertion.
     wasi_snapshot_preview1: {
       random_get: (at: Pointer, length: number) => fillRandomly(at, length) ?? 0,
+      environ_sizes_get: (count: Pointer, size: Pointer) => {
+        for (const at of [count, size]) heap().words(at, 1).fill(0);
+        return 0;
+      },
+      environ_get: () => 0,
+      proc_exit: () => {
+        throw new WebAssembly.RuntimeError("out of memory");
+      },
       fd_write: () => ERRNO.EBADF,
       fd_seek: () => ERRNO.EBADF,
       fd_close: () => ERRNO.EBADF,

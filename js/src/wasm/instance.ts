@@ -11,7 +11,8 @@ type ExportName =
   | "set_environment"
   | "vetbox_bytes_free"
   | "vetbox_command_run"
-  | `vetbox_input_${"compare" | "fill" | "glance" | "probe_with" | "replay" | "schedule" | "validate_with"}`
+  | `vetbox_input_${"compare" | "fill" | "glance" | "probe_with" | "replay" | "schedule"}`
+  | `vetbox_input_${"render_comparison" | "validate_with"}`
   | `vetbox_policy_${"assemble" | "brief" | "describe" | "free" | "get_input" | "load"}`
   | `vetbox_replay_${"free" | "get_report"}`
   | `vetbox_report_${"free" | "get_counts" | "get_verdict" | "render" | "render_trace"}`;

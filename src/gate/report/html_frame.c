@@ -139,9 +139,10 @@ void frame_add_hashes(buffer *out, const char *trace_hash, span others)
 
 void frame_add_closing(buffer *out)
 {
-    buffer_add_string(out, "</main><footer>Made by vetbox " VETBOX_VERSION
-                           ". A page can be edited, so the proof is the trace: <code>vetbox replay "
-                           "TRACE --expect HASH</code> checks it.</footer></body></html>\n");
+    buffer_add_string(
+        out, "</main><footer>Made by vetbox " VETBOX_VERSION
+             ". A page can be edited, so the proof is the trace. Drop that on "
+             "vetbox.html, or give it to <code>vetbox replay</code>.</footer></body></html>\n");
 }
 
 void frame_add_fact(buffer *out, const char *name, span text)
