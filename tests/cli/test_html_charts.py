@@ -167,6 +167,7 @@ def test_a_register_shows_owners_due_dates_and_what_is_overdue():
     [
         ("", ["Catastrophic", "very high", "Major", "3 - Moderate", "minor", "Negligible", "odd"]),
         ("", [25, 12, 4]),
+        ("[vars]\nseverities = { 4 = 4, low = 2 }\n", ["4", "2.5", "low", "-4"]),
         ("", ["P1", "P2", "P3"]),
         ("[vars]\nseverities = { red = 3, amber = 2, low = 9 }\n", ["Low", "Red", "amber", "high"]),
         (
@@ -178,7 +179,7 @@ def test_a_register_shows_owners_due_dates_and_what_is_overdue():
             ["high", "z", "low"],
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_register_follows_its_own_scale(scale, worst_first):
     mixed = worst_first[1::2] + worst_first[::2]

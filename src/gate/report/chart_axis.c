@@ -73,31 +73,39 @@ static void add_label(buffer *out, tick_step step, int64_t time)
         buffer_printf(out, "%d", (int)date.year);
 }
 
+/* The labels stand side by side, each as wide as its step, because Firefox leaves out what is
+ * placed absolutely when it repeats a table's head on a printed page. */
 void axis_add_labels(buffer *out, time_axis axis)
 {
     enum { ROOM_FOR_A_LABEL = WHOLE / 10, ROOM_IF_NARROW = WHOLE / 5 };
     tick_step step = choose_step(axis);
-    for (int64_t at = next_tick(step, axis.first); axis_place(axis, at) < WHOLE - ROOM_FOR_A_LABEL;
-         at = next_tick(step, at)) {
-        bool is_late = axis_place(axis, at) > WHOLE - ROOM_IF_NARROW;
-        buffer_printf(out, "<span%s style=\"left:", is_late ? " class=\"late\"" : "");
-        chart_add_percent(out, axis_place(axis, at));
+    int64_t at = next_tick(step, axis.first);
+    buffer_add_string(out, "<div style=\"padding-left:");
+    chart_add_percent(out, axis_place(axis, at));
+    buffer_add_string(out, "\">");
+    int64_t room = WHOLE - axis_place(axis, at);
+    for (; axis_place(axis, at) < WHOLE - ROOM_FOR_A_LABEL; at = next_tick(step, at)) {
+        int64_t left = axis_place(axis, at);
+        buffer_printf(
+            out, "<span%s style=\"width:", left > WHOLE - ROOM_IF_NARROW ? " class=\"late\"" : "");
+        chart_add_percent(out, (axis_place(axis, next_tick(step, at)) - left) * WHOLE / room);
         buffer_add_string(out, "\">");
         add_label(out, step, at);
         buffer_add_string(out, "</span>");
     }
+    buffer_add_string(out, "</div>");
 }
 
 void axis_add_grid(buffer *out, time_axis axis)
 {
     tick_step step = choose_step(axis);
-    buffer_add_string(out, "linear-gradient(90deg,#fff0 0");
+    buffer_add_string(out, "linear-gradient(90deg,#fff 0");
     for (int64_t at = next_tick(step, axis.first); at < axis.last; at = next_tick(step, at)) {
-        buffer_add_string(out, ",#fff0 ");
+        buffer_add_string(out, ",#fff ");
         chart_add_percent(out, axis_place(axis, at));
         buffer_add_string(out, ",var(--line) 0 calc(");
         chart_add_percent(out, axis_place(axis, at));
-        buffer_add_string(out, " + 1px),#fff0 0");
+        buffer_add_string(out, " + 1px),#fff 0");
     }
-    buffer_add_string(out, ",#fff0)");
+    buffer_add_string(out, ",#fff)");
 }

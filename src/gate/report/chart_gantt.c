@@ -162,7 +162,7 @@ static void add_clash(buffer *out, const gantt *chart, const timeline_task *own,
 static void add_track(buffer *out, const gantt *chart, const timeline_task *own)
 {
     const char *shape = own->is_milestone ? " point" : own->is_work ? "" : " thin";
-    buffer_add_string(out, "<td class=\"track\">");
+    buffer_add_string(out, "<td class=\"track\"><div>");
     if (range_is_set(own->baseline)) {
         buffer_add_string(out, "<i class=\"base");
         add_bar(out, chart, "Baseline: ", own->baseline);
@@ -177,7 +177,7 @@ static void add_track(buffer *out, const gantt *chart, const timeline_task *own)
             if (is_about_link(mark) && count++ < MOST_LINKS_SHOWN)
                 add_clash(out, chart, own, mark);
     }
-    buffer_add_string(out, "</td>");
+    buffer_add_string(out, "</div></td>");
 }
 
 static void add_link_notes(buffer *out, const row_mark *marks)

@@ -27,14 +27,19 @@ void html_add_title(buffer *out, const rule_group *group)
     markup_add(out, group_has_title(group) ? group->description : group->id);
 }
 
-void html_add_short_title(buffer *out, const rule_group *group)
+span group_short_name(const rule_group *group)
 {
     enum { MOST_IN_A_NAME = 30 };
-    span whole = group_has_title(group) ? group->description : group->id;
-    span rest = whole;
+    span rest = group_has_title(group) ? group->description : SPAN("");
     span name = span_take_until(&rest, ':');
-    if (rest.length && name.length <= MOST_IN_A_NAME)
-        markup_add(out, name);
+    return rest.length && name.length <= MOST_IN_A_NAME ? name : SPAN("");
+}
+
+void html_add_short_title(buffer *out, const rule_group *group)
+{
+    span whole = group_has_title(group) ? group->description : group->id;
+    if (group_short_name(group).length)
+        markup_add(out, group_short_name(group));
     else
         markup_wrap(out, "against the rule &ldquo;", span_of(text_show(whole).text), "&rdquo;");
 }

@@ -15,7 +15,10 @@ typedef struct {
 bool group_has_title(const rule_group *group);
 void html_add_title(buffer *out, const rule_group *group);
 
-/* The same for a row of a chart, where "Logic: at most 5% ..." is only "Logic". */
+/* "Logic", of "Logic: at most 5% ...". It is empty if the description has no such start. */
+span group_short_name(const rule_group *group);
+
+/* For a row of a chart: that name, or else the start of its title. */
 void html_add_short_title(buffer *out, const rule_group *group);
 
 /* A parameter of the rule as it was written, or NULL. The group may have no rule. */

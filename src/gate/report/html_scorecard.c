@@ -95,9 +95,9 @@ static void add_measure(buffer *out, const rule_group *group, int point)
     buffer_add_string(out, "<b>");
     html_add_figure(out, worst);
     buffer_add_string(out, "</b> <small>");
-    html_add_decimal(out, worst->part);
+    html_add_decimal(out, decimal_trimmed(decimal_rounded(worst->part, 1)));
     buffer_add_string(out, worst->is_share ? " of " : " / ");
-    html_add_decimal(out, worst->whole);
+    html_add_decimal(out, decimal_trimmed(decimal_rounded(worst->whole, 1)));
     if (group->measured > 1 && group->missed)
         markup_wrap(out, " in ", span_of(text_show(worst->group).text), "");
     buffer_add_string(out, "</small>");

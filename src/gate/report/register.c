@@ -10,6 +10,7 @@
 
 typedef struct {
     hash_map own_ranks; /* of the policy's scale, by label */
+    bool is_scored;     /* that scale gives numbers, so any other number has its place among them */
     const value *closed_statuses;
     bool fits[READING_SECOND + 1]; /* whether every due date that is one can be read in that way */
     arena *pool;
@@ -28,12 +29,31 @@ const value *register_member(const value *row, const char *keys)
 
 /* The scale of severities */
 
+/* A sheet gives a score as text. */
+static bool is_score(const value *severity)
+{
+    if (!value_is(severity, VALUE_TEXT))
+        return value_is(severity, VALUE_NUMBER);
+    span rest = value_span(severity);
+    span_take(&rest, "-");
+    bool has_digits = span_take_while(&rest, ascii_is_digit).length > 0;
+    if (span_take(&rest, "."))
+        has_digits &= span_take_while(&rest, ascii_is_digit).length > 0;
+    return has_digits && !rest.length;
+}
+
+/* Folding a score would drop its sign. */
+static span label_of(const value *severity, buffer *work)
+{
+    return is_score(severity) ? id_text(severity, work) : label_text(severity, work);
+}
+
 /* In hundredths, so that a score such as 2.5 has its place. */
 static int64_t rank_of_number(const value *number)
 {
     decimal exact;
     int64_t rank;
-    if (!number_written(number, &exact))
+    if (!is_score(number) || !decimal_parse(value_span(number), &exact))
         return NO_RANK;
     exact.exponent += 2;
     return decimal_to_whole(decimal_rounded(exact, 0), &rank) ? rank : NO_RANK;
@@ -54,7 +74,7 @@ static int64_t usual_rank(const value *severity, buffer *work)
         {200, "low minor"},
         {100, "verylow negligible insignificant"},
     };
-    if (!value_is(severity, VALUE_TEXT))
+    if (!value_is(severity, VALUE_TEXT) || is_score(severity))
         return rank_of_number(severity);
     span label = label_text(severity, work);
     int64_t number;
@@ -72,7 +92,7 @@ static bool put_rank(register_reader *in, const value *label, int64_t rank)
     if (!value_is_id(label))
         return true;
     int64_t *kept = arena_alloc(in->pool, sizeof *kept);
-    const void **slot = kept ? hash_map_slot(&in->own_ranks, label_text(label, &in->work)) : NULL;
+    const void **slot = kept ? hash_map_slot(&in->own_ranks, label_of(label, &in->work)) : NULL;
     if (slot) {
         *kept = rank;
         *slot = kept;
@@ -118,6 +138,7 @@ static bool read_scale(register_reader *in, const policy *rules)
             value_is(ranks, VALUE_LIST) && value_length(ranks) ? ranks : allowed_severities(rules);
         return !list || read_listed_scale(in, list);
     }
+    in->is_scored = true;
     for (size_t i = 0; i < value_length(ranks); i++)
         if (!put_rank(in, value_key_at(ranks, i), rank_of_number(value_member_at(ranks, i))))
             return false;
@@ -184,13 +205,15 @@ static bool read_entry(register_reader *in, const value *row, register_entry *en
         .owner = register_member(row, "owner responsible assigned_to assignee"),
         .due = register_member(row, "due due_date deadline target_date"),
     };
-    span label = entry->severity ? label_text(entry->severity, &in->work) : SPAN("");
+    span label = entry->severity ? label_of(entry->severity, &in->work) : SPAN("");
     entry->label = (span){arena_string(in->pool, label), label.length};
     const int64_t *own = hash_map_get(&in->own_ranks, label);
-    if (in->own_ranks.count)
-        entry->rank = own ? *own : NO_RANK;
-    else
+    if (own)
+        entry->rank = *own;
+    else if (!in->own_ranks.count || (in->is_scored && is_score(entry->severity)))
         entry->rank = usual_rank(entry->severity, &in->work);
+    else
+        entry->rank = NO_RANK;
     entry->is_closed = is_closed(in, entry->status);
     weigh_readings(in, entry->due);
     return entry->label.bytes != NULL;

@@ -263,23 +263,30 @@ static bool is_listed(const rule_group *const *listed, size_t count, const rule_
     return false;
 }
 
-/* The chart tells of a link in its own words. */
+/* Rules with short names are all named, and of the others the first. The chart tells of a link in
+ * its own words. */
 static void add_marks_of(buffer *out, const row_mark *marks, grade level)
 {
-    enum { MOST_RULES = 14 };
+    enum { MOST_RULES = 32 };
     const rule_group *listed[MOST_RULES];
     size_t count = 0;
-    const row_mark *mark = marks;
-    for (; mark && count < MOST_RULES; mark = mark->next) {
+    size_t long_names = 0;
+    for (const row_mark *mark = marks; mark && count < MOST_RULES; mark = mark->next) {
         if (mark->level != level || mark->link || is_listed(listed, count, mark->group))
             continue;
-        if (!count)
-            buffer_printf(out, " <small class=\"%s\">%s: ", grade_class(level), grade_label(level));
-        buffer_add_string(out, count ? "; " : "");
-        html_add_short_title(out, mark->group);
         listed[count++] = mark->group;
+        if (!group_short_name(mark->group).length && long_names++)
+            continue;
+        if (count == 1)
+            buffer_printf(out, " <small class=\"%s\">%s: ", grade_class(level), grade_label(level));
+        buffer_add_string(out, count > 1 ? "; " : "");
+        html_add_short_title(out, mark->group);
     }
-    buffer_add_string(out, !count ? "" : mark ? " &hellip;</small>" : "</small>");
+    if (long_names > 1) {
+        buffer_add_string(out, count == MOST_RULES ? ", and at least " : ", and ");
+        markup_add_count(out, long_names - 1, "other");
+    }
+    buffer_add_string(out, count ? "</small>" : "");
 }
 
 void rows_add_marks(buffer *out, const row_index *rows, const value *row)
