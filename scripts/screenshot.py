@@ -8,8 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-EXAMPLE = Path(__file__).parents[1] / "examples/schedule_bad.xer"
-WIDTH = 1040
+EXAMPLES = Path(__file__).parents[1] / "examples"
+UPDATE = [EXAMPLES / "schedule_update.xer", "--baseline", EXAMPLES / "schedule_baseline.xer"]
+WIDTH = 1100
 
 
 def photograph(report: Path, target: str) -> None:
@@ -26,9 +27,9 @@ def main(vetbox: str, target: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.html")
         flags = ["--format", "html", "--output", str(report), "--trace-dir", folder]
-        done = subprocess.run([vetbox, "validate", EXAMPLE, "--policy", "builtin:schedule", *flags])
-        if done.returncode != 1:
-            raise SystemExit(f"error: the example should fail, but vetbox exited {done.returncode}")
+        done = subprocess.run([vetbox, "validate", *UPDATE, "--policy", "builtin:dcma14", *flags])
+        if done.returncode != 0:
+            raise SystemExit(f"error: the example should pass, but vetbox exited {done.returncode}")
         photograph(report, target)
 
 

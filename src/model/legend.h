@@ -27,5 +27,12 @@ typedef struct sheet_field {
 typedef struct sheet_legend {
     /* `holder` is a row of the table or the root. For NULL there is a heading, but no cell. */
     sheet_field (*find)(const struct sheet_legend *self, const value *holder, span field);
+
+    /* For a report that shows a column which the policy does not read. `headings` are apart by
+     * spaces, spelt as text_add_folded() leaves them, and the first has the best claim. A column
+     * counts from 1, and is 0 if none in sight has such a heading. */
+    uint32_t (*column_headed)(const struct sheet_legend *self, const char *headings, buffer *work);
+    span (*text_in)(const struct sheet_legend *self, const value *row, uint32_t column);
+
     bool holds_costs, has_decimal_comma;
 } sheet_legend;

@@ -50,9 +50,10 @@ def test_the_page_has_every_finding_and_replay_draws_it_again(path, policy):
     assert terms(shown, "hashes")["Trace hash"] == report["trace_hash"]
     wrong = [each for each in report["findings"] if not each["ok"]]
     assert len(shown.all("message")) == len(wrong)
-    assert {words_of(each["message"]) for each in wrong if not each.get("offenders")} <= {
-        words_of(each) for each in shown.texts("message")
-    }
+    told = tuple(map(words_of, shown.texts("message")))
+    assert all(told)
+    for each in wrong:
+        assert each.get("offenders") or words_of(each["message"]).endswith(told)
     assert facts(shown).items() < facts(again).items()
     assert [each.text for each in shown.children[3:] if not isinstance(each, str)] == [
         each.text for each in again.children[3:] if not isinstance(each, str)

@@ -162,6 +162,19 @@ def test_a_register_shows_owners_due_dates_and_what_is_overdue():
     }
 
 
+def test_the_sheet_of_a_safety_audit_has_owners_and_due_dates_too():
+    text = "Ref,Finding,Severity,Status,Owner,Owner,Due date\n"
+    text += (
+        "F1,Trailing leads,Low,Open,Ada,Site,2 Mar 2027\nF2,No sign,Medium,Open,Bo,Site,next week\n"
+    )
+    shown = page(write("d.csv", text), "--policy", "builtin:safety_audit", "--as-of", "2027-03-04")
+    assert shown.texts("verdict") == ["Verdict: pass"]
+    assert [row[3:] for row in cells(shown.all("register")[0])] == [
+        ["Bo", "next week"],
+        ["Ada", "2 Mar 2027 2 days overdue"],
+    ]
+
+
 @pytest.mark.parametrize(
     ("scale", "worst_first"),
     [

@@ -1,7 +1,7 @@
 """Findings in the HTML report: their offenders, their rows and cells, and their words."""
 
 import pytest
-from pages import cells, page, page_of, target, task
+from pages import cells, page, page_of, target, task, terms
 from support import EXAMPLES, heading, rule, vetbox, write
 from test_reports import WAIVER
 
@@ -18,7 +18,7 @@ def offenders(shown):
 
 def test_every_offender_is_listed_and_links_to_its_row():
     shown = page_of({"tasks": [task(number) for number in range(250)]}, EVERY_TASK)
-    assert shown.texts("message") == ["250 of 250 are late (100%). Allowed: 0%."]
+    assert shown.texts("message") == ["250 of 250 are late (100%). Allowed: at most 0%."]
     assert [row[:2] for row in offenders(shown)] == [[f"T{n}", f"Step {n}"] for n in range(250)]
     assert offenders(shown)[0][2] == "due 5 Jan 2027"
     links = [link for table in shown.all("offenders") for link in table.all("a")]
@@ -76,6 +76,28 @@ def test_a_sheet_shows_the_row_and_the_cell():
         (["total"], ["Cell D18"], ["184,040.00"]),
         (["31-290 Credit for topsoil"], ["Cell D9"], ["\N{MINUS SIGN}900.23"]),
     ]
+
+
+def test_a_blank_cell_is_shown_in_its_place_under_the_heading_of_the_sheet():
+    text = "Ref,Assigned to,Finding,Due date,Likelihood,Impact,Risk,Status\n"
+    text += "F1,,Loose rail,2027-03-03,Likely,Minor,Medium,Open\n"
+    flags = "--policy", "builtin:corrective_actions", "--as-of", "2027-03-01"
+    [owner] = [
+        each for each in page(write("d.csv", text), *flags).all("article") if "CAR-006" in each.text
+    ]
+    assert (owner.texts("name"), owner.texts("place")) == (["F1 Loose rail"], ["Cell B2"])
+    assert list(terms(owner, "fields").items())[:2] == [
+        ("Assigned to", "blank"),
+        ("Due date", "3 Mar 2027"),
+    ]
+    assert (owner.texts("mark"), "Loose rail" in owner.texts("message")[0]) == (["blank"], False)
+
+
+def test_a_sheet_with_a_decimal_comma_keeps_it():
+    text = "Code;Description;Amount\nA;Bolts;1.204,5\nB;Nuts;-2.000,25\n;Total;-795,75\n"
+    shown = page(write("d.csv", text), "--policy", "builtin:budget")
+    assert "\N{MINUS SIGN}2.000,25" in shown.texts("mark")
+    assert cells(shown.all("shares")[0])[1][2] == "1.204,50"
 
 
 def test_dates_are_written_for_people_unless_they_are_quoted_or_an_example():

@@ -40,7 +40,7 @@ def test_the_scorecard_has_each_measure_limit_and_result_and_links_to_the_offend
     scores = points(shown)
     assert list(scores) == list(range(1, 15))
     assert [scores[point] for point in (2, 3, 4, 11, 12, 14)] == [
-        ["0% 0 of 7", "0%", "Met", ""],
+        ["0% 0 of 7", "at most 0%", "Met", ""],
         ["28.57% 2 of 7", "at most 5%", "Missed", "2 links"],
         ["85.71% 6 of 7", "at least 90%", "Missed", "1 link"],
         ["50% 2 of 4", "at most 5%", "Missed", "2 tasks"],

@@ -2,7 +2,6 @@
 
 #include "base/civil.h"
 #include "base/readable.h"
-#include "gate/report/html_values.h"
 
 enum { MOST_TICKS = 8 };
 

@@ -22,6 +22,7 @@ typedef struct {
     decimal total;
     const value *stated_total;
     const value *items;
+    const reading *document;
     size_t drawn_count;
     decimal undrawn; /* the sum of the lines that have no row of their own */
 } budget;
@@ -76,12 +77,13 @@ static void add_bar(buffer *out, const budget *chart, decimal amount, const char
                   amount.coefficient < 0 ? " hollow" : "");
     chart_add_percent(out, share < WHOLE ? share : WHOLE);
     buffer_add_string(out, "\"></i></td><td class=\"figure\">");
-    html_add_amount(out, amount);
+    html_add_amount(out, chart->document, amount);
     buffer_add_string(out, "</td><td class=\"figure\">");
     if (has_share) {
         bool is_opposed = (amount.coefficient < 0) != (chart->total.coefficient < 0) && share >= 5;
-        buffer_printf(out, "%s%d.%d%%", is_opposed ? "&minus;" : "", (int)((share + 5) / 100),
-                      (int)((share + 5) / 10 % 10));
+        int64_t tenths = (share + 5) / 10;
+        html_add_decimal(out, chart->document, (decimal){is_opposed ? -tenths : tenths, -1});
+        buffer_add_byte(out, '%');
     }
     buffer_add_string(out, "</td></tr>\n");
 }
@@ -151,11 +153,11 @@ static void add_totals(buffer *out, const chart_source *source, const budget *ch
     }
 }
 
-static void add_amount_figure(buffer *out, const char *label, decimal amount)
+static void add_amount_figure(const chart_source *source, const char *label, decimal amount)
 {
-    figure_begin(out, label, "");
-    html_add_amount(out, amount);
-    figure_end(out);
+    figure_begin(source->figures, label, "");
+    html_add_amount(source->figures, source->document, amount);
+    figure_end(source->figures);
 }
 
 /* A draft keeps its markups apart from its lines, and its total holds both. */
@@ -166,13 +168,13 @@ static void add_figures(const chart_source *source, const budget *chart)
     decimal rest;
     figure_add_stated(source, "Stated total", chart->stated_total, true);
     if (chart->is_summed)
-        add_amount_figure(source->figures, "Sum of the lines", chart->sum);
+        add_amount_figure(source, "Sum of the lines", chart->sum);
     if (figure_sum(value_get(root, SPAN("markups")), "amount", &markups))
-        add_amount_figure(source->figures, "Markups", markups);
+        add_amount_figure(source, "Markups", markups);
     if (chart->stated_total && chart->is_summed && decimal_add(chart->sum, markups, &rest) &&
         decimal_add(chart->total, decimal_negated(rest), &rest) &&
         decimal_rounded(rest, 2).coefficient)
-        add_amount_figure(source->figures,
+        add_amount_figure(source,
                           rest.coefficient < 0 ? "The total is lower by" : "The total is higher by",
                           decimal_abs(rest));
     figure_add_stated(source, "Baseline total", value_get(root, SPAN("baseline_total")), true);
@@ -182,7 +184,8 @@ void chart_add_budget(buffer *out, chart_source *source)
 {
     const value *root = source->judged->root;
     const value *currency = value_get(root, SPAN("currency"));
-    budget chart = {.is_summed = true, .items = value_get(root, SPAN("items"))};
+    budget chart = {
+        .is_summed = true, .document = source->document, .items = value_get(root, SPAN("items"))};
     if (value_is(chart.items, VALUE_LIST))
         read_budget(&chart, root, chart.items);
     if (!chart.count)

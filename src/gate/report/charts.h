@@ -6,6 +6,7 @@
 
 typedef struct {
     const judged_document *judged;
+    const reading *document; /* that which was judged */
     rule_tally *tally;
     row_index *rows;
     bool is_brief; /* it is one of several on the page */

@@ -59,9 +59,10 @@ void figure_add_stated(const chart_source *source, const char *label, const valu
     grade level = rows_grade(source->rows, field);
     figure_begin(source->figures, label, level <= GRADE_WARN ? grade_class(level) : "");
     if (is_amount)
-        html_add_amount(source->figures, number);
+        html_add_amount(source->figures, source->document, number);
     else
-        html_add_decimal(source->figures, decimal_trimmed(decimal_rounded(number, 3)));
+        html_add_decimal(source->figures, source->document,
+                         decimal_trimmed(decimal_rounded(number, 3)));
     if (level <= GRADE_WARN)
         buffer_printf(source->figures, " <small>as stated; it has a %s</small>",
                       level == GRADE_WARN ? "warning" : "failure");
@@ -94,7 +95,8 @@ static void add_figure(const chart_source *source, const figure_spec *spec, cons
         figure_add_stated(source, spec->label, field, spec->is_amount);
     } else if (spec->column && figure_sum(lines, spec->column, &sum)) {
         figure_begin(source->figures, spec->label, "");
-        (spec->is_amount ? html_add_amount : html_add_decimal)(source->figures, sum);
+        (spec->is_amount ? html_add_amount : html_add_decimal)(source->figures, source->document,
+                                                               sum);
         buffer_add_string(source->figures, " <small>sum of ");
         markup_add_count(source->figures, value_length(lines), "line");
         buffer_add_string(source->figures, "</small>");

@@ -151,7 +151,11 @@ static void add_finding(buffer *out, const section_source *source, const rule_gr
     if (!kept->offender_count)
         add_whereabouts(out, source, kept);
     buffer_add_string(out, "<p class=\"message\">");
-    html_add_message(out, source, group, level, kept);
+    if (kept->naming_length)
+        html_add_prose(out, span_after(kept->message, kept->naming_length),
+                       source->has_raw_amounts);
+    else
+        html_add_message(out, source, group, level, kept);
     buffer_add_string(out, "</p>");
     if (kept->offender_count)
         add_offenders(out, source, kept);

@@ -124,15 +124,16 @@ static void keep_grounds(html_page *page, const judged_document *judged)
 static void keep_charts(html_page *page, const judged_document *judged)
 {
     arena scratch = {0};
-    chart_source source = {judged,         &page->tally, &page->rows,
-                           page->is_brief, &scratch,     .figures = &page->figures};
+    chart_source source = {
+        judged,   judged->derived->document, &page->tally, &page->rows, page->is_brief,
+        &scratch, .figures = &page->figures};
     chart_add_schedule(&page->charts, &source);
     chart_add_budget(&page->charts, &source);
     size_t before_register = page->charts.length;
     chart_add_audit(&page->charts, &source);
     figures_add_totals(&source);
     page->chart_name = !before_register ? "register" : "chart";
-    page->has_raw_amounts = source.has_amounts && judged->derived->document->family == FAMILY_TREE;
+    page->has_raw_amounts = source.has_amounts && source.document->family == FAMILY_TREE;
     if (source.has_own_baseline)
         frame_add_fact(&page->grounds, "Baseline", SPAN("The baseline dates in this file"));
     arena_free(&scratch);

@@ -4,6 +4,7 @@
 #include "gate/report/html_parts.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
+#include "gate/report/measure.h"
 
 static bool is_only_code(const policy_rule *rule)
 {
@@ -53,27 +54,11 @@ const value *group_param(const rule_group *group, const char *name)
     return NULL;
 }
 
-static void add_in_unit(buffer *out, const char *before, decimal number, bool is_share)
+void html_add_terms(buffer *out, const finding_measure *measure)
 {
-    buffer_add_string(out, before);
-    html_add_decimal(out, number);
-    buffer_add_string(out, is_share ? "%" : "");
-}
-
-void html_add_figure(buffer *out, const finding_measure *measure)
-{
-    html_add_decimal_to(out, measure->figure, measure->is_share ? 0 : 2);
-    buffer_add_string(out, measure->is_share ? "%" : "");
-}
-
-void html_add_limit(buffer *out, const finding_measure *measure)
-{
-    if (measure->has_min)
-        add_in_unit(out, measure->has_max ? "" : "at least ", measure->min, measure->is_share);
-    if (measure->has_max && !measure->has_min && measure->is_share && !measure->max.coefficient)
-        buffer_add_string(out, "0%");
-    else if (measure->has_max)
-        add_in_unit(out, measure->has_min ? " to " : "at most ", measure->max, measure->is_share);
+    html_add_decimal(out, NULL, decimal_trimmed(decimal_rounded(measure->part, 2)));
+    buffer_add_string(out, measure->is_share ? " of " : " / ");
+    html_add_decimal(out, NULL, decimal_trimmed(decimal_rounded(measure->whole, 2)));
 }
 
 static void add_measure(buffer *out, const value *saying, const finding_measure *measure)
@@ -81,15 +66,13 @@ static void add_measure(buffer *out, const value *saying, const finding_measure 
     markup_wrap(out, "", measure->group, ": ");
     if (!measure->is_share)
         markup_wrap(out, "", value_span(saying), " is ");
-    html_add_decimal(out, measure->part);
-    buffer_add_string(out, measure->is_share ? " of " : " / ");
-    html_add_decimal(out, measure->whole);
+    html_add_terms(out, measure);
     if (measure->is_share)
         markup_wrap(out, " ", value_span(saying), "");
     buffer_add_string(out, measure->is_share ? " (" : " = ");
-    html_add_figure(out, measure);
+    measure_add_figure(out, measure);
     buffer_add_string(out, measure->is_share ? "). Allowed: " : ". Allowed: ");
-    html_add_limit(out, measure);
+    measure_add_limit(out, measure);
     buffer_add_byte(out, '.');
 }
 

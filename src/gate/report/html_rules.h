@@ -24,9 +24,8 @@ void html_add_short_title(buffer *out, const rule_group *group);
 /* A parameter of the rule as it was written, or NULL. The group may have no rule. */
 const value *group_param(const rule_group *group, const char *name);
 
-/* "5.83%" or "0.912", and "at most 5%". */
-void html_add_figure(buffer *out, const finding_measure *measure);
-void html_add_limit(buffer *out, const finding_measure *measure);
+/* "7 of 120", or "38 / 42". */
+void html_add_terms(buffer *out, const finding_measure *measure);
 
 /* What a finding says. One that lists its offenders does not name the first few again. */
 void html_add_message(buffer *out, const section_source *source, const rule_group *group,

@@ -5,6 +5,7 @@
 #include "gate/report/html_rules.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
+#include "gate/report/measure.h"
 
 #include <stdio.h>
 
@@ -93,11 +94,9 @@ static void add_measure(buffer *out, const rule_group *group, int point)
     }
     const finding_measure *worst = &group->worst;
     buffer_add_string(out, "<b>");
-    html_add_figure(out, worst);
+    measure_add_figure(out, worst);
     buffer_add_string(out, "</b> <small>");
-    html_add_decimal(out, decimal_trimmed(decimal_rounded(worst->part, 1)));
-    buffer_add_string(out, worst->is_share ? " of " : " / ");
-    html_add_decimal(out, decimal_trimmed(decimal_rounded(worst->whole, 1)));
+    html_add_terms(out, worst);
     if (group->measured > 1 && group->missed)
         markup_wrap(out, " in ", span_of(text_show(worst->group).text), "");
     buffer_add_string(out, "</small>");
@@ -114,7 +113,7 @@ static void add_limit(buffer *out, const rule_group *group, int point)
             number_written(group_param(group, limit.is_share ? "max_pct" : "max"), &limit.max);
     }
     if (limit.has_min || limit.has_max)
-        html_add_limit(out, &limit);
+        measure_add_limit(out, &limit);
     else
         buffer_add_string(out, group && point == CRITICAL_PATH_TEST ? "finish moves" : "&ndash;");
 }

@@ -1,18 +1,17 @@
 #include "gate/report/html_values.h"
 
-#include "base/civil.h"
-#include "base/date.h"
 #include "base/pieces.h"
 #include "base/readable.h"
 #include "gate/report/markup.h"
+#include "model/legend.h"
 #include "model/show.h"
 
 enum { MOST_CHARACTERS = 300, DAY_LENGTH = sizeof "2027-03-01" - 1, CENTS = 2 };
 
 void html_add_day(buffer *out, int64_t day)
 {
-    civil_date date = civil_date_of(day);
-    buffer_printf(out, "%d %s %d", (int)date.day, readable_month(date.month), (int)date.year);
+    moment midnight = {.microseconds = day * MOMENT_DAY, .is_valid = true};
+    buffer_add_string(out, readable_date((instant){.when = midnight}).text);
 }
 
 void html_add_slip(buffer *out, int64_t days)
@@ -33,36 +32,41 @@ bool number_written(const value *node, decimal *number)
     return value_is(node, VALUE_NUMBER) && decimal_parse(value_span(node), number);
 }
 
-/* A number so large or small that it is shown with an exponent stays as it is. */
-void html_add_decimal_to(buffer *out, decimal number, size_t least_places)
+/* `document` may be NULL. */
+static void add_number(buffer *out, const reading *document, decimal number, size_t least_places)
 {
+    bool has_comma = document && document->legend && document->legend->has_decimal_comma;
     buffer_add_string(out, number.coefficient < 0 ? "&minus;" : "");
-    buffer_add_string(out, readable_number(decimal_abs(number), least_places, false).text);
+    buffer_add_string(out, readable_number(decimal_abs(number), least_places, has_comma).text);
 }
 
-void html_add_decimal(buffer *out, decimal number)
+void html_add_decimal(buffer *out, const reading *document, decimal number)
 {
-    html_add_decimal_to(out, number, 0);
+    add_number(out, document, number, 0);
 }
 
-void html_add_amount(buffer *out, decimal amount)
+void html_add_amount(buffer *out, const reading *document, decimal amount)
 {
-    html_add_decimal_to(out, decimal_trimmed(decimal_rounded(amount, CENTS)), CENTS);
+    add_number(out, document, decimal_trimmed(decimal_rounded(amount, CENTS)), CENTS);
 }
 
-void html_add_written(buffer *out, const value *node)
+void html_add_text(buffer *out, span text)
 {
-    if (!value_is(node, VALUE_TEXT)) {
-        markup_add_string(out, value_show_bare(node).text);
-        return;
-    }
-    span kept = text_prefix(value_span(node), MOST_CHARACTERS);
-    bool is_cut = kept.length < value_length(node);
+    span kept = text_prefix(text, MOST_CHARACTERS);
+    bool is_cut = kept.length < text.length;
     while (kept.length) {
         markup_add(out, span_take_line(&kept));
         buffer_add_string(out, kept.length ? " " : "");
     }
     buffer_add_string(out, is_cut ? "&hellip;" : "");
+}
+
+void html_add_written(buffer *out, const value *node)
+{
+    if (value_is(node, VALUE_TEXT))
+        html_add_text(out, value_span(node));
+    else
+        markup_add_string(out, value_show_bare(node).text);
 }
 
 void html_add_key(buffer *out, span key)
@@ -123,7 +127,7 @@ static bool take_date(buffer *out, span *text)
     return true;
 }
 
-void html_add_field_value(buffer *out, span key, const value *node)
+void html_add_field_value(buffer *out, const reading *document, span key, const value *node)
 {
     decimal number;
     span text = value_is(node, VALUE_TEXT) ? value_span(node) : SPAN("");
@@ -131,10 +135,12 @@ void html_add_field_value(buffer *out, span key, const value *node)
     if (value_is_absent_or_null(node) || (node->kind == VALUE_TEXT && text_is_blank(text)))
         buffer_add_string(out, "<em>blank</em>");
     else if (number_written(node, &number) && !is_label)
-        html_add_decimal_to(out, is_money(key) ? decimal_trimmed(number) : number,
-                            is_money(key) ? CENTS : 0);
+        add_number(out, document, is_money(key) ? decimal_trimmed(number) : number,
+                   is_money(key) ? CENTS : 0);
     else if (!is_label && moment_parse(text).is_valid && take_date(out, &text))
         markup_add(out, text);
+    else if (document->family == FAMILY_SCHEDULE && span_is_among(key, "type status constraint"))
+        html_add_key(out, text);
     else
         html_add_written(out, node);
 }
@@ -175,7 +181,7 @@ static bool take_amount(buffer *out, span *text)
     if (whole.length < 4 || whole.bytes[0] == '0' || !ends_word || may_be_year ||
         !decimal_parse(span_between(text->bytes, rest.bytes), &amount))
         return false;
-    html_add_decimal_to(out, decimal_trimmed(amount), CENTS);
+    add_number(out, NULL, decimal_trimmed(amount), CENTS);
     *text = rest;
     return true;
 }

@@ -2,8 +2,7 @@
  * is the same everywhere. */
 #pragma once
 
-#include "base/decimal.h"
-#include "model/value.h"
+#include "model/reading.h"
 
 /* "1 Mar 2027", for a day as civil.h counts them. */
 void html_add_day(buffer *out, int64_t day);
@@ -18,14 +17,15 @@ int64_t day_written(const value *date);
 
 bool number_written(const value *node, decimal *number);
 
-/* With separators and the digits that it has, as in 645,089 or 0.125. */
-void html_add_decimal(buffer *out, decimal number);
-void html_add_decimal_to(buffer *out, decimal number, size_t least_places);
+/* With separators and the digits that it has, as in 645,089 or 0.125. Here and below, a sheet that
+ * has a decimal comma keeps it, as in its messages. `document` may be NULL. */
+void html_add_decimal(buffer *out, const reading *document, decimal number);
 
 /* With separators, and rounded to cents, as in 1,204.50. */
-void html_add_amount(buffer *out, decimal amount);
+void html_add_amount(buffer *out, const reading *document, decimal amount);
 
-/* A document's text or number as it is written, cut if it is very long. */
+/* A document's text or number as it is written, on one line and cut if it is very long. */
+void html_add_text(buffer *out, span text);
 void html_add_written(buffer *out, const value *node);
 
 /* A key in words: "total float days" for `total_float_days`. */
@@ -33,7 +33,7 @@ void html_add_key(buffer *out, span key);
 
 /* The value of a field, whose key tells whether a number is an amount. No digit is dropped, since
  * it may be the one at fault. */
-void html_add_field_value(buffer *out, span key, const value *node);
+void html_add_field_value(buffer *out, const reading *document, span key, const value *node);
 
 /* A message, with its dates written for people, and if it `has_amounts` its numbers from 1,000 up
  * as amounts. What it quotes stays as it is. */

@@ -6,6 +6,7 @@
 #include "gate/report/html_parts.h"
 #include "gate/report/html_rules.h"
 #include "gate/report/markup.h"
+#include "gate/report/measure.h"
 
 enum { MOST_RULES = 5 };
 
@@ -34,7 +35,7 @@ static void add_point_headings(buffer *out, const portfolio *all)
         buffer_printf(out, "<th scope=\"col\" class=\"point\"><span><b>%d</b> %s <small>", point,
                       scorecard_point_name(point));
         if (limit->has_measure)
-            html_add_limit(out, &limit->measure);
+            measure_add_limit(out, &limit->measure);
         buffer_add_string(out, "</small></span></th>");
     }
     buffer_add_string(out, "</tr></thead><tbody>\n");
@@ -48,7 +49,7 @@ static void add_point(buffer *out, const point_score *score, int point)
     buffer_printf(out, "<td class=\"point %s\" data-label=\"%d %s\">", colour, point,
                   scorecard_point_name(point));
     if (score->has_measure)
-        html_add_figure(out, &score->measure);
+        measure_add_figure(out, &score->measure);
     else
         point_add_figure(out, score);
     if (!score->is_assessed)

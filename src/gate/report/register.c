@@ -2,7 +2,9 @@
 
 #include "base/pieces.h"
 #include "gate/sheet/spelling.h"
+#include "model/derived.h"
 #include "model/id.h"
+#include "model/legend.h"
 
 #include <stdlib.h>
 
@@ -13,6 +15,11 @@ typedef struct {
     bool is_scored;     /* that scale gives numbers, so any other number has its place among them */
     const value *closed_statuses;
     bool fits[READING_SECOND + 1]; /* whether every due date that is one can be read in that way */
+
+    /* Of a sheet whose policy does not read them, the columns of owners and due dates; or 0. */
+    const sheet_legend *legend;
+    uint32_t owner_column, due_column;
+
     arena *pool;
     buffer work;
 } register_reader;
@@ -196,6 +203,27 @@ static bool is_closed(register_reader *in, const value *status)
     return false;
 }
 
+static uint32_t find_unread_column(register_reader *in, span field, const char *headings)
+{
+    const sheet_legend *legend = in->legend;
+    return legend && legend->find(legend, NULL, field).home == FIELD_UNMAPPED
+               ? legend->column_headed(legend, headings, &in->work)
+               : 0;
+}
+
+/* Leaves `*member` as it is for a blank cell. Returns false when memory runs out. */
+static bool read_unread_cell(register_reader *in, const value *row, uint32_t column,
+                             const value **member)
+{
+    span text = column ? in->legend->text_in(in->legend, row, column) : SPAN("");
+    value *made = text.length ? arena_alloc(in->pool, sizeof *made) : NULL;
+    if (made) {
+        *made = value_make(VALUE_TEXT, text.bytes, text.length, row->offset);
+        *member = made;
+    }
+    return made || !text.length;
+}
+
 static bool read_entry(register_reader *in, const value *row, register_entry *entry)
 {
     *entry = (register_entry){
@@ -205,6 +233,9 @@ static bool read_entry(register_reader *in, const value *row, register_entry *en
         .owner = register_member(row, "owner responsible assigned_to assignee"),
         .due = register_member(row, "due due_date deadline target_date"),
     };
+    if (!read_unread_cell(in, row, in->owner_column, &entry->owner) ||
+        !read_unread_cell(in, row, in->due_column, &entry->due))
+        return false;
     span label = entry->severity ? label_of(entry->severity, &in->work) : SPAN("");
     entry->label = (span){arena_string(in->pool, label), label.length};
     const int64_t *own = hash_map_get(&in->own_ranks, label);
@@ -281,8 +312,14 @@ bool register_read(action_register *self, const judged_document *judged, const p
     register_reader in = {
         .closed_statuses = value_get(rules->vars, SPAN("closed_statuses")),
         .fits = {[READING_FIRST] = true, [READING_SECOND] = true},
+        .legend = judged->derived->document->legend,
         .pool = pool,
     };
+    in.owner_column = find_unread_column(
+        &in, SPAN("owner"),
+        "actionowner owner responsible responsibleperson responsibleparty assignedto riskowner");
+    in.due_column = find_unread_column(&in, SPAN("due"),
+                                       "duedate due actiondue targetdate deadline daterequired");
     bool ok = hash_map_init(&in.own_ranks, pool, 0) && read_scale(&in, rules) &&
               read_entries(self, &in, findings) && !in.work.failed;
     buffer_free(&in.work);

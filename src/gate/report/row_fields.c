@@ -1,8 +1,11 @@
 #include "gate/report/row_fields.h"
 
+#include "base/pieces.h"
+#include "base/stack.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 #include "model/id.h"
+#include "model/wording.h"
 
 enum { MOST_FIELDS = 5, MOST_CELLS = 16 };
 
@@ -19,13 +22,23 @@ void row_add_name(buffer *out, const value *row)
         html_add_written(out, name);
 }
 
-static void add_field(buffer *out, const value *key, const value *member, bool is_hit)
+typedef struct {
+    span key, heading;   /* the heading is empty unless the field is a column of a table */
+    const value *member; /* NULL for a blank cell */
+    uint32_t column;
+    bool is_hit;
+} shown_field;
+
+static void add_field(buffer *out, const reading *document, shown_field field)
 {
-    buffer_add_string(out, is_hit ? "<div class=\"hit\"><dt>" : "<div><dt>");
-    html_add_key(out, value_span(key));
-    buffer_add_string(out, is_hit ? "</dt><dd><mark>" : "</dt><dd>");
-    html_add_field_value(out, value_span(key), member);
-    buffer_add_string(out, is_hit ? "</mark></dd></div>" : "</dd></div>");
+    buffer_add_string(out, field.is_hit ? "<div class=\"hit\"><dt>" : "<div><dt>");
+    if (field.heading.length)
+        html_add_text(out, field.heading);
+    else
+        html_add_key(out, field.key);
+    buffer_add_string(out, field.is_hit ? "</dt><dd><mark>" : "</dt><dd>");
+    html_add_field_value(out, document, field.key, field.member);
+    buffer_add_string(out, field.is_hit ? "</mark></dd></div>" : "</dd></div>");
 }
 
 static bool is_in_name(const value *row, const value *member)
@@ -33,55 +46,71 @@ static bool is_in_name(const value *row, const value *member)
     return member == item_id(row) || member == item_name(row);
 }
 
-static void add_fields(buffer *out, const value *row, const value *culprit)
+static void add_fields(buffer *out, const reading *document, const value *row, const value *culprit)
 {
     size_t count = 0;
     for (size_t i = 0; i < value_length(row); i++) {
         const value *member = value_member_at(row, i);
         if (!value_is_container(member) &&
             (member == culprit || (!is_in_name(row, member) && count++ < MOST_FIELDS)))
-            add_field(out, value_key_at(row, i), member, member == culprit);
+            add_field(out, document,
+                      (shown_field){value_span(value_key_at(row, i)), .member = member,
+                                    .is_hit = member == culprit});
     }
 }
 
-static position locate(const reading *sheet, const value *node, buffer *name)
+/* The cells of a table's row, from left to right. */
+typedef struct {
+    shown_field each[MOST_CELLS + 1];
+    size_t count;
+    bool has_hit;
+} cell_strip;
+
+/* Cells are known by their places, since the rule may have seen copies of them. A blank one is
+ * shown only if it is the one at fault. */
+static void offer_cell(cell_strip *strip, const reading *sheet, const value *row, span key,
+                       span blamed_cell)
 {
-    buffer_clear(name);
-    return sheet->source.places->find(sheet->source.places, node->offset, name);
+    sheet_field found = wording_find_field(sheet, row, key);
+    shown_field field = {key, found.heading, value_get(row, key), found.at.column,
+                         !strip->has_hit && span_is(blamed_cell, found.cell.text)};
+    bool is_worth_room = field.member && !is_in_name(row, field.member) &&
+                         strip->count - strip->has_hit < MOST_CELLS;
+    if (!found.has_cell || !(field.is_hit || is_worth_room))
+        return;
+    size_t place = strip->count++;
+    for (; place && strip->each[place - 1].column > field.column; place--)
+        strip->each[place] = strip->each[place - 1];
+    strip->each[place] = field;
+    strip->has_hit |= field.is_hit;
 }
 
-static void add_blank(buffer *out, const kept_finding *kept)
+/* A finding on a whole row stands at its first cell, which is no worse than the others. Returns
+ * whether there was any cell to show. */
+static bool add_cells(buffer *out, const reading *sheet, column_rules columns, blamed_value blamed,
+                      const value *row, kept_finding *kept)
 {
-    markup_wrap(out, "<div class=\"hit\"><dt>", kept->place,
-                "</dt><dd><mark><em>blank</em></mark></dd></div>");
+    buffer first = {0};
+    cell_strip strip = {0};
+    sheet->source.places->find(sheet->source.places, row->offset, &first);
+    bool is_whole = blamed.is_container && span_equals(buffer_span(&first), kept->place);
+    for (size_t i = 0; i < columns.count; i++)
+        offer_cell(&strip, sheet, row, columns.each[i].field, is_whole ? SPAN("") : kept->place);
+    for (size_t i = 0; i < strip.count; i++)
+        add_field(out, sheet, strip.each[i]);
+    kept->is_about_whole_row = is_whole;
+    out->failed |= first.failed;
+    buffer_free(&first);
+    return strip.count > 0;
 }
 
-/* Cells are known by their places, since the rule may have seen copies of them. A row has no member
- * for a blank cell, so that is put where its column comes. */
-static void add_cells(buffer *out, const reading *sheet, blamed_value blamed, const value *row,
-                      kept_finding *kept)
+/* The length of "'F-02' (Dry cutting): ", if the message starts so. */
+static size_t length_of_naming(const reading *document, const value *row, span message)
 {
-    buffer name = {0};
-    bool is_in_row = locate(sheet, row, &name).line == kept->at.line;
-    bool is_cell = value_get(row, SPAN("ref")) && !item_name(row);
-    bool has_hit = blamed.is_container && span_equals(buffer_span(&name), kept->place);
-    kept->is_about_whole_row = has_hit && !is_cell;
-    for (size_t i = 0, count = 0; i < value_length(row); i++) {
-        const value *member = value_member_at(row, i);
-        if (value_is_container(member))
-            continue;
-        locate(sheet, member, &name);
-        bool is_hit = !has_hit && span_equals(buffer_span(&name), kept->place) &&
-                      (member == blamed.address || member != item_id(row) ||
-                       member->kind != VALUE_NUMBER || row->offset != member->offset);
-        has_hit |= is_hit;
-        if (is_hit || (!is_in_name(row, member) && count++ < MOST_CELLS))
-            add_field(out, value_key_at(row, i), member, is_hit);
-    }
-    if (!has_hit && is_in_row)
-        add_blank(out, kept);
-    out->failed |= name.failed;
-    buffer_free(&name);
+    phrase name = wording_row(document, row);
+    return name.text[0] && span_take(&message, name.text) && span_take(&message, ": ")
+               ? strlen(name.text) + 2
+               : 0;
 }
 
 static span keep_html(rule_tally *tally, buffer *html)
@@ -93,25 +122,27 @@ static span keep_html(rule_tally *tally, buffer *html)
     return kept;
 }
 
-void describe_row(rule_tally *tally, const reading *document, blamed_value blamed, const value *row,
-                  kept_finding *kept)
+OWN_FRAME void describe_row(rule_tally *tally, const reading *document, blamed_value blamed,
+                            const value *row, kept_finding *kept)
 {
     buffer html = {0};
     row_add_name(&html, row);
     kept->row_name = keep_html(tally, &html);
     const value *id = item_id(row);
-    if (document->family == FAMILY_SHEET && document->source.places)
-        add_cells(&html, document, blamed, row, kept);
-    else if (document->source.places || blamed.is_container)
-        add_fields(&html, row, blamed.address);
+    bool has_cells =
+        document->legend &&
+        add_cells(&html, document, tally->rules->input.table.columns, blamed, row, kept);
+    if (!has_cells && (document->source.places || blamed.is_container))
+        add_fields(&html, document, row, blamed.address);
+    kept->naming_length = length_of_naming(document, row, kept->message);
     kept->row_fields = keep_html(tally, &html);
     if (document->family == FAMILY_SCHEDULE && value_is(id, VALUE_TEXT) &&
         span_equals(value_span(id), kept->place))
         kept->place = SPAN("");
 }
 
-void describe_field(rule_tally *tally, const reading *document, const value *key,
-                    const value *member, kept_finding *kept)
+OWN_FRAME void describe_field(rule_tally *tally, const reading *document, const value *key,
+                              const value *member, kept_finding *kept)
 {
     buffer html = {0};
     buffer_add_string(&html, "<b class=\"key\">");
@@ -119,6 +150,10 @@ void describe_field(rule_tally *tally, const reading *document, const value *key
     buffer_add_string(&html, "</b>");
     kept->row_name = keep_html(tally, &html);
     if (document->source.places)
-        add_field(&html, key, member, true);
+        add_field(
+            &html, document,
+            (shown_field){value_span(key),
+                          wording_find_field(document, &document->root, value_span(key)).heading,
+                          member, .is_hit = true});
     kept->row_fields = keep_html(tally, &html);
 }

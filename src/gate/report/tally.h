@@ -34,6 +34,7 @@ typedef struct kept_finding {
     /* These are set once its row is found. */
     const page_row *row;
     span row_name, row_fields; /* HTML */
+    size_t naming_length;      /* of the start of `message`, if that only names the row again */
     bool is_about_whole_row;   /* of a sheet, so `place` is only the first of its cells */
 } kept_finding;
 

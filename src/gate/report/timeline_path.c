@@ -100,7 +100,7 @@ static bool mark_by_dates(timeline *self, arena *pool)
             mark_drivers(&trace, &self->tasks[trace.marked[i]]);
         else
             self->tasks[trace.marked[i]].is_on_path = false;
-    self->path = has_links ? PATH_BY_DATES : PATH_NONE;
+    self->path = has_links && trace.count ? PATH_BY_DATES : PATH_NONE;
     return true;
 }
 

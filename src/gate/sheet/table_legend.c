@@ -1,5 +1,7 @@
 #include "gate/sheet/table_legend.h"
 
+#include "base/pieces.h"
+
 typedef struct {
     sheet_legend legend;
     table_layout layout;
@@ -114,6 +116,28 @@ static sheet_field find(const sheet_legend *legend, const value *holder, span fi
     return found;
 }
 
+static uint32_t column_headed(const sheet_legend *legend, const char *headings, buffer *work)
+{
+    const sheet_row *header = ((const table_legend *)legend)->layout.header;
+    for (span rest = span_of(headings); header && rest.length;) {
+        span wanted = span_take_until(&rest, ' ');
+        for (const cell *top = header->cells; top < header->cells + header->count; top++) {
+            buffer_clear(work);
+            text_add_folded(work, cell_text(top));
+            if (!cell_is_concealed(top) && span_equals(buffer_span(work), wanted))
+                return top->column + 1U;
+        }
+    }
+    return 0;
+}
+
+static span text_in(const sheet_legend *legend, const value *row, uint32_t column)
+{
+    const table_layout *layout = &((const table_legend *)legend)->layout;
+    const cell *found = row_cell(workbook_row_at(layout->book, row->offset), column - 1).in;
+    return found && !cell_is_concealed(found) ? cell_text(found) : SPAN("");
+}
+
 const sheet_legend *table_legend_make(const used_cells *used, arena *pool)
 {
     table_legend *made = arena_alloc(pool, sizeof *made);
@@ -121,6 +145,8 @@ const sheet_legend *table_legend_make(const used_cells *used, arena *pool)
         return NULL;
     *made = (table_legend){
         .legend = {.find = find,
+                   .column_headed = column_headed,
+                   .text_in = text_in,
                    .holds_costs = used->layout->mapping->kind == TABLE_COSTS,
                    .has_decimal_comma = used->cells.numbers.reading == READING_SECOND},
         .layout = *used->layout,
