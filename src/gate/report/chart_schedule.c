@@ -234,8 +234,7 @@ static void add_heading(buffer *out, const chart_source *source, const timeline 
         [PATH_NONE] = "",
         [PATH_RECOMPUTED] = " The longest path is recomputed from the logic.",
         [PATH_OF_DRAFT] = " The longest path is the work that the logic leaves no float.",
-        [PATH_BY_DATES] = " The longest path is traced back from the finish, along the links that "
-                          "these dates leave the least room.",
+        [PATH_BY_DATES] = " The longest path is traced back along the links with the least room.",
     };
     size_t undrawn = 0;
     for (const timeline_task *each = all->tasks; each < all->tasks + all->own_count; each++)
