@@ -79,8 +79,8 @@ def test_a_sheet_shows_the_row_and_the_cell():
 
 
 def test_a_blank_cell_is_shown_in_its_place_under_the_heading_of_the_sheet():
-    text = "Ref,Assigned to,Finding,Due date,Likelihood,Impact,Risk,Status\n"
-    text += "F1,,Loose rail,2027-03-03,Likely,Minor,Medium,Open\n"
+    text = "Ref,Assigned to,Finding,Due date,Likelihood,Impact,Risk,Status,Controls\n"
+    text += "F1,,Loose rail,2027-03-03,Likely,Minor,Medium,Open,PPE; Guards\n"
     flags = "--policy", "builtin:corrective_actions", "--as-of", "2027-03-01"
     [owner] = [
         each for each in page(write("d.csv", text), *flags).all("article") if "CAR-006" in each.text
@@ -90,6 +90,7 @@ def test_a_blank_cell_is_shown_in_its_place_under_the_heading_of_the_sheet():
         ("Assigned to", "blank"),
         ("Due date", "3 Mar 2027"),
     ]
+    assert terms(owner, "fields")["Controls"] == "PPE; Guards"
     assert (owner.texts("mark"), "Loose rail" in owner.texts("message")[0]) == (["blank"], False)
 
 

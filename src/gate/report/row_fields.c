@@ -25,6 +25,7 @@ void row_add_name(buffer *out, const value *row)
 typedef struct {
     span key, heading;   /* the heading is empty unless the field is a column of a table */
     const value *member; /* NULL for a blank cell */
+    span written;        /* the text of a cell that was read as a list */
     uint32_t column;
     bool is_hit;
 } shown_field;
@@ -37,7 +38,10 @@ static void add_field(buffer *out, const reading *document, shown_field field)
     else
         html_add_key(out, field.key);
     buffer_add_string(out, field.is_hit ? "</dt><dd><mark>" : "</dt><dd>");
-    html_add_field_value(out, document, field.key, field.member);
+    if (field.written.length)
+        html_add_text(out, field.written);
+    else
+        html_add_field_value(out, document, field.key, field.member);
     buffer_add_string(out, field.is_hit ? "</mark></dd></div>" : "</dd></div>");
 }
 
@@ -72,12 +76,14 @@ static void offer_cell(cell_strip *strip, const reading *sheet, const value *row
                        span blamed_cell)
 {
     sheet_field found = wording_find_field(sheet, row, key);
-    shown_field field = {key, found.heading, value_get(row, key), found.at.column,
-                         !strip->has_hit && span_is(blamed_cell, found.cell.text)};
+    shown_field field = {key, found.heading, value_get(row, key), .column = found.at.column,
+                         .is_hit = !strip->has_hit && span_is(blamed_cell, found.cell.text)};
     bool is_worth_room = field.member && !is_in_name(row, field.member) &&
                          strip->count - strip->has_hit < MOST_CELLS;
     if (!found.has_cell || !(field.is_hit || is_worth_room))
         return;
+    if (field.member && value_is_container(field.member))
+        field.written = sheet->legend->text_in(sheet->legend, row, field.column);
     size_t place = strip->count++;
     for (; place && strip->each[place - 1].column > field.column; place--)
         strip->each[place] = strip->each[place - 1];
