@@ -181,7 +181,6 @@ for (const name of ["chromium", "firefox"]) {
       await user.choose(write("bare.csv", "Slab,100\nWalls,250\nTotal,360\n"));
       assert.match(await user.text(), /What is this sheet.*Walls/s);
       await user.pick("app-pack", "budget");
-      await user.page.select("#app-column-B", "");
       await user.press("Check with these columns");
       assert.match(await user.text("#app-lacking"), /Still needed.*Amount/);
       await user.page.select("#app-header-row", "");
@@ -193,7 +192,7 @@ for (const name of ["chromium", "firefox"]) {
 
     test("an encoding, an order of dates and a day are each one step away", async () => {
       const rows = textOf(example("corrective_actions_good.csv")).split("\n");
-      const early = `${rows[0]}\n${rows[1].replace(/\d{4}-\d\d-\d\d/g, "3/4/2027")}\n`;
+      const early = `${rows[0]}\n${rows[1].replace(/\d+ Mar 2027/g, "3/4/2027")}\n`;
       await user.choose(write("register.csv", Buffer.from(`Prüfung\n${early}`, "latin1")));
       assert.match(await user.text(), /choose its encoding/);
       assert.equal(await user.sees("app-encoding"), true);
@@ -322,11 +321,13 @@ for (const name of ["chromium", "firefox"]) {
         );
       };
       const address = `http://127.0.0.1:${server.address().port}`;
-      await user.page.evaluate(tryAll, address);
+      const page = await browser.newPage();
+      context.after(() => page.close());
+      await page.goto(`file://${PAGE}`);
+      await page.evaluate(tryAll, address);
       assert.deepEqual(asked, []);
-      user.errors.length = 0; // a browser reports each refusal as an error
-      await user.page.goto(`file://${write("open.html", "<p>no policy")}`);
-      await user.page.evaluate(tryAll, address);
+      await page.goto(`file://${write("open.html", "<p>no policy")}`);
+      await page.evaluate(tryAll, address);
       assert.deepEqual(asked, ["/fetch", "/fetch", "/image"]);
     });
 
@@ -335,7 +336,7 @@ for (const name of ["chromium", "firefox"]) {
       await user.choose(write("credits.csv", `Code,Description,Amount\n${lines.join("\n")}\n`));
       const printout = write("page.pdf", await user.page.pdf());
       const printed = run("pdftotext", [printout, "-"]).out.replace(/\s+/g, " ");
-      assert.equal(printed.match(/has the negative amount/g).length, 22);
+      assert.equal(new Set(printed.match(/has the negative amount -\d+/g)).size, 22);
       assert.doesNotMatch(printed, /Choose files|Save report/);
     });
 

@@ -47,6 +47,12 @@ static void add_rows(buffer *out, const sheet *in, const sheet_row *header)
     buffer_add_byte(out, ']');
 }
 
+/* The closest thing to a header may be a last row that reads "Total", which heads nothing. */
+static bool has_header(const pack_fit *fit)
+{
+    return fit->fit.row && header_fit_body(&fit->fit) < sheet_end(fit->fit.row->sheet);
+}
+
 static void add_field(buffer *out, const pack_fit *fit, size_t index)
 {
     const column_rule *rule = &fit->mapping->columns.each[index];
@@ -57,7 +63,7 @@ static void add_field(buffer *out, const pack_fit *fit, size_t index)
     json_add_safe_text(out, rule->name_count ? rule->names[0] : rule->field);
     buffer_printf(out,
                   ",\"required\":%s,\"column\":", rule_must_be_placed(rule) ? "true" : "false");
-    if (place->column == NO_COLUMN) {
+    if (!has_header(fit) || place->column == NO_COLUMN) {
         buffer_add_string(out, "null,\"guessed\":false}");
         return;
     }
@@ -71,7 +77,7 @@ static void add_table(buffer *out, const sheet *in, const pack_fit *fit)
 {
     buffer_add_string(out, ",\"table\":{\"sheet\":");
     json_add_safe_text(out, in->name);
-    const sheet_row *header = fit->fit.row ? header_fit_body(&fit->fit) - 1 : in->rows;
+    const sheet_row *header = has_header(fit) ? header_fit_body(&fit->fit) - 1 : in->rows;
     buffer_printf(out, ",\"header_row\":%u", header->number);
     add_rows(out, in, header);
     buffer_add_string(out, ",\"fields\":[");
