@@ -40,7 +40,8 @@ libraries = {
       'pcre2_valid_utf',
       'pcre2_xclass',
     ],
-    ['-DHAVE_CONFIG_H', '-DHAVE_MEMMOVE', '-DPCRE2_CODE_UNIT_WIDTH=8', '-DSUPPORT_UNICODE'],
+    # Its matcher is one huge function, which a JavaScript engine must compile before any after it.
+    ['-Oz', '-DHAVE_CONFIG_H', '-DHAVE_MEMMOVE', '-DPCRE2_CODE_UNIT_WIDTH=8', '-DSUPPORT_UNICODE'],
   ],
   'utf8proc': ['utf8proc', ['utf8proc'], ['-DUTF8PROC_STATIC']],
   'yaml': [

@@ -50,7 +50,7 @@ def licences() -> str:
 
 
 def packed_script(module: Path) -> str:
-    """The script that js/src/wasm/compile.ts imports."""
+    """The script that js/src/wasm/module_in_script.ts imports."""
     packed = base64.b64encode(gzip.compress(module.read_bytes(), mtime=0)).decode()
     return f'export const packed = "{packed}";\n'
 
@@ -59,6 +59,7 @@ def main(module: Path) -> None:
     shutil.rmtree(PACKAGE / "dist", ignore_errors=True)
     subprocess.run(["node_modules/.bin/tsc"], cwd=PACKAGE, check=True)
     (PACKAGE / "dist/wasm/packed.js").write_text(packed_script(module))
+    shutil.copyfile(module, PACKAGE / "dist/wasm/vetbox.wasm")
     (PACKAGE / "dist/LICENCES.txt").write_text(licences())
     (PACKAGE / "dist/node/command.js").chmod(0o755)
     (ROOT / "dist").mkdir(exist_ok=True)

@@ -19,7 +19,8 @@ export async function submit(
   policy: PolicySource,
   given: ValidateOptions,
 ): Promise<Submission> {
-  const source = await sourceOf(document, "document");
+  // Another thread compiles the module while this one copies the document.
+  const [files, source] = await Promise.all([policyFiles(policy), sourceOf(document, "document")]);
   const references: [string, Source][] = [];
   for (const [name, each] of Object.entries(given.refs ?? {})) {
     references.push([name, await sourceOf(each, name)]);
@@ -29,7 +30,7 @@ export async function submit(
   return {
     document: source,
     baseline: given.baseline === undefined ? undefined : await sourceOf(given.baseline, "baseline"),
-    policy: await policyFiles(policy),
+    policy: files,
     references,
     options,
     moment: new Date(),

@@ -222,7 +222,10 @@ test("a trace of a failure holds, but not as a pass and not once it is edited", 
 test("probe, schedule, compare and fill give what the native command prints", async () => {
   const printed = (...words) => JSON.parse(native(...words).out);
   const [earlier, later] = ["schedule_baseline.xer", "schedule_update.xer"];
-  const { text, html, ...compared } = await vetbox.compare(exampleFile(earlier), exampleFile(later));
+  const { text, html, ...compared } = await vetbox.compare(
+    exampleFile(earlier),
+    exampleFile(later),
+  );
   assert.deepEqual(compared, printed("compare", example(earlier), example(later), "--json"));
   assert.match(text, /slipped 7 days/);
   assert.match(html(), /^<!DOCTYPE html>.*Roof and cladding/s);

@@ -57,6 +57,18 @@ test("the example of its README runs", () => {
   assert.match(out, /FAIL SDR-010/);
 });
 
+test("a program that is bundled for Node needs no other file", () => {
+  write(
+    "server.js",
+    'import { validate } from "vetbox"; console.log((await validate({}, "builtin:budget")).verdict);',
+    project,
+  );
+  const bundle = path.join(newFolder(), "bundle.mjs");
+  const flags = ["--bundle", "--platform=node", "--format=esm", `--outfile=${bundle}`];
+  succeed(path.join(ROOT, "js/node_modules/.bin/esbuild"), "server.js", ...flags);
+  assert.equal(succeed("node", bundle), "fail\n");
+});
+
 test("the guide's examples run, and a model repairs its draft from the feedback", () => {
   const out = runTypeScript(
     "guide",

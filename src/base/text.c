@@ -7,6 +7,10 @@ enum { LONGEST_ESCAPE = 6, REPLACEMENT_CHARACTER = 0xfffd };
 
 size_t text_decode(span text, int32_t *code_point)
 {
+    if (text.length && (unsigned char)text.bytes[0] < 0x80) {
+        *code_point = (unsigned char)text.bytes[0];
+        return 1;
+    }
     utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.bytes,
                                                (utf8proc_ssize_t)text.length, code_point);
     return length > 0 ? (size_t)length : 0;
