@@ -114,9 +114,9 @@ test-office: all
 	@scripts/setup test office
 	$(tool) VETBOX_BUILD=$(BUILD) VETBOX_OFFICE=soffice pytest tests/cli/test_libreoffice.py
 
-screenshot: all
+screenshot: all web
 	@scripts/setup browser
-	$(tool) python3 scripts/screenshot.py $(BUILD)/vetbox docs/report.png
+	$(tool) python3 scripts/screenshot.py $(BUILD)/vetbox
 
 # Both build what is committed, not what is in the folder.
 test-install: wheel
