@@ -1,4 +1,5 @@
 // Sorts the files that the user has given, and turns away those that cannot be checked.
+import { pathsAmong } from "./policy_files.js";
 
 /** A browser gives the module at most 4 GiB, and a check takes several times its file. */
 const MOST_MEGABYTES = 250;
@@ -21,7 +22,6 @@ async function snapshotOf(file: File): Promise<File> {
   } catch {
     throw new Refusal(`${file.name} cannot be opened. If it is a folder, choose the files in it.`);
   }
-  if (!bytes.byteLength) throw new Refusal(`${file.name} is empty, so there is nothing to check.`);
   return new File([bytes], file.name);
 }
 
@@ -34,7 +34,11 @@ export async function takeFiles(files: File[]): Promise<File[]> {
         `${MOST_MEGABYTES} MB at a time.`,
     );
   }
-  return Promise.all(files.map(snapshotOf));
+  const taken = await Promise.all(files.map(snapshotOf));
+  if (taken.length === 1 && !megabytes) {
+    throw new Refusal(`${files[0]?.name} is empty, so there is nothing to check.`);
+  }
+  return taken;
 }
 
 async function kindOf(file: File): Promise<keyof Sorted> {
@@ -44,10 +48,14 @@ async function kindOf(file: File): Promise<keyof Sorted> {
   return isPolicy ? "policyFiles" : "documents";
 }
 
-export async function sortFiles(given: File[]): Promise<Sorted> {
+/** `inHand` are the files of the policy that is in use, which may be asking for one of these. */
+export async function sortFiles(given: File[], inHand: File[]): Promise<Sorted> {
   const files = await takeFiles(given);
   const kinds = await Promise.all(files.map(kindOf));
-  const those = (kind: keyof Sorted) => files.filter((_, index) => kinds[index] === kind);
+  const policies = files.filter((_, index) => kinds[index] === "policyFiles");
+  const named = await pathsAmong(files, [...policies, ...inHand]);
+  const those = (kind: keyof Sorted) =>
+    files.filter((each, index) => (named.has(each) ? "policyFiles" : kinds[index]) === kind);
   const [trace, ...otherTraces] = those("trace");
   const documents = those("documents");
   if (otherTraces.length) throw new Refusal("These are several traces. Give one at a time.");

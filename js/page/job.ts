@@ -58,7 +58,11 @@ export interface Facts {
   mode: "single" | "portfolio" | "comparison" | "trace";
   /** One or two sentences that say what was done, and what was picked for the user. */
   summary: string;
+  /** Whether the summary bears on the verdict, and so must not be overlooked. */
+  isWeighty?: boolean;
   pack: string;
+  /** The names of the documents that are checked. */
+  names: string[];
   family?: string;
   arePairedSchedules?: boolean;
   projects?: string[];
@@ -67,10 +71,21 @@ export interface Facts {
   references?: string[];
 }
 
+/** A button that makes the likeliest change for the user. */
+export interface Offer {
+  label: string;
+  change: Partial<Choices>;
+}
+
+export function factsBeforeWork({ trace, documents, pack }: Choices): Facts {
+  const mode = trace ? "trace" : documents.length > 1 ? "portfolio" : "single";
+  return { mode, summary: "", pack, names: documents.map((each) => each.name) };
+}
+
 export type Outcome =
   | { is: "report"; html: string }
   | { is: "columns"; table: Table; problem: string }
-  | { is: "problem"; problem: string; heading?: string; remedy?: TextChoice }
+  | { is: "problem"; problem: string; heading?: string; remedy?: TextChoice; offer?: Offer }
   | { is: "file"; name: string; contents: Blob };
 
 export type Reply = { progress: string; share?: number } | { outcome: Outcome; facts: Facts };

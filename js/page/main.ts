@@ -1,24 +1,12 @@
 // The page's main thread: it keeps the user's choices, and runs a job whenever one changes.
-import { Refusal, sortFiles, takeFiles } from "./intake.js";
-import { type Choices, OWN_POLICY, TEXT_CHOICES, type TextChoice, type Wish } from "./job.js";
+import { noChoices, withFiles, withoutFiles, withPolicyFiles } from "./choices.js";
+import { Refusal, takeFiles } from "./intake.js";
+import { type Choices, factsBeforeWork, type Offer, TEXT_CHOICES, type Wish } from "./job.js";
 import { cancelJob, type Result, runJob } from "./runner.js";
 import { controlOf, pointOut, showActions, showControls, showProgress } from "./view/controls.js";
-import { byId, download } from "./view/elements.js";
+import { button, byId, download } from "./view/elements.js";
 import { fadeOutput, showProblem, showReport } from "./view/output.js";
 import { showSheet } from "./view/sheet.js";
-
-function noChoices(): Choices {
-  const texts = Object.fromEntries(TEXT_CHOICES.map((choice) => [choice, ""]));
-  return {
-    ...(texts as Record<TextChoice, string>),
-    documents: [],
-    trace: undefined,
-    policyFiles: [],
-    baseline: undefined,
-    references: {},
-    mapping: undefined,
-  };
-}
 
 let choices = noChoices();
 let moment = new Date();
@@ -32,28 +20,26 @@ async function run(wish: Wish): Promise<Result | undefined> {
   return result;
 }
 
-function present({ outcome, facts }: Result): void {
-  if (facts) showControls(choices, facts);
-  byId("app-summary").textContent = facts?.summary ?? "";
+function buttonFor({ label, change: changed }: Offer): HTMLElement {
+  return button(label, () => change(changed), "app-primary");
+}
+
+function present({ outcome, facts = factsBeforeWork(choices) }: Result): void {
+  showControls(choices, facts);
   showActions(choices, facts, outcome);
   pointOut(outcome.is === "problem" ? outcome.remedy : undefined);
   reportHtml = outcome.is === "report" ? outcome.html : "";
   if (outcome.is === "report") showReport(outcome.html);
-  if (outcome.is === "problem") showProblem(outcome.problem, outcome.heading);
+  if (outcome.is === "problem") {
+    showProblem(outcome.problem, outcome.heading, outcome.offer && buttonFor(outcome.offer));
+  }
   if (outcome.is === "columns") {
-    const pack = facts?.pack ?? "";
+    const { pack } = facts;
     if (!pack) pointOut("pack");
     showSheet(outcome.table, outcome.problem, choices.mapping, (mapping) =>
       change({ mapping, pack }),
     );
   }
-}
-
-/** Leaves no earlier verdict on the page, nor anything of it to save. */
-function stop(problem: string, heading?: string): void {
-  cancelJob();
-  showProgress(undefined);
-  present({ outcome: { is: "problem", problem, heading } });
 }
 
 async function view(wish: Wish): Promise<void> {
@@ -64,42 +50,45 @@ async function view(wish: Wish): Promise<void> {
   if (result) present(result);
 }
 
-async function change(changed: Partial<Choices>): Promise<void> {
+function change(changed: Partial<Choices>): Promise<void> {
   choices = { ...choices, ...changed };
   moment = new Date();
-  if (choices.trace || choices.documents.length) return view({ for: "report" });
-  stop("Now choose the files to check against it.", "Your policy is ready");
+  return view({ for: "report" });
 }
 
 async function save(wish: Wish): Promise<void> {
-  const outcome = (await run(wish))?.outcome;
-  if (outcome?.is === "file") download(outcome.name, outcome.contents);
-  else if (outcome) present({ outcome });
+  const result = await run(wish);
+  if (result?.outcome.is === "file") download(result.outcome.name, result.outcome.contents);
+  else if (result) present(result);
 }
 
+/** A report that is still on show stays, as when only its saving is cancelled. */
+function cancel(): void {
+  cancelJob();
+  showProgress(undefined);
+  if (!byId("app-output").inert) return;
+  const offer = { label: "Check again", change: {} };
+  present({
+    outcome: { is: "problem", heading: "Cancelled", problem: "Nothing was checked.", offer },
+  });
+}
+
+/** A refusal leaves no earlier verdict on the page, which might be taken for the new file's. */
 async function unlessRefused(taking: Promise<void>): Promise<void> {
   try {
     await taking;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    stop(error.message);
+    cancelJob();
+    showProgress(undefined);
+    present({ outcome: { is: "problem", problem: error.message } });
   }
 }
 
-/** New documents start afresh. A policy alone joins what is there, or waits for its documents. */
-async function open(files: File[], preset: Partial<Choices> = {}): Promise<void> {
+async function open(files: File[]): Promise<void> {
   const earlier = choices;
-  choices = noChoices();
-  byId("app-choices").hidden = true;
-  const sorted = await sortFiles(files);
-  if (!sorted.trace && !sorted.documents.length) {
-    choices = earlier;
-    return change({ policyFiles: sorted.policyFiles, pack: OWN_POLICY, mapping: undefined });
-  }
-  const isWaiting = !earlier.trace && !earlier.documents.length;
-  const policyFiles =
-    sorted.policyFiles.length || !isWaiting ? sorted.policyFiles : earlier.policyFiles;
-  return change({ ...sorted, policyFiles, pack: policyFiles.length ? OWN_POLICY : "", ...preset });
+  choices = withoutFiles(earlier);
+  return change(await withFiles(earlier, files));
 }
 
 /** The input is emptied, so that choosing the same file again, once it is mended, is a change. */
@@ -112,11 +101,11 @@ function onFiles(id: string, take: (files: File[], name: string) => Promise<void
   });
 }
 
-function wireSlot(slot: string, choicesWith: (files: File[]) => Partial<Choices>): void {
-  onFiles(`app-${slot}`, async (files) => change(choicesWith(await takeFiles(files))));
-  byId(`app-${slot}-remove`).onclick = () => {
+function wireSlot(slot: string, choicesWith: (files: File[]) => Promise<Partial<Choices>>): void {
+  onFiles(`app-${slot}`, async (files) => change(await choicesWith(await takeFiles(files))));
+  byId(`app-${slot}-remove`).onclick = async () => {
     byId(`app-${slot}`).focus();
-    void change(choicesWith([]));
+    return change(await choicesWith([]));
   };
 }
 
@@ -125,13 +114,13 @@ function wireChoices(): void {
     const forgets = choice === "pack" || choice === "sheet" ? { mapping: undefined } : {};
     controlOf(choice).onchange = () => change({ [choice]: controlOf(choice).value, ...forgets });
   }
-  wireSlot("document", (documents) => ({ documents }));
-  wireSlot("baseline", ([baseline]) => ({ baseline, baselineProject: "" }));
-  wireSlot("policy", (policyFiles) => ({
-    policyFiles,
-    pack: policyFiles.length ? OWN_POLICY : "",
-    mapping: undefined,
-  }));
+  wireSlot("document", async (documents) => ({ documents }));
+  wireSlot("baseline", async ([baseline]) => ({ baseline, baselineProject: "" }));
+  wireSlot("policy", async (files) =>
+    files.length
+      ? withPolicyFiles(choices, files)
+      : { policyFiles: [], pack: "", mapping: undefined },
+  );
   onFiles("app-references", async (files, name) => {
     const [file] = await takeFiles(files);
     return change({ references: { ...choices.references, [name]: file as File } });
@@ -150,7 +139,7 @@ function wireActions(): void {
   byId("app-save-policy").onclick = () => save({ for: "policy" });
   byId("app-columns").onclick = () => view({ for: "columns" });
   byId("app-print").onclick = () => print();
-  byId("app-cancel").onclick = () => stop("Choose a file, or change an option.", "Cancelled");
+  byId("app-cancel").onclick = cancel;
 }
 
 function wireDropping(): void {
@@ -175,12 +164,13 @@ function wireExamples(): void {
     new File([Uint8Array.from(atob(packed[name] ?? ""), (each) => each.charCodeAt(0))], name);
   for (const example of document.querySelectorAll<HTMLElement>("[data-example]")) {
     const { example: names = "", baseline } = example.dataset;
+    const documents = names.split(" ").map(fileNamed);
     example.onclick = () =>
-      open(names.split(" ").map(fileNamed), baseline ? { baseline: fileNamed(baseline) } : {});
+      change({ documents, baseline: baseline ? fileNamed(baseline) : undefined });
   }
 }
 
-onFiles("app-files", (files) => open(files));
+onFiles("app-files", open);
 byId("app-choose").onclick = () => byId("app-files").click();
 wireChoices();
 wireActions();

@@ -6,12 +6,22 @@ const OPTIONS = "under More options";
 
 /** Each row is the advice as the C code words it, the page's words, and the control that helps. */
 const ADVICE: [RegExp, string, TextChoice?][] = [
+  [
+    /byte 0x\w+ is not UTF-8;/g,
+    "this has letters in an encoding that it does not name;",
+    "encoding",
+  ],
   [/\. Say which to read, as in --.*/s, "."],
   [/; if that is a title, give \[input\.columns\].*/s, ""],
+  [/give its head(er|ing)( for \w+)? under \[input\.columns\]/g, "point at it under Columns"],
+  [/ under \[input\.columns\]/g, " under Columns"],
+  [/ under \[input\] describes/g, " in the policy describes"],
+  [/; see `vetbox schedule`/g, ""],
   [/give --column \S+=\S+/g, "point at it under Columns"],
   [/name the file's encoding, as in --encoding \S+/g, `choose its encoding ${OPTIONS}`, "encoding"],
   [/`iconv -l` lists the names, such as \S+/g, `choose another ${OPTIONS}`, "encoding"],
   [/give --encoding utf-16/g, `choose that encoding ${OPTIONS}`, "encoding"],
+  [/give --encoding, as in .* or utf-8/g, `choose the encoding ${OPTIONS}`, "encoding"],
   [/with --encoding(, as in windows-1251 .* or utf-8)?/g, OPTIONS, "encoding"],
   [/give --input-format (\w+)/g, `choose "$1" for Read as, ${OPTIONS}`, "format"],
   [/--input-format diff if its name .*/s, `"diff" for Read as, ${OPTIONS}`, "format"],

@@ -32,12 +32,15 @@ export function copyOfBytes(given: unknown): Uint8Array | undefined {
   return new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice();
 }
 
-/** Undefined if it is not a file. Text in `bytes` makes a value, since a draft might hold that. */
+/** Undefined if it is not a file. */
 export async function asFile(given: unknown): Promise<NamedBytes | undefined> {
   if (typeof given !== "object" || given === null) return undefined;
   const { name, bytes } = given as { name?: unknown; bytes?: unknown };
   const isBlob = given instanceof Blob;
   const contents = isBlob ? new Uint8Array(await given.arrayBuffer()) : copyOfBytes(bytes);
+  if (!contents && Object.keys(given).sort().join() === "bytes,name") {
+    throw new VetboxError("the bytes of a file must be a Uint8Array or an ArrayBuffer");
+  }
   if (!contents) return undefined;
   if (typeof name !== "string" || !name) throw new VetboxError("a file needs a name");
   return { name, bytes: contents };
@@ -103,7 +106,7 @@ export async function sourceOf(given: unknown, stem: string): Promise<Source> {
   return { name: `${stem}.json`, bytes: toBytes(jsonOf(given)), isValue: true };
 }
 
-/** The words of a vetbox_input. */
+/** @internal The words of a vetbox_input. */
 export function inputOf(call: Call, file: NamedBytes): number[] {
   return [call.text(file.name), call.bytes(file.bytes), file.bytes.length];
 }

@@ -73,6 +73,7 @@ export function textOptions(given: ValidateOptions): TextOption[] {
   return [...plain, ...columns];
 }
 
+/** @internal */
 export function optionList(call: Call, options: TextOption[]): Pointer {
   return call.list(options.map(([name, value]) => [KINDS[name], call.text(value)]));
 }

@@ -62,6 +62,7 @@ function readNamed(name: string): PolicyFiles {
   });
 }
 
+/** @internal */
 export async function policyFiles(source: PolicySource): Promise<PolicyFiles> {
   await start();
   if (typeof source === "string") return readNamed(source);

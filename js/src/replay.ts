@@ -56,10 +56,11 @@ interface Pinned {
   files: NamedBytes[];
 }
 
-/** Each file goes into a folder of its own, since a baseline often has its document's name. */
+/** Files are found by name, and a baseline often has its document's. That one gets a folder. */
 async function shelve(pinned: Pinned, given: unknown, stem: string): Promise<string> {
   const { name, bytes } = await sourceOf(given, stem);
-  const path = `pin ${pinned.files.length + 1}/${name}`;
+  const isTaken = pinned.files.some((each) => each.name === name) || /^builtin:|\.toml$/.test(name);
+  const path = isTaken ? `${stem} ${pinned.files.length + 1}/${name}` : name;
   pinned.files.push({ name: path, bytes });
   return path;
 }

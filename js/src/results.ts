@@ -91,6 +91,8 @@ export interface ReplayJson {
   errata: { name: string; revision: number; message: string }[];
   revision: number;
   hash: string | null;
+  /** How the document was read. Those that were not given are absent. */
+  options: { input_format?: string; encoding?: string; project?: string; sheet?: string };
   edition?: { name: string; number: number; newest: number } | null;
   policy?: RecordedInput;
   document?: RecordedInput;

@@ -73,7 +73,7 @@ test("a value, a reply and a file of one draft get the same findings", async () 
 
 test("a draft that has the keys of a file is still a value", async () => {
   const policy = textFile("p.toml", HEADING + ruleOf("doc.bytes == 'x'"));
-  assert.equal((await validate({ name: "a.csv", bytes: "x" }, policy)).verdict, "pass");
+  assert.equal((await validate({ name: "a.csv", bytes: "x", size: 1 }, policy)).verdict, "pass");
 });
 
 test("bytes from another realm, or from the middle of a buffer, are a file", async () => {
@@ -90,6 +90,7 @@ for (const [what, value, message] of [
   ["a promise that was not awaited", Promise.resolve({}), /\$ is a Promise/],
   ["an invalid date", { due: new Date("soon") }, /invalid Date/],
   ["a BigInt", { total: 1n }, /cannot be written as JSON/],
+  ["a file whose bytes are a string", { name: "a.csv", bytes: "a,b" }, /must be a Uint8Array/],
   ["nothing", undefined, /no document/],
   ["bytes without a name", new Uint8Array(2), /need a name/],
 ]) {

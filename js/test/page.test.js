@@ -57,7 +57,7 @@ test("the page offers every bundled policy, and takes every reader's files", () 
   );
 });
 
-for (const name of ["chromium", "firefox"]) {
+for (const name of (process.env.VETBOX_BROWSERS ?? "chromium firefox").split(" ")) {
   describe(name, () => {
     const downloads = newFolder();
     let browser;
@@ -196,7 +196,7 @@ for (const name of ["chromium", "firefox"]) {
       await user.choose(write("register.csv", Buffer.from(`Prüfung\n${early}`, "latin1")));
       assert.match(await user.text(), /choose its encoding/);
       assert.equal(await user.sees("app-encoding"), true);
-      await user.pick("app-encoding", "windows-1252");
+      await user.click("Read it as Western European");
       assert.match(await user.text(), /order of day and month/);
       await assertNoFlags();
       await user.pick("app-dates", "dmy");
@@ -240,7 +240,7 @@ for (const name of ["chromium", "firefox"]) {
       const trace = nativeTrace(good, "--policy=builtin:budget");
       const summary = () => user.text("#app-summary");
       await user.choose(trace);
-      assert.match(await summary(), /intact, and what it holds passed/);
+      assert.match(await summary(), /is intact. It holds a document, and it passed/);
       await assertNoFlags();
       await user.give("app-document", good);
       assert.match(await summary(), /very file in this trace, and it passed/);
@@ -260,6 +260,74 @@ for (const name of ["chromium", "firefox"]) {
         write("forged.jsonl", textOf(failed).replaceAll('"ok":false', '"ok":true')),
       );
       assert.match(await summary(), /does NOT prove/);
+    });
+
+    test("files of different kinds get no verdict, and those that are left out are named", async () => {
+      await user.choose(example("budget_good.csv"), example("pay_application_bad.csv"));
+      assert.match(await user.text(), /different kinds.*Pay application: pay_application_bad/s);
+      assert.equal(await user.has(".banner"), false);
+      const others = [write("scan.pdf", "%PDF"), write("empty.csv", "")];
+      await user.choose(example("budget_good.csv"), example("budget_good.json"), ...others);
+      assert.match(await user.text("#app-summary"), /NOT checked.*scan\.pdf/);
+      assert.match(await user.text(".banner"), /3 documents.*1 could not be checked/s);
+    });
+
+    test("a schedule that meets the points but breaks its links is said to", async () => {
+      await user.choose(example("schedule_bad.xer"));
+      assert.match(await user.text("#app-summary"), /schedule_bad.xer would fail/);
+      await user.choose(example("schedule_good.xer"));
+      assert.doesNotMatch(await user.text("#app-summary"), /would fail/);
+    });
+
+    test("the user's policy gathers its files, and stays through whatever is given next", async () => {
+      const policy = (name, text) => write(`${name}.toml`, `[policy]\nname = "${name}"\n${text}\n`);
+      const rule =
+        '[[rule]]\nid = "S"\nseverity = "fail"\ncheck = "schema"\nparams = { file = "s.json" }';
+      const child = policy("child", `extends = "../base.toml"\n${rule}`);
+      const base = policy("base", 'extends = "builtin:budget"');
+      await user.choose(child, write("s.json", '{"required": ["approver"]}'));
+      assert.match(await user.text(), /could not be checked.*base\.toml/s);
+      await user.choose(base);
+      assert.match(await user.text(), /Your policy is ready/);
+      await user.choose(write("empty.csv", ""));
+      for (const name of ["budget_good.json", "budget_good.csv", "budget_good.csv"]) {
+        await user.choose(example(name));
+        assert.match(await user.text(), /Does not pass.*approver/s);
+      }
+      await user.open();
+      await user.choose(
+        base,
+        policy("other", 'extends = "builtin:estimate"'),
+        example("budget_good.csv"),
+      );
+      assert.match(await user.text(), /one policy at a time/);
+    });
+
+    test("a mended file is read as before, and saved columns can be amended", async () => {
+      const report = (month) => textOf(example("cost_report.csv")).replace("03/2027", month);
+      await user.choose(write("march.csv", report("03/2027")));
+      await user.click("Check with these columns");
+      await user.choose(write("march.csv", report("03/2027").replace("Baugrube", "Aushub")));
+      assert.match(await user.text(), /Passes.*Aushub/s);
+      const trace = write("march.jsonl", textOf(await user.save("Save trace")));
+      const saved = write("my-columns.toml", textOf(await user.save("Save columns as a policy")));
+
+      const april = write("april.csv", report("04/2027"));
+      await user.choose(april, saved);
+      await user.page.select("#app-column-D", "amount");
+      await user.click("Check with these columns");
+      const amended = write("alone.toml", textOf(await user.save("Save columns as a policy")));
+      assert.equal(native("validate", april, "--policy", amended).code, 0);
+
+      await user.open();
+      await user.choose(trace);
+      await user.pick("app-pack", "budget");
+      assert.match(
+        await user.text("#app-summary"),
+        /does NOT prove.*my-columns\.toml.*Ask for that/,
+      );
+      await user.choose(saved);
+      assert.match(await user.text("#app-summary"), /it passed/);
     });
 
     test("markup in a file's name or contents stays text", async () => {
@@ -300,7 +368,7 @@ for (const name of ["chromium", "firefox"]) {
       );
       await user.click("Cancel");
       assert.match(await user.text(), /^Cancelled/);
-      assert.equal(await user.sees("app-cancel"), false);
+      assert.deepEqual([await user.sees("app-cancel"), await user.sees("app-pack")], [false, true]);
       await user.choose(example("budget_bad.json"));
       assert.match(await verdict(), /fail/);
     });
@@ -340,9 +408,35 @@ for (const name of ["chromium", "firefox"]) {
       assert.doesNotMatch(printed, /Choose files|Save report/);
     });
 
+    test("a long chart has its axis on each printed page, and a finding leads to its row", async () => {
+      const day = (number) => `2027-03-${String(number).padStart(2, "0")}`;
+      const taskAt = (_, id) => ({
+        id: `T${id}`,
+        name: "Pour",
+        start: day(1 + (id % 20)),
+        end: day(id === 149 ? 1 : 28),
+        crew_size: 2,
+      });
+      const tasks = Array.from({ length: 150 }, taskAt);
+      await user.choose(write("long.json", JSON.stringify({ project: "Long", tasks })));
+      const printed = run("pdftotext", ["-layout", write("page.pdf", await user.page.pdf()), "-"]);
+      const charted = printed.out
+        .split("\f")
+        .filter((page) => (page.match(/T\d+ +Pour/g) ?? []).length > 5);
+      assert.ok(charted.length > 1);
+      assert.equal(new Set(printed.out.match(/T\d+(?= +Pour)/g)).size, 150);
+      for (const page of charted) assert.match(page, /Task +Finish.*Mar/s);
+
+      await (await user.page.$('xpath/.//article//a[contains(., "T149")]')).click();
+      await user.page.waitForSelector("tr:target", { visible: true });
+      assert.match(await user.text("tr:target"), /T149/);
+    });
+
     test("real files get their pack and a report", needsShared, async () => {
       for (const [file, pack] of [
         ["mspdi/feature-plan.xml", "dcma14"],
+        ["mspdi/minimal.xml", "dcma14"],
+        ["xer/multiproject-external.xer", "dcma14"],
         ["p6xml/baselines.xml", "dcma14"],
         ["sheets/estimate-wbs-hours.xlsx", "estimate"],
         ["sheets/pay-continuation-sheet.csv", "pay_application"],
@@ -358,6 +452,9 @@ for (const name of ["chromium", "firefox"]) {
       await user.press("More options");
       await user.pick("app-project", "Pe44316");
       assert.doesNotMatch(await user.text(), /Pb064bd/);
+      const trace = write("one.jsonl", textOf(await user.save("Save trace")));
+      await user.choose(trace, sample("computed/two-projects.xer"));
+      assert.match(await user.text("#app-summary"), /its project Pe44316, which alone was checked/);
       assert.deepEqual(await user.barriers(), []);
     });
   });

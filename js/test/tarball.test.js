@@ -34,10 +34,10 @@ before(() => {
 });
 
 /** Checks the types of a program, strictly, and then runs it. */
-function runTypeScript(name, source) {
+function runTypeScript(name, source, ...more) {
   write(`${name}.ts`, source, project);
   const types = ["--types", "node", "--typeRoots", path.join(ROOT, "js/node_modules/@types")];
-  const flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"];
+  const flags = ["--strict", ...more, "--module", "nodenext", "--target", "es2022"];
   succeed(path.join(ROOT, "js/node_modules/.bin/tsc"), ...flags, ...types, `${name}.ts`);
   return succeed("node", `${name}.js`);
 }
@@ -53,7 +53,12 @@ test("its command is installed", () => {
 });
 
 test("the example of its README runs", () => {
-  const out = runTypeScript("readme", `const draft = ${DRAFTS[0]};\n${examplesOf("js/README.md")}`);
+  const out = runTypeScript(
+    "readme",
+    `const draft = ${DRAFTS[0]};\n${examplesOf("js/README.md")}`,
+    "--lib",
+    "es2022",
+  );
   assert.match(out, /FAIL SDR-010/);
 });
 
@@ -86,6 +91,7 @@ test("the guide's examples run, and a model repairs its draft from the feedback"
     ${examplesOf("docs/javascript.md")}
     const { ok } = await replay(approved.trace, { policy, requirePass: true });
     console.log(JSON.stringify({ ok, draft: approved.draft, calls: model.doGenerateCalls }));`,
+    "--skipLibCheck",
   );
   assert.match(out, /^true fail$/m);
   assert.match(fs.readFileSync(path.join(project, "review.html"), "utf8"), /DCMA-14/);

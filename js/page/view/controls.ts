@@ -14,6 +14,11 @@ export function controlOf(choice: TextChoice): HTMLInputElement | HTMLSelectElem
   return byId(`app-${choice}`);
 }
 
+function unfold(control: HTMLElement): void {
+  const folded = control.closest("details");
+  if (folded) folded.open = true;
+}
+
 function offer(id: string, applies: boolean | undefined): void {
   (byId(id).closest(".app-field") as HTMLElement).hidden = !applies;
 }
@@ -33,9 +38,10 @@ function fillPacks(choices: Choices, facts: Facts): void {
       ...Object.entries(packs).map(([id, title]) => option(id, title)),
     ),
   );
+  const own = `Your policy: ${choices.policyFiles.map((each) => each.name).join(", ")}`;
   controlOf("pack").replaceChildren(
     ...(facts.pack && facts.mode !== "trace" ? [] : [option("", unsaid)]),
-    ...(choices.policyFiles.length ? [option(OWN_POLICY, "Your policy file")] : []),
+    ...(choices.policyFiles.length ? [option(OWN_POLICY, own)] : []),
     ...groups,
   );
 }
@@ -54,13 +60,15 @@ function fillReferences(choices: Choices, names: string[]): void {
     return element("label", { className: "app-field" }, `Reference "${name}"`, input, given);
   });
   byId("app-references").replaceChildren(...fields);
+  if (names.some((name) => !choices.references[name])) unfold(byId("app-references"));
 }
 
 export function showControls(choices: Choices, facts: Facts): void {
   const { mode, family } = facts;
   const isChecking = mode === "single" || mode === "portfolio";
-  byId("app-choices").hidden = false;
-  byId("app-summary").classList.toggle("app-verdict", mode === "trace");
+  byId("app-choices").hidden = !(choices.trace || choices.documents[0] || choices.policyFiles[0]);
+  byId("app-summary").classList.toggle("app-weighty", facts.isWeighty === true);
+  byId("app-summary").textContent = facts.summary;
   fillPacks(choices, facts);
   offer("app-pack", mode !== "comparison");
   offer("app-pairing", facts.arePairedSchedules);
@@ -79,7 +87,11 @@ export function showControls(choices: Choices, facts: Facts): void {
   nameFiles("policy", choices.policyFiles);
   nameFiles("baseline", [choices.baseline]);
   fillReferences(choices, facts.references ?? []);
-  for (const choice of TEXT_CHOICES) controlOf(choice).value = choices[choice];
+  for (const choice of TEXT_CHOICES) {
+    // Writing to a date that is half typed would wipe it.
+    const control = controlOf(choice);
+    if (control.value !== choices[choice]) control.value = choices[choice];
+  }
   controlOf("pack").value = facts.pack;
 }
 
@@ -99,7 +111,7 @@ export function showActions(choices: Choices, facts: Facts | undefined, shown?: 
   };
   for (const [id, applies] of Object.entries(offered)) byId(`app-${id}`).hidden = !applies;
   byId("app-actions").hidden = false;
-  byId("app-traced").replaceChildren(...choices.documents.map((each) => option(each.name)));
+  byId("app-traced").replaceChildren(...(facts?.names ?? []).map((name) => option(name)));
 }
 
 /** Brings the control that could mend a problem into view. */
@@ -107,8 +119,7 @@ export function pointOut(remedy: TextChoice | undefined): void {
   for (const choice of TEXT_CHOICES) {
     controlOf(choice).classList.toggle("app-remedy", choice === remedy);
   }
-  const folded = remedy && controlOf(remedy).closest("details");
-  if (folded) folded.open = true;
+  if (remedy) unfold(controlOf(remedy));
 }
 
 /** `progress` is undefined when no job is running. A job with no `share` shows only that it runs. */

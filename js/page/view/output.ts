@@ -23,9 +23,14 @@ export function showMain(className: string, heading: string, ...nodes: Node[]): 
   show(OWN_TITLE, element("main", { className }, element("h1", {}, heading), ...nodes));
 }
 
-export function showProblem(problem: string, heading = "This could not be checked"): void {
+export function showProblem(
+  problem: string,
+  heading = "This could not be checked",
+  offer?: HTMLElement,
+): void {
   const lines = problem.split("\n").map((line) => element("p", {}, line));
-  showMain("app-problem", heading, element("div", { role: "alert" }, ...lines));
+  const alert = element("div", { role: "alert" }, ...lines);
+  showMain("app-problem", heading, alert, ...(offer ? [offer] : []));
 }
 
 /** Lines that are quoted from the user's file stay as they are. */

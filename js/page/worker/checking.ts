@@ -1,19 +1,40 @@
 // Checks one document, or several for a portfolio.
-import type { Glance, ReportJson } from "../../dist/index.js";
+import type { Glance, ReportJson, Table } from "../../dist/index.js";
 import { toText } from "../../dist/wasm/heap.js";
-import { type Outcome, OWN_POLICY } from "../job.js";
-import { counted, inPageWords, isAboutColumns } from "../wording.js";
-import { EXIT_ERROR, flagsOf, type Printed } from "./desk.js";
+import type { Outcome } from "../job.js";
+import { PACK_TITLES } from "../packs.js";
+import { inPageWords, isAboutColumns } from "../wording.js";
+import { EXIT_ERROR, EXIT_FAIL, flagsOf, type Printed } from "./desk.js";
 import { likelyPack } from "./likely_pack.js";
-import { type BasePolicy, basePolicy, MAPPED_POLICY, mappedPolicy } from "./policies.js";
-import { glanceAt, problemOf, projectsOf, type Work } from "./work.js";
+import { type BasePolicy, basePolicy, mappedPolicy } from "./policies.js";
+import { caution, glanceAt, problemOf, projectsOf, type Work } from "./work.js";
 
-/** The pack that most of the files are for, and how many seem to be for another. */
-async function pickPack(seen: Glance[]): Promise<[string | undefined, number]> {
-  const votes = (await Promise.all(seen.map(likelyPack))).filter((pack) => pack !== undefined);
-  const votesFor = (pack: string | undefined) => votes.filter((each) => each === pack).length;
-  const [winner] = [...new Set(votes)].sort((a, b) => votesFor(b) - votesFor(a));
-  return [winner, votes.length - votesFor(winner)];
+async function namesByLikelyPack(seen: Map<File, Glance>): Promise<Map<string, string[]>> {
+  const names = new Map<string, string[]>();
+  for (const [file, each] of seen) {
+    const pack = await likelyPack(each);
+    if (pack) names.set(pack, [...(names.get(pack) ?? []), file.name]);
+  }
+  return names;
+}
+
+/** A file may pass the pack of the others and yet fail its own, so no pack is picked for a mixture. */
+function refuseMixture(namesByPack: Map<string, string[]>): Outcome {
+  const kinds = [...namesByPack].map(
+    ([pack, names]) => `${PACK_TITLES[pack]}: ${names.join(", ")}`,
+  );
+  const advice = "Give one kind at a time, or choose one check for all under Check against, above.";
+  const heading = "These files are of different kinds";
+  return { is: "problem", heading, problem: [...kinds, advice].join("\n"), remedy: "pack" };
+}
+
+/** The usual headings of a user's own policy may be last month's, so its fields go by name. */
+function withPlainLabels(table: Table): Table {
+  const fields = table.fields.map((each) => ({
+    ...each,
+    usual_heading: each.field.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()),
+  }));
+  return { ...table, fields };
 }
 
 function askForPack(first: Glance | undefined): Outcome {
@@ -35,7 +56,8 @@ async function askForColumns(work: Work, base: BasePolicy, problem: string): Pro
   });
   const table = seen?.table;
   if (!table?.fields.length) return problemOf(problem || `${base.title} reads no columns.`);
-  return { is: "columns", table, problem: inPageWords(problem) };
+  const labelled = base.text ? withPlainLabels(table) : table;
+  return { is: "columns", table: labelled, problem: inPageWords(problem) };
 }
 
 async function flagsFor(work: Work, base: BasePolicy): Promise<string[]> {
@@ -48,14 +70,14 @@ async function flagsFor(work: Work, base: BasePolicy): Promise<string[]> {
     }
   }
   const flags = flagsOf({
-    policy: mapped ? await desk.place(new File([mapped], MAPPED_POLICY)) : base.path,
+    policy: mapped ? await desk.replace(mapped, base.path) : base.path,
     baseline: choices.baseline && (await desk.place(choices.baseline)),
     "baseline-project": choices.baselineProject,
     "input-format": choices.format,
-    "as-of": choices.asOf,
+    "as-of": choices.asOf || (work.facts.pack === "safety_audit" ? "today" : ""),
     encoding: choices.encoding,
     project: choices.project,
-    sheet: choices.mapping ? undefined : choices.sheet,
+    sheet: choices.sheet || (work.facts.sheets?.[1] && choices.mapping?.sheet),
   });
   return [...flags, ...references];
 }
@@ -100,13 +122,27 @@ async function report(work: Work, base: BasePolicy, flags: string[]): Promise<Ou
   return html ? { is: "report", html } : problemOf(printed.complaint);
 }
 
+/** The DCMA points score a schedule's quality, and so pass one whose dates break its own links. */
+async function warnOfBrokenLogic(work: Work, paths: string[]): Promise<void> {
+  const { format, encoding, project } = work.choices;
+  const flags = flagsOf({ policy: "builtin:schedule", "input-format": format, encoding, project });
+  const broken: string[] = [];
+  for (const path of work.facts.family === "schedule" ? paths : []) {
+    if ((await work.desk.run("validate", flags, [path])).code === EXIT_FAIL) broken.push(path);
+  }
+  if (!broken.length) return;
+  const other = `"${PACK_TITLES.schedule}"`;
+  caution(
+    work,
+    `These points do not show all: ${broken.join(", ")} would fail ${other}. Choose that to see why.`,
+  );
+}
+
 async function fulfil(work: Work, base: BasePolicy): Promise<Outcome> {
   const { desk, wish, choices } = work;
   if (wish.for === "columns") return askForColumns(work, base, "");
-  if (wish.for === "policy") {
-    const contents = new Blob([mappedPolicy(base, choices) ?? ""]);
-    return { is: "file", name: MAPPED_POLICY, contents };
-  }
+  const mapped = wish.for === "policy" && mappedPolicy(base, choices);
+  if (mapped) return { is: "file", name: mapped.name, contents: mapped };
   const paths = await desk.placeAll(choices.documents);
   const flags = await flagsFor(work, base);
   desk.host.onRead = (path) => {
@@ -124,24 +160,24 @@ async function fulfil(work: Work, base: BasePolicy): Promise<Outcome> {
     const printed = await desk.run("validate", [...flags, "--format=csv"], paths);
     return fileOutcome(`${stemOf(choices.documents)}.findings.csv`, printed.out, printed);
   }
-  return report(work, base, flags);
-}
-
-function summaryOf(work: Work, strays: number): string {
-  if (work.choices.pack) return "";
-  const subject = work.choices.documents[1] ? "the files hold" : "the file holds";
-  const others = strays ? ` ${counted(strays, "file")} seemed to be of another kind.` : "";
-  return `vetbox picked this check from what ${subject}.${others}`;
+  const outcome = await report(work, base, flags);
+  if (outcome.is === "report" && work.facts.pack === "dcma14") await warnOfBrokenLogic(work, paths);
+  return outcome;
 }
 
 /** `seen` has a glance at each document that could be read. */
-export async function check(work: Work, seen: Glance[]): Promise<Outcome> {
+export async function check(work: Work, seen: Map<File, Glance>): Promise<Outcome> {
   const { choices, facts, desk } = work;
-  const [pack, strays] = choices.pack ? [choices.pack, 0] : await pickPack(seen);
-  if (!pack) return askForPack(choices.documents[1] ? undefined : seen[0]);
-  facts.pack = pack;
-  const base = await basePolicy(desk, pack, pack === OWN_POLICY ? choices.policyFiles : []);
-  facts.summary = summaryOf(work, strays);
+  if (!choices.pack) {
+    const likely = await namesByLikelyPack(seen);
+    if (likely.size > 1) return refuseMixture(likely);
+    const [pack] = likely.keys();
+    if (!pack) return askForPack(choices.documents[1] ? undefined : [...seen.values()][0]);
+    const subject = choices.documents[1] ? "the files hold" : "the file holds";
+    facts.pack = pack;
+    facts.summary = `vetbox picked this check from what ${subject}. ${facts.summary}`.trim();
+  }
+  const base = await basePolicy(desk, facts.pack, choices.policyFiles);
   facts.references = Object.keys(base.loaded.tables.refs ?? {});
   if (choices.baseline && facts.family === "schedule") {
     facts.baselineProjects = projectsOf(await glanceAt(work, choices.baseline));

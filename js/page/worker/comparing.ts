@@ -19,7 +19,8 @@ export async function compareTwo(work: Work, seen: Glance[]): Promise<Outcome> {
   const files = [choices.documents[earlier], choices.documents[later]] as [File, File];
   const doubt = isDated || isSwapped ? "" : " Their data dates do not say which is the earlier.";
   facts.mode = "comparison";
-  facts.summary = `What changed from ${files[0].name} to ${files[1].name}.${doubt}`;
+  facts.summary =
+    `What changed from ${files[0].name} to ${files[1].name}.${doubt} ${facts.summary}`.trim();
   facts.projects = projectsOf(seen[later]);
   facts.baselineProjects = projectsOf(seen[earlier]);
   work.tell("Comparing the two schedules");

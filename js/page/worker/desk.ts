@@ -3,6 +3,7 @@ import { runCommand } from "../../dist/wasm/command.js";
 import { toText } from "../../dist/wasm/heap.js";
 import { MemoryFile, MemoryHost } from "../../dist/wasm/memory_host.js";
 
+export const EXIT_FAIL = 1;
 export const EXIT_ERROR = 2;
 
 export interface Printed {
@@ -39,6 +40,13 @@ export class Desk {
     const path = this.freePath(file.name);
     this.host.add(path, bytes);
     this.#paths.set(file, path);
+    return path;
+  }
+
+  /** As place(), but a file that is an amended form of the one at `path` takes that path. */
+  async replace(file: File, path: string): Promise<string> {
+    if (file.name !== path) return this.place(file);
+    this.host.add(path, new Uint8Array(await file.arrayBuffer()));
     return path;
   }
 

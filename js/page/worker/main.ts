@@ -1,45 +1,66 @@
 // The worker: it takes a job, tells of its progress, and ends with the outcome.
 import { type Glance, VetboxError } from "../../dist/index.js";
-import type { Facts, Job, Outcome, Reply } from "../job.js";
+import { factsBeforeWork, type Job, type Outcome, OWN_POLICY, type Reply } from "../job.js";
 import { check } from "./checking.js";
 import { compareTwo } from "./comparing.js";
 import { Desk } from "./desk.js";
+import { basePolicy } from "./policies.js";
 import { checkTrace } from "./replaying.js";
-import { glanceAt, problemOf, projectsOf, UnknownKind, type Work } from "./work.js";
+import { caution, glanceAt, problemOf, projectsOf, UnknownKind, type Work } from "./work.js";
 
 function reply(message: Reply): void {
   postMessage(message);
+}
+
+/** Among others, files that vetbox has no reader for are left out by name, as of a folder. */
+function leaveOut(work: Work, unknown: File[]): void {
+  const documents = work.choices.documents.filter((each) => !unknown.includes(each));
+  const names = unknown.map((each) => each.name).join(", ");
+  work.choices = { ...work.choices, documents };
+  Object.assign(work.facts, factsBeforeWork(work.choices));
+  caution(work, `NOT checked, since vetbox does not read such files: ${names}.`);
 }
 
 /**
  * A file that cannot be read here is mostly left for the check to speak of. In a portfolio one bad
  * file must not hide the others, and a policy may say how to read it: a table in a reply needs one.
  */
-async function glanceAtEach(work: Work): Promise<Glance[]> {
-  const seen: Glance[] = [];
-  const errors: unknown[] = [];
-  for (const file of work.choices.documents) {
+async function glanceAtEach(work: Work): Promise<Map<File, Glance>> {
+  const { documents, pack } = work.choices;
+  const seen = new Map<File, Glance>();
+  const errors = new Map<File, unknown>();
+  for (const file of documents) {
     await glanceAt(work, file).then(
-      (each) => seen.push(each),
-      (error) => errors.push(error),
+      (each) => seen.set(file, each),
+      (error) => errors.set(file, error),
     );
   }
-  const { documents, pack } = work.choices;
+  const unknown = documents.filter((each) => errors.get(each) instanceof UnknownKind);
   const mayNeedPolicy = /\.(md|markdown|ya?ml)$/i.test(documents[0]?.name ?? "");
-  const isLeftToCheck = (pack || mayNeedPolicy) && !(errors[0] instanceof UnknownKind);
-  if (!seen.length && !isLeftToCheck) throw errors[0];
+  const isLeftToCheck = (pack || mayNeedPolicy) && unknown.length < documents.length;
+  if (!seen.size && !isLeftToCheck) throw [...errors.values()][0];
+  if (unknown.length) leaveOut(work, unknown);
   return seen;
 }
 
+async function awaitDocuments({ desk, choices }: Work): Promise<Outcome> {
+  if (choices.pack) await basePolicy(desk, choices.pack, choices.policyFiles);
+  const heading =
+    choices.pack === OWN_POLICY ? "Your policy is ready" : "There is nothing to check";
+  return { is: "problem", heading, problem: "Now choose the files to check." };
+}
+
 async function perform(work: Work): Promise<Outcome> {
-  const { choices, facts } = work;
-  if (choices.trace) return checkTrace(work, choices.trace);
+  if (work.choices.trace) return checkTrace(work, work.choices.trace);
+  if (!work.choices.documents.length) return awaitDocuments(work);
   const seen = await glanceAtEach(work);
-  const [first] = seen;
+  const { choices, facts } = work;
+  const glances = [...seen.values()];
+  const [first] = glances;
   facts.family = first?.family;
-  facts.arePairedSchedules =
-    choices.documents.length === 2 && seen.filter((each) => each.projects).length === 2;
-  if (facts.arePairedSchedules && choices.pairing !== "portfolio") return compareTwo(work, seen);
+  const arePaired = choices.documents.length === 2 && glances.filter((each) => each.projects)[1];
+  facts.arePairedSchedules = Boolean(arePaired) && choices.pack !== OWN_POLICY;
+  if (facts.arePairedSchedules && choices.pairing !== "portfolio") return compareTwo(work, glances);
   if (facts.mode === "single") {
     facts.sheets = first?.sheets;
     facts.projects = facts.baselineProjects = projectsOf(first);
@@ -54,9 +75,7 @@ function failureOf(error: unknown): Outcome {
 }
 
 addEventListener("message", async ({ data: job }: MessageEvent<Job>) => {
-  const { trace, documents } = job.choices;
-  const mode = trace ? "trace" : documents.length > 1 ? "portfolio" : "single";
-  const facts: Facts = { mode, summary: "", pack: job.choices.pack };
+  const facts = factsBeforeWork(job.choices);
   const tell = (progress: string, share?: number) => reply({ progress, share });
   const work = { ...job, facts, desk: new Desk(job.moment), tell };
   reply({ outcome: await perform(work).catch(failureOf), facts });

@@ -1,35 +1,45 @@
 // The policy of a job: a pack or the user's own, with what they have said of a sheet laid over it.
-import { loadPolicy, type Policy } from "../../dist/index.js";
+import { loadPolicy, type Policy, PolicyError } from "../../dist/index.js";
 import { type Choices, type Mapping, OWN_POLICY } from "../job.js";
 import { PACK_TITLES } from "../packs.js";
+import { pathsAmong } from "../policy_files.js";
 import type { Desk } from "./desk.js";
 
 export const MAPPED_POLICY = "my-columns.toml";
+
+const OPENING =
+  "# Says how to read your sheets. Give this file to vetbox together with each of them.";
 
 export interface BasePolicy {
   /** As --policy and `extends` take it. */
   path: string;
   title: string;
   loaded: Policy;
+  /** Of the user's own policy. */
+  text?: string;
 }
 
-/** Of several files, the policy is the one that no other names as its parent. */
-async function outermost(files: File[]): Promise<File> {
-  const policies = files.filter((each) => /\.toml$/i.test(each.name));
-  const texts = await Promise.all(policies.map((each) => each.text()));
-  const parents = texts.map((text) => /^\s*extends\s*=\s*["'](.*)["']/m.exec(text)?.[1]);
-  return policies.find((each) => !parents.includes(each.name)) ?? (files[0] as File);
+/** Of several files, the policy is the one that no other names. */
+async function ownPolicy(desk: Desk, files: File[]): Promise<BasePolicy> {
+  const paths = await pathsAmong(files, files);
+  const [own = files[0] as File, ...rivals] = files.filter((each) => !paths.has(each));
+  if (rivals.length) {
+    const names = [own, ...rivals].map((each) => each.name).join(" and ");
+    throw new PolicyError(`${names} do not name one another. Give one policy at a time.`);
+  }
+  const named = [...paths]
+    .filter(([file]) => file !== own)
+    .map(([file, path]) => new File([file], path));
+  const path = await desk.place(own);
+  for (const each of named) desk.host.add(each.name, new Uint8Array(await each.arrayBuffer()));
+  const loaded = await loadPolicy(own, { files: named });
+  return { path, title: own.name, loaded, text: await own.text() };
 }
 
 export async function basePolicy(desk: Desk, pack: string, files: File[]): Promise<BasePolicy> {
-  if (pack !== OWN_POLICY) {
-    const path = `builtin:${pack}`;
-    return { path, title: PACK_TITLES[pack] ?? pack, loaded: await loadPolicy(path) };
-  }
-  const own = await outermost(files);
-  await desk.placeAll(files);
-  const loaded = await loadPolicy(own, { files: files.filter((each) => each !== own) });
-  return { path: await desk.place(own), title: own.name, loaded };
+  if (pack === OWN_POLICY) return ownPolicy(desk, files);
+  const path = `builtin:${pack}`;
+  return { path, title: PACK_TITLES[pack] ?? pack, loaded: await loadPolicy(path) };
 }
 
 /** A string of JSON is one of TOML too, but for DEL, which TOML wants escaped. */
@@ -41,30 +51,62 @@ function keyOf(field: string): string {
   return /^[\w-]+$/.test(field) ? field : quoted(field);
 }
 
+/** A policy as this file writes it: for each table, each key with its value in TOML. */
+type Tables = Record<"policy" | "input" | "input.columns", Map<string, string>>;
+
+function noTables(): Tables {
+  return { policy: new Map(), input: new Map(), "input.columns": new Map() };
+}
+
+function textOf(tables: Tables): string {
+  const parts = Object.entries(tables)
+    .filter(([, keys]) => keys.size)
+    .map(([name, keys]) => [`[${name}]`, ...[...keys].map((pair) => pair.join(" = "))].join("\n"));
+  return `${[OPENING, ...parts].join("\n\n")}\n`;
+}
+
+/** Undefined unless it is just what this file would write, with no rule or comment of the user's. */
+function tablesOf(text: string): Tables | undefined {
+  const tables = noTables();
+  for (const part of text.trimEnd().split("\n\n").slice(1)) {
+    const [heading = "", ...lines] = part.split("\n");
+    const keys = Object.entries(tables).find(([name]) => heading === `[${name}]`)?.[1];
+    for (const [, key = "", value = ""] of lines.map((line) => /^(.*?) = (.*)$/.exec(line) ?? [])) {
+      keys?.set(key, value);
+    }
+  }
+  return textOf(tables) === text ? tables : undefined;
+}
+
+/** One that the page has saved is amended, so that the user still needs only one file. */
+function startingTables(base: BasePolicy): Tables {
+  const saved = base.text && tablesOf(base.text);
+  if (saved) return saved;
+  const tables = noTables();
+  tables.policy.set("name", quoted(`${base.loaded.name}-my-columns`));
+  tables.policy.set("extends", quoted(base.path));
+  return tables;
+}
+
 /** A heading outlives the moving of a column, so letters are only for a column without one. */
-function columnLines({ fields, dropped }: Mapping): string[] {
-  const placed = fields.map(({ field, required, column, heading }) => {
+function setColumns(columns: Map<string, string>, { fields, dropped }: Mapping): void {
+  for (const [key, value] of columns) if (value !== "false") columns.delete(key);
+  for (const { field, required, column, heading } of fields) {
     const place = heading === undefined ? `column = "${column}"` : `header = ${quoted(heading)}`;
-    return `${keyOf(field)} = { ${place}${required ? "" : ", optional = true"} }`;
-  });
-  return ["", "[input.columns]", ...placed, ...dropped.map((field) => `${keyOf(field)} = false`)];
+    columns.set(keyOf(field), `{ ${place}${required ? "" : ", optional = true"} }`);
+  }
+  for (const field of dropped) columns.set(keyOf(field), "false");
 }
 
 /** Undefined if the user has said nothing that only a policy can say. */
-export function mappedPolicy(base: BasePolicy, choices: Choices): string | undefined {
+export function mappedPolicy(base: BasePolicy, choices: Choices): File | undefined {
   const { mapping, dates, decimal, encoding } = choices;
   if (!mapping && !dates && !decimal) return undefined;
-  const settings = Object.entries({ sheet: mapping?.sheet, encoding, dates, decimal });
-  return [
-    "# Says how to read your sheets. Give this file to vetbox together with each of them.",
-    "",
-    "[policy]",
-    `name = ${quoted(`${base.loaded.name}-my-columns`)}`,
-    `extends = ${quoted(base.path)}`,
-    "",
-    "[input]",
-    ...settings.flatMap(([key, value]) => (value ? [`${key} = ${quoted(value)}`] : [])),
-    ...(mapping ? columnLines(mapping) : []),
-    "",
-  ].join("\n");
+  const tables = startingTables(base);
+  for (const [key, value] of Object.entries({ sheet: mapping?.sheet, encoding, dates, decimal })) {
+    if (value) tables.input.set(key, quoted(value));
+  }
+  if (mapping) setColumns(tables["input.columns"], mapping);
+  const extendsNamesake = tables.policy.get("extends") === quoted(MAPPED_POLICY);
+  return new File([textOf(tables)], extendsNamesake ? `more-${MAPPED_POLICY}` : MAPPED_POLICY);
 }

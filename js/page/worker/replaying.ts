@@ -4,7 +4,7 @@ import { toText } from "../../dist/wasm/heap.js";
 import type { Choices, Outcome } from "../job.js";
 import { EXIT_ERROR, flagsOf } from "./desk.js";
 import { basePolicy } from "./policies.js";
-import { problemOf, reportOrProblem, type Work } from "./work.js";
+import { caution, problemOf, reportOrProblem, type Work } from "./work.js";
 
 const VERDICTS: Record<string, string> = {
   pass: "passed",
@@ -12,23 +12,39 @@ const VERDICTS: Record<string, string> = {
   error: "could NOT be checked",
 };
 
+/** A verdict on one project or sheet says nothing of the others in the file. */
+function partIn({ options }: ReplayJson): string {
+  if (options.project) return `its project ${options.project}, which alone was checked,`;
+  return options.sheet ? `its sheet ${options.sheet}, which alone was checked,` : "it";
+}
+
 function summaryOf({ documents, pack }: Choices, trace: File, replayed: ReplayJson): string {
   const [document] = documents;
   if (replayed.superseded) return `${trace.name} is intact, but its verdict no longer stands.`;
   if (!replayed.ok) return `${trace.name} does NOT prove what it is meant to. The report says why.`;
-  const result = VERDICTS[replayed.verdict ?? ""] ?? "was not judged";
+  const result = `${partIn(replayed)} ${VERDICTS[replayed.verdict ?? ""] ?? "was not judged"}`;
   const subject = document
-    ? `${document.name} is the very file in this trace, and it ${result}.`
-    : `This trace is intact, and what it holds ${result}. Add your document to prove that it is the same.`;
+    ? `${document.name} is the very file in this trace, and ${result}.`
+    : `This trace is intact. It holds a document, and ${result}. Add your own copy, to prove that it is the same.`;
   return pack
     ? subject
     : `${subject} To be sure of the rules too, choose the ones that you expect.`;
 }
 
+/** A policy that extends the expected pack may only name columns, or may turn its rules off. */
+async function adviceOnPolicy(work: Work, path: string): Promise<string | undefined> {
+  const { out } = await work.desk.run("replay", ["--json"], [path]);
+  const { ok, edition, policy } = JSON.parse(toText(out)) as ReplayJson;
+  if (!ok || edition?.name !== work.choices.pack || policy?.name.startsWith("builtin:")) return;
+  return (
+    `It was checked by a policy of the sender's, ${policy?.name}, which builds on that pack and may ` +
+    "change its rules. Ask for that file, read it, and give it with the trace."
+  );
+}
+
 export async function checkTrace(work: Work, trace: File): Promise<Outcome> {
-  const { choices, facts, desk } = work;
+  const { choices, desk } = work;
   const [document] = choices.documents;
-  facts.pack = choices.pack;
   const policy = choices.pack
     ? await basePolicy(desk, choices.pack, choices.policyFiles)
     : undefined;
@@ -44,6 +60,9 @@ export async function checkTrace(work: Work, trace: File): Promise<Outcome> {
   const paths = [await desk.place(trace)];
   const brief = await desk.run("replay", [...pins, "--json"], paths);
   if (brief.code === EXIT_ERROR) return problemOf(brief.complaint);
-  facts.summary = summaryOf(choices, trace, JSON.parse(toText(brief.out)));
+  const replayed: ReplayJson = JSON.parse(toText(brief.out));
+  caution(work, summaryOf(choices, trace, replayed));
+  const advice = policy && !replayed.ok && (await adviceOnPolicy(work, paths[0] as string));
+  if (advice) caution(work, advice);
   return reportOrProblem(await desk.run("replay", [...pins, "--format=html"], paths));
 }

@@ -21,9 +21,13 @@ const KINDS_OF_FILE =
 
 export class UnknownKind extends VetboxError {}
 
+/** This is how Excel saves a plain CSV file in most of Europe and the Americas. */
+const AS_WESTERN = { label: "Read it as Western European", change: { encoding: "windows-1252" } };
+
 export function problemOf(message: string): Outcome {
   const placed = message.replace(/^(.*?):(\d+):\d+: /gm, "$1, line $2: ");
-  return { is: "problem", problem: inPageWords(placed), remedy: remedyFor(message) };
+  const offer = message.includes("as in --encoding windows-1252") ? AS_WESTERN : undefined;
+  return { is: "problem", problem: inPageWords(placed), remedy: remedyFor(message), offer };
 }
 
 export async function glanceAt(work: Work, file: File, more: GlanceOptions = {}): Promise<Glance> {
@@ -40,6 +44,12 @@ export async function glanceAt(work: Work, file: File, more: GlanceOptions = {})
     if (format || KNOWN_EXTENSIONS.test(file.name)) throw error;
     throw new UnknownKind(`${file.name} is not a kind of file that vetbox reads. ${KINDS_OF_FILE}`);
   }
+}
+
+/** Adds a sentence to the summary, and makes that stand out. */
+export function caution({ facts }: Work, sentence: string): void {
+  facts.summary = `${facts.summary} ${sentence}`.trim();
+  facts.isWeighty = true;
 }
 
 export function projectsOf(seen: Glance | undefined): string[] {
