@@ -11,7 +11,7 @@ const ADVICE: [RegExp, string, TextChoice?][] = [
     "this has letters in an encoding that it does not name;",
     "encoding",
   ],
-  [/\. Say which to read, as in --.*/s, "."],
+  [/(\. The row has .*)?\. Say which to read, as in --.*/s, "."],
   [/; if that is a title, give \[input\.columns\].*/s, ""],
   [/give its head(er|ing)( for \w+)? under \[input\.columns\]/g, "point at it under Columns"],
   [/ under \[input\.columns\]/g, " under Columns"],

@@ -190,6 +190,22 @@ for (const name of (process.env.VETBOX_BROWSERS ?? "chromium firefox").split(" "
       assert.match(await user.text(), /Does not pass.*360\.00.*350\.00/s);
     });
 
+    test("columns whose headings repeat are read from below those headings", async () => {
+      const rows = [
+        "Bids,,,,,,",
+        "Item,Description,Qty,Rate,Qty,Rate,Amount,Amount",
+        "1,Slab,2,5,3,7,10,21",
+        ",Total,,,,,10,21",
+      ];
+      await user.choose(write("bids.csv", `${rows.join("\n")}\n`));
+      await user.pick("app-pack", "estimate");
+      for (const [column, field] of Object.entries({ E: "quantity", F: "rate", H: "amount" })) {
+        await user.page.select(`#app-column-${column}`, field);
+      }
+      await user.click("Check with these columns");
+      assert.match(await user.text(), /Passes.*21\.00/s);
+    });
+
     test("an encoding, an order of dates and a day are each one step away", async () => {
       const rows = textOf(example("corrective_actions_good.csv")).split("\n");
       const early = `${rows[0]}\n${rows[1].replace(/\d+ Mar 2027/g, "3/4/2027")}\n`;

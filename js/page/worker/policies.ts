@@ -88,12 +88,18 @@ function startingTables(base: BasePolicy): Tables {
   return tables;
 }
 
-/** A heading outlives the moving of a column, so letters are only for a column without one. */
+/**
+ * A heading outlives the moving of a column, so letters are only for a column without one. The
+ * reader finds the row of headings by those that are required, so at least one must be.
+ */
 function setColumns(columns: Map<string, string>, { fields, dropped }: Mapping): void {
   for (const [key, value] of columns) if (value !== "false") columns.delete(key);
+  const headed = fields.filter((each) => each.heading !== undefined);
+  const anchor = headed.find((each) => each.required) ?? headed[0];
   for (const { field, required, column, heading } of fields) {
+    const isOptional = !required && field !== anchor?.field;
     const place = heading === undefined ? `column = "${column}"` : `header = ${quoted(heading)}`;
-    columns.set(keyOf(field), `{ ${place}${required ? "" : ", optional = true"} }`);
+    columns.set(keyOf(field), `{ ${place}${isOptional ? ", optional = true" : ""} }`);
   }
   for (const field of dropped) columns.set(keyOf(field), "false");
 }
