@@ -10,7 +10,11 @@ from playwright.sync_api import Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
-UPDATE = [EXAMPLES / "schedule_update.xer", "--baseline", EXAMPLES / "schedule_baseline.xer"]
+UPDATE: list[str | Path] = [
+    EXAMPLES / "schedule_update.xer",
+    "--baseline",
+    EXAMPLES / "schedule_baseline.xer",
+]
 WIDTH = 1100
 
 
