@@ -54,3 +54,14 @@ shown readable_date(instant exact)
              (int)day.year, time);
     return result;
 }
+
+shown readable_time(int64_t seconds)
+{
+    moment when = {.microseconds = seconds * MOMENT_SECOND, .is_valid = true};
+    return readable_date((instant){.when = when});
+}
+
+shown readable_day(int64_t day_number)
+{
+    return readable_time(day_number * SECONDS_PER_DAY);
+}

@@ -15,3 +15,7 @@ const char *readable_month(int64_t month);
 /* "1 Mar 2027" for a midnight, and otherwise "1 Mar 2027 08:00", with seconds if there are any. A
  * time with a zone or with part of a second is shown as instant_show() does. */
 shown readable_date(instant exact);
+
+/* The same for a day or a time as civil.h counts them. */
+shown readable_day(int64_t day_number);
+shown readable_time(int64_t seconds);

@@ -172,3 +172,16 @@ bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_
     reply_candidates found;
     return reply_scan(in.body, met, &found, error) && read_candidate(&in, &found, result);
 }
+
+bool reply_is_prose(span text)
+{
+    span body = span_after(text, text_bom_length(text));
+    reply_candidates found;
+    fault ignored;
+    if (text_is_blank(body) || !reply_scan(body, NULL, &found, &ignored))
+        return false;
+    return !reply_json_opening(span_trimmed(body)) && !found.first[RANK_SURE].start &&
+           !found.tables.first.start && !found.has_reasoning &&
+           !(found.first[RANK_NUMBERS].start &&
+             found.first[RANK_NUMBERS].stands == STANDS_IN_THE_OPEN);
+}

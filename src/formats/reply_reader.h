@@ -14,6 +14,10 @@ typedef struct {
     bool ends_reply; /* not even a line end follows it */
 } reply_table;
 
+/* Whether the text is sure to be words alone: it has no table, and nothing that is or tries to be
+ * JSON or YAML, wherever that stands. `text` is as below. */
+bool reply_is_prose(span text);
+
 /* Fills in `result`, or else `table`. `text` is UTF-8 and followed by a NUL. Errata are noted in
  * `met`, which may be NULL. */
 bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_table *table,

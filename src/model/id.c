@@ -50,3 +50,9 @@ const value *item_name(const value *item)
     }
     return NULL;
 }
+
+span id_excerpt(const value *id)
+{
+    bool has_text = value_is(id, VALUE_TEXT) || value_is(id, VALUE_NUMBER);
+    return has_text ? text_prefix(value_span(id), LIMIT_SHOWN_KEY_CHARACTERS) : SPAN("");
+}

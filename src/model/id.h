@@ -27,6 +27,9 @@ static inline const value *link_id(const value *link)
 const value *item_id(const value *item);
 const value *item_name(const value *item);
 
+/* As much of an id or a name as a report lists, as it is written. It is empty for anything else. */
+span id_excerpt(const value *id);
+
 /* The text of an id. It may lie in `work`. */
 span id_text(const value *id, buffer *work);
 

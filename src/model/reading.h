@@ -38,6 +38,11 @@ typedef struct reading_note {
     note_kind kind;
     size_t offset;
     const char *message;
+
+    /* The rows that it sums up, as values of the document's tree, and what is wrong with each. */
+    const value *const *rows;
+    size_t row_count;
+    const char *about_each;
 } reading_note;
 
 /* A column of a sheet that no field is read from, with the first of its cells that says something.

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 from datetime import date
 
 import pytest
@@ -382,3 +383,48 @@ def test_two_public_updates():
         "link_changed": 2,
     }
     assert [found["finish"][key] for key in ("days", "progress_days")] == [3, 29]
+
+
+def two_tasks(kind="FS", lag=0, day_hours=8, **more):
+    days = [calendars()[0] | {"day_hr_cnt": day_hours}]
+    return xer([work("A", 8), work("B", 8, **more)], [link("A", "B", kind, lag)], CALENDAR=days)
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        (two_tasks("SS", 8), "3 working days to SS with a lag of 1 working day"),
+        (two_tasks("SS", -4), "3 working days to SS with a lead of 4 working hours"),
+        (two_tasks("FS"), "3 working days to FS with no lag"),
+        (
+            two_tasks("SS", 30, day_hours=10),
+            "24 working hours to SS with a lag of 30 working hours",
+        ),
+    ],
+    ids=["shorter", "lead", "none", "longer days"],
+)
+def test_a_lag_is_worded_for_people_and_keeps_its_hours_for_programs(new, words):
+    change = compare(two_tasks("SS", 24), new)["changes"][-1]
+    assert change["message"].endswith(f"its link from A went from SS with a lag of {words}")
+    assert change["from"] == {"type": "SS", "lag_hours": 24}
+
+
+def test_a_date_is_worded_for_people_and_stays_as_it_was_for_programs():
+    [change] = compare(two_tasks(), two_tasks(cstr_type="CS_MEO", cstr_date="2027-03-10 17:00"))[
+        "changes"
+    ]
+    assert change["message"].endswith("went from none to finish on 10 Mar 2027 17:00")
+    assert change["to"] == {"type": "finish_on", "date": "2027-03-10T17:00:00"}
+
+
+def test_no_message_on_a_planted_change_has_a_date_or_a_lag_in_code():
+    update = Update(random.Random(1))
+    old = update.text()
+    update.progress()
+    kinds = "actual_rewritten actual_backdated task_deleted link_changed constraint calendar_edited"
+    for kind in kinds.split():
+        getattr(update, kind)()
+    found = compare(old, update.text())
+    said = [each["message"] for each in [*found["changes"], found["finish"]]]
+    assert {each["kind"] for each in found["changes"]} >= set(kinds.split())
+    assert [each for each in said if re.search(r"\d{4}-\d\d-\d\d|[+-]\d+h", each)] == []

@@ -44,7 +44,7 @@ def test_it_has_each_finding_and_offender_of_the_json_report():
         "warning",
         "A1050",
         "Erect steel frame",
-        "lag of 40 hours after A1030",
+        "lag of 5 working days after A1030",
         "A1050",
     ]
 

@@ -60,11 +60,11 @@ def test_a_sound_schedule_agrees_and_passes():
             "total float is 1 day (8 hours), but should be 0 days",
         ),
         ({"free_float_hr_cnt": 4}, "float", "free float is 0.5 days (4 hours), but should be 0"),
-        ({"early_start_date": "2027-03-03 09:00"}, "logic", "should be 2027-03-03T08:00:00"),
-        ({"early_end_date": "2027-03-04 16:59"}, "duration", "should be 2027-03-04T17:00:00"),
-        ({"early_end_date": "2027-03-04 23:00"}, "logic", "should be 2027-03-04T17:00:00"),
-        ({"early_start_date": "2027-02-26 08:00"}, "data_date", "should be 2027-03-03T08:00:00"),
-        ({"late_end_date": "2027-03-05 17:00"}, "late_dates", "should be 2027-03-04T17:00:00"),
+        ({"early_start_date": "2027-03-03 09:00"}, "logic", "should be 3 Mar 2027 08:00"),
+        ({"early_end_date": "2027-03-04 16:59"}, "duration", "should be 4 Mar 2027 17:00"),
+        ({"early_end_date": "2027-03-04 23:00"}, "logic", "should be 4 Mar 2027 17:00"),
+        ({"early_start_date": "2027-02-26 08:00"}, "data_date", "should be 3 Mar 2027 08:00"),
+        ({"late_end_date": "2027-03-05 17:00"}, "late_dates", "should be 4 Mar 2027 17:00"),
         ({"target_drtn_hr_cnt": 320}, "duration", "is 40 days (320 hours), but should be 2 days"),
     ],
 )
@@ -85,7 +85,7 @@ def test_one_changed_figure_is_named_with_its_right_value(cells, cause, words):
         ({"status_code": "TK_Active"}, "marked as in progress, but has no actual start"),
         (
             {"act_start_date": "2027-02-22 08:00"},
-            "not started, but has an actual start, 2027-02-22",
+            "not started, but has an actual start, 22 Feb 2027",
         ),
     ],
 )
@@ -321,7 +321,7 @@ def test_one_change_to_a_public_file_fails_and_is_named(name, column):
     row = random.Random(name + column).choice(tasks)
     if column in FIGURES:
         column += "_date"
-        right = row[column].replace(" ", "T")
+        right = f"{datetime.fromisoformat(row[column]):%-d %b %Y %H:%M}".removesuffix(" 00:00")
         wrong = f"{datetime.fromisoformat(row[column]) + timedelta(days=7):%Y-%m-%d %H:%M}"
     else:
         right, wrong = "should be", float(row[column]) + 40

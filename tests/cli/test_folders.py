@@ -116,3 +116,42 @@ def test_a_report_that_the_shell_redirects_there_is_no_document():
 def test_one_trace_cannot_hold_a_folder():
     fill("a.json")
     assert "use --trace-dir" in run("in", "--trace", "t").err
+
+
+def test_notes_among_documents_are_left_out_and_named():
+    fill("a.json")
+    write("in/ReadMe.md", 'Each file looks like this:\n```json\n{"a": 1}\n```\n')
+    write("in/notes.md", "# March\n\n- [x] Asked Ada, see [1]\n\n```sh\nvetbox validate .\n```\n")
+    result = run("in", "--json")
+    assert (result.code, judged(result)) == (0, ["in/a.json"])
+    assert result.err == "note: left out: in/ReadMe.md, in/notes.md (notes, not a document)\n"
+    assert run("in/notes.md").code == 2
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Here:\n```json\n{"a": 1}\n```\n',
+        'Here:\n```json\n{"a": ',
+        "Here:\n```yaml\na: 1\n```\n",
+        'I would say {"a": 1} to that.',
+        "| a | b |\n|---|---|\n| 1 | 2 |\n",
+        "<think>Hm.</think> No.",
+        "[true]",
+        "",
+        b"\xff\xfe\x00",
+    ],
+)
+def test_markdown_that_may_be_a_reply_is_judged_and_so_is_prose_beside_it(reply):
+    fill("a.json")
+    write("in/b.md", reply)
+    write("in/c.md", "I cannot do that.")
+    result = run("in", "--json")
+    assert (result.code, judged(result)) == (2, ["in/a.json", "in/b.md", "in/c.md"])
+
+
+@pytest.mark.parametrize("name", ["reply.md", "README.md"])
+def test_a_folder_of_nothing_but_prose_does_not_pass(name):
+    Path("in").mkdir()
+    write(f"in/{name}", "I cannot do that.")
+    assert run(write("a.json", "{}"), "in").code == 2

@@ -557,7 +557,7 @@ def test_a_chain_of_a_million_cells_is_computed():
     first = f'<c><f t="shared" si="0" ref="A1:A{count}">A2+1</f><v>7</v></c>'
     rest = (f'<c r="A{row}"><f t="shared" si="0"/></c>' for row in range(2, count + 1))
     result = audited(long_book([first, *rest]), megabytes=2048)
-    assert (result.code, f"=A2+1 gives {count};" in result.out) == (1, True), result.err
+    assert (result.code, f"=A2+1 gives {count:,};" in result.out) == (1, True), result.err
 
 
 @pytest.mark.parametrize(
@@ -570,7 +570,7 @@ def test_a_whole_column_may_be_read_in_every_row(formula, value):
     ]
     rows[-1] = rows[-1].replace("</f>", "</f><v>7</v>")
     result = audited(long_book(rows))
-    assert (f" gives {value};" in result.out, "limit" in result.out) == (True, False)
+    assert (f" gives {value:,};" in result.out, "limit" in result.out) == (True, False)
 
 
 def test_work_past_the_limit_of_a_workbook_is_named():

@@ -145,3 +145,10 @@ def test_a_waiver_keeps_its_reason_where_code_is_left_out():
     policy = heading() + rule("expr", expr="self.a == 2") + WAIVER
     [message] = page_of({"a": 1}, policy, "--as-of", "2026-01-02").texts("message")
     assert message.startswith("the value 1 does not meet this rule [waived until ")
+
+
+def test_a_change_names_its_task_once_and_no_link_is_a_line_of_an_export():
+    earlier = "--baseline", EXAMPLES / "schedule_baseline.xer"
+    shown = page(EXAMPLES / "schedule_update.xer", *earlier, "--policy", "builtin:schedule_review")
+    assert "its duration went from 8 to 6 days" in shown.texts("message")
+    assert shown.all("lookout")[0].texts("a")[-2:] == ["A1060 Roof and cladding", "1 finding"]

@@ -6,6 +6,8 @@ import pytest
 from baselines import NOW, THEN, UPDATE, xer_of
 from diffs import change, edit
 from message_cases.dcma14 import OFFENDERS
+from pages import cells, page, target
+from schedules import activity, calendar_data, link, ms_task, mspdi, xer
 from sheets import extending
 from support import EXAMPLES, FORMATS, heading, rule, validate, vetbox, write
 
@@ -57,7 +59,9 @@ def test_each_group_has_its_own_measure_and_offenders():
     ] == [("x", 2, ["4"]), ("y", 1, ["3", "5"])]
 
 
-@pytest.mark.parametrize(("edition", "value"), [(1, None), (2, "lag of 40 hours after A1030")])
+@pytest.mark.parametrize(
+    ("edition", "value"), [(1, None), (2, "lag of 5 working days after A1030")]
+)
 def test_a_link_belongs_to_its_task_in_either_edition(edition, value):
     flags = ("--policy", f"builtin:dcma14@{edition}", "--json")
     found = only(vetbox("validate", EXAMPLES / "schedule_good.xer", *flags), "DCMA-03")
@@ -148,3 +152,45 @@ def test_threads_keep_the_offenders_of_files_and_of_lines():
     assert [each["offenders"][0]["line"] for each in spread.reports[2]["findings"]] == [
         *range(1, 7)
     ]
+
+
+def test_every_task_that_the_baseline_lacks_is_listed():
+    own = [activity(f"T{n}", "2027-03-01", "2027-03-05") for n in range(26)]
+    line = write("new.xer", xer(own)), "--baseline", write("old.xer", xer(own[:1])), *DCMA
+    expected = [(f"T{n}", f"Task T{n}", "not in the baseline") for n in range(1, 26)]
+    found = only(vetbox("validate", *line, "--json"), "INPUT-104")
+    assert (listed(found), found["message"].endswith("T10 and 15 more")) == (expected, True)
+    shown = page(*line)
+    [card] = [each for each in shown.all("article") if "INPUT-104" in each.text]
+    assert [tuple(row) for each in card.all("offenders") for row in cells(each)] == expected
+    assert target(shown, card.all("a")[-1]).texts("b") == ["T25"]
+
+
+def lags(name, contents):
+    found = only(vetbox("validate", write(name, contents), *DCMA, "--json"), "DCMA-03")
+    return [each["value"] for each in found["offenders"]]
+
+
+@pytest.mark.parametrize(
+    ("basis", "hours", "words"),
+    [
+        ("rcal_Predecessor", 40, "4 working days"),
+        ("rcal_Successor", 40, "5 working days"),
+        ("rcal_Predecessor", 10, "1 working day"),
+        ("rcal_Predecessor", 15, "1.5 working days"),
+        ("rcal_Predecessor", 4, "4 working hours"),
+        ("rcal_24Hour", 48, "2 elapsed days"),
+    ],
+)
+def test_a_lag_of_p6_is_in_days_of_the_calendar_that_measures_it(basis, hours, words):
+    own = [activity(code, "2027-03-01", "2027-03-05", clndr_id=code) for code in ("8", "10")]
+    days = [{"clndr_id": n, "day_hr_cnt": n, "clndr_data": calendar_data()} for n in (1, 8, 10)]
+    options = [{"proj_id": 1, "sched_calendar_on_relationship_lag": basis}]
+    text = xer(own, [link("10", "8", lag=hours)], CALENDAR=days, SCHEDOPTIONS=options)
+    assert lags("s.xer", text) == [f"lag of {words} after 10"]
+
+
+def test_an_elapsed_lag_of_ms_project_is_in_days_of_the_clock():
+    elapsed = {"PredecessorUID": 1, "LinkLag": 3 * 24 * 600, "LagFormat": 8}
+    own = ms_task(1, "2027-03-01", "2027-03-05"), ms_task(2, "2027-03-09", "2027-03-10", elapsed)
+    assert lags("s.xml", mspdi(*own)) == ["lag of 3 elapsed days after 1"]

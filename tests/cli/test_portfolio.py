@@ -100,9 +100,51 @@ def test_other_policies_give_verdicts_counts_and_rules():
     anchor = re.search('href="#(document-.*?)">b.json', page)[1]
     assert re.findall(r"<b>(.\.json)</b>", page[: page.index(f'id="{anchor}"')])[-1] == "b.json"
     assert [[*row.values()] for row in sheet_of(*arguments)] == [
-        ["a.json", "", "pass", "0", "0", "", ""],
-        ["b.json", "", "fail", "2", "1", "R, W", ""],
+        ["a.json", "", "pass", "0", "0", "0", "0", "", ""],
+        ["b.json", "", "fail", "2", "1", "0", "0", "R, W", ""],
     ]
+
+
+def test_the_spreadsheet_tells_a_whole_pass_from_one_with_gaps():
+    Path("in").mkdir()
+    write("in/a.xer", GOOD.read_bytes())
+    write("in/b.mpp", "")
+    judged, rest = sheet_of("in", *DCMA)
+    assert (judged["Verdict"], judged["Not assessed"]) == ("pass", "2")
+    assert {key: text for key, text in rest.items() if text != ""} == {
+        "Verdict": "left out",
+        "Error": "in/b.mpp (not a format that vetbox reads)",
+    }
+    above = words(page_of("validate", "in", *DCMA, "--baseline", GOOD).partition("<table")[0])
+    assert "Baseline schedule_good.xer Not checked in/b.mpp" in above
+
+
+def test_a_project_with_a_long_name_has_one_row():
+    tasks = [activity("X", "2027-03-01", "2027-03-02")]
+    long = "N" * 100, "2027-03-01", tasks
+    rows = sheet_of(write("two.xml", p6xml_of([NOW, THEN], [long, ("B", *long[1:])])), *DCMA)
+    assert [row["Project"] for row in rows] == ["JOB", "N" * 80 + "..."]
+
+
+def test_an_index_with_no_divisor_is_assessed_in_neither_table():
+    policy = heading() + "".join(
+        rule("ratio", f"DCMA-{point:02}", "warn", of="1", to=str(point - 1), max=1)
+        for point in range(1, 15)
+    )
+    arguments = ("validate", write("a.json", {}), "--policy", write("p.toml", policy))
+    assert [row[3] for row in table(page_of(*arguments), "scorecard")[:2]] == [
+        "Not assessed",
+        "Met",
+    ]
+    assert [*sheet_of(*arguments[1:])[0].values()][-14:-12] == ["", "1"]
+
+
+def test_a_page_of_several_says_that_it_lists_fewer_offenders():
+    policy = write("p.toml", heading() + rule("share", items="t", matching="true", max_pct=0))
+    files = [write(name, {"t": [{"id": n} for n in range(230)]}) for name in ("a.json", "b.json")]
+    said = "Not on this page: 30 more items. A page of several documents lists only the first 200"
+    assert page_of("validate", *files, "--policy", policy).count(said) == 2
+    assert "Not on this page" not in page_of("validate", files[0], "--policy", policy)
 
 
 # Comparisons

@@ -253,3 +253,22 @@ def test_the_example_has_the_faults_that_the_manual_shows():
 def test_a_csv_file_is_refused():
     result = under("workbook", as_csv([["a"], [1]]), "validate")
     assert (result.code, "only an .xlsx file" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("stored", "formula", "there", "should"),
+    [
+        (79930, "=80770", "79,930", "80,770"),
+        (-1234567.5, "=-1234567.504", "-1,234,567.50", "-1,234,567.504"),
+        (0.25, "=1/3", "0.25", "0.333333333333333"),
+        (1, "=1E+300", "1", "1E+300"),
+    ],
+)
+def test_a_number_has_separators_and_every_digit(stored, formula, there, should):
+    said = under("workbook", bill(F2=formula, stored={"F2": stored}), "validate").out
+    assert f"the stored value is {there}, but {formula} gives {should};" in said
+
+
+@pytest.mark.parametrize(("typed", "words"), [(22000, "22,000"), (date(2027, 3, 8), "8 Mar 2027")])
+def test_a_typed_value_is_shown_as_people_write_it(typed, words):
+    assert f" {words} is typed among" in under("workbook", bill(D4=typed), "validate").out

@@ -22,7 +22,7 @@ def test_a_finding_has_its_measure_and_offenders_and_keeps_them():
     for each in (lags, stored, pickle.loads(pickle.dumps(lags))):
         assert (each.measure.part, each.measure.max, len(each.offenders)) == (2, 5, 2)
         assert each.offenders[0] == vetbox.Offender(
-            "A1050", "Erect steel frame", "lag of 40 hours after A1030", part="A1030"
+            "A1050", "Erect steel frame", "lag of 5 working days after A1030", part="A1030"
         )
         assert each.offenders[0].line == 26
 

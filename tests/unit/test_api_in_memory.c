@@ -110,7 +110,7 @@ static void a_finding_has_its_measure_and_its_offenders(void **state)
     assert_string_equal(lags->measure->min, "");
     assert_string_equal(lags->measure->max, "5");
     assert_string_equal(lags->offenders[0]->name, "Erect steel frame");
-    assert_string_equal(lags->offenders[1]->value, "lag of 24 hours after A1060");
+    assert_string_equal(lags->offenders[1]->value, "lag of 3 working days after A1060");
     assert_int_equal(lags->offenders[1]->line, 29);
     assert_null(lags->offenders[2]);
     vetbox_report_free(report);

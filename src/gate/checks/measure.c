@@ -7,7 +7,9 @@ bool check_set_measure(check_context *context, finding_measure measure, const pa
     measure.has_max = max->given != NULL;
     measure.min = min->number;
     measure.max = max->number;
-    finding_measure *kept = arena_alloc(&context->scratch, sizeof *kept);
+    measure.group.bytes = arena_string(&context->scratch, measure.group);
+    finding_measure *kept =
+        measure.group.bytes ? arena_alloc(&context->scratch, sizeof *kept) : NULL;
     if (kept)
         *kept = measure;
     context->measure = kept;

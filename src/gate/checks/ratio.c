@@ -59,10 +59,12 @@ static outcome judge(decimal part, decimal whole, const param *params, check_con
         !decimal_multiply(params[HIGHEST].number, whole, &most))
         return check_error(context, NULL, TOO_MANY_DIGITS("the bound"));
     decimal quotient = decimal_trimmed(decimal_rounded(decimal_divide(part, whole), 3));
-    finding_measure measure = {.part = part, .whole = whole, .figure = quotient, .group = SPAN("")};
+    finding_measure measure = {.part = part, .whole = whole, .figure = quotient};
     const value *project = value_get(context->node, SPAN("project"));
+    shown name = {""};
     if (context->node != context->root && value_is(project, VALUE_TEXT))
-        measure.group = text_prefix(value_span(project), LIMIT_SHOWN_CHARACTERS);
+        name = value_show_bare(project);
+    measure.group = span_of(name.text);
     if (!check_set_measure(context, measure, &params[LOWEST], &params[HIGHEST]))
         return check_out_of_memory(context);
     buffer_printf(context->message, "%s is %s / %s = %s, and must be ",

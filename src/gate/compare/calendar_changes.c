@@ -2,7 +2,6 @@
 #include "gate/compare/pairing.h"
 
 #include "gate/schedule/tree_figures.h"
-#include "model/show.h"
 
 enum { MOST_DAYS_NAMED = 6 };
 
@@ -35,7 +34,7 @@ static bool note_difference(calendar_edit *edit, value key, value from, value to
     if (edit->count++ >= MOST_DAYS_NAMED)
         return false;
     buffer_printf(&edit->in->words, "%s%s went ", edit->count > 1 ? "; " : "",
-                  value_show_bare(&key).text);
+                  pairing_show(&key).text);
     return true;
 }
 

@@ -3,6 +3,7 @@
  * progress, and the rest to revision. */
 #include "gate/compare/pairing.h"
 
+#include "base/readable.h"
 #include "gate/schedule/tree_figures.h"
 
 #include <inttypes.h>
@@ -129,10 +130,9 @@ static void add_move(buffer *out, const slip *own)
                       llabs(days), llabs(days) == 1 ? "" : "s");
     else
         buffer_add_string(out, "the finish stayed on ");
-    civil_add_date(out, own->from / SECONDS_PER_DAY);
-    buffer_add_string(out, days ? " to " : "");
+    buffer_add_string(out, readable_day(own->from / SECONDS_PER_DAY).text);
     if (days)
-        civil_add_date(out, own->to / SECONDS_PER_DAY);
+        buffer_printf(out, " to %s", readable_day(own->to / SECONDS_PER_DAY).text);
 }
 
 static void add_words(buffer *out, const slip *own)

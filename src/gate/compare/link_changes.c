@@ -2,6 +2,7 @@
  */
 #include "gate/compare/pairing.h"
 
+#include "gate/schedule/lag_words.h"
 #include "gate/schedule/tree_figures.h"
 #include "gate/schedule/words.h"
 #include "model/show.h"
@@ -94,15 +95,25 @@ static value link_value(pairing *in, const link_entry *entry)
     return builder_close_object(out, mark);
 }
 
-static void add_link(pairing *in, const link_entry *entry)
+static void add_link(pairing *in, const link_entry *entry, worded_lag lag)
 {
-    int64_t lag = entry->link->lag;
     buffer_add_string(&in->words, link_type_words[entry->link->type]);
-    if (!lag)
-        return;
-    buffer_add_string(&in->words, lag > 0 ? "+" : "");
-    length_add_in_units(&in->words, lag, SECONDS_PER_HOUR);
-    buffer_add_string(&in->words, entry->link->is_elapsed ? "h elapsed" : "h");
+    lag_add_clause(&in->words, lag);
+}
+
+/* Days of different lengths could hide the change, so such lags are told in hours. */
+static void add_link_change(pairing *in, task_pair pair, const link_entry *old,
+                            const link_entry *new)
+{
+    worded_lag from = lag_of_link(in->old.model, pair.old, old->link);
+    worded_lag to = lag_of_link(in->new.model, pair.new, new->link);
+    if (from.day_seconds && to.day_seconds && from.day_seconds != to.day_seconds)
+        from.day_seconds = to.day_seconds = 0;
+    buffer_add_string(&in->words, " went from ");
+    add_link(in, old, from);
+    buffer_add_string(&in->words, " to ");
+    add_link(in, new, to);
+    buffer_add_string(&in->words, from.seconds && !to.seconds ? " with no lag" : "");
 }
 
 static void add_predecessor(pairing *in, const update *side, const link_entry *entry)
@@ -125,11 +136,15 @@ static void record_link(pairing *in, task_pair pair, const link_entry *old, cons
     found.to = link_value(in, new);
     buffer_add_string(&in->words, "its link from ");
     add_predecessor(in, new ? &in->new : &in->old, entry);
-    buffer_add_string(&in->words, old && new ? " went from " : " (");
-    add_link(in, old ? old : new);
-    buffer_add_string(&in->words, !old ? ") was added" : !new ? ") was deleted" : " to ");
-    if (old && new)
-        add_link(in, new);
+    if (old && new) {
+        add_link_change(in, pair, old, new);
+    } else {
+        buffer_add_string(&in->words, " (");
+        add_link(in, entry,
+                 new ? lag_of_link(in->new.model, pair.new, new->link)
+                     : lag_of_link(in->old.model, pair.old, old->link));
+        buffer_add_string(&in->words, new ? ") was added" : ") was deleted");
+    }
     pairing_record(in, found);
 }
 

@@ -1,5 +1,6 @@
 #include "gate/compare/pairing.h"
 
+#include "base/readable.h"
 #include "gate/schedule/from_tree.h"
 #include "gate/schedule/tree_fields.h"
 #include "model/equality.h"
@@ -128,18 +129,20 @@ void pairing_add_task(pairing *in, const update *side, const schedule_task *task
     add_task(&in->words, task, side->model->program == PROGRAM_MS_PROJECT);
 }
 
-static const char *shown_or_none(const value *node, shown *room)
+shown pairing_show(const value *node)
 {
-    *room = value_show_bare(node);
-    return node->kind == VALUE_NULL ? "none" : room->text;
+    instant date = node->kind == VALUE_TEXT ? instant_parse(value_span(node)) : (instant){0};
+    if (date.when.is_valid && !date.when.has_zone)
+        return readable_date(date);
+    shown words = node->kind == VALUE_NULL ? (shown){"none"} : value_show_bare(node);
+    for (char *at = words.text; (at = strchr(at, '_'));)
+        *at = ' ';
+    return words;
 }
 
 void pairing_add_move(pairing *in, const value *from, const value *to)
 {
-    shown first;
-    shown second;
-    buffer_printf(&in->words, "from %s to %s", shown_or_none(from, &first),
-                  shown_or_none(to, &second));
+    buffer_printf(&in->words, "from %s to %s", pairing_show(from).text, pairing_show(to).text);
 }
 
 bool pairing_values_differ(pairing *in, const value *a, const value *b)

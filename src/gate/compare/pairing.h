@@ -45,7 +45,10 @@ void pairing_record(pairing *in, change found);
 /* Adds to the words a task's id and, where that helps, its name. */
 void pairing_add_task(pairing *in, const update *side, const schedule_task *task);
 
-/* Adds "from X to Y", for values that are text, numbers or null. */
+/* A date, a number, a keyword or null as people read it: "8 Mar 2027", "in progress" or "none". */
+shown pairing_show(const value *node);
+
+/* Adds "from X to Y", for such values. */
 void pairing_add_move(pairing *in, const value *from, const value *to);
 
 /* Running out of memory fails the pairing. */

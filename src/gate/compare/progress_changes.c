@@ -2,9 +2,9 @@
 #include "gate/compare/pairing.h"
 
 #include "base/decimal.h"
+#include "base/readable.h"
 #include "gate/schedule/tree_figures.h"
 #include "gate/schedule/words.h"
-#include "model/show.h"
 
 typedef struct {
     const char *key, *words;
@@ -24,24 +24,20 @@ static void compare_actual(pairing *in, task_pair pair, actual_date date)
                     .to = pairing_date(in, pair.new, date.key)};
     if (is_rewritten) {
         buffer_printf(&in->words, "its %s was reported as %s, but is now %s", date.words,
-                      value_show_bare(&found.from).text, value_show_bare(&found.to).text);
+                      pairing_show(&found.from).text, pairing_show(&found.to).text);
     } else {
         buffer_printf(&in->words, "its %s is now %s, but it had none at the earlier data date, ",
-                      date.words, value_show_bare(&found.to).text);
-        civil_add_time(&in->words, date_seconds(data_date));
+                      date.words, pairing_show(&found.to).text);
+        buffer_add_string(&in->words, readable_time(date_seconds(data_date)).text);
     }
     pairing_record(in, found);
 }
 
 static void record_reversal(pairing *in, task_pair pair, const char *field, value from, value to)
 {
-    size_t start = in->words.length;
-    buffer_printf(&in->words, "its %s went back ", field);
+    value key = value_make(VALUE_TEXT, field, strlen(field), 0);
+    buffer_printf(&in->words, "its %s went back ", pairing_show(&key).text);
     pairing_add_move(in, &from, &to);
-    /* Fields and statuses are spelt as keys are, as in `in_progress`. */
-    for (size_t i = start; i < in->words.length; i++)
-        if (in->words.bytes[i] == '_')
-            in->words.bytes[i] = ' ';
     pairing_record(
         in, (change){CHANGE_PROGRESS_REVERSED, pair.new, .field = field, .from = from, .to = to});
 }

@@ -22,7 +22,7 @@ static void record_presence(pairing *in, task_pair pair)
                       is_complete ? "finished on"
                       : pair.new  ? "is to finish on"
                                   : "was to finish on",
-                      value_show_bare(end).text);
+                      pairing_show(end).text);
     pairing_record(in, (change){pair.new ? CHANGE_TASK_ADDED : CHANGE_TASK_DELETED, task,
                                 .from = member_or_null(in, pair.old, "name"),
                                 .to = member_or_null(in, pair.new, "name")});
@@ -120,10 +120,9 @@ static value constraint_value(pairing *in, constraint own)
 
 static void add_constraint(pairing *in, constraint own)
 {
-    buffer_add_string(&in->words,
-                      own.type.kind == VALUE_NULL ? "none" : value_show_bare(&own.type).text);
+    buffer_add_string(&in->words, pairing_show(&own.type).text);
     if (own.type.kind != VALUE_NULL && own.date.kind != VALUE_NULL)
-        buffer_printf(&in->words, " %s", value_show_bare(&own.date).text);
+        buffer_printf(&in->words, " %s", pairing_show(&own.date).text);
 }
 
 static void record_constraint(pairing *in, task_pair pair, const char *field, constraint from,

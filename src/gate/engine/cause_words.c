@@ -1,5 +1,6 @@
 #include "gate/engine/causes.h"
 
+#include "base/readable.h"
 #include "gate/schedule/tree_figures.h"
 
 const char *cause_name(difference_cause cause)
@@ -51,7 +52,7 @@ void length_add_days(buffer *out, int64_t length, const schedule_task *task)
 static void add_figure(buffer *out, figure_kind kind, int64_t figure, const schedule_task *task)
 {
     if (kind < FIGURE_TOTAL_FLOAT) {
-        civil_add_time(out, figure);
+        buffer_add_string(out, readable_time(figure).text);
         return;
     }
     length_add_days(out, figure, task);
@@ -127,10 +128,8 @@ static void add_status(buffer *out, const net_node *at)
                   : node_is_started(at) ? "in progress"
                                         : "not started",
                   date_is_given(date) ? "an" : "no", is_about_end ? "finish" : "start");
-    if (date_is_given(date)) {
-        buffer_add_string(out, ", ");
-        civil_add_time(out, date_seconds(date));
-    }
+    if (date_is_given(date))
+        buffer_printf(out, ", %s", readable_time(date_seconds(date)).text);
 }
 
 static void add_fault(buffer *out, const computed_schedule *self, size_t index)
@@ -165,9 +164,7 @@ static void add_fault(buffer *out, const computed_schedule *self, size_t index)
 
 static void add_period(buffer *out, period dates)
 {
-    civil_add_time(out, dates.start);
-    buffer_add_string(out, " to ");
-    civil_add_time(out, dates.end);
+    buffer_printf(out, "%s to %s", readable_time(dates.start).text, readable_time(dates.end).text);
 }
 
 /* It names the late pair of remaining dates only if the early pair agrees. */

@@ -1,5 +1,6 @@
 #include "gate/engine/computed_tree.h"
 
+#include "base/readable.h"
 #include "gate/engine/causes.h"
 
 static void add_name(buffer *out, const schedule_task *task)
@@ -21,12 +22,9 @@ static void add_finish(buffer *out, const computed_schedule *self)
     int64_t stored = computed_stored_finish(self);
     if (finish == ANY_TIME)
         return;
-    buffer_add_string(out, "Finish: ");
-    civil_add_time(out, finish);
-    if (stored != finish && stored != ANY_TIME) {
-        buffer_add_string(out, ", where the file says ");
-        civil_add_time(out, stored);
-    }
+    buffer_printf(out, "Finish: %s", readable_time(finish).text);
+    if (stored != finish && stored != ANY_TIME)
+        buffer_printf(out, ", where the file says %s", readable_time(stored).text);
     buffer_add_string(out, "\n\n");
 }
 
@@ -40,11 +38,9 @@ static void add_path(buffer *out, const computed_schedule *self, size_t most_lis
         buffer_printf(out, "Longest path (%zu):\n", count);
     for (size_t i = 0; i < count && i < most_listed; i++) {
         const timing *own = pass_seen(&self->run, path[i]);
-        buffer_add_string(out, "  ");
-        civil_add_date(out, own->early.start / SECONDS_PER_DAY);
-        buffer_add_string(out, " to ");
-        civil_add_date(out, own->early.end / SECONDS_PER_DAY);
-        buffer_add_string(out, "  ");
+        buffer_printf(out, "  %11s to %11s  ",
+                      readable_day(own->early.start / SECONDS_PER_DAY).text,
+                      readable_day(own->early.end / SECONDS_PER_DAY).text);
         add_name(out, path[i]->task);
         buffer_add_string(out, " (float ");
         length_add_days(out, own->total_float, path[i]->task);

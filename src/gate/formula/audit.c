@@ -3,6 +3,7 @@
 #include "formats/builder.h"
 #include "gate/formula/auditing.h"
 #include "gate/formula/calculation.h"
+#include "gate/formula/cell_words.h"
 
 typedef struct {
     const grid_cell *at;
@@ -44,7 +45,7 @@ void audit_add_formula(workbook_audit *job, const formula *own, const grid_cell 
 
 void audit_add_value(workbook_audit *job, const grid_cell *at)
 {
-    operand_add_quoted(&job->text, grid_value(at));
+    cell_add_words(&job->text, job->book, at, grid_value(at));
 }
 
 /* What a reader of the workbook sees is the stored value, if there is one. */

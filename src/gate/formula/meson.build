@@ -6,6 +6,7 @@ gate_sources += files(
   'audit_runs.c',
   'audit_sums.c',
   'calculation.c',
+  'cell_words.c',
   'conversion.c',
   'criteria_functions.c',
   'date_functions.c',

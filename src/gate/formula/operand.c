@@ -39,15 +39,6 @@ void operand_add_shown(buffer *out, operand single)
         buffer_add(out, operand_text(single));
 }
 
-void operand_add_quoted(buffer *out, operand single)
-{
-    if (single.kind == OPERAND_TEXT || operand_is_error(single))
-        buffer_add_string(
-            out, (operand_is_error(single) ? text_show : text_quote)(operand_text(single)).text);
-    else
-        operand_add_shown(out, single);
-}
-
 int32_t character_take_folded(span *text)
 {
     int32_t character = (unsigned char)ascii_lower(text->bytes[0]);

@@ -93,9 +93,6 @@ size_t operand_take_error(span *text, operand *error);
 /* Adds a single value as a cell of the format General shows it. */
 void operand_add_shown(buffer *out, operand single);
 
-/* The same for a message, in which text is quoted and cut. */
-void operand_add_quoted(buffer *out, operand single);
-
 /* Negative, zero or positive. Numbers come before text and text before flags, case does not matter,
  * and a blank is the least value of the other's kind. Neither may be an error. */
 int operand_compare(operand a, operand b);

@@ -48,12 +48,6 @@ static bool index_rows(hash_map *rows, const value *holder)
     return true;
 }
 
-static span text_of(const value *node)
-{
-    bool has_text = value_is(node, VALUE_TEXT) || value_is(node, VALUE_NUMBER);
-    return has_text ? text_prefix(value_span(node), LIMIT_SHOWN_KEY_CHARACTERS) : SPAN("");
-}
-
 /* A derived value holds copies of the rows, which keep their offsets and their ids. It may also
  * hold rows that the document lacks, such as deleted tasks, and `*row` then becomes NULL. */
 static bool find_own_row(offender_lister *self, const value **row)
@@ -64,7 +58,7 @@ static bool find_own_row(offender_lister *self, const value **row)
         return false;
     }
     const value *own = hash_map_get(rows, offset_key(&(uint32_t){(*row)->offset}));
-    *row = span_equals(text_of(item_id(own)), text_of(item_id(*row))) ? own : NULL;
+    *row = span_equals(id_excerpt(item_id(own)), id_excerpt(item_id(*row))) ? own : NULL;
     return true;
 }
 
@@ -123,9 +117,9 @@ static bool describe(offender_lister *self, const blamed_item *blamed, bool is_i
     *entry = (offender){
         .node = is_in_document ? item : NULL,
         .row = is_in_document ? row : NULL,
-        .id = text_of(row == item ? own_id : item_id(row)),
-        .name = text_of(item_name(row)),
-        .part = text_of(row == item ? NULL : own_id),
+        .id = id_excerpt(row == item ? own_id : item_id(row)),
+        .name = id_excerpt(item_name(row)),
+        .part = id_excerpt(row == item ? NULL : own_id),
     };
     if (entry->node && !find_own_values(self, entry))
         return false;
@@ -185,4 +179,25 @@ bool lister_list(offender_lister *self, const check_context *judged, offender_li
     arena_reset(&self->texts);
     return self->rule->offenders ? list_picked(self, judged, listed)
                                  : list_blamed(self, judged->blamed, listed);
+}
+
+bool lister_list_note(offender_lister *self, const reading_note *note, offender_list *listed)
+{
+    arena_reset(&self->texts);
+    offender *each = start_list(self, note->row_count, listed);
+    for (size_t i = 0; each && i < note->row_count; i++) {
+        const value *row = note->rows[i];
+        each[i] = (offender){
+            .node = row,
+            .row = row,
+            .id = id_excerpt(item_id(row)),
+            .name = id_excerpt(item_name(row)),
+            .part = SPAN(""),
+            .value = span_of(note->about_each),
+            .at = stream_locate(self->stream, row, &self->words),
+        };
+        if (!keep_words(self, &each[i].place))
+            return false;
+    }
+    return each != NULL;
 }

@@ -29,4 +29,7 @@ void lister_end_rule(offender_lister *self);
  * check has blamed. The list lasts until the next call. Returns false when memory runs out. */
 bool lister_list(offender_lister *self, const check_context *judged, offender_list *listed);
 
+/* The same for the rows that a note of the reader sums up. It needs no rule. */
+bool lister_list_note(offender_lister *self, const reading_note *note, offender_list *listed);
+
 void lister_free(offender_lister *self);

@@ -78,17 +78,12 @@ static void cover_range(gantt *chart, time_range range)
     cover(chart, range.to);
 }
 
-static bool is_complete(const timeline_task *own)
-{
-    return value_is_text(value_get(own->task, SPAN("status")), "complete");
-}
-
 static legend_key key_of(const gantt *chart, const timeline_task *own)
 {
     grade level = rows_grade(chart->source->rows, own->row);
     if (level <= GRADE_WARN)
         return level == GRADE_WARN ? KEY_WARNING : KEY_FAILURE;
-    return is_complete(own) ? KEY_COMPLETE : KEY_PLANNED;
+    return timeline_task_is_complete(own) ? KEY_COMPLETE : KEY_PLANNED;
 }
 
 static bool is_about_link(const row_mark *mark)
@@ -203,7 +198,7 @@ static void add_label(buffer *out, const gantt *chart, const timeline_task *own)
     if (out->length == start)
         buffer_printf(out, "Task %zu", (size_t)(own - chart->all->tasks) + 1);
     buffer_add_string(out, own->is_on_path ? " <small>Longest path</small>" : "");
-    buffer_add_string(out, is_complete(own) ? " <small>Complete</small>" : "");
+    buffer_add_string(out, timeline_task_is_complete(own) ? " <small>Complete</small>" : "");
     if (tree_flag(own->task, SPAN("inactive")))
         buffer_add_string(out, " <small>Inactive</small>");
     add_link_notes(out, rows_marks(chart->source->rows, own->row));

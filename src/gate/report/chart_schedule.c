@@ -8,14 +8,6 @@
 
 /* The finish */
 
-static void add_day_or(buffer *out, int64_t day, const char *otherwise)
-{
-    if (day == NO_DAY)
-        buffer_add_string(out, otherwise);
-    else
-        html_add_day(out, day);
-}
-
 static bool has_slip(const timeline_project *project)
 {
     return project->finish != NO_DAY && project->baseline_finish != NO_DAY;
@@ -38,20 +30,11 @@ static const timeline_project *leading_project(const timeline *all)
     return lead;
 }
 
-static void add_slip_figure(buffer *out, const timeline_project *project)
-{
-    int64_t slip = slip_of(project);
-    figure_begin(out, "Slip", slip > 0 ? "warn" : "");
-    html_add_slip(out, slip);
-    buffer_add_string(out, slip ? " <small>in calendar days</small>" : "");
-    figure_end(out);
-}
-
 static void add_task_figure(buffer *out, const timeline *all)
 {
     size_t complete = 0;
     for (const timeline_task *each = all->tasks; each < all->tasks + all->own_count; each++)
-        complete += value_is_text(value_get(each->task, SPAN("status")), "complete");
+        complete += timeline_task_is_complete(each);
     figure_begin(out, "Tasks", "");
     markup_add_number(out, all->own_count);
     if (complete) {
@@ -66,7 +49,7 @@ static void add_figures(buffer *out, const timeline *all, bool was_given_baselin
 {
     const timeline_project *project = leading_project(all);
     figure_begin(out, "Finish", "");
-    add_day_or(out, project->finish, "Not known");
+    html_add_day_or(out, project->finish, "Not known");
     if (all->project_count > 1) {
         markup_wrap(out, " <small>of ", project->name, ", ");
         buffer_add_string(out, project->name.length ? "" : " <small>");
@@ -76,13 +59,13 @@ static void add_figures(buffer *out, const timeline *all, bool was_given_baselin
     }
     figure_end(out);
     figure_begin(out, "Baseline finish", "");
-    add_day_or(out, project->baseline_finish,
-               was_given_baseline
-                   ? "Not known <small>the baseline gives none for these tasks</small>"
-                   : "No baseline <small>so the slip is not known</small>");
+    html_add_day_or(out, project->baseline_finish,
+                    was_given_baseline
+                        ? "Not known <small>the baseline gives none for these tasks</small>"
+                        : "No baseline <small>so the slip is not known</small>");
     figure_end(out);
     if (has_slip(project))
-        add_slip_figure(out, project);
+        figure_add_slip(out, slip_of(project));
     if (project->data_date != NO_DAY) {
         figure_begin(out, "Data date", "");
         html_add_day(out, project->data_date);
@@ -101,9 +84,9 @@ static void add_projects(buffer *out, const timeline *all)
         buffer_add_string(out, "<tr><td>");
         markup_add_string(out, text_show(each->name).text);
         buffer_add_string(out, "</td><td>");
-        add_day_or(out, each->finish, "&ndash;");
+        html_add_day_or(out, each->finish, "&ndash;");
         buffer_add_string(out, "</td><td>");
-        add_day_or(out, each->baseline_finish, "&ndash;");
+        html_add_day_or(out, each->baseline_finish, "&ndash;");
         buffer_add_string(out, has_slip(each) ? "</td><td>" : "</td><td>&ndash;");
         if (has_slip(each))
             html_add_slip(out, slip_of(each));

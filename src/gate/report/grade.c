@@ -35,6 +35,9 @@ static const struct {
     {"SHAPE-003", "Each value has its type, and is within its limits"},
     {"SHAPE-004", "No name or description is blank or a placeholder"},
     {"SHAPE-005", "No entry stands twice in a list"},
+    {"INPUT-104", "Every task is in the baseline"},
+    {"INPUT-105", "The baseline is not the very schedule that is judged"},
+    {"INPUT-201", "Each stored value is the one that its formula gives"},
     {"AUD-SCH-001", "A task depends only on tasks that exist"},
     {"AUD-SCH-002", "A task waits for the tasks that it depends on"},
     {"AUD-SCH-003", "No task is too long"},
@@ -55,7 +58,7 @@ span other_rule_description(span id, const policy *rules)
         if (span_is(id, built_in[i].id))
             return span_of(built_in[i].description);
     if (span_starts_with(id, SPAN("INPUT-")))
-        return SPAN("How the file was read");
+        return SPAN(READING_DESCRIPTION);
     for (size_t i = 0; rules && i < rules->auditor_count; i++) {
         const auditor_spec *auditor = rules->auditors[i].spec;
         span prefix = span_of(auditor->id_prefix ? auditor->id_prefix : auditor->name);

@@ -41,3 +41,6 @@ span other_rule_description(span id, const policy *rules);
 /* What a format keeps from one document to the next. It starts zeroed, and report_finish() frees
  * it. NULL, with the output marked as failed, if memory ran out. */
 void *export_state(report *self, size_t size);
+
+/* The description of a reader's note that states no rule. */
+#define READING_DESCRIPTION "How the file was read"

@@ -1,6 +1,7 @@
 /* The page for `validate`. That of several documents opens on their portfolio. */
 #include "gate/report/export.h"
 
+#include "base/system/file.h"
 #include "gate/report/html_frame.h"
 #include "gate/report/markup.h"
 #include "gate/report/portfolio.h"
@@ -9,6 +10,7 @@ typedef struct {
     html_page page;
     portfolio table; /* only in a batch */
     const policy *rules;
+    shown baseline; /* the name of the file that was given for all the documents */
 } html_report;
 
 static void begin(report *self, const policy *rules, const input *document)
@@ -39,6 +41,8 @@ static void see_judged(report *self, const judged_document *judged)
         page_see_judged(&state->page, judged);
     if (state && self->style.is_batch)
         portfolio_see_judged(&state->table, judged);
+    if (state && judged->baseline)
+        state->baseline = frame_name(file_base_name(input_label(judged->baseline)));
 }
 
 static void end(report *self, const run_summary *summary)
@@ -109,9 +113,10 @@ static void write_batch(report *self, const html_report *state)
     add_batch_banner(out, &state->page);
     if (rules)
         frame_add_fact(out, "Policy", rules->description.length ? rules->description : rules->name);
+    frame_add_fact(out, "Baseline", span_of(state->baseline.text));
+    frame_add_fact(out, "Not checked", self->style.left_out);
     frame_add_facts_end(out);
     portfolio_write_html(self->out, &state->table, state->page.first);
-    markup_wrap(out, "<p class=\"left-out\">Not checked: ", self->style.left_out, "</p>\n");
     write_sections(self->out, &state->page);
 }
 

@@ -2,12 +2,23 @@
 
 #include "base/pieces.h"
 #include "gate/report/html_parts.h"
+#include "gate/report/html_prose.h"
 #include "gate/report/html_rules.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 #include "gate/report/rows.h"
 
+#include <assert.h>
+
 enum { MOST_UNFOLDED = 5, MOST_UNFOLDED_OFFENDERS = 10 };
+
+static const char *where_the_rest_is(const section_source *source)
+{
+    static_assert(LIMIT_KEPT_FINDINGS == 200, "the sentence names the limit");
+    return source->is_brief ? "A page of several documents lists only the first 200 for each rule; "
+                              "a report on this file alone lists more. " CSV_HAS_ALL
+                            : CSV_HAS_ALL;
+}
 
 /* Places */
 
@@ -53,7 +64,8 @@ void html_add_place(buffer *out, const section_source *source, const kept_findin
     else if (source->is_sheet && kept->place.length && !kept->file.length)
         add_cell(out, kept->place, kept->is_about_whole_row);
     else if (kept->at.line)
-        buffer_printf(out, "Line %u", kept->at.line);
+        buffer_printf(out, "%s %u", source->is_sheet && !kept->file.length ? "Row" : "Line",
+                      kept->at.line);
 }
 
 /* A path is shown only where nothing else says which value is meant. */
@@ -127,7 +139,7 @@ static void add_offenders(buffer *out, const section_source *source, const kept_
         add_offender_table(out, source, kept->offenders + unfolded, count - unfolded);
         fold_end(out);
     }
-    html_add_left_out(out, kept->offender_count - count, "item", CSV_HAS_ALL);
+    html_add_left_out(out, kept->offender_count - count, "item", where_the_rest_is(source));
 }
 
 /* Cards */
@@ -187,7 +199,7 @@ static void add_list(buffer *out, const section_source *source, const rule_group
     buffer_add_string(out, "</ul>");
     if (count > MOST_UNFOLDED)
         fold_end(out);
-    html_add_left_out(out, group_left_out(group, level), "finding", CSV_HAS_ALL);
+    html_add_left_out(out, group_left_out(group, level), "finding", where_the_rest_is(source));
 }
 
 static void add_card_name(buffer *out, const section_source *source, const rule_group *group,
@@ -211,7 +223,7 @@ static void add_card(buffer *out, const section_source *source, const rule_group
     add_card_name(out, source, group, level);
     buffer_add_string(out, "\"><header>");
     html_add_grade_badge(out, level);
-    bool is_rule = !span_starts_with(group->id, SPAN(NOTE_ID_PREFIX "-"));
+    bool is_rule = !span_is(group->description, READING_DESCRIPTION);
     buffer_add_string(out, is_rule ? "<h3><span>Rule:</span> " : "<h3>");
     html_add_title(out, group);
     markup_wrap(out, "</h3><span class=\"where\">", group->id, "");

@@ -5,6 +5,7 @@
 #include "gate/report/charts.h"
 #include "gate/report/html_change.h"
 #include "gate/report/html_frame.h"
+#include "gate/report/html_prose.h"
 #include "gate/report/html_rules.h"
 #include "gate/report/html_summary.h"
 #include "gate/report/html_values.h"
@@ -28,6 +29,7 @@ void page_begin(html_page *page, const policy *rules, const input *document)
 {
     page->document = document;
     page->is_sheet = input_format_of(document)->family == FAMILY_SHEET;
+    page->is_export = false;
     tally_start(&page->tally, rules);
     if (!page->is_brief && !input_format_of(document)->holds_diff) {
         page->tally.spare_findings = LIMIT_PAGE_FINDINGS;
@@ -146,6 +148,7 @@ void page_see_judged(html_page *page, const judged_document *judged)
     bool is_first = !page->tally.was_evaluated;
     page->tally.was_evaluated = true;
     page->is_sheet = document->family == FAMILY_SHEET;
+    page->is_export = document->family == FAMILY_SCHEDULE;
     clear_judged(page);
     if (is_first)
         keep_grounds(page, judged);
@@ -197,7 +200,8 @@ static void add_hashes(buffer *out, const html_page *page)
 /* Many findings would bury the chart, so a page of one document has links. */
 static void add_body(buffer *out, const html_page *page)
 {
-    section_source source = {&page->tally, page->count + 1, page->is_sheet, page->has_raw_amounts};
+    section_source source = {&page->tally,    page->count + 1,       page->is_sheet,
+                             page->is_export, page->has_raw_amounts, page->is_brief};
     bool has_links = !page->is_brief && page->charts.length;
     html_add_summary(out, &source, buffer_span(&page->figures));
     if (has_links)

@@ -1,5 +1,6 @@
 #include "gate/report/html_parts.h"
 
+#include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 
 static const struct {
@@ -83,5 +84,13 @@ void figure_add_count(buffer *out, const char *label, size_t count, const char *
 {
     figure_begin(out, label, count ? colour : "");
     markup_add_number(out, count);
+    figure_end(out);
+}
+
+void figure_add_slip(buffer *out, int64_t days)
+{
+    figure_begin(out, "Slip", days > 0 ? "warn" : "");
+    html_add_slip(out, days);
+    buffer_add_string(out, days ? " <small>in calendar days</small>" : "");
     figure_end(out);
 }

@@ -34,3 +34,4 @@ void html_add_left_out(buffer *out, size_t count, const char *noun, const char *
 void figure_begin(buffer *out, const char *label, const char *colour);
 void figure_end(buffer *out);
 void figure_add_count(buffer *out, const char *label, size_t count, const char *colour);
+void figure_add_slip(buffer *out, int64_t days);

@@ -2,6 +2,7 @@
 
 #include "base/pieces.h"
 #include "gate/report/html_parts.h"
+#include "gate/report/html_prose.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 #include "gate/report/measure.h"

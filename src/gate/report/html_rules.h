@@ -7,8 +7,9 @@
 typedef struct {
     const rule_tally *tally;
     size_t number; /* of the section, which keeps its anchors apart from those of the others */
-    bool is_sheet;
+    bool is_sheet, is_export;
     bool has_raw_amounts; /* its messages spell amounts as JSON does */
+    bool is_brief;        /* it is one of several on its page, and lists less */
 } section_source;
 
 /* Its description. A rule that has none, and is only code, is known by its id. */

@@ -54,16 +54,23 @@ const char *scorecard_point_name(int point)
     return point_names[point - 1];
 }
 
-/* As where all work is done. Whether the rule allows that or not, nothing was assessed. */
-static bool counted_nothing(const rule_group *group)
+bool scorecard_is_measured(const rule_group *group)
 {
-    return !group->measured && group_param(group, "matching");
+    return group_param(group, "matching") || group_param(group, "to");
+}
+
+/* Either no project has a figure, or one lacks it and none of the others misses the limit. */
+static bool lacks_figure(const rule_group *group, grade level)
+{
+    return scorecard_is_measured(group) &&
+           (!group->measured || (level != GRADE_PASS && !group->missed));
 }
 
 static point_result result_of(const rule_group *group)
 {
     grade level = group ? group_grade(group) : GRADE_COUNT;
-    if (level == GRADE_COUNT || level == GRADE_ERROR || group->unassessed || counted_nothing(group))
+    if (level == GRADE_COUNT || level == GRADE_ERROR || group->unassessed ||
+        lacks_figure(group, level))
         return POINT_UNASSESSED;
     return level == GRADE_PASS ? POINT_MET : POINT_MISSED;
 }

@@ -18,6 +18,10 @@ scorecard_counts scorecard_count(const rule_tally *tally);
 int scorecard_point_of(const rule_group *group);
 const char *scorecard_point_name(int point);
 
+/* Whether the rule is a share or an index. One that has no figure, as a share of nothing or an
+ * index with no divisor, has assessed nothing, whatever its result. */
+bool scorecard_is_measured(const rule_group *group);
+
 static inline bool scorecard_has(const rule_group *group)
 {
     return scorecard_point_of(group) > 0;

@@ -92,7 +92,7 @@ static size_t count_listed(lookout part)
     return count;
 }
 
-/* A lone finding is known by its place. */
+/* A lone finding is known by its place, but a scheduler never sees the lines of an export. */
 static void add_link_text(buffer *out, const section_source *source, const rule_group *group,
                           grade level)
 {
@@ -102,7 +102,7 @@ static void add_link_text(buffer *out, const section_source *source, const rule_
         markup_add_count(out, group->offender_counts[level], "item");
     else if (first && group->counts[level] == 1 && first->row_name.length && !source->is_sheet)
         buffer_add(out, first->row_name);
-    else if (first && group->counts[level] == 1)
+    else if (first && group->counts[level] == 1 && !source->is_export)
         html_add_place(out, source, first);
     if (out->length == start)
         markup_add_count(out, group->counts[level], "finding");

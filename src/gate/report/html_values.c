@@ -10,8 +10,15 @@ enum { MOST_CHARACTERS = 300, DAY_LENGTH = sizeof "2027-03-01" - 1, CENTS = 2 };
 
 void html_add_day(buffer *out, int64_t day)
 {
-    moment midnight = {.microseconds = day * MOMENT_DAY, .is_valid = true};
-    buffer_add_string(out, readable_date((instant){.when = midnight}).text);
+    buffer_add_string(out, readable_day(day).text);
+}
+
+void html_add_day_or(buffer *out, int64_t day, const char *otherwise)
+{
+    if (day == NO_DAY)
+        buffer_add_string(out, otherwise);
+    else
+        html_add_day(out, day);
 }
 
 void html_add_slip(buffer *out, int64_t days)
@@ -48,6 +55,11 @@ void html_add_decimal(buffer *out, const reading *document, decimal number)
 void html_add_amount(buffer *out, const reading *document, decimal amount)
 {
     add_number(out, document, decimal_trimmed(decimal_rounded(amount, CENTS)), CENTS);
+}
+
+void html_add_exact_amount(buffer *out, const reading *document, decimal amount)
+{
+    add_number(out, document, decimal_trimmed(amount), CENTS);
 }
 
 void html_add_text(buffer *out, span text)
@@ -99,9 +111,7 @@ static bool belongs_to_time(char c)
     return ascii_is_digit(c) || c == ':';
 }
 
-/* Takes a date such as 2027-03-01 or 2027-03-01T08:00:00 from the start of `text`, and adds it.
- * Any fraction or zone is left in `text`. */
-static bool take_date(buffer *out, span *text)
+bool html_take_date(buffer *out, span *text)
 {
     moment day = text->length >= DAY_LENGTH && text->bytes[4] == '-'
                      ? moment_parse_plain_day((span){text->bytes, DAY_LENGTH})
@@ -135,93 +145,11 @@ void html_add_field_value(buffer *out, const reading *document, span key, const 
     if (value_is_absent_or_null(node) || (node->kind == VALUE_TEXT && text_is_blank(text)))
         buffer_add_string(out, "<em>blank</em>");
     else if (number_written(node, &number) && !is_label)
-        add_number(out, document, is_money(key) ? decimal_trimmed(number) : number,
-                   is_money(key) ? CENTS : 0);
-    else if (!is_label && moment_parse(text).is_valid && take_date(out, &text))
+        (is_money(key) ? html_add_exact_amount : html_add_decimal)(out, document, number);
+    else if (!is_label && moment_parse(text).is_valid && html_take_date(out, &text))
         markup_add(out, text);
     else if (document->family == FAMILY_SCHEDULE && span_is_among(key, "type status constraint"))
         html_add_key(out, text);
     else
         html_add_written(out, node);
-}
-
-static bool ends_with(span text, const char *ending)
-{
-    size_t length = strlen(ending);
-    return text.length >= length && span_is(span_after(text, text.length - length), ending);
-}
-
-/* `words` are apart by single spaces, and `before` ends with one. */
-static bool ends_with_word(span before, const char *words)
-{
-    size_t end = before.length - (before.length > 0);
-    size_t start = end;
-    while (start && ascii_is_letter(before.bytes[start - 1]))
-        start--;
-    return start < end && span_is_among((span){before.bytes + start, end - start}, words);
-}
-
-/* Takes a number such as -18640.5 from the start of `text`, and adds it as an amount. A whole one
- * that could be a year is left, as is one that is part of a longer word or is a percentage. */
-static bool take_amount(buffer *out, span *text)
-{
-    span rest = *text;
-    span_take(&rest, "-");
-    span whole = span_take_while(&rest, ascii_is_digit);
-    bool has_fraction = rest.length > 1 && rest.bytes[0] == '.' && ascii_is_digit(rest.bytes[1]);
-    if (has_fraction) {
-        rest = span_after(rest, 1);
-        span_take_while(&rest, ascii_is_digit);
-    }
-    bool ends_word =
-        !rest.length || rest.bytes[0] == ' ' ||
-        (strchr(",;:.)", rest.bytes[0]) && !ascii_is_digit(span_first(span_after(rest, 1))));
-    bool may_be_year = !has_fraction && whole.length == 4 && span_starts_with(*text, SPAN("20"));
-    decimal amount;
-    if (whole.length < 4 || whole.bytes[0] == '0' || !ends_word || may_be_year ||
-        !decimal_parse(span_between(text->bytes, rest.bytes), &amount))
-        return false;
-    add_number(out, NULL, decimal_trimmed(amount), CENTS);
-    *text = rest;
-    return true;
-}
-
-/* A date after "as in" or "such as" shows how to write one, and a number after "line" names one. */
-static bool take_figure(buffer *out, span before, span *text, bool has_amounts)
-{
-    bool is_example = ends_with(before, " as in ") || ends_with(before, " such as ");
-    if (is_example)
-        return false;
-    return take_date(out, text) ||
-           (has_amounts && !ends_with_word(before, "line item row code id number") &&
-            take_amount(out, text));
-}
-
-/* The length of the quotation at the start of `text`, or 1 if it has no end. An apostrophe inside a
- * word ends none. */
-static size_t quotation_length(span text)
-{
-    for (size_t i = 1; i < text.length && i < sizeof(shown); i++)
-        if (text.bytes[i] == text.bytes[0] && !ascii_is_letter(span_first(span_after(text, i + 1))))
-            return i + 1;
-    return 1;
-}
-
-void html_add_prose(buffer *out, span message, bool has_amounts)
-{
-    const char *unwritten = message.bytes;
-    for (span rest = message; rest.length;) {
-        span before = span_between(message.bytes, rest.bytes);
-        bool starts_word = !before.length || strchr(" (=", rest.bytes[-1]);
-        bool is_quoted = starts_word && (rest.bytes[0] == '\'' || rest.bytes[0] == '"');
-        if (starts_word && (ascii_is_digit(rest.bytes[0]) || rest.bytes[0] == '-')) {
-            markup_add(out, span_between(unwritten, rest.bytes));
-            bool is_taken = take_figure(out, before, &rest, has_amounts);
-            unwritten = rest.bytes;
-            if (is_taken)
-                continue;
-        }
-        rest = span_after(rest, is_quoted ? quotation_length(rest) : 1);
-    }
-    markup_add(out, span_between(unwritten, message.bytes + message.length));
 }

@@ -12,6 +12,9 @@ void html_add_slip(buffer *out, int64_t days);
 
 #define NO_DAY INT64_MIN
 
+/* The day, or for NO_DAY the given HTML. */
+void html_add_day_or(buffer *out, int64_t day, const char *otherwise);
+
 /* The day that is written in an ISO 8601 date, whatever its time and zone; or NO_DAY. */
 int64_t day_written(const value *date);
 
@@ -24,6 +27,13 @@ void html_add_decimal(buffer *out, const reading *document, decimal number);
 /* With separators, and rounded to cents, as in 1,204.50. */
 void html_add_amount(buffer *out, const reading *document, decimal amount);
 
+/* The same with every digit that it has, as in 1,204.505. */
+void html_add_exact_amount(buffer *out, const reading *document, decimal amount);
+
+/* Takes a date such as 2027-03-01 or 2027-03-01T08:00:00 from the start of `text`, and adds it.
+ * Any fraction or zone is left in `text`. */
+bool html_take_date(buffer *out, span *text);
+
 /* A document's text or number as it is written, on one line and cut if it is very long. */
 void html_add_text(buffer *out, span text);
 void html_add_written(buffer *out, const value *node);
@@ -34,7 +44,3 @@ void html_add_key(buffer *out, span key);
 /* The value of a field, whose key tells whether a number is an amount. No digit is dropped, since
  * it may be the one at fault. */
 void html_add_field_value(buffer *out, const reading *document, span key, const value *node);
-
-/* A message, with its dates written for people, and if it `has_amounts` its numbers from 1,000 up
- * as amounts. What it quotes stays as it is. */
-void html_add_prose(buffer *out, span message, bool has_amounts);

@@ -21,3 +21,9 @@ void measure_add_limit(buffer *out, const finding_measure *measure)
         add_number(out, measure, measure->max);
     }
 }
+
+bool measure_is_worse(const finding_measure *measure, const finding_measure *other)
+{
+    int order = decimal_compare(measure->figure, other->figure);
+    return measure->has_min ? order < 0 : order > 0;
+}

@@ -1,6 +1,5 @@
 #include "gate/report/portfolio.h"
 
-#include "gate/report/html_rules.h"
 #include "gate/report/measure.h"
 #include "model/show.h"
 
@@ -53,8 +52,7 @@ static bool is_worse(const point_score *score, const point_score *other)
         return score->is_assessed;
     if (score->level != other->level || !score->has_measure || !other->has_measure)
         return score->level < other->level;
-    int order = decimal_compare(score->measure.figure, other->measure.figure);
-    return score->measure.has_max ? order > 0 : order < 0;
+    return measure_is_worse(&score->measure, &other->measure);
 }
 
 static void keep_worse(point_score *kept, const point_score *other)
@@ -63,7 +61,6 @@ static void keep_worse(point_score *kept, const point_score *other)
         *kept = *other;
 }
 
-/* A share of nothing, or an index with no divisor, has no measure and is not assessed. */
 static void score_point(portfolio *self, const rule_group *group, const finding *item, grade level)
 {
     size_t index = (size_t)scorecard_point_of(group) - 1;
@@ -71,7 +68,7 @@ static void score_point(portfolio *self, const rule_group *group, const finding 
     if (level == GRADE_ERROR || item->status == STATUS_NOT_ASSESSED)
         return;
     if (!item->measure) {
-        if (!group_param(group, "matching") && !group_param(group, "to"))
+        if (!scorecard_is_measured(group))
             keep_worse(&self->shared[index], &score);
         return;
     }

@@ -32,8 +32,9 @@ static void end(report *self, const run_summary *summary)
 
 static void add_headings(buffer *out, bool has_points, buffer *work)
 {
-    static const char *const always[] = {"Document", "Project",       "Verdict", "Failures",
-                                         "Warnings", "Rules not met", "Error"};
+    static const char *const always[] = {"Document", "Project",       "Verdict",
+                                         "Failures", "Warnings",      "Not assessed",
+                                         "Waived",   "Rules not met", "Error"};
     static const char *const with_points[] = {"Finish", "Baseline finish", "Days late",
                                               "Days early", "Points missed"};
     sheet_add_start(out);
@@ -90,12 +91,26 @@ static void add_document(buffer *out, const portfolio_document *document, span p
     sheet_add_string(out, verdict_name(document->result));
     sheet_add_count(out, document->counts[GRADE_FAIL]);
     sheet_add_count(out, document->counts[GRADE_WARN]);
+    sheet_add_count(out, document->counts[GRADE_NOT_ASSESSED]);
+    sheet_add_count(out, document->counts[GRADE_WAIVED]);
     for (const unmet_rule *rule = document->unmet; rule; rule = rule->next) {
         buffer_add_string(work, work->length ? ", " : "");
         buffer_add(work, rule->id);
     }
     sheet_add_built(out, work);
     sheet_add_text(out, document->error);
+}
+
+/* Whoever is sent the table does not see standard error, and must know that it is not whole. */
+static void add_left_out(buffer *out, span names, bool has_points)
+{
+    enum { FROM_FAILURES_TO_RULES = 5, FROM_FINISH_TO_POINTS = 5 };
+    sheet_add_blanks(out, 2);
+    sheet_add_string(out, "left out");
+    sheet_add_blanks(out, FROM_FAILURES_TO_RULES);
+    sheet_add_text(out, names);
+    sheet_add_blanks(out, has_points ? FROM_FINISH_TO_POINTS + DCMA_POINTS : 0);
+    sheet_end_row(out);
 }
 
 static void finish(report *self)
@@ -113,6 +128,8 @@ static void finish(report *self)
             sheet_end_row(out);
             output_flush_if_full(self->out);
         }
+    if (self->style.left_out.length)
+        add_left_out(out, self->style.left_out, all->has_points);
     buffer_free(&work);
     portfolio_free(all);
 }

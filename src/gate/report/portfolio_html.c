@@ -63,10 +63,7 @@ static void add_dates(buffer *out, const portfolio_project *project)
 {
     int64_t slip = project_has_slip(project) ? project->finish - project->baseline_finish : 0;
     buffer_add_string(out, "<td class=\"date\" data-label=\"Finish\">");
-    if (project->finish == NO_DAY)
-        buffer_add_string(out, "Not known");
-    else
-        html_add_day(out, project->finish);
+    html_add_day_or(out, project->finish, "Not known");
     buffer_printf(out, "</td><td class=\"date %s\" data-label=\"Slip\">",
                   slip > 0 ? "missed warn" : "");
     if (project_has_slip(project))
@@ -191,12 +188,13 @@ static void add_legend(buffer *out, const portfolio *all)
     for (const portfolio_document *each = all->first; each; each = each->next)
         for (size_t i = 0; i < DCMA_POINTS; i++)
             has_stars |= each->projects->points[i].is_of_file;
-    buffer_printf(
-        out,
-        "<p class=\"lead\">A figure that is bold and shaded misses its limit. A dash is a point "
-        "that "
-        "could not be assessed. The slip is in calendar days.%s</p>\n",
-        has_stars ? " A star marks a test that was run once for all the projects of a file." : "");
+    buffer_add_string(out, "<p class=\"lead\">A figure that is bold and shaded misses its limit. A "
+                           "dash is a point that could not be assessed. The slip is in calendar "
+                           "days.");
+    if (has_stars)
+        buffer_add_string(out, " A star marks a test that was run once for all the projects of a "
+                               "file.");
+    buffer_add_string(out, "</p>\n");
 }
 
 void portfolio_write_html(output *out, const portfolio *self, const html_section *sections)

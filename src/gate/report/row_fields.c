@@ -5,6 +5,7 @@
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 #include "model/id.h"
+#include "model/show.h"
 #include "model/wording.h"
 
 enum { MOST_FIELDS = 5, MOST_CELLS = 16 };
@@ -110,13 +111,28 @@ static bool add_cells(buffer *out, const reading *sheet, column_rules columns, b
     return strip.count > 0;
 }
 
-/* The length of "'F-02' (Dry cutting): ", if the message starts so. */
-static size_t length_of_naming(const reading *document, const value *row, span message)
+static bool take_plain_naming(span *message, const reading *document, const value *row)
 {
     phrase name = wording_row(document, row);
-    return name.text[0] && span_take(&message, name.text) && span_take(&message, ": ")
-               ? strlen(name.text) + 2
-               : 0;
+    return name.text[0] && span_take(message, name.text) && span_take(message, ": ");
+}
+
+static bool take_naming_of_change(span *message, const value *row)
+{
+    if (!item_id(row) || !span_take(message, value_show_bare(item_id(row)).text))
+        return false;
+    if (item_name(row) && span_take(message, " "))
+        span_take(message, value_show(item_name(row)).text);
+    return span_take(message, ": ");
+}
+
+size_t row_length_of_naming(const reading *document, const value *row, span message)
+{
+    span rest = message;
+    if (take_plain_naming(&rest, document, row))
+        return message.length - rest.length;
+    rest = message;
+    return take_naming_of_change(&rest, row) ? message.length - rest.length : 0;
 }
 
 static span keep_html(rule_tally *tally, buffer *html)
@@ -140,7 +156,7 @@ OWN_FRAME void describe_row(rule_tally *tally, const reading *document, blamed_v
         add_cells(&html, document, tally->rules->input.table.columns, blamed, row, kept);
     if (!has_cells && (document->source.places || blamed.is_container))
         add_fields(&html, document, row, blamed.address);
-    kept->naming_length = length_of_naming(document, row, kept->message);
+    kept->naming_length = row_length_of_naming(document, row, kept->message);
     kept->row_fields = keep_html(tally, &html);
     if (document->family == FAMILY_SCHEDULE && value_is(id, VALUE_TEXT) &&
         span_equals(value_span(id), kept->place))

@@ -38,13 +38,6 @@ static void file_under(row_index *rows, hash_map *map, span key, row_note *note)
     }
 }
 
-static span id_of(const value *row)
-{
-    const value *id = item_id(row);
-    bool has_text = value_is(id, VALUE_TEXT) || value_is(id, VALUE_NUMBER);
-    return has_text ? text_prefix(value_span(id), LIMIT_SHOWN_KEY_CHARACTERS) : SPAN("");
-}
-
 /* A rule may judge a copy of a row, which keeps its offset and its id. */
 typedef struct {
     uint32_t offset, id_hash;
@@ -52,7 +45,7 @@ typedef struct {
 
 static copy_key copy_key_of(const value *object)
 {
-    return (copy_key){object->offset, hash_map_hash(id_of(object))};
+    return (copy_key){object->offset, hash_map_hash(id_excerpt(item_id(object)))};
 }
 
 static void file_value(row_index *rows, const value *node, bool may_be_copy, row_note *note)
@@ -206,8 +199,9 @@ void rows_settle(row_index *rows, rule_tally *tally, const reading *document)
 
 void rows_settle_deleted(row_index *rows, rule_tally *tally, const value *row)
 {
-    const note_list *entry =
-        rows->is_started && !rows->failed ? hash_map_get(&rows->notes_by_id, id_of(row)) : NULL;
+    const note_list *entry = rows->is_started && !rows->failed
+                                 ? hash_map_get(&rows->notes_by_id, id_excerpt(item_id(row)))
+                                 : NULL;
     for (; entry; entry = entry->next)
         if (!entry->note->is_placed)
             place(rows, tally, entry->note, row);

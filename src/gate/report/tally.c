@@ -1,5 +1,7 @@
 #include "gate/report/tally.h"
 
+#include "gate/report/measure.h"
+
 span tally_copy(rule_tally *tally, span text)
 {
     const char *copy = text.length ? arena_string(&tally->pool, text) : "";
@@ -95,8 +97,7 @@ static void weigh_measure(rule_tally *tally, rule_group *group, const finding *i
 {
     const finding_measure *measure = item->measure;
     bool misses = item->result != OUTCOME_OK;
-    int order = decimal_compare(measure->figure, group->worst.figure);
-    bool is_further = measure->has_min ? order < 0 : order > 0;
+    bool is_further = measure_is_worse(measure, &group->worst);
     if (!group->measured || (misses == (group->missed > 0) ? is_further : misses)) {
         group->worst = *measure;
         group->worst.group = tally_copy(tally, measure->group);

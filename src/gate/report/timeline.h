@@ -58,3 +58,8 @@ timeline_task *timeline_predecessor(const timeline *self, const value *link);
 /* The times that a link's type joins: that of its predecessor, and that of its own task. */
 int64_t link_time_from(const value *link, const timeline_task *predecessor);
 int64_t link_time_to(const value *link, const timeline_task *successor);
+
+static inline bool timeline_task_is_complete(const timeline_task *own)
+{
+    return value_is_text(value_get(own->task, SPAN("status")), "complete");
+}

@@ -39,8 +39,7 @@ static void mark_scheduled_draft(timeline *self, const derivation *derived)
 
 static bool is_open_work(const timeline_task *own)
 {
-    return own->is_work && range_is_set(own->dates) &&
-           !value_is_text(value_get(own->task, SPAN("status")), "complete");
+    return own->is_work && range_is_set(own->dates) && !timeline_task_is_complete(own);
 }
 
 /* How much later the task is than this link asks, with its lag on the clock. */

@@ -8,6 +8,7 @@
 #include "gate/report/html_parts.h"
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
+#include "gate/report/row_fields.h"
 #include "model/id.h"
 #include "model/show.h"
 
@@ -102,10 +103,7 @@ static void add_update(buffer *out, const char *caption, const compared_update *
 static void add_day_figure(buffer *out, const char *caption, int64_t day)
 {
     figure_begin(out, caption, "");
-    if (day == NO_DAY)
-        buffer_add_string(out, "Not known");
-    else
-        html_add_day(out, day);
+    html_add_day_or(out, day, "Not known");
     figure_end(out);
 }
 
@@ -115,12 +113,8 @@ static void add_figures(buffer *out, const comparison_source *source)
     buffer_add_string(out, "<dl class=\"figures\">");
     add_day_figure(out, "Earlier finish", finish.from);
     add_day_figure(out, "Later finish", finish.to);
-    if (is_known(finish)) {
-        figure_begin(out, "Slip", finish.to > finish.from ? "warn" : "");
-        html_add_slip(out, finish.to - finish.from);
-        buffer_add_string(out, " <small>in calendar days</small>");
-        figure_end(out);
-    }
+    if (is_known(finish))
+        figure_add_slip(out, finish.to - finish.from);
     figure_add_count(out, "Changes", value_length(source->changes), "");
     buffer_add_string(out, "</dl>\n");
 }
@@ -166,7 +160,7 @@ static void add_split(buffer *out, const value *slip)
     buffer_add_string(out, "<h2>What moved the finish</h2>");
     if (!is_known(finish) || finish.halfway == NO_DAY) {
         buffer_add_string(out, "<p class=\"sentence\">");
-        html_add_prose(out, value_span(value_get(slip, SPAN("message"))), false);
+        markup_add(out, value_span(value_get(slip, SPAN("message"))));
         buffer_add_string(out, ".</p>\n");
         return;
     }
@@ -209,12 +203,7 @@ static void add_kinds(buffer *out, const value *changes)
 static span words_of(const value *change)
 {
     span whole = value_span(value_get(change, SPAN("message")));
-    span rest = whole;
-    if (!span_take(&rest, value_show_bare(value_get(change, SPAN("id"))).text))
-        return whole;
-    if (span_take(&rest, " "))
-        span_take(&rest, value_show(value_get(change, SPAN("name"))).text);
-    return span_take(&rest, ": ") ? rest : whole;
+    return span_after(whole, row_length_of_naming(NULL, change, whole));
 }
 
 static void add_cell(buffer *out, const value *text)
@@ -236,7 +225,7 @@ static void write_table(output *out, const value *changes, size_t first, size_t 
         add_cell(text, value_get(change, SPAN("id")));
         add_cell(text, value_get(change, SPAN("name")));
         buffer_add_string(text, "<td class=\"sentence\">");
-        html_add_prose(text, words_of(change), false);
+        markup_add(text, words_of(change));
         buffer_add_string(text, "</td></tr>\n");
         output_flush_if_full(out);
     }

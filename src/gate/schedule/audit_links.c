@@ -2,6 +2,7 @@
 #include "gate/schedule/audit_links.h"
 
 #include "base/decimal.h"
+#include "gate/schedule/lag_words.h"
 #include "gate/schedule/link_doubts.h"
 #include "gate/schedule/words.h"
 #include "model/show.h"
@@ -154,6 +155,21 @@ static shown hours_of(int64_t seconds)
     return decimal_show(decimal_trimmed((decimal){hundredths, -2}));
 }
 
+/* "SS link with a lag of 3 working days", or without plain words "SS+24h link". */
+static const char *link_words(const link_audit *links, const judged_link *link)
+{
+    buffer *words = &links->context->work;
+    int64_t lag = link->own->lag;
+    buffer_clear(words);
+    buffer_add_string(words, link_type_words[link->own->type]);
+    if (lag && !links->context->plain)
+        buffer_printf(words, "%s%sh", lag > 0 ? "+" : "", hours_of(lag).text);
+    buffer_add_string(words, " link");
+    if (links->context->plain)
+        lag_add_clause(words, lag_of_link(links->model, link->b.task, link->own));
+    return buffer_string(words);
+}
+
 static void report_shortfall(link_audit *links, const judged_link *link, int64_t shortfall,
                              bool is_working_time)
 {
@@ -169,15 +185,12 @@ static void report_shortfall(link_audit *links, const judged_link *link, int64_t
         rule = excuse(links, STALE_DATE);
         reason = "; the dates do not fit the durations, so schedule the project again";
     }
-    audit_report(
-        links->context, rule, link->place, origin_of(&link->b),
-        "task %s %s on %s, %s %shours too early for its %s%s%s%s link from %s, which %s on "
-        "%s%s",
-        task_name(links, to).text, verb(&link->b), show_date(links, &link->b).text,
-        hours_of(shortfall).text, is_working_time ? "working " : "",
-        link_type_words[link->own->type], lag > 0 ? "+" : "", lag ? hours_of(lag).text : "",
-        lag ? "h" : "", task_name(links, from).text, verb(&link->a),
-        show_date(links, &link->a).text, reason);
+    audit_report(links->context, rule, link->place, origin_of(&link->b),
+                 "task %s %s on %s, %s %shours too early for its %s from %s, which %s on %s%s",
+                 task_name(links, to).text, verb(&link->b), show_date(links, &link->b).text,
+                 hours_of(shortfall).text, is_working_time ? "working " : "",
+                 link_words(links, link), task_name(links, from).text, verb(&link->a),
+                 show_date(links, &link->a).text, reason);
 }
 
 /* Step 4. The date keeps its own form, which decides whether a calendar can measure from it. */

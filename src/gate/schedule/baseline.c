@@ -12,6 +12,7 @@ typedef struct {
     tree_builder out;
     buffer work, names;
     listing unmatched;
+    buffer unmatched_tasks; /* pointers to those of the model */
     size_t first_unmatched; /* its offset */
 } baseline_merger;
 
@@ -58,6 +59,8 @@ static const schedule_task *find_agreed(baseline_merger *in, const schedule_task
     const schedule_task *agreed = task_index_find(&in->agreed, task->id);
     if (!agreed && in->unmatched.count == 0)
         in->first_unmatched = task->node->offset;
+    if (!agreed)
+        buffer_add(&in->unmatched_tasks, (span){(const char *)&task, sizeof(const void *)});
     if (!agreed && listing_next(&in->unmatched))
         buffer_add_string(&in->names, value_show_bare(task->id).text);
     return agreed;
@@ -138,6 +141,22 @@ static void attach_again(schedule *model, const value *root)
             task_attach(&model->tasks[i], value_item(list, listed++));
 }
 
+/* Gives the note its tasks, which by now are attached to the new tree. */
+static bool list_unmatched(const baseline_merger *in, reading_note *note, arena *pool)
+{
+    const schedule_task *const *tasks = (const schedule_task *const *)in->unmatched_tasks.bytes;
+    size_t count = in->unmatched.count;
+    const value **rows = (const value **)arena_zeroed(pool, count, sizeof(const value *));
+    if (!rows)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = tasks[i]->node;
+    note->rows = rows;
+    note->row_count = count;
+    note->about_each = "not in the baseline";
+    return true;
+}
+
 bool schedule_take_baseline(reading *document, const value *baseline, arena *pool, fault *error)
 {
     arena scratch = {0};
@@ -153,13 +172,17 @@ bool schedule_take_baseline(reading *document, const value *baseline, arena *poo
         merged = merge_tasks(&in, document->schedule, &document->root);
         ok = report_unmatched(&in, document, error);
     }
-    in.out.failed |= in.work.failed || in.names.failed;
+    in.out.failed |= in.work.failed || in.names.failed || in.unmatched_tasks.failed;
     buffer_free(&in.work);
     buffer_free(&in.names);
     arena_free(&scratch);
-    if (!builder_finish(&in.out, error) || !ok)
-        return false;
-    document->root = merged;
-    attach_again(document->schedule, &document->root);
-    return true;
+    ok = builder_finish(&in.out, error) && ok;
+    if (ok) {
+        document->root = merged;
+        attach_again(document->schedule, &document->root);
+        if (in.unmatched.count && !list_unmatched(&in, document->last_note, pool))
+            ok = fault_out_of_memory(error);
+    }
+    buffer_free(&in.unmatched_tasks);
+    return ok;
 }

@@ -14,6 +14,7 @@ gate_sources += files(
   'from_tree_details.c',
   'from_tree_setting.c',
   'labels.c',
+  'lag_words.c',
   'link_doubts.c',
   'link_gap.c',
   'link_words.c',

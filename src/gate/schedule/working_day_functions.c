@@ -7,7 +7,7 @@
 #include "gate/expr/evaluate.h"
 #include "gate/expr/time_functions.h"
 #include "gate/schedule/calendar_argument.h"
-#include "gate/schedule/schedule.h"
+#include "gate/schedule/lag_words.h"
 
 enum { CALENDAR_PLACE = 2 };
 
@@ -184,5 +184,6 @@ const expr_function working_day_functions[] = {
      {ANY_KIND, DATUM_NUMBER},
      .call = call_add,
      .last_is_optional = true},
+    {"show_lag", "show_lag(link)", 1, {ANY_KIND}, .call = call_show_lag, .gives_words = true},
     {0},
 };

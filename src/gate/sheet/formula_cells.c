@@ -1,6 +1,7 @@
 #include "gate/sheet/formula_cells.h"
 
 #include "gate/formula/calculation.h"
+#include "gate/formula/cell_words.h"
 #include "gate/formula/digits.h"
 #include "gate/formula/summands.h"
 #include "gate/formula/trees.h"
@@ -131,13 +132,14 @@ static bool add_note(formula_notes *in, note_kind kind, const formula *own)
 static bool note_difference(formula_notes *in, const formula *own, size_t more)
 {
     const grid *exact = in->book->exact;
+    const grid_cell *at = &exact->cells[own->cell];
     formula_add_text(&in->text, exact, own);
     shown written = text_show(buffer_span(&in->text));
     buffer_clear(&in->text);
     buffer_add_string(&in->text, "the stored value is ");
-    operand_add_quoted(&in->text, own->stored);
+    cell_add_words(&in->text, exact, at, own->stored);
     buffer_printf(&in->text, ", but =%s gives ", written.text);
-    operand_add_quoted(&in->text, grid_value(&exact->cells[own->cell]));
+    cell_add_words(&in->text, exact, at, grid_value(at));
     buffer_add_string(&in->text, "; recalculate the workbook and save it");
     if (more)
         buffer_printf(&in->text, " (%zu more stored values differ)", more);

@@ -1,5 +1,8 @@
 #include "gate/validate/document_list.h"
 
+#include "base/pieces.h"
+#include "formats/decode.h"
+#include "formats/reply_reader.h"
 #include "gate/readers/readers.h"
 #include "model/show.h"
 
@@ -55,6 +58,19 @@ static void refuse_by_errno(document_list *list, const char *path, const char *a
     add_entry(list, &list->documents, (listed_document){path, refusal ? refusal : OUT_OF_MEMORY});
 }
 
+static bool is_markdown(const char *path)
+{
+    const input_format *format = input_format_find(input_formats, path, SPAN(""));
+    return format && format->may_hold_fences;
+}
+
+static bool is_readme(const char *name)
+{
+    span rest = span_of(name);
+    return is_markdown(name) &&
+           span_equals_ignoring_case(span_take_until(&rest, '.'), SPAN("readme"));
+}
+
 /* Where a file that is no folder belongs. Reading a pipe could wait for ever. A link that leads
  * nowhere stays a document, so that it is an error. */
 static buffer *place_of_file(document_list *list, const char *path, const char *name)
@@ -67,6 +83,8 @@ static buffer *place_of_file(document_list *list, const char *path, const char *
         return &list->left_out[LEFT_OUT_UNKNOWN];
     if (exists && !S_ISREG(target.st_mode))
         return &list->left_out[LEFT_OUT_SPECIAL];
+    if (is_readme(name))
+        return &list->left_out[LEFT_OUT_NOTES];
     return list->is_own(list->context, path) ? &list->left_out[LEFT_OUT_OWN] : &list->documents;
 }
 
@@ -106,6 +124,46 @@ static void read_folder(document_list *list, const char *path, buffer *folders)
     closedir(folder);
 }
 
+/* A file that cannot be read stays a document, so that it is an error. */
+static bool holds_only_prose(const char *path)
+{
+    input file = input_from_file(ROLE_DOCUMENT, path);
+    arena scratch = {0};
+    span text;
+    fault ignored;
+    bool is_prose = !file.unreadable &&
+                    decode_text(input_bytes(&file), NULL, &scratch, &text, &ignored) &&
+                    reply_is_prose(text);
+    arena_free(&scratch);
+    input_free(&file);
+    return is_prose;
+}
+
+/* Whether the documents from index `first` on are of other formats, with only prose among them. */
+static bool markdown_is_notes(const document_list *list, size_t first)
+{
+    const listed_document *each = document_list_each(list);
+    bool has_other = false;
+    for (size_t i = first; i < document_list_count(list); i++)
+        has_other |= !is_markdown(each[i].path);
+    for (size_t i = first; has_other && i < document_list_count(list); i++)
+        if (is_markdown(each[i].path) && (each[i].refusal || !holds_only_prose(each[i].path)))
+            return false;
+    return has_other;
+}
+
+static void leave_out_markdown(document_list *list, size_t first)
+{
+    listed_document *each = (listed_document *)list->documents.bytes;
+    size_t kept = first;
+    for (size_t i = first; i < document_list_count(list); i++)
+        if (is_markdown(each[i].path))
+            add_entry(list, &list->left_out[LEFT_OUT_NOTES], each[i]);
+        else
+            each[kept++] = each[i];
+    list->documents.length = kept * sizeof *each;
+}
+
 void document_list_add(document_list *list, const char *operand)
 {
     listed_document given = {.path = operand};
@@ -120,6 +178,8 @@ void document_list_add(document_list *list, const char *operand)
     for (size_t i = 0; i < folders.length / sizeof given; i++)
         read_folder(list, ((const listed_document *)folders.bytes)[i].path, &folders);
     buffer_free(&folders);
+    if (markdown_is_notes(list, start / sizeof given))
+        leave_out_markdown(list, start / sizeof given);
     given.refusal = "the folder holds no document; `vetbox validate --help` lists the extensions";
     if (list->documents.length == start)
         add_entry(list, &list->documents, given);
@@ -132,6 +192,7 @@ void document_list_add_left_out(buffer *out, const document_list *list)
 {
     static const char *const reasons[LEFT_OUT_KINDS] = {
         [LEFT_OUT_UNKNOWN] = "not a format that vetbox reads",
+        [LEFT_OUT_NOTES] = "notes, not a document",
         [LEFT_OUT_HIDDEN] = "hidden, or a lock file",
         [LEFT_OUT_LINK] = "a link to a folder",
         [LEFT_OUT_SPECIAL] = "not a regular file",

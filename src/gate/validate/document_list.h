@@ -8,12 +8,12 @@
 
 typedef struct {
     const char *path;
-    const char
-        *refusal; /* if set, `path` is a folder that gives this error in place of documents */
+    const char *refusal; /* if set, the error that `path` gives in place of documents */
 } listed_document;
 
 typedef enum {
     LEFT_OUT_UNKNOWN,
+    LEFT_OUT_NOTES,
     LEFT_OUT_HIDDEN,
     LEFT_OUT_LINK,
     LEFT_OUT_SPECIAL,
@@ -36,7 +36,10 @@ typedef struct {
 
 bool path_is_folder(const char *path);
 
-/* A folder's files are added in the order of the bytes of their paths. A link to a file is read,
+/* Markdown is left out as notes if it is a README, or if it holds no data and stands among
+ * documents of which none is a reply. Among replies, one with no data is a reply that went wrong.
+ *
+ * A folder's files are added in the order of the bytes of their paths. A link to a file is read,
  * but a link to a folder is not followed, so there are no loops. A folder that cannot be listed, or
  * that holds no document, is added with a refusal: it must never pass. `operand` is borrowed. */
 void document_list_add(document_list *list, const char *operand);

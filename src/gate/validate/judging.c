@@ -3,6 +3,7 @@
 #include "formats/reply_reader.h"
 #include "gate/policy/derived_values.h"
 #include "gate/policy/evaluate.h"
+#include "gate/policy/offenders.h"
 #include "gate/schedule/same_project.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@
 /* An agent could hide any figure behind a formula that cannot be checked. */
 static void report_notes(finding_stream *stream, const reading *document, bool is_gated)
 {
+    offender_lister lister = {.stream = stream};
     for (const reading_note *note = document->first_note; note; note = note->next) {
         char id[sizeof NOTE_ID_PREFIX + 12];
         snprintf(id, sizeof id, NOTE_ID_PREFIX "-%03u", (unsigned)note->kind);
@@ -19,10 +21,16 @@ static void report_notes(finding_stream *stream, const reading *document, bool i
             .rule_id = span_of(id),
             .severity = is_refused ? SEVERITY_FAIL : note_severity(note->kind),
             .at = &at,
+            .has_offenders = note->row_count > 0,
         };
-        buffer_add_string(&stream->message, note->message);
-        stream_emit(stream, &subject, OUTCOME_NOT_OK);
+        bool lacks_memory = subject.has_offenders && stream->wants_offenders &&
+                            !lister_list_note(&lister, note, &subject.offenders);
+        if (lacks_memory)
+            subject.offenders = (offender_list){0};
+        buffer_add_string(&stream->message, lacks_memory ? OUT_OF_MEMORY : note->message);
+        stream_emit(stream, &subject, lacks_memory ? OUTCOME_ERROR : OUTCOME_NOT_OK);
     }
+    lister_free(&lister);
 }
 
 static void apply_policy(judging *job, derivation *derived)

@@ -9,8 +9,8 @@ export.case(
     "REV-01",
     {"2027-04-14 17:00": "2027-04-13 17:00"},
     at="A1070",
-    there="is 2027-04-13T17:00:00",
-    should="should be 2027-04-14T17:00:00",
+    there="is 13 Apr 2027 17:00",
+    should="should be 14 Apr 2027 17:00",
     row=["A1070", "Electrical and plumbing"],
 )
 export.case(
@@ -52,19 +52,19 @@ def changed(rule, index, damage, there, should):
 update.case(
     "REV-10", {}, baseline=None, at="", there="not assessed", should="give it with --baseline"
 )
-changed("REV-11", 0, {"actual_end": "2027-03-04"}, "now 2027-03-04", "reported as 2027-03-05")
+changed("REV-11", 0, {"actual_end": "2027-03-04"}, "now 4 Mar 2027", "reported as 5 Mar 2027")
 changed(
     "REV-12", 0, {"actual_end": GONE, "status": "in_progress"}, "to in progress", "from complete"
 )
 changed(
-    "REV-13", 1, {"actual_start": "2027-03-05"}, "now 2027-03-05", "none at the earlier data date"
+    "REV-13", 1, {"actual_start": "2027-03-05"}, "now 5 Mar 2027", "none at the earlier data date"
 )
 update.case(
     "REV-14",
     {"tasks.2": GONE},
     at="",
     there="deleted",
-    should="was to finish on 2027-03-19",
+    should="was to finish on 19 Mar 2027",
     row=["A30", "Frame"],
 )
 changed("REV-15", 2, {"depends_on.0": {"id": "A20", "type": "SS"}}, "to SS", "from FS")
@@ -78,5 +78,9 @@ Pack("schedule_review", EXPORT, baseline=EXPORT).case(
 )
 changed("REV-17", 2, {"duration_days": 3}, "to 3 days", "from 5")
 update.case(
-    "REV-18", {"tasks.3.end": "2027-03-26"}, at="", there="to 2027-03-26", should="from 2027-03-19"
+    "REV-18",
+    {"tasks.3.end": "2027-03-26"},
+    at="",
+    there="to 26 Mar 2027",
+    should="from 19 Mar 2027",
 )
