@@ -38,7 +38,7 @@ static outcome test_and_explain(span text, const value *self, arena *pool)
     expr_add_source(&shown, compiled);
     outcome result = expr_test(compiled, self, NULL, &run);
     if (result == OUTCOME_NOT_OK)
-        expr_explain(compiled, &run, &shown);
+        expr_explain(compiled, &run, &shown, &(expr_spot){0});
     DEMAND(text_valid_length(buffer_span(&shown)) == shown.length);
     buffer_free(&shown);
     expr_run_free(&run);

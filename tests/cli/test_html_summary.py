@@ -183,3 +183,21 @@ def test_the_slip_of_a_real_update_is_that_of_compare():
     assert terms(page(new, "--baseline", old, *DCMA), "figures")["Slip"].startswith(
         f"{days} days l"
     )
+
+
+@pytest.mark.parametrize(("day", "colour"), [("2027-03-01", "pass"), ("2027-03-03", "warn")])
+def test_a_pass_with_an_overdue_action_is_not_green(day, colour):
+    rows = "Finding,Severity,Status,Owner,Due date\nLoose rail,Low,Open,Ada,2027-03-02\n"
+    shown = page(write("r.csv", rows), "--policy", "builtin:safety_audit", "--as-of", day)
+    assert banner(shown)[0] == colour
+
+
+def test_the_banner_says_that_only_one_sheet_or_project_was_checked():
+    for line, part in [
+        (("tender.xlsx", "builtin:estimate", "--sheet=Bill", "--column=rate=All-in"), "sheet Bill"),
+        (("schedule_good.xer", "builtin:schedule", "--project=ALDER"), "project ALDER"),
+    ]:
+        flags = "--policy", *line[1:], "--format=html"
+        written = vetbox("validate", EXAMPLES / line[0], *flags, "--trace=t.jsonl").out
+        for html in written, vetbox("replay", "t.jsonl", "--format=html").out:
+            assert f"Only the {part} was checked" in html.split("</header>")[0]

@@ -48,9 +48,8 @@ static void add_overdue_figure(buffer *out, const action_register *actions, entr
     figure_end(out);
 }
 
-static void add_figures(buffer *out, const action_register *actions)
+static void add_figures(buffer *out, const action_register *actions, entry_counts counts)
 {
-    entry_counts counts = count_entries(actions->entries, actions->entries + actions->count);
     figure_begin(out, "Open", "");
     markup_add_number(out, counts.open);
     buffer_add_string(out, " <small>of ");
@@ -207,13 +206,15 @@ static void add_list(buffer *out, const chart_source *source, const action_regis
                       "They are the least severe. " CSV_HAS_ALL);
 }
 
-void chart_add_audit(buffer *out, const chart_source *source)
+void chart_add_audit(buffer *out, chart_source *source)
 {
     action_register actions;
     out->failed |= !register_read(&actions, source->judged, source->tally->rules, source->scratch);
     if (out->failed || !actions.count)
         return;
-    add_figures(source->figures, &actions);
+    entry_counts counts = count_entries(actions.entries, actions.entries + actions.count);
+    add_figures(source->figures, &actions, counts);
+    source->has_overdue = counts.overdue > 0;
     buffer_add_string(out, "<h2>The register</h2><p class=\"lead\">It records ");
     markup_add_count(out, actions.count, "finding");
     buffer_add_string(out, ". The most severe come first, and within a severity the open ones, by "

@@ -16,12 +16,13 @@ typedef struct {
     buffer *figures;
     bool has_amounts;      /* set by a document of costs */
     bool has_own_baseline; /* set by a schedule that has baseline dates, though none was given */
+    bool has_overdue;      /* set by a register */
 } chart_source;
 
 /* Running out of memory marks `out` as failed. */
 void chart_add_schedule(buffer *out, chart_source *source);
 void chart_add_budget(buffer *out, chart_source *source);
-void chart_add_audit(buffer *out, const chart_source *source);
+void chart_add_audit(buffer *out, chart_source *source);
 
 /* The totals of earned value, of a pay application and of a log of injuries. */
 void figures_add_totals(chart_source *source);

@@ -18,7 +18,7 @@
 
 static void clear_judged(html_page *page)
 {
-    page->has_raw_amounts = false;
+    page->has_raw_amounts = page->has_overdue = false;
     buffer_clear(&page->figures);
     buffer_clear(&page->charts);
     buffer_clear(&page->title);
@@ -136,6 +136,7 @@ static void keep_charts(html_page *page, const judged_document *judged)
     figures_add_totals(&source);
     page->chart_name = !before_register ? "register" : "chart";
     page->has_raw_amounts = source.has_amounts && source.document->family == FAMILY_TREE;
+    page->has_overdue = source.has_overdue;
     if (source.has_own_baseline)
         frame_add_fact(&page->grounds, "Baseline", SPAN("The baseline dates in this file"));
     arena_free(&scratch);
@@ -216,6 +217,15 @@ static void add_body(buffer *out, const html_page *page)
     html_add_every_rule(out, &source);
 }
 
+/* A verdict on one sheet or project must not be taken for one on the whole file. */
+static void add_chosen_part(buffer *out, const input *document)
+{
+    if (document->sheet)
+        markup_wrap(out, "Only the sheet ", span_of(document->sheet), " was checked. ");
+    if (document->project)
+        markup_wrap(out, "Only the project ", span_of(document->project), " was checked. ");
+}
+
 html_section *page_end(html_page *page, const run_summary *summary)
 {
     html_section *section = arena_zeroed(&page->pool, 1, sizeof *section);
@@ -228,11 +238,13 @@ html_section *page_end(html_page *page, const run_summary *summary)
     section->name = frame_name(page->is_brief ? label : file_base_name(label));
     section->result = summary->result;
     if (summary->result == VERDICT_PASS)
-        section->reservation = summary_reservation(&page->tally);
+        section->reservation = summary_reservation(&page->tally, page->has_overdue);
     memcpy(section->counts, page->tally.counts, sizeof section->counts);
     if (summary->trace_hash)
         memcpy(section->trace_hash.hex, summary->trace_hash, DIGEST_LENGTH);
-    summary_add_reason(&section->reason, &page->tally, summary->result);
+    if (summary->result != VERDICT_ERROR)
+        add_chosen_part(&section->reason, page->document);
+    summary_add_reason(&section->reason, &page->tally, section->reservation != NULL);
     add_facts(&section->facts, page, summary);
     add_hashes(&section->hashes, page);
     add_body(&section->body, page);

@@ -36,7 +36,7 @@ typedef struct {
     buffer grounds, ground_hashes; /* the baseline and the references */
     buffer message;                /* of the finding in hand, if it had to be reworded */
     const char *chart_name;        /* for the link to `charts` */
-    bool is_sheet, is_export, has_raw_amounts;
+    bool is_sheet, is_export, has_raw_amounts, has_overdue;
 } html_page;
 
 /* These take a document as a report_format does. The last returns NULL when memory runs out. */

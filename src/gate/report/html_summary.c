@@ -7,7 +7,7 @@
 
 enum { MOST_WITH_MESSAGES = 6 };
 
-const char *summary_reservation(const rule_tally *tally)
+const char *summary_reservation(const rule_tally *tally, bool has_overdue)
 {
     scorecard_counts points = scorecard_count(tally);
     if (tally->counts[GRADE_WAIVED])
@@ -17,6 +17,8 @@ const char *summary_reservation(const rule_tally *tally)
         return "Passes, with warnings";
     if (points.is_present && points.missed)
         return "Passes, but misses DCMA points";
+    if (has_overdue)
+        return "Passes, but actions are overdue";
     if (tally->counts[GRADE_NOT_ASSESSED] || (points.is_present && points.unassessed))
         return "Passes, but was not fully assessed";
     return NULL;
@@ -48,7 +50,7 @@ static size_t count_beside_points(const rule_tally *tally, grade level, bool has
     return count;
 }
 
-void summary_add_reason(buffer *out, const rule_tally *tally, verdict result)
+void summary_add_reason(buffer *out, const rule_tally *tally, bool has_reservation)
 {
     static const grade told[] = {GRADE_ERROR,        GRADE_FAIL,   GRADE_WARN,
                                  GRADE_NOT_ASSESSED, GRADE_WAIVED, GRADE_PASS};
@@ -66,7 +68,7 @@ void summary_add_reason(buffer *out, const rule_tally *tally, verdict result)
         html_add_grade_count(out, told[i], count);
     }
     buffer_add_string(out, out->length > start ? ". " : "");
-    if (result == VERDICT_PASS && summary_reservation(tally))
+    if (has_reservation)
         buffer_add_string(out, "Nothing blocks it, but look before you sign it off.");
 }
 

@@ -222,10 +222,11 @@ static bool draft_best(starter *in, const char *pack, fault *error)
     pack_request request = {in->book, sheets, pack, in->flagged->columns, in->known};
     if (!pack_choice_start(&in->choice, request, &in->pool, error))
         return false;
-    const pack_fit *best;
-    for (size_t tries = 0; tries < MOST_TRIES && (best = pack_choice_next(&in->choice)); tries++)
+    for (size_t tries = 0; tries < MOST_TRIES && tries < in->choice.fit_count; tries++) {
+        const pack_fit *best = pack_choice_next(&in->choice);
         if (prove_either_way(in, best, best->fit.row->sheet))
             return true;
+    }
     if (!pack && !in->flagged->columns && in->choice.fit_count == 0 &&
         prove_either_way(in, NULL, longest))
         return true;
