@@ -44,7 +44,8 @@ export interface Choices extends Record<TextChoice, string> {
 export const OWN_POLICY = "own";
 
 export type Wish =
-  { for: "report" | "columns" | "findings" | "policy" } | { for: "trace"; document: number };
+  | { for: "report" | "columns" | "findings" | "table" | "policy" }
+  | { for: "trace"; document: number };
 
 export interface Job {
   choices: Choices;

@@ -135,6 +135,7 @@ function wireActions(): void {
     download(`${stem}.report.html`, new Blob([reportHtml], { type: "text/html" }));
   };
   byId("app-save-findings").onclick = () => save({ for: "findings" });
+  byId("app-save-table").onclick = () => save({ for: "table" });
   byId("app-save-trace").onclick = () => save({ for: "trace", document: traced.selectedIndex });
   byId("app-save-policy").onclick = () => save({ for: "policy" });
   byId("app-columns").onclick = () => view({ for: "columns" });

@@ -237,6 +237,8 @@ for (const name of (process.env.VETBOX_BROWSERS ?? "chromium firefox").split(" "
       const order = await user.page.$$eval("#app-traced option", (all) =>
         all.map((each) => each.value),
       );
+      const table = textOf(await user.save("Save table"));
+      assert.equal(table.match(/schedule_(update|baseline)\.xer.*ALDER/g).length, 2);
       await user.page.select("#app-traced", order[1]);
       const trace = nativeTrace(example(order[1]), "--policy=builtin:dcma14");
       assert.equal(textOf(await user.save("Save trace")), textOf(trace));

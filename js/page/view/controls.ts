@@ -103,6 +103,7 @@ export function showActions(choices: Choices, facts: Facts | undefined, shown?: 
   const offered = {
     "save-report": hasReport,
     "save-findings": hasReport && isChecking,
+    "save-table": hasReport && facts?.mode === "portfolio",
     "save-trace": hasReport && isChecking,
     traced: hasReport && facts?.mode === "portfolio",
     print: hasReport,

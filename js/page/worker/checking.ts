@@ -1,64 +1,15 @@
 // Checks one document, or several for a portfolio.
-import type { Glance, ReportJson, Table } from "../../dist/index.js";
+import type { Glance, ReportJson } from "../../dist/index.js";
 import { toText } from "../../dist/wasm/heap.js";
 import type { Outcome } from "../job.js";
 import { PACK_TITLES } from "../packs.js";
-import { inPageWords, isAboutColumns } from "../wording.js";
+import { isAboutColumns } from "../wording.js";
 import { EXIT_ERROR, EXIT_FAIL, flagsOf, type Printed } from "./desk.js";
-import { likelyPack } from "./likely_pack.js";
-import { type BasePolicy, basePolicy, mappedPolicy } from "./policies.js";
+import { namesByLikelyPack } from "./likely_pack.js";
+import { mappedPolicy } from "./mapped_policy.js";
+import { type BasePolicy, basePolicy } from "./policies.js";
+import { askForColumns, askForPack, refuseMixture } from "./questions.js";
 import { caution, glanceAt, problemOf, projectsOf, type Work } from "./work.js";
-
-async function namesByLikelyPack(seen: Map<File, Glance>): Promise<Map<string, string[]>> {
-  const names = new Map<string, string[]>();
-  for (const [file, each] of seen) {
-    const pack = await likelyPack(each);
-    if (pack) names.set(pack, [...(names.get(pack) ?? []), file.name]);
-  }
-  return names;
-}
-
-/** A file may pass the pack of the others and yet fail its own, so no pack is picked for a mixture. */
-function refuseMixture(namesByPack: Map<string, string[]>): Outcome {
-  const kinds = [...namesByPack].map(
-    ([pack, names]) => `${PACK_TITLES[pack]}: ${names.join(", ")}`,
-  );
-  const advice = "Give one kind at a time, or choose one check for all under Check against, above.";
-  const heading = "These files are of different kinds";
-  return { is: "problem", heading, problem: [...kinds, advice].join("\n"), remedy: "pack" };
-}
-
-/** The usual headings of a user's own policy may be last month's, so its fields go by name. */
-function withPlainLabels(table: Table): Table {
-  const fields = table.fields.map((each) => ({
-    ...each,
-    usual_heading: each.field.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()),
-  }));
-  return { ...table, fields };
-}
-
-function askForPack(first: Glance | undefined): Outcome {
-  const problem = "No check seems to be made for this file. Choose one for Check against, above.";
-  if (first?.table) return { is: "columns", table: first.table, problem };
-  return { is: "problem", problem, heading: "What is this file?", remedy: "pack" };
-}
-
-async function askForColumns(work: Work, base: BasePolicy, problem: string): Promise<Outcome> {
-  const { documents, mapping, sheet, encoding } = work.choices;
-  const input = base.loaded.tables.input as { encoding?: string; sheet?: string } | undefined;
-  const options = {
-    policy: base.loaded,
-    sheet: sheet || mapping?.sheet || input?.sheet || undefined,
-    encoding: encoding || input?.encoding,
-  };
-  const seen = await glanceAt(work, documents[0] as File, options).catch((error) => {
-    if (!problem) throw error;
-  });
-  const table = seen?.table;
-  if (!table?.fields.length) return problemOf(problem || `${base.title} reads no columns.`);
-  const labelled = base.text ? withPlainLabels(table) : table;
-  return { is: "columns", table: labelled, problem: inPageWords(problem) };
-}
 
 async function flagsFor(work: Work, base: BasePolicy): Promise<string[]> {
   const { choices, desk } = work;
@@ -74,9 +25,11 @@ async function flagsFor(work: Work, base: BasePolicy): Promise<string[]> {
     baseline: choices.baseline && (await desk.place(choices.baseline)),
     "baseline-project": choices.baselineProject,
     "input-format": choices.format,
+    // That pack has no date of its own, and without one its report cannot say what is overdue.
     "as-of": choices.asOf || (work.facts.pack === "safety_audit" ? "today" : ""),
     encoding: choices.encoding,
     project: choices.project,
+    // With the flag, the report and the trace say that only one of several sheets was checked.
     sheet: choices.sheet || (work.facts.sheets?.[1] && choices.mapping?.sheet),
   });
   return [...flags, ...references];
@@ -156,9 +109,10 @@ async function fulfil(work: Work, base: BasePolicy): Promise<Outcome> {
     const printed = await desk.run("validate", [...flags, `--trace=${trace}`], only);
     return fileOutcome(name, desk.host.bytesOf(trace), printed);
   }
-  if (wish.for === "findings") {
-    const printed = await desk.run("validate", [...flags, "--format=csv"], paths);
-    return fileOutcome(`${stemOf(choices.documents)}.findings.csv`, printed.out, printed);
+  if (wish.for === "findings" || wish.for === "table") {
+    const format = wish.for === "table" ? "--format=portfolio" : "--format=csv";
+    const printed = await desk.run("validate", [...flags, format], paths);
+    return fileOutcome(`${stemOf(choices.documents)}.${wish.for}.csv`, printed.out, printed);
   }
   const outcome = await report(work, base, flags);
   if (outcome.is === "report" && work.facts.pack === "dcma14") await warnOfBrokenLogic(work, paths);

@@ -60,9 +60,18 @@ function isTaskPlan(outline: unknown): boolean {
   return tags.some((tag) => hasTitles(memberOf(tag, "tasks") ?? memberOf(tag, "userStories")));
 }
 
-export async function likelyPack(seen: Glance): Promise<string | undefined> {
+async function likelyPack(seen: Glance): Promise<string | undefined> {
   if (seen.family === "schedule") return "dcma14";
   if (seen.family === "sheet") return seen.pack;
   if (seen.format === "diff" || seen.format === "change") return "code_change";
   return isTaskPlan(seen.outline) ? "task_plan" : packForTree(seen.outline);
+}
+
+export async function namesByLikelyPack(seen: Map<File, Glance>): Promise<Map<string, string[]>> {
+  const names = new Map<string, string[]>();
+  for (const [file, each] of seen) {
+    const pack = await likelyPack(each);
+    if (pack) names.set(pack, [...(names.get(pack) ?? []), file.name]);
+  }
+  return names;
 }

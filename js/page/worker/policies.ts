@@ -1,14 +1,9 @@
-// The policy of a job: a pack or the user's own, with what they have said of a sheet laid over it.
+// The policy of a job: a pack, or the user's own files.
 import { loadPolicy, type Policy, PolicyError } from "../../dist/index.js";
-import { type Choices, type Mapping, OWN_POLICY } from "../job.js";
+import { OWN_POLICY } from "../job.js";
 import { PACK_TITLES } from "../packs.js";
 import { pathsAmong } from "../policy_files.js";
 import type { Desk } from "./desk.js";
-
-export const MAPPED_POLICY = "my-columns.toml";
-
-const OPENING =
-  "# Says how to read your sheets. Give this file to vetbox together with each of them.";
 
 export interface BasePolicy {
   /** As --policy and `extends` take it. */
@@ -40,79 +35,4 @@ export async function basePolicy(desk: Desk, pack: string, files: File[]): Promi
   if (pack === OWN_POLICY) return ownPolicy(desk, files);
   const path = `builtin:${pack}`;
   return { path, title: PACK_TITLES[pack] ?? pack, loaded: await loadPolicy(path) };
-}
-
-/** A string of JSON is one of TOML too, but for DEL, which TOML wants escaped. */
-function quoted(text: string): string {
-  return JSON.stringify(text).replaceAll("\x7f", "\\u007f");
-}
-
-function keyOf(field: string): string {
-  return /^[\w-]+$/.test(field) ? field : quoted(field);
-}
-
-/** A policy as this file writes it: for each table, each key with its value in TOML. */
-type Tables = Record<"policy" | "input" | "input.columns", Map<string, string>>;
-
-function noTables(): Tables {
-  return { policy: new Map(), input: new Map(), "input.columns": new Map() };
-}
-
-function textOf(tables: Tables): string {
-  const parts = Object.entries(tables)
-    .filter(([, keys]) => keys.size)
-    .map(([name, keys]) => [`[${name}]`, ...[...keys].map((pair) => pair.join(" = "))].join("\n"));
-  return `${[OPENING, ...parts].join("\n\n")}\n`;
-}
-
-/** Undefined unless it is just what this file would write, with no rule or comment of the user's. */
-function tablesOf(text: string): Tables | undefined {
-  const tables = noTables();
-  for (const part of text.trimEnd().split("\n\n").slice(1)) {
-    const [heading = "", ...lines] = part.split("\n");
-    const keys = Object.entries(tables).find(([name]) => heading === `[${name}]`)?.[1];
-    for (const [, key = "", value = ""] of lines.map((line) => /^(.*?) = (.*)$/.exec(line) ?? [])) {
-      keys?.set(key, value);
-    }
-  }
-  return textOf(tables) === text ? tables : undefined;
-}
-
-/** One that the page has saved is amended, so that the user still needs only one file. */
-function startingTables(base: BasePolicy): Tables {
-  const saved = base.text && tablesOf(base.text);
-  if (saved) return saved;
-  const tables = noTables();
-  tables.policy.set("name", quoted(`${base.loaded.name}-my-columns`));
-  tables.policy.set("extends", quoted(base.path));
-  return tables;
-}
-
-/**
- * A heading outlives the moving of a column, so letters are only for a column without one. The
- * reader finds the row of headings by those that are required, so at least one must be.
- */
-function setColumns(columns: Map<string, string>, { fields, dropped }: Mapping): void {
-  for (const [key, value] of columns) if (value !== "false") columns.delete(key);
-  const headed = fields.filter((each) => each.heading !== undefined);
-  const anchor = headed.find((each) => each.required) ?? headed[0];
-  for (const { field, required, column, heading } of fields) {
-    const isOptional = !required && field !== anchor?.field;
-    const place = heading === undefined ? `column = "${column}"` : `header = ${quoted(heading)}`;
-    columns.set(keyOf(field), `{ ${place}${isOptional ? ", optional = true" : ""} }`);
-  }
-  for (const field of dropped) columns.set(keyOf(field), "false");
-}
-
-/** Undefined if the user has said nothing that only a policy can say. */
-export function mappedPolicy(base: BasePolicy, choices: Choices): File | undefined {
-  const { mapping, dates, decimal, encoding } = choices;
-  if (!mapping && !dates && !decimal) return undefined;
-  const tables = startingTables(base);
-  for (const [key, value] of Object.entries({ sheet: mapping?.sheet, encoding, dates, decimal })) {
-    if (value) tables.input.set(key, quoted(value));
-  }
-  if (mapping) setColumns(tables["input.columns"], mapping);
-  const extendsNamesake = tables.policy.get("extends") === quoted(MAPPED_POLICY);
-  return new File([textOf(tables)], extendsNamesake ? `more-${MAPPED_POLICY}` : MAPPED_POLICY);
 }
