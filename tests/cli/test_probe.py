@@ -367,3 +367,13 @@ def test_what_a_policy_declares_free_is_needed_and_is_on_its_page(pack):
         for path in [entry["path"]] if isinstance(entry["path"], str) else entry["path"]:
             kinds = {each["kind"] for each in found if re.fullmatch(as_pattern(path), each["path"])}
             assert kinds & set(entry.get("kinds", kinds)), path
+
+
+def test_each_damaged_copy_gets_notes_of_its_own():
+    """A task that the baseline lacks draws a note each time that the schedule is judged."""
+    text = (EXAMPLES / "schedule_baseline.xer").read_bytes()
+    baseline = write("b.xer", text.replace(b"\tA1080\t", b"\tA9999\t"))
+    flags = "--baseline", baseline, "--policy", "builtin:dcma14", "--json"
+    judged = vetbox("validate", EXAMPLES / "schedule_good.xer", *flags)
+    assert "INPUT-104" in dict(judged.faults)
+    assert vetbox("probe", EXAMPLES / "schedule_good.xer", *flags).json["tried"] > 100

@@ -63,11 +63,27 @@ static value damaged_holder(tree_builder *out, const trail *where, const damage 
                                       : builder_close_object(out, mark);
 }
 
+/* Judging adds notes to the end of a reading's list. Those of one damaged copy must not be left
+ * hanging from the original's, since their pool is soon reset. */
+static bool copy_notes(reading *copy, arena *pool)
+{
+    for (reading_note **link = &copy->first_note; *link; link = &(*link)->next) {
+        reading_note *own = arena_alloc(pool, sizeof *own);
+        if (!own)
+            return false;
+        *own = **link;
+        copy->last_note = *link = own;
+    }
+    return true;
+}
+
 static bool read_damaged(const specimen *self, const probe_place *place, const damage *done,
                          arena *pool, reading *result, fault *error)
 {
     *result = *self->document;
     result->schedule = NULL; /* the model is of the undamaged tree */
+    if (!copy_notes(result, pool))
+        return fault_out_of_memory(error);
     if (!place)
         return true;
     tree_builder out = {.pool = pool};
