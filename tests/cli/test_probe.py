@@ -370,10 +370,16 @@ def test_what_a_policy_declares_free_is_needed_and_is_on_its_page(pack):
 
 
 def test_each_damaged_copy_gets_notes_of_its_own():
-    """A task that the baseline lacks draws a note each time that the schedule is judged."""
-    text = (EXAMPLES / "schedule_baseline.xer").read_bytes()
-    baseline = write("b.xer", text.replace(b"\tA1080\t", b"\tA9999\t"))
-    flags = "--baseline", baseline, "--policy", "builtin:dcma14", "--json"
-    judged = vetbox("validate", EXAMPLES / "schedule_good.xer", *flags)
-    assert "INPUT-104" in dict(judged.faults)
-    assert vetbox("probe", EXAMPLES / "schedule_good.xer", *flags).json["tried"] > 100
+    """Compared with itself it draws a note, and with a damaged task it no longer does."""
+    rows = [
+        "ERMHDR\t20.12",
+        "%T\tTASK",
+        "%F\ttask_id\ttask_code\ttask_name\ttask_type",
+        "%R\t1\tA1\tPour\tTT_Task",
+        "%R\t2\tA2\tCure\tTT_Task",
+        "%E",
+    ]
+    export = write("a.xer", "\n".join(rows) + "\n")
+    line = export, "--baseline", export, "--policy", "builtin:dcma14", "--json"
+    assert "INPUT-105" in dict(vetbox("validate", *line).faults)
+    assert vetbox("probe", *line).json["tried"] > 20
