@@ -1,4 +1,4 @@
-/* What the WebAssembly module asks of the JavaScript that runs it. js/src/imports.ts answers.
+/* What the WebAssembly module asks of the JavaScript that runs it. js/src/wasm/imports.ts answers.
  *
  * The gate is written for POSIX. The files beside this one define the few POSIX functions that it
  * calls, in terms of these, so the module needs no WASI runtime. A path reaches the host just as it

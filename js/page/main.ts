@@ -165,9 +165,11 @@ function wireExamples(): void {
     new File([Uint8Array.from(atob(packed[name] ?? ""), (each) => each.charCodeAt(0))], name);
   for (const example of document.querySelectorAll<HTMLElement>("[data-example]")) {
     const { example: names = "", baseline } = example.dataset;
-    const documents = names.split(" ").map(fileNamed);
     example.onclick = () =>
-      change({ documents, baseline: baseline ? fileNamed(baseline) : undefined });
+      change({
+        documents: names.split(" ").map(fileNamed),
+        baseline: baseline ? fileNamed(baseline) : undefined,
+      });
   }
 }
 

@@ -36,8 +36,11 @@ function drop(): void {
 
 function running(): Instance {
   if (!module) throw new VetboxError("the module has not been started");
-  const host = disk ?? new MemoryHost();
-  instance ??= new Instance(module, { host, streams: [], now: () => clock });
+  instance ??= new Instance(module, {
+    host: disk ?? new MemoryHost(),
+    streams: [],
+    now: () => clock,
+  });
   return instance;
 }
 

@@ -62,6 +62,12 @@ static inline bool span_starts_with(span text, span prefix)
     return text.length >= prefix.length && span_equals((span){text.bytes, prefix.length}, prefix);
 }
 
+static inline bool span_ends_with(span text, span ending)
+{
+    return text.length >= ending.length &&
+           span_equals((span){text.bytes + text.length - ending.length, ending.length}, ending);
+}
+
 /* A total order for searching, shorter first. It is not alphabetical. */
 static inline int span_compare(span a, span b)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/decimal.h"
 
 #include <stdint.h>
 
@@ -60,6 +61,12 @@ static inline size_t value_length(const value *node)
 static inline span value_span(const value *node)
 {
     return (span){node->bytes, node->length};
+}
+
+/* False if `node` is NULL, is no number, or has more digits than a decimal holds. */
+static inline bool value_to_decimal(const value *node, decimal *number)
+{
+    return value_is(node, VALUE_NUMBER) && decimal_parse(value_span(node), number);
 }
 
 static inline const value *value_item(const value *list, size_t index)

@@ -96,9 +96,8 @@ static bool read_processors(settings_reader *in, const value *found, size_t *per
     enum { MOST_PROCESSORS = 10000 };
     decimal number;
     int64_t whole = 0;
-    if (value_is(found, VALUE_NUMBER) && decimal_parse(value_span(found), &number) &&
-        decimal_multiply(number, decimal_of(100), &number) && decimal_to_whole(number, &whole) &&
-        whole >= 1 && whole <= (int64_t)100 * MOST_PROCESSORS)
+    if (value_to_decimal(found, &number) && decimal_multiply(number, decimal_of(100), &number) &&
+        decimal_to_whole(number, &whole) && whole >= 1 && whole <= (int64_t)100 * MOST_PROCESSORS)
         *percent = (size_t)whole;
     return !found || *percent ||
            settings_fail(in, found,

@@ -1,7 +1,7 @@
 // Shows the top of a sheet, for the user to say what each column holds.
 import type { Table, TableField } from "../../dist/index.js";
 import type { Mapping } from "../job.js";
-import { counted, inPageWords } from "../wording.js";
+import { counted } from "../wording.js";
 import { button, element, option } from "./elements.js";
 import { showMain } from "./output.js";
 
@@ -139,7 +139,7 @@ export function showSheet(
   const hasFields = table.fields.length > 0;
   const hasGuess = !earlier && table.fields.some((each) => each.guessed);
   const sentences = [
-    problem && inPageWords(problem).replace(/^./, (first) => first.toUpperCase()),
+    problem.replace(/^./, (first) => first.toUpperCase()),
     hasFields && "Above each column that matters, choose what it holds.",
     hasGuess && "Some are filled in by a guess, so look at each.",
   ].filter((each) => typeof each === "string" && each !== "");

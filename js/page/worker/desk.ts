@@ -26,8 +26,7 @@ export class Desk {
 
   /** A path with this name that nothing has yet. Reports show it, so it is bare if it can be. */
   freePath(name: string): string {
-    const isTaken = (path: string) =>
-      path === "-" || this.host.list("").includes(path.split("/")[0] as string);
+    const isTaken = (path: string) => path === "-" || this.host.has(path.split("/")[0] as string);
     let path = name;
     for (let copy = 2; isTaken(path); copy++) path = `copy ${copy}/${name}`;
     return path;

@@ -88,6 +88,10 @@ export class MemoryHost implements Host {
     this.#files.set(parts.join("/"), new MemoryFile(bytes));
   }
 
+  has(path: string): boolean {
+    return this.#files.has(normalised(path)) || this.#folders.has(normalised(path));
+  }
+
   bytesOf(path: string): Uint8Array | undefined {
     return this.#files.get(normalised(path))?.bytes;
   }

@@ -107,8 +107,7 @@ static span path_of_service(const usable_secret *secret)
 {
     span path = secret->service.path;
     span version = span_of(secret->settings->version ? secret->settings->version : "");
-    if (path.length >= version.length &&
-        span_equals(span_after(path, path.length - version.length), version))
+    if (span_ends_with(path, version))
         path.length -= version.length;
     return path;
 }

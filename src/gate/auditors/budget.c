@@ -37,7 +37,7 @@ static void audit_each_line(const budget *forecast, line_audit audit_line)
 static const value *number_under(const value *node, const char *key, decimal *number)
 {
     const value *found = value_get(node, span_of(key));
-    return value_is(found, VALUE_NUMBER) && decimal_parse(value_span(found), number) ? found : NULL;
+    return value_to_decimal(found, number) ? found : NULL;
 }
 
 static void audit_number(const budget *forecast, audit_rule user, audit_place place,

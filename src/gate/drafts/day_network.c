@@ -10,8 +10,7 @@ int64_t day_count_of(const value *number)
 {
     decimal parsed;
     int64_t count;
-    bool is_whole = value_is(number, VALUE_NUMBER) && decimal_parse(value_span(number), &parsed) &&
-                    decimal_to_whole(parsed, &count);
+    bool is_whole = value_to_decimal(number, &parsed) && decimal_to_whole(parsed, &count);
     return is_whole && count >= -LAST_DAY && count <= LAST_DAY ? count : NO_DAYS;
 }
 

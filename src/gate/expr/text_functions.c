@@ -25,11 +25,8 @@ static bool call_starts_with(expr_run *run, const expr *node, const datum *given
 static bool call_ends_with(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     (void)node;
-    span text = given[0].text;
-    span end = given[1].text;
-    bool ends = text.length >= end.length &&
-                span_equals((span){text.bytes + text.length - end.length, end.length}, end);
-    return run_scan(run, end.length) && datum_set_flag(out, ends);
+    return run_scan(run, given[1].text.length) &&
+           datum_set_flag(out, span_ends_with(given[0].text, given[1].text));
 }
 
 static const regex *compile_pattern(span text, arena *pool, fault *error)

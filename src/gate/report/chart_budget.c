@@ -44,14 +44,14 @@ static void read_budget(budget *chart, const value *root, const value *items)
 {
     for (size_t i = 0; i < value_length(items); i++) {
         budget_line line = {.row = value_item(items, i)};
-        if (!number_written(value_get(line.row, SPAN("amount")), &line.amount))
+        if (!value_to_decimal(value_get(line.row, SPAN("amount")), &line.amount))
             continue;
         chart->count++;
         chart->is_summed = chart->is_summed && decimal_add(chart->sum, line.amount, &chart->sum);
         offer(chart, line);
     }
     chart->stated_total = value_get(root, SPAN("total"));
-    if (!number_written(chart->stated_total, &chart->total)) {
+    if (!value_to_decimal(chart->stated_total, &chart->total)) {
         chart->stated_total = NULL;
         chart->total = chart->is_summed ? chart->sum : decimal_of(0);
     }
@@ -127,7 +127,7 @@ static void add_lines(buffer *out, const chart_source *source, budget *chart)
          i++) {
         budget_line line = {.row = value_item(chart->items, i)};
         if (rows_marks(source->rows, line.row) && !is_among_largest(chart, line.row) &&
-            number_written(value_get(line.row, SPAN("amount")), &line.amount))
+            value_to_decimal(value_get(line.row, SPAN("amount")), &line.amount))
             add_line(out, source, chart, line);
     }
     if (!chart->is_summed || chart->count == chart->drawn_count)

@@ -54,7 +54,7 @@ void figure_add_stated(const chart_source *source, const char *label, const valu
                        bool is_amount)
 {
     decimal number;
-    if (!number_written(field, &number))
+    if (!value_to_decimal(field, &number))
         return;
     grade level = rows_grade(source->rows, field);
     figure_begin(source->figures, label, level <= GRADE_WARN ? grade_class(level) : "");
@@ -75,7 +75,7 @@ bool figure_sum(const value *lines, const char *column, decimal *sum)
     *sum = decimal_of(0);
     for (size_t i = 0; value_is(lines, VALUE_LIST) && i < value_length(lines); i++) {
         decimal number;
-        if (!number_written(value_get(value_item(lines, i), span_of(column)), &number))
+        if (!value_to_decimal(value_get(value_item(lines, i), span_of(column)), &number))
             continue;
         if (!decimal_add(*sum, number, sum))
             return false;

@@ -4,12 +4,6 @@
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 
-static bool ends_with(span text, const char *ending)
-{
-    size_t length = strlen(ending);
-    return text.length >= length && span_is(span_after(text, text.length - length), ending);
-}
-
 /* `words` are apart by single spaces, and `before` ends with one. */
 static bool ends_with_word(span before, const char *words)
 {
@@ -48,7 +42,8 @@ static bool take_amount(buffer *out, span *text)
 /* A date after "as in" or "such as" shows how to write one, and a number after "line" names one. */
 static bool take_figure(buffer *out, span before, span *text, bool has_amounts)
 {
-    bool is_example = ends_with(before, " as in ") || ends_with(before, " such as ");
+    bool is_example =
+        span_ends_with(before, SPAN(" as in ")) || span_ends_with(before, SPAN(" such as "));
     if (is_example)
         return false;
     return html_take_date(out, text) ||

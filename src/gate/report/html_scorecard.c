@@ -115,9 +115,9 @@ static void add_limit(buffer *out, const rule_group *group, int point)
     finding_measure limit = {.is_share = group && group_param(group, "matching")};
     if (group) {
         limit.has_min =
-            number_written(group_param(group, limit.is_share ? "min_pct" : "min"), &limit.min);
+            value_to_decimal(group_param(group, limit.is_share ? "min_pct" : "min"), &limit.min);
         limit.has_max =
-            number_written(group_param(group, limit.is_share ? "max_pct" : "max"), &limit.max);
+            value_to_decimal(group_param(group, limit.is_share ? "max_pct" : "max"), &limit.max);
     }
     if (limit.has_min || limit.has_max)
         measure_add_limit(out, &limit);

@@ -34,11 +34,6 @@ int64_t day_written(const value *date)
     return day.is_valid ? day.microseconds / MOMENT_DAY : NO_DAY;
 }
 
-bool number_written(const value *node, decimal *number)
-{
-    return value_is(node, VALUE_NUMBER) && decimal_parse(value_span(node), number);
-}
-
 /* `document` may be NULL. */
 static void add_number(buffer *out, const reading *document, decimal number, size_t least_places)
 {
@@ -144,7 +139,7 @@ void html_add_field_value(buffer *out, const reading *document, span key, const 
     bool is_label = span_is_among(key, "id code wbs ref year formula");
     if (value_is_absent_or_null(node) || (node->kind == VALUE_TEXT && text_is_blank(text)))
         buffer_add_string(out, "<em>blank</em>");
-    else if (number_written(node, &number) && !is_label)
+    else if (value_to_decimal(node, &number) && !is_label)
         (is_money(key) ? html_add_exact_amount : html_add_decimal)(out, document, number);
     else if (!is_label && moment_parse(text).is_valid && html_take_date(out, &text))
         markup_add(out, text);

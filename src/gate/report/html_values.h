@@ -18,8 +18,6 @@ void html_add_day_or(buffer *out, int64_t day, const char *otherwise);
 /* The day that is written in an ISO 8601 date, whatever its time and zone; or NO_DAY. */
 int64_t day_written(const value *date);
 
-bool number_written(const value *node, decimal *number);
-
 /* With separators and the digits that it has, as in 645,089 or 0.125. Here and below, a sheet that
  * has a decimal comma keeps it, as in its messages. `document` may be NULL. */
 void html_add_decimal(buffer *out, const reading *document, decimal number);

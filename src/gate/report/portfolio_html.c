@@ -48,10 +48,7 @@ static void add_point(buffer *out, const point_score *score, int point)
         colour = score->level == GRADE_FAIL ? "missed fail" : "missed warn";
     buffer_printf(out, "<td class=\"point %s\" data-label=\"%d %s\">", colour, point,
                   scorecard_point_name(point));
-    if (score->has_measure)
-        measure_add_figure(out, &score->measure);
-    else
-        point_add_figure(out, score);
+    point_add_figure(out, score);
     if (!score->is_assessed)
         buffer_add_string(out, "&ndash;<span class=\"spoken\"> not assessed</span>");
     else if (score->has_measure && point_is_missed(score))

@@ -67,8 +67,7 @@ static const hash_map *index_lags(expr_run *run, const expr *node, const schedul
 static void add_written_part(buffer *out, const value *count, const char *unit)
 {
     decimal number;
-    if (!value_is(count, VALUE_NUMBER) || !decimal_parse(value_span(count), &number) ||
-        !number.coefficient)
+    if (!value_to_decimal(count, &number) || !number.coefficient)
         return;
     buffer_printf(out, "%s%s %s%s", out->length ? " " : "", value_show(count).text, unit,
                   decimal_compare(decimal_abs(number), decimal_of(1)) ? "s" : "");

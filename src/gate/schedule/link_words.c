@@ -71,8 +71,7 @@ static span without_filler(span word)
     span_take(&word, "task");
     for (span rest = SPAN("ids id list codes tasks task"); rest.length;) {
         span ending = span_take_until(&rest, ' ');
-        if (word.length > ending.length &&
-            span_equals(span_after(word, word.length - ending.length), ending))
+        if (word.length > ending.length && span_ends_with(word, ending))
             word.length -= ending.length;
     }
     return word;

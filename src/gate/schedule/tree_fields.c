@@ -5,15 +5,13 @@
 bool tree_is_zero(const value *number)
 {
     decimal exact;
-    return value_is(number, VALUE_NUMBER) && decimal_parse(value_span(number), &exact) &&
-           exact.coefficient == 0;
+    return value_to_decimal(number, &exact) && exact.coefficient == 0;
 }
 
 int64_t tree_seconds(const value *number, int64_t unit)
 {
     decimal exact;
-    if (!value_is(number, VALUE_NUMBER) || !decimal_parse(value_span(number), &exact) ||
-        !decimal_multiply(exact, decimal_of(unit), &exact) ||
+    if (!value_to_decimal(number, &exact) || !decimal_multiply(exact, decimal_of(unit), &exact) ||
         decimal_compare(decimal_abs(exact), decimal_of(SCHEDULE_LONGEST)) > 0)
         return SCHEDULE_BLANK;
     for (; exact.exponent > 0 && exact.coefficient; exact.exponent--)

@@ -16,7 +16,7 @@ void markups_start(markup_bases *bases, const table_layout *layout)
 static bool read_member(const value *line, const char *key, decimal *number)
 {
     const value *written = value_get(line, span_of(key));
-    return value_is(written, VALUE_NUMBER) && decimal_parse(value_span(written), number);
+    return value_to_decimal(written, number);
 }
 
 typedef struct {

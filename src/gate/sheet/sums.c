@@ -31,9 +31,7 @@ static void read_numbers(running_sums *sums, const value *line)
         column_sums *column = &sums->columns[i];
         const column_rule *rule = &sums->rules.each[i];
         const value *written = rule->type == COLUMN_NUMBER ? value_get(line, rule->field) : NULL;
-        bool counts = value_is(written, VALUE_NUMBER) &&
-                      decimal_parse(value_span(written), &column->number) &&
-                      column->number.coefficient != 0;
+        bool counts = value_to_decimal(written, &column->number) && column->number.coefficient != 0;
         column->written = counts ? written : NULL;
     }
 }
@@ -143,7 +141,7 @@ value sums_above(running_sums *sums, const value *subtotal, tree_builder *out)
         const value *written = value_get(subtotal, sums->rules.each[i].field);
         decimal stated;
         decimal covered = {0};
-        if (!value_is(written, VALUE_NUMBER) || !decimal_parse(value_span(written), &stated) ||
+        if (!value_to_decimal(written, &stated) ||
             !find_covered(sums, &sums->columns[i], stated, &covered))
             continue;
         buffer_add_string(&out->spelling, decimal_show(covered).text);

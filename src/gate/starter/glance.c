@@ -3,6 +3,7 @@
 #include "formats/json_writer.h"
 #include "gate/readers/read.h"
 #include "gate/readers/readers.h"
+#include "gate/schedule/tree_projects.h"
 #include "gate/sheet/header_errors.h"
 #include "gate/starter/pack_choice.h"
 
@@ -166,18 +167,15 @@ static bool add_workbook(buffer *out, const input *source, const policy *rules,
 
 static void add_projects(buffer *out, const value *root)
 {
-    const value *projects = value_get(root, SPAN("projects"));
-    bool is_list = value_is(projects, VALUE_LIST);
+    value projects = tree_projects(root);
     buffer_add_string(out, ",\"projects\":[");
-    for (size_t i = 0; i < (is_list ? value_length(projects) : 1); i++) {
-        const value *project = is_list ? value_item(projects, i) : root;
-        const char *const keys[] = {"project", "data_date"};
-        buffer_printf(out, "%s{", comma_unless_first(i));
-        for (size_t key = 0; key < COUNT_OF(keys); key++) {
-            const value *member = value_get(project, span_of(keys[key]));
-            buffer_printf(out, "%s\"%s\":", comma_unless_first(key), keys[key]);
-            json_add_safe_text(out, value_is(member, VALUE_TEXT) ? value_span(member) : SPAN(""));
-        }
+    for (size_t i = 0; i < value_length(&projects); i++) {
+        const value *project = value_item(&projects, i);
+        const value *date = value_get(project, SPAN("data_date"));
+        buffer_printf(out, "%s{\"project\":", comma_unless_first(i));
+        json_add_safe_text(out, tree_project_name(project));
+        buffer_add_string(out, ",\"data_date\":");
+        json_add_safe_text(out, value_is(date, VALUE_TEXT) ? value_span(date) : SPAN(""));
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
@@ -187,7 +185,7 @@ static void add_projects(buffer *out, const value *root)
 static void add_outline(buffer *out, const value *node, size_t levels)
 {
     bool is_object = node->kind == VALUE_OBJECT;
-    if (!levels || !(is_object || node->kind == VALUE_LIST)) {
+    if (!levels || !value_is_container(node)) {
         buffer_add_string(out, "null");
         return;
     }
