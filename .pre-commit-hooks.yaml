@@ -1,4 +1,4 @@
-# Give each use `files` and `args: [--policy, POLICY]`; see docs/ci.md.
+# Give each use `files` and `args: [--policy, POLICY]`; see docs/guides/ci.md.
 - id: vetbox
   name: vetbox validate
   description: Check documents against a policy. Builds vetbox, which needs its C libraries.

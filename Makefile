@@ -104,7 +104,7 @@ test-cross: all js cross-aarch64-linux cross-aarch64-macos
 	@scripts/setup test arm
 	$(tool) $(call pytest,$(BUILD)) tests/cross
 
-# The recipes of docs/recipes.md, with the real tools, against servers on loopback.
+# The recipes of docs/guides/recipes.md, with the real tools, against servers on loopback.
 test-recipes: all
 	@scripts/setup test recipes
 	$(tool) VETBOX_RECIPES=1 $(call pytest,$(BUILD)) tests/cli/test_recipes.py \

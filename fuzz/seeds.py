@@ -59,7 +59,7 @@ def texts_under(node: Any, keys: set[str]) -> Iterator[bytes]:
 
 
 def expressions() -> Seeds:
-    manual = (ROOT / "docs/expressions.md").read_bytes()
+    manual = (ROOT / "docs/reference/expressions.md").read_bytes()
     yield from re.findall(rb"`([^`\n]+)`", manual.replace(rb"\|", b"|"))
     keys = {"expr", "where", "needs", "matching", "message"}
     for text in policies():

@@ -14,7 +14,7 @@ static void drop_digest(span *line, span start)
         line->length -= length;
 }
 
-/* Follows docs/traces.md, and shares no code with the writer. */
+/* Follows docs/reference/traces.md, and shares no code with the writer. */
 static void add_sealed(buffer *out, span line, digest *last)
 {
     line.length -= line.length > 0;

@@ -2,7 +2,8 @@
  *
  * The library never exits, prints only in vetbox_command_run(), and has no global state. Text is
  * UTF-8 and ends in a NUL.
- * The zero value of every decision is the unfavourable one. docs/c-library.md has an example. */
+ * The zero value of every decision is the unfavourable one. docs/reference/c-library.md has an
+ * example. */
 #ifndef VETBOX_H
 #define VETBOX_H
 

@@ -1,4 +1,4 @@
-"""Photograph a report and the page, into docs/: screenshot.py VETBOX"""
+"""Photograph a report and the page, into docs/images: screenshot.py VETBOX"""
 
 import shutil
 import subprocess
@@ -21,7 +21,7 @@ WIDTH = 1100
 def photograph_down_to(page: Page, selector: str, name: str) -> None:
     height = page.locator(selector).evaluate("part => part.getBoundingClientRect().bottom")
     page.set_viewport_size({"width": WIDTH, "height": int(height) + 12})
-    page.screenshot(path=ROOT / "docs" / name)
+    page.screenshot(path=ROOT / "docs/images" / name)
 
 
 def write_report(vetbox: str, folder: str) -> Path:

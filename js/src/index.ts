@@ -1,4 +1,4 @@
-// The package: vetbox's gate, compiled to WebAssembly. docs/javascript.md is its guide.
+// The package: vetbox's gate, compiled to WebAssembly. docs/reference/javascript.md is its guide.
 //
 // The files beside this one each wrap a part of vetbox.h. wasm/ runs the module, and node/ holds
 // all that needs Node.

@@ -88,7 +88,7 @@ test("the guide's examples run, and a model repairs its draft from the feedback"
         warnings: [],
       }),
     });
-    ${examplesOf("docs/javascript.md")}
+    ${examplesOf("docs/reference/javascript.md")}
     const { ok } = await replay(approved.trace, { policy, requirePass: true });
     console.log(JSON.stringify({ ok, draft: approved.draft, calls: model.doGenerateCalls }));`,
     "--skipLibCheck",

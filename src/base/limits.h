@@ -1,4 +1,4 @@
-/* Every limit on input. docs/limits.md lists them for users; keep the two in step. */
+/* Every limit on input. docs/reference/limits.md lists them for users; keep the two in step. */
 #pragma once
 
 #include <stdint.h>

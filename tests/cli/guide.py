@@ -1,10 +1,12 @@
-"""The code blocks of docs/gating-code.md, for tests that run them as they are written."""
+"""The code blocks of docs/guides/gating-code.md, for tests that run them as they are written."""
 
 import re
 
 from support import ROOT
 
-BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/gating-code.md").read_text(), re.DOTALL)
+BLOCKS = re.findall(
+    r"```\w+\n(.*?)```", (ROOT / "docs/guides/gating-code.md").read_text(), re.DOTALL
+)
 
 
 def block_with(text):

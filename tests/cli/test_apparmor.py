@@ -1,4 +1,4 @@
-"""Which commands the AppArmor profile attaches to, when it is installed as docs/kernels.md says."""
+"""Which commands the AppArmor profile attaches to, when it is installed as docs/reference/kernels.md says."""
 
 import re
 import shutil
@@ -15,7 +15,9 @@ IN_PACKAGE = "lib/python3.11/site-packages/vetbox/vetbox"
 
 def recipe(words):
     """The block of shell lines in the documentation that holds those words."""
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/kernels.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```sh\n(.*?)```", (ROOT / "docs/reference/kernels.md").read_text(), re.DOTALL
+    )
     [block] = [each for each in blocks if words in each]
     return block
 

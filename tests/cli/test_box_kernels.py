@@ -1,4 +1,4 @@
-"""What docs/kernels.md says that an older kernel lacks, and that a newer one does not."""
+"""What docs/reference/kernels.md says that an older kernel lacks, and that a newer one does not."""
 
 from pathlib import Path
 

@@ -180,7 +180,7 @@ def nodes_of(schema, level=1):
 
 
 def assert_within_published_limits(schema):
-    """Those of both services, as docs/briefs.md lists them."""
+    """Those of both services, as docs/reference/briefs.md lists them."""
     nodes = [*nodes_of(schema)]
     keywords = {"type", "description", "properties", "required", "additionalProperties", "items"}
     assert schema["type"] == "object"

@@ -1,4 +1,4 @@
-"""The recipes of docs/gating-code.md, on the projects in tests/projects and with their real tools.
+"""The recipes of docs/guides/gating-code.md, on the projects in tests/projects and with their real tools.
 
 Each project has a third-party dependency, which is installed outside the box into the usual place,
 and two tests. One fails, because total() subtracts. The other holds label() to a factor of 12.

@@ -69,7 +69,7 @@ def test_no_undeclared_damage_to_a_sound_draft_survives(kind):
 
 @each_kind
 def test_the_page_has_every_rule_and_var_and_what_is_free(kind):
-    page = " ".join((ROOT / "docs/drafts.md").read_text().split())
+    page = " ".join((ROOT / "docs/reference/drafts.md").read_text().split())
     contract = tomllib.loads((ROOT / f"policies/{kind}_draft.toml").read_text())
     assert [
         each["reason"] for each in contract["probe"]["free"] if each["reason"] not in page

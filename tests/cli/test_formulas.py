@@ -237,7 +237,7 @@ def test_formulas_give_the_values_that_excel_gives(family):
 
 
 def test_every_function_in_the_manual_has_a_case():
-    manual = (ROOT / "docs/workbooks.md").read_text().split("| Kind | Functions |")[1]
+    manual = (ROOT / "docs/reference/workbooks.md").read_text().split("| Kind | Functions |")[1]
     listed = set(re.findall(r"\b[A-Z][A-Z0-9.]*(?=,| \|)", manual.split("\n\n")[0]))
     called = set(re.findall(r"([A-Z][A-Z0-9.]*)\(", "".join(CASES.values())))
     assert listed ^ called == {"NOW", "TODAY"}

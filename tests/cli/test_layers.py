@@ -1,4 +1,4 @@
-"""Two wings on one ground, joined only at the top. docs/architecture.md draws them."""
+"""Two wings on one ground, joined only at the top. docs/internals/architecture.md draws them."""
 
 import re
 

@@ -17,7 +17,8 @@ BLOCK = re.compile(r"^(```+)(\w+)(?: (file|add)=(\S+))?\n(.*?)^\1$", re.MULTILIN
 
 
 def page(name):
-    return (ROOT / f"docs/{name}.md").read_text()
+    [path] = (ROOT / "docs").rglob(f"{name}.md")
+    return path.read_text()
 
 
 def run_console(text):

@@ -13,7 +13,9 @@ def test_a_commit_goes_through_only_if_its_documents_pass(site):
     hooks = site.folder("hooks")
     shutil.copy(ROOT / ".pre-commit-hooks.yaml", hooks)
     site.host("git init -q; git add .; git commit -qm Hooks; git tag v0.2.0", cwd=hooks)
-    [config] = re.findall(r"```yaml\n(repos:.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    [config] = re.findall(
+        r"```yaml\n(repos:.*?)```", (ROOT / "docs/guides/ci.md").read_text(), re.DOTALL
+    )
     config = re.sub(r"repo: .*", f"repo: {hooks}", config)
     site.write("project/.pre-commit-config.yaml", config)
     site.host(f"git init -q; {sys.executable} -m pre_commit install")

@@ -360,7 +360,9 @@ def as_pattern(path):
 
 @pytest.mark.parametrize("pack", PROBED)
 def test_what_a_policy_declares_free_is_needed_and_is_on_its_page(pack):
-    section = (ROOT / "docs/packs.md").read_text().split(f"\n## {pack}\n")[1].split("\n## ")[0]
+    section = (
+        (ROOT / "docs/reference/packs.md").read_text().split(f"\n## {pack}\n")[1].split("\n## ")[0]
+    )
     found = survivors_of_examples(pack, "--all")
     for entry in tomllib.loads((ROOT / f"policies/{pack}.toml").read_text())["probe"]["free"]:
         assert f"- {entry['reason']}" in " ".join(section.split())

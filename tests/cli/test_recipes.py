@@ -1,4 +1,4 @@
-"""The blocks of docs/recipes.md, with the real tools, behind a company's proxy and certificate."""
+"""The blocks of docs/guides/recipes.md, with the real tools, behind a company's proxy and certificate."""
 
 import base64
 import getpass
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(
     not os.environ.get("VETBOX_RECIPES"), reason="run by make test-recipes"
 )
 
-OPENING, *SECTIONS = (ROOT / "docs/recipes.md").read_text().split("\n## ")
+OPENING, *SECTIONS = (ROOT / "docs/guides/recipes.md").read_text().split("\n## ")
 MIRROR = "packages.example.com"
 
 

@@ -1,4 +1,4 @@
-"""Input far beyond each limit of docs/limits.md is refused in little time and memory."""
+"""Input far beyond each limit of docs/reference/limits.md is refused in little time and memory."""
 
 import json
 import os

@@ -27,5 +27,5 @@ def test_every_erratum_has_a_trace_and_is_in_the_manual():
     table = (ROOT / "src/model/errata_table.c").read_text()
     names = re.findall(r'\{"([\w-]+)", \d', table)
     assert {trace.name.split(".")[0] for trace in TRACES} == set(names) - {"finding-limit"}
-    page = (ROOT / "docs/traces.md").read_text()
+    page = (ROOT / "docs/reference/traces.md").read_text()
     assert re.findall(r"^\| `([\w-]+)` \| \d+ \|", page, re.MULTILINE) == names

@@ -388,6 +388,8 @@ def test_the_lines_of_the_ci_recipes_work():
     shutil.copy(BAD, "plans")
     shutil.copy(GOOD, "plans")
     shutil.copy(ROOT / "policies/schedule.toml", "policy.toml")
-    for line in re.findall(r"(?:run:|-) vetbox (validate .*)", (ROOT / "docs/ci.md").read_text()):
+    for line in re.findall(
+        r"(?:run:|-) vetbox (validate .*)", (ROOT / "docs/guides/ci.md").read_text()
+    ):
         assert vetbox("-c", f"{shlex.quote(str(VETBOX))} {line}", program="sh").code == 1
     assert {"vetbox.sarif", "vetbox.html", "vetbox.xml", "traces"} < set(os.listdir())

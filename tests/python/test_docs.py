@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, as they are written."""
+"""The examples of docs/reference/python.md, as they are written."""
 
 import os
 import re
@@ -13,7 +13,9 @@ def test_the_examples_run(can_confine, monkeypatch):
     good = (EXAMPLES / "schedule_draft_good.json").read_text()
     replies = iter([good[:200], f"```json\n{good}```"])
     names = {"__name__": "__main__", "ask_model": lambda prompt: next(replies)}
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL
+    )
     script = Call("write_file", {"path": "s.json", "content": good}), "Done."
     with ModelServer(*script) as server, dask.config.set(scheduler="threads"):
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)

@@ -1,4 +1,4 @@
-"""The recipes of docs/frameworks.md as they are written, and the validator that the first uses."""
+"""The recipes of docs/guides/frameworks.md as they are written, and the validator that the first uses."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from pydantic_ai.models.function import FunctionModel
 from support import EXAMPLES, ROOT, heading, rule, write
 
 START, *RECIPES = re.findall(
-    r"```python\n(.*?)```", (ROOT / "docs/frameworks.md").read_text(), re.DOTALL
+    r"```python\n(.*?)```", (ROOT / "docs/guides/frameworks.md").read_text(), re.DOTALL
 )
 TOOLS = {"pydantic-ai": "final_result", "instructor": "Schedule", "langchain": "schedule_draft_v1"}
 GOOD = json.loads((EXAMPLES / "schedule_draft_good.json").read_text())

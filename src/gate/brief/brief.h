@@ -2,7 +2,7 @@
  * JSON Schema. It speaks of documents in JSON.
  *
  * Start at outline.h. The files from_*.c gather an outline from the parts of a policy, and the rest
- * word it. docs/briefs.md describes the results. */
+ * word it. docs/reference/briefs.md describes the results. */
 #pragma once
 
 #include "gate/policy/policy.h"

@@ -2,7 +2,7 @@
  *
  * OpenAI wants every object closed and every key required, so an optional key is one that may be
  * null. Anthropic takes no bounds, which therefore go into descriptions, and only a few keys that
- * may be of two types. docs/briefs.md lists the limits, with their sources. */
+ * may be of two types. docs/reference/briefs.md lists the limits, with their sources. */
 #include "gate/brief/schemas.h"
 
 #include "base/ascii.h"

@@ -2,8 +2,8 @@
  *
  * Each function makes a view: a copy of the draft in which some objects have a further member,
  * `computed`, with the right figures. The rules of the contracts compare the two, and
- * docs/drafts.md lists the members. A draft may be wrong in any way. A figure that cannot be
- * worked out is left out, and all that can be still is, so that every fault shows at once. */
+ * docs/reference/drafts.md lists the members. A draft may be wrong in any way. A figure that cannot
+ * be worked out is left out, and all that can be still is, so that every fault shows at once. */
 #pragma once
 
 #include "base/error.h"

@@ -3,7 +3,7 @@
  * A pattern alone cannot tell a removed test from a moved one, or a call from a word in a string.
  * So the lines are read as statements, and those before the change are paired with those after it.
  * What a test, an assertion or a skip looks like is not known here: the patterns come from the
- * policy's `vars`. docs/code-change-policy.md describes both those and the result. */
+ * policy's `vars`. docs/reference/code-change-policy.md describes both those and the result. */
 #pragma once
 
 #include "base/error.h"

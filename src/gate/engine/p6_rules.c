@@ -1,4 +1,4 @@
-/* How Primavera P6 places an activity. docs/recomputing.md has these rules in words. */
+/* How Primavera P6 places an activity. docs/reference/recomputing.md has these rules in words. */
 #include "gate/engine/pass.h"
 
 static const net_node *source_of(const pass *run, const edge *link)

@@ -1,4 +1,4 @@
-/* How MS Project places a task. docs/recomputing.md has these rules in words.
+/* How MS Project places a task. docs/reference/recomputing.md has these rules in words.
  *
  * A gate's early dates and a roll-up's late dates are not dates of work. They are the bounds that
  * the summary's own links and constraints put on each task in it. */

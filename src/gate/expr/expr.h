@@ -1,4 +1,5 @@
-/* Expressions: a subset of CEL with exact numbers. docs/expressions.md describes the language. */
+/* Expressions: a subset of CEL with exact numbers. docs/reference/expressions.md describes the
+ * language. */
 #pragma once
 
 #include "base/date.h"

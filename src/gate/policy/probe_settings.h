@@ -5,7 +5,7 @@
 #include "gate/expr/expr.h"
 #include "model/settings.h"
 
-/* docs/probe.md describes each. Users know them by damage_names. Those before DAMAGE_TYPE
+/* docs/reference/probe.md describes each. Users know them by damage_names. Those before DAMAGE_TYPE
  * change a value into another of its type. */
 typedef enum {
     DAMAGE_NUDGED,

@@ -1,4 +1,4 @@
-/* The numbered steps are those of docs/schedules.md. */
+/* The numbered steps are those of docs/reference/schedules.md. */
 #include "gate/schedule/audit_links.h"
 
 #include "base/decimal.h"

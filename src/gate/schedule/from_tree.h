@@ -1,6 +1,7 @@
-/* Imports a schedule from a plain tree, which docs/schedules.md describes. Any tree will do: what
- * has the wrong type is marked in the model, for the auditor to report. The model points into the
- * tree. Both functions return false when memory runs out, and the caller must check `work` too. */
+/* Imports a schedule from a plain tree, which docs/reference/schedules.md describes. Any tree will
+ * do: what has the wrong type is marked in the model, for the auditor to report. The model points
+ * into the tree. Both functions return false when memory runs out, and the caller must check `work`
+ * too. */
 #pragma once
 
 #include "gate/schedule/task_index.h"

@@ -1,6 +1,6 @@
 #include "gate/schedule/link_doubts.h"
 
-/* What an ordinary calendar can do. docs/schedules.md gives these figures. */
+/* What an ordinary calendar can do. docs/reference/schedules.md gives these figures. */
 enum {
     SHORTEST_WEEK = 8 * SECONDS_PER_HOUR,
     WEEKEND = 2 * SECONDS_PER_DAY,

@@ -17,7 +17,7 @@ typedef struct {
     bool is_met;
 } link_gap;
 
-/* Steps 5 to 7 of docs/schedules.md. Both tasks must have their details. */
+/* Steps 5 to 7 of docs/reference/schedules.md. Both tasks must have their details. */
 link_gap link_gap_of(const dated_link *link);
 
 /* Dates are kept to the minute and lags to a hundredth of an hour, so a lag counts in whole

@@ -1,4 +1,4 @@
-/* Makes the tree of an export, which docs/schedules.md describes, from its model. */
+/* Makes the tree of an export, which docs/reference/schedules.md describes, from its model. */
 #pragma once
 
 #include "gate/schedule/scope.h"

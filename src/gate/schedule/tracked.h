@@ -1,4 +1,5 @@
-/* A schedule as it is tracked against its baseline. docs/schedules.md says what rules see of it.
+/* A schedule as it is tracked against its baseline. docs/reference/schedules.md says what rules see
+ * of it.
  *
  * The document alone cannot show a task that was deleted, and its own baseline dates are its
  * author's word. So this tree holds every task of the baseline, and prefers a baseline that was

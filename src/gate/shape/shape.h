@@ -1,7 +1,8 @@
 /* This folder is a policy's [shape]: every key that a document may have, and what each holds.
  *
  * compile.c reads the policy's tables. fit.c holds a document against them, reports each misfit,
- * and makes the copy that the rules then judge. docs/shapes.md describes both for users. */
+ * and makes the copy that the rules then judge. docs/reference/shapes.md describes both for users.
+ */
 #pragma once
 
 #include "base/hash_map.h"

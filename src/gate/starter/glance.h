@@ -1,5 +1,5 @@
 /* What a file is, for a program that helps its user to choose a policy and to point at columns.
- * Nothing is judged. docs/c-library.md describes the JSON. */
+ * Nothing is judged. docs/reference/c-library.md describes the JSON. */
 #pragma once
 
 #include "gate/validate/loaded_policy.h"
