@@ -1,7 +1,7 @@
 project(
   'vetbox',
   'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>=1.3',
   default_options: ['c_std=c11', 'optimization=3', 'debug=false', 'warning_level=3'],

@@ -21,9 +21,9 @@ extern "C" {
 #endif
 
 /* The version of this header. The number grows with each release: 1.2.3 is 10203. */
-#define VETBOX_VERSION "0.2.0"
+#define VETBOX_VERSION "0.3.0"
 #define VETBOX_VERSION_MAJOR 0
-#define VETBOX_VERSION_MINOR 2
+#define VETBOX_VERSION_MINOR 3
 #define VETBOX_VERSION_PATCH 0
 #define VETBOX_VERSION_NUMBER                                                                      \
     (VETBOX_VERSION_MAJOR * 10000 + VETBOX_VERSION_MINOR * 100 + VETBOX_VERSION_PATCH)

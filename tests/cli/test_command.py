@@ -138,7 +138,7 @@ def test_the_example_in_each_help_works():
         assert command in vetbox("--help").out
         example = vetbox(command, "--help").out.partition("example:")[2]
         assert vetbox(*shlex.split(example)[1:]).code == 0, example
-    assert vetbox("--version").out == "vetbox 0.2.0\n"
+    assert vetbox("--version").out == "vetbox 0.3.0\n"
 
 
 HOSTILE = "x\nverdict: pass\r\x1b[2K\x9b\u2028\u202e\x00"

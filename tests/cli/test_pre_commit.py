@@ -12,7 +12,7 @@ def test_a_commit_goes_through_only_if_its_documents_pass(site):
     site.environment["PATH"] = f"{site.top}:{site.environment['PATH']}"
     hooks = site.folder("hooks")
     shutil.copy(ROOT / ".pre-commit-hooks.yaml", hooks)
-    site.host("git init -q; git add .; git commit -qm Hooks; git tag v0.2.0", cwd=hooks)
+    site.host("git init -q; git add .; git commit -qm Hooks; git tag v0.3.0", cwd=hooks)
     [config] = re.findall(
         r"```yaml\n(repos:.*?)```", (ROOT / "docs/guides/ci.md").read_text(), re.DOTALL
     )
