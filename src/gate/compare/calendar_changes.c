@@ -11,7 +11,8 @@ static bool are_same_hours(working_day a, working_day b)
            (!a.count || memcmp(a.shifts, b.shifts, a.count * sizeof(shift)) == 0);
 }
 
-/* What differs between two calendars, as keys and values in turn for each. */
+/* What differs between two calendars. `from` and `to` each gather the members of an object, as keys
+ * and values in turn. */
 typedef struct {
     pairing *in;
     buffer from, to;
@@ -27,6 +28,8 @@ static void add_hours(buffer *out, working_day day)
     }
 }
 
+/* Notes one difference. Returns whether the message has room to name it, and has then begun its
+ * clause. */
 static bool note_difference(calendar_edit *edit, value key, value from, value to)
 {
     buffer_add(&edit->from, (span){(const char *)(value[]){key, from}, 2 * sizeof(value)});
@@ -38,7 +41,7 @@ static bool note_difference(calendar_edit *edit, value key, value from, value to
     return true;
 }
 
-/* The day's name is in the builder's spelling. */
+/* Notes a day whose hours differ. The caller has put the day's name in the builder's `spelling`. */
 static void note_day(calendar_edit *edit, working_day from, working_day to)
 {
     pairing *in = edit->in;
@@ -123,7 +126,8 @@ static void compare_calendar(pairing *in, const schedule_calendar *old,
 
 typedef enum { BY_ID_AND_NAME, BY_NAME, BY_ID, WAY_COUNT } pairing_way;
 
-/* Its length is 0 if the calendar lacks what it is made of. */
+/* The key by which a calendar is paired. It is empty if the calendar lacks the name or the id that
+ * `way` goes by. */
 static span key_of(pairing *in, const schedule_calendar *own, pairing_way way)
 {
     buffer_clear(&in->work);
@@ -138,6 +142,7 @@ static const schedule_calendar *partner_of(const pairing *in, const schedule_cal
     return hash_map_get(&in->partners, hash_map_address_key(&own));
 }
 
+/* Adds a calendar unless the key is taken. Returns false when memory runs out. */
 static bool put(hash_map *map, span key, const schedule_calendar *own)
 {
     const void **slot = hash_map_slot(map, key);
@@ -162,14 +167,16 @@ static bool pair_by(pairing *in, pairing_way way)
     return ok;
 }
 
-/* An export's calendar is read only if a task, a project or a resource that matters is on it. */
+/* Whether a calendar's hours were read. An export's are read only if a task, a project or a
+ * resource that matters is on it. */
 static bool is_read(const update *side, const schedule_calendar *own)
 {
     return !side->is_export || own->is_used || own->is_readable;
 }
 
-/* A project that was imported into another database has new ids, and a calendar that was renamed
- * keeps its id, so neither alone will do. */
+/* Calendars are paired by id and name, then by name, then by id. A project that was imported into
+ * another database has new ids, and a calendar that was renamed keeps its id, so neither alone will
+ * do. */
 void calendars_pair(pairing *in)
 {
     bool ok = hash_map_init(&in->partners, in->out.pool, 0);
@@ -194,7 +201,7 @@ static void record_assignment(pairing *in, task_pair pair, const char *field,
     pairing_record(in, found);
 }
 
-/* NULL unless its dates follow resources that have work left. */
+/* The work of a task's resources, or NULL unless its dates follow resources that have work left. */
 static const resource_work *driving_work(const schedule_task *task)
 {
     const task_details *own = task->details;
@@ -203,7 +210,8 @@ static const resource_work *driving_work(const schedule_task *task)
                : NULL;
 }
 
-/* A calendar that is gone is progress, since its resource may be done. Only a new one is listed. */
+/* Records a resource's calendar that is new to the task. One that is gone counts as progress, since
+ * its resource may be done. */
 static void compare_resource_calendars(pairing *in, task_pair pair)
 {
     const resource_work *old = driving_work(pair.old);

@@ -1,25 +1,33 @@
 #include "gate/compare/pairing.h"
 
+static const struct {
+    const char *name, *heading;
+} kinds[CHANGE_KIND_COUNT] = {
+    [CHANGE_ACTUAL_REWRITTEN] = {"actual_rewritten", "Actual dates rewritten"},
+    [CHANGE_PROGRESS_REVERSED] = {"progress_reversed", "Progress reversed"},
+    [CHANGE_ACTUAL_BACKDATED] = {"actual_backdated", "Actual dates before the earlier data date"},
+    [CHANGE_OPTION] = {"option", "Options changed"},
+    [CHANGE_CALENDAR_EDITED] = {"calendar_edited", "Calendars edited"},
+    [CHANGE_CALENDAR_ASSIGNED] = {"calendar_assigned", "Calendars assigned"},
+    [CHANGE_CONSTRAINT] = {"constraint", "Constraints changed"},
+    [CHANGE_DURATION] = {"duration", "Durations changed"},
+    [CHANGE_TYPE] = {"type", "Types changed"},
+    [CHANGE_TASK_DELETED] = {"task_deleted", "Tasks deleted"},
+    [CHANGE_TASK_ADDED] = {"task_added", "Tasks added"},
+    [CHANGE_LINK_DELETED] = {"link_deleted", "Links deleted"},
+    [CHANGE_LINK_ADDED] = {"link_added", "Links added"},
+    [CHANGE_LINK_CHANGED] = {"link_changed", "Links changed"},
+    [CHANGE_TASK_RENAMED] = {"task_renamed", "Tasks renamed"},
+};
+
 const char *change_kind_name(change_kind kind)
 {
-    static const char *const names[CHANGE_KIND_COUNT] = {
-        [CHANGE_ACTUAL_REWRITTEN] = "actual_rewritten",
-        [CHANGE_PROGRESS_REVERSED] = "progress_reversed",
-        [CHANGE_ACTUAL_BACKDATED] = "actual_backdated",
-        [CHANGE_OPTION] = "option",
-        [CHANGE_CALENDAR_EDITED] = "calendar_edited",
-        [CHANGE_CALENDAR_ASSIGNED] = "calendar_assigned",
-        [CHANGE_CONSTRAINT] = "constraint",
-        [CHANGE_DURATION] = "duration",
-        [CHANGE_TYPE] = "type",
-        [CHANGE_TASK_DELETED] = "task_deleted",
-        [CHANGE_TASK_ADDED] = "task_added",
-        [CHANGE_LINK_DELETED] = "link_deleted",
-        [CHANGE_LINK_ADDED] = "link_added",
-        [CHANGE_LINK_CHANGED] = "link_changed",
-        [CHANGE_TASK_RENAMED] = "task_renamed",
-    };
-    return names[kind];
+    return kinds[kind].name;
+}
+
+const char *change_kind_heading(change_kind kind)
+{
+    return kinds[kind].heading;
 }
 
 static void compare_pair(pairing *in, task_pair pair)

@@ -1,13 +1,14 @@
 /* This folder compares two updates of a schedule: it lists what was changed, and splits the move of
  * the finish into what progress caused and what the changes did. Start with this file.
  *
- * pairing.h pairs the tasks. The files named *_changes.c each look at one side of them, and
- * half_step.c makes the split. */
+ * pairing.h pairs the tasks by id. Each file named *_changes.c finds one sort of change,
+ * half_step.c makes the split, and comparison_text.c words the whole for people. */
 #pragma once
 
 #include "gate/engine/computed.h"
 
-/* In the order in which they are listed, which puts what is hardest to excuse first. */
+/* The kinds of change, in the order in which they are listed, which puts what is hardest to excuse
+ * first. */
 typedef enum {
     CHANGE_ACTUAL_REWRITTEN,
     CHANGE_PROGRESS_REVERSED,
@@ -27,11 +28,12 @@ typedef enum {
     CHANGE_KIND_COUNT,
 } change_kind;
 
-/* "task_added" for programs, and "Tasks added" for people. */
+/* A kind's name for programs, such as "task_added", and its heading for people, "Tasks added". */
 const char *change_kind_name(change_kind kind);
 const char *change_kind_heading(change_kind kind);
 
-/* The changes of one kind stand together in a list. This counts those from index `first` on. */
+/* Counts the changes of `kind` from index `first` on. Those of one kind stand together in the
+ * list. */
 size_t comparison_count_kind(const value *changes, size_t first, change_kind kind);
 
 /* Lists every change as the objects that rules and --json see. Either schedule may be a plain tree.
@@ -39,10 +41,11 @@ size_t comparison_count_kind(const value *changes, size_t first, change_kind kin
 bool schedules_compare(const reading *old, const reading *new, arena *pool, value *changes,
                        fault *error);
 
-/* The move of the finish, as an object with `from`, `to`, `days`, the two parts of those or why
- * there are none, and all that in words. */
+/* Describes the move of the finish as an object: `from`, `to`, `days`, the parts of those days that
+ * progress and revision caused, and a `message`. If there is no split, the message says why. */
 bool schedules_measure_slip(const reading *old, const reading *new, arena *pool, value *slip,
                             fault *error);
 
-/* Both for people. It lists at most `most_listed` changes of each kind. */
+/* Adds the changes and the slip as text for people, with at most `most_listed` changes of each
+ * kind. */
 void comparison_add_text(buffer *out, const value *changes, const value *slip, size_t most_listed);

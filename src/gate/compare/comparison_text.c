@@ -1,27 +1,5 @@
+/* A comparison as the text that `vetbox compare` prints. */
 #include "gate/compare/comparison.h"
-
-static const char *const headings[CHANGE_KIND_COUNT] = {
-    [CHANGE_ACTUAL_REWRITTEN] = "Actual dates rewritten",
-    [CHANGE_PROGRESS_REVERSED] = "Progress reversed",
-    [CHANGE_ACTUAL_BACKDATED] = "Actual dates before the earlier data date",
-    [CHANGE_OPTION] = "Options changed",
-    [CHANGE_CALENDAR_EDITED] = "Calendars edited",
-    [CHANGE_CALENDAR_ASSIGNED] = "Calendars assigned",
-    [CHANGE_CONSTRAINT] = "Constraints changed",
-    [CHANGE_DURATION] = "Durations changed",
-    [CHANGE_TYPE] = "Types changed",
-    [CHANGE_TASK_DELETED] = "Tasks deleted",
-    [CHANGE_TASK_ADDED] = "Tasks added",
-    [CHANGE_LINK_DELETED] = "Links deleted",
-    [CHANGE_LINK_ADDED] = "Links added",
-    [CHANGE_LINK_CHANGED] = "Links changed",
-    [CHANGE_TASK_RENAMED] = "Tasks renamed",
-};
-
-const char *change_kind_heading(change_kind kind)
-{
-    return headings[kind];
-}
 
 static span message_of(const value *entry)
 {
@@ -43,7 +21,7 @@ void comparison_add_text(buffer *out, const value *changes, const value *slip, s
     for (change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         size_t count = comparison_count_kind(changes, first, kind);
         if (count)
-            buffer_printf(out, "%s (%zu):\n", headings[kind], count);
+            buffer_printf(out, "%s (%zu):\n", change_kind_heading(kind), count);
         for (size_t i = 0; i < count && i < most_listed; i++) {
             buffer_add_string(out, "  ");
             text_add_escaped(out, message_of(value_item(changes, first + i)));

@@ -10,12 +10,12 @@
 #include <stdlib.h>
 
 typedef struct {
-    int64_t from, to, halfway; /* the last is ANY_TIME if there is no split */
-    const char *side;          /* the schedule that stands in the way of one */
-    fault obstacle;
+    int64_t from, to, halfway; /* three finishes; `halfway` is ANY_TIME if there is no split */
+    const char *side;          /* "earlier" or "later": the schedule that prevents a split */
+    fault obstacle;            /* why it does */
 } slip;
 
-/* The work that ends last, as the document itself dates it. */
+/* The end of the work that ends last, as the document itself dates it. */
 static int64_t stated_finish(const schedule *model)
 {
     int64_t last = ANY_TIME;
@@ -25,7 +25,8 @@ static int64_t stated_finish(const schedule *model)
     return last;
 }
 
-/* Gives NULL, and the obstacle, unless the engine reproduces the update's own figures. */
+/* Recomputes an update. Returns NULL, and sets `obstacle`, unless the engine reproduces the
+ * update's own figures. */
 static computed_schedule *reproduce(const update *side, arena *pool, fault *obstacle)
 {
     if (!side->is_export) {
@@ -44,7 +45,8 @@ static computed_schedule *reproduce(const update *side, arena *pool, fault *obst
     return NULL;
 }
 
-/* A lag that is a percentage grows with the work, so that growth is progress too. */
+/* Gives the lags out of a node that are percentages the lengths that a new `duration` implies. They
+ * grow with the work, so that growth is progress too. */
 static void rescale_lags(network *net, const net_node *at, int64_t duration)
 {
     for (uint32_t i = at->first_out; i < at[1].first_out; i++) {
@@ -57,8 +59,9 @@ static void rescale_lags(network *net, const net_node *at, int64_t duration)
     }
 }
 
-/* MS Project moves no work for its status date, but its user may, with constraints that would then
- * pass for revisions. This gives that date if no work waits before it, and otherwise ANY_TIME. */
+/* Returns the status date if no unstarted work lies before it, and otherwise ANY_TIME. MS Project
+ * moves no work for its status date. Its user may do so with constraints, which would then pass for
+ * revisions. */
 static int64_t date_moved_up_to(const computed_schedule *new)
 {
     const network *net = &new->net;
@@ -71,7 +74,8 @@ static int64_t date_moved_up_to(const computed_schedule *new)
     return status_date;
 }
 
-/* A new duration for work that has not begun is a revision, so that keeps its old one. */
+/* Copies the later update's progress and data date into the earlier network. Work that has not
+ * begun keeps its old duration, since a new one is a revision. */
 static void take_progress(const pairing *in, network *old, const network *new)
 {
     for (net_node *at = old->nodes; at < old->nodes + old->model->task_count; at++) {

@@ -1,5 +1,6 @@
-/* Changes to the links into a task. Two tasks may be joined by several links, of different types.
- */
+/* Changes to the links into a task. Two tasks may be joined by several links, so the links from one
+ * predecessor are paired in three rounds: those that are equal, those of one type, and any
+ * others. */
 #include "gate/compare/pairing.h"
 
 #include "gate/schedule/lag_words.h"
@@ -101,7 +102,8 @@ static void add_link(pairing *in, const link_entry *entry, worded_lag lag)
     lag_add_clause(&in->words, lag);
 }
 
-/* Days of different lengths could hide the change, so such lags are told in hours. */
+/* Adds " went from X to Y". If the two lags have days of different lengths, which could hide the
+ * change, they are told in hours. */
 static void add_link_change(pairing *in, task_pair pair, const link_entry *old,
                             const link_entry *new)
 {
@@ -148,7 +150,8 @@ static void record_link(pairing *in, task_pair pair, const link_entry *old, cons
     pairing_record(in, found);
 }
 
-/* Both runs are in order, so those that `order` finds alike meet in one walk. */
+/* Pairs the unpaired links that have one predecessor and that `order` finds alike, and records
+ * those that changed. Both runs are sorted, so one walk is enough. */
 static void pair_alike(pairing *in, task_pair pair, link_run old, link_run new,
                        int (*order)(const link_entry *, const link_entry *))
 {

@@ -75,7 +75,8 @@ static void compare_export_options(project_pair pair)
     compare_flags(pair, old, new);
 }
 
-/* A data date that moves on is progress. One that moves back is not. */
+/* Records the options that differ. A data date is listed only if it moved back, since moving on is
+ * progress. */
 static void compare_projects(project_pair pair)
 {
     const pairing *in = pair.in;

@@ -34,7 +34,8 @@ static bool import_tree(update *side, const value *root, arena *pool, buffer *wo
            schedule_details_from_tree(side->model, root, work);
 }
 
-/* What cannot be read would compare as unchanged, so it is refused. */
+/* Says what of a task cannot be read, or returns NULL. Such a task is refused, since it would
+ * compare as unchanged. */
 static const char *flaw_of_task(const schedule_task *task)
 {
     const task_details *own = task->details;

@@ -42,7 +42,8 @@ static void record_reversal(pairing *in, task_pair pair, const char *field, valu
         in, (change){CHANGE_PROGRESS_REVERSED, pair.new, .field = field, .from = from, .to = to});
 }
 
-/* A percentage that follows from durations falls whenever more work turns out to be left. */
+/* Whether a person stated the task's percent complete. One that follows from durations falls
+ * whenever more work turns out to be left, which is no reversal. */
 static bool is_percent_stated(const update *side, const schedule_task *task)
 {
     const task_record *record = task->details->record;
@@ -58,7 +59,8 @@ static bool has_percent_fallen(const pairing *in, task_pair pair)
            decimal_compare_written(value_span(new), value_span(old)) < 0;
 }
 
-/* Only MS Project states it, and only for work in progress. */
+/* Records an actual duration that has shrunk. Only MS Project states one, and only for work in
+ * progress. */
 static void compare_actual_duration(pairing *in, task_pair pair)
 {
     int64_t old = pair.old->details->record->scheduling->actual_duration;
@@ -70,6 +72,7 @@ static void compare_actual_duration(pairing *in, task_pair pair)
     }
 }
 
+/* Records the first sign, if any, that less is done than was reported before. */
 static void compare_extent(pairing *in, task_pair pair, const actual_date dates[2])
 {
     task_status old = pair.old->details->status;
@@ -93,7 +96,8 @@ static void compare_extent(pairing *in, task_pair pair, const actual_date dates[
         compare_actual_duration(in, pair);
 }
 
-/* A milestone's two dates are one, so a change to both is listed once. */
+/* Whether the task is a milestone whose two actual dates are one, so that a change to both is
+ * listed once. */
 static bool moves_as_one(task_pair pair, const actual_date dates[2])
 {
     return pair.new->kind == KIND_MILESTONE && !dates_differ(dates[0].old, dates[1].old) &&

@@ -38,7 +38,8 @@ static void compare_name(pairing *in, task_pair pair)
     pairing_record(in, found);
 }
 
-/* The tree's word, or for two tasks that share that, one for what else sets this one apart. */
+/* A word for the type of `task` that sets it apart from `other`, or NULL if they are of one
+ * type. */
 static const char *type_word(const schedule_task *task, const schedule_task *other)
 {
     const task_details *own = task->details;
@@ -85,7 +86,8 @@ static void record_duration(pairing *in, task_pair pair, const char *field, int6
     pairing_record(in, found);
 }
 
-/* What is left of work that has begun is progress. MS Project's duration includes that. */
+/* Records a new duration. A change to what is left of started work is progress, and MS Project's
+ * duration includes that, so there started work is skipped. */
 static void compare_duration(pairing *in, task_pair pair)
 {
     const task_details *old = pair.old->details;
@@ -183,7 +185,8 @@ static void compare_levelling_delay(pairing *in, task_pair pair, int64_t old, in
     pairing_record(in, found);
 }
 
-/* These hold a task as a constraint does, but only an export has them. */
+/* Records changes to deadlines, external dates and the like. They hold a task as a constraint does,
+ * but only an export has them. */
 static void compare_other_holds(pairing *in, task_pair pair)
 {
     const task_scheduling *old = pair.old->details->record->scheduling;

@@ -1,3 +1,4 @@
+/* The names of causes and figures, and the sentence that explains each task that does not agree. */
 #include "gate/engine/causes.h"
 
 #include "base/readable.h"
@@ -48,7 +49,7 @@ void length_add_days(buffer *out, int64_t length, const schedule_task *task)
     add_count_of(out, length, task_day_seconds(task->details), " day");
 }
 
-/* The files count hours, and people count days. */
+/* Adds a date, or a length in both days and hours, since people count days and the files hours. */
 static void add_figure(buffer *out, figure_kind kind, int64_t figure, const schedule_task *task)
 {
     if (kind < FIGURE_TOTAL_FLOAT) {
@@ -63,6 +64,7 @@ static void add_figure(buffer *out, figure_kind kind, int64_t figure, const sche
     buffer_add_byte(out, ')');
 }
 
+/* Adds each figure that differs: the stored value, the words of `but`, and the right value. */
 static void add_figures(buffer *out, const computed_schedule *self, size_t index, const char *but)
 {
     static const char *const words[FIGURE_COUNT] = {
@@ -83,6 +85,7 @@ static void add_figures(buffer *out, const computed_schedule *self, size_t index
     }
 }
 
+/* Adds what should have set the task's early dates. */
 static void add_driver(buffer *out, const computed_schedule *self, size_t index)
 {
     const network *net = &self->net;
@@ -101,6 +104,7 @@ static void add_driver(buffer *out, const computed_schedule *self, size_t index)
         buffer_add_string(out, driver == DRIVEN_BY_START ? "the project's start" : "its progress");
 }
 
+/* Adds how much work the task has left, and how much its stored dates have room for. */
 static void add_span(buffer *out, const computed_schedule *self, size_t index)
 {
     const net_node *at = &self->net.nodes[index];
@@ -167,7 +171,8 @@ static void add_period(buffer *out, period dates)
     buffer_printf(out, "%s to %s", readable_time(dates.start).text, readable_time(dates.end).text);
 }
 
-/* It names the late pair of remaining dates only if the early pair agrees. */
+/* Adds the remaining dates of a levelled task beside those that logic gives. The late pair is named
+ * only if the early pair agrees. */
 static void add_remaining_dates(buffer *out, const computed_schedule *self, size_t index)
 {
     const net_node *at = &self->net.nodes[index];

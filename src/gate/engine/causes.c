@@ -1,3 +1,5 @@
+/* Finds why a task's stored figures differ. find_cause() tries what would put the task beyond
+ * assessing, such as levelling, before it calls the figures wrong. */
 #include "gate/engine/causes.h"
 
 #include <stdlib.h>
@@ -26,7 +28,7 @@ static bool spans_its_length(const suspect *task, period dates)
            task->expected->length;
 }
 
-/* It is whole, but later than its links demand. */
+/* Whether the stored early dates have the right length, but are later than the links demand. */
 static bool is_held_back(const suspect *task)
 {
     return (task->differing & EARLY_FIGURES) &&
@@ -34,7 +36,8 @@ static bool is_held_back(const suspect *task)
            spans_its_length(task, task->stored->early);
 }
 
-/* The same of its late dates, which levelling moves the other way. */
+/* Whether the stored late dates have the right length, but are earlier than the links demand.
+ * Levelling leaves them so. */
 static bool is_pressed(const suspect *task)
 {
     period dates = task->stored->late;
@@ -59,7 +62,8 @@ static bool has_remaining_dates_apart(const suspect *task, period early)
     return dates_lie_apart(task->at, node_scheduling(task->at)->remaining, early);
 }
 
-/* Remaining dates that are what logic gives are not levelled, whatever the early dates say. */
+/* Whether the stored dates look like the work of resource levelling. A task whose remaining dates
+ * are those that logic gives is not levelled, whatever its early dates say. */
 static bool is_levelled(const suspect *task)
 {
     if (!task->differing &&
@@ -74,12 +78,14 @@ static bool is_levelled(const suspect *task)
            (is_held_back(task) || is_pressed(task));
 }
 
+/* Whether the file gives the task more successors than the network has for it. */
 static bool lacks_successor(const suspect *task)
 {
     const net_node *at = task->at;
     return at->task->details->record->successors > at[1].first_out - at->first_out;
 }
 
+/* Whether a link to a project outside the file would explain the figures that differ. */
 static bool depends_on_other_project(const suspect *task)
 {
     const scheduling_options *options = task->at->project->options;
@@ -100,7 +106,8 @@ static bool follows_resources(const suspect *task)
            (node_scheduling(task->at)->has_uneven_work || node_has_other_hours(task->at));
 }
 
-/* The dates are too short for the work, but would not be if some of the days off were worked. */
+/* Whether the stored dates are too short for the work, but would do without the calendar's
+ * exceptions. */
 static bool ignores_days_off(const suspect *task)
 {
     const calendar *hours = task->at->hours;
@@ -113,6 +120,7 @@ static bool ignores_days_off(const suspect *task)
            calendar_seconds_between(&plain, dates.start, dates.end) >= length;
 }
 
+/* Picks the likeliest edit behind figures that are known to be wrong. */
 static difference_cause fault_of(const suspect *task)
 {
     figure_set differing = task->differing;
@@ -131,7 +139,8 @@ static difference_cause fault_of(const suspect *task)
     return differing & LATE_FIGURES ? CAUSE_LATE_DATES : CAUSE_FLOAT;
 }
 
-/* Otherwise a late task could be called complete, and so escape every other check. */
+/* Whether the task's status contradicts its actual dates. Without this test a late task could be
+ * marked as complete, and so escape every other one. */
 static bool has_status_against_actuals(const net_node *at)
 {
     schedule_dates actual = at->task->details->actual;
@@ -139,7 +148,8 @@ static bool has_status_against_actuals(const net_node *at)
                                      date_is_given(actual.end) != node_is_complete(at));
 }
 
-/* A manual task that starts or ends outside working hours counts that time too, so it is spared. */
+/* Whether the typed dates of a manual task contradict its duration. MS Project also counts the time
+ * that such a task spends outside working hours, so one that starts or ends there is spared. */
 static bool has_typed_dates_against_length(const suspect *task)
 {
     const net_node *at = task->at;
@@ -151,7 +161,8 @@ static bool has_typed_dates_against_length(const suspect *task)
                  task->expected->length) >= 60;
 }
 
-/* Some programs write nothing for a float of zero. Any other blank could hide a negative one. */
+/* Whether the file leaves out a total float that is not zero. Some programs write nothing for zero,
+ * but any other blank could hide a negative float. */
 static bool hides_float(const suspect *task)
 {
     return task->at->role == ROLE_WORK && task->stored->total_float == SCHEDULE_BLANK &&

@@ -1,3 +1,4 @@
+/* Runs the engine from start to end, and answers simple questions about the result. */
 #include "gate/engine/computed.h"
 
 static bool is_in_range(period dates)
@@ -18,6 +19,7 @@ static bool check_range(const computed_schedule *self, fault *error)
     return true;
 }
 
+/* Refuses a schedule with no task, or with a repeated id, since results are listed by id. */
 static bool check_ids(const schedule *model, fault *error)
 {
     arena scratch = {0};

@@ -1,3 +1,4 @@
+/* A recomputed schedule as the text that `vetbox schedule` prints. */
 #include "gate/engine/computed_tree.h"
 
 #include "base/readable.h"

@@ -5,7 +5,8 @@
 #include "gate/schedule/tree_figures.h"
 #include "gate/schedule/words.h"
 
-/* P6 keeps dates for complete work too, but they are only where retained logic passes it. */
+/* The figures that are shown for a task. Complete work shows its actual dates, since its place in
+ * the pass only says where P6's retained logic goes through it. */
 static timing shown_timing(const computed_schedule *self, size_t index)
 {
     const net_node *at = &self->net.nodes[index];

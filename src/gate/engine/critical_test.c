@@ -5,7 +5,8 @@ static bool is_candidate(const net_node *at)
     return node_is_open_work(at) && at->task->node;
 }
 
-/* Of those that end together, the last in the order, which is the one that the others lead to. */
+/* Returns the open work that ends last. Of several that end together it takes the last in the
+ * network's order, which is the one that the others lead to. */
 static const net_node *last_work(const computed_schedule *self)
 {
     const net_node *last = NULL;
@@ -18,7 +19,8 @@ static const net_node *last_work(const computed_schedule *self)
     return last;
 }
 
-/* The earlier it is, the more of the network the delay must pass through. */
+/* Whether the task at `index` is a better one to delay than `best`. Critical work is best, and then
+ * early work, whose delay must pass through more of the network. */
 static bool is_better(const computed_schedule *self, size_t index, size_t best)
 {
     const timing *own = &self->run.own[index];
@@ -43,7 +45,8 @@ static const net_node *work_to_delay(const computed_schedule *self, const networ
     return best;
 }
 
-/* The first delay uses up whatever slack there is between the two, so the second is a fair test. */
+/* Delays the task twice. The first delay uses up any slack between it and the last work, so that
+ * the second is a fair test. */
 static void measure(pass *run, net_node *delayed, critical_test *result)
 {
     const timing *own = pass_seen(run, delayed);

@@ -8,9 +8,9 @@ enum { CRITICAL_TEST_DAYS = 600 };
 typedef struct {
     const net_node *delayed; /* NULL if no work is left to lengthen */
     const net_node *last;    /* the work that ends the project */
-    int64_t delay;           /* of the first one's finish, on the clock */
-    int64_t moved;           /* of the second one's */
+    int64_t delay;           /* how far the finish of `delayed` moved, on the clock */
+    int64_t moved;           /* how far the finish of `last` moved */
 } critical_test;
 
-/* Returns false when memory runs out. */
+/* Runs the test, and leaves the schedule as it was. Returns false when memory runs out. */
 bool critical_test_run(const computed_schedule *self, critical_test *result);

@@ -6,7 +6,7 @@ static const timing nothing_stored = {
     SCHEDULE_BLANK,       .free_float = SCHEDULE_BLANK,
 };
 
-/* The duration that should equal the length of the work that is left. */
+/* The stored duration that should equal the length of the work that is left. */
 static int64_t stored_length(const network *net, const net_node *at)
 {
     const task_details *own = at->task->details;
@@ -22,7 +22,8 @@ static int64_t stored_length(const network *net, const net_node *at)
                                                                      : own->duration - done;
 }
 
-/* A summary or a level of effort has late dates and floats too, but they steer nothing. */
+/* The stored figures of a task that are to be compared. Those of a summary or a level of effort are
+ * only its early dates, since its late dates and floats steer nothing. */
 static timing stored_timing(const network *net, const net_node *at)
 {
     const task_details *own = at->task->details;
@@ -48,8 +49,9 @@ int64_t timing_figure(const timing *own, figure_kind kind)
     return figures[kind];
 }
 
-/* Either spelling of the break between two working periods will do, but no time within it. Files
- * round lengths, which is why those may differ by less than a minute. */
+/* Whether a stored figure agrees with the computed one. A date may be at either edge of a break
+ * between two working periods, but not within the break. Files round lengths, so those may differ
+ * by less than a minute. */
 static bool is_same(const net_node *at, figure_kind kind, int64_t stored, int64_t computed)
 {
     if (stored == computed || stored == SCHEDULE_BLANK || computed == SCHEDULE_BLANK)
@@ -88,8 +90,9 @@ static void judge_task(computed_schedule *self, size_t index)
         result->differing = own;
 }
 
-/* Every late date depends on the finish, so one doubt reaches all that differ. Where a task could
- * only be placed by a guess, it reaches those that agree too. */
+/* Marks as not assessed the tasks that a doubt may have reached. Every late date depends on the
+ * finish, so one doubt reaches all tasks that differ. If some task could only be placed by a guess,
+ * the doubt reaches those that agree too. */
 static void spread_doubt(computed_schedule *self)
 {
     size_t count = self->net.model->task_count;
@@ -114,8 +117,8 @@ static void count_standings(computed_schedule *self)
         self->counts[self->results[i].standing] += self->net.nodes[i].task->node != NULL;
 }
 
-/* Whoever acts on first causes alone must not miss one that lies in a project which was not picked.
- * The first task that it reaches then stands for it. */
+/* Makes the first follower a first cause, if the real one lies in a project that is not judged.
+ * Whoever acts on first causes alone would otherwise see none. */
 static void promote_follower(computed_schedule *self, task_standing follower, task_standing first,
                              difference_cause cause)
 {

@@ -10,8 +10,8 @@ static bool ends_last(const pass *run, const net_node *at)
                                     pass_project_finish(run, at->project)) <= 0;
 }
 
-/* `marks` is on the nodes, which are more than the tasks. A summary's gate and roll-up pass a mark
- * on to whatever gave them their dates. */
+/* Marks the nodes that drive `at`. A summary's gate and roll-up are marked too, so that they pass
+ * the mark on to whatever gave them their dates. */
 static void mark_drivers(const pass *run, const net_node *at, task_result *marks)
 {
     edge_walk walk = edges_into(run->net, at);

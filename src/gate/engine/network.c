@@ -1,11 +1,12 @@
-/* The nodes of a network. */
+/* Makes the nodes of a network, and refuses tasks that cannot be scheduled. */
 #include "gate/engine/network.h"
 
 #include <stdio.h>
 
 enum { USUAL_DAY = 8 * SECONDS_PER_HOUR };
 
-/* P6 schedules on this where a calendar says nothing of any weekday. */
+/* The stand-in calendar, which is the one that P6 uses where a calendar says nothing of any
+ * weekday. */
 static const shift usual_shift = {8 * 60, 16 * 60};
 static const calendar usual_week = {
     .week = {{&usual_shift, 1},

@@ -27,7 +27,8 @@ static bool add_link(network *net, net_node *to, const schedule_link *link, faul
            network_take_calendar(to, link_calendar(from->task, to->task), &added->hours, error);
 }
 
-/* `above` holds the summaries that the last task was in, from the outermost. */
+/* Joins each summary's gate to the tasks in it, and those to its roll-up. `above` is room for a
+ * stack of the summaries that hold the current task. */
 static void add_outline(network *net, uint32_t *above)
 {
     size_t depth = 0;
@@ -48,7 +49,8 @@ static void add_outline(network *net, uint32_t *above)
     }
 }
 
-/* A counting sort, so the edges of a node keep the order of the file. */
+/* Fills `ins` and `outs`. It is a counting sort, so the edges of a node keep the order of the
+ * file. */
 static void index_edges(network *net)
 {
     net_node *nodes = net->nodes;

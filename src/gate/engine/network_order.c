@@ -1,9 +1,10 @@
-/* Puts the nodes of a network in order, or names a loop. */
+/* Puts the nodes of a network in order, or names a loop. Throughout, `waits` counts for each node
+ * the edges into it from nodes that are not yet placed. */
 #include "gate/engine/network.h"
 
 enum { MOST_NAMED = 12 };
 
-/* Every node that still waits has a predecessor that does too. */
+/* Returns a predecessor that still waits, which every node that waits has. */
 static uint32_t waiting_predecessor(const network *net, const uint32_t *waits, uint32_t index)
 {
     edge_walk walk = edges_into(net, &net->nodes[index]);
@@ -13,7 +14,8 @@ static uint32_t waiting_predecessor(const network *net, const uint32_t *waits, u
     return link->from;
 }
 
-/* Walks back from a node that waits until it meets its own track, which it keeps in `next`. */
+/* Returns a node on a loop, and leaves in `next` the successor of each node on it. It walks back
+ * from a node that waits until it meets its own track. */
 static uint32_t find_loop(const network *net, const uint32_t *waits, uint32_t *next)
 {
     uint32_t index = 0;
@@ -55,8 +57,9 @@ static bool refuse_loop(const network *net, const uint32_t *waits, fault *error)
     return false;
 }
 
-/* Places a node, and those before it in the file that it frees. Later ones wait for their turn, so
- * the order stays near the file's, and a pass walks through memory and does not jump about. */
+/* Places a node, and the nodes before it in the file that then wait no longer. Later ones wait for
+ * their turn, so the order stays near the file's, and a pass reads memory in sequence. Returns how
+ * many are placed in all. */
 static size_t place_from(network *net, uint32_t index, uint32_t *waits, size_t placed)
 {
     size_t done = placed;

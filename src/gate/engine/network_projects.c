@@ -1,6 +1,7 @@
 /* The projects of a network: those that are judged, and those that links join them to. */
 #include "gate/engine/network.h"
 
+/* Returns the first project of a group. The groups are a union-find forest. */
 static uint32_t group_of(network_project *projects, uint32_t number)
 {
     while (projects[number].group != number)

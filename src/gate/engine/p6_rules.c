@@ -29,8 +29,9 @@ static const calendar *lag_hours(const net_node *from, const edge *link)
     return link->lag ? link->hours : from->hours;
 }
 
-/* A lag runs from the actual date, so by the data date some or all of it has passed. An actual date
- * after the data date holds nothing back, unless the project goes by actual dates. */
+/* The part of a lag that is still to run. A lag runs from the actual date, so by the data date some
+ * or all of it has passed. An actual date after the data date holds nothing back, unless the
+ * project goes by actual dates. */
 static int64_t lag_left(const net_node *from, const edge *link)
 {
     int64_t actual = actual_at_source(from, link);
@@ -43,7 +44,8 @@ static int64_t lag_left(const net_node *from, const edge *link)
     return later(0, link->lag - passed);
 }
 
-/* Without retained logic, work that has begun no longer waits for a predecessor to let it begin. */
+/* Whether progress has put the link out of force. Without retained logic, work that has begun no
+ * longer waits for a predecessor to let it begin. */
 static bool is_overridden(const pass *run, const edge *link)
 {
     const net_node *to = target_of(run, link);
@@ -63,6 +65,7 @@ static bool lags_from_actual_start(const pass *run, const edge *link)
            target_of(run, link)->project->options->lags_from_actual_start;
 }
 
+/* The earliest that the successor's end of the link can be. */
 static int64_t early_bound(const pass *run, const edge *link)
 {
     const net_node *from = source_of(run, link);
@@ -81,6 +84,8 @@ static int64_t late_bound(const pass *run, const edge *link, period dates)
                     -lag_left(from, link));
 }
 
+/* The dates of `length` of work that starts as soon as it can from `start`, and in the next
+ * function of work that ends as late as it can by `end`. */
 static period work_from(const net_node *at, int64_t start, int64_t length)
 {
     if (node_resources(at))
@@ -99,7 +104,8 @@ static period work_until(const net_node *at, int64_t end, int64_t length)
     return (period){length ? start_after(at->hours, last, -length) : last, last};
 }
 
-/* These two are for work that is held by its other end, which then stays where it is held. */
+/* As work_from() and work_until(), for work that a link or a constraint holds by its other end.
+ * That end stays where it is held. */
 static period work_ending_from(const net_node *at, int64_t end, int64_t length)
 {
     int64_t last = touch_from(at->hours, end);
@@ -140,7 +146,8 @@ static bounds early_bounds(const pass *run, const net_node *at)
     return own;
 }
 
-/* An expected finish takes the place of the remaining duration. */
+/* The length of the work that is left, if it starts at `start`. An expected finish takes the place
+ * of the remaining duration. */
 static int64_t length_from(const net_node *at, int64_t start)
 {
     int64_t expected = at->progress.expected_end;
@@ -150,7 +157,7 @@ static int64_t length_from(const net_node *at, int64_t start)
     return later(0, calendar_seconds_between(at->hours, start, expected));
 }
 
-/* Nothing is scheduled before the data date, not even by a mandatory constraint. */
+/* Puts the work where a mandatory constraint demands. Returns false if it has none. */
 static bool place_mandatory(const net_node *at, int64_t length, period *dates)
 {
     for (size_t i = 0; i < CONSTRAINTS_PER_TASK; i++) {
@@ -182,6 +189,8 @@ static void place_early(const pass *run, const net_node *at, timing *result)
     if (!place_mandatory(at, result->length, &result->early))
         return;
     result->driver = DRIVEN_BY_CONSTRAINT;
+
+    /* Nothing is scheduled before the data date, not even by a mandatory constraint. */
     if (result->early.start < at->project->data_date)
         result->early = work_from(at, at->project->data_date, result->length);
 }
@@ -193,7 +202,9 @@ static int64_t project_deadline(const pass *run, const network_project *project)
                                       : later(pass_shared_finish(run, project), project->data_date);
 }
 
-/* With actual dates in place of retained logic, the backward pass goes by those. */
+/* Gives the bound that a link puts on its predecessor's late dates, or returns false if it puts
+ * none. In a project that goes by actual dates, an overridden link binds by its successor's actual
+ * ones. */
 static bool late_bound_of(const pass *run, const edge *link, int64_t *bound)
 {
     const net_node *to = target_of(run, link);
@@ -232,8 +243,9 @@ static period late_bounds(const pass *run, const net_node *at)
     return own;
 }
 
-/* Real exports show that P6 keeps the bound on the finish where the one on the start falls on the
- * last working day before it. */
+/* The one instant that complete work takes in the backward pass, which is the earlier of its two
+ * bounds. Real exports show one exception: P6 keeps the bound on the finish where the bound on the
+ * start falls on the last working day before it. */
 static int64_t late_place_of_complete(const net_node *at, period own)
 {
     bool is_that_day =
@@ -285,7 +297,7 @@ static bool drives(const pass *run, const edge *link)
                                     edge_enters_finish(link) ? dates.end : dates.start) <= 0;
 }
 
-/* It uses up its free float, so no successor moves. */
+/* Moves the work later by its free float, so that no successor moves. */
 static void place_as_late_as_possible(const pass *run, const net_node *at, timing *result)
 {
     period own = {NEVER, NEVER};

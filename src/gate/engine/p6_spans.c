@@ -7,7 +7,7 @@ typedef struct {
 
 static const extent no_extent = {{NEVER, ANY_TIME}, {NEVER, ANY_TIME}};
 
-/* Takes in the instant at one end of a linked activity, for one end of the level of effort. */
+/* Widens one end of a level of effort to reach one end of a linked activity. */
 static void take_link(extent *all, bool is_for_end, const timing *other, bool is_at_end,
                       const calendar *hours, int64_t lag)
 {
@@ -17,6 +17,7 @@ static void take_link(extent *all, bool is_for_end, const timing *other, bool is
     period_widen(&all->late, is_for_end ? (period){NEVER, late} : (period){late, ANY_TIME});
 }
 
+/* Whether a node has its dates yet. place_span() marks a span by setting its driver. */
 static bool is_placed(const pass *run, uint32_t index)
 {
     node_role role = run->net->nodes[index].role;
@@ -40,7 +41,8 @@ static extent extent_of_links(const pass *run, const net_node *at)
     return all;
 }
 
-/* Each part gets the extent of the open work in it and below it. */
+/* Returns for each part of the WBS the extent of the open work in it and below it, or NULL when
+ * memory runs out. */
 static extent *extents_of_parts(const pass *run, arena *pool)
 {
     const schedule *model = run->net->model;
@@ -82,7 +84,7 @@ static void place_span(const pass *run, const net_node *at, extent all, timing *
     result->driver = DRIVEN_BY_OTHER;
 }
 
-/* One may hang on another at either end, so they are placed forward and then again backward. */
+/* A span may hang on another at either end, so all are placed forward and then again backward. */
 bool p6_place_spans(pass *run, arena *pool)
 {
     const extent *parts = NULL;

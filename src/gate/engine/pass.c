@@ -112,7 +112,8 @@ static void pass_backward(pass *run)
     }
 }
 
-/* A task with no successor could slip to the end of its project. */
+/* How far a task can slip before a successor must. One with no successor can slip to the end of its
+ * project. */
 static int64_t free_float_of(const pass *run, const net_node *at)
 {
     int64_t least = NEVER;

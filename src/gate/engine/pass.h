@@ -6,13 +6,13 @@
 /* What holds a task back where no link does. Any other driver is the index of an edge. */
 enum { DRIVEN_BY_START = -1, DRIVEN_BY_CONSTRAINT = -2, DRIVEN_BY_OTHER = -3 };
 
-/* In P6 the dates are those of the work that is left. Complete work has none, but it still has a
- * place, since retained logic passes through it. */
+/* The figures of one node. In P6 the dates are those of the work that is left. Complete work has
+ * none left, but it still has a place, since retained logic passes through it. */
 typedef struct {
     period early, late;
     int64_t length; /* of the work that is left */
     int64_t total_float, free_float;
-    int64_t driver;
+    int64_t driver;     /* what set the early dates */
     int64_t free_until; /* of a summary: how late a task in it can end and delay no successor */
 } timing;
 
@@ -50,7 +50,8 @@ typedef struct program_rules {
 
 extern const program_rules p6_rules, project_rules;
 
-/* `pins` may be NULL. Both return false when memory runs out. */
+/* pass_start() allocates a run, and pass_run() computes every figure. `pins` holds the stored
+ * figures of each node, or is NULL. Both return false when memory runs out. */
 bool pass_start(pass *run, const network *net, const timing *pins, arena *pool);
 bool pass_run(pass *run, arena *pool);
 
@@ -63,7 +64,7 @@ void pass_show(pass *run, size_t index);
 /* The last early finish of the projects that are judged, or ANY_TIME if they have no work. */
 int64_t pass_finish(const pass *run);
 
-/* The dates of P6's levels of effort and WBS summaries. Returns false when memory runs out. */
+/* Dates P6's levels of effort and WBS summaries. Returns false when memory runs out. */
 bool p6_place_spans(pass *run, arena *pool);
 
 static inline size_t node_index(const network *net, const net_node *at)
@@ -109,15 +110,18 @@ static inline void bounds_lower(period *own, bool is_on_end, int64_t when)
     *bound = sooner(*bound, when);
 }
 
-/* What a constraint does. */
+/* What a constraint does. One that holds back bounds the early dates from below, one that presses
+ * bounds the late dates from above, and a mandatory one sets both. */
 typedef struct {
     bool is_on_end, holds_back, presses, is_mandatory;
     int64_t date;
 } constraint_effect;
 
-/* One with no date, or of a kind that needs none, has no effect. */
+/* The effect of a node's first or second constraint. It has none if it lacks a date, or if progress
+ * has passed the end that it is on. */
 constraint_effect constraint_effect_of(const net_node *at, size_t number);
 
-/* Each resource works its own hours, and the task lasts from the first of them to the last. */
+/* The dates of a task that follows its resources, from a start or up to an end. Each resource works
+ * its own hours, and the task lasts from the first of them to the last. */
 period resources_from(const resource_work *work, int64_t start);
 period resources_until(const resource_work *work, int64_t end);

@@ -4,6 +4,7 @@
  * the summary's own links and constraints put on each task in it. */
 #include "gate/engine/pass.h"
 
+/* Whether an edge joins a summary and a task in it, and so is no link. */
 static bool is_outline(const edge *link)
 {
     return !link->hours;
@@ -23,8 +24,8 @@ static period typed_dates(const net_node *at)
         (schedule_dates){date_or(typed.start, forecast.start), date_or(typed.end, forecast.end)});
 }
 
-/* A task with a calendar of its own works only where that and its resources' meet, which is not
- * reproduced. */
+/* Whether the task is placed by its resources' calendars. A task with a calendar of its own works
+ * only where that and its resources' calendars meet, which the engine does not reproduce. */
 static bool follows_resources(const net_node *at)
 {
     const task_details *own = at->task->details;
@@ -32,7 +33,8 @@ static bool follows_resources(const net_node *at)
            node_has_other_hours(at);
 }
 
-/* A milestone stays exactly where it is put, even outside working hours. */
+/* The dates of `length` of work from `start`. A milestone stays exactly where it is put, even
+ * outside working hours. */
 static period work_from(const net_node *at, int64_t start, int64_t length)
 {
     if (!length)
@@ -62,7 +64,8 @@ static int64_t late_bound(const edge *link, period dates)
     return moved_by(link->hours, edge_enters_finish(link) ? dates.end : dates.start, -link->lag);
 }
 
-/* A start-to-finish link or a constraint may put a task before the project's start. */
+/* The bounds that links, summaries and a constraint put on a node's early dates. A start-to-finish
+ * link or a constraint may put a task before the project's start. */
 static bounds early_bounds(const pass *run, const net_node *at)
 {
     bounds own = {{ANY_TIME, ANY_TIME}, DRIVEN_BY_START, DRIVEN_BY_START};
@@ -118,7 +121,8 @@ static void place_new_work(const net_node *at, bounds own, timing *result)
     result->driver = DRIVEN_BY_CONSTRAINT;
 }
 
-/* What is left follows what was done, or starts again on the date to which it was moved. */
+/* Places work that has begun. The rest of it follows what was done, or resumes on the date to which
+ * it was moved. */
 static void place_started_work(const net_node *at, timing *result)
 {
     const task_progress *progress = &at->progress;
@@ -130,6 +134,7 @@ static void place_started_work(const net_node *at, timing *result)
     result->driver = DRIVEN_BY_OTHER;
 }
 
+/* The early dates of a summary, which reach over all that is in it. */
 static period gathered_early(const pass *run, const net_node *at)
 {
     period all = {NEVER, ANY_TIME};
@@ -178,7 +183,8 @@ static void place_early(const pass *run, const net_node *at, timing *result)
     }
 }
 
-/* Where the work that is left must start. The late start that is shown is the actual one. */
+/* The late dates of the work that is left. They differ from those that are shown, since started
+ * work shows its actual start as its late start. */
 static period late_of_rest(const pass *run, const net_node *at)
 {
     period dates = pass_seen(run, at)->late;
@@ -220,6 +226,7 @@ static period late_bounds(const pass *run, const net_node *at, bool *has_success
     return own;
 }
 
+/* The late dates of a summary, which reach over the open work in it. */
 static period gathered_late(const pass *run, const net_node *at)
 {
     period all = {NEVER, ANY_TIME};
@@ -279,13 +286,14 @@ static int64_t total_float(const pass *run, const net_node *at)
                   calendar_seconds_between(at->hours, own->early.start, own->late.start));
 }
 
-/* A link into a summary enters its gate, whose dates are only bounds. */
+/* The early dates of the task that a link leads to. For a summary they are the roll-up's, since the
+ * link enters the gate, whose dates are only bounds. */
 static period early_of_target(const pass *run, const edge *link)
 {
     return run->seen[run->net->nodes[link->to].task - run->net->model->tasks].early;
 }
 
-/* The links out of a summary count for each task in it. */
+/* The links out of a summary limit the slack of each task in it, through `free_until`. */
 static int64_t slack(const pass *run, const edge *link)
 {
     const net_node *from = &run->net->nodes[link->from];
@@ -319,7 +327,8 @@ static bool drives(const pass *run, const edge *link)
     return calendar_seconds_between(to->hours, after_levelling(to, bound), held_at) <= 0;
 }
 
-/* An outer summary comes earlier in the file, so its own limit is known by now. */
+/* How late a task in a summary can end and delay none of the summary's successors. An outer summary
+ * comes earlier in the file, so its own limit is already known. */
 static int64_t free_until(const pass *run, const net_node *summary)
 {
     int64_t limit = NEVER;

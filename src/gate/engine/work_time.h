@@ -41,7 +41,8 @@ static inline int64_t end_after(const calendar *hours, int64_t when, int64_t len
     return calendar_end_at(hours, calendar_worked_before(hours, when) + length);
 }
 
-/* Goes no further than it must: forward to an end of work, back to a start, and nowhere for 0. */
+/* Moves an instant by `length` of working time, and no further than it must: forward to an end of
+ * work, back to a start, and nowhere for 0. */
 static inline int64_t moved_by(const calendar *hours, int64_t when, int64_t length)
 {
     if (length == 0)
@@ -60,14 +61,14 @@ static inline int64_t touch_until(const calendar *hours, int64_t when)
     return start_after(hours, when, 0) == when ? when : end_after(hours, when, 0);
 }
 
-/* Each end that `own` leaves open is taken from `other`. */
+/* Returns `own`, with each end that it leaves open taken from `other`. */
 static inline period period_or(period own, period other)
 {
     return (period){own.start == ANY_TIME ? other.start : own.start,
                     own.end == ANY_TIME ? other.end : own.end};
 }
 
-/* Makes `all` reach over `one` too. It starts as {NEVER, ANY_TIME}. */
+/* Makes `all` reach over `one` too. An `all` that covers nothing yet is {NEVER, ANY_TIME}. */
 static inline void period_widen(period *all, period one)
 {
     all->start = sooner(all->start, one.start);
