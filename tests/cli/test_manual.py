@@ -42,6 +42,7 @@ ON_FILES = [
     "code-change-policy",
     "drafts",
     "files",
+    "tables",
     "workbooks",
     "schedules",
     "for-schedulers",
