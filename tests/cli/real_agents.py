@@ -58,14 +58,19 @@ def point_at(world, secret, server):
     world.environment["PATH"] += f":{INSTALLED}/node_modules/.bin"
 
 
+def write_settings(world, name, *run_arguments, **options):
+    """Writes the program's own settings into the kept home of the agent that is run."""
+    if name in SETTINGS:
+        file, text = SETTINGS[name]
+        line = f"mkdir ~/.{name}; echo '{text}' > ~/.{name}/{file}"
+        assert world.vetbox("run", *run_arguments, "-c", line, **options).code == 0
+
+
 def connect(world, name, server, agent):
     """Configures the agent so that its model is the server, and returns its settings."""
     point_at(world, *agent["secrets"], server)
     configure(world, name, {key: agent[key] for key in ("path", "home")})
-    if name in SETTINGS:
-        file, text = SETTINGS[name]
-        line = f"mkdir ~/.{name}; echo '{text}' > ~/.{name}/{file}"
-        assert world.vetbox("run", name, "-c", line).code == 0
+    write_settings(world, name, name)
     configure(world, name, agent)
     return agent
 

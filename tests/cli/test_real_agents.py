@@ -1,11 +1,22 @@
 """The real coding agents work in the box, with no network and their keys outside."""
 
+import json
+
 import pytest
 from changes import git, landed_files, trace_of
+from drafts_guide import set_up_agent
 from gated import BAD, GOOD, OUTPUT, POLICY, released, writing
 from guide import block_with
 from model_server import Call, ModelServer
-from real_agents import CHANGE_EXAMPLE, needs_agents, set_up, set_up_change, shell_call
+from real_agents import (
+    CHANGE_EXAMPLE,
+    needs_agents,
+    point_at,
+    set_up,
+    set_up_change,
+    shell_call,
+    write_settings,
+)
 from services import Authority, files_holding
 
 pytestmark = needs_agents
@@ -73,6 +84,25 @@ def test_it_hears_the_feedback_and_repairs_its_output(world, name):
     assert (result.code, released(world)) == (0, GOOD), result.err
     assert "What the policy 'test' requires" in server.heard(0)
     assert ["FAIL NAMED" in server.heard(index) for index in (0, 2)] == [False, True]
+
+
+@each_agent
+def test_the_guide_to_gating_drafts(ordinary_world, name):
+    def drafting(work):
+        task = {"id": "T1", "name": work, "duration_days": 1, "depends_on": []}
+        task |= {"start": "2027-03-01", "end": "2027-03-01"}
+        draft = {"project": "Workshop", "start": "2027-03-01", "tasks": [task]}
+        return shell_call(name, f"echo '{json.dumps(draft)}' > schedule.json")
+
+    world = ordinary_world
+    folder = set_up_agent(world, name)
+    with ModelServer(drafting("Slab"), "Drafted.", drafting("Slab and roof"), "Fixed.") as server:
+        point_at(world, "anthropic" if name == "claude" else "openai", server)
+        write_settings(world, name, "--no-gate", "planner", cwd=folder)
+        result = world.vetbox("run", "planner", cwd=folder)
+    assert result.code == 0, result.err
+    assert "Slab and roof" in (folder / "approved/schedule.json").read_text()
+    assert ["FAIL SDR-036" in server.heard(index) for index in (0, 2)] == [False, True]
 
 
 def skipping_then_fixing(name):
