@@ -47,7 +47,7 @@ if get_option('pinned_sources')
   library_deps += pinned_libraries
   command_deps += pinned_libraries
 else
-  has_libraries = cc.has_header('csv.h') and (not has_box or cc.has_header('curl/curl.h'))
+  has_libraries = not has_box or cc.has_header('curl/curl.h')
   if is_wheel
     has_libraries = has_libraries and import('python').find_installation().dependency(required: false).found()
   endif
@@ -63,11 +63,6 @@ else
     library_deps += dependency(name)
     command_deps += dependency(name, static: get_option('archives'))
   endforeach
-
-  # libcsv has no pkg-config file.
-  library_deps += cc.find_library('csv')
-  csv_archive = cc.find_library('csv', static: get_option('archives'), required: false)
-  command_deps += csv_archive.found() ? csv_archive : library_deps[-1]
 endif
 
 maths = cc.find_library('m', required: false)

@@ -12,7 +12,6 @@ pcre2_tables = fs.copyfile(sources / 'pcre2/src/pcre2_chartables.c.dist', 'pcre2
 
 # For each library: the folder of its C files, their names, and its flags.
 libraries = {
-  'csv': ['csv', ['libcsv'], []],
   'expat': ['expat/expat/lib', ['xmlparse', 'xmlrole', 'xmltok'], []],
   'nettle': [
     'nettle',
@@ -62,7 +61,6 @@ pinned_includes = include_directories(
   '.',
   'include',
   sources,
-  sources / 'csv',
   sources / 'expat/expat/lib',
   sources / 'utf8proc',
   sources / 'yaml/include',

@@ -17,7 +17,7 @@ SOURCES = ROOT / ".venv" / "sources"
 
 PREAMBLE = """\
 vetbox is under the MIT licence. Its WebAssembly module also holds the libraries below.
-Nettle and libcsv are under the LGPL, which lets you replace them: `make js` and `make web`
+Nettle is under the LGPL, which lets you replace it: `make js` and `make web`
 build the module again from vetbox's source, with the sources that it finds in .venv/sources.
 """
 
@@ -29,7 +29,6 @@ def licence_files() -> dict[str, list[Path]]:
     return {
         "vetbox": [ROOT / "LICENSE"],
         "Expat": [SOURCES / "expat/expat/COPYING"],
-        "libcsv": [SOURCES / "csv/COPYING.LESSER"],
         "LibYAML": [SOURCES / "yaml/License"],
         "Nettle": [SOURCES / "nettle/COPYING.LESSERv3", SOURCES / "nettle/COPYINGv3"],
         "PCRE2": [SOURCES / "pcre2/LICENCE"],

@@ -43,7 +43,7 @@ OF_LIBRARIES = names("""
 """)
 
 NOT_OF_THE_C_LIBRARY = re.compile(
-    r"nettle_|pcre2_|utf8proc_|XML_|yaml_|csv_|inflate|crc32|__\w+ti[34]$|__(a|t|ub)san_"
+    r"nettle_|pcre2_|utf8proc_|XML_|yaml_|inflate|crc32|__\w+ti[34]$|__(a|t|ub)san_"
 )
 
 

@@ -331,6 +331,8 @@ def test_rows_that_are_left_out_are_named():
         ("Code,Amount\n1,1,234.00\n,5\n", "t.csv:2:3: cell C2: this row has 3 fields where 2 are"),
         ('Code,Amount\n1,"5\n,5\n', "t.csv:2:2: the input is truncated"),
         ('Code,Amount\n"1"x,5\n,5\n', "t.csv:2:1: a quoted cell"),
+        ('Code,Amount\n1,"5\n" "\n,5\n', "t.csv:3:2: a quoted cell, in the row that starts on"),
+        ('Code,Amount\n1,"5\n\0"\n,5\n', "t.csv:3:1: this is not text"),
         ("Code,Amount,Note\n1,5,x\n,5", "t.csv:3:2: the input is truncated"),
         ("Code,Amount\n" + "," * 16384 + "x\n", "limit of 16384 columns"),
     ],
@@ -339,6 +341,21 @@ def test_rows_that_are_left_out_are_named():
 def test_a_table_that_cannot_be_trusted_is_refused(text, cause):
     result = mapped(text, **DESIGNED)
     assert (result.code, cause in result.err) == (2, True), result.err
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ('12" pipe', '12" pipe'),
+        ('  "a, ""b"""  ', 'a, "b"'),
+        ('"a\r\n\r\nb"', "a\r\n\r\nb"),
+        ('""""', '"'),
+    ],
+)
+def test_a_quote_is_a_mark_only_at_the_start_of_a_field(written, read, separator):
+    text = f"Name|Note|Unit\nx|{written}|m\n".replace("|", separator)
+    assert mapped(text.encode()).json["rows"] == [{"Name": "x", "Note": read, "Unit": "m"}]
 
 
 def test_columns_go_by_number_where_there_is_no_header():

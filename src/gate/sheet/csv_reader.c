@@ -1,66 +1,34 @@
 #include "gate/sheet/csv_reader.h"
 
 #include "base/limits.h"
-#include "base/memory.h"
 #include "base/pieces.h"
 
-#include <csv.h>
-
-enum { STRICT = CSV_STRICT | CSV_STRICT_FINI };
-
-/* libcsv knows no positions, so it is given one line at a time. */
 typedef struct {
-    struct csv_parser parser;
+    span line;     /* what is left of the line that is being read, without its end */
+    span line_end; /* its LF, CRLF or CR, or nothing if the file ends there */
+    span rest;     /* the lines after it */
+    char separator;
+    uint32_t line_number, row_number;
+    uint32_t row_line; /* the line on which the row starts */
+    uint32_t fields;   /* how many of the row's fields have been read */
+    buffer unquoted;   /* the text of the last quoted field */
+    bool is_trial;     /* only the start is read, to see whether the separator fits */
     workbook_builder out;
-    uint32_t line;
-    uint32_t row_number, row_line, fields;
-    bool is_in_row, is_trial;
     fault *error;
 } csv_reader;
 
-static void on_field(void *bytes, size_t length, void *reader)
+static bool next_line(csv_reader *in)
 {
-    csv_reader *in = reader;
-    if (in->fields++ < LIMIT_TABLE_COLUMNS && length)
-        workbook_add_cell(&in->out, in->fields - 1, CELL_TEXT, (span){bytes, length}, true);
+    in->line = span_take_line(&in->rest);
+    in->line_end = span_between(in->line.bytes + in->line.length, in->rest.bytes);
+    in->line_number++;
+    return !memchr(in->line.bytes, '\0', in->line.length) ||
+           fault_at(in->error, (position){in->line_number, 1},
+                    "this is not text; if the file is UTF-16, give --encoding utf-16");
 }
 
-static void on_row_end(int terminator, void *reader)
-{
-    csv_reader *in = reader;
-    in->out.result.ends_within_line = terminator < 0 && in->out.cells.length;
-    workbook_end_row(&in->out, in->row_number, in->row_line, in->fields);
-    in->is_in_row = false;
-}
-
-static size_t feed(csv_reader *in, span bytes)
-{
-    return csv_parse(&in->parser, bytes.bytes, bytes.length, on_field, on_row_end, in);
-}
-
-/* People type 12" pipe without quotes around it, and that can mean only one thing. A stray mark
- * within quotes is another matter: going on would swallow the rows after it. */
-static bool feed_line(csv_reader *in, span line)
-{
-    /* libcsv grows a cell by a fixed step, which on a long line would copy it again and again. */
-    csv_set_blk_size(&in->parser, csv_get_buffer_size(&in->parser) + line.length + 256);
-    for (span rest = span_after(line, feed(in, line)); rest.length;
-         rest = span_after(rest, feed(in, rest))) {
-        if (csv_error(&in->parser) != CSV_EPARSE)
-            return fault_out_of_memory(in->error);
-        if (in->parser.quoted)
-            return fault_at(in->error, (position){in->line, in->fields + 1},
-                            "a quoted cell, in the row that starts on line %u, goes on after its "
-                            "closing quote; write a quote within quotes as \"\"",
-                            in->row_line);
-        csv_set_opts(&in->parser, 0);
-        rest = span_after(rest, feed(in, (span){rest.bytes, 1}));
-        csv_set_opts(&in->parser, STRICT);
-    }
-    return true;
-}
-
-/* If a trial refused a row that is too wide, another separator would win and make it one cell. */
+/* Refuses a row with too many fields. A trial lets it by, or another separator would win and make
+ * the whole row one cell. */
 static bool check_width(const csv_reader *in)
 {
     return in->fields <= LIMIT_TABLE_COLUMNS || in->is_trial ||
@@ -68,32 +36,90 @@ static bool check_width(const csv_reader *in)
                     "this row has more than the limit of %d columns", LIMIT_TABLE_COLUMNS);
 }
 
-static bool read_line(csv_reader *in, span *rest)
+/* Takes what is left of the line up to `mark`, and the mark. Returns whether there was one. */
+static bool take_through(csv_reader *in, char mark, span *text)
 {
-    span line = span_take_line(rest);
-    in->line++;
-    if (memchr(line.bytes, '\0', line.length))
-        return fault_at(in->error, (position){in->line, 1},
-                        "this is not text; if the file is UTF-16, give --encoding utf-16");
-    if (!in->is_in_row) {
-        in->row_number++;
-        in->row_line = in->line;
-        in->fields = 0;
-        in->is_in_row = span_trimmed(line).length > 0;
-    }
-    return !in->is_in_row ||
-           (feed_line(in, span_between(line.bytes, rest->bytes)) && check_width(in));
+    size_t length = in->line.length;
+    *text = span_take_until(&in->line, mark);
+    return text->length < length;
 }
 
-static bool read_rows(csv_reader *in, span text, size_t most_rows)
+static void skip_padding(csv_reader *in)
 {
-    while (text.length && in->out.result.row_count < most_rows && !in->out.failed)
-        if (!read_line(in, &text))
+    while (ascii_is_space(span_first(in->line)) && span_first(in->line) != in->separator)
+        in->line = span_after(in->line, 1);
+}
+
+/* Reads from after an opening quote through the closing one, over as many lines as it takes. */
+static bool read_quoted(csv_reader *in)
+{
+    buffer_clear(&in->unquoted);
+    for (;;) {
+        span text;
+        bool has_quote = take_through(in, '"', &text);
+        buffer_add(&in->unquoted, text);
+        if (has_quote && !span_take(&in->line, "\""))
+            return true;
+        buffer_add(&in->unquoted, has_quote ? SPAN("\"") : in->line_end);
+        if (has_quote)
+            continue;
+        if (!check_width(in))
             return false;
-    if (csv_fini(&in->parser, on_field, on_row_end, in) != 0)
-        return fault_at(in->error, (position){in->row_line, in->fields + 1},
-                        "the input is truncated: a quote opens in this row and never closes");
+        if (!in->rest.length)
+            return fault_at(in->error, (position){in->row_line, in->fields + 1},
+                            "the input is truncated: a quote opens in this row and never closes");
+        if (!next_line(in))
+            return false;
+    }
+}
+
+/* A quote in the middle of a plain field is text, since people type 12" pipe and that can mean only
+ * one thing. Text after a closing quote is refused, since going on would swallow later rows. */
+static bool read_field(csv_reader *in, span *text, bool *has_next)
+{
+    skip_padding(in);
+    if (!span_take(&in->line, "\"")) {
+        *has_next = take_through(in, in->separator, text);
+        return true;
+    }
+    if (!read_quoted(in))
+        return false;
+    *text = buffer_span(&in->unquoted);
+    skip_padding(in);
+    span stray;
+    *has_next = take_through(in, in->separator, &stray);
+    return !stray.length ||
+           fault_at(in->error, (position){in->line_number, in->fields + 1},
+                    "a quoted cell, in the row that starts on line %u, goes on after its "
+                    "closing quote; write a quote within quotes as \"\"",
+                    in->row_line);
+}
+
+static bool read_row(csv_reader *in)
+{
+    in->row_line = in->line_number;
+    in->fields = 0;
+    for (bool has_next = true; has_next; in->fields++) {
+        span text;
+        if (!read_field(in, &text, &has_next))
+            return false;
+        if (in->fields < LIMIT_TABLE_COLUMNS && text.length)
+            workbook_add_cell(&in->out, in->fields, CELL_TEXT, text, true);
+    }
+    in->out.result.ends_within_line = !in->line_end.length && in->out.cells.length;
+    workbook_end_row(&in->out, in->row_number, in->row_line, in->fields);
     return check_width(in);
+}
+
+/* A blank line gives no row, but has a row's number, as it does in a spreadsheet program. */
+static bool read_rows(csv_reader *in, size_t most_rows)
+{
+    while (in->rest.length && in->out.result.row_count < most_rows && !in->out.failed) {
+        in->row_number++;
+        if (!next_line(in) || (span_trimmed(in->line).length && !read_row(in)))
+            return false;
+    }
+    return true;
 }
 
 char csv_stated_separator(span text)
@@ -111,21 +137,21 @@ char csv_stated_separator(span text)
 static const workbook *read_some(span text, char separator, size_t most_rows, arena *pool,
                                  fault *error)
 {
-    csv_reader in = {.out = {.pool = pool, .result.format = "csv"},
-                     .is_trial = most_rows != SIZE_MAX,
-                     .error = error};
-    csv_init(&in.parser, STRICT);
-    csv_set_delim(&in.parser, (unsigned char)separator);
-    csv_set_realloc_func(&in.parser, memory_resize);
-    csv_set_free_func(&in.parser, memory_free);
+    csv_reader in = {
+        .rest = span_after(text, text_bom_length(text)),
+        .separator = separator,
+        .is_trial = most_rows != SIZE_MAX,
+        .out = {.pool = pool, .result.format = "csv"},
+        .error = error,
+    };
     workbook_add_sheet(&in.out, SPAN(""), false);
-    in.line = csv_stated_separator(text) != '\0';
-    text = span_after(text, text_bom_length(text));
-    if (in.line)
-        span_take_line(&text);
-    bool ok =
-        read_rows(&in, text, most_rows) || (in.is_trial && error->kind != FAULT_OUT_OF_MEMORY);
-    csv_free(&in.parser);
+    if (csv_stated_separator(text)) {
+        span_take_line(&in.rest);
+        in.line_number++;
+    }
+    bool ok = read_rows(&in, most_rows) || in.is_trial;
+    in.out.failed |= in.unquoted.failed;
+    buffer_free(&in.unquoted);
     const workbook *book = workbook_finish(&in.out, error);
     return ok ? book : NULL;
 }
