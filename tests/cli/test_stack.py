@@ -76,6 +76,18 @@ def test_the_deepest_formula_is_computed_and_audited(kib):
     assert (result.code, "gives the error #REF!" in result.out) == (1, True)
 
 
+def test_a_value_that_an_expression_nests_without_end_is_no_crash():
+    """Each map() wraps its item in more lists, which makes 160,000 levels in all."""
+    wrap = ".map(a, " + "[" * 100 + "a" + "]" * 100 + ")"
+    deep = "[1]" + f".map(a, [a]{wrap * 40}[0])" * 40
+    policy = write("p.toml", heading() + rule("expr", expr=f"self.x == {deep}"))
+    assert vetbox("brief", policy).code == 0
+    days = f"working_days_between('2027-01-04', '2027-01-08', {deep}) == 4"
+    policy = write("p.toml", heading() + rule("expr", expr=days))
+    result = vetbox("validate", write("d.json", {}), "--policy", policy)
+    assert (result.code, "deeper than the limit of 256" in result.out + result.err) == (2, True)
+
+
 def test_a_long_trace_is_written_and_replayed():
     """Such a trace is sealed and read on further threads."""
     policy = write("p.toml", heading() + rule("required", scope="[]", fields=["a"]))
