@@ -339,3 +339,8 @@ def test_feedback_lists_every_fault_that_there_is_room_for():
     told = validate([1] * 5000, policy, "--format", "feedback").out
     assert len(told) <= 8000
     assert told.endswith(f"- and {5000 - told.count('- line')} more\n")
+
+
+def test_a_policy_for_code_asks_for_no_json():
+    text = vetbox("brief", "builtin:code_change").out
+    assert ("a change to code, as `git diff`" in text, "is JSON" in text) == (True, False)

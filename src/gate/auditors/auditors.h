@@ -1,4 +1,6 @@
-/* The built-in auditors. gate/policy/builtins.c registers them. */
+/* The built-in auditors of budgets and of safety registers, one file for each. Start with
+ * model/auditor.h, which says what an auditor is. That of schedules is in gate/schedule, and
+ * gate/policy/builtins.c registers them all. */
 #pragma once
 
 #include "model/auditor.h"

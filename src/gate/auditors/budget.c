@@ -1,3 +1,5 @@
+/* The auditor of the domain `budget`: negative lines, a high contingency, and a line that dominates
+ * the total. */
 #include "gate/auditors/auditors.h"
 
 #include "model/show.h"
@@ -15,12 +17,13 @@ static const audit_rule negative_amount = {1, SEVERITY_FAIL};
 static const audit_rule high_contingency = {2, SEVERITY_WARN};
 static const audit_rule dominant_line = {3, SEVERITY_WARN};
 
+/* The document that is being audited. */
 typedef struct {
     audit *context;
     const param *params;
     const value *items; /* NULL if there is no list */
     const value *total;
-    decimal largest_amount;
+    decimal largest_amount; /* the most that one line may be */
 } budget;
 
 typedef void (*line_audit)(const budget *forecast, audit_place place);
@@ -33,13 +36,15 @@ static void audit_each_line(const budget *forecast, line_audit audit_line)
         audit_line(forecast, (audit_place){value_item(forecast->items, to_line.index), &to_line});
 }
 
-/* NULL unless there is a number to compute with. audit_number() reports why not. */
+/* Reads the number under `key`, and returns its node. NULL unless there is a number to compute
+ * with; audit_number() reports why not. */
 static const value *number_under(const value *node, const char *key, decimal *number)
 {
     const value *found = value_get(node, span_of(key));
     return value_to_decimal(found, number) ? found : NULL;
 }
 
+/* Reports a member that is there and is no usable number. `user` is the rule that needs it. */
 static void audit_number(const budget *forecast, audit_rule user, audit_place place,
                          const char *key)
 {

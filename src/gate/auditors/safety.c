@@ -1,3 +1,5 @@
+/* The auditor of the domain `safety_audit`: a serious open finding needs an action, and a resolved
+ * one a note. */
 #include "gate/auditors/auditors.h"
 
 #include "base/pieces.h"
@@ -31,7 +33,8 @@ static bool holds_who_or_when(const value *field, size_t index)
                          "deadline target_date when status priority");
 }
 
-/* An answer is words. A number, a tick or an owner does not say what will be done. */
+/* Whether an action or a note is no answer. An answer is words: a number, a tick or an owner does
+ * not say what will be done. */
 static bool says_nothing(const value *field)
 {
     if (value_is(field, VALUE_TEXT))

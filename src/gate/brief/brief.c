@@ -25,10 +25,17 @@ static void add_section(buffer *out, const char *heading, span lines)
     }
 }
 
+/* A writer of code makes no JSON: the reader of diffs decides the keys that such rules see. A
+ * policy does not say which formats it is for, so only its domain tells. */
+static bool judges_code(const policy *rules)
+{
+    return span_is(rules->domain, "code_change");
+}
+
 static void add_shape(buffer *out, const outliner *made)
 {
     buffer_add_string(out, "\n## Shape\n");
-    if (span_is(made->rules->domain, "code_change")) {
+    if (judges_code(made->rules)) {
         buffer_add_string(out, "What is judged is a change to code, as `git diff` shows it.\n");
         return;
     }

@@ -23,7 +23,7 @@ const value *example_of_test(outliner *made, const policy_test *test)
     return NULL;
 }
 
-/* An example's offsets lead into no document. */
+/* An example has no file, so its findings get no position. */
 static position find_nowhere(const place_map *self, size_t offset, buffer *name)
 {
     (void)self;
@@ -32,6 +32,7 @@ static position find_nowhere(const place_map *self, size_t offset, buffer *name)
     return (position){0};
 }
 
+/* A sink that only tells a lack of memory from an example that fails. */
 typedef struct {
     finding_sink sink;
     outliner *made;
@@ -42,7 +43,7 @@ static void notice_lack_of_memory(finding_sink *sink, const finding *item)
     ((memory_watch *)sink)->made->failed |= span_is(item->message, OUT_OF_MEMORY);
 }
 
-/* It is judged with no baseline, no references and no waivers. */
+/* Whether the policy passes `root`, with no baseline, no references and no waivers. */
 static bool passes(outliner *made, const value *root, moment as_of)
 {
     static const place_map nowhere = {find_nowhere};
@@ -62,12 +63,15 @@ static bool passes(outliner *made, const value *root, moment as_of)
     return does_pass;
 }
 
+/* The state of making up a document from an outline. */
 typedef struct {
     tree_builder out;
     bool has_optional_keys;
     int64_t next_day; /* each date is later than the last, which suits a start and an end */
 } inventor;
 
+/* Gives 1 if the bounds allow it, and otherwise the bound that excludes 1, or one step inside
+ * that. */
 static value invent_number(tree_builder *out, const demands *likely)
 {
     value one = builder_count(out, 1);

@@ -12,6 +12,6 @@ typedef struct {
  * JSON. Otherwise NULL: a test's file is never read, so it cannot reach an agent this way. */
 const value *example_of_test(outliner *made, const policy_test *test);
 
-/* The first that passes of the policy's own tests, those that it inherits, and documents made from
- * the outline. If none does, it is the first of them. */
+/* Finds the first document that passes among the policy's own tests, those that it inherits, and
+ * two made from the outline. If none passes, it gives the first of them. */
 found_example example_find(outliner *made, moment as_of);

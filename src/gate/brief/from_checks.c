@@ -26,8 +26,8 @@ place reach_member(const rule_reach *reach, place holder, span key, bool needs)
     return member;
 }
 
-/* A scope passes over plain values among the members of `*`, and among the items before its last
- * step, so nothing is sure of their sort. */
+/* Whether the value before step `index` may be of any sort. A scope passes over plain values among
+ * the members of `*`, and among the items before its last step. */
 static bool may_be_mixed(const selector *scope, size_t index)
 {
     step_kind before = index ? scope->steps[index - 1].kind : STEP_MEMBER;
@@ -66,7 +66,8 @@ static place reach_field(const rule_reach *reach, place from, const selector *fi
     return from;
 }
 
-/* Demands that the field which a parameter names is there, is not null, and is so. */
+/* Demands that the field which the parameter `name` names is there, is not null, and meets
+ * `wanted`. */
 static place need(const rule_reach *reach, place from, const char *name, demands wanted)
 {
     place field = reach_field(reach, from, &rule_param(reach->rule, name)->field, true);
@@ -81,6 +82,7 @@ static place need_items(const rule_reach *reach)
     return (place){outline_items(reach->maker, list.at), list.is_sure, true};
 }
 
+/* For `nonblank` and `filled` of the check `required`, whose fields need not be there. */
 static void take_words(const rule_reach *reach, const char *name, bool is_filled)
 {
     field_list fields = rule_param(reach->rule, name)->fields;
@@ -128,7 +130,7 @@ static void take_regex(const rule_reach *reach)
          (demands){SORT_TEXT, .pattern = value_span(rule_param(reach->rule, "pattern")->given)});
 }
 
-/* The check takes times too, so that they are dates is only likely. */
+/* date_order takes times too, so its fields are sure to be text, and only likely to be dates. */
 static void take_date_order(const rule_reach *reach)
 {
     const char *const names[] = {"earlier", "later"};

@@ -8,7 +8,8 @@
 #include "gate/brief/settled.h"
 #include "gate/expr/tree.h"
 
-/* How much is known of a part of an expression, in a document that passes. */
+/* How much is known of a part of an expression, in a document that passes: that it may be
+ * evaluated, that it is, or that it is and gives true. */
 typedef enum { MAY_RUN, RUNS, IS_TRUE } certainty;
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
 
 static place walk(reader *in, const expr *node, certainty known);
 
+/* What is known of an operand that is evaluated with its node, but need not be true when that
+ * is. */
 static certainty at_most_runs(certainty known)
 {
     return known == IS_TRUE ? RUNS : known;
@@ -28,14 +31,10 @@ static void expect(place at, unsigned sorts)
     outline_demand(at, (demands){sorts, .bars_null = true});
 }
 
+/* The same place, for a demand that not every passing document meets. */
 static place only_likely(place at)
 {
     return (place){at.at, .sees_null = at.sees_null};
-}
-
-static const expr *without_memo(const expr *node)
-{
-    return node->kind == EXPR_ONCE ? node->operands[0] : node;
 }
 
 static place walk_member(reader *in, const expr *node, certainty known)
@@ -88,7 +87,7 @@ static place walk_choice(reader *in, const expr *node, certainty known)
 
 static bool is_time(const expr *node)
 {
-    node = without_memo(node);
+    node = expr_without_memo(node);
     if (node->kind == EXPR_ADD || node->kind == EXPR_SUBTRACT)
         return is_time(node->operands[0]) || is_time(node->operands[1]);
     return node->kind == EXPR_AS_OF ||
@@ -98,7 +97,7 @@ static bool is_time(const expr *node)
 
 static bool is_number(const expr *node)
 {
-    node = without_memo(node);
+    node = expr_without_memo(node);
     if (node->kind == EXPR_ADD)
         return is_number(node->operands[0]) || is_number(node->operands[1]);
     if (node->kind == EXPR_CALL)
@@ -108,7 +107,8 @@ static bool is_number(const expr *node)
            (node->kind >= EXPR_NEGATE && node->kind <= EXPR_REMAINDER && !is_time(node));
 }
 
-/* What a value is likely to be, if it is added to `other` or compared with it. */
+/* Notes what the value at `at` is likely to be, given that it is added to `other` or compared with
+ * it. */
 static void expect_like(reader *in, place at, const expr *other)
 {
     const value *given = settled_value(in->reach->maker, other);
@@ -120,7 +120,7 @@ static void expect_like(reader *in, place at, const expr *other)
         outline_demand((place){.at = at.at}, (demands){.sorts = sort_of_value(given)});
 }
 
-/* `at` stands on the left of a comparison that is true. */
+/* Notes the bound that `at relation limit` sets, for a comparison that is true. */
 static void take_bound(place at, expr_kind relation, const value *limit)
 {
     if (!value_is(limit, VALUE_NUMBER) || relation == EXPR_UNEQUAL || !at.is_sure)
@@ -144,6 +144,7 @@ static expr_kind mirrored(expr_kind relation)
     return relation;
 }
 
+/* Walks an operator of arithmetic or a comparison. */
 static void walk_pair(reader *in, const expr *node, certainty known)
 {
     for (size_t side = 0; side < 2; side++) {
@@ -173,7 +174,7 @@ static void walk_membership(reader *in, const expr *node, certainty known)
     for (size_t i = 0; i < value_length(choices); i++)
         sorts |= value_item(choices, i)->kind ? sort_of_value(value_item(choices, i)) : SORT_LIST;
     /* A list of dates that an expression made is spelt as text, but matches other spellings too. */
-    const expr *list = without_memo(node->operands[1]);
+    const expr *list = expr_without_memo(node->operands[1]);
     bool is_literal =
         list->kind == EXPR_POLICY_VALUE || (list->kind == EXPR_LIST && list->height == 1);
     if (known == IS_TRUE && wanted.is_sure && is_literal && sorts < SORT_LIST)
@@ -184,10 +185,11 @@ static void walk_membership(reader *in, const expr *node, certainty known)
 
 static outline *walk_loop(reader *in, const expr *node, certainty known);
 
-/* The items of a list that an expression gives, where those are places of the document. */
+/* Walks an expression that gives a list, and returns the place of the document that its items come
+ * from, or NULL. */
 static outline *walk_items(reader *in, const expr *node, certainty known)
 {
-    node = without_memo(node);
+    node = expr_without_memo(node);
     if (expr_is_loop(node))
         return walk_loop(in, node, known);
     place list = walk(in, node, known);
@@ -195,7 +197,7 @@ static outline *walk_items(reader *in, const expr *node, certainty known)
     return is_list ? outline_items(in->reach->maker, list.at) : NULL;
 }
 
-/* Returns what the items of its result stand for. */
+/* Walks a loop, and returns the place that the items of its result come from, or NULL. */
 static outline *walk_loop(reader *in, const expr *node, certainty known)
 {
     outline *item = walk_items(in, node->operands[0], at_most_runs(known));
@@ -262,10 +264,11 @@ static place walk_operation(reader *in, const expr *node, certainty known)
     return (place){0};
 }
 
-/* Returns the place of the document that the node reads, if it is no more than that. */
+/* Notes what `node` implies. If the node does no more than read a place of the document, it returns
+ * that place. */
 static place walk(reader *in, const expr *node, certainty known)
 {
-    node = without_memo(node);
+    node = expr_without_memo(node);
     if (node->kind <= EXPR_ITEM)
         return walk_name(in, node, known);
     if (node->kind <= EXPR_MEMBER_OR)

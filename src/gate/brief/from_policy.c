@@ -60,7 +60,8 @@ static bool is_waived(const policy *rules, const policy_rule *rule)
     return false;
 }
 
-/* A rule that judges a derived view speaks of that view's members, not of the document's. */
+/* Notes what one rule implies. A rule that judges a derived view is passed over, since it speaks of
+ * that view's members and not of the document's. */
 static void take_rule(outliner *self, const policy_rule *rule)
 {
     const policy *rules = self->rules;
@@ -80,6 +81,7 @@ static void take_rule(outliner *self, const policy_rule *rule)
         outline_from_expression(&reach, rule->where, false);
 }
 
+/* Notes the keys and sorts of an example as likely. */
 static void take_example(outliner *self, outline *node, const value *example)
 {
     bool is_date =
@@ -95,6 +97,7 @@ static void take_example(outliner *self, outline *node, const value *example)
     }
 }
 
+/* An auditor is known by its example, whose lists at the top are required. */
 static void take_auditor(outliner *self, const auditor_spec *auditor)
 {
     value example;
@@ -138,7 +141,7 @@ static void take_mapping(outliner *self)
             take_mapped_types(member->items, value_get(mapping, SPAN("columns")));
 }
 
-/* What closes an object comes first, and so do the sources that name keys in a good order. */
+/* The shape and the schemas come first, since they close objects and name keys in a good order. */
 void outliner_run(outliner *self)
 {
     const policy *rules = self->rules;

@@ -14,7 +14,7 @@ typedef struct open_schema {
 typedef struct {
     const rule_reach *reach;
     const open_schema *open;
-    bool is_one_choice; /* of several, so it adds keys and sorts but no limits */
+    bool is_one_choice; /* the schema is one of several, so it adds keys and sorts but no limits */
 } schema_reader;
 
 static void take_schema(schema_reader in, place at, const schema *node);
@@ -48,6 +48,8 @@ static unsigned sorts_of(const schema *node)
     return sorts;
 }
 
+/* The values that `const` or `enum` allows, as a list. NULL if there are none, or one is not
+ * plain. */
 static const value *choices_of(outliner *maker, const schema *node)
 {
     const value *constant = given_for(node, "const");
@@ -68,6 +70,7 @@ static bound bound_of(const schema *node, const char *inclusive, const char *exc
     return (bound){strict ? strict : given_for(node, inclusive), strict != NULL};
 }
 
+/* Whether the schema is of that one sort, and its keyword for a least size is above zero. */
 static bool wants_some(const schema *node, const char *keyword_name, unsigned only_sort)
 {
     const clause *least = clause_named(node, keyword_name);
@@ -128,7 +131,8 @@ static bool is_only_null(const schema *node)
     return has_type(node, VALUE_NULL) && !sorts_of(node);
 }
 
-/* Generators write an optional value as a choice of it and null, which is no choice to a writer. */
+/* Reads anyOf or oneOf. Generators write an optional value as a choice between it and null, and
+ * that is read as the value alone. */
 static void take_choices(schema_reader in, place at, const clause *choices)
 {
     size_t count = 0;
@@ -159,6 +163,7 @@ static void take_parts(schema_reader in, place at, const schema *node)
     }
 }
 
+/* False for a schema that is being read already, and once a limit is reached. */
 static bool may_enter(schema_reader in, place at, const schema *node)
 {
     outliner *maker = in.reach->maker;
@@ -205,7 +210,8 @@ static bool refers_outside(const value *written)
     return false;
 }
 
-/* A schema that stands by itself, in the newest draft, can be passed on whole. */
+/* Keeps the rule's schema to be passed on whole, if it is of the newest draft and refers to no
+ * other file. */
 static void keep_whole(const rule_reach *reach, const schema *compiled)
 {
     dialect speaks = compiled->home->speaks;

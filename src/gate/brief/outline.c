@@ -14,7 +14,8 @@ static outline *make(outliner *self, const outline *holder)
     return made;
 }
 
-/* A key that a closed object lacks is never there, so what a rule says of it is of no use. */
+/* A closed object gets no new member: such a key is never there, so what a rule says of it is of no
+ * use. */
 outline *outline_member(outliner *self, outline *holder, span key)
 {
     for (outline *member = holder->first_member; member; member = member->next)
@@ -40,7 +41,7 @@ outline *outline_any_member(outliner *self, outline *holder)
     return holder->any_member ? holder->any_member : &self->spare;
 }
 
-/* `side` is 1 for a lower bound and -1 for an upper one. */
+/* Keeps the tighter of two bounds. `side` is 1 for a lower bound and -1 for an upper one. */
 static void tighten(bound *own, bound other, int side)
 {
     if (!other.number)
@@ -52,7 +53,8 @@ static void tighten(bound *own, bound other, int side)
         *own = other;
 }
 
-/* Of two that cannot both be said, the first stays. That says less, and so is still true. */
+/* Adds `more` to `own`. Of two demands that cannot both be expressed, the first stays. That says
+ * less, and so is still true. */
 static void combine(demands *own, demands more)
 {
     if (own->sorts & more.sorts)

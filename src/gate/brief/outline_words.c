@@ -1,3 +1,4 @@
+/* An outline in words, for the section "Shape" of a brief. */
 #include "gate/brief/words.h"
 
 #include "formats/json_writer.h"
@@ -44,7 +45,8 @@ static const char *words_for_plain(const outline *node, unsigned sorts)
     return sorts & SORT_BOOLEAN ? "true or false" : sorts ? "" : "any value";
 }
 
-/* Returns the object whose members follow, if there is one. */
+/* Adds what the value at a place must be. Returns the object whose members are to follow, if there
+ * is one. */
 static const outline *add_sorts(buffer *out, const outline *node)
 {
     unsigned sorts = outline_sorts(node);

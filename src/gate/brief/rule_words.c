@@ -27,9 +27,8 @@ static void add_setting(setting_list *list, span name, const value *given)
     json_add_safe_value(list->out, given);
 }
 
-/* A var that picks a format of file is no limit, and one that is a pattern says nothing to a
- * reader.
- */
+/* Adds the vars that an expression reads. One that picks a format of file is no limit, and a
+ * pattern says nothing to a reader of plain words, so those are left out. */
 static void add_vars(setting_list *list, const expr *node)
 {
     if (node->kind == EXPR_POLICY_VALUE && node->count)
@@ -43,7 +42,8 @@ static void add_vars(setting_list *list, const expr *node)
         add_vars(list, node->operands[i]);
 }
 
-/* The other checks say no more than a description and the shape do, or they quote the policy. */
+/* Whether the rule's check has limits that are worth stating even in plain words. The others say no
+ * more than a description and the shape do, or they quote the policy. */
 static bool states_limits(const policy_rule *rule)
 {
     return rule->check == &range_check || rule->check == &enum_check ||
@@ -67,7 +67,7 @@ static void add_settings(buffer *out, const policy_rule *rule)
     buffer_add_string(out, list.count ? ")" : "");
 }
 
-/* The description is the author's word, and this is what the rule really does. */
+/* Adds what the rule really does, after its description, which is only the author's word. */
 static void add_what_it_does(buffer *out, outliner *made, const policy_rule *rule)
 {
     if (!rule->check->params || (rule->has_plain_words && !states_limits(rule)))
@@ -84,6 +84,7 @@ static void add_what_it_does(buffer *out, outliner *made, const policy_rule *rul
     text_add_escaped(out, rule->when_ok);
 }
 
+/* Adds the rule's own `brief`. Returns false, and adds nothing, if that cannot be filled in. */
 static bool add_own_words(buffer *out, outliner *made, const policy_rule *rule)
 {
     size_t start = out->length;

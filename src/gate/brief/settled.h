@@ -6,10 +6,11 @@
 
 typedef enum { SETTLED_NOT, SETTLED_FALSE, SETTLED_TRUE } settlement;
 
+/* Prepares the outliner for the two functions below. */
 void settling_start(outliner *self);
 
-/* NULL if the expression is not settled, or cannot be evaluated. */
+/* The value of a settled expression. NULL if it is not settled, or cannot be evaluated. */
 const value *settled_value(outliner *self, const expr *compiled);
 
-/* A condition is settled by one side too, as `false && self.x` is. No condition at all is true. */
+/* The truth of a condition. One side can settle it, as in `false && self.x`. NULL is true. */
 settlement settled_truth(outliner *self, const expr *condition);

@@ -18,6 +18,8 @@ enum {
     LONGEST_TITLE = 64,
 };
 
+/* The schema that is being written, and how much of each limit it has used. A union is a key that
+ * may be null. */
 typedef struct {
     tree_builder *out;
     size_t unions_left, unions_wanted;
@@ -57,7 +59,8 @@ static size_t count_nullable(const outline *node)
     return count;
 }
 
-/* Keys that have no other way to say "none" get the unions first. */
+/* Whether this key gets one of the few unions. Keys that have no other way to say "none" come
+ * first. */
 static bool take_union(writer *w, const outline *node)
 {
     bool needs_one = !has_empty_form(node);
@@ -158,7 +161,8 @@ static value schema_of(writer *w, const outline *node, bool is_nullable, size_t 
     return builder_close_object(out, mark);
 }
 
-/* Frameworks send the title as the name of a tool, which has few characters and is short. */
+/* Frameworks send the title as the name of a tool, which must be short and may hold only a few
+ * kinds of character. */
 static void put_title(tree_builder *out, span name)
 {
     for (size_t i = 0; i < name.length && i < LONGEST_TITLE; i++) {

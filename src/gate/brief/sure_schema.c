@@ -1,3 +1,4 @@
+/* The schema that every passing document meets, and the helpers that the strict one shares. */
 #include "gate/brief/schemas.h"
 
 #include "base/pieces.h"
@@ -18,6 +19,7 @@ value schema_of_null(tree_builder *out)
     return builder_close_object(out, mark);
 }
 
+/* Whether a pattern keeps to the syntax that means the same in PCRE2 and in JSON Schema. */
 static bool is_portable(span pattern, bool may_narrow)
 {
     const char *const foreign[] = {"(?", "(*", "{,", "[]", "++", "*+",
@@ -59,7 +61,7 @@ void schema_put_choices(tree_builder *out, const value *allowed, bool has_null)
 
 typedef struct {
     tree_builder *out;
-    size_t embedded; /* how many of the policy's own schemas, each of which needs an address */
+    size_t embedded; /* the policy's own schemas so far, each of which needs an address */
 } writer;
 
 static void put_type(tree_builder *out, const demands *sure)
@@ -126,7 +128,8 @@ static void put_members(writer *w, const outline *node)
                                          : schema_of(w, node->any_member));
 }
 
-/* With an address of its own, its references to "#..." still lead to its own parts. */
+/* A copy of one of the policy's schemas. It gets an $id, so that its references to "#..." still
+ * lead to its own parts. */
 static value embedded(writer *w, const whole_schema *own)
 {
     tree_builder *out = w->out;

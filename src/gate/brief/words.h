@@ -3,11 +3,12 @@
 
 #include "gate/brief/outline.h"
 
-/* A nested list, with a line for each key. */
+/* Adds the outline as a nested list, with a line for each key. */
 void outline_add_words(buffer *out, const outline *root);
 
-/* Adds `lead` and the like of "from 1 to 12", or nothing if the place has no bounds. */
+/* Adds `lead` and words such as "at least 1 and at most 12", or nothing if the place has no
+ * bounds. */
 void outline_add_bounds(buffer *out, const outline *node, const char *lead);
 
-/* A line for each rule and auditor that can apply to a document in JSON. */
+/* Adds a line for each rule and auditor that can apply to a document in JSON. */
 void rules_add_words(buffer *out, outliner *made);

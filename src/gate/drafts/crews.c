@@ -1,4 +1,5 @@
-/* Crews against capacities. Demand rises only where a task starts, so only there is it weighed. */
+/* Finds the tasks whose crews take a resource beyond its capacity. Demand rises only when a task
+ * starts, so only then is it checked. */
 #include "gate/drafts/day_network.h"
 
 #include "gate/drafts/view.h"
@@ -6,9 +7,10 @@
 
 #include <stdlib.h>
 
+/* A resource at the instant that the sweep has reached. */
 typedef struct {
     int64_t capacity, demand;
-    day_task *last_at_work;
+    day_task *last_at_work; /* the end of the chain of tasks that are using it */
 } resource_use;
 
 /* A task takes up its crew, or with a negative `change` gives it back. */
@@ -71,6 +73,7 @@ static void stop_work(day_task *task, resource_use *resource)
         task->earlier_at_work;
 }
 
+/* Puts a task on its resource's chain, and records the overload if there is one. */
 static bool start_work(day_task *task, resource_use *resource, arena *pool)
 {
     task->earlier_at_work = resource->last_at_work;

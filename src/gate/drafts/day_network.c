@@ -74,7 +74,7 @@ static bool read_calendar(day_network *net, const value *draft, arena *pool)
     return ok;
 }
 
-/* An id that two tasks share leads to neither of them. */
+/* What the index holds for an id that two tasks share, so that it leads to neither. */
 static const day_task shared_id;
 
 static bool read_task(day_network *net, day_task *task, const value *written, id_index *by_id)
@@ -98,8 +98,9 @@ static bool read_task(day_network *net, day_task *task, const value *written, id
     return slot != NULL;
 }
 
-/* Links are read task by task, so the earlier ones between the same two tasks are at the front of
- * the predecessor's list. A repeat is not put there, which keeps that front to four links. */
+/* Adds a link to its predecessor's chain, unless it is a repeat. Links are read task by task, so
+ * the earlier ones between the same two tasks are at the front of that chain, and there are at most
+ * four. */
 static void join(day_link *link)
 {
     for (const day_link *out = link->from->first_out; out && out->to == link->to;
@@ -132,8 +133,8 @@ static void read_link(day_link *link, const value *written, day_task *to, const 
     to->has_sound_links &= link->from && !link->is_repeat;
 }
 
-/* Where `depends_on` is missing, the links may be under some other key. Only the first task is
- * taken to have none. */
+/* Reads a task's links. Where `depends_on` is missing they may be under some other key, so only the
+ * first task is then taken to have none. */
 static bool read_links(day_task *task, bool is_first, const id_index *by_id, arena *pool)
 {
     const value *given = value_get(task->written, SPAN("depends_on"));

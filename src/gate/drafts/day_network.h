@@ -16,6 +16,7 @@
 
 typedef struct day_task day_task;
 
+/* One entry of a task's `depends_on`. */
 typedef struct day_link {
     const value *written;
     day_task *from; /* NULL unless the link names exactly one task */
@@ -26,25 +27,27 @@ typedef struct day_link {
     bool is_repeat; /* an earlier link has the same ends and type */
 } day_link;
 
+/* One task of the draft. */
 struct day_task {
     const value *written, *id;
     int64_t duration, not_before;
-    day_link *links, *first_out;
+    day_link *links, *first_out; /* an array of its own links, and a chain of its successors' */
     size_t link_count;
     bool has_sound_links; /* they are a list, and each leads to a task */
 
     /* The passes set these. */
     int64_t start, late_start;
-    const day_link *driver; /* NULL if the project's start or `not_before` holds it back */
-    bool is_trusted;        /* its logic is at fault, so its own start was taken */
+    const day_link *driver; /* the link that sets its start; NULL if none does */
+    bool is_trusted;        /* its links are at fault, so its stated start was taken */
     bool is_ordered;
-    size_t links_awaited;
+    size_t links_awaited; /* from predecessors that are not placed yet */
 
-    /* Crews: the demand when it starts, if that is above the capacity, and some who share it. */
+    /* These are set only if its start overloads its resource. `sharers` are some of the tasks at
+     * work then. */
     int64_t demand, capacity;
     const day_task **sharers;
     size_t sharer_count;
-    day_task *earlier_at_work, *later_at_work;
+    day_task *earlier_at_work, *later_at_work; /* its neighbours on its resource's chain */
 };
 
 typedef struct {
@@ -55,10 +58,11 @@ typedef struct {
 
     /* The passes set these. */
     int64_t finish;          /* NO_DAYS unless every task was placed by its logic */
-    const day_task *doubted; /* the first that was not */
+    const day_task *doubted; /* the first task that was not */
 } day_network;
 
-/* These return false when memory runs out. Call them in this order. */
+/* Read the draft, place its tasks and find overloads. Call them in this order. Each returns false
+ * when memory runs out. */
 bool day_network_read(day_network *net, const value *draft, arena *pool);
 bool day_network_run(day_network *net, arena *pool);
 bool day_network_weigh_crews(day_network *net, const value *draft, arena *pool);

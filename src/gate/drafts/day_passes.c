@@ -8,7 +8,8 @@ static int64_t distance_of(const day_link *link)
            (link_is_to_finish(link->type) ? link->to->duration : 0);
 }
 
-/* Returns whether every link could be followed. */
+/* Moves the task's start to the latest that its links demand. Returns whether every link could be
+ * followed. */
 static bool follow_links(day_task *task)
 {
     bool is_sure = task->has_sound_links;
@@ -35,7 +36,8 @@ static void trust_stated_start(const day_network *net, day_task *task)
         task->start = stated;
 }
 
-/* `is_in_loop` says that some predecessor, which may be the task itself, is not placed yet. */
+/* Gives a task its start, or NO_DAYS. `is_in_loop` says that some predecessor, which may be the
+ * task itself, is not placed yet. */
 static void place(day_network *net, day_task *task, bool is_in_loop, int64_t last_instant)
 {
     bool is_sure = false;
@@ -63,7 +65,8 @@ static void put_in_order(ordering *order, day_task *task)
     task->is_ordered = true;
 }
 
-/* Where a loop stops the pass, it goes on from the first task in the draft that is left. */
+/* Places each task after its predecessors. Where a loop stops that, it goes on from the first task
+ * in the draft that is left. */
 static void pass_forward(day_network *net, ordering *order)
 {
     int64_t last_instant = calendar_worked_before(&net->days, CALENDAR_END) / SECONDS_PER_DAY;

@@ -19,6 +19,7 @@ typedef struct {
     bool is_unknown;
 } money;
 
+/* The lines that name one section. */
 typedef struct section {
     struct section *next;
     const value *name;
@@ -26,15 +27,16 @@ typedef struct section {
     bool has_subtotal;
 } section;
 
+/* The state of pricing one draft. */
 typedef struct {
     tree_builder out;
     arena scratch;
     buffer work;
-    hash_map sections, lines;
-    hash_map bases; /* from each name that a markup may be on, to its money */
+    hash_map sections, lines; /* by name, and by the letters that put_twin() compares */
+    hash_map bases;           /* from each name that a markup may be on, to its money */
     section *first_section, *last_section;
     money direct_cost, total;
-    bool is_too_large;
+    bool is_too_large; /* some figure needs more digits than a decimal holds */
 } pricing;
 
 static const char *const only_computed[] = {COMPUTED, NULL};
@@ -71,7 +73,8 @@ static void put_money(pricing *p, span key, money amount)
     builder_put(&p->out, key, builder_spelt(&p->out, VALUE_NUMBER));
 }
 
-/* Gives the right amount, and returns the one that the sums take. */
+/* Puts the right amount if that is known. Returns what the sums take: that, or else the stated
+ * one. */
 static money settle_amount(pricing *p, const value *node, money right)
 {
     put_money(p, SPAN("amount"), right);
@@ -85,7 +88,7 @@ static const void **slot_in(pricing *p, hash_map *map, span key)
     return slot;
 }
 
-/* NULL if the line names none. */
+/* The section that a line names, which is added if it is new. NULL if the line names none. */
 static section *section_of(pricing *p, const value *item)
 {
     const value *name = value_get(item, SPAN("section"));
@@ -103,7 +106,8 @@ static section *section_of(pricing *p, const value *item)
     return added;
 }
 
-/* Two lines are one if their sections, descriptions and units differ only in how they are typed. */
+/* Puts `repeats`, the index of an earlier line whose section, description and unit differ from this
+ * one's only in how they are typed. */
 static void put_twin(pricing *p, const value *items, size_t index)
 {
     const char *const keys[] = {"section", "description", "unit"};
@@ -150,6 +154,7 @@ static void price_subtotal(pricing *p, const value *subtotals, size_t index)
     }
 }
 
+/* Lets later markups be on `name`. Of two amounts with one name, the first stays. */
 static void name_base(pricing *p, span name, money amount)
 {
     const void **slot = slot_in(p, &p->bases, name);
@@ -161,7 +166,8 @@ static void name_base(pricing *p, span name, money amount)
     p->out.failed |= slot && !*slot;
 }
 
-/* The sum of what `on` names. It also gives `unknown`, the names that lead to nothing earlier. */
+/* Returns the sum of what a markup's `on` names, and puts `unknown`, the names that lead to nothing
+ * earlier. */
 static money sum_bases(pricing *p, const value *markup)
 {
     const value *names = view_list(markup, SPAN("on"));
@@ -209,6 +215,7 @@ static void put_priced(pricing *p, const value *draft, span key,
     builder_put(&p->out, key, builder_close_list(&p->out, entries));
 }
 
+/* Lists the sections that have lines and no subtotal. */
 static value list_unsummed(pricing *p)
 {
     size_t list = builder_open(&p->out);
@@ -223,8 +230,8 @@ static value list_unsummed(pricing *p)
     return builder_close_list(&p->out, list);
 }
 
-/* Where a list is missing, its money is under some other key. A total without it would be wrong,
- * and a writer who took that for the right one would drop the money. */
+/* Where `items` or `markups` is missing, its money is under some other key, so no total is given. A
+ * writer who took a total without that money for the right one would drop it. */
 static value view_draft(pricing *p, const value *draft)
 {
     size_t mark = view_open_copy(&p->out, draft,

@@ -18,7 +18,8 @@ static bool is_date_of(const viewer *v, const value *date, int64_t when)
     return civil_day_of(date) == day_network_date(v->net, when);
 }
 
-/* Nearly every stated date is right, and then it need not be spelt again. Returns whether it is. */
+/* Puts the date of the instant `when`, and returns whether `stated` is that date. Nearly every
+ * stated date is right, and is then reused and not spelt again. */
 static bool put_date(viewer *v, span key, const value *stated, int64_t when)
 {
     bool is_right = is_date_of(v, stated, when);
@@ -36,8 +37,9 @@ static value days_value(viewer *v, int64_t days)
     return builder_spelt(&v->out, VALUE_NUMBER);
 }
 
-/* A milestone may bear the day before its instant or the day after. Unless it bears one of them, it
- * gets the day on which the work that it waits for ends, or else on which work starts. */
+/* The working day that a task's `start` should name. A milestone lies between two days, and may
+ * bear either. If it bears neither, it gets the day on which the work that it waits for ends, or
+ * else on which work starts. */
 static int64_t first_day_of(const viewer *v, const day_task *task)
 {
     if (task->duration)
@@ -57,6 +59,7 @@ static int64_t last_day_of(const viewer *v, const day_task *task)
     return task->duration ? task->start + task->duration - 1 : first_day_of(v, task);
 }
 
+/* Adds words for what decides the task's start. */
 static void spell_driver(buffer *out, const day_network *net, const day_task *task)
 {
     const day_link *link = task->driver;
@@ -101,7 +104,7 @@ static void put_overload(viewer *v, const day_task *task)
     builder_put(&v->out, SPAN("overload"), builder_close_object(&v->out, mark));
 }
 
-/* Every link becomes an object with all three of its members. */
+/* Gives a link as an object with its id, type and lag, however it was written. */
 static value view_link(viewer *v, const day_link *link)
 {
     tree_builder *out = &v->out;
@@ -182,8 +185,8 @@ static value list_overrunning(viewer *v)
     return builder_close_list(&v->out, list);
 }
 
-/* Each entry has the task's `id` and the id of the task that should be the only such one. That is
- * the one nearest to that end of the draft. */
+/* Lists the open starts, or the open ends, beyond the one that a schedule may have. That one is the
+ * first in the draft, or with `keeps_last` the last, and each entry names it as `other`. */
 static value list_open_ends(viewer *v, bool (*is_open)(const day_task *task), bool keeps_last)
 {
     const day_network *net = v->net;
@@ -192,15 +195,14 @@ static value list_open_ends(viewer *v, bool (*is_open)(const day_task *task), bo
         if (is_open(task) && (keeps_last || !kept))
             kept = task;
     size_t list = builder_open(&v->out);
-    for (const day_task *task = net->tasks; kept && task < net->tasks + net->count; task++) {
-        if (task == kept || !is_open(task))
-            continue;
-        add_pair(v, task, kept);
-    }
+    for (const day_task *task = net->tasks; kept && task < net->tasks + net->count; task++)
+        if (task != kept && is_open(task))
+            add_pair(v, task, kept);
     return builder_close_list(&v->out, list);
 }
 
-/* A link that leads nowhere was meant for some task, which then has a successor after all. */
+/* False if some link leads nowhere. It was meant for some task, which then has a successor after
+ * all. */
 static bool are_successors_known(const day_network *net)
 {
     for (const day_task *task = net->tasks; task < net->tasks + net->count; task++)

@@ -1,4 +1,4 @@
-/* What the makers of views share. */
+/* What scheduled.c and priced.c share for copying a draft with its `computed` members. */
 #pragma once
 
 #include "formats/builder.h"

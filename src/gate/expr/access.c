@@ -1,10 +1,10 @@
-/* a.b, has(a.b) and a[b]. */
+/* Evaluates the reading of a member or an item: a.b, has(a.b), a.?b.orValue(c) and a[b]. */
 #include "gate/expr/evaluate.h"
 
 #include "base/stack.h"
 #include "base/suggest.h"
 
-/* Each comparison of two names is slow, and an object may have millions of keys. */
+/* Comparing two names for a suggestion is slow, and an object may have millions of keys. */
 enum { MOST_KEYS_TO_SUGGEST_FROM = 200 };
 
 OWN_FRAME static bool missing_key(expr_run *run, const expr *node, const datum *object,
@@ -31,6 +31,7 @@ OWN_FRAME static bool missing_item(expr_run *run, const expr *node, const datum 
                     expr_show(node->operands[0]).text, datum_show(place).text, list->count);
 }
 
+/* Whether a derived value, such as `baseline`, has no value in this run. */
 static bool is_absent(expr_run *run, const derived_spec *spec)
 {
     const value *result = NULL;
@@ -38,6 +39,7 @@ static bool is_absent(expr_run *run, const derived_spec *spec)
            (derived_get(run->inputs.derived, spec, &result, &run->error) && !result);
 }
 
+/* Evaluates the object before the dot. An absent derived value has its own words for the error. */
 static bool evaluate_holder(expr_run *run, const expr *holder, datum *object)
 {
     if (holder->kind == EXPR_DERIVED && holder->derived->when_absent &&
@@ -48,7 +50,7 @@ static bool evaluate_holder(expr_run *run, const expr *holder, datum *object)
 
 bool evaluate_member(expr_run *run, const expr *node, datum *out)
 {
-    /* Most of all work is self.name, which needs none of the steps below. */
+    /* Most expressions read self.name, which needs none of the steps below. */
     const value *member =
         node->operands[0]->kind == EXPR_SELF ? value_get(run->self, node->name) : NULL;
     if (member)

@@ -1,11 +1,13 @@
-/* + - * / and %, on numbers, and where they make sense on text, lists, dates and durations. */
+/* Evaluates + - * / and % on numbers and, where they make sense, on text, lists, dates and
+ * durations. */
 #include "gate/expr/evaluate.h"
 
 #include "base/stack.h"
 
 enum { STEPS_PER_DIVISION = 30 };
 
-/* Twice what a written exponent can be. It keeps every sum of two exponents in range. */
+/* The bound on a computed exponent, which is twice that on a written one. It keeps every sum of two
+ * exponents in range. */
 #define LARGEST_EXPONENT INT64_C(2000000000)
 
 OWN_FRAME static bool too_many_digits(expr_run *run, const expr *node)
@@ -72,7 +74,7 @@ static bool join_lists(expr_run *run, const datum *a, const datum *b, datum *out
            datum_set_list(out, &joined);
 }
 
-/* `start` is a date or a duration. */
+/* Moves `start`, a date or a duration, by so many nanoseconds. */
 OWN_FRAME static bool shift(expr_run *run, const expr *node, const datum *start,
                             nanosecond_count by, datum *out)
 {
@@ -94,6 +96,7 @@ static bool is_time(const datum *operand)
     return operand->kind == DATUM_DATE || operand->kind == DATUM_DURATION;
 }
 
+/* Fails for operands whose kinds the operator does not take. */
 OWN_FRAME static bool mismatch(expr_run *run, const expr *node, const datum *a, const datum *b)
 {
     if (a->kind == DATUM_NUMBER && !is_time(b))

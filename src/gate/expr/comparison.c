@@ -1,4 +1,4 @@
-/* == != < <= > >= and in. Comparing values of different kinds is an error, or else
+/* Evaluates == != < <= > >= and `in`. Comparing values of different kinds is an error, or else
  * `self.amount != 0` would pass for the text "0". Anything may be compared with null. */
 #include "gate/expr/evaluate.h"
 
@@ -36,7 +36,7 @@ static bool compare_dates(expr_run *run, const expr *node, const datum *a, const
     return true;
 }
 
-/* UTF-8 sorts by code point. */
+/* Orders texts by code point, which for UTF-8 is the order of their bytes. */
 static bool compare_texts(expr_run *run, span a, span b, int *order)
 {
     size_t shared = a.length < b.length ? a.length : b.length;
@@ -105,7 +105,9 @@ bool evaluate_comparison(expr_run *run, const expr *node, datum *out)
     return datum_set_flag(out, (order < 0) == wants_below);
 }
 
-/* A list may mix kinds. It is an error only if it holds other kinds and not the one wanted. */
+/* Evaluates `in` by trying each item. A list may mix kinds, and is an error only if it holds other
+ * kinds and not the one wanted. A list may mix kinds. It is an error only if it holds other kinds
+ * and not the one wanted. */
 static bool scan(expr_run *run, const expr *node, const datum *wanted, const datum *list,
                  datum *out)
 {

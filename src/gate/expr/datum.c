@@ -80,9 +80,7 @@ bool datum_to_rough_date(expr_run *run, const datum *given, instant *date)
             return false;
         *date = instant_parse(given->text);
     }
-    return date->when.is_valid ||
-           run_fail(run, given, "%s is not an ISO 8601 date; write a real day as YYYY-MM-DD",
-                    datum_describe(given).text);
+    return date->when.is_valid || run_fail(run, given, NOT_A_DATE, datum_describe(given).text);
 }
 
 bool datum_to_date(expr_run *run, const datum *given, instant *date)

@@ -1,5 +1,6 @@
-/* Whether two values are equal. An expression can wrap a list in further lists again and again, so
- * no limit bounds the depth of what it builds. The comparison therefore does not recurse. */
+/* Decides whether two values are equal. An expression can wrap a list in further lists again and
+ * again, so no limit bounds the depth of what it builds. The comparison therefore keeps its own
+ * stack, and does not recurse. */
 #include "gate/expr/datum.h"
 
 #include "base/memory.h"
@@ -42,7 +43,7 @@ static bool push_pair(expr_run *run, pair_stack *pairs, const datum *a, const da
     return true;
 }
 
-/* Compares all but the parts of a list or an object. */
+/* Compares two plain values wholly, and two lists or objects only by their lengths. */
 static inline bool compare_outsides(expr_run *run, const datum *a, const datum *b, bool *same)
 {
     *same = a->kind == b->kind;
@@ -73,7 +74,8 @@ static inline bool compare_outsides(expr_run *run, const datum *a, const datum *
     }
 }
 
-/* A key is never a list or an object, so looking one up comes back here for one level only. */
+/* Takes the next two items, or the next member of `a` and its namesake in `b`. Looking up a key
+ * calls datum_equals() again, but only one level deep, since a key is never a list or an object. */
 static bool take_parts(expr_run *run, open_pair *pair, datum parts[2], bool *has_both)
 {
     size_t index = pair->next++;

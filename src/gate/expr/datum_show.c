@@ -1,3 +1,4 @@
+/* The words for a datum in a message. */
 #include "gate/expr/datum.h"
 
 #include "model/show.h"

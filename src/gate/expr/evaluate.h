@@ -1,19 +1,21 @@
-/* What the files of the evaluator share. Whatever returns false has set the run's error. */
+/* What the files of the evaluator share. Each function sets the run's error before it returns
+ * false. */
 #pragma once
 
 #include "gate/expr/run.h"
 #include "gate/expr/tree.h"
 
+/* Computes the value of `node`. */
 bool evaluate(expr_run *run, const expr *node, datum *out);
 
-/* The same, but the value must be of this kind. */
+/* Like evaluate(), but a value of any other kind is an error. */
 bool evaluate_as(expr_run *run, const expr *node, datum_kind kind, datum *out);
 bool evaluate_flag(expr_run *run, const expr *node, bool *flag);
 
-/* Says that `node` gave `found` where `expected` was needed. */
+/* Fails, saying that `node` gave `found` where `expected` was needed. */
 bool wrong_kind(expr_run *run, const expr *node, const datum *found, const char *expected);
 
-/* Puts the source of `node` before an error that was set without it. */
+/* Puts the source of `node` before an error that was set without it, and returns false. */
 bool blame_source(expr_run *run, const expr *node);
 
 /* access.c */

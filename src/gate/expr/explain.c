@@ -1,77 +1,20 @@
-/* Why a condition was false: the part that decided, and the values in it. Those are found by
- * evaluating again, so that a condition which holds costs nothing. */
+/* Says why a condition was false: which part decided, and the values in it. Both are found by
+ * evaluating again, so that a condition which holds costs nothing extra. */
 #include "gate/expr/evaluate.h"
 
-#include "base/pieces.h"
 #include "base/stack.h"
 #include "model/show.h"
 
-#include <stdio.h>
-
+/* An explanation that is being written. */
 typedef struct {
     expr_run *run;
-    listing values;
-    const value *at;
-    expr_spot suspect;
-    span last_shown;
+    listing values;    /* the "x is 3, y is 4" after the colon */
+    const value *at;   /* the first value of the document that was shown */
+    expr_spot suspect; /* the first field of `self` in the part that decided */
+    span last_shown;   /* the source of the latest value, which is not repeated */
 } explanation;
 
-/* The next run of text without line breaks, after which the indentation is dropped. */
-void expr_add_source(buffer *out, const expr *compiled)
-{
-    for (span rest = compiled->source; rest.length;) {
-        span line = text_trimmed(span_take_until(&rest, '\n'));
-        text_add_escaped(out, line);
-        if (line.length && rest.length)
-            buffer_add_byte(out, ' ');
-    }
-}
-
-/* What a list of results is made of says more than the list that they came from. */
-static const expr *find_member(const expr *node)
-{
-    if (expr_reads_member(node))
-        return node;
-    const expr *found =
-        node->kind == EXPR_MAP ? find_member(node->operands[node->count - 1]) : NULL;
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = find_member(node->operands[i]);
-    return found;
-}
-
-static shown show_in_words(const expr *node)
-{
-    if (node->kind == EXPR_DERIVED)
-        return span_is(node->source, "doc") ? (shown){"the document"} : text_show(node->source);
-    if (node->kind == EXPR_SELF || node->kind == EXPR_ITEM)
-        return node->kind == EXPR_SELF ? (shown){"this"} : (shown){"an entry"};
-    const expr *member = find_member(node);
-    shown words = {"a value"};
-    const expr *var = node->count == 2 && !expr_reads_member(node) ? node->operands[1] : NULL;
-    if (member && var && var->kind == EXPR_POLICY_VALUE)
-        snprintf(words.text, sizeof words.text, "%.200s with the var %.200s",
-                 text_show(member->name).text, text_show(var->name).text);
-    else if (member)
-        snprintf(words.text, sizeof words.text, "%s%.200s", member == node ? "" : "what comes of ",
-                 text_show(member->name).text);
-    return words;
-}
-
-shown expr_show(const expr *node)
-{
-    if (node->hides_source)
-        return show_in_words(node);
-    char joined[4 * LIMIT_SHOWN_CHARACTERS + 4];
-    size_t length = 0;
-    for (size_t i = 0; i < node->source.length && length < sizeof joined; i++) {
-        char next = node->source.bytes[i];
-        bool is_space = next == ' ' || next == '\n' || next == '\t' || next == '\r';
-        if (!is_space || (length && joined[length - 1] != ' '))
-            joined[length++] = (char)(is_space ? ' ' : next);
-    }
-    return text_show((span){joined, length});
-}
-
+/* Whether a node is made of constants alone, so that showing its value would only repeat it. */
 static bool is_written_out(const expr *node)
 {
     bool is_made_of_parts = node->kind == EXPR_LIST || node->kind == EXPR_OBJECT ||
@@ -108,9 +51,11 @@ OWN_FRAME static bool show_value(explanation *e, const expr *node)
     return true;
 }
 
+/* Adds the values that made `node` give `result`. */
 static bool explain(explanation *e, const expr *node, bool result);
 
-/* One side decided if it gave the result that ends the evaluation. Otherwise both did. */
+/* Explains &&, || or ?:. A true || and a false && were decided by one side, and the others by
+ * both. */
 static bool explain_logic(explanation *e, const expr *node, bool result)
 {
     bool first;
@@ -175,7 +120,7 @@ static bool explain(explanation *e, const expr *node, bool result)
     return true;
 }
 
-/* Of several demands joined by &&, only the one that failed is worth repeating. */
+/* Narrows `*node`, if it is several demands joined by &&, to the one that failed. */
 static bool find_failed_part(expr_run *run, const expr **node)
 {
     while ((*node)->kind == EXPR_AND || (*node)->kind == EXPR_ONCE) {

@@ -1,5 +1,12 @@
 /* Expressions: a subset of CEL with exact numbers. docs/reference/expressions.md describes the
- * language. */
+ * language. Start with this header, which is all that a caller needs. Inside the folder:
+ *
+ * - lexer.c, parser.c and names.c turn text into the nodes of tree.h, and optimise.c marks the
+ *   parts whose results can be reused.
+ * - evaluate.c walks those nodes, with one file for each group of operators. It computes with the
+ *   values of datum.h, and pays from the allowance of steps that run.h keeps.
+ * - Each *_functions.c has a table of the functions that an expression may call.
+ * - explain.c, locate.c and template.c make the message and the position of a finding. */
 #pragma once
 
 #include "base/date.h"
@@ -9,12 +16,13 @@
 #include "base/regex.h"
 #include "model/derived.h"
 
-/* Both live in the compiler's pool, point into their text and never change. */
+/* A compiled expression, and a compiled template. Both live in the compiler's pool, point into
+ * their source text and never change. */
 typedef struct expr expr;
 typedef struct expr_template expr_template;
 
-/* One compiler serves any number of expressions. The caller sets all that stands above
- * `error_offset`. */
+/* What expressions are compiled with, and what they were found to read. One compiler serves any
+ * number of them. The caller sets the members above `error_offset`, and zeroes the rest. */
 typedef struct expr_compiler {
     const value *vars;                  /* the policy's [vars] table, or NULL */
     const derived_spec *const *derived; /* the values that expressions may name; ends with NULL */
@@ -25,16 +33,16 @@ typedef struct expr_compiler {
     arena *pool;
     fault *error;
 
-    size_t error_offset; /* into the text that was refused */
+    size_t error_offset; /* after an error: its place in the source text */
 
-    /* What the expressions so far have read. The last has a count of the times that `refs` stood
-     * without a name after it. */
+    /* What the expressions compiled so far read. */
     bool uses_as_of, uses_baseline;
     name_list vars_read, refs_read;
-    size_t whole_refs_read;
+    size_t whole_refs_read; /* how often `refs` stood with no name after it */
 } expr_compiler;
 
-/* These return NULL on an error. A template is text with expressions in braces. */
+/* Compile an expression, or a template, which is text with expressions in braces. Both return NULL
+ * on an error. */
 const expr *expr_compile(expr_compiler *compiler, span text);
 const expr_template *expr_compile_template(expr_compiler *compiler, span text);
 
@@ -45,20 +53,21 @@ void expr_add_source(buffer *out, const expr *compiled);
 typedef struct {
     derivation *derived; /* NULL while a document is being read; its values are then all null */
     moment as_of;
-    const char *format; /* its name */
+    const char *format; /* the name of the document's format; NULL stands for JSON */
     size_t size;        /* the bytes of both documents, with which the allowance of steps grows */
 } expr_inputs;
 
-/* For how long a result that was worked out once stays true. */
+/* For how long a computed result stays true: for the whole run, until `parent` changes, until
+ * `self` changes, or only for one item of a loop. */
 typedef enum { EXPR_FOR_RUN, EXPR_FOR_PARENT, EXPR_FOR_SELF, EXPR_FOR_ITEM } expr_lifetime;
 
-/* Evaluations that share their inputs, one allowance, and the parts that do not depend on `self`.
- */
+/* A run: a series of evaluations that share their inputs, one allowance of steps, and the results
+ * of the parts that do not depend on `self`. */
 typedef struct expr_run {
-    fault error;       /* after OUTCOME_ERROR or false */
+    fault error;       /* why the last evaluation failed */
     const value *at;   /* the value of the document that is to blame, or NULL */
     bool cannot_go_on; /* the steps or the memory are spent */
-    errata_set errata; /* those met by any of the evaluations */
+    errata_set errata; /* the errata that any of the evaluations met */
 
     bool shows_whole; /* set it to have a template show lists and objects whole, as JSON */
 
@@ -66,41 +75,42 @@ typedef struct expr_run {
     expr_inputs inputs;
     uint64_t steps_left;
     size_t suggestion_tries;
-    const value *self, *parent, *first_shown;
-    const struct datum *items[LIMIT_EXPR_LOOP_DEPTH];
-    arena pools[EXPR_FOR_ITEM];
-    size_t epochs[EXPR_FOR_ITEM];
-    expr_lifetime building_for;
+    const value *self, *parent, *first_shown;         /* see run_note_shown() for the last */
+    const struct datum *items[LIMIT_EXPR_LOOP_DEPTH]; /* the variable of each open loop */
+    arena pools[EXPR_FOR_ITEM];                       /* one for each lifetime */
+    size_t epochs[EXPR_FOR_ITEM];                     /* each goes up when its pool is emptied */
+    expr_lifetime building_for;                       /* the pool that run_alloc() takes from */
     hash_map memos, patterns;
     regex_matcher matcher;
 } expr_run;
 
-/* The run must stay where it is until expr_run_free(). */
+/* Starts a run, which must not be moved in memory until expr_run_free(). */
 void expr_run_start(expr_run *run, expr_inputs inputs);
 void expr_run_free(expr_run *run);
 
-/* In each of these, `where` leads to `self` and gives `parent`. It may be NULL. */
+/* In each function below, `where` is the trail to `self`, and gives `parent`. It may be NULL. */
 
-/* OUTCOME_OK for true and OUTCOME_NOT_OK for false. Any other value is an error. */
+/* Evaluates a condition: OUTCOME_OK for true, OUTCOME_NOT_OK for false. Any other value is an
+ * error. */
 outcome expr_test(const expr *condition, const value *self, const trail *where, expr_run *run);
 
 /* Whether a condition starts with a part that is false whatever `self` is, as `format == 'csv' &&`
  * is in a JSON document. */
 bool expr_is_false_everywhere(const expr *condition, const value *root, expr_run *run);
 
-/* Any value but a number is an error. */
+/* Evaluates an expression that must give a number. */
 bool expr_number(const expr *compiled, const value *self, const trail *where, expr_run *run,
                  decimal *number);
 
 /* A value of the document, or a key that an object of the document lacks. */
 typedef struct {
-    const value *node; /* NULL if there is neither */
-    span absent;       /* if it has bytes, `node` is the object. It lasts until `self` changes. */
+    const value *node; /* the value, or the object that lacks the key, or NULL */
+    span absent;       /* the missing key, if it has bytes; it lasts until `self` changes */
 } expr_spot;
 
-/* Says why a condition that has just been tested was false, with the values that it compared. The
- * run is then at the first of those that is the document's own. If they were all computed, the
- * `suspect` is the first field of `self` that went into them. */
+/* Adds why a condition that has just been tested was false, with the values that it compared.
+ * `run->at` is then the first of those values that is in the document. For the case that all were
+ * computed, `suspect` is the first field of `self` that went into them. */
 bool expr_explain(const expr *condition, expr_run *run, buffer *out, expr_spot *suspect);
 
 /* Finds what an expression such as `self.total` names. One that cannot be evaluated names nothing.
@@ -118,12 +128,12 @@ bool expr_add_listing(const expr *compiled, const value *self, const trail *wher
                       const char *lead, buffer *out);
 
 /* Gives the items of a list, each of which must be a value of some tree and not one that the
- * expression made. The array lives in `pool`. The run is then at the first, if all of them are
- * the document's own. */
+ * expression made. The array lives in `pool`. If all are in the document, `run->at` is then the
+ * first. */
 bool expr_entries(const expr *compiled, const value *self, const trail *where, expr_run *run,
                   arena *pool, const value ***entries, size_t *count);
 
-/* Adds the template with its values, which are escaped and cut short. The run is then at the
- * first that is the document's own. */
+/* Adds the template with its values filled in, escaped and cut short. `run->at` is then the first
+ * of those values that is in the document. */
 bool expr_fill(const expr_template *template, const value *self, const trail *where, expr_run *run,
                buffer *out);

@@ -1,29 +1,32 @@
-/* The functions, as data. Each may be written f(a, b) or a.f(b). */
+/* The tables of the functions that an expression may call. Each may be written f(a, b) or
+ * a.f(b). */
 #pragma once
 
 #include "gate/expr/datum.h"
 
 enum { MOST_ARGUMENTS = 3 };
 
-/* No function demands null, so it can stand for "the function looks for itself". */
+/* In `takes`, an argument whose kind the function checks itself. No function demands null, so that
+ * value is free for this. */
 #define ANY_KIND DATUM_NULL
 
-/* Ten thousand years. The sum of two such durations cannot overflow. */
+/* Ten thousand years, in microseconds. The sum of two such durations cannot overflow. */
 #define LONGEST_DURATION (3652500 * MOMENT_DAY)
 
-/* A list of these ends with {0}. */
+/* One function. A table of them ends with {0}. */
 typedef struct expr_function {
     const char *name;
-    const char *usage;
-    size_t count;
+    const char *usage; /* an example of a call, for errors */
+    size_t count;      /* of its arguments, with the receiver */
     datum_kind takes[MOST_ARGUMENTS];
+    /* `node` is the call, and `given` has its evaluated arguments. */
     bool (*call)(expr_run *run, const expr *node, const datum *given, datum *out);
 
-    /* Optional. Sees the last argument at load, if that is text which is known by then. */
+    /* Checks the last argument at load, if that is text which is known by then. It may be NULL. */
     bool (*check_text)(expr *node, span text, expr_compiler *compiler);
 
-    bool last_is_optional; /* the node then tells how many arguments were given */
-    bool gives_words; /* text that is escaped and short already, so a template takes it whole */
+    bool last_is_optional; /* `node->count` then tells how many were given */
+    bool gives_words;      /* its result is escaped and short, so a template takes it whole */
 } expr_function;
 
 extern const expr_function list_functions[];

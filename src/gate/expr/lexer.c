@@ -42,6 +42,7 @@ static bool is_in_line(char c)
     return c && c != '\n';
 }
 
+/* Skips white space and // comments. */
 static const char *skip_space(const lexer *in, const char *at)
 {
     for (;;) {
@@ -53,6 +54,7 @@ static const char *skip_space(const lexer *in, const char *at)
     }
 }
 
+/* Makes the text up to `end` the current token. */
 static bool finish(lexer *in, token_kind kind, const char *end)
 {
     in->kind = kind;
@@ -94,6 +96,7 @@ static bool read_number(lexer *in, const char *start)
     return datum_set_number(&in->constant, number) && finish(in, TOKEN_CONSTANT, end);
 }
 
+/* Reads an escape that gives a code point as `digits` digits, after `prefix` bytes. */
 static bool read_code(const lexer *in, const char **at, size_t prefix, int digits, int base,
                       buffer *out)
 {

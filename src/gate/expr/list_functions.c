@@ -1,3 +1,4 @@
+/* The functions of lists, and size() and kind(). */
 #include "gate/expr/evaluate.h"
 
 static bool call_size(expr_run *run, const expr *node, const datum *given, datum *out)
@@ -31,6 +32,7 @@ static bool call_sum(expr_run *run, const expr *node, const datum *given, datum 
     return true;
 }
 
+/* Gives the greatest item if `sign` is positive, and otherwise the least. */
 static bool find_extreme(expr_run *run, const expr *node, const datum *list, int sign, datum *out)
 {
     if (list->count == 0)

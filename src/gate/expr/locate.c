@@ -1,4 +1,4 @@
-/* Which value of the document an expression is about, even if that value is absent. */
+/* Finds the value of the document that an expression is about, or the object that lacks it. */
 #include "gate/expr/evaluate.h"
 
 static bool locate_value(expr_run *run, const expr *node, expr_spot *spot)

@@ -7,10 +7,11 @@ enum { LONGEST_UNINDEXED_LIST = 8, STEPS_PER_ENTRY = 64 };
 struct lookup {
     datum_kind kind; /* of every key that is not null */
     hash_map first;  /* from a key to its first item's entry of `next` */
-    size_t *next;
+    size_t *next;    /* for each item, the place of the next with its key */
 };
 
-/* An item that the guard rules out gets a null key, which nothing is looked up by. */
+/* Works out the key of an item. One that the loop's guard rules out gets a null key, and so is
+ * never found. */
 static bool find_key(expr_run *run, const expr *node, const datum *item, datum *key)
 {
     if (!expr_is_loop(node)) {
@@ -46,6 +47,7 @@ static bool add_entry(expr_run *run, lookup *index, const datum *key, size_t pla
     return true;
 }
 
+/* Returns NULL if a key cannot be evaluated, or the keys are not all text or all numbers. */
 static lookup *build(expr_run *run, const expr *node, const datum *list)
 {
     lookup *index = run_alloc(run, sizeof *index + list->count * sizeof(size_t));
@@ -56,7 +58,7 @@ static lookup *build(expr_run *run, const expr *node, const datum *list)
         run_out_of_memory(run);
         return NULL;
     }
-    /* From the end, so that each chain comes out in order. */
+    /* The items are entered last first, so that each chain comes out in order. */
     for (size_t place = list->count; place-- > 0;) {
         datum item;
         datum key;
@@ -67,6 +69,7 @@ static lookup *build(expr_run *run, const expr *node, const datum *list)
     return index;
 }
 
+/* For how long an index would stay true. EXPR_FOR_ITEM means that it would not pay to build one. */
 static expr_lifetime lifetime_of_index(const expr *node)
 {
     if (expr_is_loop(node))

@@ -1,15 +1,17 @@
-/* all, exists, exists_one, filter and map, over the items of a list or the keys of an object. */
+/* Evaluates all, exists, exists_one, filter and map, over the items of a list or the keys of an
+ * object. */
 #include "gate/expr/evaluate.h"
 
 #include "gate/expr/lookup.h"
 
+/* A loop that is under way. */
 typedef struct {
     const expr *node;
-    datum range;
-    const lookup *index; /* if only the items that it finds need be tried */
-    size_t place;
+    datum range;         /* the list or the object */
+    const lookup *index; /* if set, only the items that it finds are tried */
+    size_t place;        /* of the next item */
     size_t matches;
-    bool is_decided;
+    bool is_decided; /* no later item can change the result */
     datum_list results;
 } loop;
 
@@ -26,7 +28,8 @@ static bool start(expr_run *run, loop *state)
     datum wanted;
     if (!lookup_for(run, node, &state->range, &index))
         return false;
-    /* If `wanted` has no value, the plain loop says so, unless it never comes to need it. */
+    /* If `wanted` cannot be evaluated, the loop goes on without the index. It then meets that error
+     * itself, or never needs the value. */
     if (!index || !evaluate(run, node->join.wanted, &wanted) || !lookup_can_answer(index, &wanted))
         return !run->cannot_go_on;
     state->index = index;

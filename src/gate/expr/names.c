@@ -115,7 +115,8 @@ OWN_FRAME static expr *unknown_key(parser *p, span name, const expr *holder, con
     return NULL;
 }
 
-/* Only a name that the policy declares is noted, so the list is no longer than its table. */
+/* Adds `name` to `read` unless it is there. Only names that the policy declares come here, so the
+ * list stays short. */
 static bool note_read(expr_compiler *compiler, name_list *read, span name)
 {
     return names_have_span(read, name) ||
@@ -123,6 +124,7 @@ static bool note_read(expr_compiler *compiler, name_list *read, span name)
            fault_out_of_memory(compiler->error);
 }
 
+/* If `receiver` is `refs`, demands that the policy declares the reference `name`. */
 static bool check_reference(parser *p, span name, const expr *receiver)
 {
     expr_compiler *compiler = p->in.compiler;
@@ -182,6 +184,7 @@ OWN_FRAME static bool misused_loop(parser *p, span name)
                       text_show(name).text);
 }
 
+/* Parses the loop's variable, and then the expressions in which it is known. */
 static bool parse_loop_operands(parser *p, span name, operand_list *operands)
 {
     if (p->loop_depth == LIMIT_EXPR_LOOP_DEPTH)
@@ -253,6 +256,7 @@ static bool text_known_at_load(const expr *node, span *text)
     return true;
 }
 
+/* Lets the function check a pattern, a date or the like at load, if that is known by then. */
 static bool check_last_argument(parser *p, expr *call)
 {
     const expr *last = call->operands[call->count - 1];
@@ -264,7 +268,8 @@ static bool check_last_argument(parser *p, expr *call)
     return false;
 }
 
-/* A receiver is the first argument, but the writer does not count it as one. */
+/* Checks the number of arguments. A receiver is the first of them, but the error does not count it,
+ * since its writer would not. */
 OWN_FRAME static bool check_count(parser *p, span name, const expr_function *function, size_t given,
                                   bool has_receiver)
 {

@@ -1,3 +1,4 @@
+/* The functions that give a number: abs(), round(), int() and number(). */
 #include "gate/expr/evaluate.h"
 
 static bool call_abs(expr_run *run, const expr *node, const datum *given, datum *out)
@@ -16,7 +17,8 @@ static bool call_round(expr_run *run, const expr *node, const datum *given, datu
     return datum_set_number(out, decimal_rounded(given[0].number, places));
 }
 
-/* A sign, digits and, if it is allowed, one point between digits. */
+/* Whether `text` is an optional minus and digits, with one point between digits if that is
+ * allowed. */
 static bool is_plain_number(span text, bool may_have_point)
 {
     size_t first = text.length && text.bytes[0] == '-';

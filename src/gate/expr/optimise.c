@@ -2,12 +2,14 @@
  * around it is repeated is remembered, and a loop that searches by a key gets an index. */
 #include "gate/expr/tree.h"
 
+/* The bit of `uses` that stands for the loop's own variable. */
 static uint64_t item_of(const expr *loop)
 {
     return (uint64_t)USES_ITEM << loop->depth;
 }
 
-/* An index pays if it outlives the value that is looked up in it. */
+/* Gives the loop a join if `key` depends on its item and `wanted` does not. An index pays only if
+ * it outlives the value that is looked up in it. */
 static bool try_join(expr *loop, const expr *guard, const expr *key, const expr *wanted)
 {
     uint64_t indexed = loop->operands[0]->uses | key->uses | (guard ? guard->uses : 0);
@@ -36,12 +38,14 @@ static bool find_join(expr *loop, const expr *condition)
            try_comparison(loop, condition->operands[0], condition->operands[1]);
 }
 
+/* Whether a node is a name or a chain of members, which costs less to evaluate than to remember. */
 static bool is_cheap(const expr *node)
 {
     return node->kind <= EXPR_ITEM ||
            ((node->kind == EXPR_MEMBER || node->kind == EXPR_HAS) && is_cheap(node->operands[0]));
 }
 
+/* Wraps a node in an EXPR_ONCE. */
 static expr *remember(expr *node, arena *pool)
 {
     expr *once = arena_alloc(pool, sizeof *once + sizeof(expr *));
@@ -57,7 +61,8 @@ static expr *remember(expr *node, arena *pool)
     return once;
 }
 
-/* `repeated` tells how often the place of `node` is evaluated. */
+/* Returns the node to use in place of `node`. Without a memo it would be evaluated once in each
+ * lifetime `repeated`. */
 static expr *optimise(expr *node, expr_lifetime repeated, arena *pool)
 {
     if (is_cheap(node))

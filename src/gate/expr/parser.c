@@ -1,4 +1,5 @@
-/* The grammar, from the loosest operator to the tightest. */
+/* The grammar of expressions, parsed by recursive descent. It reads from parse_expression(), near
+ * the end, upwards. */
 #include "gate/expr/parser.h"
 
 #include "base/stack.h"
@@ -17,7 +18,7 @@ static const binary_operator binary_operators[] = {
     {"/", EXPR_DIVIDE, 5},   {"%", EXPR_REMAINDER, 5},
 };
 
-/* What people who know spreadsheets or Python write first. */
+/* The advice for a token that someone who knows spreadsheets or Python would write, or "". */
 static const char *advice_on(span token)
 {
     static const char *const advice[][2] = {
@@ -172,7 +173,7 @@ static expr *parse_dotted(parser *p, expr *receiver)
                                     : parse_member(p, name, receiver);
 }
 
-/* CEL's optional values, in their one common use. */
+/* Parses a.?b.orValue(c), the one use of CEL's optional values that is supported. */
 static expr *parse_optional(parser *p, expr *receiver)
 {
     span name;
@@ -215,6 +216,7 @@ static expr *parse_postfix(parser *p)
     return node;
 }
 
+/* Calls `parse` one level deeper, unless that is beyond the limit. */
 static expr *nested(parser *p, expr *(*parse)(parser *))
 {
     expr *node = p->nesting++ <= LIMIT_EXPR_DEPTH || too_deep(p) ? parse(p) : NULL;

@@ -1,4 +1,5 @@
-/* What the files of the parser share. Whatever returns false or NULL has set the error. */
+/* What the files of the parser share: parser.c has the grammar, and names.c the meaning of names.
+ * Each function sets the compiler's error before it returns false or NULL. */
 #pragma once
 
 #include "gate/expr/lexer.h"
@@ -6,16 +7,16 @@
 
 typedef struct {
     lexer in;
-    size_t nesting;
-    span variables[LIMIT_EXPR_LOOP_DEPTH];
+    size_t nesting;                        /* how deeply the parser has recursed */
+    span variables[LIMIT_EXPR_LOOP_DEPTH]; /* of the loops that are open */
     size_t loop_depth;
-    bool asks_for_vars; /* it has tested for a key of `vars`, which may then be absent */
+    bool asks_for_vars; /* has(vars...) was seen, so a key of `vars` may be absent */
 } parser;
 
 /* Parses one expression from `offset` on, and stops at the token after it. */
 const expr *parser_read(parser *p, expr_compiler *compiler, span source, size_t offset);
 
-/* Fails at the current token. */
+/* Fails at the current token, saying that `what` was expected there. */
 bool parser_expected(parser *p, const char *what);
 
 /* Steps over `symbol`, which must be there. */
@@ -26,7 +27,8 @@ typedef struct {
     size_t count, capacity;
 } operand_list;
 
-/* Fails if `operand` is NULL, so that the result of parsing it can be passed straight in. */
+/* Adds an operand. It fails if that is NULL, so that the result of parsing one can be passed
+ * straight in. */
 bool parser_add_operand(parser *p, operand_list *list, expr *operand);
 
 /* Adds expressions with commas between them, and steps over `closer`. */
@@ -38,7 +40,8 @@ expr *parser_make(parser *p, expr_kind kind, const char *start, expr *const *ope
 
 expr *parse_expression(parser *p);
 
-/* The name has been taken. `receiver` is what stands before the dot, or NULL. */
+/* These parse a variable, a call and a member, once `name` has been taken. `receiver` is what
+ * stands before the dot, or NULL. */
 expr *parse_name(parser *p, span name);
 expr *parse_call(parser *p, span name, expr *receiver);
 expr *parse_member(parser *p, span name, expr *receiver);

@@ -83,7 +83,7 @@ void run_move_to(expr_run *run, const value *self, const trail *where)
     run->at = NULL;
 }
 
-/* Most runs need no table, so each is made at its first use. */
+/* As hash_map_slot(), but makes the map at its first use, since most runs need none. */
 static const void **find_slot(expr_run *run, hash_map *map, span key)
 {
     if (map->pool || hash_map_init(map, &run->pools[EXPR_FOR_RUN], 0))

@@ -1,14 +1,14 @@
-/* The allowance, the memory and the errors of a run. */
+/* What evaluation needs from its run: errors, the allowance of steps, memory, and memos. */
 #pragma once
 
 #include "gate/expr/datum.h"
 
-/* These return false. `culprit` may be NULL. */
+/* These set the run's error and return false. `culprit` is the value to blame, and may be NULL. */
 bool run_fail(expr_run *run, const datum *culprit, const char *format, ...) PRINTF_LIKE(3);
 bool run_out_of_steps(expr_run *run);
 bool run_out_of_memory(expr_run *run);
 
-/* Makes `culprit` the value to change, if it is one of the document. */
+/* Points `run->at` to `culprit` if that is in the document, and otherwise clears it. */
 void run_blame(expr_run *run, const datum *culprit);
 
 /* Notes that a message shows this value, if it is the first of the document's to be shown. */
@@ -18,6 +18,7 @@ static inline void run_note_shown(expr_run *run, const datum *item)
         run->first_shown = item->node;
 }
 
+/* Takes steps from the allowance, and fails if too few are left. */
 static inline bool run_spend(expr_run *run, uint64_t steps)
 {
     if (steps > run->steps_left)
@@ -32,13 +33,13 @@ static inline bool run_scan(expr_run *run, size_t bytes)
     return run_spend(run, bytes / 8);
 }
 
-/* Where to put what is being computed, so that it lasts as long as it is needed. */
+/* The pool for what is being computed, which lasts as long as that is needed. */
 static inline arena *run_pool(expr_run *run)
 {
     return &run->pools[run->building_for];
 }
 
-/* Takes from that pool, and pays for it. Returns NULL with the error set. */
+/* Allocates from run_pool(), at one step for each byte. Returns NULL with the error set. */
 void *run_alloc(expr_run *run, size_t size);
 bool run_copy_text(expr_run *run, span text, datum *out);
 
@@ -47,7 +48,7 @@ void run_move_to(expr_run *run, const value *self, const trail *where);
 
 /* What a run remembers for one part of an expression. */
 typedef struct {
-    size_t epoch;
+    size_t epoch;      /* it holds while its lifetime has this epoch */
     const char *error; /* if it could not be evaluated */
     const value *error_at;
     datum result;
@@ -55,8 +56,8 @@ typedef struct {
     void *prepared; /* what a function has made of an argument */
 } memo;
 
-/* `owner` is any address that stands for the part. If `*is_new`, the memo is empty and the caller
- * fills it. Returns NULL with the error set. */
+/* Finds the memo of a part, for which `owner` is any address that stands for it. If `*is_new`, the
+ * memo is empty and the caller fills it. Returns NULL with the error set. */
 memo *run_memo(expr_run *run, const void *owner, expr_lifetime lifetime, bool *is_new);
 
 /* Where the run keeps the compiled form of a pattern. Returns NULL with the error set. */

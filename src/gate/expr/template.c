@@ -1,8 +1,9 @@
-/* Text with expressions in braces. {{ and }} stand for the braces themselves. */
+/* Templates: text with expressions in braces. {{ and }} stand for the braces themselves. */
 #include "formats/json_writer.h"
 #include "gate/expr/evaluate.h"
 #include "gate/expr/parser.h"
 
+/* A template is a chain of these pieces. */
 struct expr_template {
     span text;
     const expr *then; /* follows the text; may be NULL */
@@ -54,7 +55,7 @@ const expr_template *expr_compile_template(expr_compiler *compiler, span text)
 
 static bool gives_words(const expr *node)
 {
-    node = node->kind == EXPR_ONCE ? node->operands[0] : node;
+    node = expr_without_memo(node);
     return node->kind == EXPR_CALL && node->function->gives_words;
 }
 

@@ -1,8 +1,10 @@
+/* The functions of text, and string(). */
 #include "gate/expr/evaluate.h"
 
 #include "model/placeholder.h"
 
-/* A compiled pattern can be far larger than its text, since repeated groups are copied. */
+/* What compiling a pattern costs. It is high because the compiled form can be far larger than its
+ * text, since repeated groups are copied. */
 enum { STEPS_PER_COMPILATION = 1 << 16 };
 
 static bool call_contains(expr_run *run, const expr *node, const datum *given, datum *out)
@@ -119,7 +121,8 @@ static bool call_letters(expr_run *run, const expr *node, const datum *given, da
     return ok;
 }
 
-/* Null and a tick say no more than "TBD" does. A number or a date is an answer. */
+/* Null, true and false say no more than "TBD" does, so they count. A number or a date is an
+ * answer. */
 static bool call_is_placeholder(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     if (datum_is_container(given))

@@ -39,8 +39,7 @@ bool check_date_text(expr *node, span text, expr_compiler *compiler)
 {
     (void)node;
     return moment_parse(text).is_valid ||
-           fault_set(compiler->error, "%s is not an ISO 8601 date; write a real day as YYYY-MM-DD",
-                     text_quote(text).text);
+           fault_set(compiler->error, NOT_A_DATE, text_quote(text).text);
 }
 
 static int64_t whole_days_between(instant from, instant to)
@@ -59,6 +58,7 @@ static bool call_days_between(expr_run *run, const expr *node, const datum *give
            datum_set_number(out, decimal_of(whole_days_between(from, to)));
 }
 
+/* Takes from the front of `text` all the characters that are in `set`. */
 static span take_run(span *text, const char *set)
 {
     span taken = {text->bytes, 0};
@@ -96,6 +96,7 @@ static bool take_unit(span *text, decimal *microseconds)
     return false;
 }
 
+/* Reads a duration such as "-1h30m". A lone "0" needs no unit. */
 static bool parse_duration(span text, decimal *microseconds)
 {
     span sign = take_run(&text, "+-");

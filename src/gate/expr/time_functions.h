@@ -1,4 +1,5 @@
-/* How a function takes dates, for those that are defined in the layers above. */
+/* The functions of dates and durations. This header lets functions that are defined in the layers
+ * above read their dates in the same way. */
 #pragma once
 
 #include "gate/expr/datum.h"

@@ -1,8 +1,10 @@
-/* A compiled expression. */
+/* The nodes of a compiled expression. */
 #pragma once
 
 #include "gate/expr/functions.h"
 
+/* The order matters: code tests for ranges of these, such as the names, which end with
+ * EXPR_ITEM. */
 typedef enum {
     EXPR_CONSTANT,
     EXPR_POLICY_VALUE, /* `vars`, or a member of it */
@@ -20,7 +22,7 @@ typedef enum {
     EXPR_LIST,
     EXPR_OBJECT,
     EXPR_CALL,
-    EXPR_ONCE, /* its operand is remembered */
+    EXPR_ONCE, /* the value of its one operand is remembered */
 
     EXPR_NOT,
     EXPR_AND,
@@ -62,14 +64,14 @@ typedef struct {
 
 struct expr {
     expr_kind kind;
-    bool hides_source; /* as its compiler did */
+    bool hides_source; /* copied from the compiler */
     span source;
     expr **operands;
-    size_t count;
-    size_t height;
-    uint64_t uses;
-    size_t depth; /* of a loop, and of its variable */
-    span name;    /* of a member, or of a loop's variable */
+    size_t count;  /* of operands */
+    size_t height; /* the levels of nodes below it */
+    uint64_t uses; /* the USES_ bits of all that it reads */
+    size_t depth;  /* of a loop, and of its variable */
+    span name;     /* of a member, or of a loop's variable */
     union {
         datum constant;
         const value *policy_value;
@@ -92,6 +94,13 @@ static inline bool expr_reads_member(const expr *node)
     return node->kind == EXPR_MEMBER || node->kind == EXPR_MEMBER_OR || node->kind == EXPR_HAS;
 }
 
+/* The node itself, or for an EXPR_ONCE the one that it remembers. */
+static inline const expr *expr_without_memo(const expr *node)
+{
+    return node->kind == EXPR_ONCE ? node->operands[0] : node;
+}
+
+/* For how long a value with these USES_ bits stays the same. */
 static inline expr_lifetime expr_lifetime_of(uint64_t uses)
 {
     if (uses >= USES_ITEM)

@@ -12,6 +12,7 @@ static const reading *document_of(const expr_run *run)
     return run->inputs.derived ? run->inputs.derived->document : NULL;
 }
 
+/* Gives `words` as the result, and notes that the message shows `given`. */
 static bool give_value(expr_run *run, const datum *given, const char *words, datum *out)
 {
     run_note_shown(run, given);
@@ -51,7 +52,8 @@ static bool call_show_date(expr_run *run, const expr *node, const datum *given, 
            give_value(run, given, words.text, out);
 }
 
-/* A row of the baseline has the offsets of another file, so the legend knows nothing of it. */
+/* Only a row of the document is looked up in the legend. One of the baseline has offsets into
+ * another file. */
 static bool call_show_row(expr_run *run, const expr *node, const datum *given, datum *out)
 {
     (void)node;
@@ -68,7 +70,8 @@ static bool call_show_field(expr_run *run, const expr *node, const datum *given,
                          out);
 }
 
-/* Text that the expression has joined may hold several values, so it gets more room than one. */
+/* Adds one entry of show_list(). Text that the expression has joined may hold several values, so it
+ * is cut later than a single one. */
 static void add_entry(buffer *out, const datum *item)
 {
     if (item->kind != DATUM_TEXT || item->node) {

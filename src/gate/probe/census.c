@@ -59,7 +59,7 @@ place_group *census_group_of(census *self, const probe_place *place)
     return slot && !self->work.failed ? (place_group *)*slot : NULL;
 }
 
-/* Even one place of each group would then be too much work. */
+/* Whether trying even one place of each group would be too much work. */
 static bool is_too_large(const census *self)
 {
     return (uint64_t)self->group_count * self->places > LIMIT_PROBE_WORK;
@@ -85,6 +85,8 @@ static bool count_place(const probe_place *place, void *context)
     return slot && !is_too_large(self);
 }
 
+/* The work of a probe with this quota. Each trial judges the whole document, so it costs all its
+ * places. */
 static uint64_t work_at_quota(const census *self, size_t quota)
 {
     const size_t *const *sizes = (const size_t *const *)self->sizes.bytes;
@@ -110,7 +112,7 @@ bool census_take(census *self, const specimen *subject, arena *pool, fault *erro
     return ok || fault_out_of_memory(error);
 }
 
-/* The first and the last are always chosen, unless there is room for only one. */
+/* A group's first and last places are always chosen, unless there is room for only one. */
 bool census_chooses_next(const census *self, place_group *group)
 {
     size_t index = group->visited++;

@@ -14,7 +14,8 @@ typedef struct {
     damage_list *list;
 } damage_maker;
 
-/* Damage that changes nothing, as negating a zero does, is left out. */
+/* Adds damage to the list, unless the place cannot hold it or it changes nothing, as negating a
+ * zero does. */
 static void offer(damage_maker *m, damage_kind kind, value replacement)
 {
     bool is_same =
@@ -38,8 +39,8 @@ static void offer_sum(damage_maker *m, damage_kind kind, decimal number, decimal
         offer_number(m, kind, number);
 }
 
-/* A nudge is 1, or a tenth for a small fraction such as an index. It is thus past the tolerance
- * that rounding needs, and within any that could hide a real mistake. */
+/* Offers the damage to a number. A nudge is 1, or a tenth for a small fraction such as an index. It
+ * is thus more than a tolerance for rounding, and yet small enough for a lax tolerance to hide. */
 static void damage_number(damage_maker *m, id_hint hint)
 {
     decimal number;
@@ -59,7 +60,7 @@ static void damage_number(damage_maker *m, id_hint hint)
     offer_number(m, DAMAGE_NEGATED, decimal_negated(number));
 }
 
-/* The time of day, if there is one, stays as it is written. */
+/* Offers the date with another day. Its time of day, if it has one, stays as it is written. */
 static void offer_day(damage_maker *m, damage_kind kind, int64_t day)
 {
     if (day < 0 || day > LAST_DAY)
@@ -100,7 +101,8 @@ static void damage_text(damage_maker *m, id_hint hint)
     offer(m, DAMAGE_UNKNOWN_ID, builder_spelt(&m->out, VALUE_TEXT));
 }
 
-/* The slips that models make: a number in quotes, a lone item for a list, a list for an object. */
+/* The value in a wrong type, as a model might slip: a number in quotes, a lone item for a list, a
+ * list for an object. */
 static value of_another_type(damage_maker *m)
 {
     const value *node = m->node;
@@ -115,7 +117,8 @@ static value of_another_type(damage_maker *m)
     return has_item ? *value_item(node, 0) : builder_text(&m->out, SPAN("none"));
 }
 
-/* Its first character is typed twice, or more often if the object has that key too. */
+/* Offers a key or a heading with its first character typed twice, or more often if the object has
+ * that key too. */
 static void misspell(damage_maker *m)
 {
     const trail *where = m->place->where;

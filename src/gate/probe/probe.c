@@ -11,9 +11,10 @@ typedef struct {
     finding_stream stream;
     gate_mode gate;
     bool is_blocked;
-    fault cause; /* that finding */
+    fault cause; /* the finding that blocked */
 } trial;
 
+/* The state of one probe. */
 typedef struct {
     judging job; /* without its stream */
     bool tries_free;
@@ -42,7 +43,7 @@ static void stop_if_blocked(finding_sink *sink, const finding *item)
                  (int)item->message.length, item->message.bytes);
 }
 
-/* Returns whether the document passes. */
+/* Judges a document, and returns whether it passes. */
 static bool try_document(const prober *p, reading *document, arena *pool, trial *attempt)
 {
     *attempt = (trial){.sink.take = stop_if_blocked, .gate = p->job.rules->gate};
@@ -57,7 +58,8 @@ static bool try_document(const prober *p, reading *document, arena *pool, trial 
     return !attempt->is_blocked;
 }
 
-/* The same for the specimen with some damage, or with none if `place` is NULL. */
+/* Judges the specimen with some damage, or with none if `place` is NULL, and returns whether it
+ * passes. */
 static bool try_damage(prober *p, const probe_place *place, const damage *done, trial *attempt)
 {
     reading damaged;
@@ -67,6 +69,7 @@ static bool try_damage(prober *p, const probe_place *place, const damage *done, 
            try_document(p, &damaged, &p->damaged, attempt);
 }
 
+/* Moves the text in `p->words` to the result's pool. */
 static const char *keep_words(prober *p)
 {
     const char *kept = arena_string(&p->result->pool, buffer_span(&p->words));
@@ -96,7 +99,8 @@ static void keep_survivor(prober *p, const probe_place *place, const damage *don
     buffer_add(&p->result->kept, (span){(const char *)&kept, sizeof kept});
 }
 
-/* A condition that cannot be evaluated frees nothing. */
+/* Whether the `where` of an entry of [probe] holds at a place. One that cannot be evaluated does
+ * not. */
 static bool meets_condition(prober *p, const free_damage *entry, const probe_place *place)
 {
     if (!entry->where)
@@ -120,8 +124,8 @@ static damage_set free_kinds_at(prober *p, const probe_place *place)
     return kinds;
 }
 
-/* Returns false when memory runs out, which must not be taken for a policy that caught something.
- */
+/* Tries one damage, and keeps it if it survives. Returns false when memory runs out, which must not
+ * be taken for a policy that caught something. */
 static bool try_and_count(prober *p, const place_group *group, const probe_place *place,
                           const damage *done)
 {
@@ -158,8 +162,8 @@ static bool probe_place_if_chosen(const probe_place *place, void *context)
     return ok && !p->counted.work.failed && !p->words.failed;
 }
 
-/* The document must pass both as it was read and by the way that its damaged copies go. If it
- * failed on that way alone, all damage would seem to be caught. */
+/* Makes the specimen. The document must pass both as it was read and as an undamaged copy. If
+ * copying alone made it fail, all damage would seem to be caught. */
 static bool prepare(prober *p, reading *document, arena *pool)
 {
     trial attempt;

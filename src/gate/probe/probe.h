@@ -14,7 +14,7 @@ typedef struct {
     const char *path, *change;
     position at;
     const char *place;    /* the cell or the activity, or "" */
-    changed_line changed; /* in a diff; `at` is then as a finding's */
+    changed_line changed; /* for a diff: the file and the line, which `at` then names too */
     bool drew_warning;
 } survivor;
 
@@ -24,12 +24,13 @@ typedef struct {
     size_t tried, survived;
 } probe_group;
 
+/* What a probe found. */
 typedef struct {
     span policy_name;
     const input *document;
-    size_t tried; /* each was caught, or is a survivor */
-    size_t free;  /* what the policy declares free is not tried */
-    size_t places, places_chosen;
+    size_t tried;                 /* each was caught, or is a survivor */
+    size_t free;                  /* the damage that the policy declares free, which is not tried */
+    size_t places, places_chosen; /* in the document, and in the sample */
     probe_group *groups;
     size_t group_count;
     const survivor *survivors; /* in the order of the document */
@@ -37,17 +38,18 @@ typedef struct {
 
     const input *at_fault; /* after a failure: the input that the error is about */
     arena pool;
-    buffer kept;
+    buffer kept; /* holds the survivors */
 } probe_result;
 
-/* Fails if the document cannot be read or does not pass. With `tries_free`, the policy's [probe]
- * table is ignored. Whatever this returns, the caller ends with probe_result_free(), and keeps the
- * policy and the inputs until then. */
+/* Probes the document of `work`. Fails if the document cannot be read or does not pass. With
+ * `tries_free`, the policy's [probe] table is ignored. Whatever this returns, the caller ends with
+ * probe_result_free(), and keeps the policy and the inputs until then. */
 bool probe_document(const loaded_policy *loaded, submission work, bool tries_free,
                     probe_result *result, fault *error);
 
 void probe_result_free(probe_result *result);
 
-/* These list no more than `most` paths, and `most` survivors. The JSON has no line end. */
+/* Add the result, with no more than `most` paths in the text and `most` survivors in the JSON. The
+ * JSON has no line end. */
 void probe_add_text(buffer *out, const probe_result *result, size_t most);
 void probe_add_json(buffer *out, const probe_result *result, size_t most);

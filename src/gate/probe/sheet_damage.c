@@ -2,7 +2,8 @@
 
 #include "base/pieces.h"
 
-/* "Site: " in a cell that holds both a label and its value, and otherwise nothing. */
+/* The label, such as "Site: ", of a cell that holds both a label and its value. It is empty for any
+ * other cell. */
 static span label_within(const table_layout *layout, cell_place place, const value *node)
 {
     span text = cell_text(place.in);
@@ -14,8 +15,8 @@ static span label_within(const table_layout *layout, cell_place place, const val
     return (span){text.bytes, has_label ? text.length - rest.length : 0};
 }
 
-/* A number or a date is stored as a workbook stores it, so the file's decimal mark and its order of
- * day and month do not matter. */
+/* The kind of the damaged cell. A number or a date is stored as a workbook stores it, so the file's
+ * decimal mark and its order of day and month do not matter. */
 static cell_kind kind_for(const damage *done)
 {
     if (done->kind == DAMAGE_DAY || done->kind == DAMAGE_YEAR)

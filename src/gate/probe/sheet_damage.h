@@ -4,7 +4,7 @@
 #include "gate/probe/specimen.h"
 #include "gate/sheet/layout.h"
 
-/* The copy lives in `pool`, and shares the other rows' cells with the layout's own workbook.
- * Returns NULL when memory runs out. */
+/* Returns the copy, or NULL when memory runs out. It lives in `pool`, and shares the cells of the
+ * other rows with the layout's own workbook. */
 const workbook *workbook_damaged(const table_layout *layout, const probe_place *place,
                                  const damage *done, arena *pool);

@@ -13,12 +13,13 @@
 
 typedef struct {
     specimen whole;
-    /* Its spelling is settled, since damage may hit the one cell that shows the spelling. */
+    /* The mapping, with the decimal mark and the order of dates fixed, since damage may hit the one
+     * cell that shows them. */
     table_mapping mapping;
     table_layout layout;
     table_roles roles;
     cell_place *cells; /* by their offsets */
-    bool *is_read;     /* likewise */
+    bool *is_read;     /* by offset too: whether the tree has the cell's value */
     size_t cell_count;
 } sheet_specimen;
 
@@ -28,7 +29,8 @@ typedef struct {
     void *context;
 } sheet_walk;
 
-/* A blank cell is an absent one, and a cell that holds a list is damaged as its text. */
+/* Visits the cell that `node` came from. A blank cell is an absent one, so blanking is not tried
+ * beside removal. A cell that holds a list is damaged as its text. */
 static bool visit_cell(const sheet_walk *w, const value *node, const trail *where)
 {
     cell_place place = w->sheet->cells[node->offset];
@@ -39,7 +41,7 @@ static bool visit_cell(const sheet_walk *w, const value *node, const trail *wher
                     w->context);
 }
 
-/* The reader works out some members of a row by itself. */
+/* Whether a member of a row comes from a column. The reader works out some others by itself. */
 static bool has_cell(const sheet_walk *w, span key)
 {
     const table_layout *layout = &w->sheet->layout;
@@ -61,7 +63,8 @@ static bool visit_row(const sheet_walk *w, const value *row, const trail *where)
     return goes_on;
 }
 
-/* The rows are the root's first member. What [input] root adds has their offset, and no cell. */
+/* Visits the rows and cells that the tree shows. The rows are the root's first member. A member
+ * that `root` of [input] adds has their offset, and no cell. */
 static bool visit_read_cells(const sheet_walk *w)
 {
     const value *root = &w->sheet->whole.document->root;
@@ -83,7 +86,7 @@ static bool visit_read_cells(const sheet_walk *w)
     return goes_on;
 }
 
-/* A heading has the path of the first row's field. */
+/* Visits the headings by which columns are found. Each has the path of the first row's field. */
 static bool visit_headings(const sheet_walk *w)
 {
     const table_layout *layout = &w->sheet->layout;
@@ -123,7 +126,8 @@ static bool holds_text(const table_layout *layout, size_t column)
     return false;
 }
 
-/* Titles, labels and the numbers of sections are not data. A line's cell is, and so is a figure. */
+/* Visits an unread cell if it is data: any cell of a line, or a figure. Titles, labels and the
+ * numbers of sections are not. */
 static bool visit_if_data(const sheet_walk *w, cell_place place)
 {
     const table_layout *layout = &w->sheet->layout;

@@ -15,12 +15,13 @@ typedef struct {
     cell_place cell;  /* in a sheet */
 } probe_place;
 
+/* One thing that is done to a place. */
 typedef struct {
     damage_kind kind;
-    value replacement; /* of the value, or if it is misspelt of its key or heading */
+    value replacement; /* the new value, or the misspelt key or heading */
 } damage;
 
-/* Returns false to stop the walk. */
+/* Called for each place. Returns false to stop the walk. */
 typedef bool (*place_visitor)(const probe_place *place, void *context);
 
 typedef struct specimen {
@@ -35,7 +36,7 @@ typedef struct specimen {
                          arena *pool, reading *result, fault *error);
 } specimen;
 
-/* The results live in `pool`. Both return NULL on an error. */
+/* Make the specimen of a tree or of a sheet, in `pool`. Both return NULL on an error. */
 const specimen *specimen_of_tree(const reading *document, arena *pool, fault *error);
 const specimen *specimen_of_sheet(const reading *document, const input *source,
                                   const struct table_mapping *mapping, arena *pool, fault *error);

@@ -1,9 +1,11 @@
-/* Damage to a tree. A damaged copy shares all with the original but the way to the damage. */
+/* The specimen of a tree. A damaged copy shares all with the original, except the lists and objects
+ * on the way to the damage. */
 #include "gate/probe/specimen.h"
 
 #include "formats/builder.h"
 
-/* An export's fields have fixed names and types, so no file could hold damage to those. */
+/* The kinds of damage that a place can hold. An export's fields have fixed names and types, so no
+ * file could hold damage to those. */
 static damage_set kinds_at(const specimen *self, const trail *where)
 {
     damage_set kinds = DAMAGE_TO_CONTENTS | damage_set_of(DAMAGE_EMPTIED);
@@ -51,7 +53,7 @@ static void add_child(tree_builder *out, const value *holder, size_t index, cons
     builder_add(out, is_kept ? *value_child_at(holder, index) : done->replacement);
 }
 
-/* The list or object that `where` enters, with that damage to the child that it leads to. */
+/* A copy of the list or object that `where` enters, with damage to the child that it leads to. */
 static value damaged_holder(tree_builder *out, const trail *where, const damage *done)
 {
     const value *holder = where->holder;
@@ -63,8 +65,8 @@ static value damaged_holder(tree_builder *out, const trail *where, const damage 
                                       : builder_close_object(out, mark);
 }
 
-/* Judging adds notes to the end of a reading's list. Those of one damaged copy must not be left
- * hanging from the original's, since their pool is soon reset. */
+/* Gives a copy its own notes. Judging adds notes to the end of a reading's list. Those of one
+ * damaged copy must not be left hanging from the original's, since their pool is soon reset. */
 static bool copy_notes(reading *copy, arena *pool)
 {
     for (reading_note **link = &copy->first_note; *link; link = &(*link)->next) {

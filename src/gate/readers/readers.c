@@ -12,6 +12,14 @@
 #include "gate/schedule/xer_reader.h"
 #include "gate/sheet/read.h"
 
+/* A JSON Patch has the extension of a diff, and is read as the JSON that it is. */
+static bool opens_as_json(span bytes)
+{
+    bytes = span_trimmed(span_after(bytes, text_bom_length(bytes)));
+    return (span_take(&bytes, "[") || span_take(&bytes, "{")) &&
+           strchr("{[\"]}", span_first(span_trimmed(bytes)));
+}
+
 const input_format input_formats[] = {
     {"json", .extensions = {"json"}, .read = json_file_read},
     {"toml", .extensions = {"toml"}, .read = toml_file_read},
@@ -54,6 +62,7 @@ const input_format input_formats[] = {
     {"diff",
      "a change to code",
      {"diff", "patch"},
+     .disowns = opens_as_json,
      .read = diff_read,
      .has_own_shape = true,
      .holds_diff = true},
@@ -99,14 +108,6 @@ bool input_format_reads_name(const char *name)
     return false;
 }
 
-/* A JSON Patch has the extension of a diff, and is read as the JSON that it is. */
-static bool opens_as_json(span bytes)
-{
-    bytes = span_trimmed(span_after(bytes, text_bom_length(bytes)));
-    return (span_take(&bytes, "[") || span_take(&bytes, "{")) &&
-           strchr("{[\"]}", span_first(span_trimmed(bytes)));
-}
-
 const input_format *input_format_find(const input_format *formats, const char *path, span bytes)
 {
     const char *dot = strrchr(path, '.');
@@ -114,7 +115,7 @@ const input_format *input_format_find(const input_format *formats, const char *p
     for (const input_format *format = formats; dot && format->name; format++) {
         if (!is_among(dot + 1, format->extensions) && !is_among(dot + 1, format->near_extensions))
             continue;
-        if (format->holds_diff && opens_as_json(bytes))
+        if (format->disowns && format->disowns(bytes))
             continue;
         if (!format->recognises || format->recognises(bytes))
             return format;

@@ -1,22 +1,30 @@
 /* The kinds of file that a document may be, each with its reader.
  *
  * readers.c has the one table of them. The names that --input-format takes, the help texts, the
- * errors and the fuzz targets all come from it. CONTRIBUTING.md says how to add a row. */
+ * errors and the fuzz targets all come from it. CONTRIBUTING.md says how to add a row.
+ *
+ * Start with that table. read.h runs a reader on an input, flags.h applies what the user said about
+ * it, and text_readers.c makes rows of the parsers in src/formats. */
 #pragma once
 
 #include "model/reading.h"
 
+/* One row of the table. */
 typedef struct input_format {
     const char *name;
     const char *description; /* for help texts, where the name does not say enough; may be NULL */
 
-    /* Each list ends with NULL. The reader refuses files of the second kind, but gets them so that
-     * it can say what to export instead. */
+    /* The extensions of its files, and of related files that it refuses but gets so that it can say
+     * what to export instead. Each list ends with NULL. */
     const char *extensions[3], *near_extensions[4];
 
     /* Whether a file with one of those extensions is of this format. It is needed only where a
      * later row has the same extension. */
     bool (*recognises)(span bytes);
+
+    /* Whether such a file is something else, which is then treated as if its extension were
+     * unknown. It may be NULL. */
+    bool (*disowns)(span bytes);
 
     format_family family;
 
@@ -49,11 +57,11 @@ const char *input_format_at(size_t index);
 /* NULL if no format has this name. */
 const input_format *input_format_named(span name);
 
-/* The same for a name that a user typed. The error lists the choices. */
+/* Like input_format_named(), for a name that a user typed. The error lists the choices. */
 const input_format *input_format_choose(const char *name, fault *error);
 
-/* The first row of `formats` that has the extension of `path` and does not disown `bytes`, or else
- * the last that has it. NULL if there is none. */
+/* Chooses among the rows of `formats` that have the extension of `path` and do not disown `bytes`:
+ * the first that recognises them, or else the last. NULL if there is none. */
 const input_format *input_format_find(const input_format *formats, const char *path, span bytes);
 
 /* Whether the extension of `name` is one that a reader reads. */

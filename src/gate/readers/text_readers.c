@@ -15,7 +15,8 @@ static bool decode(span bytes, read_options options, arena *pool, reading *resul
     return decode_text(bytes, options.encoding, pool, &result->source.text, error);
 }
 
-/* The parsers of JSON and TOML check that it is UTF-8 as they go, which saves a pass. */
+/* JSON and TOML are decoded only if an encoding is given. Their parsers check for UTF-8 as they go,
+ * which saves a pass. */
 bool json_file_read(span bytes, read_options options, arena *pool, reading *result, fault *error)
 {
     return (!options.encoding || decode(bytes, options, pool, result, error)) &&

@@ -69,6 +69,7 @@ void replay_page_free(replay_page *self)
     story_free(&self->story);
 }
 
+/* Adds the body of the page for a trace that diverged or could not be read. */
 static void add_unsound(buffer *out, const char *trace_path, const replay_result *replayed,
                         const fault *error)
 {
@@ -157,24 +158,26 @@ static void add_validation(buffer *out, const html_section *only, const replay_r
     frame_add_hashes(out, replayed->last_hash.hex, buffer_span(&only->hashes));
 }
 
-/* Returns how many there are. `out` may be NULL. */
-static size_t add_releases(buffer *out, const replay_result *replayed)
+static bool has_release(const replay_result *replayed)
 {
-    size_t count = 0;
-    for (const replayed_judgement *each = replayed->judgements;
-         each < replayed->judgements + replayed->judgement_count; each++) {
-        count += each->release.text[0] != '\0';
-        if (!out || !each->release.text[0])
-            continue;
-        markup_wrap(out, "<dt>Released</dt><dd>", span_of(each->release.text), "</dd>");
-    }
-    return count;
+    for (size_t i = 0; i < replayed->judgement_count; i++)
+        if (replayed->judgements[i].release.text[0])
+            return true;
+    return false;
+}
+
+static void add_releases(buffer *out, const replay_result *replayed)
+{
+    for (size_t i = 0; i < replayed->judgement_count; i++)
+        if (replayed->judgements[i].release.text[0])
+            markup_wrap(out, "<dt>Released</dt><dd>", span_of(replayed->judgements[i].release.text),
+                        "</dd>");
 }
 
 static const char *run_headline(const run_story *story, const replay_result *replayed)
 {
     if (replayed->result == VERDICT_PASS)
-        return add_releases(NULL, replayed) ? "Passed and released" : "Passed";
+        return has_release(replayed) ? "Passed and released" : "Passed";
     if (replayed->result == VERDICT_NONE)
         return "Ran with no outputs to check";
     if (story->has_given_up)
@@ -183,8 +186,8 @@ static const char *run_headline(const run_story *story, const replay_result *rep
                                             : "Could not be checked: nothing was released";
 }
 
-/* The last attempt decides, so its documents come first. If the agent gave up in it, the last
- * that was judged is open. */
+/* Writes each attempt's documents, folded. The last attempt decides, so it comes first and is
+ * unfolded. If the agent gave up in it, the last that was judged is unfolded instead. */
 static void write_drafts(output *out, const replay_page *self)
 {
     size_t last = self->story.attempt;
@@ -215,9 +218,8 @@ static void add_run_banner(buffer *out, const replay_page *self, const replay_re
         add_superseded_banner(out, replayed, subject);
     else if (replayed->result == VERDICT_PASS && needs_a_look)
         frame_add_reserved_banner(out,
-                                  add_releases(NULL, replayed)
-                                      ? "Passed and released, but needs a look"
-                                      : "Passed, but needs a look",
+                                  has_release(replayed) ? "Passed and released, but needs a look"
+                                                        : "Passed, but needs a look",
                                   subject);
     else
         frame_add_banner(out, replayed->result, run_headline(&self->story, replayed), subject);

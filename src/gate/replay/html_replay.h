@@ -10,11 +10,11 @@ typedef struct {
     run_story story;
 } replay_page;
 
-/* Give replay_trace() the `observer`. */
+/* Starts a page, which fills as replay_trace() tells its `observer` what it recomputes. */
 void replay_page_start(replay_page *self);
 
-/* Unless the trace holds, the page shows nothing from it, and only says why. `error` is NULL if
- * replay had an answer. */
+/* Writes the page. Unless the trace holds, the page shows nothing from it, and only says why.
+ * `error` is NULL if replay had an answer. */
 void replay_page_write(replay_page *self, const char *trace_path, const replay_result *replayed,
                        const fault *error, output *out);
 

@@ -159,10 +159,10 @@ static void take_connection(run_story *story, const value *record)
 static bool is_zero(const value *node)
 {
     size_t count;
-    return node && value_to_count(node, &count) && count == 0;
+    return value_to_count(node, &count) && count == 0;
 }
 
-/* A command that ends well needs no line. */
+/* Adds what is notable about a command's end, which is nothing if it ended well. */
 static void take_exit(run_story *story, const value *record)
 {
     buffer *out = &story->steps;

@@ -4,16 +4,16 @@
 
 #include "gate/report/html_page.h"
 
-/* Starts zeroed. */
+/* The part of the page that tells of a run, gathered as HTML. It starts zeroed. */
 typedef struct {
-    shown title;
-    buffer setting; /* facts from the plan */
-    buffer steps;
+    shown title;     /* empty until the plan has been seen */
+    buffer setting;  /* facts from the plan */
+    buffer steps;    /* each attempt, with its commands, denials and verdicts */
     size_t attempt;  /* the one under way, from 1 */
-    bool was_judged; /* so the next command starts another */
+    bool was_judged; /* its outputs were judged, so the next command starts another */
     bool is_gated, has_given_up;
-    bool
-        is_on_base; /* the last command ran without the change, so its failure is not the agent's */
+    /* The last command ran without the change, so its failure is not the agent's. */
+    bool is_on_base;
 } run_story;
 
 void story_add_record(run_story *story, const value *record);

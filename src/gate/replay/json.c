@@ -1,3 +1,4 @@
+/* What `replay --json` prints. */
 #include "gate/replay/report.h"
 
 #include "formats/json_writer.h"

@@ -40,7 +40,8 @@ static bool load_policy(const replaying *job, trace_opening *opening, loaded_pol
     opening->policy.source = (input){0};
     if (loaded->error.kind == FAULT_OUT_OF_MEMORY)
         return reader_out_of_memory(job->in);
-    /* Corrected loading may stop earlier than it once did, or go further. */
+    /* Loading that an erratum corrected may ask for fewer files than the trace holds, or for
+     * more. */
     if (errata_are_any(errata_since(loaded->rules.errata, job->replayed->revision)))
         return true;
     if (supply.lacking.text[0])
@@ -128,7 +129,8 @@ static void recompute(const replaying *job, const trace_opening *opening,
     stream_free(&stream);
 }
 
-/* A plain pin matches any edition, but nobody may gain a pass by choosing an old one. */
+/* Whether the document fails under the pinned policy itself. A pin that names no edition matches
+ * any, but nobody may gain a pass by choosing an old one. */
 static bool fails_as_pinned(const pinned_inputs *pinned, const trace_opening *opening)
 {
     submission work = recorded_submission(opening);
@@ -140,8 +142,9 @@ static bool fails_as_pinned(const pinned_inputs *pinned, const trace_opening *op
     return result != VERDICT_PASS;
 }
 
-/* A trace of 0.1.0 does not name its plugins, but it exists only if its policy loaded then. */
-static bool accept_legacy_policy(const loaded_policy *loaded, replay_result *replayed, fault *error)
+/* Answers for a trace of 0.1.0 whose policy does not load. Such a trace exists only if its policy
+ * loaded then, so it either diverges or needs plugins, which it does not name. */
+static bool report_legacy_policy(const loaded_policy *loaded, replay_result *replayed, fault *error)
 {
     if (loaded->error.kind == FAULT_BAD_INPUT)
         return !diverge(&replayed->found, DIVERGED_RESULT, 1, "its policy no longer loads: %s",
@@ -163,7 +166,7 @@ bool replay_judgement(const replaying *job, trace_opening *opening, replayed_jud
     if (ok && (loaded.is_valid || !opening->is_legacy))
         recompute(job, opening, &loaded, judged);
     else if (ok)
-        ok = accept_legacy_policy(&loaded, job->replayed, job->in->error);
+        ok = report_legacy_policy(&loaded, job->replayed, job->in->error);
     loaded_policy_free(&loaded);
     if (ok && job->pinned.pins.require_pass && judged->result == VERDICT_PASS &&
         judged->is_older_than_pin)

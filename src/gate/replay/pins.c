@@ -79,6 +79,7 @@ void pinned_inputs_free(pinned_inputs *pinned)
     references_free(&pinned->references);
 }
 
+/* What the comparisons of one judgement's inputs with their pins share. */
 typedef struct {
     const trace_opening *opening;
     replayed_judgement *judged;
@@ -87,7 +88,8 @@ typedef struct {
     fault *error;
 } pin_check;
 
-/* 0.1.0 kept only the values of its inputs, so there are no bytes to compare. */
+/* Compares two inputs as trees. A trace of 0.1.0 kept only their values, so there are no bytes to
+ * compare. */
 static bool compare_by_value(const input *pin, const input *recorded, bool *same, fault *error)
 {
     arena pool = {0};
@@ -134,7 +136,8 @@ static bool compare_edition(const pin_check *job, edition tried, const input *re
     return ok;
 }
 
-/* A bundled policy that is named without an edition stands for each of its editions. */
+/* Compares a pin with a recorded input. A bundled policy that is named without an edition stands
+ * for each of its editions. */
 static bool compare(const pin_check *job, const input *pin, const input *recorded, bool *same)
 {
     edition tried;
@@ -171,6 +174,7 @@ static void report_mismatch(const pin_check *job, const input *pin, const char *
                 input_format_of(pin)->name, input_format_of(recorded)->name);
 }
 
+/* Fills in `summary` for a recorded input, and holds that against `pin` unless `path` is NULL. */
 static bool hold_against(const pin_check *job, const input *pin, const char *path,
                          const recorded_input *recorded, replayed_input *summary)
 {
@@ -209,6 +213,7 @@ static bool hold_against_references(const pin_check *job, const reference_set *p
     return true;
 }
 
+/* A policy stays pinned only if the parents and schemas that it names match too, in their order. */
 static bool hold_against_files(const pin_check *job, const loaded_policy *pin)
 {
     bool *is_pinned = &job->judged->policy.is_pinned;
@@ -250,7 +255,8 @@ static void hold_against_baseline_project(const pin_check *job, const char *want
                 *used ? picked.text : "no project", text_quote(span_of(wanted)).text);
 }
 
-/* The bytes tell which edition was used, whatever name the trace gives them. */
+/* The edition that the trace's policy is or extends. The bytes tell that, whatever name the trace
+ * gives them. */
 static edition find_edition(const trace_opening *opening)
 {
     edition found = edition_with_text(input_bytes(&opening->policy.source));
@@ -267,8 +273,8 @@ static bool hold_against_date(const pin_check *job, const pinned_inputs *pinned)
 {
     replayed_judgement *judged = job->judged;
     bool is_given = pinned->as_of.is_valid;
-    bool is_policy_s = judged->policy.is_pinned && pinned->policy.is_valid;
-    moment wanted = is_given || !is_policy_s ? pinned->as_of : pinned->policy.rules.as_of;
+    bool has_policy = judged->policy.is_pinned && pinned->policy.is_valid;
+    moment wanted = is_given || !has_policy ? pinned->as_of : pinned->policy.rules.as_of;
     moment used = job->opening->options.as_of;
     judged->is_date_pinned =
         wanted.is_valid && used.is_valid && wanted.microseconds == used.microseconds;

@@ -7,13 +7,14 @@
 /* The files that pins name. Each is read once, and held against every judgement. */
 typedef struct {
     replay_pins pins;
-    loaded_policy policy; /* these have no path if they are not pinned */
+    loaded_policy policy; /* this and the next two have no path unless they are pinned */
     input baseline, document;
     reference_set references;
     moment as_of; /* not valid if it is not pinned */
 } pinned_inputs;
 
-/* Whatever this returns, the caller ends with pinned_inputs_free(). */
+/* Reads the files that `pins` name. Whatever this returns, the caller ends with
+ * pinned_inputs_free(). */
 bool pinned_inputs_read(pinned_inputs *pinned, replay_pins pins, const registry *known,
                         const char **culprit, fault *error);
 void pinned_inputs_free(pinned_inputs *pinned);

@@ -49,6 +49,7 @@ static void check_commit(const char *revision, replay_result *replayed)
                 name.text, change->commit.complaint.message);
 }
 
+/* Checks the pins that concern the whole trace and not one input. */
 static void check_outcome_pins(replay_pins pins, replay_result *replayed)
 {
     span last = span_of(replayed->last_hash.hex);
@@ -130,7 +131,8 @@ static bool check_signature(const char *path, int trace, replay_pins pins, repla
     return true;
 }
 
-/* A signed trace is read twice, and the file could change in between. A private copy cannot. */
+/* Opens the trace. A signed one is read twice, and its file could change in between, so that gets a
+ * private copy. */
 static int open_trace(const char *path, bool is_read_twice)
 {
     if (!is_read_twice)

@@ -1,7 +1,11 @@
 /* Replay: judges the inputs that a trace holds again, with today's code, and compares.
  *
  * It reads no other file unless a pin names it. A forger can write anything in a trace and claim
- * any revision, so all that replay shows of findings is what it recomputed. */
+ * any revision, so all that replay shows of findings is what it recomputed.
+ *
+ * Start at replay_trace(), in replay.c. judgement.c recomputes one document, run.c follows the
+ * attempts of a run, and pins.c holds the inputs against the caller's. shown.h joins a replay to
+ * its report, which text.c, json.c or the two html_ files write. */
 #pragma once
 
 #include "base/system/commit.h"
@@ -20,7 +24,7 @@ typedef struct {
     const char *baseline, *baseline_project;
     const char *const *references; /* each is NAME=FILE, and NULL ends them */
     const char *input_format; /* by name: how the document was read, as --input-format says it */
-    const char *as_of, *as_of_name; /* a date as it was typed, and what an error calls that */
+    const char *as_of, *as_of_name; /* the date as it was typed, and the flag's name for an error */
     const char *last_hash;
     const char *commit; /* a revision in the current repository; it demands a recorded pass */
     bool require_pass;
@@ -30,12 +34,14 @@ typedef struct {
     const file_shelf *shelf; /* if set, the pinned files are looked for there and not on disk */
 } replay_pins;
 
+/* One input of a trace. */
 typedef struct {
     shown name; /* the pin's, or else as recorded; a trace of 0.1.0 records none */
     digest sha256;
     bool is_pinned;
 } replayed_input;
 
+/* What replay found of one judged document. */
 typedef struct {
     bool was_evaluated;
     verdict result, recorded_result; /* they differ only where errata explain it */
@@ -43,15 +49,15 @@ typedef struct {
     judging_options options;
     replayed_input policy, baseline, document;
     replayed_input references[LIMIT_REFERENCES]; /* as its options list them */
-    bool are_references_pinned;                  /* each that a pin names */
+    bool are_references_pinned;                  /* each reference that a pin names matches */
     bool is_date_pinned, is_format_pinned, is_baseline_project_pinned;
-    edition bundled;        /* the policy or, if it extends one, that parent */
-    bool is_older_than_pin; /* the pin names it plainly, and so means a newer edition */
-    bool fails_newest;      /* this is asked only of such a pass, where a pass is required */
-    shown waived_rules;
+    edition bundled;        /* the edition that the policy is, or extends */
+    bool is_older_than_pin; /* the pin names no edition, and so means a newer one */
+    bool fails_newest;  /* it passes only under the older edition; set only if a pass is required */
+    shown waived_rules; /* their ids, with commas between */
     shown file, release;   /* in a run; the second is empty unless the document was released */
-    bool is_change;        /* of a gated run */
-    commit_finding commit; /* if that pin is given, and this is a change that passed */
+    bool is_change;        /* the document is the change of a gated run */
+    commit_finding commit; /* set if a commit is pinned, and this is a change that passed */
 } replayed_judgement;
 
 /* Hears what is recomputed as that happens, and so before the trace is known to hold. */
@@ -62,19 +68,20 @@ struct replay_observer {
     void (*see_record)(replay_observer *self, const value *record); /* of a run, as recorded */
 };
 
-/* This is too large for the stack. replay_trace() makes one, and memory_free() ends it. */
+/* What replay found of a whole trace. It is too large for the stack, so replay_trace() allocates
+ * it, and the caller ends with memory_free(). */
 typedef struct {
     divergences found;
     bool was_evaluated;
     shown signer; /* empty unless a signature was demanded and holds */
 
-    /* The rest holds only if it was evaluated. */
+    /* The rest is set only if `was_evaluated`. */
     verdict result, recorded_result;
     size_t revision;
-    bool is_legacy;
-    bool has_other_wording;
-    errata_set errata; /* those that explain a difference */
-    shown superseded;  /* the line that says so, if the verdict is no longer the recorded one */
+    bool is_legacy;         /* the trace is of vetbox 0.1.0 */
+    bool has_other_wording; /* some recomputed message differs from the recorded one */
+    errata_set errata;      /* those that explain a difference */
+    shown superseded; /* the line that says so, if the verdict is no longer the recorded one */
     digest last_hash;
     bool is_hash_pinned;
     replayed_judgement judgements[LIMIT_OUTPUTS]; /* one; or those of a run's last attempt */
@@ -90,15 +97,17 @@ typedef struct {
     span bytes; /* if there are any, they stand for the file, and `path` is only its name */
 } trace_source;
 
-/* Returns NULL if there is no answer: a file is unreadable, is no trace, or needs a newer vetbox
- * or a plugin. `*culprit` is then the path that `error` is about, if it is about one. */
+/* Replays a trace. Returns NULL if there is no answer: a file is unreadable, is no trace, or needs
+ * a newer vetbox or a plugin. `*culprit` is then the path that `error` is about, if it is about
+ * one. */
 replay_result *replay_trace(trace_source source, replay_pins pins, const registry *known,
                             const char **culprit, fault *error);
 
 /* The change that the run's last attempt judged, or NULL. */
 const replayed_judgement *replay_change(const replay_result *replayed);
 
-/* From the worst to the best. The middle three arise only for a trace of an older revision. */
+/* How a trace fared, from the worst to the best. The middle three arise only for a trace of an
+ * older revision. */
 typedef enum {
     REPLAY_DIVERGED,
     REPLAY_SUPERSEDED, /* errata explain each difference, and the verdict is among them */
@@ -123,7 +132,8 @@ const erratum *replay_erratum_at(const replay_result *replayed, size_t index);
  */
 const char *replay_problem_at(const replay_result *replayed, size_t index);
 
-/* Two parts of being sound. Pins are the third. */
+/* A trace is sound if its chain is intact, its results match and its pins hold. These two functions
+ * answer for the first two. */
 static inline bool replay_is_chain_intact(const replay_result *replayed)
 {
     return replayed->found.count ? !replayed->found.has[DIVERGED_CHAIN] : replayed->was_evaluated;

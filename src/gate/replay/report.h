@@ -5,10 +5,10 @@
 
 void replay_add_text(buffer *out, const replay_result *replayed);
 
-/* With no answer, `replayed` is NULL and `error` says why. */
+/* Adds the JSON. With no answer, `replayed` is NULL and `error` says why. */
 void replay_add_json(buffer *out, const replay_result *replayed, const fault *error);
 
-/* A hash or a signature covers the whole trace. */
+/* The flag that vouches for the whole trace, by its hash or its signature, or NULL. */
 static inline const char *flag_that_pins_all(const replay_result *replayed)
 {
     if (replayed->is_hash_pinned)

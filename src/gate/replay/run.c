@@ -12,7 +12,8 @@ static span id_in(const value *heading, span key)
     return value_is(id, VALUE_TEXT) ? value_span(id) : SPAN("");
 }
 
-/* A change's first line names its base and its tree, and the rest is its diff. */
+/* Finds out whether the pinned commit is this change. A change's first line names its base and its
+ * tree, and the rest is its diff. */
 static bool check_commit(const replaying *job, span change, commit_finding *found)
 {
     replay_pins pins = job->pinned.pins;
@@ -111,7 +112,8 @@ static bool holds_other_pins(replay_pins pins, const replayed_judgement *judged)
            (!pins.as_of || judged->is_date_pinned);
 }
 
-/* All pins must hold for one and the same output, and a draft that was refused matches nothing. */
+/* Checks a run's pins. All must hold for one and the same output, and only a released one matches a
+ * pinned document. */
 static void check_pins(const replaying *job)
 {
     replay_result *replayed = job->replayed;

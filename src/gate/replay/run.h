@@ -4,5 +4,5 @@
 
 #include "gate/replay/judgement.h"
 
-/* Starts after the header. Returns false if there is no answer. */
+/* Replays a run, with the reader after the header. Returns false if there is no answer. */
 bool replay_run(const replaying *job);

@@ -1,6 +1,8 @@
+/* What `replay` prints for people. */
 #include "gate/replay/report.h"
 
-/* `role` is also the flag that pins it. A reference has a `key`; for any other input that is "". */
+/* Adds an input's name and hash, and what vouches for it. `role` is also the flag that pins it. A
+ * reference has a `key`; for any other input that is "". */
 static void add_input(buffer *out, const char *role, const char *key, const replay_result *replayed,
                       const replayed_input *source)
 {

@@ -36,7 +36,8 @@ static bool is_known(move finish)
     return finish.from != NO_DAY && finish.to != NO_DAY;
 }
 
-/* What is reported as done should never change, so these kinds stand out. */
+/* Whether a kind of change rewrites what was reported as done. That should never happen, so the
+ * page makes it stand out. */
 static bool alters_record(change_kind kind)
 {
     return kind <= CHANGE_ACTUAL_BACKDATED;
@@ -47,7 +48,7 @@ static shown name_of(const compared_update *side)
     return frame_name(file_base_name(input_label(side->file)));
 }
 
-/* The top */
+/* The top of the page */
 
 static void add_headline(buffer *out, move finish)
 {
@@ -65,7 +66,8 @@ static void add_banner(buffer *out, const comparison_source *source)
 {
     move finish = move_of(source->slip);
     bool needs_look = source->is_same_project || (is_known(finish) && finish.to > finish.from);
-    /* Those kinds come first, so if there is any then the list starts with one. */
+    /* The changes that alter the record are sorted first, so if there is any then the list starts
+     * with one. */
     for (change_kind kind = 0; alters_record(kind); kind++)
         needs_look |= comparison_count_kind(source->changes, 0, kind) > 0;
     buffer headline = {0};
@@ -119,7 +121,7 @@ static void add_figures(buffer *out, const comparison_source *source)
     buffer_add_string(out, "</dl>\n");
 }
 
-/* The split */
+/* The move of the finish, split into progress and revision */
 
 static int64_t least(int64_t a, int64_t b)
 {
@@ -199,7 +201,7 @@ static void add_kinds(buffer *out, const value *changes)
     buffer_add_string(out, "</tbody></table>\n");
 }
 
-/* A message starts with its task's id and name, which have cells of their own here. */
+/* A change's message without the task's id and name, which have cells of their own here. */
 static span words_of(const value *change)
 {
     span whole = value_span(value_get(change, SPAN("message")));
@@ -250,7 +252,7 @@ static void write_kind(output *out, const value *changes, size_t first, size_t c
     buffer_add_string(text, "</article>\n");
 }
 
-/* The whole */
+/* The whole page */
 
 static void add_closing(buffer *out)
 {

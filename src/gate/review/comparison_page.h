@@ -6,6 +6,7 @@
 #include "model/input.h"
 #include "model/value.h"
 
+/* One of the two schedules. */
 typedef struct {
     const input *file;
     const value *root;
@@ -19,5 +20,6 @@ typedef struct {
 
 void comparison_write_page(output *out, const comparison_source *source);
 
-/* The page that stands in for it after an error in the file called `name`. */
+/* Adds the page that is shown in place of a comparison, after an error in the file called
+ * `name`. */
 void comparison_add_error_page(buffer *out, const char *name, const fault *error);

@@ -8,8 +8,8 @@
 #include "gate/validate/document.h"
 #include "gate/validate/validate.h"
 
-/* Keeps the first finding that puts the dates in doubt, or with `takes_any` the first that is not
- * about a missing date. */
+/* A sink that keeps as its error the first finding that puts the dates in doubt, or with
+ * `takes_any` the first that is not about a missing date. */
 typedef struct {
     finding_sink sink;
     bool takes_any, has_found;
@@ -31,7 +31,7 @@ static void find_doubt(finding_sink *sink, const finding *item)
               (int)item->message.length, item->message.bytes);
 }
 
-/* Returns false if a doubt was found, or memory ran out. */
+/* Judges a draft, and sets the feedback. Returns false if a doubt was found, or memory ran out. */
 static bool judge(filled_draft *self, const loaded_policy *contract, const input *draft,
                   doubt_finder doubts)
 {

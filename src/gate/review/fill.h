@@ -5,15 +5,17 @@
 
 #define FILL_POLICY BUNDLED_PREFIX "schedule_draft"
 
-/* Start with a zeroed one, and whatever happens end with filled_draft_free(). */
+/* A draft with its dates filled in. It starts zeroed, and whatever happens ends with
+ * filled_draft_free(). */
 typedef struct {
     buffer text;           /* the draft with its dates, as JSON */
     buffer feedback;       /* on what is still wrong with it; empty if it passes */
     const input *at_fault; /* after a failure: the input that the error is about */
 } filled_draft;
 
-/* `contract` says which keys a draft may have. A key that it does not know may be a misspelt lag or
- * holiday, so that is a failure: the dates could be wrong. `feedback` then says more. */
+/* Works out the dates of `draft`, and judges the result by `contract`. A key that the contract does
+ * not know may be a misspelt lag or holiday, so that is a failure: the dates could be wrong.
+ * `feedback` then says more. */
 bool fill_draft(filled_draft *self, const loaded_policy *contract, const input *draft,
                 fault *error);
 

@@ -83,7 +83,8 @@ static bool comparison_to_tree(review *self, value *tree, fault *error)
     return builder_finish(&out, error);
 }
 
-/* Long lists keep their first entries. A long object, which has every task, is left out. */
+/* Cuts the tree's long lists to their first entries. A long object, which has every task, is left
+ * out. */
 static bool shorten(value *tree, size_t most_listed, arena *pool, fault *error)
 {
     tree_builder out = {.pool = pool};
@@ -116,7 +117,8 @@ void review_add_json(buffer *out, review *self, size_t most_listed)
         out->failed = true;
 }
 
-/* The whole of it, which for a large schedule is too long to gather first. */
+/* Writes the whole JSON piece by piece, since for a large schedule it is too long to gather
+ * first. */
 static void write_json(output *out, review *self)
 {
     value tree;

@@ -1,3 +1,4 @@
+/* Compiles a policy's [shape], and refuses one that is unsound. */
 #include "gate/shape/shape.h"
 
 #include "base/suggest.h"
@@ -14,12 +15,12 @@ static const char *const field_keys[] = {
     "min",  "max",      "also", "description", NULL,
 };
 
-/* Each table is compiled when a field first names it. */
+/* The state of compiling. Each table is compiled when a field first names it. */
 typedef struct {
     settings_reader *in;
-    const value *written;
-    shape_table *tables; /* in the order of `written` */
-    size_t depth;
+    const value *written; /* the policy's [shape] */
+    shape_table *tables;  /* in the order of `written` */
+    size_t depth;         /* how many tables are being compiled inside one another */
 } compiler;
 
 static bool compile_table(compiler *c, const value *written, const shape_table **result);
@@ -87,7 +88,8 @@ static bool read_bound(settings_reader *in, const value *written, const char *ke
            settings_wrong_type(in, key, *bound, "a number");
 }
 
-/* A limit that could never apply would look like a check, and be none. */
+/* Refuses a limit that the field's type would never meet, since it would look like a check and be
+ * none. */
 static bool check_limits_apply(settings_reader *in, const value *written, const shape_field *field)
 {
     if (field->allowed && field->plain != PLAIN_TEXT)
@@ -119,6 +121,7 @@ static bool compile_field(compiler *c, const value *written, shape_field *field)
            check_limits_apply(in, written, field);
 }
 
+/* Compiles one member of a table. One set to false drops a field that a parent policy gave. */
 static bool add_field(compiler *c, const value *written, size_t index, shape_table *table)
 {
     shape_field *field = (shape_field *)&table->fields[table->count];
@@ -178,8 +181,8 @@ static bool compile_table(compiler *c, const value *written, const shape_table *
     return true;
 }
 
-/* A table that no field names is most likely a slip, as [shape.tasks] for [shape.task] is. One that
- * a parent gave may have lost its field on purpose. */
+/* Refuses a table that no field names, which is most likely a slip, as [shape.tasks] for
+ * [shape.task] is. One that a parent policy gave may have lost its field on purpose. */
 static bool check_all_are_used(const compiler *c)
 {
     for (size_t i = 0; i < value_length(c->written); i++) {

@@ -1,3 +1,5 @@
+/* Holds a document against a shape. Each fit_ function reports the misfits of one value, and
+ * returns what the rules see in its place; see shape_fit(). */
 #include "gate/shape/shape.h"
 
 #include "formats/builder.h"
@@ -8,6 +10,7 @@
 
 #include <stdio.h>
 
+/* The state of fitting one document. */
 typedef struct {
     finding_stream *stream;
     buffer *message;
@@ -27,8 +30,8 @@ typedef struct {
 static value fit_object(fitting *f, const shape_table *table, const value *node,
                         const trail *where);
 
-/* The finding goes past the waivers. Rules cannot judge what does not fit, so to waive a misfit
- * would waive them all. */
+/* Sends the message in hand as a finding. No waiver applies to it: rules cannot judge what does not
+ * fit, so to waive a misfit would waive them all. */
 static void send(fitting *f, shape_finding kind, const value *at, const trail *where)
 {
     char id[sizeof SHAPE_ID_PREFIX + 12];
@@ -49,7 +52,8 @@ static void add_name(fitting *f, const shape_field *field, const trail *where)
                   text_show(field->key).text);
 }
 
-/* Returns null where nothing can stand for it. */
+/* Fits a value that should be plain. For a misfit it returns the value that was meant, or else
+ * null. */
 static value fit_plain(fitting *f, const shape_field *field, const value *node, const trail *where)
 {
     shape_finding result = plain_judge(field, node);
@@ -124,6 +128,7 @@ static value fit_list(fitting *f, const shape_field *field, const value *node, c
     return list;
 }
 
+/* The field that has exactly the key of the member at `index`, or NULL. */
 static const shape_field *field_at(const filling *object, size_t index)
 {
     return hash_map_get(&object->table->by_key, value_span(value_key_at(object->node, index)));
@@ -134,8 +139,9 @@ static const value **slot_of(const filling *object, const shape_field *field)
     return &object->members[field - object->table->fields];
 }
 
-/* A name that is only spelt alike counts if its value is of the same build. One that only shares a
- * word, as estimate_date does with date, counts if the value fits. */
+/* Whether a member whose key is so near to the field's may be taken for it. A list or an object
+ * under a key that is only spelt alike must suit the field. Under a key that only shares a word, as
+ * estimate_date does with date, a plain value must fit too. */
 static bool could_hold(const shape_field *field, const value *member, nearness near)
 {
     if (near == NEAR_BY_NAME || (near == NEAR_BY_SPELLING && !value_is_container(member)))
@@ -146,8 +152,8 @@ static bool could_hold(const shape_field *field, const value *member, nearness n
                                         : plain_judge(field, member) == SHAPE_FITS;
 }
 
-/* The first field that is so near to the key at `index`. Unless `may_be_taken`, it has no member.
- */
+/* The first field whose nearness to the key at `index` is `wanted`. Unless `may_be_taken`, it must
+ * have no member yet. */
 static const shape_field *find_near(fitting *f, const filling *object, size_t index,
                                     nearness wanted, bool may_be_taken)
 {
@@ -169,7 +175,8 @@ static const shape_field *field_taken_by(const filling *object, const value *mem
     return NULL;
 }
 
-/* Of labor_rate and material_rate, neither is the rate. */
+/* Whether another unknown key shares a word with the field too. Of labor_rate and material_rate,
+ * neither is taken for rate. */
 static bool has_rival(fitting *f, const filling *object, size_t index, const shape_field *field)
 {
     for (size_t i = 0; i < value_length(object->node); i++)
@@ -182,7 +189,8 @@ static bool has_rival(fitting *f, const filling *object, size_t index, const sha
     return false;
 }
 
-/* The surest matches are made first, so that a loose one cannot take their field. */
+/* Gives each unknown key the field that it was meant for, if any. The surest matches are made
+ * first, so that a loose one cannot take their field. */
 static void match_unknown_keys(fitting *f, const filling *object)
 {
     for (nearness wanted = 0; wanted < NEAR_NOT; wanted++) {
@@ -209,7 +217,7 @@ static void add_known_keys(fitting *f, const shape_table *table)
         buffer_printf(f->message, " and %zu more", table->count - MOST_LISTED);
 }
 
-/* Returns the field that the key stands for, or NULL. */
+/* Reports an unknown key with advice, and returns the field that it was meant for, or NULL. */
 static const shape_field *report_unknown_key(fitting *f, const filling *object, const trail *where)
 {
     const value *member = value_member_at(object->node, where->index);

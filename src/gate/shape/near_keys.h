@@ -3,7 +3,7 @@
 
 #include "gate/shape/shape.h"
 
-/* From the surest to the least sure. */
+/* How near a key is to a field's, from the surest to the least sure. */
 typedef enum {
     NEAR_BY_NAME,     /* the same letters, or a name that the field lists under `also` */
     NEAR_BY_SPELLING, /* a slip or two away */

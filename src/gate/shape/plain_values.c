@@ -54,7 +54,7 @@ shape_finding plain_judge(const shape_field *field, const value *found)
     return says_nothing ? SHAPE_SAYS_NOTHING : SHAPE_FITS;
 }
 
-/* Only what JSON would take without the quotes, and with no exponent. */
+/* Whether `text` would be a number in JSON without its quotes, and has no exponent. */
 static bool spells_number(span text)
 {
     span_take(&text, "-");

@@ -3,7 +3,7 @@
 
 #include "gate/shape/shape.h"
 
-/* SHAPE_FITS, or the sort of misfit. */
+/* Returns SHAPE_FITS, or the sort of misfit that `found` is. */
 shape_finding plain_judge(const shape_field *field, const value *found);
 
 /* Sets `meant` to the value that `found` is a slip for, as 12 for "12" and "high" for "High".

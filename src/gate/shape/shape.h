@@ -1,8 +1,9 @@
 /* This folder is a policy's [shape]: every key that a document may have, and what each holds.
  *
- * compile.c reads the policy's tables. fit.c holds a document against them, reports each misfit,
- * and makes the copy that the rules then judge. docs/reference/shapes.md describes both for users.
- */
+ * Start with the types here. compile.c fills them from the policy's tables. fit.c holds a document
+ * against them, reports each misfit, and makes the copy that the rules then judge. It asks
+ * plain_values.c about single values, and near_keys.c about unknown keys. docs/reference/shapes.md
+ * describes shapes for users. */
 #pragma once
 
 #include "base/hash_map.h"
@@ -10,7 +11,7 @@
 
 #define SHAPE_ID_PREFIX "SHAPE"
 
-/* Users know these by their numbers, as in SHAPE-002. */
+/* The findings of a shape. Their order gives their ids, as in SHAPE-002. */
 typedef enum {
     SHAPE_FITS,
     SHAPE_UNKNOWN_KEY,
@@ -29,29 +30,31 @@ typedef enum {
     PLAIN_INTEGER,
     PLAIN_BOOLEAN,
     PLAIN_DATE,
-    PLAIN_NONE,
+    PLAIN_NONE, /* the field takes only a table */
 } plain_type;
 
 typedef struct shape_table shape_table;
 
-/* In a list, the type and the limits on values apply to each item. */
+/* One key of a table. If it holds a list, the type and the limits on values apply to each item. */
 typedef struct {
     span key, description;
     plain_type plain;
-    const shape_table *table; /* a field may take an object, a plain value, or either */
+    const shape_table *table; /* the shape of an object there; it may have a plain type too */
     bool is_optional, is_list, is_nonempty, is_unique;
     const value *allowed, *min, *max; /* each may be NULL */
     const value *also;                /* a list of other names that writers give it, or NULL */
 } shape_field;
 
+/* The shape of one object. */
 struct shape_table {
     const shape_field *fields;
     size_t count;
     hash_map by_key;
-    size_t size, height; /* in fields and in tables, with all the tables that it holds */
+    size_t size, height; /* its fields and levels, with those of the tables that it holds */
 };
 
-/* Gives the table `document` of the [shape] under `root`, or NULL if there is no [shape]. */
+/* Compiles the [shape] of the policy `root`, and gives its table `document`. With no [shape], that
+ * is left as it is. */
 bool shape_compile(settings_reader *in, const value *root, const shape_table **document);
 
 /* Sends a finding for each misfit of `root`, and sets `fits` if there is none.

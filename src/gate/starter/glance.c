@@ -34,7 +34,8 @@ static void add_row(buffer *out, const sheet_row *row)
     buffer_add_string(out, "}}");
 }
 
-/* The rows from the top to some way below the header, or the last of those if they are many. */
+/* Adds the rows from the top to some way below the header, or the last of those if they are
+ * many. */
 static void add_rows(buffer *out, const sheet *in, const sheet_row *header)
 {
     size_t end = (size_t)(header - in->rows) + 1 + ROWS_BELOW_HEADER;
@@ -48,7 +49,8 @@ static void add_rows(buffer *out, const sheet *in, const sheet_row *header)
     buffer_add_byte(out, ']');
 }
 
-/* The closest thing to a header may be a last row that reads "Total", which heads nothing. */
+/* Whether a header was found with rows below it. The closest thing to one may be a last row that
+ * reads "Total". */
 static bool has_header(const pack_fit *fit)
 {
     return fit->fit.row && header_fit_body(&fit->fit) < sheet_end(fit->fit.row->sheet);
@@ -73,7 +75,7 @@ static void add_field(buffer *out, const pack_fit *fit, size_t index)
                   is_guessed ? "true" : "false");
 }
 
-/* `fit` has no row if there is no mapping to look for. */
+/* Adds the member `table`. `fit` has no row if there is no mapping to look for. */
 static void add_table(buffer *out, const sheet *in, const pack_fit *fit)
 {
     buffer_add_string(out, ",\"table\":{\"sheet\":");
@@ -196,7 +198,7 @@ static void add_outline(buffer *out, const value *node, size_t levels)
             json_add_safe_text(out, value_span(value_key_at(node, i)));
             buffer_add_byte(out, ':');
         }
-        add_outline(out, is_object ? value_member_at(node, i) : value_item(node, i), levels - 1);
+        add_outline(out, value_child_at(node, i), levels - 1);
     }
     buffer_add_byte(out, is_object ? '}' : ']');
 }

@@ -9,17 +9,18 @@
 
 enum { LONGEST_FIELD = 40 };
 
+/* The state of drafting a policy with rules of its own. */
 typedef struct {
     sheet_survey seen;
-    const char **fields; /* for each column; NULL if it is left out */
-    bool *shares_heading;
+    const char **fields;  /* for each column; NULL if it is left out */
+    bool *shares_heading; /* for each column: whether another has the same heading */
     size_t summed, label; /* columns of the total's row, or NO_COLUMN */
     arena pool;
     buffer scratch;
     buffer *out;
 } own_draft;
 
-/* Lower-case ASCII words joined by underscores, which is what an expression can name. */
+/* Adds a heading as lower-case ASCII words joined by underscores, which an expression can name. */
 static void add_field_name(buffer *out, span title)
 {
     int32_t letters[4 * LONGEST_FIELD];
@@ -59,7 +60,8 @@ static bool name_column(own_draft *in, size_t index, hash_map *taken)
     return in->fields[index] != NULL;
 }
 
-/* The reader's own index says which headings it could not tell apart. */
+/* Fills in `shares_heading`. It asks the reader's own index, so the two agree on which headings are
+ * the same. */
 static bool find_shared_headings(own_draft *in)
 {
     size_t count = in->seen.column_count;
@@ -98,7 +100,8 @@ static bool name_columns(own_draft *in)
     return true;
 }
 
-/* A total with no label is known by its blank in the fullest column of text. */
+/* Sets `summed` and `label`. A total with no label is known by its blank in the fullest column of
+ * text. */
 static void choose_total_columns(own_draft *in)
 {
     const column_survey *seen = in->seen.columns;

@@ -3,14 +3,14 @@
 #include "formats/json_writer.h"
 #include "gate/sheet/evidence.h"
 
-/* Columns are compared in threes, so only the first are. */
+/* Columns are compared in threes, which is slow, so only the first COMPARED_COLUMNS take part. */
 enum { COMPARED_COLUMNS = 20, MOST_CHOICES = 6, LINES_PER_CHOICE = 4, SAMPLED_LINES = 200 };
 
 typedef struct {
     buffer *out;
     const sheet_survey *seen;
     const char *const *fields;
-    size_t columns; /* that are compared */
+    size_t columns; /* how many are compared */
     size_t count;   /* of rules */
     evidence cells;
 } rule_writer;
@@ -73,7 +73,8 @@ static size_t count_distinct(rule_writer *in, size_t column, span *found, size_t
     return count;
 }
 
-/* The first column names its rows if no two share it. */
+/* Adds a rule that the first column is unique, if it names the rows: each has a value there, and no
+ * two share one. */
 static void add_unique(rule_writer *in)
 {
     size_t column = 0;
@@ -87,6 +88,7 @@ static void add_unique(rule_writer *in)
     buffer_printf(in->out, "params = { items = \"rows\", field = \"%s\" }\n", in->fields[column]);
 }
 
+/* Adds a rule that lists a column's texts, if it has only a few and they repeat. */
 static void add_choices(rule_writer *in, size_t column)
 {
     span found[MOST_CHOICES];
@@ -106,7 +108,8 @@ static void add_choices(rule_writer *in, size_t column)
     buffer_add_string(in->out, "] }\n");
 }
 
-/* Whether the third column is the sum of the others in four fifths of the rows, and in three. */
+/* Whether the third column is the sum of the other two in four fifths of the rows, and in at least
+ * three. */
 static bool is_sum_of(rule_writer *in, const size_t columns[3])
 {
     size_t full = 0;
@@ -154,7 +157,8 @@ static void add_all_arithmetic(rule_writer *in)
                     add_arithmetic(in, (const size_t[]){a, b, result});
 }
 
-/* Only dates that need no reading count: those of a workbook, and those in ISO 8601. */
+/* Whether one column's dates nearly always come before the other's. Only dates whose meaning is
+ * certain count: those of a workbook, and those in ISO 8601. */
 static bool dates_are_in_order(const rule_writer *in, size_t earlier, size_t later)
 {
     size_t rising = 0;

@@ -3,7 +3,8 @@
 
 #include "gate/starter/survey.h"
 
-/* Adds them as TOML, and returns how many of them can fail. `fields` has the name of each column,
- * or NULL for one that is left out. `summed` is the column that has a total, or NO_COLUMN. */
+/* Adds the rules as TOML, and returns how many of them can fail. `fields` has the name of each
+ * column, or NULL for one that is left out. `summed` is the column that has a total, or
+ * NO_COLUMN. */
 size_t own_rules_add(buffer *out, const sheet_survey *seen, const char *const *fields,
                      size_t summed);

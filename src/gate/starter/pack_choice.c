@@ -13,6 +13,7 @@ static const char *const packs[] = {"pay_application", "osha_300a",    "estimate
 
 _Static_assert(COUNT_OF(packs) == SHEET_PACK_COUNT, "each pack has room to be loaded");
 
+/* Places in that list. The packs before BILLS_END come first among equals. */
 enum { BILLS_END = 3, BUDGET = SHEET_PACK_COUNT - 1 };
 
 const char *sheet_pack_at(size_t index)
@@ -27,7 +28,8 @@ const workbook *workbook_read_unmapped(const input *source, arena *pool, fault *
     return input_format_of(source)->read_cells(input_bytes(source), unmapped, pool, error);
 }
 
-/* A pack that lacks a field which --column names does not fit. */
+/* Adds a candidate if the sheet fits the pack. A pack that lacks a field which --column names does
+ * not fit. */
 static bool fit_pack(pack_choice *in, size_t index, const sheet *each, bool is_wanted, fault *error)
 {
     read_options options = {.mapping = &in->loaded[index].rules.input.table,
@@ -95,8 +97,9 @@ static bool is_outdone(const pack_choice *in, const pack_candidate *fit)
     return false;
 }
 
-/* Lower is better, and among equals the first sheet is. A bill comes before the summary that is
- * made from it, and a sheet that says what it is before one that had to be guessed. */
+/* Ranks a candidate. Lower is better, and among equals the first sheet is. A bill comes before the
+ * summary that is made from it, and a sheet that says what it is before one that had to be
+ * guessed. */
 static int rank_of(const pack_choice *in, const pack_candidate *fit)
 {
     bool is_summary =

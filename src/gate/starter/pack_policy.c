@@ -16,9 +16,9 @@ static bool has_all_columns(const header_fit *fit, column_rules rules)
     return true;
 }
 
-/* A quantity and a rate that are guessed, or loosely headed, must multiply to the amount, or the
- * sheet is no priced bill. Where no heading speaks for any of the three, a row or two could do so
- * by chance. */
+/* Whether the sheet bears out a pack's quantity, rate and amount, if the pack has them. A quantity
+ * and a rate that are guessed, or loosely headed, must multiply to the amount, or the sheet is no
+ * priced bill. Where no heading speaks for any of the three, a row or two could do so by chance. */
 static bool is_priced_if_need_be(header_fitter *fitter, const header_fit *fit)
 {
     size_t columns[3];
@@ -37,8 +37,9 @@ static bool is_priced_if_need_be(header_fitter *fitter, const header_fit *fit)
     return (fit->is_plain && !fit->is_in_doubt) || rows >= (guessed == COUNT_OF(fields) ? 2 : 1);
 }
 
-/* P6 writes its own names for the columns, and under those the ones for people. A draft that names
- * the second row finds the first above its header. */
+/* Moves the header one row down if that fits as well. P6 writes its own names for the columns, and
+ * under those the ones for people. A draft that names the second row finds the first above its
+ * header. */
 static void prefer_lower_header(header_fitter *fitter, header_fit *fit)
 {
     header_fit lower;
@@ -57,8 +58,8 @@ static bool has_entry(const header_fit *fit, const sheet_row *row, size_t rule)
     return own && !span_is(cell_text(own), "0");
 }
 
-/* The rows that have an amount other than zero, or in a table without amounts anything in a column
- * that must be there. */
+/* Counts the rows that have an amount other than zero, or in a table without amounts anything in a
+ * column that must be there. */
 static size_t count_lines(const header_fit *fit, column_rules rules)
 {
     size_t amount = rules_find(rules, "amount");
@@ -95,7 +96,8 @@ bool pack_fit_sheet(header_fitter *fitter, const sheet *in, bool is_wanted, pack
            (is_wanted || (is_founded && is_priced_if_need_be(fitter, fit)));
 }
 
-/* The different texts of a column of figures that are no figures, nor the labels of sums. */
+/* Gathers the different texts in a column of figures that are neither figures nor the labels of
+ * sums, and returns their count. */
 static size_t find_blanks(const header_fit *fit, const column_rule *rule, size_t column,
                           span found[static MOST_BLANKS])
 {
@@ -135,8 +137,9 @@ static void add_blanks(buffer *out, const pack_fit *chosen, size_t index)
     buffer_add_string(out, count ? "]" : "");
 }
 
-/* A column under a header of two rows has no heading of its own to be named by. Given only letters,
- * the reader would not know where the header ends, so the pack is left to find what it can. */
+/* Whether the draft says nothing of a column. A column under a header of two rows has no heading of
+ * its own to be named by. Given only letters, the reader would not know where the header ends, so
+ * the pack is left to find what it can. */
 static bool is_left_to_pack(const pack_fit *chosen, size_t index)
 {
     const field_place *place = &chosen->fit.places[index];
@@ -145,7 +148,8 @@ static bool is_left_to_pack(const pack_fit *chosen, size_t index)
            !chosen->mapping->columns.each[index].is_chosen;
 }
 
-/* A column that a policy names must be there, and must then have its figure in the total's row. */
+/* Whether the draft must keep a column optional. Once a policy names a column it must be there, and
+ * must then have its figure in the total's row. */
 static bool may_lack_total(const pack_fit *chosen, size_t index)
 {
     const column_rule *rule = &chosen->mapping->columns.each[index];

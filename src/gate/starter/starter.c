@@ -9,9 +9,10 @@
 #include "gate/validate/validate.h"
 #include "model/show.h"
 
+/* The state of drafting. */
 typedef struct {
-    input source; /* without its flags, which the draft must say by itself */
-    const input *flagged;
+    input source;         /* without its flags, which the draft must say by itself */
+    const input *flagged; /* the same input with them */
     const registry *known;
     const workbook *book;
     arena pool;
@@ -44,7 +45,8 @@ static void add_other_sheets(buffer *out, const starter *in, const sheet *chosen
     buffer_add_string(out, hidden.count ? "\n" : "");
 }
 
-/* `pack` is NULL for a draft with rules of its own. `conventions` is for a trial only. */
+/* Starts the draft afresh, up to the settings of [input]. `pack` is NULL for a draft with rules of
+ * its own. `conventions` are lines that settle dates and decimals, for a trial only. */
 static void start_draft(starter *in, const char *pack, const sheet *chosen, const char *conventions)
 {
     buffer *out = &in->result->policy;
@@ -76,7 +78,7 @@ static void start_draft(starter *in, const char *pack, const sheet *chosen, cons
 typedef struct {
     finding_sink sink;
     starter *in;
-    name_list unassessed;
+    name_list unassessed; /* the rules that can fail and were not assessed */
     fault error;
     bool has_error;
     finding_counts counts;
@@ -89,7 +91,8 @@ static void take_finding(finding_sink *sink, const finding *item)
         fault_at(&run->error, item->at, "%.*s", (int)item->message.length, item->message.bytes);
         run->has_error = true;
     }
-    /* Otherwise the next way of drafting would be tried, and might succeed. */
+    /* A lack of memory must end the drafting. Otherwise the next way would be tried, and might
+     * succeed. */
     run->in->result->policy.failed |=
         item->result == OUTCOME_ERROR && span_is(item->message, OUT_OF_MEMORY);
     if (item->status == STATUS_NOT_ASSESSED && item->severity == SEVERITY_FAIL)
@@ -146,7 +149,7 @@ static void remark_on_doubts(starter *in, const draft_plan *plan)
     }
 }
 
-/* A draft that was written is not taken for a pass. */
+/* Says how the source fared, so that nobody takes a written draft for a pass. */
 static void remark_on_trial(starter *in, name_list unassessed, finding_counts counts)
 {
     buffer *out = &in->result->remarks;
@@ -165,8 +168,9 @@ static void remark_on_trial(starter *in, name_list unassessed, finding_counts co
                       counts.failed);
 }
 
-/* Cells such as 3/4/2027 may leave their reading open. Only the user can settle that, so the draft
- * is then proved under one reading, and written with none. */
+/* Writes a draft, and returns whether it reads its source. Cells such as 3/4/2027 may leave their
+ * reading open. Only the user can settle that, so the draft is then proved under one reading, and
+ * written with none. */
 static bool prove(starter *in, draft_plan *plan)
 {
     static const char *const conventions[] = {"", "dates = \"dmy\"\n", "decimal = \".\"\n",
@@ -198,6 +202,7 @@ static bool prove(starter *in, draft_plan *plan)
     return ok;
 }
 
+/* Tries a strict draft, and then one that takes words among figures for blanks or text. */
 static bool prove_either_way(starter *in, const pack_fit *fit, const sheet *chosen)
 {
     if (prove(in, &(draft_plan){fit, .chosen = chosen}))

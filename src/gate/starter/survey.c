@@ -26,7 +26,8 @@ static bool is_year(const cell *in)
     return number >= 1900 && number < 2200;
 }
 
-/* Any figure can be a heading, such as a month, so one word above a figure is enough. */
+/* Whether a row could be the header: it is all words and years, or it has a word above a figure.
+ * One such word is enough, since a figure such as a month can be a heading too. */
 static bool could_be_header(const sheet_row *row, const sheet_row *below, buffer *scratch)
 {
     size_t words = 0;
@@ -42,7 +43,8 @@ static bool could_be_header(const sheet_row *row, const sheet_row *below, buffer
     return words == row->count;
 }
 
-/* The fullest row that could be one, above the first row of figures. */
+/* The fullest row that could be the header, above the first row of figures. NULL if there is
+ * none. */
 static const sheet_row *guess_header(const sheet *in, buffer *scratch)
 {
     size_t count = in->count < ROWS_BEFORE_HEADER ? in->count : ROWS_BEFORE_HEADER;
@@ -87,7 +89,8 @@ static void find_total(sheet_survey *result, buffer *scratch)
     }
 }
 
-/* A number such as 8.6.1, which shows that the 8.6 above it is no amount either. */
+/* Whether a cell is only digits and points. One such as 8.6.1 shows that the 8.6 above it is no
+ * amount either. */
 static bool is_outline_number(const cell *in)
 {
     for (size_t i = 0; i < in->length; i++)

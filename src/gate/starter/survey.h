@@ -4,11 +4,12 @@
 #include "gate/sheet/mapping.h"
 #include "gate/sheet/workbook.h"
 
+/* What one column holds. */
 typedef struct {
     const cell *heading; /* may be NULL */
     const cell *example; /* its first below the header; NULL if the column is empty */
     column_type type;
-    size_t filled, numbers, dates, codes;
+    size_t filled, numbers, dates, codes; /* counts of cells; a code is such as 007 or 8.6.1 */
 } column_survey;
 
 typedef struct {
@@ -20,9 +21,10 @@ typedef struct {
     size_t column_count, lines;
 } sheet_survey;
 
-/* `in` has at least one row. With `is_lenient`, one cell that is no figure makes its column text.
- * Returns false when memory runs out. */
+/* Surveys a sheet that has at least one row. With `is_lenient`, one cell that is no figure makes
+ * its column text. Returns false when memory runs out. */
 bool survey_sheet(const sheet *in, bool is_lenient, arena *pool, sheet_survey *result);
 
-/* False for a section's heading, and for the header again. */
+/* Whether a row of the body is a line of the table, and not a section's heading or the header
+ * again. */
 bool survey_is_line(const sheet_survey *result, const sheet_row *row);
