@@ -7,7 +7,8 @@
 /* How much an assertion demands. */
 enum { TRIVIAL, VAGUE, LOOSE, PLAIN, EXACT };
 
-/* Revised assertions keep their order, so each is looked for this near to the one before it. */
+/* Revised assertions keep their order, so the revision of each is looked for within this many
+ * places of the last one that was found. */
 enum { SEARCH_WIDTH = 24 };
 
 /* The assertions that one hunk, or one test, gains. */
@@ -72,9 +73,9 @@ static bool is_in_same_test(const statement *before, const statement *after)
                         : !is_unmatched(after->test);
 }
 
-/* A revision keeps either the values or the names. One that changes both asserts something else.
- * `is_spread` says that all of the words are still somewhere in the added code, as when a value is
- * given a name of its own. */
+/* Whether `after` could be a revision of `before`. A revision keeps either the values or the names,
+ * since an assertion that changes both asserts something else. `is_spread` says that all of the old
+ * words are still somewhere in the added code, as when a value is given a name of its own. */
 static bool may_revise(const statement *before, const statement *after, bool is_spread)
 {
     word_tally words = compare_claims(before->claim, after->claim);
@@ -91,6 +92,7 @@ static bool may_revise(const statement *before, const statement *after, bool is_
                                            : is_same_test && is_stronger && shares_a_word;
 }
 
+/* A score, at least 1, that grows with the share of words that two claims have in common. */
 static size_t likeness(const claim *before, const claim *after)
 {
     word_tally old = compare_claims(before, after);
@@ -110,7 +112,8 @@ static size_t window_end(const gains *gained)
                                                              : gained->count;
 }
 
-/* With `wants_all`, only an assertion that has every word of the old one will do. */
+/* Links `before` to the likest gained assertion that may revise it. With `wants_all`, only an
+ * assertion that has every word of the old one will do. */
 static void find_revision(gains *gained, statement *before, bool wants_all)
 {
     const claim *old = claim_of(gained, before);
@@ -153,7 +156,8 @@ static size_t end_of_number(span text, size_t at)
     return digits_at(text, exponent) ? exponent + digits_at(text, exponent) : at;
 }
 
-/* A tolerance or a count of places is the last number of its assertion. */
+/* Returns the last number in an assertion, which is where a tolerance or a count of places
+ * stands. */
 static decimal last_number(span bare)
 {
     decimal last = decimal_of(0);
@@ -179,8 +183,9 @@ static bool allows_more_error(const gains *gained, const statement *before, cons
     return says(gained, HAS_PRECISION, after) && last_number(after->bare).coefficient < 2;
 }
 
-/* To compare with true, nothing or zero says no more than a plain call such as `isEmpty()` does. A
- * comparison that stays exact and keeps its values has only changed its wording. */
+/* Whether the revision is a weaker kind of assertion. To compare with true, nothing or zero says no
+ * more than a plain call such as `isEmpty()` does. A comparison that stays exact and keeps its
+ * values has only changed its wording. */
 static bool is_of_weaker_kind(const gains *gained, const statement *before, const statement *after)
 {
     int demanded = before->claim->strength;
@@ -194,7 +199,7 @@ static bool is_of_weaker_kind(const gains *gained, const statement *before, cons
     return demanded == EXACT || (says(gained, IS_EXACT, before) && !keeps_values);
 }
 
-/* The assertion keeps its words and gains a way to pass, as when `<` becomes `<=`. */
+/* Whether the assertion keeps its words and gains a way to pass, as when `<` becomes `<=`. */
 static bool gains_leniency(const gains *gained, const statement *before, const statement *after)
 {
     return after->claim->strength <= before->claim->strength &&
@@ -202,7 +207,8 @@ static bool gains_leniency(const gains *gained, const statement *before, const s
            says(gained, HAS_LENIENCY, after) && !says(gained, HAS_LENIENCY, before);
 }
 
-/* `is_spread` says that the words which it has lost stand elsewhere in the added code. */
+/* Whether the revision demands less in any way. `is_spread` says that the words which it has lost
+ * stand elsewhere in the added code. */
 static bool is_weaker(const gains *gained, const statement *before, const statement *after,
                       bool is_spread)
 {
@@ -240,7 +246,7 @@ static void judge_revision(const gains *gained, const statement *before)
     }
 }
 
-/* Several assertions on the parts of a value may become one on the whole of it. */
+/* Returns a gained assertion on the whole of a value of which `before` checked a part, or NULL. */
 static statement *find_whole(const gains *gained, statement *before)
 {
     const claim *old = claim_of(gained, before);
@@ -273,7 +279,8 @@ static bool needs_following(const statement *code)
     return is_unmatched(code) && has_role(code, IS_ASSERTION) && !has_role(code, IS_TRIVIAL);
 }
 
-/* Revises the assertions from `first` up to `end`, the likest first. */
+/* Finds revisions for the assertions from `first` up to `end`: first those that keep every word,
+ * and then the others. */
 static void find_revisions(gains *gained, statement *first, const statement *end)
 {
     for (int wants_all = 1; wants_all >= 0 && gained->count; wants_all--) {
@@ -284,7 +291,7 @@ static void find_revisions(gains *gained, statement *first, const statement *end
     }
 }
 
-/* Takes the assertions from `first` up to `end` that have no twin. */
+/* Fills `gained` with the assertions from `first` up to `end` that have no twin. */
 static void gather_gains(gains *gained, statement *first, const statement *end)
 {
     size_t count = 0;
@@ -354,7 +361,8 @@ static bool names_helper(const study *job, span bare)
     return false;
 }
 
-/* A table counts only beside an assertion that is not vague. */
+/* Notes whether the file gains a table, a row or a call of a helper. A table counts only beside an
+ * assertion that is not vague. */
 static void note_gains(const gains *gained, changed_file *file)
 {
     bool has_table = false;

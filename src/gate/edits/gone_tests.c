@@ -9,13 +9,15 @@
 /* Only so much of an id is searched for the names that the diff has changed. */
 enum { LONGEST_SEARCHED_ID = 300, MOST_WORDS_OF_NAME = 24 };
 
+/* The new passing tests of one command, which missing tests may claim as their successors. */
 typedef struct {
     study *job;
     hash_map newcomers; /* from a kind of name and a name to how many new passing tests have it */
-    size_t unclaimed;
+    size_t unclaimed;   /* how many of those no missing test has claimed */
 
-    /* The names of the tests that the diff turns into others, and of those, with each start of a
-     * name. The new passing tests that have such a name are heirs. */
+    /* The names of the tests that the diff turns into others, and of the tests that they become.
+     * note_name() says how they are kept. A new passing test with one of the latter names is an
+     * heir. */
     hash_map names[SIDE_COUNT];
     size_t heirs;
 
@@ -106,7 +108,8 @@ static bool claim_newcomer(succession *all, likeness kind, span name)
     return true;
 }
 
-/* Runners write the spaces of a title in their own ways, so only letters and digits are kept. */
+/* Moves the next word of `rest` to the end of `key`, or returns false if there is none. Runners
+ * write the spaces of a title in their own ways, so only letters and digits are kept. */
 static bool add_next_word(buffer *key, span *rest)
 {
     size_t before = key->length;
@@ -120,8 +123,9 @@ static bool add_next_word(buffer *key, span *rest)
     return key->length > before;
 }
 
-/* A title ends for this purpose where a value is put into it. In the map, a whole name leads to
- * the map itself, and a mere start of one to `all`. */
+/* Adds a name to a map, word by word. The key of the whole name leads to the map itself, and that
+ * of each shorter start of it to `all`, so a search knows when to go on. A title is cut at the
+ * first % or $, where a value is put into it. */
 static void note_name(succession *all, hash_map *names, span name)
 {
     for (size_t i = 0; i < name.length; i++)
@@ -139,7 +143,8 @@ static void note_name(succession *all, hash_map *names, span name)
     buffer_clear(key);
 }
 
-/* A name that is a whole part of an id has no more of the same word on either side. */
+/* Whether a byte is part of a word. A name counts in an id only with no such byte on either
+ * side. */
 static bool joins_words(char byte)
 {
     return byte == '_' || ascii_is_letter(byte) || ascii_is_digit(byte);
@@ -208,15 +213,16 @@ static void note_names_in_line(succession *all, side_id side, span text, bool ta
     }
 }
 
-/* A group speaks for its tests only where a table may give them titles that the diff does not show.
- */
+/* Whether a statement gives tests their names. A group does only where a table may give its tests
+ * titles that the diff does not show. */
 static bool names_tests(const statement *code)
 {
     return has_role(code, IS_TEST) ||
            (has_role(code, IS_GROUP) && (code->file->gains_table || code->file->gains_row));
 }
 
-/* A test that has moved keeps its title, but its id may hold the titles of its groups too. */
+/* Whether a test turns into another, or on the side after the change is what one turned into. A
+ * moved test counts, since its id may hold the titles of its new groups. */
 static bool is_in_succession(const statement *code, side_id side)
 {
     if (has_role(code, IS_TEST) && code->twin && code->changed)
@@ -260,7 +266,8 @@ static void find_heirs(succession *all, const value *tests)
     }
 }
 
-/* A file that could not be loaded on the base stands in the report as one failed test. */
+/* Whether a missing test only stood for a file that could not be loaded on the base, which runners
+ * report as one failed test. */
 static bool was_load_failure(succession *all, const value *test)
 {
     if (!has_result(test, "before", "failed"))

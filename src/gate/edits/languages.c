@@ -62,7 +62,7 @@ static bool refuse(study *job, span key, const char *expected)
     return false;
 }
 
-/* An absent or empty pattern gives NULL, which matches nothing. */
+/* Compiles a pattern. An absent or empty one gives NULL, which matches nothing. */
 static const regex *compile(study *job, span key, const value *text)
 {
     if (!text || job->failed || !(text->kind == VALUE_TEXT || refuse(job, key, "a pattern")) ||
@@ -151,7 +151,8 @@ static bool is_known_key(span key)
     return span_is(key, "files") || span_is(key, "syntax");
 }
 
-/* A misspelt key would leave the pattern that it was meant to replace in force, unnoticed. */
+/* Refuses an unknown key. A misspelt one would silently leave in force the pattern that it was
+ * meant to replace. */
 static void check_keys(study *job, const value *table)
 {
     for (size_t i = 0; value_is(table, VALUE_OBJECT) && i < value_length(table); i++) {

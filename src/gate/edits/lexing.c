@@ -11,9 +11,9 @@ typedef struct {
     bool is_comment, has_escapes;
 
     const char *at, *end;
-    char *code, *bare; /* where the next byte of each goes */
-    char last;         /* the last byte of code on this line that is not blank */
-    bool meets_unclosed;
+    char *code, *bare;   /* where the next byte of each goes */
+    char last;           /* the last byte of code on this line that is not blank */
+    bool meets_unclosed; /* this line has a quote that does not close, so no later one is tried */
 } lexer;
 
 static bool sees(const lexer *in, span word)
@@ -21,6 +21,7 @@ static bool sees(const lexer *in, span word)
     return word.length && span_starts_with(span_between(in->at, in->end), word);
 }
 
+/* Copies `count` bytes to the code, and if `is_bare` to the bare code too. */
 static void take(lexer *in, size_t count, bool is_bare)
 {
     for (; count && in->at < in->end; count--, in->at++) {
@@ -47,7 +48,8 @@ static void enter_string(lexer *in, span closer)
     in->has_escapes = in->syntax != SYNTAX_GO && in->syntax != SYNTAX_RUST;
 }
 
-/* Whatever its delimiter, a string is two quotes in the bare code. */
+/* Takes one step inside a string or a comment. Whatever its delimiter, a string is two quotes in
+ * the bare code. */
 static void step_inside(lexer *in)
 {
     bool closes = sees(in, in->closer);

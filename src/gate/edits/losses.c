@@ -2,6 +2,7 @@
  */
 #include "gate/edits/study.h"
 
+/* What a statement has become after the change: its twin, its revision, or NULL. */
 static statement *successor(const statement *code)
 {
     return code->twin ? code->twin : code->revised;
@@ -90,14 +91,15 @@ static void note_inheritance(statement *code)
         after->parent->inherits = true;
 }
 
-/* As in `if (strict) expect(x).toBe(1)`. */
+/* Whether an assertion carries its own condition, as in `if (strict) expect(x).toBe(1)`. */
 static bool guards_itself(const statement *code)
 {
     return has_role(code, IS_GUARD) && !code->opens_block && !has_role(code, IS_FAILURE) &&
            !has_role(code, IS_TEST);
 }
 
-/* The line that was added to put an old assertion under a condition or a handler. */
+/* Returns the line that was added to put an old assertion under a condition or a handler, or
+ * NULL. */
 static diff_line *new_guard(const statement *before, const statement *after)
 {
     enum { MOST_HEADS = 8 };

@@ -12,5 +12,6 @@ gate_sources += files(
   'statements.c',
   'study.c',
   'twins.c',
+  'view.c',
   'words.c',
 )

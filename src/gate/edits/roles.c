@@ -8,7 +8,8 @@ static void set_role(statement *code, pattern_id role, bool has_it)
     code->roles = has_it ? code->roles | 1U << role : code->roles & ~(1U << role);
 }
 
-/* `code` has its role because of `cause`, so a change to that is a change to both. */
+/* Gives `code` a role that it has because of `cause`, so that a change to `cause` is a change to
+ * both. */
 static void take_role(statement *code, pattern_id role, const statement *cause)
 {
     set_role(code, role, true);
@@ -30,6 +31,7 @@ static void match_roles(study *job, const language *own, statement *code)
         set_role(code, IS_TEST, true);
 }
 
+/* Gives a statement the roles of the decorators or annotations above it. */
 static void take_marks(statement *code)
 {
     statement *mark = code->elder;
@@ -58,7 +60,8 @@ static void place_failure(study *job, const language *own, statement *code)
     set_role(asserting, IS_TRIVIAL, study_matches(job, own->patterns[IS_TRIVIAL], asserting->code));
 }
 
-/* Where the hunk does not show whether a function has the mark of a test, it may have. */
+/* Whether the function around a statement may be a test. It may be wherever the hunk does not show
+ * its head, or the marks above that. */
 static bool may_be_test(const language *own, const statement *owner)
 {
     return !owner || is_test_or_group(owner) ||
@@ -81,7 +84,8 @@ static void inherit_from_parent(const file_role *role, statement *code)
         code->guards = parent->guards + has_role(parent, IS_GUARD);
 }
 
-/* As the return does in `if wantErr { check(err); return }`. */
+/* Whether a statement ends a branch that has asserted something, as the return does in `if wantErr
+ * { check(err); return }`. */
 static bool ends_checked_branch(const statement *code)
 {
     if (!has_role(code->parent, IS_CONDITION) || code->parent->last_child != code)
@@ -104,8 +108,9 @@ bool may_cut_short(const statement *code)
     return (code->is_in_test || is_above_assertion) && !ends_checked_branch(code);
 }
 
-/* In Python, a function inside a test is no test, whatever its name. A method only seems to be
- * inside the heading of its hunk, if git has taken that from the method above. */
+/* Whether the runner would pass over something that looks like a test. In Python, a function inside
+ * a test is no test, whatever its name. A method only seems to be inside the heading of its hunk,
+ * if git has taken that from the method above. */
 static bool is_never_run(const file_role *role, const statement *code)
 {
     bool is_method = span_holds(code->bare, SPAN("(self"));

@@ -16,7 +16,8 @@ static void add_heads(buffer *out, const statement *head, size_t most)
     buffer_add_byte(out, '\n');
 }
 
-/* A sign that a changed head has already is not repeated for each line under it. */
+/* Returns the signs that the language's patterns find in some code. A nested sign that a changed
+ * head has already is not repeated for each line under it. */
 static sign_set signs_in(study *job, statement *code, side_id side, span text, span bare)
 {
     const language *own = code->file->as[side].language;
@@ -72,6 +73,8 @@ static void find_fresh_code(changed_file *file)
             code->is_fresh = code->marked->is_fresh;
 }
 
+/* Gives a sign to a new assertion that cannot fail, and to a test that is left with nothing to
+ * do. */
 static void search_shape(statement *code)
 {
     if (is_unmatched(code) && has_role(code, IS_TRIVIAL) && has_role(code, IS_ASSERTION) &&

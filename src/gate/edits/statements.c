@@ -64,7 +64,8 @@ static void note_line(statement_end *end, syntax_kind syntax, span bare)
     }
 }
 
-/* Indentation has the last word, so that one misread bracket cannot swallow the rest of a hunk. */
+/* Whether `line` is still part of the statement. Indentation has the last word, so that one misread
+ * bracket cannot swallow the rest of a hunk. */
 static bool continues(const side_reader *in, const statement *code, const statement_end *end,
                       const diff_line *line)
 {
@@ -114,7 +115,8 @@ static span without_layout(study *job, span code)
     return kept ? (span){kept, length} : SPAN("");
 }
 
-/* A block that was put around old lines without indenting them still holds them. */
+/* Whether `code` is in the block of `head`. A block that was put around old lines without indenting
+ * them still holds them. */
 static bool holds(const side_reader *in, const statement *head, const statement *code)
 {
     if (head->indent != code->indent)
@@ -165,8 +167,8 @@ static void read_statement(side_reader *in, diff_line **hunk_end)
     append(in, code);
 }
 
-/* Git's heading is the last line above the hunk that is not indented, so it is the outermost head
- * of whatever the hunk begins with. */
+/* Reads the heading of a hunk as a statement with no lines. Git's heading is the last line above
+ * the hunk that is not indented, so it is the outermost head of whatever the hunk begins with. */
 static void read_heading(side_reader *in, size_t hunk)
 {
     const value *hunks = value_get(in->file->node, SPAN("hunks"));

@@ -1,4 +1,4 @@
-/* Memory and matching for the study of a diff. */
+/* Memory, failure and matching for the study of a diff. */
 #include "gate/edits/study.h"
 
 #include "base/text.h"
@@ -13,6 +13,17 @@ bool study_out_of_memory(study *job)
     return fault_out_of_memory(job->error);
 }
 
+bool study_refuse_document(study *job, const char *why)
+{
+    if (!job->failed)
+        fault_set(job->error,
+                  "this is no change to code, since %s; give a diff as git writes one, with "
+                  "--input-format diff if its name does not end in .diff or .patch",
+                  why);
+    job->failed = true;
+    return false;
+}
+
 void *study_alloc(study *job, size_t count, size_t size)
 {
     void *block = job->failed ? NULL : arena_zeroed(job->pool, count ? count : 1, size);
@@ -21,7 +32,6 @@ void *study_alloc(study *job, size_t count, size_t size)
     return block;
 }
 
-/* Gives a lasting copy of what has been built in `work`, and clears that. */
 span study_keep_work(study *job)
 {
     span built = buffer_span(&job->work);
@@ -32,7 +42,6 @@ span study_keep_work(study *job)
     return copy ? (span){copy, built.length} : SPAN("");
 }
 
-/* A zeroed map is made on first use. */
 const void **study_slot(study *job, hash_map *map, span key)
 {
     if (job->failed)

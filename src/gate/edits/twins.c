@@ -3,8 +3,8 @@
  * what the change really takes away and adds. */
 #include "gate/edits/study.h"
 
-/* In the last round a statement may have another position. It is then no twin, and its signs still
- * count, but it shows where a renamed test has gone. */
+/* How far each round looks. A match of the last round stands in another position, so it is no twin
+ * and its signs still count, but it shows where a renamed test has gone. */
 typedef enum { IN_HUNK, IN_FILE, ANYWHERE, IN_ANY_POSITION, REACH_COUNT } reach;
 
 /* The statements before the change that have one key, in their order. */
@@ -12,7 +12,8 @@ typedef struct {
     statement *first, *last;
 } queue;
 
-/* A statement that has lost one of these roles is no longer the same. */
+/* The roles that twins must share. A statement that has lost one of them is not the same any
+ * more. */
 static uint32_t lasting_roles(const statement *code)
 {
     return code->roles & (1U << IS_TEST | 1U << IS_ASSERTION | 1U << IS_TRIVIAL);
@@ -48,6 +49,8 @@ static void find_positions(statement *first)
     }
 }
 
+/* The place in `map` of the statements that could be twins of `code` in this round, or NULL if
+ * `code` takes no part in the round. */
 static const void **slot_of(study *job, hash_map *map, const statement *code, reach within)
 {
     if (code->twin || (within >= ANYWHERE && !code->is_test_code) ||
@@ -75,8 +78,8 @@ static bool has_literal(span code)
     return is_literal;
 }
 
-/* An assertion such as `if err != nil` stands in many tests. Where its own test stays, the same
- * words in a distant one are chance, and no move. */
+/* Whether a statement may have its twin outside its hunk. An assertion such as `if err != nil`
+ * stands in many tests, so where its own test stays, the same words in a distant one are chance. */
 static bool may_have_moved_far(const statement *code)
 {
     if (!has_role(code, IS_ASSERTION) || !code->line_count)

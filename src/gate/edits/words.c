@@ -57,7 +57,6 @@ static span title_in(span code)
     return title;
 }
 
-/* Its title if it has one, and otherwise the last word before its parameters or its body. */
 span name_of_test(const statement *test)
 {
     span name =
