@@ -5,7 +5,7 @@
 #include "formats/json_reader.h"
 #include "gate/code/diff_reader.h"
 
-/* A member that rules rely on. */
+/* A member of the line of JSON that rules rely on, and what it must be. */
 typedef struct {
     const char *key;
     bool (*fits)(const value *member); /* gets NULL if it is absent */

@@ -1,5 +1,5 @@
-/* What a gated run judges and records of a change to code: one line of JSON with the results of
- * its verify commands, and then the diff. */
+/* Reads the document of a gated change, which is one line of JSON with the results of its verify
+ * commands, and then the diff. */
 #pragma once
 
 #include "model/reading.h"

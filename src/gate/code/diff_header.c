@@ -26,7 +26,7 @@ static const char *const field_starts[FIELD_COUNT] = {
     "index ",
 };
 
-/* What is not given is empty. */
+/* The lines of a header that git wrote, as they stand. What is not given is empty. */
 typedef struct {
     span fields[FIELD_COUNT];
     name_pair hashes; /* of the contents, from the index line */
@@ -39,7 +39,8 @@ static bool has(const git_header *header, header_field field)
     return header->fields[field].length > 0;
 }
 
-/* git takes any octal number, and makes a link of 120777 too. */
+/* Refuses any but the usual modes. git takes any octal number, and would make a link of 120777
+ * too. */
 static bool check_mode(diff_parser *in, span mode)
 {
     return span_is_among(mode, "100644 100755 100664 120000 160000") ||
@@ -124,7 +125,8 @@ static bool read_marked_names(diff_parser *in, name_pair *names)
            expect(in, "@@ -");
 }
 
-/* A letter that counts the bytes, and five characters for each four of those. */
+/* Whether a line is one of a binary patch: a letter that counts the bytes, and five characters for
+ * each four of those. */
 static bool is_base85_line(span line)
 {
     char first = span_first(line);
@@ -138,7 +140,8 @@ static bool is_at_binary_block(const diff_parser *in)
     return diff_line_starts(in, "literal ") || diff_line_starts(in, "delta ");
 }
 
-/* One block makes the new file and a second the old one. Each ends with an empty line. */
+/* Moves past a binary patch. One block makes the new file and a second the old one. Each ends with
+ * an empty line. */
 static bool pass_binary_patch(diff_parser *in)
 {
     diff_advance(in);
@@ -239,7 +242,7 @@ static bool settle_names(diff_parser *in, span text, const git_header *header, f
     return file->status >= FILE_RENAMED || check_name(in, file->old_path, file->path);
 }
 
-/* The hash may be cut short, and is SHA-1 or SHA-256. */
+/* Whether a hash, which may be cut short, is git's SHA-1 or SHA-256 of an empty file. */
 static bool is_hash_of_empty_file(span hash)
 {
     return span_starts_with(SPAN("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"), hash) ||
@@ -271,7 +274,7 @@ static bool settle(diff_parser *in, span names, const git_header *header, file_h
                        text_quote(file->path).text);
 }
 
-/* A fault between the lines of a header is reported at the first of them. */
+/* Moves the error to `line`, the first of a header whose lines disagree. Returns false. */
 static bool blame_line(const diff_parser *in, uint32_t line)
 {
     if (in->error->at.line)
@@ -294,7 +297,8 @@ static bool is_dated_as_absent(span line)
     return span_holds(line, SPAN("\t1970-01-01 ")) || span_holds(line, SPAN("\t1969-12-31 "));
 }
 
-/* git takes a time off the end of a name even where no tab stands before it. */
+/* Refuses a name that holds a date after a space. git would take that for a time and cut it off,
+ * although no tab stands before it. */
 static bool check_no_time(diff_parser *in, span name)
 {
     for (span rest = name; span_take_until(&rest, ' '), rest.length;) {
@@ -309,8 +313,8 @@ static bool check_no_time(diff_parser *in, span name)
     return true;
 }
 
-/* Two names that start with different folders have prefixes. One name alone is read as those
- * before it were, or else as `git apply` reads it. */
+/* Whether the names of a plain header have prefixes. Two names that start with different folders
+ * do. A name alone is read as those before it were, or else as `git apply` reads it. */
 static prefix_style plain_style(const diff_parser *in, name_pair names, bool is_one_name)
 {
     if (is_one_name && in->prefixes)
@@ -331,7 +335,7 @@ static bool is_spare_copy(span copy, span path)
 
 static bool settle_plain_names(diff_parser *in, name_pair names, file_header *file)
 {
-    if (span_ends_in(names.old, '/') || span_ends_in(names.new, '/'))
+    if (span_ends_with(names.old, SPAN("/")) || span_ends_with(names.new, SPAN("/")))
         return diff_refuse(in, "one of these two names is that of a folder");
     bool is_one_name = !names.old.length || !names.new.length;
     names.old = names.old.length ? names.old : names.new;

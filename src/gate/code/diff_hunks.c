@@ -1,4 +1,5 @@
-/* The hunks of one file. Their counts alone say where they end, so each is held to them. */
+/* Reads the hunks of one file. Only the counts in a hunk's header say where it ends, so a hunk that
+ * does not match them is refused. */
 #include "base/text.h"
 #include "gate/code/diff_parser.h"
 #include "gate/code/diff_places.h"
@@ -135,8 +136,9 @@ static void pass_line(hunk_side *side, bool is_last)
     side->has_ended = is_last;
 }
 
-/* An empty line is context whose space an editor has trimmed. git would join a line that is marked
- * as having no newline to the next, and so make text that no rule has seen. */
+/* Reads one line of a hunk. An empty one is context whose space an editor has trimmed. No line may
+ * follow one that is marked as having no newline, since git would join the two, and so make text
+ * that no rule has seen. */
 static bool read_line(diff_parser *in, hunk *at)
 {
     bool is_context = !in->line.length || diff_line_starts(in, " ");

@@ -44,7 +44,8 @@ static bool take_quoted(diff_parser *in, span *text, span *name)
     return keep_spelling(in, name);
 }
 
-/* git ends a bare name at some control characters, and would then change another file. */
+/* Refuses a control character in a name without quotes. git ends such a name at some of them, and
+ * would then change another file. */
 static bool check_bare(diff_parser *in, span name)
 {
     for (size_t i = 0; i < name.length; i++)
@@ -126,7 +127,8 @@ bool diff_names_split(diff_parser *in, span text, name_pair marked, name_pair mo
     return diff_name_read(in, text, &names->new);
 }
 
-/* Rules match paths as text, so each has one spelling: no `.`, and no doubled slash. */
+/* Turns a name into a path. Rules match paths as text, so each has one spelling: no `.`, and no
+ * doubled slash. */
 static bool make_path(diff_parser *in, span name, prefix_style style, span *path)
 {
     buffer *tidy = &in->out->spelling;

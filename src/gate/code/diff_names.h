@@ -16,8 +16,9 @@ bool diff_name_read(diff_parser *in, span text, span *name);
 bool diff_names_split(diff_parser *in, span text, name_pair marked, name_pair moved,
                       name_pair *names);
 
-/* What follows the first slash. Empty if there is none. */
+/* Returns what follows the first slash, or nothing if there is no slash. */
 span diff_name_without_prefix(span name);
 
-/* Makes a file's paths of its names, and holds the whole diff to one style of prefix. */
+/* Turns a file's names into its paths. It refuses a style of prefix other than that of the files
+ * before it. */
 bool diff_names_settle(diff_parser *in, name_pair names, prefix_style style, file_header *file);

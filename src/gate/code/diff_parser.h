@@ -1,4 +1,4 @@
-/* What the parts of the reader of diffs share. */
+/* The state of the reader of diffs, and the functions that its files offer one another. */
 #pragma once
 
 #include "base/pieces.h"
@@ -16,12 +16,13 @@ typedef enum {
     PROSE_BETWEEN_FILES
 } prose_place;
 
+/* What diff_prose.c remembers of the lines that belong to no file. */
 typedef struct {
     prose_place place;
     bool is_mail;
-    uint32_t merge_line;   /* of a merge that has shown no file yet, or 0 */
-    uint32_t summary_line; /* of the last "3 files changed", or 0 */
-    size_t files_owed;     /* how many of those have not followed it */
+    uint32_t merge_line;   /* the line of a merge that has shown no file yet, or 0 */
+    uint32_t summary_line; /* the line of the last "3 files changed", or 0 */
+    size_t files_owed;     /* how many of those files have not followed it */
 } prose_state;
 
 typedef struct {
@@ -59,11 +60,6 @@ static inline bool diff_line_starts(const diff_parser *in, const char *start)
     return span_starts_with(in->line, span_of(start));
 }
 
-static inline bool span_ends_in(span text, char last)
-{
-    return text.length && text.bytes[text.length - 1] == last;
-}
-
 /* The offset of the values that are made of the current line. It is that of the line's second byte,
  * so that 0 is left for the values that belong to no file. */
 static inline size_t diff_offset(const diff_parser *in)
@@ -74,7 +70,7 @@ static inline size_t diff_offset(const diff_parser *in)
 /* Sets an error at the current line, and returns false. */
 bool diff_refuse(const diff_parser *in, const char *format, ...) PRINTF_LIKE(2);
 
-/* `bytes` as valid UTF-8, in which any other byte is read as Latin-1. */
+/* Returns `bytes` as valid UTF-8, in which any stray byte is read as Latin-1. */
 span diff_valid_text(diff_parser *in, span bytes);
 
 /* Each reads from a file's first line up to its first hunk, or to its end if it has none. */
@@ -84,7 +80,7 @@ bool diff_read_plain_header(diff_parser *in, file_header *file);
 /* Reads all the hunks of a file into the parser's four lists. */
 bool diff_read_hunks(diff_parser *in, const file_header *file);
 
-/* Passes over a line that belongs to no file, unless it tells of a change. */
+/* Moves past a line that belongs to no file, or refuses it if it tells of a change. */
 bool diff_pass_prose(diff_parser *in);
 
 /* Call the first after each file, and the second after the last line. */

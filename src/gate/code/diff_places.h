@@ -3,7 +3,8 @@
 
 #include "model/finding.h"
 
-/* Holds from its offset up to that of the next. The place of a file's header has no lines. */
+/* The lines that the offsets from this place's up to the next one's stand for. The place of a
+ * file's header has no lines. */
 typedef struct {
     uint32_t offset;
     uint32_t line, removed_line; /* as in changed_line */

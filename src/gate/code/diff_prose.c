@@ -34,7 +34,7 @@ static const refusal refused_anywhere[] = {
     {0},
 };
 
-/* A commit's message may say any of these. */
+/* These are refused only outside a commit's message, which may say any of them. */
 static const refusal refused_outside_messages[] = {
     {"Only in ", ": ", "this names a file without showing it; make the diff with `diff -ruN`"},
     {"Common subdirectories: ", NULL,
@@ -68,7 +68,7 @@ static bool take_hash(span *text)
     return span_take_while(text, ascii_is_hex_digit).length >= SHORTEST_HASH;
 }
 
-/* As in "Submodule lib 1234567..89abcde:". */
+/* Whether the line sums up a submodule, as "Submodule lib 1234567..89abcde:" does. */
 static bool is_submodule_range(span line)
 {
     if (!span_take(&line, "Submodule "))
@@ -81,14 +81,14 @@ static bool is_submodule_range(span line)
     return false;
 }
 
-/* As in "3c3" above "< old", which is what `diff` writes without -u. */
+/* Whether the line is such as "3c3" above "< old", which is what `diff` writes without -u. */
 static bool is_at_normal_diff(const diff_parser *in)
 {
     return ascii_is_digit(span_first(in->line)) && !span_holds(in->line, SPAN(" ")) &&
            (span_starts_with(in->rest, SPAN("< ")) || span_starts_with(in->rest, SPAN("> ")));
 }
 
-/* The first line of a commit in a log, in a log of one line each, or in a mail. */
+/* Whether this is the first line of a commit in a log, in a log of one line each, or in a mail. */
 static bool starts_commit(span line)
 {
     (void)(span_take(&line, "commit ") || span_take(&line, "From "));
@@ -184,7 +184,8 @@ void diff_prose_note_file(diff_parser *in)
     in->prose.files_owed -= in->prose.files_owed > 0;
 }
 
-/* Only the last count of files is held to, since a cover letter counts those of other mails. */
+/* Only the last count of files must be met, since a cover letter counts the files of other
+ * mails. */
 bool diff_prose_finish(const diff_parser *in)
 {
     if (in->prose.files_owed)

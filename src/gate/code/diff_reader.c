@@ -14,9 +14,9 @@ void diff_advance(diff_parser *in)
     in->line = span_take_until(&in->rest, '\n');
     in->is_line_cut = left && in->line.length == left;
     if (diff_line_starts(in, "@@ -"))
-        in->is_crlf = span_ends_in(in->line, '\r');
-    in->line.length -= span_ends_in(in->line, '\r');
-    in->line.length -= in->is_crlf && span_ends_in(in->line, '\r');
+        in->is_crlf = span_ends_with(in->line, SPAN("\r"));
+    in->line.length -= span_ends_with(in->line, SPAN("\r"));
+    in->line.length -= in->is_crlf && span_ends_with(in->line, SPAN("\r"));
 }
 
 bool diff_refuse(const diff_parser *in, const char *format, ...)
@@ -47,7 +47,7 @@ static void put_text_or_null(tree_builder *out, span key, span text)
     builder_put(out, key, text.length ? builder_text(out, text) : builder_null(out));
 }
 
-/* Empties `items`. */
+/* Puts the values in `items` under `key` as a list, and empties `items`. */
 static void put_list(tree_builder *out, span key, buffer *items)
 {
     value list = value_make(VALUE_LIST, NULL, 0, out->offset);
@@ -76,7 +76,8 @@ static value make_file(diff_parser *in, const file_header *file, size_t offset)
     return builder_close_object(out, mark);
 }
 
-/* git demands all three lines, so a message may hold a line of dashes. */
+/* Whether a header of `diff -u` starts here. git demands all of ---, +++ and @@, so a message may
+ * hold a line of dashes. */
 static bool is_at_plain_header(const diff_parser *in)
 {
     span ahead = in->rest;
@@ -113,8 +114,8 @@ static bool read_all(diff_parser *in)
     return diff_prose_finish(in);
 }
 
-/* A diff does not say whether the first folder of a path is a prefix, so users hear of the less
- * usual reading. */
+/* Leaves a note if the paths were read without prefixes. A diff does not say whether the first
+ * folder of a path is one, so users are told of the less usual reading. */
 static bool note_absent_prefixes(const diff_parser *in, const value *files, reading *result)
 {
     bool has_folder = false;

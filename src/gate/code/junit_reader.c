@@ -16,7 +16,7 @@
 #define REMARKS "properties property system-out system-err attachments"
 #define REMARKS_ON_TEST REMARKS " flakyFailure flakyError warning"
 
-/* The worse comes later. */
+/* A test's result, from the best to the worst. */
 typedef enum { TEST_PASSED, TEST_SKIPPED, TEST_FAILED } test_status;
 
 typedef struct {
@@ -54,7 +54,7 @@ static void put_copy(tree_builder *out, span key, span text)
     builder_put(out, key, builder_spelt(out, VALUE_TEXT));
 }
 
-/* `element` is where the test is reported, and `suite` what holds it. */
+/* Adds a test to the tree. `element` is where the test is reported, and `suite` what holds it. */
 static bool add_test(junit_reader *in, const xml_element *suite, const xml_element *element,
                      test_case test)
 {
@@ -143,7 +143,8 @@ static bool add_suite_failure(junit_reader *in, const xml_element *suite,
                     (test_case){SPAN(WHOLE_SUITE), SPAN(""), message, TEST_FAILED});
 }
 
-/* A file that does not compile has no test to blame, and some runners then only count it. */
+/* Adds a failure for a suite that counts one which none of its tests shows. A file that does not
+ * compile has no test to blame, and some runners then only count it. */
 static bool hold_to_count(junit_reader *in, const xml_element *suite, const char *attribute,
                           size_t failures_before)
 {
@@ -245,8 +246,8 @@ static void pass_beyond(span *text, span end)
     *text = span_after(*text, found ? (size_t)(found - text->bytes) + end.length : text->length);
 }
 
-/* This does without the parser, which could run out of memory and so change the format of a file.
- * Leaving out the NULs lets it see the tags of UTF-16. */
+/* This looks at the bytes and does not parse them, since a parser could run out of memory and so
+ * change the format of a file. NULs are left out so that the tags of UTF-16 are seen too. */
 bool junit_recognises(span bytes)
 {
     char head[4096];
