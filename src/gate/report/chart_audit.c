@@ -1,4 +1,5 @@
-/* A register: its findings counted by severity, and then each with its owner and due date. */
+/* A register of safety findings on a page: counted by severity, and then each with its owner and
+ * due date. */
 #include "gate/report/charts.h"
 
 #include "gate/report/html_parts.h"
@@ -8,7 +9,7 @@
 
 enum { MOST_SEVERITIES = 12, MOST_UNFOLDED = 50 };
 
-/* Those that are open include those that are overdue. */
+/* Counts of a register's entries. `open` includes those that are overdue. */
 typedef struct {
     size_t all, open, overdue, unowned, undated;
 } entry_counts;

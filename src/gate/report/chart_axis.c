@@ -5,7 +5,7 @@
 
 enum { MOST_TICKS = 8 };
 
-/* One of the two is zero. */
+/* The distance between two ticks. One of the two members is zero. */
 typedef struct {
     int64_t days, months;
 } tick_step;

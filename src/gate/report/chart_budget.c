@@ -27,6 +27,7 @@ typedef struct {
     decimal undrawn; /* the sum of the lines that have no row of their own */
 } budget;
 
+/* Keeps the line if it is among the largest so far. */
 static void offer(budget *chart, budget_line line)
 {
     size_t place = chart->shown_count;
@@ -57,7 +58,8 @@ static void read_budget(budget *chart, const value *root, const value *items)
     }
 }
 
-/* In hundredths of a per cent, and without its sign. False if there is nothing to compare with. */
+/* Gives an amount's share of the total, in hundredths of a per cent and without its sign. Returns
+ * false if the total is zero, or the share is too large to show. */
 static bool share_of(decimal amount, decimal total, int64_t *share)
 {
     if (!total.coefficient)
@@ -68,7 +70,7 @@ static bool share_of(decimal amount, decimal total, int64_t *share)
            decimal_to_whole(decimal_rounded(ratio, 0), share);
 }
 
-/* What follows a row's name. */
+/* Adds the cells that follow a row's name: the bar, the amount and the share. */
 static void add_bar(buffer *out, const budget *chart, decimal amount, const char *colour)
 {
     int64_t share = 0;

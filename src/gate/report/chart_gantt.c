@@ -136,8 +136,9 @@ static void add_bar(buffer *out, const gantt *chart, const char *title, time_ran
     add_span(out, chart, range.from, range.to);
 }
 
-/* From this task's date to the one that it should have waited for. If that came first, the link's
- * lag is what was cut short, and a line leads from it. */
+/* Marks a broken link, from this task's date to the one that it should have waited for. If the
+ * predecessor's date came first, it is the lag that was cut short, and a line leads from that
+ * date. */
 static void add_clash(buffer *out, const gantt *chart, const timeline_task *own,
                       const row_mark *mark)
 {

@@ -8,24 +8,15 @@
 
 /* The finish */
 
-static bool has_slip(const timeline_project *project)
-{
-    return project->finish != NO_DAY && project->baseline_finish != NO_DAY;
-}
-
-static int64_t slip_of(const timeline_project *project)
-{
-    return project->finish - project->baseline_finish;
-}
-
-/* Of several projects, the one that has slipped most stands for all; else the one that ends last.
- */
+/* Returns the project that stands for all: the one that has slipped most, or else the one that ends
+ * last. */
 static const timeline_project *leading_project(const timeline *all)
 {
     const timeline_project *lead = all->projects;
     for (const timeline_project *each = lead; each < all->projects + all->project_count; each++)
-        if (has_slip(each) ? !has_slip(lead) || slip_of(each) > slip_of(lead)
-                           : !has_slip(lead) && each->finish > lead->finish)
+        if (project_has_slip(each)
+                ? !project_has_slip(lead) || project_slip(each) > project_slip(lead)
+                : !project_has_slip(lead) && each->finish > lead->finish)
             lead = each;
     return lead;
 }
@@ -53,7 +44,7 @@ static void add_figures(buffer *out, const timeline *all, bool was_given_baselin
     if (all->project_count > 1) {
         markup_wrap(out, " <small>of ", project->name, ", ");
         buffer_add_string(out, project->name.length ? "" : " <small>");
-        buffer_add_string(out, has_slip(project) ? "the worst slip of " : "the last of ");
+        buffer_add_string(out, project_has_slip(project) ? "the worst slip of " : "the last of ");
         markup_add_count(out, all->project_count, "project");
         buffer_add_string(out, "</small>");
     }
@@ -64,8 +55,8 @@ static void add_figures(buffer *out, const timeline *all, bool was_given_baselin
                         ? "Not known <small>the baseline gives none for these tasks</small>"
                         : "No baseline <small>so the slip is not known</small>");
     figure_end(out);
-    if (has_slip(project))
-        figure_add_slip(out, slip_of(project));
+    if (project_has_slip(project))
+        figure_add_slip(out, project_slip(project));
     if (project->data_date != NO_DAY) {
         figure_begin(out, "Data date", "");
         html_add_day(out, project->data_date);
@@ -87,9 +78,9 @@ static void add_projects(buffer *out, const timeline *all)
         html_add_day_or(out, each->finish, "&ndash;");
         buffer_add_string(out, "</td><td>");
         html_add_day_or(out, each->baseline_finish, "&ndash;");
-        buffer_add_string(out, has_slip(each) ? "</td><td>" : "</td><td>&ndash;");
-        if (has_slip(each))
-            html_add_slip(out, slip_of(each));
+        buffer_add_string(out, project_has_slip(each) ? "</td><td>" : "</td><td>&ndash;");
+        if (project_has_slip(each))
+            html_add_slip(out, project_slip(each));
         buffer_add_string(out, "</td></tr>\n");
     }
     buffer_add_string(out, "</tbody></table>\n");
@@ -121,8 +112,8 @@ static void choose(chooser *choice, const timeline_task *own)
     choice->chosen.each[choice->chosen.count++] = own;
 }
 
-/* The worst come first, each with what it should have waited for. Returns how many with a finding
- * found no room. */
+/* Chooses the tasks whose grade is from `from` to `to`, the worst first, each with the tasks that
+ * it should have waited for. Returns how many of the former found no room. */
 static size_t choose_marked(chooser *choice, grade from, grade to)
 {
     const timeline *all = choice->all;
@@ -140,7 +131,8 @@ static size_t choose_marked(chooser *choice, grade from, grade to)
     return left_out;
 }
 
-/* Returns how many found no room. */
+/* Chooses the tasks with dates, or only those on the longest path. Returns how many found no
+ * room. */
 static size_t choose_dated(chooser *choice, bool only_path)
 {
     const timeline *all = choice->all;
@@ -153,7 +145,7 @@ static size_t choose_dated(chooser *choice, bool only_path)
     return left_out;
 }
 
-/* Every task with dates or findings, as far as there is room. Returns how many found none. */
+/* Chooses every task with dates or findings, up to `most`. Returns how many found no room. */
 static size_t choose_all(chooser *choice, size_t most)
 {
     const timeline *all = choice->all;

@@ -1,7 +1,7 @@
 /* The report for a spreadsheet: a row for each finding that is not ok, one for each of its
  * offenders, and one for each document's verdict. Every row says what it is and whose it is, so
  * that it still makes sense once the table has been sorted or filtered. */
-#include "gate/report/export.h"
+#include "gate/report/formats.h"
 
 #include "gate/report/measure.h"
 #include "gate/report/spreadsheet.h"
@@ -27,7 +27,7 @@ typedef struct {
 static void begin(report *self, const policy *rules, const input *document)
 {
     bool is_first = !self->state;
-    csv_table *table = export_state(self, sizeof *table);
+    csv_table *table = report_lasting_state(self, sizeof *table);
     if (!table)
         return;
     table->document = document;
@@ -83,8 +83,8 @@ static void add_measure(buffer *out, csv_table *table, const finding_measure *me
     sheet_add_built(out, &table->work);
 }
 
-/* A finding that sums up many items only points at the first of them. A line of a diff may hold a
- * secret, which its finding's message takes care not to repeat. */
+/* Adds a finding's row. The value at fault is left blank for a finding that sums up many items, and
+ * for a line of a diff, which may hold a secret that the message takes care not to repeat. */
 static void add_finding(buffer *out, csv_table *table, const finding *item)
 {
     const value *id = item_id(item->node);
@@ -101,7 +101,8 @@ static void add_finding(buffer *out, csv_table *table, const finding *item)
     sheet_end_row(out);
 }
 
-/* Without the rule's words for it, the id of a link at least tells which of its task's it is. */
+/* Adds an offender's row. If the rule has no words for what is at fault, the id of a link at least
+ * tells which of its task's links is meant. */
 static void add_offender(buffer *out, csv_table *table, const finding *item, const offender *each)
 {
     start_row(out, table, "offender", item);

@@ -9,14 +9,14 @@
 
 enum { MOST_GROUPS = 48, LINE_BYTES = 480, CLOSING_BYTES = 200, MOST_FOLDED = 64 };
 
-/* In the order in which they are listed. */
+/* How serious a group of findings is, in the order in which groups are listed. */
 typedef enum { RANK_ERROR, RANK_FAIL, RANK_WARN, RANK_COUNT } rank;
 
 /* All that is collected lies in the report's `held`, which moves as it grows. So the parts refer to
  * one another by their offsets there, and 0 stands for none. */
 typedef size_t held_at;
 
-/* Its text follows it. */
+/* One line of the report. Its text follows it in `held`. */
 typedef struct {
     held_at next;
     size_t length;
@@ -24,6 +24,7 @@ typedef struct {
     uint32_t message_hash;
 } line;
 
+/* The findings of one rule and rank, as a heading and a list of lines. */
 typedef struct {
     shown rule_id;
     held_at heading, first, last;
@@ -32,7 +33,7 @@ typedef struct {
     held_at limit; /* the last line that there is room for */
 } group;
 
-/* It lies at the start of `held`. */
+/* All that has been collected for one document. It lies at the start of `held`. */
 typedef struct {
     const policy *rules;
     const input *document;
@@ -71,7 +72,8 @@ static void begin(report *self, const policy *rules, const input *document)
     buffer_add(&self->held, (span){(const char *)&state, sizeof state});
 }
 
-/* Takes `text`, and leaves it empty. */
+/* Keeps `text` as a line, escaped and cut to length, and frees it. Returns 0 when memory runs
+ * out. */
 static held_at keep_line(report *self, buffer *text)
 {
     buffer safe = {0};
@@ -117,7 +119,7 @@ static held_at keep_heading(report *self, rank level, const finding *item)
     return keep_line(self, &text);
 }
 
-/* Returns 0 if there is no room for another. */
+/* Finds or starts the group for a finding. Returns 0 if there is no room for another. */
 static held_at find_group(report *self, rank level, const finding *item)
 {
     collection *state = state_of(self);
@@ -163,7 +165,8 @@ static held_at keep_finding(report *self, const finding *item)
     return keep_line(self, &text);
 }
 
-/* A key that is misnamed in every entry of a list is one fault, and is told once. */
+/* Counts a finding with an earlier line of the same message, and returns whether it did. A key that
+ * is misnamed in every entry of a list is one fault, and is told once. */
 static bool fold(report *self, const group *own, const finding *item)
 {
     if (!state_of(self)->rules || !state_of(self)->rules->shape ||
@@ -199,8 +202,9 @@ static void add_to_group(report *self, held_at group_at, const finding *item)
     own->bytes += kept->length;
 }
 
-/* The shape that a brief gives is that of JSON, so it would mislead about a sheet, an export or a
- * diff, unless the policy takes nothing else. */
+/* Whether a finding calls for a reminder of the shape. The shape that a brief gives is that of
+ * JSON, so it would mislead about a sheet, an export or a diff, unless the policy takes nothing
+ * else. */
 static bool is_about_json(const collection *state, const finding *item)
 {
     const input_format *format = input_format_of(state->document);
@@ -301,7 +305,8 @@ static void add_headline(buffer *out, const collection *state, const run_summary
                   counts.errors, summary->result == VERDICT_PASS ? "" : " Fix these:");
 }
 
-/* It may take two thirds of the room, and is cut at the end of a line. */
+/* Makes the reminder of the expected shape, if one is needed. It may take two thirds of the room,
+ * and is cut at the end of a line. */
 static buffer make_reminder(const collection *state)
 {
     buffer text = {0};

@@ -1,7 +1,6 @@
 #include "gate/report/formats.h"
 
 #include "base/pieces.h"
-#include "gate/report/export.h"
 #include "gate/report/feedback.h"
 
 static const struct {

@@ -1,9 +1,18 @@
-/* The formats of a report, by the names that --format takes. */
+/* The formats of a report, and the names that --format takes for them. */
 #pragma once
 
 #include "gate/report/report.h"
 
-/* The first is NULL after the last. */
+/* Each of these writes one whole, however many documents it covers, and is complete only after
+ * report_finish(). The other formats are in report.h and feedback.h. */
+extern const report_format sarif_report_format;
+extern const report_format junit_report_format;
+extern const report_format github_report_format;
+extern const report_format html_report_format;
+extern const report_format csv_report_format;
+extern const report_format portfolio_report_format;
+
+/* The table of all formats. format_name_at() returns NULL for the index after the last. */
 const char *format_name_at(size_t index);
 const report_format *format_at(size_t index);
 

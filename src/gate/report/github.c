@@ -1,6 +1,6 @@
 /* The workflow commands of GitHub Actions, which become annotations. GitHub shows only the first
  * few of each kind, so those wait until the worst are known, and the others are plain lines. */
-#include "gate/report/export.h"
+#include "gate/report/formats.h"
 
 #include "base/pieces.h"
 #include "base/text.h"
@@ -19,7 +19,8 @@ typedef struct {
     buffer raw, safe;
 } annotator;
 
-/* The runner also obeys an older form, ##[command], anywhere in a line of either stream. */
+/* Breaks up each ##[ from `from` on. GitHub's runner obeys that older form of command anywhere in a
+ * line of either stream. */
 static void disarm(buffer *lines, size_t from)
 {
     for (size_t i = from + 2; i < lines->length; i++)
@@ -27,7 +28,7 @@ static void disarm(buffer *lines, size_t from)
             lines->bytes[i] = '(';
 }
 
-/* Adds `raw`, and empties it. Escaping leaves no line break in it. */
+/* Adds `raw` with the bytes in `special` percent-encoded, and empties it. No line break is left. */
 static void add_encoded(buffer *out, annotator *state, const char *special)
 {
     buffer_clear(&state->safe);
@@ -57,7 +58,7 @@ static void add_properties(buffer *out, annotator *state, const finding *item)
     add_encoded(out, state, "%:,");
 }
 
-/* The log shows only the message, so that says where, too. */
+/* Adds a finding's message with its place, since the step's log shows nothing but the message. */
 static void add_message(buffer *out, annotator *state, const finding *item, const char *special)
 {
     if (item->rule_id.length)
@@ -74,7 +75,7 @@ static void add_message(buffer *out, annotator *state, const finding *item, cons
 
 static void begin(report *self, const policy *rules, const input *document)
 {
-    annotator *state = export_state(self, sizeof *state);
+    annotator *state = report_lasting_state(self, sizeof *state);
     if (state) {
         state->rules = rules;
         state->document = document;
@@ -126,7 +127,8 @@ static void add_count_left_out(buffer *out, const shortlist *waiting, const char
                       kind, shortlist_all_left_out(waiting), kind, LIMIT_ANNOTATIONS);
 }
 
-/* Where a kind has too many, its last annotation is kept free to say so. */
+/* Writes the findings that waited. Where a kind has too many, its last annotation is kept free to
+ * say so. */
 static void add_waiting(buffer *out, annotator *state)
 {
     shortlist_cursor cursors[KINDS] = {0};

@@ -1,7 +1,5 @@
 #include "gate/report/grade.h"
 
-#include "base/memory.h"
-
 const char *grade_name(grade level)
 {
     static const char *const names[GRADE_COUNT] = {"error",  "fail", "warning", "not assessed",
@@ -69,15 +67,4 @@ span other_rule_description(span id, const policy *rules)
         return span_of(auditor->summary ? auditor->summary : "");
     }
     return SPAN("");
-}
-
-void *export_state(report *self, size_t size)
-{
-    if (self->state || self->out->pending.failed || self->out->failure)
-        return self->state;
-    self->state = memory_alloc(size);
-    if (self->state)
-        memset(self->state, 0, size);
-    self->out->pending.failed |= !self->state;
-    return self->state;
 }

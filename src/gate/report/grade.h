@@ -3,7 +3,7 @@
 
 #include "gate/report/report.h"
 
-/* Worst first. The first two block. */
+/* A finding's result, severity and status in one, from the worst. The first two block a pass. */
 typedef enum {
     GRADE_ERROR,
     GRADE_FAIL,
@@ -18,7 +18,8 @@ typedef enum {
 /* "fail", "warning", "not assessed" and so on. */
 const char *grade_name(grade level);
 
-/* `rules` may be NULL, here and below. */
+/* Returns a finding's grade. Under a strict gate, or with NULL for `rules`, a warning is a
+ * failure. */
 grade grade_of(const finding *item, const policy *rules);
 
 /* Stands for the rule of an error that no rule met, such as a syntax error. */
@@ -29,18 +30,15 @@ static inline span rule_id_of(const finding *item)
     return item->rule_id.length ? item->rule_id : SPAN(UNJUDGED_ID);
 }
 
-/* The author's words, or else what the rule tests. */
+/* A rule's description, or else what it tests. */
 static inline span rule_description(const policy_rule *rule)
 {
     return rule->description.length ? rule->description : rule->when_ok;
 }
 
-/* For an id that is not one of the policy's rules. Empty if nothing is known of it. */
+/* The description for an id that is not one of the policy's rules, such as an auditor's. It is
+ * empty if nothing is known of the id. `rules` may be NULL. */
 span other_rule_description(span id, const policy *rules);
-
-/* What a format keeps from one document to the next. It starts zeroed, and report_finish() frees
- * it. NULL, with the output marked as failed, if memory ran out. */
-void *export_state(report *self, size_t size);
 
 /* The description of a reader's note that states no rule. */
 #define READING_DESCRIPTION "How the file was read"

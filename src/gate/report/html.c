@@ -1,5 +1,6 @@
-/* The page for `validate`. That of several documents opens on their portfolio. */
-#include "gate/report/export.h"
+/* The format `html`: the page for `validate`. A page of several documents opens with their
+ * portfolio. */
+#include "gate/report/formats.h"
 
 #include "base/system/file.h"
 #include "gate/report/html_frame.h"
@@ -15,7 +16,7 @@ typedef struct {
 
 static void begin(report *self, const policy *rules, const input *document)
 {
-    html_report *state = export_state(self, sizeof *state);
+    html_report *state = report_lasting_state(self, sizeof *state);
     if (!state)
         return;
     state->rules = rules;
@@ -91,7 +92,8 @@ static void add_batch_banner(buffer *out, const html_page *page)
     buffer_free(&subject);
 }
 
-/* A section that alone needs attention is open. */
+/* Writes each document's section, folded, the worst first. If only one did not pass, it starts
+ * open. */
 static void write_sections(output *out, const html_page *page)
 {
     size_t troubled = 0;

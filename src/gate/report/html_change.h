@@ -1,12 +1,13 @@
-/* A change to code on a page. Both take the tree of the format `diff` or `change`. */
+/* A change to code on a page. The functions take the tree of the format `diff` or `change`. */
 #pragma once
 
 #include "gate/report/tally.h"
+#include "gate/schedule/tree_fields.h"
 
-/* Each verify command, with the tests whose result the change altered. */
+/* Adds each verify command, with the tests whose result the change altered. */
 void html_add_verify(buffer *out, const value *root);
 
-/* The files with their hunks, and the tally's findings at their lines. */
+/* Adds the files with their hunks, and the tally's findings at their lines. */
 void html_add_diff(buffer *out, const value *root, const rule_tally *tally);
 
 /* The length of the list under `key`, or 0. A policy's [shape] may have taken the list away. */
@@ -19,7 +20,5 @@ static inline size_t list_length_at(const value *object, const char *key)
 /* The text or number under `key` as it is written, or nothing. */
 static inline span spelling_at(const value *object, const char *key)
 {
-    const value *member = value_get(object, span_of(key));
-    return value_is(member, VALUE_TEXT) || value_is(member, VALUE_NUMBER) ? value_span(member)
-                                                                          : SPAN("");
+    return tree_text(value_get(object, span_of(key)));
 }

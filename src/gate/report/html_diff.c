@@ -46,7 +46,7 @@ static row_cursor rows_of(const value *file)
     return rows;
 }
 
-/* NULL after the last. */
+/* Returns the next row in the order of the diff, or NULL after the last. */
 static const value *take_row(row_cursor *rows, row_kind *kind)
 {
     const value *first = NULL;
@@ -134,7 +134,8 @@ static size_t size_of_row(const value *row)
                    BYTES_PER_LINE;
 }
 
-/* Once something does not fit, nothing does, so that a file has no scattered holes. */
+/* Takes `size` from the room if it fits. Once something does not fit, nothing does, so that a file
+ * has no scattered holes. */
 static bool take_room(size_t *room, size_t size)
 {
     bool fits = size <= *room;
@@ -254,7 +255,7 @@ static void add_files(diff_page *page, const value *files)
     }
 }
 
-/* Returns the room that all the rows would take. */
+/* Adds the heading with the diff's totals. Returns the room that all the rows would take. */
 static size_t add_totals(buffer *out, const value *root, const value *files)
 {
     size_t counts[ROW_KINDS] = {0};

@@ -22,7 +22,7 @@ static const char *where_the_rest_is(const section_source *source)
 
 /* Places */
 
-/* A tab would be shown as an escape. */
+/* Adds source text with its tabs as spaces, since markup_add() would show them as escapes. */
 static void add_source_text(buffer *out, const char *at, const char *end)
 {
     for (const char *tab; (tab = memchr(at, '\t', (size_t)(end - at))); at = tab + 1) {
@@ -68,7 +68,8 @@ void html_add_place(buffer *out, const section_source *source, const kept_findin
                       kept->at.line);
 }
 
-/* A path is shown only where nothing else says which value is meant. */
+/* Adds the line that says where a finding is. A path is shown only where nothing else says which
+ * value is meant. */
 static void add_whereabouts(buffer *out, const section_source *source, const kept_finding *kept)
 {
     buffer_add_string(out, "<p class=\"where\">");
@@ -144,7 +145,8 @@ static void add_offenders(buffer *out, const section_source *source, const kept_
 
 /* Cards */
 
-/* A line that holds only a bracket shows nothing. */
+/* Adds the line of source or the row's fields. A line that holds only a bracket is not worth
+ * showing. */
 static void add_evidence(buffer *out, const kept_finding *kept)
 {
     if (kept->line.text.length > 1) {

@@ -1,4 +1,4 @@
-/* What is not ok, as a card for each rule and grade, worst first. */
+/* The findings on a page, as a card for each rule and grade, the worst first. */
 #pragma once
 
 #include "gate/report/html_rules.h"
@@ -9,5 +9,5 @@ void html_add_findings(buffer *out, const section_source *source);
 void html_begin_card_link(buffer *out, const section_source *source, const rule_group *group,
                           grade level);
 
-/* "Cell D18" or "Line 7". Nothing if the finding has no such place. */
+/* Adds "Cell D18" or "Line 7", or nothing if the finding has no such place. */
 void html_add_place(buffer *out, const section_source *source, const kept_finding *kept);

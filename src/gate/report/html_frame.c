@@ -44,7 +44,8 @@ shown frame_name(const char *path)
     return name;
 }
 
-/* Even if some text were not escaped, the policy would let it neither run nor fetch anything. */
+/* The Content-Security-Policy would keep text from running or fetching anything, even if it were
+ * not escaped. */
 static void add_head(buffer *out, page_top top)
 {
     buffer_add_string(

@@ -24,7 +24,8 @@ static void clear_judged(html_page *page)
     buffer_clear(&page->title);
 }
 
-/* A diff shows each finding twice, and is long enough without more of them. */
+/* The page of one document may keep more findings than usual. That of a diff may not, since it
+ * shows each finding twice and is long enough already. */
 void page_begin(html_page *page, const policy *rules, const input *document)
 {
     page->document = document;
@@ -40,8 +41,9 @@ void page_begin(html_page *page, const policy *rules, const input *document)
     buffer_clear(&page->ground_hashes);
 }
 
-/* An expression or a pattern means nothing to a reviewer, who has the rule's description above the
- * finding. A waiver's reason follows the message, and is kept. */
+/* Rewords a message that quotes its rule's expression or pattern. Those mean nothing to a reviewer,
+ * who has the rule's description above the finding. A waiver's reason follows the message, and is
+ * kept. */
 static span plain_message(html_page *page, const finding *item)
 {
     buffer *words = &page->message;
@@ -63,7 +65,7 @@ static span plain_message(html_page *page, const finding *item)
     return buffer_span(words);
 }
 
-/* A rule that was not assessed points at the start of the file, where there is nothing to see. */
+/* A finding that was not assessed loses its place, which is only the start of the file. */
 void page_take(html_page *page, const finding *item)
 {
     finding plain = *item;
@@ -90,7 +92,8 @@ static void keep_title(html_page *page, const value *root)
     }
 }
 
-/* A trace records only the last part of a path, and its page should be the same as this one. */
+/* Names a baseline or a reference, and leaves the `dd` open. It gives only the file's name, as a
+ * trace does, so that the page of a replay is the same. */
 static void add_ground(html_page *page, const char *name, const input *file)
 {
     buffer_printf(&page->grounds, "<dt>%s</dt><dd>", name);
@@ -142,7 +145,7 @@ static void keep_charts(html_page *page, const judged_document *judged)
     arena_free(&scratch);
 }
 
-/* A file of several documents has no one picture. */
+/* Only a file of one document gets charts, since several have no one picture. */
 void page_see_judged(html_page *page, const judged_document *judged)
 {
     const reading *document = judged->derived->document;
@@ -217,7 +220,8 @@ static void add_body(buffer *out, const html_page *page)
     html_add_every_rule(out, &source);
 }
 
-/* A verdict on one sheet or project must not be taken for one on the whole file. */
+/* Names the sheet or project that was picked, so that nobody takes the verdict for one on the whole
+ * file. */
 static void add_chosen_part(buffer *out, const input *document)
 {
     if (document->sheet)

@@ -1,5 +1,6 @@
-/* One file that needs no network and runs no script. The verdict comes first but is known last, so
- * each document's section is kept until the page is written. */
+/* Gathers one section of a page for each document. The page is one file that needs no network and
+ * runs no script. Its verdict comes first but is known last, so each section is kept until the page
+ * is written. */
 #pragma once
 
 #include "base/digest.h"
@@ -15,12 +16,12 @@ typedef struct html_section {
     size_t attempt;          /* in a run */
     digest trace_hash;       /* empty if there is none */
 
-    /* HTML: what the banner says of it, the entries of the lists under that and at the foot, and
-     * what lies between those. */
+    /* These hold HTML: the banner's sentences, the list of facts under the banner, the list of
+     * hashes at the foot, and all that lies between the two lists. */
     buffer reason, facts, hashes, body;
 } html_section;
 
-/* Starts zeroed. */
+/* The sections so far, and the work on the current one. It starts zeroed. */
 typedef struct {
     html_section *first, *last;
     size_t count;
@@ -39,7 +40,8 @@ typedef struct {
     bool is_sheet, is_export, has_raw_amounts, has_overdue;
 } html_page;
 
-/* These take a document as a report_format does. The last returns NULL when memory runs out. */
+/* These take a document as a report_format does. page_end() returns the new section, or NULL when
+ * memory runs out. */
 void page_begin(html_page *page, const policy *rules, const input *document);
 void page_take(html_page *page, const finding *item);
 void page_see_judged(html_page *page, const judged_document *judged);

@@ -20,7 +20,7 @@ void fold_begin(buffer *out, bool is_open);
 void fold_begin_contents(buffer *out);
 void fold_end(buffer *out);
 
-/* The first two of those, with a summary such as "12 more findings". */
+/* Does fold_begin() and fold_begin_contents(), with a summary such as "12 more findings". */
 void fold_begin_more(buffer *out, size_t count, const char *noun);
 
 /* Says that so many of `noun` are not on the page, and then `advice`. Nothing if there are none. */

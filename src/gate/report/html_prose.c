@@ -4,7 +4,8 @@
 #include "gate/report/html_values.h"
 #include "gate/report/markup.h"
 
-/* `words` are apart by single spaces, and `before` ends with one. */
+/* Whether the last word of `before`, which ends with a space, is one of the space-separated
+ * `words`. */
 static bool ends_with_word(span before, const char *words)
 {
     size_t end = before.length - (before.length > 0);
@@ -39,7 +40,9 @@ static bool take_amount(buffer *out, span *text)
     return true;
 }
 
-/* A date after "as in" or "such as" shows how to write one, and a number after "line" names one. */
+/* Takes a date or an amount from the start of `text`, and adds it for people. A date after "as in"
+ * or "such as" is left, since it shows how to write one, and so is a number after a word like
+ * "line". */
 static bool take_figure(buffer *out, span before, span *text, bool has_amounts)
 {
     bool is_example =

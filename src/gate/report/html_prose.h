@@ -4,6 +4,6 @@
 
 #include "base/buffer.h"
 
-/* A message, with its dates written for people, and if it `has_amounts` its numbers from 1,000 up
- * as amounts. What it quotes stays as it is. */
+/* Adds a message with its dates written for people. If it `has_amounts`, its numbers from 1,000 up
+ * are written as amounts. What it quotes stays as it is. */
 void html_add_prose(buffer *out, span message, bool has_amounts);

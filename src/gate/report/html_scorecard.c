@@ -30,7 +30,7 @@ static const char *const point_names[DCMA_POINTS] = {
 
 typedef enum { POINT_UNASSESSED, POINT_MISSED, POINT_MET } point_result;
 
-/* NULL if the policy lacks it. Points count from 1. */
+/* Returns the rule for a point, counted from 1, or NULL if the policy lacks it. */
 static const rule_group *find_point(const rule_tally *tally, int point)
 {
     char id[sizeof "DCMA-" + 12];
@@ -59,7 +59,8 @@ bool scorecard_is_measured(const rule_group *group)
     return group_param(group, "matching") || group_param(group, "to");
 }
 
-/* Either no project has a figure, or one lacks it and none of the others misses the limit. */
+/* Whether a measured point lacks its figure: no project has one, or one lacks it and none of the
+ * others misses the limit. */
 static bool lacks_figure(const rule_group *group, grade level)
 {
     return scorecard_is_measured(group) &&

@@ -6,7 +6,7 @@
 
 enum { DCMA_POINTS = 14 };
 
-/* Every point is counted as one of the three. A waived point is still missed. */
+/* How many points are met, missed and not assessed. A waived point is still missed. */
 typedef struct {
     bool is_present;
     size_t met, missed, unassessed;

@@ -40,7 +40,8 @@ static void add_points(buffer *out, scorecard_counts points)
     buffer_add_string(out, ". ");
 }
 
-/* The scorecard has spoken for its own rules, unless they block. */
+/* Counts the findings of a grade, without those that the scorecard tells of. Findings that block
+ * are always counted. */
 static size_t count_beside_points(const rule_tally *tally, grade level, bool has_points)
 {
     size_t count = tally->counts[level];
@@ -94,7 +95,8 @@ static size_t count_listed(lookout part)
     return count;
 }
 
-/* A lone finding is known by its place, but a scheduler never sees the lines of an export. */
+/* Adds the text of the link to a card. A lone finding is known by its row or its place, but not by
+ * a line of an export, which a scheduler never sees. */
 static void add_link_text(buffer *out, const section_source *source, const rule_group *group,
                           grade level)
 {

@@ -6,8 +6,9 @@
 /* What there is to say against a pass, as in "Passes, with warnings"; or NULL if nothing. */
 const char *summary_reservation(const rule_tally *tally, bool has_overdue);
 
-/* A sentence or two for the banner. */
+/* Adds a sentence or two for the banner. */
 void summary_add_reason(buffer *out, const rule_tally *tally, bool has_reservation);
 
-/* `figures` is what figure_begin() and its kin have written, and may be empty. */
+/* Adds the key figures and where to look. `figures` is what figure_begin() and its kin have
+ * written, and may be empty. */
 void html_add_summary(buffer *out, const section_source *source, span figures);

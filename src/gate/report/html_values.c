@@ -34,7 +34,6 @@ int64_t day_written(const value *date)
     return day.is_valid ? day.microseconds / MOMENT_DAY : NO_DAY;
 }
 
-/* `document` may be NULL. */
 static void add_number(buffer *out, const reading *document, decimal number, size_t least_places)
 {
     bool has_comma = document && document->legend && document->legend->has_decimal_comma;

@@ -12,20 +12,20 @@ void html_add_slip(buffer *out, int64_t days);
 
 #define NO_DAY INT64_MIN
 
-/* The day, or for NO_DAY the given HTML. */
+/* Adds the day, or for NO_DAY the HTML in `otherwise`. */
 void html_add_day_or(buffer *out, int64_t day, const char *otherwise);
 
 /* The day that is written in an ISO 8601 date, whatever its time and zone; or NO_DAY. */
 int64_t day_written(const value *date);
 
-/* With separators and the digits that it has, as in 645,089 or 0.125. Here and below, a sheet that
- * has a decimal comma keeps it, as in its messages. `document` may be NULL. */
+/* Adds a number with separators and the digits that it has, as in 645,089 or 0.125. Here and below,
+ * a sheet that has a decimal comma keeps it, as in its messages. `document` may be NULL. */
 void html_add_decimal(buffer *out, const reading *document, decimal number);
 
-/* With separators, and rounded to cents, as in 1,204.50. */
+/* Adds an amount with separators, rounded to cents, as in 1,204.50. */
 void html_add_amount(buffer *out, const reading *document, decimal amount);
 
-/* The same with every digit that it has, as in 1,204.505. */
+/* Adds an amount with every digit that it has, as in 1,204.505. */
 void html_add_exact_amount(buffer *out, const reading *document, decimal amount);
 
 /* Takes a date such as 2027-03-01 or 2027-03-01T08:00:00 from the start of `text`, and adds it.

@@ -2,7 +2,8 @@
 #include "gate/report/html_change.h"
 #include "gate/report/markup.h"
 
-/* In the order in which they are listed. The last two are only counted. */
+/* What the change did to a test, in the order in which tests are listed. The last two kinds are
+ * only counted. */
 typedef enum {
     TEST_WORSE,   /* it no longer passes, or no longer runs */
     TEST_FAILING, /* and it did not pass before */

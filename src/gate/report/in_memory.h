@@ -9,9 +9,10 @@ typedef struct {
     buffer complaints;
 } memory_report;
 
-/* A JSON report is one line. In text, what the command would say on standard error comes last. */
+/* Starts the report. In JSON it will be one line. In text, what the command would say on standard
+ * error comes last. */
 void memory_report_begin(memory_report *self, const report_format *format, const policy *rules,
                          const input *document);
 
-/* The caller frees the result. */
+/* Ends the report and returns its text, which the caller frees. */
 buffer memory_report_end(memory_report *self, const run_summary *summary);

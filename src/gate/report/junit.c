@@ -1,5 +1,5 @@
 /* JUnit XML: a suite for each document, and a case for each rule. */
-#include "gate/report/export.h"
+#include "gate/report/formats.h"
 
 #include "gate/report/markup.h"
 #include "gate/report/tally.h"
@@ -118,7 +118,7 @@ static void begin(report *self, const policy *rules, const input *document)
     if (!self->state)
         buffer_add_string(&self->out->pending, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                                                "<testsuites name=\"vetbox\">\n");
-    suite *state = export_state(self, sizeof *state);
+    suite *state = report_lasting_state(self, sizeof *state);
     if (state) {
         tally_start(&state->tally, rules);
         state->document = document;
@@ -134,9 +134,10 @@ static void take(report *self, const finding *item)
 
 static void see_judged(report *self, const judged_document *judged)
 {
+    (void)judged;
     suite *state = self->state;
     if (state)
-        state->tally.was_evaluated = judged != NULL;
+        state->tally.was_evaluated = true;
 }
 
 static void end(report *self, const run_summary *summary)

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 
-/* Any bytes stay text, in an element or in a quoted attribute. */
+/* Adds text so escaped that any bytes stay text, in an element or in a quoted attribute. */
 void markup_add(buffer *out, span text);
 
 static inline void markup_add_string(buffer *out, const char *string)

@@ -28,7 +28,8 @@ void portfolio_begin(portfolio *self, const policy *rules, const input *document
     self->failed |= !hash_map_init(&self->by_name, &self->tally.pool, 0);
 }
 
-/* A share's group has been escaped and cut, so every name is. Returns NULL if memory runs out. */
+/* Finds or adds a project, or returns NULL when memory runs out. The name is escaped and cut first,
+ * to match the `group` of a measure. */
 static portfolio_project *find_project(portfolio *self, span given)
 {
     shown name = text_show(given);
@@ -39,8 +40,7 @@ static portfolio_project *find_project(portfolio *self, span given)
     portfolio_project *added = make(self, sizeof *added);
     if (!added)
         return NULL;
-    added->name = keep(self, span_of(name.text));
-    added->finish = added->baseline_finish = NO_DAY;
+    added->schedule = (timeline_project){keep(self, span_of(name.text)), NO_DAY, NO_DAY, NO_DAY};
     *slot = added;
     *(self->last_project ? &self->last_project->next : &self->projects) = added;
     return self->last_project = added;
@@ -94,18 +94,18 @@ void portfolio_take(portfolio *self, const finding *item)
         score_point(self, group, item, level);
 }
 
-/* The findings on a lone project may call it by its name, or by none. */
+/* Merges all projects into the first. The findings on a lone project may call it by its name or by
+ * none, and so make two. */
 static void merge_projects(portfolio *self)
 {
     portfolio_project *only = self->projects;
     for (const portfolio_project *other = only ? only->next : NULL; other; other = other->next) {
         for (size_t i = 0; i < DCMA_POINTS; i++)
             keep_worse(&only->points[i], &other->points[i]);
-        if (other->finish != NO_DAY) {
-            only->finish = other->finish;
-            only->baseline_finish = other->baseline_finish;
-        }
-        only->name = other->finish != NO_DAY || !only->name.length ? other->name : only->name;
+        if (other->schedule.finish != NO_DAY)
+            only->schedule = other->schedule;
+        else if (!only->schedule.name.length)
+            only->schedule.name = other->schedule.name;
     }
     if (only)
         only->next = NULL;
@@ -120,8 +120,8 @@ static void keep_finishes(portfolio *self, const judged_document *judged)
     for (size_t i = 0; is_read && i < dates.project_count; i++) {
         portfolio_project *project = find_project(self, dates.projects[i].name);
         if (project) {
-            project->finish = dates.projects[i].finish;
-            project->baseline_finish = dates.projects[i].baseline_finish;
+            project->schedule.finish = dates.projects[i].finish;
+            project->schedule.baseline_finish = dates.projects[i].baseline_finish;
         }
     }
     self->has_one_project = dates.project_count <= 1;

@@ -15,8 +15,7 @@ typedef struct {
 
 typedef struct portfolio_project {
     struct portfolio_project *next;
-    span name;
-    int64_t finish, baseline_finish; /* each may be NO_DAY */
+    timeline_project schedule; /* its name and its finishes */
     point_score points[DCMA_POINTS];
 } portfolio_project;
 
@@ -39,7 +38,7 @@ typedef struct portfolio_document {
     unmet_rule *unmet;           /* the worst first */
 } portfolio_document;
 
-/* Starts zeroed. */
+/* The documents so far, and the work on the current one. It starts zeroed. */
 typedef struct {
     portfolio_document *first, *last;
     bool has_points;
@@ -65,11 +64,6 @@ void portfolio_end(portfolio *self, const run_summary *summary);
 
 void portfolio_free(portfolio *self);
 
-static inline bool project_has_slip(const portfolio_project *project)
-{
-    return project->finish != NO_DAY && project->baseline_finish != NO_DAY;
-}
-
 static inline bool point_is_missed(const point_score *score)
 {
     return score->is_assessed && score->level != GRADE_PASS;
@@ -79,7 +73,7 @@ static inline bool point_is_missed(const point_score *score)
  * A star marks what is of the whole file. */
 void point_add_figure(buffer *out, const point_score *score);
 
-/* The table for a page whose `sections` are those of the same documents. */
+/* Writes the table for a page whose `sections` are those of the same documents. */
 struct html_section;
 void portfolio_write_html(output *out, const portfolio *self, const struct html_section *sections);
 

@@ -1,5 +1,5 @@
 /* The portfolio for a spreadsheet: `--format portfolio`. */
-#include "gate/report/export.h"
+#include "gate/report/formats.h"
 
 #include "base/civil.h"
 #include "gate/report/portfolio.h"
@@ -7,7 +7,7 @@
 
 static void begin(report *self, const policy *rules, const input *document)
 {
-    portfolio *all = export_state(self, sizeof *all);
+    portfolio *all = report_lasting_state(self, sizeof *all);
     if (all)
         portfolio_begin(all, rules, document);
 }
@@ -57,22 +57,22 @@ static void add_day(buffer *out, int64_t day, buffer *work)
 }
 
 /* No cell may start with a minus sign, so the slip has a column for each direction. */
-static void add_slip(buffer *out, const portfolio_project *project)
+static void add_slip(buffer *out, const timeline_project *project)
 {
     if (!project_has_slip(project)) {
         sheet_add_blanks(out, 2);
         return;
     }
-    int64_t slip = project->finish - project->baseline_finish;
+    int64_t slip = project_slip(project);
     sheet_add_count(out, slip > 0 ? (size_t)slip : 0);
     sheet_add_count(out, slip < 0 ? (size_t)-slip : 0);
 }
 
 static void add_points(buffer *out, const portfolio_project *project, buffer *work)
 {
-    add_day(out, project->finish, work);
-    add_day(out, project->baseline_finish, work);
-    add_slip(out, project);
+    add_day(out, project->schedule.finish, work);
+    add_day(out, project->schedule.baseline_finish, work);
+    add_slip(out, &project->schedule);
     for (int point = 1; point <= DCMA_POINTS; point++)
         if (point_is_missed(&project->points[point - 1]))
             buffer_printf(work, "%sDCMA-%02d", work->length ? ", " : "", point);
@@ -101,7 +101,8 @@ static void add_document(buffer *out, const portfolio_document *document, span p
     sheet_add_text(out, document->error);
 }
 
-/* Whoever is sent the table does not see standard error, and must know that it is not whole. */
+/* Adds a row for the files that were not judged. Whoever is sent the table does not see standard
+ * error, and must know that it is not whole. */
 static void add_left_out(buffer *out, span names, bool has_points)
 {
     enum { FROM_FAILURES_TO_RULES = 5, FROM_FINISH_TO_POINTS = 5 };
@@ -122,7 +123,7 @@ static void finish(report *self)
     add_headings(out, all->has_points, &work);
     for (const portfolio_document *each = all->first; each; each = each->next)
         for (const portfolio_project *own = each->projects; own; own = own->next) {
-            add_document(out, each, own->name, &work);
+            add_document(out, each, own->schedule.name, &work);
             if (all->has_points)
                 add_points(out, own, &work);
             sheet_end_row(out);

@@ -21,7 +21,7 @@ static void add_name(buffer *out, entry each, const portfolio_project *project)
     buffer_printf(out, "<tr><th scope=\"row\"><a href=\"#document-%zu\">", each.section->number);
     markup_add_string(out, frame_name(each.document->path.bytes + each.folder_length).text);
     buffer_add_string(out, "</a>");
-    markup_wrap(out, "<small>", project->name, "</small>");
+    markup_wrap(out, "<small>", project->schedule.name, "</small>");
 }
 
 /* With DCMA's points */
@@ -56,9 +56,9 @@ static void add_point(buffer *out, const point_score *score, int point)
     buffer_add_string(out, "</td>");
 }
 
-static void add_dates(buffer *out, const portfolio_project *project)
+static void add_dates(buffer *out, const timeline_project *project)
 {
-    int64_t slip = project_has_slip(project) ? project->finish - project->baseline_finish : 0;
+    int64_t slip = project_slip(project);
     buffer_add_string(out, "<td class=\"date\" data-label=\"Finish\">");
     html_add_day_or(out, project->finish, "Not known");
     buffer_printf(out, "</td><td class=\"date %s\" data-label=\"Slip\">",
@@ -98,7 +98,7 @@ static void add_project_row(buffer *out, entry each, const portfolio_project *pr
         markup_add_string(out, text_show(each.document->error).text);
         buffer_add_string(out, "</td>");
     } else {
-        add_dates(out, project);
+        add_dates(out, &project->schedule);
         for (int point = 1; point <= DCMA_POINTS; point++)
             add_point(out, &project->points[point - 1], point);
     }
@@ -167,7 +167,8 @@ static void add_rows(buffer *out, const portfolio *all, entry each)
         add_project_row(out, each, own);
 }
 
-/* The sections have the whole paths, and here the columns need the room. */
+/* The length of the folder that all paths share. The table leaves it out for room, and the sections
+ * have the whole paths. */
 static size_t shared_folder_length(const portfolio *all)
 {
     span first = all->first ? all->first->path : SPAN("");

@@ -12,7 +12,7 @@
 typedef struct {
     severity_scale scale;
     const value *closed_statuses;
-    bool fits[READING_SECOND + 1]; /* whether every due date that is one can be read in that way */
+    bool fits[READING_SECOND + 1]; /* whether each way of reading suits every due date */
 
     /* Of a sheet whose policy does not read them, the columns of owners and due dates; or 0. */
     const sheet_legend *legend;
@@ -43,7 +43,8 @@ static int64_t day_as_read(const value *due, stated_reading way, buffer *work)
     return day_written(&spelt);
 }
 
-/* One date such as 25/03/2027 settles how the others are read. */
+/* Rules out a way of reading dates that `due` does not fit. One date such as 25/03/2027 settles how
+ * the others are read. */
 static void weigh_readings(register_reader *in, const value *due)
 {
     bool fits_first = day_as_read(due, READING_FIRST, &in->work) != NO_DAY;
@@ -91,7 +92,8 @@ static uint32_t find_unread_column(register_reader *in, span field, const char *
                : 0;
 }
 
-/* Leaves `*member` as it is for a blank cell. Returns false when memory runs out. */
+/* Reads a cell of a column that the policy does not map. It leaves `*member` as it is for a blank
+ * cell, and returns false when memory runs out. */
 static bool read_unread_cell(register_reader *in, const value *row, uint32_t column,
                              const value **member)
 {

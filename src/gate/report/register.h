@@ -4,7 +4,7 @@
 #include "gate/policy/policy.h"
 #include "gate/report/html_values.h"
 
-/* Each value but the row may be NULL. */
+/* One finding of the register. Each of its values but `row` may be NULL. */
 typedef struct {
     const value *row, *severity, *status, *owner, *due;
     span label;      /* the severity, in the one spelling that "High" and "HIGH" share */
@@ -21,10 +21,10 @@ typedef struct {
     bool has_owners, has_due_dates;
 } action_register;
 
-/* Leaves it empty unless the document has findings with a severity. Returns false when memory runs
- * out. */
+/* Reads the register, which is empty unless the document has findings with a severity. Returns
+ * false when memory runs out. */
 bool register_read(action_register *self, const judged_document *judged, const policy *rules,
                    arena *pool);
 
-/* The first of the row's members with one of these keys that is not empty, or NULL. */
+/* Returns the row's first member that is not empty under the space-separated `keys`, or NULL. */
 const value *register_member(const value *row, const char *keys);

@@ -62,8 +62,9 @@ void add_complaint(buffer *out, const char *file, const fault *error)
     add_complaint_line(out, file, error->at, SPAN(""), span_of(error->message));
 }
 
-/* Exit 2 always comes with a reason on standard error. The report lists every rule's error, so one
- * of those is enough, and a broken policy is named once however many documents it meets. */
+/* Tells standard error of an error, since exit 2 always comes with a reason there. The report lists
+ * every rule's error, so one of those is enough. A broken policy is named once, however many
+ * documents it meets. */
 static void complain(report *self, const finding *item)
 {
     bool is_about_policy = item->source && item->source->role == ROLE_POLICY;
@@ -123,6 +124,17 @@ void report_end(report *self, const run_summary *summary)
 {
     self->out->pending.failed |= self->held.failed;
     self->format->end(self, summary);
+}
+
+void *report_lasting_state(report *self, size_t size)
+{
+    if (self->state || self->out->pending.failed || self->out->failure)
+        return self->state;
+    self->state = memory_alloc(size);
+    if (self->state)
+        memset(self->state, 0, size);
+    self->out->pending.failed |= !self->state;
+    return self->state;
 }
 
 void report_finish(report *self)

@@ -71,8 +71,8 @@ typedef struct {
     bool has_hit;
 } cell_strip;
 
-/* Cells are known by their places, since the rule may have seen copies of them. A blank one is
- * shown only if it is the one at fault. */
+/* Adds the cell under `key` to the strip. Cells are known by their places, since the rule may have
+ * seen copies of their values. A blank one is shown only if it is the one at fault. */
 static void offer_cell(cell_strip *strip, const reading *sheet, const value *row, span key,
                        span blamed_cell)
 {
@@ -92,8 +92,8 @@ static void offer_cell(cell_strip *strip, const reading *sheet, const value *row
     strip->has_hit |= field.is_hit;
 }
 
-/* A finding on a whole row stands at its first cell, which is no worse than the others. Returns
- * whether there was any cell to show. */
+/* Adds the cells of a sheet's row, and returns whether there was any to show. A finding on the
+ * whole row stands at its first cell, but that cell is not marked. */
 static bool add_cells(buffer *out, const reading *sheet, column_rules columns, blamed_value blamed,
                       const value *row, kept_finding *kept)
 {

@@ -11,7 +11,7 @@ typedef struct {
     row_mark mark;
     blamed_value blamed;
     kept_finding *to_describe; /* may be NULL */
-    const page_row **found;    /* and so may this */
+    const page_row **found;    /* where to store the row once it is found; may be NULL */
     bool is_about_row, is_placed;
 } row_note;
 
@@ -88,8 +88,8 @@ static void note_offenders(row_index *rows, row_mark mark, offender_list all, ke
     }
 }
 
-/* A warning about the whole document only points at its first example, which is no worse than the
- * others. */
+/* A warning about the whole document marks no row. It only points at its first example, which is no
+ * worse than the others. */
 void rows_note(row_index *rows, rule_tally *tally, const finding *item, kept_finding *kept)
 {
     grade level = grade_of(item, tally->rules);
@@ -167,8 +167,8 @@ static void take_notes(const row_search *search, const note_list *entry, const v
     }
 }
 
-/* A row is the outermost object on the way that is an item of a list. A whole sheet of a workbook
- * is none, so there each cell is one. */
+/* Walks the tree, and gives each note its row. A row is the outermost object on the way down that
+ * is an item of a list. A whole sheet of a workbook is no row, so there each cell is one. */
 static void walk(const row_search *search, const value *node, const value *row, const value *key)
 {
     row_index *rows = search->rows;
@@ -257,8 +257,8 @@ static bool is_listed(const rule_group *const *listed, size_t count, const rule_
     return false;
 }
 
-/* Rules with short names are all named, and of the others the first. The chart tells of a link in
- * its own words. */
+/* Names the rules that have marks of one grade: all that have short names, and the first of the
+ * others. Marks on links are left out, since the chart tells of those itself. */
 static void add_marks_of(buffer *out, const row_mark *marks, grade level)
 {
     enum { MOST_RULES = 32 };

@@ -5,7 +5,7 @@
 #include "gate/report/tally.h"
 #include "model/reading.h"
 
-/* That a rule has found something in a row. */
+/* A mark says that a rule has found something in a row. */
 typedef struct row_mark {
     struct row_mark *next;
     grade level;
@@ -13,7 +13,7 @@ typedef struct row_mark {
     const value *link; /* if the finding is about one of the task's links */
 } row_mark;
 
-/* Starts zeroed, and holds for one tree. */
+/* The notes on one tree's findings, and then the rows that they are about. It starts zeroed. */
 typedef struct {
     hash_map notes_by_value, notes_by_offset, notes_by_id, by_row;
     size_t count; /* of the rows found, in this tree and in those before it */
@@ -21,7 +21,7 @@ typedef struct {
     bool is_started, failed;
 } row_index;
 
-/* `kept` may be NULL. */
+/* Notes a finding, whose row is found later. `kept` is its copy in the tally, and may be NULL. */
 void rows_note(row_index *rows, rule_tally *tally, const finding *item, kept_finding *kept);
 
 /* Finds the rows of all that was noted, and describes them in the kept findings. */
@@ -30,10 +30,10 @@ void rows_settle(row_index *rows, rule_tally *tally, const reading *document);
 /* The same for a row that only the baseline has, which offenders name by its id. */
 void rows_settle_deleted(row_index *rows, rule_tally *tally, const value *row);
 
-/* NULL if it has none. */
+/* Returns a row's marks, or NULL if it has none. */
 const row_mark *rows_marks(const row_index *rows, const value *row);
 
-/* The worst of those; GRADE_PASS if it has none. */
+/* Returns the worst grade among those marks, or GRADE_PASS if there are none. */
 grade rows_grade(const row_index *rows, const value *row);
 
 /* Adds the attribute `id` to the element that draws the row, if that is the first to draw it and a

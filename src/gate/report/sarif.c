@@ -1,6 +1,6 @@
 /* SARIF 2.1.0, with what GitHub's code scanning demands of it. There is one run for all documents.
  * GitHub refuses a whole log that has too many results, so only the worst of them are written. */
-#include "gate/report/export.h"
+#include "gate/report/formats.h"
 
 #include "base/digest.h"
 #include "formats/json_writer.h"
@@ -32,7 +32,8 @@ static const char *level_name(grade level)
     return level == GRADE_WARN ? "warning" : "note";
 }
 
-/* In a message, braces would be a placeholder and `](` would make a link. */
+/* Adds a message object. Braces are doubled and `](` is parted, since SARIF would read those as a
+ * placeholder and a link. */
 static void add_message(buffer *out, buffer *work, span text)
 {
     buffer_clear(work);
@@ -81,11 +82,11 @@ static void add_location_of(buffer *out, sarif_log *log, const finding *item)
     buffer_add_string(out, "}]}]");
 }
 
-/* One item can have any number of findings, and each would hash its id anew. A changed line is
- * known by its text, and a changed file by its path. */
+/* Returns what names a finding's item: its id, the text of a changed line, or the path of a changed
+ * file. A long one gives NULL, since each of the item's many findings would hash it anew. */
 static const value *short_id_of(const finding *item)
 {
-    const value *id = source_id_of(item->node);
+    const value *id = item_id(item->node);
     if (item->changed.file.length) {
         const value *text = value_get(item->node, SPAN("text"));
         id = value_is(text, VALUE_TEXT) ? text : value_get(item->node, SPAN("path"));
@@ -94,7 +95,8 @@ static const value *short_id_of(const finding *item)
     return id && value_length(id) <= LIMIT_FINGERPRINTED_ID_BYTES ? id : NULL;
 }
 
-/* It rests on the item's id where there is one, so it outlives edits that move lines or items. */
+/* The hash by which a service knows a finding again. It rests on the item's id where there is one,
+ * so it outlives edits that move lines or items. */
 static digest identity_of(sarif_log *log, const finding *item)
 {
     const value *id = short_id_of(item);
@@ -187,7 +189,7 @@ static void take(report *self, const finding *item)
 static void begin(report *self, const policy *rules, const input *document)
 {
     bool is_first = !self->state;
-    sarif_log *log = export_state(self, sizeof *log);
+    sarif_log *log = report_lasting_state(self, sizeof *log);
     if (!log)
         return;
     if (is_first) {
@@ -261,7 +263,8 @@ static void write_results(output *out, const shortlist *results)
         }
 }
 
-/* Standard error hears of it too, since few people read a log's notifications. */
+/* Says how many results were left out. Standard error hears of it too, since few people read a
+ * log's notifications. */
 static void tell_left_out(report *self, sarif_log *log)
 {
     buffer text = {0};

@@ -3,7 +3,7 @@
 #include "base/pieces.h"
 #include "model/id.h"
 
-/* A sheet gives a score as text. */
+/* Whether a severity is a number, which a sheet gives as text. */
 static bool is_score(const value *severity)
 {
     if (!value_is(severity, VALUE_TEXT))
@@ -22,7 +22,7 @@ span severity_label(const value *severity, buffer *work)
     return is_score(severity) ? id_text(severity, work) : label_text(severity, work);
 }
 
-/* In hundredths, so that a score such as 2.5 has its place. */
+/* The rank of a score, in hundredths so that one such as 2.5 has its place. */
 static int64_t rank_of_number(const value *number)
 {
     decimal exact;

@@ -16,7 +16,8 @@ typedef struct {
 /* The scale borrows `pool` and `work`. Returns false when memory runs out. */
 bool scale_read(severity_scale *scale, const policy *rules, arena *pool, buffer *work);
 
-/* The worse a severity is, the higher. NO_RANK for NULL, or for one that is not on the scale. */
+/* Returns a rank that is higher the worse the severity is, or NO_RANK for NULL and for a severity
+ * that is not on the scale. */
 int64_t scale_rank(const severity_scale *scale, const value *severity);
 
 /* What the spellings of one severity have in common. It may lie in `work`. */

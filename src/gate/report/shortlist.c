@@ -5,7 +5,7 @@ typedef struct {
     size_t length;
 } entry;
 
-/* What the findings of worse grades have left. */
+/* The room that the findings of worse grades have left. */
 static size_t room_for(const shortlist *list, grade level)
 {
     size_t room = list->room;

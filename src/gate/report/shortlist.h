@@ -12,8 +12,8 @@ typedef struct {
     buffer texts;
 } shortlist;
 
-/* Counts a finding. If it may be chosen, this returns true, and the caller adds its text to `texts`
- * and then calls the second function with the length that those had before. */
+/* shortlist_offer() counts a finding, and returns true if it may yet be chosen. The caller then
+ * adds its text to `texts`, and calls shortlist_keep() with the length that `texts` had before. */
 bool shortlist_offer(shortlist *list, grade level);
 void shortlist_keep(shortlist *list, grade level, size_t start);
 
@@ -21,14 +21,14 @@ void shortlist_keep(shortlist *list, grade level, size_t start);
 size_t shortlist_left_out(const shortlist *list, grade level);
 size_t shortlist_all_left_out(const shortlist *list);
 
-/* Starts zeroed, and is moved to each text that was kept. */
+/* A place among the texts that were kept. A zeroed one is before the first. */
 typedef struct {
     span text;
     bool is_chosen;
     size_t index, offset, passed[GRADE_COUNT];
 } shortlist_cursor;
 
-/* Returns false after the last. */
+/* Moves to the next text. Returns false after the last. */
 bool shortlist_next(const shortlist *list, shortlist_cursor *at);
 
 /* Returns false if memory ran out at any time. */

@@ -3,7 +3,6 @@
 #include "base/pieces.h"
 #include "base/text.h"
 #include "gate/readers/readers.h"
-#include "model/id.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -23,7 +22,8 @@ static const char *end_of_quoted(const char *start, const char *end)
     return at + (at < end && *at == *start);
 }
 
-/* Good enough for marking, in JSON, TOML and YAML alike. Of a list or object it is the bracket. */
+/* Guesses where a value ends, well enough to mark it in JSON, TOML and YAML alike. Of a list or an
+ * object, only the opening bracket is marked. */
 static const char *end_of_value(span text, const char *start)
 {
     size_t left = (size_t)(text.bytes + text.length - start);
@@ -73,7 +73,7 @@ static bool is_in_text(const finding *item)
            item->culprit->offset <= item->values->text.length;
 }
 
-/* An error in reading has a position, but no value. */
+/* The line at a position, for an error in reading, which has no value to point at. */
 static source_line line_at_position(span text, position at)
 {
     const char *start = text.bytes + text_bom_length(text);
@@ -143,7 +143,7 @@ static span take_step(const char **rest)
     return step;
 }
 
-void source_add_relative_path(buffer *out, const input *file)
+static void add_relative_path(buffer *out, const input *file)
 {
     char current[PATH_MAX];
     const char *path = strcmp(file->path, "-") == 0 ? "stdin" : file->path;
@@ -166,13 +166,5 @@ void source_add_path_of(buffer *out, const finding *item, const input *document)
     if (item->changed.file.length)
         buffer_add(out, item->changed.file);
     else
-        source_add_relative_path(out, item->source ? item->source : document);
-}
-
-const value *source_id_of(const value *item)
-{
-    const value *id = value_get(item, SPAN("id"));
-    if (!value_is_id(id))
-        id = value_get(item, SPAN("code"));
-    return value_is_id(id) ? id : NULL;
+        add_relative_path(out, item->source ? item->source : document);
 }

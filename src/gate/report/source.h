@@ -15,13 +15,7 @@ source_line source_line_of(const finding *item);
 /* How many characters to mark at the finding's position; at least one. */
 size_t source_width_of(const finding *item);
 
-/* Adds the path that leads from the current folder to the file, which is what CI services ask for.
- */
-void source_add_relative_path(buffer *out, const input *file);
-
-/* The same for the file that a finding is in. A path in a diff is taken as it stands, since it
- * starts at the top of the repository. `document` serves if the finding names no file. */
+/* Adds the path from the current folder to the file that a finding is in, as CI services want it. A
+ * path in a diff is taken as it stands, since it starts at the top of the repository. `document`
+ * serves if the finding names no file. */
 void source_add_path_of(buffer *out, const finding *item, const input *document);
-
-/* What an item of a list is called: its `id` or the like. NULL if it has no such member. */
-const value *source_id_of(const value *item);

@@ -92,7 +92,7 @@ static const finding_measure *keep_measure(rule_tally *tally, const finding_meas
     return copy;
 }
 
-/* One that misses its limit is worse than any that meets it. */
+/* Keeps the group's worst measure. One that misses its limit is worse than any that meets it. */
 static void weigh_measure(rule_tally *tally, rule_group *group, const finding *item)
 {
     const finding_measure *measure = item->measure;

@@ -1,4 +1,4 @@
-/* Findings by rule. All are counted, and the first of each grade are kept. */
+/* Groups findings by rule. All are counted, and the first of each grade are kept as copies. */
 #pragma once
 
 #include "base/hash_map.h"
@@ -11,7 +11,7 @@ typedef struct {
     bool is_drawn;
 } page_row;
 
-/* Its texts live in the tally's pool, here and below. */
+/* A copy of an offender. Its texts live in the tally's pool, as do those of a kept finding. */
 typedef struct {
     span id, name, value, place;
     uint32_t line;
@@ -38,6 +38,7 @@ typedef struct kept_finding {
     bool is_about_whole_row;   /* of a sheet, so `place` is only the first of its cells */
 } kept_finding;
 
+/* The findings that have one rule id. */
 typedef struct rule_group {
     struct rule_group *next;
     size_t index;
@@ -53,7 +54,8 @@ typedef struct rule_group {
     finding_measure worst;
 } rule_group;
 
-/* Starts zeroed. The groups are the policy's rules in their order, and then other ids as met. */
+/* The findings of one document. The groups are the policy's rules in their order, and then other
+ * ids as they were met. It starts zeroed. */
 typedef struct {
     const policy *rules;
     rule_group *first, *last;
@@ -73,15 +75,15 @@ typedef struct {
 void tally_start(rule_tally *tally, const policy *rules);
 void tally_free(rule_tally *tally);
 
-/* NULL when memory runs out. */
+/* Finds or adds the group for an id. Returns NULL when memory runs out. */
 rule_group *tally_group(rule_tally *tally, span id);
 
-/* Returns the copy, or NULL if the finding is only counted. */
+/* Counts a finding. Returns its copy, or NULL if there is no room to keep one. */
 kept_finding *tally_take(rule_tally *tally, const finding *item);
 
 span tally_copy(rule_tally *tally, span text);
 
-/* GRADE_COUNT if it has no findings. */
+/* The worst grade in a group, or GRADE_COUNT if it has no findings. */
 grade group_grade(const rule_group *group);
 size_t group_total(const rule_group *group);
 

@@ -16,8 +16,8 @@ static int64_t time_of(const value *date)
     return moment_parse(value_span(date)).microseconds / MOMENT_SECOND;
 }
 
-/* A milestone may have only one of its dates. A bare end is the last day of work, so the bar covers
- * that day, and a milestone with a bare date stands in the middle of it. */
+/* The range of a bar. A milestone may have only one of its dates. An end with no time of day is the
+ * last day of work, so the bar covers that day, and a milestone with such a date stands at noon. */
 static time_range read_range(const value *start, const value *end, bool is_milestone)
 {
     start = day_written(start) == NO_DAY ? end : start;

@@ -21,7 +21,7 @@ typedef struct {
     bool is_work; /* it is no summary or level of effort, and is not inactive */
 } timeline_task;
 
-/* Each day may be NO_DAY. */
+/* A project and its key days, each of which may be NO_DAY. */
 typedef struct {
     span name;
     int64_t finish, baseline_finish, data_date;
@@ -39,13 +39,24 @@ typedef struct {
     buffer work;
 } timeline;
 
-/* Leaves it empty if the document has no tasks. Returns false when memory runs out. End with
- * timeline_free(), and then free `pool`. */
+/* Reads the timeline of a document, which is empty if that has no tasks. Returns false when memory
+ * runs out. End with timeline_free(), and then free `pool`. */
 bool timeline_read(timeline *self, const judged_document *judged, arena *pool);
 void timeline_free(timeline *self);
 
-/* May follow timeline_read(), where that has found tasks. Returns false when memory runs out. */
+/* Sets `is_on_path` in a timeline that has tasks. Returns false when memory runs out. */
 bool timeline_mark_longest_path(timeline *self, const judged_document *judged, arena *pool);
+
+static inline bool project_has_slip(const timeline_project *project)
+{
+    return project->finish != NO_DAY && project->baseline_finish != NO_DAY;
+}
+
+/* How many days after its baseline the project finishes, or 0 if either day is not known. */
+static inline int64_t project_slip(const timeline_project *project)
+{
+    return project_has_slip(project) ? project->finish - project->baseline_finish : 0;
+}
 
 static inline bool range_is_set(time_range range)
 {

@@ -7,7 +7,8 @@
 #include "gate/schedule/tree_fields.h"
 #include "model/derived.h"
 
-/* The model lists the tasks of the tree in their order, among those of projects not picked. */
+/* Marks the engine's longest path. The model lists the tasks of the tree in their order, but among
+ * those of projects that were not picked. */
 static bool mark_recomputed(timeline *self, schedule *model)
 {
     arena scratch = {0};
@@ -21,7 +22,8 @@ static bool mark_recomputed(timeline *self, schedule *model)
     return computed || error.kind != FAULT_OUT_OF_MEMORY;
 }
 
-/* Only a policy for drafts has asked for `scheduled`, and only there do its conventions hold. */
+/* Marks the critical tasks of a draft, if the policy has asked for the derived value `scheduled`.
+ * Only such a policy means its conventions to hold. */
 static void mark_scheduled_draft(timeline *self, const derivation *derived)
 {
     const value *tasks = NULL;
