@@ -12,8 +12,8 @@ typedef struct {
     tree_builder out;
     buffer work, names;
     listing unmatched;
-    buffer unmatched_tasks; /* pointers to those of the model */
-    size_t first_unmatched; /* its offset */
+    buffer unmatched_tasks; /* pointers to the document's tasks that the baseline lacks */
+    size_t first_unmatched; /* the offset of the first of them */
 } baseline_merger;
 
 static bool check_date(const schedule *agreed, const schedule_task *task, const char *key,
@@ -66,7 +66,7 @@ static const schedule_task *find_agreed(baseline_merger *in, const schedule_task
     return agreed;
 }
 
-/* The date is spelt as the baseline has it, but gets the task's offset, since its own is into the
+/* Puts a date as the baseline spells it. It gets the task's offset, since its own points into the
  * other file. */
 static void put_agreed_date(tree_builder *out, span key, const value *date)
 {

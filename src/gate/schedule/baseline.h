@@ -11,9 +11,11 @@ bool schedule_take_baseline(reading *document, const value *baseline, arena *poo
 
 bool baseline_check_is_schedule(const value *root, fault *error);
 
-/* As schedule_from_tree(), but a baseline has no auditor, so a bad id or date is an error here. */
+/* Imports a baseline as schedule_from_tree() does. A baseline has no auditor, so a bad id or date
+ * is an error here. */
 bool baseline_import(schedule *agreed, const value *list, task_index *index, buffer *work,
                      fault *error);
 
-/* Says that the two roots have no task in common, and what may mend that. Returns false. */
+/* Sets the error that the document and its baseline have no task in common, with advice. Returns
+ * false. */
 bool baseline_refuse_strangers(const value *document, const value *baseline, fault *error);

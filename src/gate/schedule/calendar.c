@@ -37,7 +37,8 @@ static int32_t minutes_of(time_of_day time)
     return (time.seconds + 30) / 60;
 }
 
-/* In "1:00-5:00 PM" the first time could be in either half of the day. */
+/* Whether both times have AM or PM, or neither has. In "1:00-5:00 PM" the first time could be in
+ * either half of the day. */
 static bool are_on_one_clock(time_of_day from, time_of_day to)
 {
     return from.form != TIME_MALFORMED && to.form != TIME_MALFORMED &&
@@ -213,7 +214,7 @@ int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to)
     return calendar_worked_before(self, to) - calendar_worked_before(self, from);
 }
 
-/* When the working second of that day starts which has `worked` before it. */
+/* The instant on a day at which `worked` seconds of its work are done, and the next one starts. */
 static int64_t start_within(working_day hours, int64_t day, int64_t worked)
 {
     const shift *each = hours.shifts;

@@ -8,15 +8,15 @@
 
 enum { DAYS_PER_WEEK = 7, MINUTES_PER_DAY = 1440 };
 
-/* "monday" for 0, as a document spells it. */
+/* A weekday's name as a document spells it: "monday" for 0. */
 const char *weekday_name(size_t weekday);
 
-/* Minutes after midnight. */
+/* A stretch of work within a day, in minutes after midnight. */
 typedef struct {
     int32_t from, to;
 } shift;
 
-/* In order, and none overlaps another. A zeroed one is a day off. */
+/* The shifts of a day, which are in order and do not overlap. A zeroed one is a day off. */
 typedef struct {
     const shift *shifts;
     size_t count;
@@ -29,11 +29,12 @@ typedef struct {
     size_t count;
 } shift_list;
 
-/* Takes times such as 8:00, 17:00:00, 17.00 or 5:00 PM, where an end of 00:00 is midnight. Returns
- * false for anything else, for a shift that runs backwards, and past the limit. */
+/* Adds a shift. It takes times such as 8:00, 17:00:00, 17.00 or 5:00 PM, where an end of 00:00 is
+ * midnight. Returns false for anything else, for a shift that runs backwards, and past the
+ * limit. */
 bool shift_list_add(shift_list *list, span from, span to);
 
-/* Returns false when memory runs out. */
+/* Makes the day, with overlapping shifts merged. Returns false when memory runs out. */
 bool shift_list_finish(shift_list *list, arena *pool, working_day *day);
 
 int64_t working_day_seconds(working_day day);
@@ -41,14 +42,14 @@ int64_t working_day_seconds(working_day day);
 typedef struct {
     int64_t day;
     working_day hours;
-    int64_t gained; /* over the usual week, by all exceptions up to and including this one */
+    int64_t gained; /* working time over the usual, from all exceptions up to this one */
 } calendar_exception;
 
 typedef struct {
     working_day week[DAYS_PER_WEEK]; /* from Monday */
     const calendar_exception *exceptions;
     size_t exception_count;
-    int32_t worked_before[DAYS_PER_WEEK + 1]; /* each weekday, in the usual week; then all of it */
+    int32_t worked_before[DAYS_PER_WEEK + 1]; /* seconds before each weekday; then the whole week */
 } calendar;
 
 /* Works around the clock. */
@@ -60,6 +61,7 @@ extern const calendar calendar_of_weekdays;
 /* Stands for a time after the year 9999. A time before the year 1 is given as 0. */
 #define CALENDAR_END ((int64_t)(LAST_DAY + 1) * SECONDS_PER_DAY)
 
+/* Adds an exception to a buffer of them, for calendar_finish(). */
 static inline void calendar_gather(buffer *exceptions, int64_t day, working_day hours)
 {
     calendar_exception added = {.day = day, .hours = hours};
@@ -95,5 +97,5 @@ int64_t calendar_worked_before(const calendar *self, int64_t instant);
 int64_t calendar_end_at(const calendar *self, int64_t worked);
 int64_t calendar_start_at(const calendar *self, int64_t worked);
 
-/* Negative if `to` is the earlier. Both count seconds from the start of day 0. */
+/* The working time between two instants, which is negative if `to` is the earlier. */
 int64_t calendar_seconds_between(const calendar *self, int64_t from, int64_t to);

@@ -48,7 +48,7 @@ static const value *find_unread_key(const value *node)
     return key;
 }
 
-/* Returns false if the calendar can be used. */
+/* Returns true, and sets `problem`, if the calendar cannot be used. */
 static bool find_problem(const schedule *model, const value *node, fault *problem)
 {
     const schedule_flaw *flaw = model->first_flaw;
@@ -102,8 +102,8 @@ static known_calendar *read_calendar(expr_run *run, const datum *source)
     return fill_calendar(known, node, run_pool(run)) || run_out_of_memory(run) ? known : NULL;
 }
 
-/* One that lies in a tree stays the same for the whole run. One that was computed stays the same
- * for as long as the expression does that gave it. */
+/* Reads a calendar, or recalls it. One that lies in a tree stays the same for the whole run. One
+ * that was computed is kept for as long as the value of its expression stays the same. */
 static const known_calendar *recall_calendar(expr_run *run, const expr *node, size_t which,
                                              const datum *source)
 {

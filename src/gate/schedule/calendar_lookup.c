@@ -66,7 +66,8 @@ static bool find_entry(expr_run *run, const value *list, const value *word, cons
     return ok || run_out_of_memory(run);
 }
 
-/* Only the first few are offered, since this may be said of every task. */
+/* Fails the run, with a suggestion. Only the first few calendars are tried for that, since this may
+ * be said of every task. */
 static bool unknown_calendar(expr_run *run, const value *list, const datum *word)
 {
     enum { MOST_OFFERED = 16 };

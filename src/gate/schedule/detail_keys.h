@@ -34,7 +34,7 @@ typedef struct {
     uint32_t positions[KEY_COUNT]; /* counted from 1, and 0 for a key that is absent */
 } detail_finder;
 
-/* `node` may be any value. */
+/* Points the finder at `node`, which may be any value. */
 void detail_finder_turn_to(detail_finder *finder, const value *node);
 
 /* NULL if the node lacks the key. */

@@ -2,10 +2,10 @@
 
 #include "base/hash_map.h"
 #include "gate/schedule/export.h"
-#include "gate/schedule/tree_writer.h"
+#include "gate/schedule/tree_figures.h"
 #include "gate/schedule/words.h"
 
-/* The judged projects that have a baseline, by the address of that. */
+/* The judged projects that have a baseline, each under the address of its baseline. */
 typedef struct {
     hash_map by_baseline;
     bool has_any;
@@ -30,41 +30,41 @@ static bool find_owners(const schedule *model, arena *scratch, baseline_owners *
     return true;
 }
 
-static value agreed_task(tree_writer *w, const schedule_task *task, const schedule_project *owner,
-                         bool has_several)
+static value agreed_task(tree_builder *out, const schedule_task *task,
+                         const schedule_project *owner, bool has_several)
 {
     const task_details *details = task->details;
-    size_t mark = builder_open(&w->out);
+    size_t mark = builder_open(out);
     if (has_several) {
-        put_text(w, SPAN("project"), owner->name);
-        buffer_add(&w->out.spelling, owner->name);
-        buffer_add_byte(&w->out.spelling, '/');
+        tree_put_text(out, SPAN("project"), owner->name);
+        buffer_add(&out->spelling, owner->name);
+        buffer_add_byte(&out->spelling, '/');
     }
-    buffer_add(&w->out.spelling, details->record->code);
-    builder_put(&w->out, SPAN("id"), builder_spelt(&w->out, VALUE_TEXT));
-    put_text(w, SPAN("name"), details->record->name);
-    put_text(w, SPAN("type"), span_of(task_kind_words[task->kind]));
-    put_date(w, SPAN("start"), task->start);
-    put_date(w, SPAN("end"), task->end);
-    put_ratio(w, SPAN("duration_days"), details->duration, task_day_seconds(details));
-    return builder_close_object(&w->out, mark);
+    buffer_add(&out->spelling, details->record->code);
+    builder_put(out, SPAN("id"), builder_spelt(out, VALUE_TEXT));
+    tree_put_text(out, SPAN("name"), details->record->name);
+    tree_put_text(out, SPAN("type"), span_of(task_kind_words[task->kind]));
+    tree_put_date(out, SPAN("start"), task->start);
+    tree_put_date(out, SPAN("end"), task->end);
+    tree_put_ratio(out, SPAN("duration_days"), details->duration, task_day_seconds(details));
+    return builder_close_object(out, mark);
 }
 
 bool embedded_baseline_list(const schedule *model, arena *pool, value *tasks, fault *error)
 {
     arena scratch = {0};
     baseline_owners owners = {0};
-    tree_writer w = {.out.pool = pool};
-    w.out.failed = !find_owners(model, &scratch, &owners);
-    size_t mark = builder_open(&w.out);
-    for (size_t i = 0; owners.has_any && !w.out.failed && i < model->task_count; i++) {
+    tree_builder out = {.pool = pool};
+    out.failed = !find_owners(model, &scratch, &owners);
+    size_t mark = builder_open(&out);
+    for (size_t i = 0; owners.has_any && !out.failed && i < model->task_count; i++) {
         const schedule_project *project = model->tasks[i].details->project;
         const schedule_project *owner =
             hash_map_get(&owners.by_baseline, hash_map_address_key(&project));
         if (owner)
-            builder_add(&w.out, agreed_task(&w, &model->tasks[i], owner, owners.judged > 1));
+            builder_add(&out, agreed_task(&out, &model->tasks[i], owner, owners.judged > 1));
     }
-    *tasks = builder_close_list(&w.out, mark);
+    *tasks = builder_close_list(&out, mark);
     arena_free(&scratch);
-    return builder_finish(&w.out, error);
+    return builder_finish(&out, error);
 }

@@ -62,7 +62,8 @@ void export_date_task(schedule_task *task, schedule_dates planned)
                               date_is_given(end) != date_is_given(task->end);
 }
 
-void export_fill_in_milestone(const task_record *record, schedule_dates *dates)
+/* P6 shows only one of a milestone's dates. The other may be blank, or across the night from it. */
+static void fill_in_milestone(const task_record *record, schedule_dates *dates)
 {
     bool runs_backward = date_seconds(dates->end) < date_seconds(dates->start);
     if (!date_is_given(dates->start) ||
@@ -70,6 +71,17 @@ void export_fill_in_milestone(const task_record *record, schedule_dates *dates)
         dates->start = dates->end;
     else if (runs_backward)
         dates->end = dates->start;
+}
+
+void export_date_activity(schedule_task *task, schedule_dates planned)
+{
+    task_record *record = task->details->record;
+    if (task->kind == KIND_MILESTONE) {
+        fill_in_milestone(record, &task->details->actual);
+        fill_in_milestone(record, &record->forecast);
+        fill_in_milestone(record, &planned);
+    }
+    export_date_task(task, planned);
 }
 
 int64_t export_float_between(const task_details *task, schedule_date early, schedule_date late)

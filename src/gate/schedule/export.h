@@ -6,18 +6,19 @@
 #include "gate/schedule/schedule.h"
 #include "model/reading.h"
 
+/* What an export says of a link beyond the model. */
 typedef struct {
     span key; /* what the file calls the predecessor */
     uint32_t line;
-    int32_t
-        percent; /* in hundredths, if its lag is a share of the predecessor's duration; else 0 */
+    /* If its lag is a share of the predecessor's duration, that in hundredths of a per cent. */
+    int32_t percent;
 } link_record;
 
-/* How many of the units that these are kept in make one of a currency, one per cent, and one
- * resource at full time. */
+/* Costs, percentages and rates are kept as whole numbers. These are what stand for one unit of a
+ * currency, for one per cent, and for one resource at full time. */
 enum { COST_UNIT = 10000, PERCENT_UNIT = 100, RATE_UNIT = 1000000000 };
 
-/* What an export says of a task, and a plain tree either does not say or holds itself. */
+/* What an export says of a task beyond the model. A task that came from a tree has no record. */
 typedef struct task_record {
     span code, name;
     schedule_dates forecast;                        /* the early dates that the program stored */
@@ -54,8 +55,8 @@ typedef struct {
 bool export_start(export_builder *out, schedule_program program, arena *pool, errata_set *met);
 void export_free(export_builder *out);
 
-/* Each adds a blank one, or returns NULL when memory runs out. Adding another may move it, but a
- * task's details and record stay where they are. */
+/* Each adds a blank task or link, or returns NULL when memory runs out. Adding another may move the
+ * earlier ones, but a task's details and record stay where they are. */
 schedule_task *export_add_task(export_builder *out, schedule_project *project, uint32_t line);
 export_link *export_add_link(export_builder *out, const task_record *successor, uint32_t line);
 
@@ -77,8 +78,9 @@ static inline export_link *export_link_at(const export_builder *out, size_t inde
 /* Sets the start and the end of a task whose actual and forecast dates have been read. */
 void export_date_task(schedule_task *task, schedule_dates planned);
 
-/* P6 shows only one of a milestone's dates. The other may be blank, or across the night from it. */
-void export_fill_in_milestone(const task_record *record, schedule_dates *dates);
+/* The same for an activity of P6, whose kind has been read too. It completes a milestone's dates.
+ */
+void export_date_activity(schedule_task *task, schedule_dates planned);
 
 /* The working time between two of a task's dates, or SCHEDULE_BLANK unless both are given. Its
  * calendar must be readable. */
@@ -87,11 +89,11 @@ int64_t export_float_between(const task_details *task, schedule_date early, sche
 /* Sets the percentage to `done` out of `whole`, if both are given, unless the status settles it. */
 void export_set_percent(const task_details *task, int64_t done, int64_t whole);
 
-/* `cost` may be blank. COST_UNREADABLE leaves the task with no cost, since the sum of the others
- * would pass for the whole. */
+/* Adds to a task's cost. A blank `cost` adds nothing. COST_UNREADABLE leaves the task with no cost,
+ * since the sum of the others would pass for the whole. */
 void export_add_cost(task_record *record, int64_t cost);
 
-/* Gives the record a blank one. Returns NULL when memory runs out. */
+/* Gives the record a blank `scheduling`, and returns that, or NULL when memory runs out. */
 task_scheduling *export_add_scheduling(task_record *record, arena *pool);
 
 /* Adds `work`, with the duration that `units` seconds of work take at `rate`. Adds nothing if
@@ -106,13 +108,14 @@ void export_settle_day(schedule_calendar *own);
  * false when memory runs out. */
 bool export_note_links_out(const export_builder *out, reading *result, size_t count);
 
-/* Counts exceptions toward the limit. */
+/* Counts days of exceptions toward LIMIT_CALENDAR_DAYS, and fails past that. */
 bool export_count_days(export_builder *out, size_t days, uint32_t line, fault *error);
 
 /* Completes the model, and gives it and its tree to `result`. A note's offset is 0, the whole
  * file. */
 bool export_finish(export_builder *out, read_options options, reading *result, fault *error);
 
-/* Gives the finished model a copy of its reader, with which `read` goes on when the engine asks. */
+/* Leaves the rest of the reading for schedule_read_scheduling(), which will call `read` with a copy
+ * of the `size` bytes of `reader`. */
 bool export_read_later(const export_builder *out, bool (*read)(void *reader, fault *error),
                        const void *reader, size_t size, fault *error);

@@ -3,10 +3,12 @@
 
 #include "gate/schedule/dates.h"
 
-/* 2027-3-1, with or without a time such as 8:00 or T08:00:00. Empty text is an absent date. */
+/* Parses a date such as 2027-3-1, with or without a time such as 8:00 or T08:00:00. Empty text is
+ * an absent date. */
 bool export_parse_date(span text, schedule_date *date);
 
-/* A number with a sign and a fraction after `mark`, times `unit`. Empty text is SCHEDULE_BLANK. */
+/* Parses a number, with any sign and any fraction after `mark`, and multiplies it by `unit`. Empty
+ * text gives SCHEDULE_BLANK. */
 bool export_parse_amount(span text, char mark, int64_t unit, int64_t *amount);
 
 /* Stands for a cost that is written but is no number. */

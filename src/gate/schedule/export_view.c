@@ -84,7 +84,8 @@ static bool follow_setting(schedule *view, const value *root)
         !add_calendars(&calendars) || !add_projects(&projects, &calendars))
         return false;
     view->lists_calendars = calendars.count > 0;
-    /* With no flaw, no id repeats, and each task has the calendar and project that it names. */
+    /* If there is no flaw, no id repeats, and each task already has the calendar and project that
+     * it names. */
     for (size_t i = 0; view->first_flaw && i < view->task_count; i++) {
         task_details *own = copy_of(view, view->tasks[i].details, sizeof *own);
         if (!own)

@@ -12,7 +12,7 @@ typedef struct label {
     span calendar_key;    /* of a resource */
     span path;            /* see label_path() */
     uint32_t number;      /* among those of its map, from 0 */
-    uint32_t last_use; /* lets the writer of a tree see that a task has this type of code twice */
+    uint32_t last_use; /* 1 + the index of the last task that was written with this type of code */
 } label;
 
 typedef struct label_use {
@@ -26,11 +26,11 @@ typedef struct {
     hash_map types_by_name;
 } label_book;
 
-/* These return false or NULL when memory runs out. */
+/* These return false or NULL when memory runs out. label_for() finds or adds a label. */
 bool label_book_init(label_book *book, arena *pool);
 label *label_for(hash_map *map, span key);
 
-/* Puts it at the front of `list`. A NULL label means that memory ran out. */
+/* Puts a label at the front of `list`. A NULL label means that memory ran out. */
 bool label_attach(label_use **list, label *own, arena *pool);
 
 /* Names the type of code with this key. Types of one name become one, since rules see only that. */

@@ -11,8 +11,8 @@ typedef struct {
     const char *kind;    /* "working ", "elapsed " or "" */
 } worded_lag;
 
-/* That of an export is in the days of the calendar that measures it, unless it is under one day.
- * Any other keeps the unit that it was written in. */
+/* Chooses the unit for a link's lag. An export's lag is in the days of the calendar that measures
+ * it, unless it is under one day. Any other keeps the unit that it was written in. */
 worded_lag lag_of_link(const schedule *model, const schedule_task *to, const schedule_link *link);
 
 /* Adds " with a lag of 3 working days" or " with a lead of 4 hours"; or nothing if it is zero. */

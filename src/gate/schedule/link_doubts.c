@@ -21,7 +21,8 @@ static bool has_actual_dates(const schedule_task *task)
            (date_is_valid(task->details->actual.start) || date_is_valid(task->details->actual.end));
 }
 
-/* A status that is ahead of the actual dates excuses nothing, but one behind them denies them. */
+/* Whether a task's dates run backward, or its status is behind its actual dates. A status that is
+ * ahead of them excuses nothing, so it does no harm. */
 static bool has_impossible_dates(const schedule_task *task)
 {
     if (!has_actual_dates(task))
@@ -80,8 +81,8 @@ static int64_t believable_day(const schedule_calendar *measure)
     return measure->day_seconds > most ? most : measure->day_seconds;
 }
 
-/* However long its exceptions make them, working days cannot pass at twice the pace of the clock.
- */
+/* Whether a lag in days is met only through a length of day that cannot be believed. However long a
+ * calendar's exceptions make them, working days cannot pass at twice the pace of the clock. */
 static bool rests_on_day_length(const dated_link *link, link_gap gap)
 {
     const schedule_calendar *measure = link_calendar(link->from, link->to);
@@ -100,8 +101,9 @@ static bool outlasts(schedule_dates work, const calendar *hours, int64_t lead)
            seconds_between(hours, work.start, work.end) > lead;
 }
 
-/* A lead as long as the task that it overlaps lets the two lie in any order. A milestone has no
- * length, so a lead on one is held against the successor. */
+/* Whether the link holds only through a lead as long as the task that it overlaps, which lets the
+ * two tasks lie in any order. A milestone has no length, so a lead on one is held against the
+ * successor. */
 static bool rests_on_long_lead(const dated_link *link, link_gap gap)
 {
     int64_t lead = -link->own->lag;
@@ -128,8 +130,8 @@ static unjudged_cause doubt_about_gap(const schedule *model, const dated_link *l
     return rests_on_long_lead(link, gap) ? UNJUDGED_LONG_LEAD : NO_DOUBT;
 }
 
-/* A start or an end may be the plan from which the actual date departed. Readers go by either, so
- * the link must hold on both. */
+/* Whether the link would be in doubt on `start` and `end`, where those differ from the actual
+ * dates. People go by either pair, so the link must hold on both. */
 static bool fails_on_stated_dates(const schedule *model, const dated_link *link)
 {
     dated_link stated = *link;

@@ -7,12 +7,12 @@
 #include "gate/schedule/link_gap.h"
 #include "gate/schedule/unjudged.h"
 
-/* Both give the first reason, or NO_DOUBT. */
-
-/* `link` has the dates that the link rule took, of which `a` may be absent in history. */
+/* Returns the first reason to doubt a typed link, or NO_DOUBT. `link` has the dates that the link
+ * rule took. `a` may be absent where the successor has an actual date. */
 unjudged_cause typed_link_doubt(const schedule *model, const dated_link *link, link_gap gap);
 
-/* The tasks need their details only if one of them has actual dates. Without `demands_dates`, a
- * plan may be undated, and other rules answer for its ids and for the order of its dates. */
+/* The same for a plain link. The tasks need their details only if one of them has actual dates.
+ * Without `demands_dates`, a schedule may be undated, and other rules answer for its ids and for
+ * the order of its dates. */
 unjudged_cause plain_link_doubt(const schedule_task *from, const schedule_task *to,
                                 bool demands_dates);

@@ -6,7 +6,8 @@ int64_t seconds_between(const calendar *hours, schedule_date from, schedule_date
                  : date_seconds(to) - date_seconds(from);
 }
 
-/* Step 6. */
+/* Whether the predecessor is a milestone with no working time of its own between the link's two
+ * dates (step 6). */
 static bool milestone_is_level(const dated_link *link)
 {
     const schedule_calendar *own = link->from->details->calendar;

@@ -17,17 +17,19 @@ typedef struct {
     bool is_met;
 } link_gap;
 
-/* Steps 5 to 7 of docs/reference/schedules.md. Both tasks must have their details. */
+/* Measures a link, by steps 5 to 7 of the link rule in docs/reference/schedules.md. Both tasks must
+ * have their details. */
 link_gap link_gap_of(const dated_link *link);
 
-/* Dates are kept to the minute and lags to a hundredth of an hour, so a lag counts in whole
- * minutes. */
+/* Whether a gap is enough for a lag. Dates are kept to the minute and lags to a hundredth of an
+ * hour, so a lag counts in whole minutes. */
 static inline bool gap_meets_lag(int64_t gap, int64_t lag)
 {
     return gap >= lag - (lag % 60 + 60) % 60;
 }
 
-/* A calendar's hours are local, and say nothing about a date with a zone. */
+/* Whether a calendar, which may be NULL, can measure from a date. Its hours are local, and say
+ * nothing about a date with a zone. */
 static inline bool calendar_can_measure(const schedule_calendar *measure, schedule_date date)
 {
     return measure && measure->is_readable && date_form_of(date) == DATE_LOCAL;

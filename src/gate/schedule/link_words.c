@@ -45,8 +45,8 @@ static bool holds_any(span word, const char *stems)
     return false;
 }
 
-/* Only a long word is still itself after a slip or two. Its length and its ends rule most words
- * out, which is much quicker than counting the slips. */
+/* Whether `typed` is `word`, give or take a slip or two if the word is long. Comparing lengths and
+ * ends first is much quicker than counting the slips. */
 static bool is_near(span typed, span word)
 {
     size_t slips = (size_t)(word.length >= 7) + (word.length >= 9);
@@ -65,7 +65,8 @@ static bool is_near_any(span typed, const char *words)
     return false;
 }
 
-/* "task_predecessor_ids" comes to "predecessor". */
+/* Drops filler from both ends of a folded key, so that task_predecessor_ids comes to
+ * "predecessor". */
 static span without_filler(span word)
 {
     span_take(&word, "task");

@@ -16,7 +16,8 @@ typedef enum {
     HINT_DAYS_OFF,
 } key_hint;
 
-/* The keys that are read give HINT_NONE. The first serves for the root too. */
+/* Each says what a key of one sort of object suggests. A key that is read gives HINT_NONE. The
+ * first serves for the root too. */
 key_hint hint_of_task_key(span key);
 key_hint hint_of_part_key(span key); /* of an object within a task or the root */
 key_hint hint_of_link_key(span key);

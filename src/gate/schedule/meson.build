@@ -44,7 +44,6 @@ gate_sources += files(
   'tree_fields.c',
   'tree_figures.c',
   'tree_projects.c',
-  'tree_writer.c',
   'unread_keys.c',
   'words.c',
   'working_day_functions.c',

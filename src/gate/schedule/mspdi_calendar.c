@@ -2,7 +2,7 @@
 
 #include "gate/schedule/mspdi_recurrence.h"
 
-/* Where several fall on one day, the earliest of these counts. */
+/* The sorts of exception. Where several fall on one day, the one that comes first here counts. */
 typedef enum { RANK_SINGLE, RANK_RECURRING, RANK_WORK_WEEK, RANK_COUNT } exception_rank;
 
 typedef struct exception {
@@ -63,7 +63,7 @@ static bool read_exception(mspdi_calendars *all, calendar_source *source, const 
                when, record);
 }
 
-/* 1 is Sunday, and 0 is how Project 2003 wrote an exception. */
+/* Reads <DayType>, in which 1 is Sunday, and 0 is how Project 2003 wrote an exception. */
 static bool read_day_type(mspdi_calendars *all, const xml_element *day, int64_t *type)
 {
     return field_require(day, "DayType", all->error) &&
@@ -82,7 +82,8 @@ static bool read_weekday(mspdi_calendars *all, calendar_source *source, const xm
     return read_hours(all, day, &source->week[weekday]);
 }
 
-/* Another week for a while, which amounts to a weekly exception for each of its days. */
+/* Reads a work week, which replaces the usual week for a while. It amounts to a weekly exception
+ * for each of its days. */
 static bool read_work_week(mspdi_calendars *all, calendar_source *source, const xml_element *week)
 {
     recurrence when;
@@ -168,7 +169,8 @@ static const calendar_source *base_of(const mspdi_calendars *all, const calendar
     return base && base != source && base->is_in_file ? base : NULL;
 }
 
-/* A day that no calendar in the chain speaks of is as in Project's own Standard calendar. */
+/* Works out a calendar's hours from the chain of its bases. A day that none of them speaks of is as
+ * in Project's own Standard calendar. */
 static bool inherit(mspdi_calendars *all, const calendar_source *source, buffer *gathered)
 {
     schedule_calendar *own = source->own;

@@ -14,8 +14,8 @@ typedef struct {
 /* Takes in one <Calendar>. */
 bool mspdi_calendar_read(mspdi_calendars *all, const xml_element *record);
 
-/* Once all are in, works out the hours of the one with this UID, with what it inherits. One that
- * the file does not hold has no hours. Returns NULL with the error set. */
+/* Once all calendars are in, returns the one with this UID, with the hours that it has or inherits.
+ * One that the file does not hold has no hours. Returns NULL with the error set. */
 schedule_calendar *mspdi_calendar_use(mspdi_calendars *all, span uid, uint32_t line);
 
 /* The same for a resource's calendar. Most say nothing of their own, and then it gives the base. */

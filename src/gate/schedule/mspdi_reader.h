@@ -1,4 +1,5 @@
-/* Microsoft Project's XML export. */
+/* Reads Microsoft Project's XML export. The files mspdi_*.c share the work through
+ * mspdi_reading.h. */
 #pragma once
 
 #include "model/reading.h"

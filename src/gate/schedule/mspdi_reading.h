@@ -36,16 +36,17 @@ bool mspdi_tasks_settle(mspdi_reader *in);
 /* Whether a duration with this <DurationFormat> runs on the clock. */
 bool mspdi_unit_is_elapsed(int64_t format);
 
-/* What labels tasks. The first takes in the definition of a custom field, and the last is for when
- * the whole file has been read. */
+/* These are in mspdi_labels.c. The first takes in the definition of a custom field, and the last is
+ * called once the whole file has been read. */
 bool mspdi_field_read(mspdi_reader *in, const xml_element *record);
 bool mspdi_resource_read(mspdi_reader *in, const xml_element *record);
 bool mspdi_assignment_read(mspdi_reader *in, const xml_element *record);
 bool mspdi_labels_read(mspdi_reader *in, const xml_element *record, const task_details *task);
 bool mspdi_assignments_settle(mspdi_reader *in);
 
-/* What only the engine needs, of the root and of a task. The last is the model's
- * read_scheduling(), which works out the calendars of resources. */
+/* These are in mspdi_scheduling.c, and read what only the engine needs: from a child of the root,
+ * and from a task. The last is the model's read_scheduling(), which works out the calendars of
+ * resources. */
 bool mspdi_option_read(mspdi_reader *in, const xml_element *field);
 bool mspdi_task_scheduling_read(mspdi_reader *in, const xml_element *record,
                                 const task_details *task);

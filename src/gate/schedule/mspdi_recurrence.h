@@ -15,7 +15,8 @@ typedef enum {
     RECUR_NEVER,
 } recurrence_type;
 
-/* Apart from the two days, the numbers are those of the file. */
+/* The period and the pattern of an exception. The two days are day numbers, and the other members
+ * hold the numbers that the file has. */
 typedef struct {
     int64_t first_day, last_day;
     int64_t type, period;
@@ -32,6 +33,7 @@ bool recurrence_is_unbroken(const recurrence *rule);
 /* How many days have to be looked at, which is at least how many there are. */
 size_t recurrence_cost(const recurrence *rule);
 
-/* `week_start` counts from Sunday. */
+/* Adds an exception with `hours` for each day on which the rule falls. `week_start` counts from
+ * Sunday. */
 void recurrence_gather(const recurrence *rule, int64_t week_start, working_day hours,
                        buffer *exceptions);

@@ -188,7 +188,8 @@ static bool settle_task(mspdi_reader *in, const task_source *source)
     return true;
 }
 
-/* The UID of a link from another project is no task of this one, so it gets a name that is none. */
+/* Gives the predecessor in another project a name that no task has, since its UID could be that of
+ * a task in this one. */
 static bool name_external_predecessor(mspdi_reader *in, link_record *link)
 {
     errata_note(in->out.model->errata, ERRATUM_LINK_TARGET);
@@ -224,7 +225,8 @@ static bool settle_link(mspdi_reader *in, export_link *link)
     return true;
 }
 
-/* Both go from the last to the first. That decides which error is given, and traces record it. */
+/* Tasks and links are both settled from the last to the first. That order decides which error is
+ * given, and traces record the error. */
 bool mspdi_tasks_settle(mspdi_reader *in)
 {
     for (const task_source *source = in->sources; source; source = source->next)

@@ -30,8 +30,8 @@ static schedule_dates dates_or(schedule_dates own, schedule_dates other)
     return (schedule_dates){date_or(own.start, other.start), date_or(own.end, other.end)};
 }
 
-/* The start and the finish that P6 shows repeat the remaining dates, or else the planned ones. One
- * that does neither takes the place of the remaining date, so that it is compared too. */
+/* Keeps a <StartDate> or <FinishDate> that is not the planned date as the remaining date, so that
+ * the engine compares it too. In a sound export it repeats one of those two. */
 static void take_current_dates(const task_details *task, schedule_dates current,
                                schedule_dates planned)
 {
@@ -42,8 +42,8 @@ static void take_current_dates(const task_details *task, schedule_dates current,
         remaining->end = date_or(current.end, remaining->end);
 }
 
-/* An export has the early dates of the remaining work. Other programs write <EarlyStartDate>, or
- * only <StartDate>. */
+/* Reads the forecast dates. P6 writes the early dates of the remaining work, and other programs
+ * write <EarlyStartDate>, or only <StartDate>. */
 static bool read_forecast(p6xml_reader *in, const xml_element *record, const task_details *task,
                           schedule_dates planned)
 {
@@ -62,19 +62,13 @@ static bool read_forecast(p6xml_reader *in, const xml_element *record, const tas
 
 static bool read_timing(p6xml_reader *in, const xml_element *record, schedule_task *task)
 {
-    task_record *own = task->details->record;
     schedule_dates *actual = &task->details->actual;
     schedule_dates planned = {0};
     if (!field_dates(record, "ActualStartDate", "ActualFinishDate", actual, in->error) ||
         !field_dates(record, "PlannedStartDate", "PlannedFinishDate", &planned, in->error) ||
         !read_forecast(in, record, task->details, planned))
         return false;
-    if (task->kind == KIND_MILESTONE) {
-        export_fill_in_milestone(own, actual);
-        export_fill_in_milestone(own, &own->forecast);
-        export_fill_in_milestone(own, &planned);
-    }
-    export_date_task(task, planned);
+    export_date_activity(task, planned);
     return true;
 }
 

@@ -133,8 +133,9 @@ static bool settle_assignment(p6xml_reader *in, const waiting_cost *source, task
             p6xml_out_of_memory(in));
 }
 
-/* P6 gives the key of the project's own part and does not list it. Other programs list it, and may
- * give no key. It is then the one part at the top, and has the project's name for its code. */
+/* Returns the part of the WBS that stands for the project itself, or NULL. P6 gives its key and
+ * does not list it. Other programs list it, and may give no key. It is then the one part at the
+ * top, and has the project's name for its code. */
 static label *own_part(const p6xml_reader *in, const p6xml_project *project)
 {
     if (project->part_key.length)

@@ -42,7 +42,8 @@ static bool is_outside_file(const p6xml_reader *in, span task_key, span project_
            (project_key.length && !(project && project->own));
 }
 
-/* The space at the end keeps the name apart from every activity's id, since those are trimmed. */
+/* Names a predecessor that the file lacks. The space at the end keeps the name apart from every
+ * activity's id, since those are trimmed. */
 static bool name_absent_predecessor(p6xml_reader *in, const waiting_link *source, export_link *link)
 {
     const char *name = hash_map_get(&in->outside_tasks, source->from);

@@ -1,4 +1,5 @@
-/* Primavera P6's own XML, whose root is <APIBusinessObjects>. It gives the same model as XER. */
+/* Reads Primavera P6's own XML, whose root is <APIBusinessObjects>, into the same model as XER. The
+ * files p6xml_*.c share the work through p6xml_reading.h. */
 #pragma once
 
 #include "model/reading.h"

@@ -41,7 +41,7 @@ typedef struct {
 } p6xml_word;
 
 /* Each reads the child of `record` that has this name. One that is absent or empty leaves the
- * result as it was. The second gives seconds. */
+ * result as it was, except that p6xml_text() gives empty text. p6xml_hours() gives seconds. */
 bool p6xml_choice(p6xml_reader *in, const xml_element *record, const char *name,
                   const p6xml_word *words, int *meaning);
 bool p6xml_hours(p6xml_reader *in, const xml_element *record, const char *name, int64_t *seconds);
@@ -66,10 +66,11 @@ bool p6xml_criticality_read(p6xml_reader *in, const xml_element *field);
 /* Takes in any record that labels tasks, and passes over all others. */
 bool p6xml_label_read(p6xml_reader *in, const xml_element *record);
 
-/* One that the file does not hold has no hours. Returns NULL with the error set. */
+/* Returns the calendar with this key, or NULL with the error set. One that the file does not hold
+ * has no hours. */
 schedule_calendar *p6xml_calendar_use(p6xml_reader *in, span key, uint32_t line);
 
-/* Once the whole file is read, in this order. */
+/* These are called once the whole file is read, in this order. */
 bool p6xml_links_settle(p6xml_reader *in);
 bool p6xml_labels_settle(p6xml_reader *in);
 bool p6xml_calendars_settle(p6xml_reader *in);

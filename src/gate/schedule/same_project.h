@@ -4,10 +4,11 @@
 #include "model/reading.h"
 
 /* Sets `*shared` to a project of `document` that `other` holds too, or to NULL. It is the object
- * with that project's `project` and `data_date`. The sign is the same name, data date and tasks, so
- * a revision at the same data date is another project. Where `other` has several, the tasks are not
- * looked at. Only exports can do without a data date, since nothing else shows that a document is a
- * schedule. Returns false when memory runs out. */
+ * with that project's `project` and `data_date`. Returns false when memory runs out.
+ *
+ * Two projects are the same if their name, data date and tasks are, so a revision at the same data
+ * date is another project. Where `other` has several projects, the tasks are not looked at. Only an
+ * export may lack a data date, since nothing else shows that a document is a schedule. */
 bool schedule_find_same_project(const reading *document, const reading *other,
                                 const value **shared);
 

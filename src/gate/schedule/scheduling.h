@@ -20,10 +20,10 @@ static inline int64_t float_by_rule(float_rule rule, int64_t at_start, int64_t a
     return is_at_start ? at_start : at_finish;
 }
 
-/* A zeroed one has P6's defaults. */
+/* How a project is scheduled. A zeroed one has P6's defaults. */
 typedef struct {
     schedule_date start, must_finish_by;
-    int64_t critical_float; /* the most that a critical task has */
+    int64_t critical_float; /* the most float that a critical task has */
     progress_rule progress;
     float_rule floats;
     bool open_ends_are_critical;
@@ -33,13 +33,13 @@ typedef struct {
     bool ignores_expected_finish, ignores_other_projects;
     bool critical_is_longest_path;
     bool shares_finish;      /* with the projects that it is linked to, for the backward pass */
-    bool unlinks_durations;  /* so unstarted work may have more or less left than was planned */
+    bool unlinks_durations;  /* unstarted work may have more or less left than was planned */
     bool levels_early_dates; /* levelling overwrites them, and not only the remaining dates */
 
     /* Only MS Project has these. */
     bool honours_constraints, splits_started_tasks;
-    bool runs_from_finish; /* which is then in `must_finish_by` */
-    bool bridges_inactive_tasks;
+    bool runs_from_finish;       /* the finish is then in `must_finish_by` */
+    bool bridges_inactive_tasks; /* links pass through an inactive task */
 } scheduling_options;
 
 /* What one resource has left to do on a task whose dates follow its resources. */
@@ -49,6 +49,7 @@ typedef struct resource_work {
     int64_t delay, duration;
 } resource_work;
 
+/* What bears on the scheduling of one task. */
 typedef struct {
     schedule_date expected_end, resume, deadline;
     schedule_dates external; /* the early start and the late finish that other projects allow */
@@ -59,9 +60,8 @@ typedef struct {
     bool delay_is_elapsed;
     bool has_uneven_work; /* it is split, or an assignment is delayed or has a contour */
 
-    /* These were stored by the program. They are compared with the results, and never used to
-     * compute one. The remaining dates are where P6 puts levelled work while it keeps the others.
-     */
+    /* The program stored these figures, and the engine compares its results with them. The
+     * remaining dates are where P6 puts levelled work when it keeps the early and late dates. */
     schedule_dates remaining, remaining_late, late;
     int64_t free_float, actual_duration;
 } task_scheduling;

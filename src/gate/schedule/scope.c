@@ -21,8 +21,8 @@ static bool choose_project(const schedule *model, schedule_scope *scope, read_op
                      suggestion_or_choices(&hint).text);
 }
 
-/* The project that serves as the baseline is not judged. Whoever reads it as the baseline reports a
- * name that the file lacks. */
+/* Marks the project that serves as the baseline, so that it is not judged. A name that the file
+ * lacks is left for whoever reads the baseline to report. */
 static bool set_baseline_apart(const schedule *model, const schedule_scope *scope, span name,
                                fault *error)
 {
@@ -45,7 +45,8 @@ static bool set_baseline_apart(const schedule *model, const schedule_scope *scop
     return true;
 }
 
-/* Exports often list projects that hold nothing, beside the one that matters. */
+/* Returns the project that stands for the file, or NULL. Exports often list projects that hold
+ * nothing, beside the one that matters. */
 static const schedule_project *main_project(const schedule *model, schedule_scope *scope)
 {
     const schedule_project *any = NULL;
@@ -65,7 +66,8 @@ static const schedule_project *main_project(const schedule *model, schedule_scop
     return with_tasks || count > 1 ? with_tasks : any;
 }
 
-/* Of those that end together, the one with the least float. */
+/* Whether a task is its project's last open one so far. Of those that end together, the one with
+ * the least float is. */
 static bool is_last_open(const schedule_task *task)
 {
     const task_details *own = task->details;

@@ -1,7 +1,7 @@
 #include "gate/schedule/sheet_tasks.h"
 
 #include "gate/schedule/tree_fields.h"
-#include "gate/schedule/tree_writer.h"
+#include "gate/schedule/tree_figures.h"
 #include "gate/schedule/words.h"
 
 /* Lengths count thousandths of a working day here. */
@@ -12,7 +12,8 @@ typedef struct {
     bool is_bare;   /* it has no unit, and days were assumed */
 } cell_length;
 
-/* A comma before three digits may part thousands, so that is not read. */
+/* Takes a number, in thousandths. A comma before three digits may part thousands, so such a number
+ * is not read. */
 static int64_t take_thousandths(span *text)
 {
     int64_t whole;
@@ -26,8 +27,8 @@ static int64_t take_thousandths(span *text)
     return has_comma && fraction.length == 3 ? SCHEDULE_BLANK : whole;
 }
 
-/* Hours are not read, since a sheet does not say how many make a day. MS Project marks an estimate
- * with a question mark. */
+/* Reads a cell such as "5 days" or "2w". Hours are not read, since a sheet does not say how many
+ * make a day. MS Project marks an estimate with a question mark. */
 static cell_length read_length(const value *cell)
 {
     span text = span_trimmed(tree_text(cell));
@@ -43,8 +44,9 @@ static cell_length read_length(const value *cell)
                              is_in_weeks ? sign * amount * WORKING_DAYS_PER_WEEK : SCHEDULE_BLANK};
 }
 
-/* A heading may say "Duration (hours)" or "(weeks)", and only the numbers arrive here. They are
- * working days if at least half of them could fill the time between their row's dates. */
+/* Whether the sheet's durations with no unit are working days. A heading may say "Duration (hours)"
+ * or "(weeks)", but only the numbers arrive here. They count as days if at least half of them could
+ * fill the time between their row's dates. */
 static bool are_bare_lengths_days(const value *rows)
 {
     size_t tried = 0;
@@ -64,11 +66,11 @@ static bool are_bare_lengths_days(const value *rows)
     return 2 * fitting >= tried;
 }
 
-static void put_length(tree_writer *w, const value *row, span key, bool takes_bare)
+static void put_length(tree_builder *out, const value *row, span key, bool takes_bare)
 {
     cell_length length = read_length(value_get(row, key));
     if (takes_bare || !length.is_bare)
-        put_ratio(w, key, length.amount, DAY);
+        tree_put_ratio(out, key, length.amount, DAY);
 }
 
 static bool has_word(const value *cell, const char *words)
@@ -79,7 +81,8 @@ static bool has_word(const value *cell, const char *words)
     return false;
 }
 
-/* NO_WORD if the row does not show its kind. P6 shows only one of a milestone's dates. */
+/* The row's task_kind, or NO_WORD if it does not show one. A row with only one date and no duration
+ * is how P6 shows a milestone. */
 static int kind_of(const value *row)
 {
     const value *type = value_get(row, SPAN("type"));
@@ -95,8 +98,8 @@ static int kind_of(const value *row)
     return has_word(type, "task dependent") ? KIND_TASK : NO_WORD;
 }
 
-/* NO_WORD if the row says nothing of progress. Only a whole cell can say that work is complete,
- * since "50% complete" and "not done" hold the word too. */
+/* The row's task_status, or NO_WORD if it says nothing of progress. Only a whole cell can say that
+ * work is complete, since "50% complete" and "not done" hold the word too. */
 static int status_of(const value *row)
 {
     const value *status = value_get(row, SPAN("status"));
@@ -111,61 +114,61 @@ static int status_of(const value *row)
 }
 
 /* Gives the task `key` from the cell `other`, unless the row has a cell of its own for it. */
-static void fill_in(tree_writer *w, const value *row, span key, span other)
+static void fill_in(tree_builder *out, const value *row, span key, span other)
 {
     if (!value_get(row, key) && value_get(row, other))
-        builder_put(&w->out, key, *value_get(row, other));
+        builder_put(out, key, *value_get(row, other));
 }
 
-static void put_kind(tree_writer *w, const value *row)
+static void put_kind(tree_builder *out, const value *row)
 {
     int kind = kind_of(row);
     if (kind != NO_WORD)
-        put_text(w, SPAN("type"), span_of(task_kind_words[kind]));
+        tree_put_text(out, SPAN("type"), span_of(task_kind_words[kind]));
     if (kind == KIND_MILESTONE) {
-        fill_in(w, row, SPAN("start"), SPAN("end"));
-        fill_in(w, row, SPAN("end"), SPAN("start"));
+        fill_in(out, row, SPAN("start"), SPAN("end"));
+        fill_in(out, row, SPAN("end"), SPAN("start"));
     }
 }
 
 /* A scheduling program shows an actual date as the start or the finish, once there is one. */
-static void put_progress(tree_writer *w, const value *row)
+static void put_progress(tree_builder *out, const value *row)
 {
     int status = status_of(row);
     if (status != NO_WORD)
-        put_text(w, SPAN("status"), span_of(task_status_words[status]));
+        tree_put_text(out, SPAN("status"), span_of(task_status_words[status]));
     if (status == TASK_IN_PROGRESS || status == TASK_COMPLETE)
-        fill_in(w, row, SPAN("actual_start"), SPAN("start"));
+        fill_in(out, row, SPAN("actual_start"), SPAN("start"));
     if (status == TASK_COMPLETE)
-        fill_in(w, row, SPAN("actual_end"), SPAN("end"));
+        fill_in(out, row, SPAN("actual_end"), SPAN("end"));
 }
 
-static value task_of_row(tree_writer *w, const value *row, bool takes_bare)
+static value task_of_row(tree_builder *out, const value *row, bool takes_bare)
 {
     static const char *const settled[] = {
         "type", "status", "duration_days", "baseline_duration_days", "total_float_days", NULL,
     };
     if (row->kind != VALUE_OBJECT)
         return *row;
-    w->out.offset = row->offset;
-    size_t mark = builder_open(&w->out);
-    builder_put_members(&w->out, row, settled);
-    put_kind(w, row);
-    put_progress(w, row);
-    put_length(w, row, SPAN("duration_days"), takes_bare);
-    put_length(w, row, SPAN("baseline_duration_days"), takes_bare);
-    put_length(w, row, SPAN("total_float_days"), takes_bare);
-    return builder_close_object(&w->out, mark);
+    out->offset = row->offset;
+    size_t mark = builder_open(out);
+    builder_put_members(out, row, settled);
+    put_kind(out, row);
+    put_progress(out, row);
+    put_length(out, row, SPAN("duration_days"), takes_bare);
+    put_length(out, row, SPAN("baseline_duration_days"), takes_bare);
+    put_length(out, row, SPAN("total_float_days"), takes_bare);
+    return builder_close_object(out, mark);
 }
 
 bool sheet_tasks_settle(const value *rows, arena *pool, value *tasks, fault *error)
 {
-    tree_writer w = {.out.pool = pool};
+    tree_builder out = {.pool = pool};
     bool takes_bare = are_bare_lengths_days(rows);
-    size_t mark = builder_open(&w.out);
+    size_t mark = builder_open(&out);
     for (size_t i = 0; i < value_length(rows); i++)
-        builder_add(&w.out, task_of_row(&w, value_item(rows, i), takes_bare));
-    w.out.offset = rows->offset;
-    *tasks = builder_close_list(&w.out, mark);
-    return builder_finish(&w.out, error);
+        builder_add(&out, task_of_row(&out, value_item(rows, i), takes_bare));
+    out.offset = rows->offset;
+    *tasks = builder_close_list(&out, mark);
+    return builder_finish(&out, error);
 }

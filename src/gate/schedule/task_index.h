@@ -10,12 +10,12 @@ typedef struct {
     const schedule_task *first_repeat; /* NULL while every id is that of one task */
 } task_index;
 
-/* Both return false when memory runs out. So does `work` fail, which the caller must check. Adding
- * a task marks it if its id is empty, or is that of an earlier one. */
+/* Both return false when memory runs out. That may also fail `work`, which the caller must check.
+ * Adding a task marks it if its id is empty, or is that of an earlier one. */
 bool task_index_init(task_index *index, arena *pool, buffer *work, size_t task_count);
 bool task_index_add(task_index *index, schedule_task *task);
 
-/* NULL if no task has `id`, which may be anything. */
+/* Returns the task with `id`, which may be any value, or NULL. */
 const schedule_task *task_index_find(const task_index *index, const value *id);
 
 /* Once all tasks are in, points each link at the task that its id names. A link that already has a

@@ -7,7 +7,7 @@ typedef struct {
     const task_index *ids;
     const value *tasks; /* the tree's list */
     arena *pool;
-    hash_map names; /* filled at the first need, since few documents have one */
+    hash_map names; /* of the tasks; filled when first needed, which is seldom */
     bool has_names, is_out_of_memory;
 } task_mentions;
 

@@ -16,8 +16,8 @@ static bool take_sixtieths(span *text, char mark, int64_t *count)
     return true;
 }
 
-/* Systems put a no-break space here too. A calendar of an XER file is not decoded, so that may be
- * the single byte of a Windows code page. */
+/* Skips the space before AM or PM, which some systems write as a no-break space. A calendar of an
+ * XER file is not decoded, so that may be the single byte of a Windows code page. */
 static void skip_space(span *text)
 {
     static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\xaf", "\xa0"};

@@ -1,6 +1,5 @@
 #include "gate/schedule/to_tree.h"
 
-#include "gate/schedule/tree_figures.h"
 #include "gate/schedule/tree_writer.h"
 #include "gate/schedule/words.h"
 
@@ -41,9 +40,9 @@ static value calendar_value(tree_writer *w, const schedule_calendar *source)
 {
     enter_record(w, (record_place){source->line, source->name, NULL});
     size_t mark = builder_open(&w->out);
-    put_text(w, SPAN("id"), source->id);
-    put_text(w, SPAN("name"), source->name);
-    put_ratio(w, SPAN("hours_per_day"), source->day_seconds, SECONDS_PER_HOUR);
+    tree_put_text(&w->out, SPAN("id"), source->id);
+    tree_put_text(&w->out, SPAN("name"), source->name);
+    tree_put_ratio(&w->out, SPAN("hours_per_day"), source->day_seconds, SECONDS_PER_HOUR);
     if (source->is_readable)
         put_working_hours(w, &source->hours);
     return builder_close_object(&w->out, mark);
@@ -52,26 +51,26 @@ static value calendar_value(tree_writer *w, const schedule_calendar *source)
 static void put_project(tree_writer *w, const schedule_project *project)
 {
     const schedule_calendar *own = project->calendar;
-    put_date(w, SPAN("data_date"), project->data_date);
+    tree_put_date(&w->out, SPAN("data_date"), project->data_date);
     if (own)
-        put_text(w, SPAN("calendar"), own->id);
-    put_text(w, SPAN("lag_calendar"), span_of(lag_basis_words[project->lags]));
+        tree_put_text(&w->out, SPAN("calendar"), own->id);
+    tree_put_text(&w->out, SPAN("lag_calendar"), span_of(lag_basis_words[project->lags]));
 }
 
 static void put_outlook(tree_writer *w, const schedule_project *project)
 {
     const schedule_task *last = project->last_open;
-    put_date(w, SPAN("end"), project->end);
+    tree_put_date(&w->out, SPAN("end"), project->end);
     if (!last)
         return;
     const schedule_calendar *measure = last->details->calendar;
     if (measure->is_readable && date_is_given(project->data_date))
-        put_ratio(w, SPAN("remaining_days"),
-                  calendar_seconds_between(&measure->hours, date_seconds(project->data_date),
-                                           date_seconds(last->end)),
-                  measure->day_seconds);
-    put_ratio(w, SPAN("total_float_days"), last->details->total_float,
-              task_day_seconds(last->details));
+        tree_put_ratio(&w->out, SPAN("remaining_days"),
+                       calendar_seconds_between(&measure->hours, date_seconds(project->data_date),
+                                                date_seconds(last->end)),
+                       measure->day_seconds);
+    tree_put_ratio(&w->out, SPAN("total_float_days"), last->details->total_float,
+                   task_day_seconds(last->details));
 }
 
 static void put_list(tree_writer *w, span key, size_t mark)
@@ -103,7 +102,7 @@ static void put_projects(tree_writer *w)
             continue;
         enter_record(w, (record_place){project->line, project->name, NULL});
         size_t mark = builder_open(&w->out);
-        put_text(w, SPAN("project"), project->name.bytes ? project->name : SPAN(""));
+        tree_put_text(&w->out, SPAN("project"), project->name.bytes ? project->name : SPAN(""));
         put_project(w, project);
         put_outlook(w, project);
         builder_add(&w->out, builder_close_object(&w->out, mark));
@@ -117,9 +116,9 @@ static value root_value(tree_writer *w)
     enter_record(w,
                  main ? (record_place){main->line, main->name, NULL} : (record_place){.line = 1});
     size_t root = builder_open(&w->out);
-    put_text(w, SPAN("source"), span_of(program_words[w->model->program]));
+    tree_put_text(&w->out, SPAN("source"), span_of(program_words[w->model->program]));
     if (main && main->name.bytes)
-        put_text(w, SPAN("project"), main->name);
+        tree_put_text(&w->out, SPAN("project"), main->name);
     if (main)
         put_project(w, main);
     else if (w->model->first_project)

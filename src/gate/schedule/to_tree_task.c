@@ -27,8 +27,8 @@ static value link_value(tree_writer *w, const schedule_link *link, span key)
                 link->predecessor == NO_TASK
                     ? builder_text(&w->out, key)
                     : id_of(w, w->model->tasks[link->predecessor].details));
-    put_text(w, SPAN("type"), span_of(link_type_words[link->type]));
-    put_ratio(w, SPAN("lag_hours"), link->lag, SECONDS_PER_HOUR);
+    tree_put_text(&w->out, SPAN("type"), span_of(link_type_words[link->type]));
+    tree_put_ratio(&w->out, SPAN("lag_hours"), link->lag, SECONDS_PER_HOUR);
     put_if_true(w, SPAN("elapsed"), link->is_elapsed);
     put_if_true(w, SPAN("external"), link->is_external);
     return builder_close_object(&w->out, mark);
@@ -51,24 +51,24 @@ static value links_value(tree_writer *w, const schedule_task *task, record_place
 static void put_dates(tree_writer *w, const schedule_task *task)
 {
     const task_details *details = task->details;
-    put_date(w, SPAN("start"), task->start);
-    put_date(w, SPAN("end"), task->end);
+    tree_put_date(&w->out, SPAN("start"), task->start);
+    tree_put_date(&w->out, SPAN("end"), task->end);
     put_if_true(w, SPAN("unscheduled"), details->is_unscheduled);
-    put_date(w, SPAN("actual_start"), details->actual.start);
-    put_date(w, SPAN("actual_end"), details->actual.end);
-    put_date(w, SPAN("baseline_start"), details->baseline.start);
-    put_date(w, SPAN("baseline_end"), details->baseline.end);
+    tree_put_date(&w->out, SPAN("actual_start"), details->actual.start);
+    tree_put_date(&w->out, SPAN("actual_end"), details->actual.end);
+    tree_put_date(&w->out, SPAN("baseline_start"), details->baseline.start);
+    tree_put_date(&w->out, SPAN("baseline_end"), details->baseline.end);
 }
 
 static void put_lengths(tree_writer *w, const task_details *task)
 {
     int64_t day = task_day_seconds(task);
-    put_ratio(w, SPAN("duration_days"), task->duration, day);
+    tree_put_ratio(&w->out, SPAN("duration_days"), task->duration, day);
     if (!task->is_elapsed)
-        put_ratio(w, SPAN("remaining_hours"), task->remaining, SECONDS_PER_HOUR);
-    put_ratio(w, SPAN("total_float_days"), task->total_float, day);
-    put_ratio(w, SPAN("baseline_duration_days"), task->record->baseline_duration, day);
-    put_text(w, SPAN("calendar"), task->calendar->id);
+        tree_put_ratio(&w->out, SPAN("remaining_hours"), task->remaining, SECONDS_PER_HOUR);
+    tree_put_ratio(&w->out, SPAN("total_float_days"), task->total_float, day);
+    tree_put_ratio(&w->out, SPAN("baseline_duration_days"), task->record->baseline_duration, day);
+    tree_put_text(&w->out, SPAN("calendar"), task->calendar->id);
 }
 
 static void put_constraints(tree_writer *w, const task_details *task)
@@ -80,8 +80,8 @@ static void put_constraints(tree_writer *w, const task_details *task)
         span kind = known ? span_of(known) : task->record->unknown_constraints[i];
         if (kind.length == 0)
             continue;
-        put_text(w, span_of(keys[i][0]), kind);
-        put_date(w, span_of(keys[i][1]), task->constraint_dates[i]);
+        tree_put_text(&w->out, span_of(keys[i][0]), kind);
+        tree_put_date(&w->out, span_of(keys[i][1]), task->constraint_dates[i]);
     }
     put_if_true(w, SPAN("overrides_logic"), task->overrides_logic);
     put_if_true(w, SPAN("manual"), task->is_manual);
@@ -89,7 +89,7 @@ static void put_constraints(tree_writer *w, const task_details *task)
     put_if_true(w, SPAN("resource_dependent"), task->is_resource_dependent);
 }
 
-/* Gives the list the order of the file. */
+/* Reverses a list in place, which gives it the order of the file. */
 static const label_use *reverse(label_use **list)
 {
     label_use *reversed = NULL;
@@ -110,7 +110,7 @@ static value codes_value(tree_writer *w, task_record *record)
         if (!type || !type->name.length || type->last_use == record->index + 1)
             continue;
         type->last_use = record->index + 1;
-        put_text(w, type->name, use->own->code);
+        tree_put_text(&w->out, type->name, use->own->code);
     }
     return builder_close_object(&w->out, mark);
 }
@@ -129,14 +129,14 @@ static void put_labels(tree_writer *w, task_record *record)
     label *part = record->part;
     w->out.failed |= part && !label_path(part, w->out.pool);
     if (part && part->path.length)
-        put_text(w, SPAN("wbs"), part->path);
+        tree_put_text(&w->out, SPAN("wbs"), part->path);
     if (part && part->name.length)
-        put_text(w, SPAN("wbs_name"), part->name);
+        tree_put_text(&w->out, SPAN("wbs_name"), part->name);
     if (record->codes)
         builder_put(&w->out, SPAN("codes"), codes_value(w, record));
     if (record->percent_complete >= 0)
-        put_ratio(w, SPAN("percent_complete"), record->percent_complete, PERCENT_UNIT);
-    put_ratio(w, SPAN("cost"), record->cost, COST_UNIT);
+        tree_put_ratio(&w->out, SPAN("percent_complete"), record->percent_complete, PERCENT_UNIT);
+    tree_put_ratio(&w->out, SPAN("cost"), record->cost, COST_UNIT);
     if (record->resources)
         builder_put(&w->out, SPAN("resources"), resources_value(w, record));
 }
@@ -153,13 +153,13 @@ value task_value(tree_writer *w, const schedule_task *task)
     enter_record(w, place);
     size_t mark = builder_open(&w->out);
     builder_put(&w->out, SPAN("id"), id);
-    put_text(w, SPAN("name"), record->name);
+    tree_put_text(&w->out, SPAN("name"), record->name);
     if (w->scope->has_several) {
-        put_text(w, SPAN("project"), details->project->name);
-        put_date(w, SPAN("data_date"), details->project->data_date);
+        tree_put_text(&w->out, SPAN("project"), details->project->name);
+        tree_put_date(&w->out, SPAN("data_date"), details->project->data_date);
     }
-    put_text(w, SPAN("type"), span_of(task_kind_words[task->kind]));
-    put_text(w, SPAN("status"), span_of(task_status_words[details->status]));
+    tree_put_text(&w->out, SPAN("type"), span_of(task_kind_words[task->kind]));
+    tree_put_text(&w->out, SPAN("status"), span_of(task_status_words[details->status]));
     put_dates(w, task);
     builder_put(&w->out, SPAN("depends_on"), links_value(w, task, place));
     put_lengths(w, details);

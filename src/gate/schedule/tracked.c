@@ -65,7 +65,7 @@ static bool read_embedded_baseline(tracker *in, const schedule *model, fault *er
             fault_out_of_memory(error));
 }
 
-/* NULL if there are several, and the task names none of them. */
+/* Returns a task's project, or NULL if there are several and the task names none of them. */
 static const value *project_of(const tracker *in, const value *task)
 {
     return value_length(&in->projects) == 1
@@ -75,7 +75,8 @@ static const value *project_of(const tracker *in, const value *task)
 
 /* Merging the tasks */
 
-/* The copy gets the offset of what is being built, since its own may be into the other file. */
+/* Puts a copy of text or a number. The copy gets the offset of what is being built, since its own
+ * may point into the other file. */
 static void put_copy(tracker *in, span key, const value *found)
 {
     if (value_is_id(found))
@@ -136,7 +137,8 @@ static const value *find_data_date(const tracker *in, const value *project)
     return NULL;
 }
 
-/* It has no place in the document, so a finding points at its project. */
+/* Makes the entry for a task that only the baseline has. It has no place in the document, so a
+ * finding points at its project. */
 static value deleted_task(tracker *in, const schedule_task *agreed)
 {
     const value *project = project_of(in, agreed->node);

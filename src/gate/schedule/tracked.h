@@ -8,7 +8,8 @@
 
 #include "model/reading.h"
 
-/* `baseline` may be NULL. The result lives in `pool` and points into both readings, but all its
- * offsets are the document's. A document with no list of tasks is its own result. */
+/* Makes the tracked tree. `baseline` may be NULL. The result lives in `pool` and points into both
+ * readings, but all its offsets are the document's. A document with no list of tasks is its own
+ * result. */
 bool schedule_track(const reading *document, const reading *baseline, arena *pool, value *tracked,
                     fault *error);

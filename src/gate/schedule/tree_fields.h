@@ -4,7 +4,8 @@
 #include "base/pieces.h"
 #include "gate/schedule/schedule.h"
 
-/* NULL and null give an absent date. */
+/* Reads a date. NULL and null give an absent one, and anything else that is no date a malformed
+ * one. */
 static inline schedule_date tree_date(const value *written)
 {
     if (value_is_absent_or_null(written))
@@ -18,8 +19,8 @@ static inline bool tree_flag(const value *node, span key)
     return value_is(value_get(node, key), VALUE_TRUE);
 }
 
-/* Whether it is text with nothing to see. Nearly every id shows that it is not by its first byte.
- */
+/* Whether a value is text with nothing to see. Most ids start with a letter, which settles it
+ * quickly. */
 static inline bool tree_is_blank(const value *text)
 {
     return value_is(text, VALUE_TEXT) && !ascii_is_letter(span_first(value_span(text))) &&
@@ -38,6 +39,7 @@ static inline schedule_flaw flaw_of(const char *name, const value *found, const 
     return (schedule_flaw){.name = name, .found = found, .expected = expected};
 }
 
+/* The flaws that more than one importer finds, so that their words are the same. */
 schedule_flaw flaw_of_date(const char *key, const value *found);
 schedule_flaw flaw_of_lag(const value *found);
 schedule_flaw flaw_of_day_length(const value *found);

@@ -36,6 +36,18 @@ value length_value(tree_builder *out, int64_t seconds, int64_t unit)
     return builder_spelt(out, VALUE_NUMBER);
 }
 
+void tree_put_date(tree_builder *out, span key, schedule_date date)
+{
+    if (date_is_given(date))
+        builder_put(out, key, instant_value(out, date_seconds(date)));
+}
+
+void tree_put_ratio(tree_builder *out, span key, int64_t amount, int64_t unit)
+{
+    if (amount != SCHEDULE_BLANK)
+        builder_put(out, key, length_value(out, amount, unit));
+}
+
 void shift_add_text(buffer *out, shift own)
 {
     buffer_printf(out, "%02d:%02d-%02d:%02d", own.from / 60, own.from % 60, own.to / 60,

@@ -3,6 +3,7 @@
 
 #include "formats/builder.h"
 #include "gate/schedule/scope.h"
+#include "gate/schedule/tree_figures.h"
 
 /* A record of the file. A value's offset is the index of its record. */
 typedef struct {
@@ -25,14 +26,5 @@ static inline void enter_record(tree_writer *w, record_place place)
     w->out.offset = w->place_count++;
     w->places[w->out.offset] = place;
 }
-
-static inline void put_text(tree_writer *w, span key, span text)
-{
-    builder_put(&w->out, key, builder_text(&w->out, text));
-}
-
-/* These two put nothing for what is not given. The second puts a number of `unit`s. */
-void put_date(tree_writer *w, span key, schedule_date date);
-void put_ratio(tree_writer *w, span key, int64_t seconds, int64_t unit);
 
 value task_value(tree_writer *w, const schedule_task *task);

@@ -9,7 +9,7 @@
 
 enum { UNREAD_KEY = 8 };
 
-/* A few keys show the fault, and a document may have a million. */
+/* The search is bounded, since a few keys show the fault, and a document may have a million. */
 enum { MOST_REPORTS = 10, MOST_KNOWN_KEYS = 1024, QUIET_SHAPES = 8, DEEPEST_SEARCH = 6 };
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     key_hint (*hint_of)(span key);
     hash_map known;
-    const value *quiet[QUIET_SHAPES]; /* shared lists of keys, of which none needs a look */
+    const value *quiet[QUIET_SHAPES]; /* shared lists of keys that hold nothing to look at */
     size_t quiet_count;
 } key_memory;
 
@@ -53,7 +53,8 @@ static bool holds(const key_search *in, const value *node, value_test passes)
     return holds_within(in, node, passes, DEEPEST_SEARCH);
 }
 
-/* A page or a file has a slash, or a point before a letter. */
+/* Whether a value looks like the address of a page or a file: it has a slash, or a point before a
+ * letter. */
 static bool is_address(const key_search *in, const value *node)
 {
     (void)in;
@@ -82,7 +83,8 @@ static bool has_links(const key_search *in, const value *node)
     return links && holds_within(in, links, is_something, 2);
 }
 
-/* Some programs write each task's links twice, under two names. */
+/* Whether a member only repeats the task's `depends_on`. Some programs write each task's links
+ * twice, under two names. */
 static bool repeats_links(key_search *in, const value *member)
 {
     bool same = false;
@@ -92,7 +94,8 @@ static bool repeats_links(key_search *in, const value *member)
     return same;
 }
 
-/* A lag or a type beside `depends_on` matters only if that has links. */
+/* Whether a member holds what its key suggests. A lag or a type beside `depends_on` matters only if
+ * that has links. */
 static bool bears_out(const key_search *in, key_hint hint, const value *member)
 {
     switch (hint) {
@@ -150,7 +153,8 @@ static void report(key_search *in, key_hint hint, const value *key, const value 
         advice_on(hint).what, value_show(key).text, advice_on(hint).remedy);
 }
 
-/* Past the limit a key is worked out anew each time, in `spare`. */
+/* Returns what is known of a key. Past MOST_KNOWN_KEYS, a new key is worked out each time, in
+ * `spare`. */
 static known_key *recall(key_search *in, key_memory *memory, span key, known_key *spare)
 {
     known_key *known = (known_key *)hash_map_get(&memory->known, key);
@@ -272,8 +276,9 @@ static void search_root(key_search *in, const value *root)
     }
 }
 
-/* An export lists each link twice, under predecessors and under successors. So once any links have
- * been read, only a column of lags or types can still matter. */
+/* Searches the columns of a sheet that were not read. A sheet that a scheduling program exported
+ * lists each link twice, under predecessors and under successors. So once any links have been read,
+ * only a column of lags or types can still matter. */
 static void search_columns(key_search *in, bool has_read_links)
 {
     audit *context = in->context;

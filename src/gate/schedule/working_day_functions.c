@@ -92,8 +92,8 @@ static bool leaves_calendar(expr_run *run, const expr *node, const datum *given)
     return blame_source(run, node);
 }
 
-/* A local time of day is kept. One with a zone is not, since it might fall on another day in UTC.
- */
+/* Adds whole working days to a date. A local time of day is kept. One with a zone is not, since it
+ * might fall on another day in UTC. */
 static bool add_whole_days(expr_run *run, const expr *node, const datum *given,
                            const calendar *days, const date_argument *from, datum *out)
 {
@@ -117,8 +117,8 @@ static bool add_whole_days(expr_run *run, const expr *node, const datum *given,
     return datum_set_date(out, result);
 }
 
-/* To the nearest second. The days are rounded first, since a quotient has too many digits to be
- * multiplied. */
+/* Turns days into the nearest whole seconds. The days are rounded first, since a quotient has too
+ * many digits to be multiplied. */
 static bool to_seconds(decimal days, int64_t day_seconds, int64_t *seconds)
 {
     enum { PLACES = 14 };
@@ -128,8 +128,8 @@ static bool to_seconds(decimal days, int64_t day_seconds, int64_t *seconds)
            *seconds >= -SCHEDULE_LONGEST && *seconds <= SCHEDULE_LONGEST;
 }
 
-/* It stops as soon as the time is used up: forward at the end of work, and backward at its start.
- */
+/* Adds working time to a date. The result is where that time is used up: going forward at the end
+ * of work, and going backward at its start. */
 static bool add_working_time(expr_run *run, const expr *node, const datum *given,
                              const calendar_argument *on, const date_argument *from, datum *out)
 {

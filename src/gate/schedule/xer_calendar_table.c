@@ -1,3 +1,4 @@
+/* The table CALENDAR of an XER file. A calendar's hours are read only if something is on it. */
 #include "gate/schedule/xer_reading.h"
 
 #include "base/text.h"

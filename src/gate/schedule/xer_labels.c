@@ -121,7 +121,7 @@ static bool read_assignment(void *reader, const xer_row *row)
            xer_out_of_memory(in);
 }
 
-/* A table that is damaged gives what came before the damage. */
+/* Reads a table as far as any damage in it. Only running out of memory is an error. */
 static bool read_what_can_be(xer_reader *in, const xer_table_spec *table,
                              bool (*visit)(void *, const xer_row *))
 {

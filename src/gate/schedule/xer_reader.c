@@ -18,7 +18,8 @@ bool xer_add_to_index(xer_reader *in, hash_map *index, const xer_row *row, const
 enum { CURRENCY_NAME, CURRENCY_MARK };
 static const xer_table_spec currency_table = {"CURRTYPE", 0, {"curr_short_name", "decimal_symbol"}};
 
-/* The header ends with the currency that the file was written in. Failing that, the first is. */
+/* Takes the decimal mark from the file's own currency, which the header names last. Failing that,
+ * the first currency gives it. */
 static bool read_currency(void *reader, const xer_row *row)
 {
     xer_reader *in = reader;

@@ -1,4 +1,4 @@
-/* Primavera P6's XER export. */
+/* Reads Primavera P6's XER export. The files xer_*.c share the work through xer_reading.h. */
 #pragma once
 
 #include "model/reading.h"

@@ -21,16 +21,19 @@ static inline bool xer_out_of_memory(xer_reader *in)
     return fault_out_of_memory(in->records.error);
 }
 
-/* Every table that is indexed has its key first. A NULL `record` means that memory ran out. */
+/* Files `record` under the row's first field, and refuses a repeated key. A NULL `record` means
+ * that memory ran out. */
 bool xer_add_to_index(xer_reader *in, hash_map *index, const xer_row *row, const void *record);
 
 bool xer_read_calendars(xer_reader *in);
 
-/* A calendar that the file names but does not hold is one with no hours. */
+/* Finds the calendar that a field names, and marks it as used. One that the file does not hold has
+ * no hours. */
 bool xer_find_calendar(xer_reader *in, const xer_row *row, size_t column,
                        schedule_calendar **found);
 
-/* Reads the hours of those that were found. Exports carry every resource's calendar too. */
+/* Reads the hours of the calendars that were found. The others are passed over, since an export
+ * also carries every resource's calendar. */
 bool xer_finish_calendars(xer_reader *in);
 
 /* The calendar of a resource, with its hours. Returns NULL with the error set. */
@@ -39,7 +42,7 @@ const schedule_calendar *xer_use_calendar(xer_reader *in, span key, uint32_t lin
 /* The project that a row of SCHEDOPTIONS is for, or NULL. */
 schedule_project *xer_project_of_options(const xer_reader *in, span key);
 
-/* With their links. */
+/* Reads the activities and their links. */
 bool xer_read_tasks(xer_reader *in);
 
 static inline task_record *xer_find_task(const xer_reader *in, span key)

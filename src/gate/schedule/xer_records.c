@@ -17,8 +17,8 @@ static bool is_only_padding(span text)
     return text.length == 0;
 }
 
-/* Searching for one byte is several times quicker than for either of two, and a file keeps to one
- * kind of line end. It also lets a stray CR in a memo pass. */
+/* The byte that ends the file's lines. A file keeps to one kind of line end, and searching for one
+ * byte is several times quicker than for either of two. It also lets a stray CR in a memo pass. */
 static char line_end_of(const xer_file *file)
 {
     const char *after = file->header.bytes + file->header.length;
@@ -129,7 +129,8 @@ static void fill_in_blanks(xer_row *row, column_order order, size_t given)
             row->fields[order.wanted[i]] = SPAN("");
 }
 
-/* A record with a field too many has its values under the wrong names. */
+/* Splits a record into the row's fields. One with a field too many is refused, since its values
+ * would be under the wrong names. */
 static bool split_row(xer_row *row, span line, column_order order)
 {
     if (!span_starts_with(line, SPAN("%R\t")))
@@ -266,8 +267,8 @@ bool xer_dates(const xer_row *row, size_t column, schedule_dates *dates)
     return xer_date(row, column, &dates->start) && xer_date(row, column + 1, &dates->end);
 }
 
-/* Programs other than P6 write a point whatever their currency says. That is safe to take unless
- * it could be a thousands mark. */
+/* The decimal mark of one field. Programs other than P6 write a point whatever their currency says,
+ * so the other mark is taken too, unless it could be a mark for thousands. */
 static char decimal_mark_of(const xer_row *row, size_t column)
 {
     span field = row->fields[column];

@@ -40,10 +40,10 @@ typedef struct {
     span fields[XER_MOST_COLUMNS]; /* in the spec's order; empty where the file has no column */
 } xer_row;
 
-/* Finds the tables, and demands the first and the last line. */
+/* Finds the tables, and refuses a file that lacks its first line, ERMHDR, or its last, %E. */
 bool xer_find_tables(xer_file *file, span bytes);
 
-/* The visitor returns false, with the error set, to stop. */
+/* Calls `visit` for each record of a table. That returns false, with the error set, to stop. */
 bool xer_each_row(xer_file *file, const xer_table_spec *table,
                   bool (*visit)(void *context, const xer_row *row), void *context);
 
@@ -55,15 +55,15 @@ bool xer_hours(const xer_row *row, size_t column, int64_t *seconds);
 /* Reads a start, and an end from the next column. */
 bool xer_dates(const xer_row *row, size_t column, schedule_dates *dates);
 
-/* For what only labels a task. A field that cannot be read counts as blank, so the first fails only
- * when memory runs out. The second gives a number in parts of which `unit` make one. */
+/* These read fields that only label a task. One that cannot be read counts as blank, so xer_label()
+ * fails only when memory runs out. The second gives the number times `unit`. */
 bool xer_label(const xer_row *row, size_t column, span *text);
 int64_t xer_amount_or_blank(const xer_row *row, size_t column, int64_t unit);
 
 /* As export_parse_cost(). */
 int64_t xer_cost(const xer_row *row, size_t column, int64_t unit);
 
-/* A blank flag is neither. */
+/* A flag that is blank is neither yes nor no. */
 static inline bool xer_is_yes(const xer_row *row, size_t column)
 {
     return span_equals_ignoring_case(row->fields[column], SPAN("Y"));
@@ -81,10 +81,11 @@ typedef struct {
     int meaning;
 } xer_code;
 
-/* NULL if the field is none of the codes, in any letter case. */
+/* Returns the code that the field is, in any letter case, or NULL. */
 const xer_code *xer_lookup(span field, const xer_code *codes);
 
-/* The same, but that is an error. A blank field leaves `meaning` alone. */
+/* Sets `meaning` from a field, and refuses an unknown code. A blank field leaves `meaning`
+ * alone. */
 bool xer_choice(const xer_row *row, size_t column, const xer_code *codes, int *meaning);
 
 /* Says "TABLE.column 'value' `problem`", and returns false. */

@@ -1,9 +1,10 @@
+/* The tables TASK and TASKPRED of an XER file: activities and their links. */
 #include "gate/schedule/xer_reading.h"
 
 #include "base/names.h"
 #include "base/text.h"
 
-/* A predecessor that is not in the file is known by this and its key. */
+/* A predecessor that is not in the file is known by this prefix and its key. */
 #define KEY_PREFIX "task_id "
 
 /* clang-format off */
@@ -68,14 +69,8 @@ static bool read_dates_and_kind(const xer_row *row, schedule_task *task)
     if (!xer_dates(row, TASK_ACTUAL, actual) || !xer_dates(row, TASK_EARLY, forecast) ||
         !xer_dates(row, TASK_PLANNED, &planned) || !read_kind(row, task))
         return false;
-    if (task->kind == KIND_MILESTONE) {
-        task_record *record = task->details->record;
-        record->is_finish_milestone = has_type(row, SPAN("TT_FinMile"));
-        export_fill_in_milestone(record, actual);
-        export_fill_in_milestone(record, forecast);
-        export_fill_in_milestone(record, &planned);
-    }
-    export_date_task(task, planned);
+    task->details->record->is_finish_milestone = has_type(row, SPAN("TT_FinMile"));
+    export_date_activity(task, planned);
     return true;
 }
 
@@ -93,7 +88,7 @@ static bool read_status(const xer_row *row, task_details *task)
     return ok;
 }
 
-/* A code that we do not know is kept as it is, for a rule to judge. */
+/* Reads a constraint. An unknown code is kept as it is, for a rule to judge. */
 static bool read_constraint(const xer_row *row, size_t number, task_details *task)
 {
     static const xer_code kinds[] = {
@@ -129,7 +124,7 @@ static bool read_names(xer_reader *in, const xer_row *row, const task_details *t
     return xer_text(row, TASK_NAME, &task->record->name);
 }
 
-/* Labour and other units together. */
+/* The sum of labour units in `column` and other units in the next. */
 static int64_t units_at(const xer_row *row, size_t column)
 {
     int64_t sum = 0;
@@ -197,8 +192,9 @@ static bool is_outside_file(const xer_reader *in, span project_key)
     return project_key.length && in->projects.count && (!project || project->task_count == 0);
 }
 
-/* A key is not an activity's code, and must not be taken for one. If the file has a name of this
- * form, a space at the end keeps the two apart, since no field ends in one. */
+/* Names a predecessor that the file lacks by its key, which must not be taken for an activity's
+ * code. If the file has a code of the same form, a space at the end keeps the two apart, since no
+ * field ends in one. */
 static bool name_absent_predecessor(xer_reader *in, const xer_row *row, export_link *link)
 {
     span key;

@@ -4,8 +4,8 @@
 #include "formats/xml.h"
 #include "gate/schedule/export.h"
 
-/* Each reads the element itself, which may be NULL. One that is absent or empty leaves the result
- * as it was. */
+/* Each reads the text of `field`, which may be NULL. One that is absent or empty leaves the result
+ * as it was. field_amount() multiplies by `unit`. */
 bool field_integer(const xml_element *field, int64_t least, int64_t most, int64_t *number,
                    fault *error);
 bool field_amount(const xml_element *field, int64_t unit, int64_t *amount, fault *error);
