@@ -1,8 +1,10 @@
-/* What the WebAssembly module asks of the JavaScript that runs it. js/src/wasm/imports.ts answers.
+/* This folder makes the gate into a WebAssembly module. Start with this file, which is what the
+ * module asks of the JavaScript that runs it. js/src/wasm/imports.ts answers.
  *
- * The gate is written for POSIX. The files beside this one define the few POSIX functions that it
- * calls, in terms of these, so the module needs no WASI runtime. A path reaches the host just as it
- * was typed, which lets a path of Windows work. A result below zero is an errno with a minus. */
+ * The gate is written for POSIX. host_files.c, host_folders.c and host_system.c define the few
+ * POSIX functions that it calls in terms of these imports, and posix.h gives those their own names,
+ * so the module needs no WASI runtime. A path reaches the host just as it was typed, which lets a
+ * path of Windows work. A result below zero is a negated errno. */
 #pragma once
 
 #include <errno.h>
@@ -12,7 +14,8 @@
 
 typedef enum { HOST_READ, HOST_WRITE, HOST_CREATE_PRIVATE } host_opening;
 
-/* Doubles hold every size, and every number that Node gives a file or a device. */
+/* What stat() tells of a file. Doubles hold every size, and every number that Node gives a file or
+ * a device. */
 typedef struct {
     double mode, size, device, inode;
 } host_status;

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The gate makes files only through mkstemp(). */
+/* This refuses to create a file, which the gate does only through mkstemp(). */
 int open(const char *path, int flags, ...)
 {
     if (flags & O_CREAT)
@@ -66,7 +66,7 @@ off_t(lseek)(int descriptor, off_t offset, int whence)
     return reached < 0 ? host_result((int)reached) : (off_t)reached;
 }
 
-/* The host's reads and writes wait by themselves. */
+/* Every descriptor counts as ready, since the host's reads and writes wait by themselves. */
 int poll(struct pollfd *descriptors, nfds_t count, int timeout)
 {
     (void)descriptors, (void)timeout;
@@ -136,7 +136,7 @@ int unlink(const char *path)
     return host_result(host_remove(path));
 }
 
-/* Only a file with no name is linked, and the module opens none. */
+/* The gate links only a file that was opened with no name, and the module opens none. */
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags)
 {
     (void)from_folder, (void)from, (void)to_folder, (void)to, (void)flags;

@@ -1,4 +1,5 @@
-/* Clocks, chance and the environment, and the memory through which the host passes arguments. */
+/* Clocks, random bytes and the environment, and the memory through which the host passes
+ * arguments. */
 #include "host.h"
 
 #include "base/memory.h"
@@ -39,7 +40,7 @@ void module_set_environment(char **variables)
     environ = variables;
 }
 
-/* Only Expat calls this, for its switches of debugging. */
+/* Only Expat calls this, to look for its debugging switches, which stay off. */
 char *getenv(const char *name)
 {
     (void)name;

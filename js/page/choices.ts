@@ -16,7 +16,10 @@ export function noChoices(): Choices {
   };
 }
 
-/** The user's own policy stays until they put it away, since without it a failure might pass. */
+/**
+ * The choices without their files. The user's own policy stays until they put it away, since
+ * without it a failure might pass.
+ */
 export function withoutFiles({ pack, policyFiles, references }: Choices): Choices {
   return pack === OWN_POLICY ? { ...noChoices(), pack, policyFiles, references } : noChoices();
 }
@@ -30,7 +33,10 @@ function namesIn({ trace, documents }: Pick<Choices, "trace" | "documents">): st
   return JSON.stringify([trace?.name, ...documents.map((each) => each.name)]);
 }
 
-/** Files of the same names are taken to have been mended, and are checked just as before. */
+/**
+ * The choices after new files are given. Files with the same names as before are taken to have been
+ * mended, and are checked in the same way.
+ */
 export async function withFiles(earlier: Choices, files: File[]): Promise<Choices> {
   const { policyFiles, ...subjects } = await sortFiles(files, earlier.policyFiles);
   let choices = earlier;

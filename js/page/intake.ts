@@ -5,7 +5,7 @@ import { pathsAmong } from "./policy_files.js";
 const MOST_MEGABYTES = 250;
 const OPENING_BYTES = 64 << 10;
 
-/** Its message is for the user. */
+/** Files were turned away. The message is for the user. */
 export class Refusal extends Error {}
 
 export interface Sorted {
@@ -48,7 +48,10 @@ async function kindOf(file: File): Promise<keyof Sorted> {
   return isPolicy ? "policyFiles" : "documents";
 }
 
-/** `inHand` are the files of the policy that is in use, which may be asking for one of these. */
+/**
+ * Tells documents, a trace and the files of a policy apart. `inHand` are the files of the policy
+ * that is in use, which may name one of those given.
+ */
 export async function sortFiles(given: File[], inHand: File[]): Promise<Sorted> {
   const files = await takeFiles(given);
   const kinds = await Promise.all(files.map(kindOf));

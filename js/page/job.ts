@@ -1,4 +1,4 @@
-// What the page asks of its worker, and what comes back. Start here.
+// What the page asks of its worker, and what comes back. Start with this file.
 //
 // main.ts keeps the user's choices and sends them as a job whenever one changes. worker/ does the
 // job with the WebAssembly module, and keeps nothing. view/ draws the parts of the page. The
@@ -30,6 +30,7 @@ export const TEXT_CHOICES = [
 
 export type TextChoice = (typeof TEXT_CHOICES)[number];
 
+/** All that the user has given or chosen. */
 export interface Choices extends Record<TextChoice, string> {
   documents: File[];
   trace: File | undefined;
@@ -43,6 +44,7 @@ export interface Choices extends Record<TextChoice, string> {
 /** The value of `pack` that stands for the user's own policy. */
 export const OWN_POLICY = "own";
 
+/** What a job is to produce: something to show, or a file to save. */
 export type Wish =
   | { for: "report" | "columns" | "findings" | "table" | "policy" }
   | { for: "trace"; document: number };
@@ -83,6 +85,7 @@ export function factsBeforeWork({ trace, documents, pack }: Choices): Facts {
   return { mode, summary: "", pack, names: documents.map((each) => each.name) };
 }
 
+/** How a job ends. */
 export type Outcome =
   | { is: "report"; html: string }
   | { is: "columns"; table: Table; problem: string }

@@ -62,7 +62,7 @@ async function save(wish: Wish): Promise<void> {
   else if (result) present(result);
 }
 
-/** A report that is still on show stays, as when only its saving is cancelled. */
+/** Cancels the job. A report that is still on show stays, as when only its saving is cancelled. */
 function cancel(): void {
   cancelJob();
   showProgress(undefined);
@@ -73,7 +73,7 @@ function cancel(): void {
   });
 }
 
-/** A refusal leaves no earlier verdict on the page, which might be taken for the new file's. */
+/** Shows a refusal in place of any earlier verdict, which might be taken for the new file's. */
 async function unlessRefused(taking: Promise<void>): Promise<void> {
   try {
     await taking;
@@ -91,7 +91,10 @@ async function open(files: File[]): Promise<void> {
   return change(await withFiles(earlier, files));
 }
 
-/** The input is emptied, so that choosing the same file again, once it is mended, is a change. */
+/**
+ * Hands the files chosen in an input to `take`. The input is then emptied, so that choosing the
+ * same file again, once it is mended, counts as a change.
+ */
 function onFiles(id: string, take: (files: File[], name: string) => Promise<void>): void {
   byId(id).addEventListener("change", ({ target }) => {
     const input = target as HTMLInputElement;

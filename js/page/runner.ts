@@ -32,7 +32,7 @@ export function cancelJob(): void {
   if (settle) discardWorker(undefined);
 }
 
-/** Gives undefined if the job is cancelled, which a later job does too. */
+/** Runs a job in the worker. It gives undefined if the job is cancelled, as by a later one. */
 export function runJob(
   job: Job,
   onProgress: (progress: string, share?: number) => void,

@@ -1,3 +1,5 @@
+// The errors that the package throws.
+
 /** A call that could not do its work. A document that is wrong gets a report, not one of these. */
 export class VetboxError extends Error {
   override name = "VetboxError";

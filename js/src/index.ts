@@ -1,4 +1,7 @@
 // The package: vetbox's gate, compiled to WebAssembly. docs/reference/javascript.md is its guide.
+// Start with this file, which lists what it exports, and then report.ts. The files beside this one
+// each wrap a part of vetbox.h, and library.ts keeps the instance that they call. wasm/ runs the
+// module, and node/ holds all that needs Node.
 //
 // The files beside this one each wrap a part of vetbox.h. wasm/ runs the module, and node/ holds
 // all that needs Node.

@@ -16,11 +16,11 @@ export type FileInput = { name: string; bytes: Uint8Array | ArrayBuffer } | File
 export type Document = FileInput | string | object;
 
 export interface Source extends NamedBytes {
-  /** It was never a file, so lines and columns would mean nothing. */
+  /** Whether it was a value and never a file, so that lines and columns would mean nothing. */
   isValue: boolean;
 }
 
-/** `instanceof` would miss what another realm made, such as a frame or a runner of tests. */
+/** A value's built-in class. `instanceof` would miss one made in a frame or by a test runner. */
 function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
@@ -32,7 +32,7 @@ export function copyOfBytes(given: unknown): Uint8Array | undefined {
   return new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice();
 }
 
-/** Undefined if it is not a file. */
+/** Gives a file's name and a copy of its bytes, or undefined if `given` is not a file. */
 export async function asFile(given: unknown): Promise<NamedBytes | undefined> {
   if (typeof given !== "object" || given === null) return undefined;
   const { name, bytes } = given as { name?: unknown; bytes?: unknown };
@@ -106,7 +106,7 @@ export async function sourceOf(given: unknown, stem: string): Promise<Source> {
   return { name: `${stem}.json`, bytes: toBytes(jsonOf(given)), isValue: true };
 }
 
-/** @internal The words of a vetbox_input. */
+/** @internal The members of a vetbox_input, each as one word of memory. */
 export function inputOf(call: Call, file: NamedBytes): number[] {
   return [call.text(file.name), call.bytes(file.bytes), file.bytes.length];
 }

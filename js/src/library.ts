@@ -44,7 +44,10 @@ function running(): Instance {
   return instance;
 }
 
-/** `moment` is when the module believes it to be, so that "today" stays the day it was. */
+/**
+ * Runs `work` with a Call into the instance. The module takes `moment` for the present, so that
+ * "today" stays the same day when a document is judged again.
+ */
 export function withCall<Result>(work: (call: Call) => Result, moment = new Date()): Result {
   const call = new Call(running());
   clock = moment;

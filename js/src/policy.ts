@@ -1,3 +1,5 @@
+// Loading a policy, and what a caller can ask of one.
+
 import { disk, withSlashes } from "#disk";
 import { PolicyError } from "./errors.js";
 import { type FileInput, fileOf, type NamedBytes } from "./inputs.js";

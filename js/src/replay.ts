@@ -1,3 +1,5 @@
+// Checking a trace, with the pins that the caller demands of it.
+
 import { VetboxError } from "./errors.js";
 import {
   asFile,
@@ -56,7 +58,10 @@ interface Pinned {
   files: NamedBytes[];
 }
 
-/** Files are found by name, and a baseline often has its document's. That one gets a folder. */
+/**
+ * Adds a document to the pinned files, and gives its path. Files are found by name, so one whose
+ * name is taken, or could be a policy's, is put in a folder.
+ */
 async function shelve(pinned: Pinned, given: unknown, stem: string): Promise<string> {
   const { name, bytes } = await sourceOf(given, stem);
   const isTaken = pinned.files.some((each) => each.name === name) || /^builtin:|\.toml$/.test(name);
@@ -84,7 +89,10 @@ async function addPin(pinned: Pinned, name: keyof Pins, value: unknown): Promise
   }
 }
 
-/** A pin that is undefined is most likely a slip, and to drop it would let a forgery through. */
+/**
+ * Collects the pins. One that is undefined is refused: it is most likely a slip, and to drop it
+ * would let a forgery through.
+ */
 async function gather(given: Pins): Promise<Pinned> {
   refuseUnknown(given, Object.keys(KINDS));
   const pinned: Pinned = { pins: [], files: [] };

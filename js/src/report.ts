@@ -1,3 +1,5 @@
+// validate(), and the report that it gives.
+
 import { VetboxError } from "./errors.js";
 import type { Document } from "./inputs.js";
 import { withCall } from "./library.js";

@@ -4,7 +4,9 @@ import { byId, element } from "./elements.js";
 
 const OWN_TITLE = document.title;
 
-/** Moves the focus to the new heading, unless the user is at work among the controls. */
+/**
+ * Fills the main area, and moves the focus to its heading unless the user is among the controls.
+ */
 function show(title: string, ...nodes: Node[]): void {
   const output = byId("app-output");
   const focused = document.activeElement;
@@ -33,7 +35,7 @@ export function showProblem(
   showMain("app-problem", heading, alert, ...(offer ? [offer] : []));
 }
 
-/** Lines that are quoted from the user's file stay as they are. */
+/** Rewords a report's advice for the page. Lines quoted from the user's file stay as they are. */
 function reword(body: HTMLElement): void {
   const texts = body.ownerDocument.createTreeWalker(body, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
@@ -55,7 +57,7 @@ export function showReport(html: string): void {
   show(report.title, ...report.querySelectorAll("head style"), ...report.body.childNodes);
 }
 
-/** An earlier verdict must not be taken for that of the job that is running. */
+/** Fades what is on show, so that it is not taken for the verdict of the job that is running. */
 export function fadeOutput(): void {
   byId("app-output").inert = true;
 }

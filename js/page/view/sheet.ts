@@ -5,7 +5,7 @@ import { counted } from "../wording.js";
 import { button, element, option } from "./elements.js";
 import { showMain } from "./output.js";
 
-/** As many as the C code gives of a cell. A heading so long may have been cut. */
+/** The most characters that the C code gives of a cell. A heading so long may have been cut. */
 const MOST_CELL_CHARACTERS = 200;
 
 function lettersOf(table: Table): string[] {
@@ -72,7 +72,7 @@ class SheetForm {
     }
   }
 
-  /** Undefined unless it tells this column from every other. */
+  /** A column's heading, or undefined unless that tells it from every other column. */
   #headingOf(column: string): string | undefined {
     const cells = this.table.rows[this.#headerRow.selectedIndex]?.cells ?? {};
     const heading = cells[column];

@@ -54,7 +54,7 @@ function wholeError({ out, complaint }: Printed): { message: string; placed: str
   return { message: first.message, placed: `${first.file ?? document}${line}: ${first.message}` };
 }
 
-/** The family is unknown if only the policy knows the file's encoding. */
+/** A file of unknown family may be a sheet whose encoding only the policy knows. */
 function mayBeSheet({ facts }: Work): boolean {
   return (facts.family ?? "sheet") === "sheet";
 }
@@ -75,7 +75,10 @@ async function report(work: Work, base: BasePolicy, flags: string[]): Promise<Ou
   return html ? { is: "report", html } : problemOf(printed.complaint);
 }
 
-/** The DCMA points score a schedule's quality, and so pass one whose dates break its own links. */
+/**
+ * Cautions the user if a schedule's dates break its own links. The DCMA points only score its
+ * quality, and so would pass it.
+ */
 async function warnOfBrokenLogic(work: Work, paths: string[]): Promise<void> {
   const { format, encoding, project } = work.choices;
   const flags = flagsOf({ policy: "builtin:schedule", "input-format": format, encoding, project });

@@ -31,7 +31,10 @@ function textOf(tables: Tables): string {
   return `${[OPENING, ...parts].join("\n\n")}\n`;
 }
 
-/** Undefined unless it is just what this file would write, with no rule or comment of the user's. */
+/**
+ * Parses a policy that the page has saved. It gives undefined for any other text, such as one to
+ * which the user has added a rule or a comment.
+ */
 function tablesOf(text: string): Tables | undefined {
   const tables = noTables();
   for (const part of text.trimEnd().split("\n\n").slice(1)) {
@@ -44,7 +47,10 @@ function tablesOf(text: string): Tables | undefined {
   return textOf(tables) === text ? tables : undefined;
 }
 
-/** One that the page has saved is amended, so that the user still needs only one file. */
+/**
+ * The tables to start from. A policy that the page has saved is amended and not extended, so that
+ * the user still needs only one file.
+ */
 function startingTables(base: BasePolicy): Tables {
   const saved = base.text && tablesOf(base.text);
   if (saved) return saved;
@@ -70,7 +76,7 @@ function setColumns(columns: Map<string, string>, { fields, dropped }: Mapping):
   for (const field of dropped) columns.set(keyOf(field), "false");
 }
 
-/** Undefined if the user has said nothing that only a policy can say. */
+/** The policy that holds the user's choices, or undefined if none of those needs a policy. */
 export function mappedPolicy(base: BasePolicy, choices: Choices): File | undefined {
   const { mapping, dates, decimal, encoding } = choices;
   if (!mapping && !dates && !decimal) return undefined;

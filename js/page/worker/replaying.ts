@@ -12,7 +12,7 @@ const VERDICTS: Record<string, string> = {
   error: "could NOT be checked",
 };
 
-/** A verdict on one project or sheet says nothing of the others in the file. */
+/** Names what was checked, since a verdict on one project or sheet says nothing of the others. */
 function partIn({ options }: ReplayJson): string {
   if (options.project) return `its project ${options.project}, which alone was checked,`;
   return options.sheet ? `its sheet ${options.sheet}, which alone was checked,` : "it";
@@ -31,7 +31,10 @@ function summaryOf({ documents, pack }: Choices, trace: File, replayed: ReplayJs
     : `${subject} To be sure of the rules too, choose the ones that you expect.`;
 }
 
-/** A policy that extends the expected pack may only name columns, or may turn its rules off. */
+/**
+ * Advice for a trace whose policy only extends the expected pack. Such a policy may merely name
+ * columns, or may turn the pack's rules off.
+ */
 async function adviceOnPolicy(work: Work, path: string): Promise<string | undefined> {
   const { out } = await work.desk.run("replay", ["--json"], [path]);
   const { ok, edition, policy } = JSON.parse(toText(out)) as ReplayJson;

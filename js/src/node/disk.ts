@@ -11,7 +11,10 @@ const FLAGS: Record<Opening, string | number> = {
 
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
-/** A parent may hand over a pipe that does not block. Node has no poll(), so this sleeps. */
+/**
+ * Repeats a read or a write until it goes through. A parent may hand over a pipe that does not
+ * block, and Node has no poll(), so this sleeps between tries.
+ */
 function waiting(transfer: () => number): number {
   for (;;) {
     try {
@@ -25,7 +28,7 @@ function waiting(transfer: () => number): number {
   }
 }
 
-/** The mask can only be read by setting it. */
+/** The mode of any new file. The mask can only be read by setting it. */
 function usualMode(): number {
   const mask = process.umask(0);
   process.umask(mask);
