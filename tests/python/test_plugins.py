@@ -26,6 +26,12 @@ def example(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
 
 
+def test_the_manual_shows_what_the_example_prints(example):
+    text = (support.ROOT / "docs/reference/plugins.md").read_text()
+    line, shown = text.split("```console\n$ vetbox ")[1].split("```")[0].split("\n", 1)
+    assert support.vetbox(*line.split()).out == shown
+
+
 def test_the_example_through_the_command(example):
     assert "payments" in support.vetbox(*VALIDATE).err
     write("payments.py", Path("payments.py").read_text() + "print('loaded')")
