@@ -98,6 +98,8 @@ def test_the_guide_to_gating_drafts(ordinary_world, name):
     folder = set_up_agent(world, name)
     with ModelServer(drafting("Slab"), "Drafted.", drafting("Slab and roof"), "Fixed.") as server:
         point_at(world, "anthropic" if name == "claude" else "openai", server)
+        if name == "codex":
+            world.environment["OPENAI_API_KEY"] = world.environment.pop("CODEX_API_KEY")
         write_settings(world, name, "--no-gate", "planner", cwd=folder)
         result = world.vetbox("run", "planner", cwd=folder)
     assert result.code == 0, result.err
