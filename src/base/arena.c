@@ -32,12 +32,19 @@ struct arena_chunk {
     alignas(ALIGNMENT) char bytes[];
 };
 
+/* Each size of chunk is four times the last, but the one just below a huge page is left out. To
+ * touch its small pages one by one takes longer than to clear a whole huge page. */
+static size_t next_chunk_size(size_t size)
+{
+    return size * 16 == HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : size * 4;
+}
+
 static bool add_chunk(arena *pool, size_t at_least)
 {
     size_t size = FIRST_CHUNK_BYTES;
     size_t last_size = pool->newest ? sizeof(arena_chunk) + pool->newest->capacity : 0;
     while (size < LARGEST_CHUNK_BYTES && (size <= last_size || size < 4 * at_least))
-        size *= 4;
+        size = next_chunk_size(size);
     size_t capacity = size - sizeof(arena_chunk) > at_least ? size - sizeof(arena_chunk) : at_least;
     arena_chunk *chunk = memory_alloc(sizeof *chunk + capacity);
     if (!chunk)

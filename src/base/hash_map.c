@@ -142,10 +142,12 @@ static bool add_to_overflow(hash_map *map, entry *held)
     return true;
 }
 
-static entry *add(hash_map *map, uint32_t hash, cell *probed, entry contents)
+static entry *add(hash_map *map, uint32_t hash, cell *probed, span key, const void *pointer)
 {
     entry *added = &map->entries[map->count];
-    *added = contents;
+    added->key.bytes = key.bytes;
+    added->key.length = key.length;
+    added->pointer = pointer;
     if (probed)
         *probed = (hash & ~map->cell_mask) | ((uint32_t)map->count + 1);
     else if (!add_to_overflow(map, added))
@@ -161,7 +163,7 @@ static bool grow(hash_map *map)
         return false;
     for (const entry *each = map->entries; each < map->entries + map->count; each++) {
         uint32_t hash = hash_map_hash(each->key);
-        if (!add(&larger, hash, probe(&larger, hash, each->key), *each))
+        if (!add(&larger, hash, probe(&larger, hash, each->key), each->key, each->pointer))
             return false;
     }
     *map = larger;
@@ -178,7 +180,7 @@ const void **hash_map_slot(hash_map *map, span key)
     if (map->count == map->capacity)
         return grow(map) ? hash_map_slot(map, key) : NULL;
     key.bytes = arena_string(map->pool, key);
-    entry *added = key.bytes ? add(map, hash, probed, (entry){.key = key}) : NULL;
+    entry *added = key.bytes ? add(map, hash, probed, key, NULL) : NULL;
     return added ? &added->pointer : NULL;
 }
 

@@ -6,7 +6,7 @@
 #include "formats/json_string.h"
 #include "formats/scanner.h"
 
-static bool read_value(scanner *in, size_t levels_left, value *result);
+static bool read_container(scanner *in, size_t levels_left, value *result);
 
 static inline void skip_space(scanner *in)
 {
@@ -14,6 +14,11 @@ static inline void skip_space(scanner *in)
     while (*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
         at++;
     in->at = at;
+}
+
+static inline bool sees_container(const scanner *in)
+{
+    return *in->at == '{' || *in->at == '[';
 }
 
 /* The mistakes that models and people make most, by how they start. */
@@ -134,14 +139,37 @@ static bool read_word(scanner *in, value *result)
     return expected(in, "a value");
 }
 
-static inline bool read_key(scanner *in)
+static inline bool read_scalar(scanner *in, value *result)
 {
-    value key;
+    char first = *in->at;
+    if (first == '"')
+        return read_text(in, result);
+    return first == '-' || ascii_is_digit(first) ? read_number(in, result) : read_word(in, result);
+}
+
+/* Reads the key that starts here if it is the same as `likely`, which may be NULL. With its length
+ * known, the reader need not wait for a search for the closing quote. A key that was written with
+ * escapes lies outside the source, and its bytes would mean something else here. */
+static inline bool take_likely_key(scanner *in, const value *likely, value *key)
+{
+    if (!likely || likely->bytes != in->source.bytes + likely->offset + 1)
+        return false;
+    span text = {in->at + 1, value_length(likely)};
+    if (text.length >= (size_t)(in->end - text.bytes) || text.bytes[text.length] != '"' ||
+        !span_equals(text, value_span(likely)))
+        return false;
+    *key = value_make(VALUE_TEXT, text.bytes, text.length, scanner_offset(in, in->at));
+    in->at += text.length + 2;
+    return true;
+}
+
+static inline bool read_key(scanner *in, const value *likely)
+{
     if (*in->at != '"')
         return expected(in, "a key in double quotes");
-    if (!read_text(in, &key))
+    value *key = scanner_gather_blank(in);
+    if (!key || !(take_likely_key(in, likely, key) || read_text(in, key)))
         return false;
-    scanner_gather(in, &key);
     skip_space(in);
     if (!scanner_take(in, ':'))
         return expected(in, "':' after the key");
@@ -149,13 +177,37 @@ static inline bool read_key(scanner *in)
     return true;
 }
 
+/* Reads an item or a member, and gathers it. A list or an object gathers children of its own, which
+ * may move all that is gathered, so only other values are read in place. */
+static inline bool read_child(scanner *in, size_t levels_left)
+{
+    if (!sees_container(in)) {
+        value *scalar = scanner_gather_blank(in);
+        return scalar && read_scalar(in, scalar);
+    }
+    value container;
+    if (!read_container(in, levels_left, &container))
+        return false;
+    scanner_gather(in, &container);
+    return true;
+}
+
+/* The object that was gathered last, or else an empty one. In a list of rows that is the row before
+ * the one which is about to be read, and most rows have the keys of the row before them. */
+static value previous_object(const scanner *in)
+{
+    const buffer *all = &in->gathered;
+    const value *last = all->length ? (const value *)(all->bytes + all->length) - 1 : NULL;
+    return value_is(last, VALUE_OBJECT) ? *last : (value){0};
+}
+
 static bool read_children(scanner *in, size_t levels_left, char closer)
 {
-    for (;;) {
-        value child;
-        if ((closer == '}' && !read_key(in)) || !read_value(in, levels_left, &child))
+    value previous = previous_object(in);
+    for (size_t i = 0;; i++) {
+        const value *likely = i < value_length(&previous) ? value_key_at(&previous, i) : NULL;
+        if ((closer == '}' && !read_key(in, likely)) || !read_child(in, levels_left))
             return false;
-        scanner_gather(in, &child);
         skip_space(in);
         if (scanner_take(in, closer))
             return true;
@@ -185,24 +237,12 @@ static bool read_container(scanner *in, size_t levels_left, value *result)
                      : scanner_close(in, result, mark);
 }
 
-static inline bool read_value(scanner *in, size_t levels_left, value *result)
-{
-    char first = *in->at;
-    if (first == '"')
-        return read_text(in, result);
-    if (first == '{' || first == '[')
-        return read_container(in, levels_left, result);
-    if (first == '-' || ascii_is_digit(first))
-        return read_number(in, result);
-    return read_word(in, result);
-}
-
 static bool read_document(scanner *in, size_t most_levels, value *root)
 {
     skip_space(in);
     if (in->at == in->end)
         return scanner_fail(in, in->source.bytes, "the input is empty");
-    if (!read_value(in, most_levels, root))
+    if (!(sees_container(in) ? read_container(in, most_levels, root) : read_scalar(in, root)))
         return false;
     skip_space(in);
     return in->at == in->end || expected(in, "nothing after the document's one value");

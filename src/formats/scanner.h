@@ -25,11 +25,14 @@ static inline size_t scanner_offset(const scanner *in, const char *at)
     return (size_t)(at - in->source.bytes);
 }
 
+/* Steps over the next byte if it is `expected`. This is a branch, and not a sum, so that the
+ * processor can run on to the bytes after it before this one has been compared. */
 static inline bool scanner_take(scanner *in, char expected)
 {
-    bool found = *in->at == expected;
-    in->at += found;
-    return found;
+    if (*in->at != expected)
+        return false;
+    in->at++;
+    return true;
 }
 
 static inline bool scanner_sees(const scanner *in, const char *word)
@@ -45,6 +48,19 @@ bool scanner_keep_unescaped(scanner *in, value_kind kind, const char *start, val
 static inline void scanner_gather(scanner *in, const value *child)
 {
     buffer_add(&in->gathered, (span){(const char *)child, sizeof *child});
+}
+
+/* Gathers a child that the caller then writes in place, before it gathers another. That is quicker
+ * than copying a value whose halves were only just stored. Returns NULL when memory runs out. */
+static inline value *scanner_gather_blank(scanner *in)
+{
+    buffer *all = &in->gathered;
+    if (all->capacity - all->length <= sizeof(value) && !buffer_reserve(all, sizeof(value))) {
+        fault_out_of_memory(in->error);
+        return NULL;
+    }
+    all->length += sizeof(value);
+    return (value *)(all->bytes + all->length) - 1;
 }
 
 /* Fills `container` with what was gathered since `gathered` had the length `mark`. */

@@ -209,3 +209,16 @@ def test_files_saved_on_windows_give_the_same_report():
     clean = vetbox("validate", document, "--policy", policy, "--json")
     saved = vetbox("validate", as_saved(document), "--policy", as_saved(policy), "--json")
     assert (saved.code, saved.findings) == (1, clean.findings)
+
+
+@pytest.mark.parametrize("first", ["ab", 'a\\"b', "a\\\\", "a\\n", "\\u0061b", ""])
+@pytest.mark.parametrize("second", ["ab", "a", "abc", 'a"b', 'a\\"b', "a\\", "a\n", "a\\n", ""])
+def test_a_key_is_read_alike_whatever_the_row_before_had(first, second):
+    text = f'[{{"{first}": 1}}, {{"{second}": 2}}]'
+    result = vetbox("convert", write("d.json", text))
+    try:
+        expected = json.loads(text)
+    except ValueError:
+        assert result.code == 2
+    else:
+        assert result.json == expected

@@ -6,8 +6,6 @@
 #if defined __linux__ && defined _GNU_SOURCE
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
 /* Page faults are about half the cost of reading a large document, so a large block asks for huge
  * pages. Only whole, aligned ones can be had. The request is only advice, and may fail. */
 void *memory_alloc(size_t size)

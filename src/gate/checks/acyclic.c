@@ -23,19 +23,19 @@ static void describe(const param *params, buffer *out)
 }
 
 /* A link that cannot be followed could hide a cycle, so it is an error and is never skipped. */
-static outcome check_shape(graph_item item, const param *params, check_context *context)
+static outcome check_shape(const graph_item *item, const param *params, check_context *context)
 {
     const char *deps_name = params[DEPS_FIELD].field.name;
-    if (item.id && value_is_container(item.id))
-        return check_error(context, item.id, "%s is %s; an id must be text or a number",
-                           params[ID_FIELD].field.name, value_kind_name(item.id));
-    if (!item.dependencies)
+    if (item->id && value_is_container(item->id))
+        return check_error(context, item->id, "%s is %s; an id must be text or a number",
+                           params[ID_FIELD].field.name, value_kind_name(item->id));
+    if (!item->dependencies)
         return OUTCOME_OK;
-    if (item.dependencies->kind != VALUE_LIST)
-        return check_error(context, item.dependencies, "%s is %s, not a list; put the ids in [ ]",
-                           deps_name, value_describe(item.dependencies).text);
-    for (size_t i = 0; i < value_length(item.dependencies); i++) {
-        const value *link = value_item(item.dependencies, i);
+    if (item->dependencies->kind != VALUE_LIST)
+        return check_error(context, item->dependencies, "%s is %s, not a list; put the ids in [ ]",
+                           deps_name, value_describe(item->dependencies).text);
+    for (size_t i = 0; i < value_length(item->dependencies); i++) {
+        const value *link = value_item(item->dependencies, i);
         if (value_is_container(link) && !value_is_id(link_id(link)))
             return check_error(context, link, "%s holds %s; an id must be text or a number",
                                deps_name, value_kind_name(link));
@@ -77,12 +77,12 @@ static const value *children_of(const value *item, const param *params)
     return value_is_absent_or_null(children) ? NULL : children;
 }
 
-static bool hides_links(const value *written, graph_item item, const param *params)
+static bool hides_links(const value *written, const graph_item *item, const param *params)
 {
-    if (!item.dependencies && misfit_before_field(&params[DEPS_FIELD].field, written))
+    if (!item->dependencies && misfit_before_field(&params[DEPS_FIELD].field, written))
         return true;
-    return value_is_empty(item.id) &&
-           !(value_is_empty(item.dependencies) && value_is_empty(children_of(written, params)));
+    return value_is_empty(item->id) &&
+           !(value_is_empty(item->dependencies) && value_is_empty(children_of(written, params)));
 }
 
 /* Other items may name it by an id that stands under another key, and so close a cycle. */
@@ -104,11 +104,11 @@ static outcome read_items(const value *list, const char *name, const param *para
 {
     for (size_t i = 0; i < value_length(list); i++) {
         const value *written = value_item_in_turn(list, i);
-        graph_item item = read_item(written, params);
+        graph_item *item = &items->each[items->count];
+        *item = read_item(written, params);
         if (check_shape(item, params, context) != OUTCOME_OK)
             return check_error(context, NULL, " (in %s[%zu])", name, i);
-        if (value_is_id(item.id))
-            items->each[items->count++] = item;
+        items->count += value_is_id(item->id);
         if (!items->unfollowed && hides_links(written, item, params))
             items->unfollowed = written;
     }
