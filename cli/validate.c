@@ -50,7 +50,7 @@ static const option_spec options[] = {
     [OUTPUT] = OUTPUT_OPTION,
     [JSON] = {"--json", .help = "short for --format json: one line for each document"},
     [VERBOSE] = {"--verbose", .help = "show passing checks too", .short_name = "-v"},
-    [JOBS] = {"--jobs", "N", .help = "threads for many documents; default: one for each core"},
+    [JOBS] = {"--jobs", "N", .help = "how many threads to use; default: one for each core"},
     {0},
 };
 

@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 import resource
 import subprocess
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -67,6 +69,57 @@ def test_json_lines_streamed_or_whole(ending):
         ("waived", len(lines)),
         ("waiver_unused", None),
     ]
+
+
+# The formats that list no passing finding, with which a second thread looks ahead.
+PLAIN = ["--format", "text"], ["--format", "sarif"], ["--format", "csv"], ["--format", "feedback"]
+
+
+def long_schedule(seed):
+    """Enough tasks for a second thread. Seed 0 is sound, and the others have a few faults each."""
+    chance = random.Random(seed)
+    days = [str(date(2027, 1, 4) + timedelta(number)) for number in range(2501)]
+    tasks = [
+        {"id": f"T{n}", "name": f"Pour slab {n}", "start": days[n], "end": days[n + 1]}
+        | {"crew_size": 3, "depends_on": [f"T{n - 1}"] if n else []}
+        for n in range(2500)
+    ]
+    faults = [
+        ("id", "T7"),
+        ("name", None),
+        ("end", "2026-01-01"),
+        ("end", "2040-01-01"),
+        ("start", "soon"),
+        ("crew_size", 900),
+        ("depends_on", ["T2499"]),
+        ("depends_on", ["absent"]),
+    ]
+    for key, wrong in chance.sample(faults, seed % 4):
+        chance.choice(tasks)[key] = wrong
+    path = write("d.json", {"project": "Depot", "tasks": tasks})
+    assert Path(path).stat().st_size > 256 << 10
+    return path
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("pack", ["schedule", "schedule_draft", "dcma14", "task_plan"])
+def test_one_large_document(pack, seed):
+    write("p.toml", f'[policy]\nname = "p"\nextends = "builtin:{pack}"\n')
+    one, *more = outcomes(long_schedule(seed), *PLAIN[seed // 2])
+    assert more == [one, one]
+    if pack == "schedule":
+        assert (one.code == 0) == (seed % 4 == 0)
+
+
+def test_the_first_of_the_rules_that_lack_a_value_reports_it():
+    """The first rules are slow, so that the second thread gets to all the others."""
+    pairs = "!self.id.endsWith('10') || doc.tasks.all(other, other.name != self.id)"
+    slow = "".join(rule("expr", f"S{n}", scope="tasks[]", expr=pairs) for n in range(5))
+    unseeing = [rule("required", f"R{n}", fields=[]) + 'sees = "plan_tags"\n' for n in range(3)]
+    write("p.toml", heading() + slow + "".join(unseeing))
+    document = json.loads(Path(long_schedule(0)).read_text()) | {"userStories": []}
+    one, *more = outcomes(write("d.json", document))
+    assert (re.findall(r"\bR\d\b", one.out + one.err), more) == (["R0"], [one, one])
 
 
 def write_long_trace(jobs):

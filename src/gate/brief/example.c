@@ -56,7 +56,7 @@ static bool passes(outliner *made, const value *root, moment as_of)
     memory_watch watch = {{.take = notice_lack_of_memory}, made};
     finding_stream stream = {.values.places = &nowhere};
     stream_add_sink(&stream, &watch.sink);
-    policy_evaluate(made->rules, (expr_inputs){&derived, .as_of = as_of}, &stream);
+    policy_evaluate(made->rules, (expr_inputs){&derived, .as_of = as_of}, 1, &stream);
     bool does_pass = gate_decide(made->rules->gate, stream.counts) == VERDICT_PASS;
     stream_free(&stream);
     arena_free(&pool);

@@ -46,7 +46,7 @@ static void apply_policy(judging *job, derivation *derived)
     allowance_add_document(&job->stream->failures, document->size);
     waivers_turn_to(&job->waivers, inputs);
     report_notes(job->stream, document, job->work.is_gated);
-    policy_evaluate(job->rules, inputs, job->stream);
+    policy_evaluate(job->rules, inputs, job->work.threads, job->stream);
 }
 
 static bool take_baseline(derivation *derived, fault *error)

@@ -124,6 +124,7 @@ static size_t judge_piece(void *context, void *unit)
                    whole->format,
                    .stream = &stream,
                    .references = whole->references};
+    job.work.threads = 1;
     part->found = recording_start(whole->stream->wants_passes, whole->stream->wants_offenders);
     part->found.texts.failed = part->text.failed;
     stream_add_sink(&stream, &part->found.sink);
