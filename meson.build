@@ -59,9 +59,11 @@ else
     error('a system library is missing. Install it, and build again:\n\n    ' + line + '\n')
   endif
 
+  # What is installed from source uses shared libraries, so that their security updates reach it.
+  uses_archives = is_wheel ? get_option('portable') : get_option('archives')
   foreach name : packages
     library_deps += dependency(name)
-    command_deps += dependency(name, static: get_option('archives'))
+    command_deps += dependency(name, static: uses_archives)
   endforeach
 endif
 
@@ -143,7 +145,7 @@ vetbox = executable(
   include_directories: includes,
   link_with: core,
   dependencies: command_deps,
-  install: true,
+  install: is_wheel,
 )
 
 if is_wheel or get_option('tests')
@@ -153,6 +155,8 @@ endif
 if is_wheel
   subdir_done()
 endif
+
+subdir('packaging')
 
 symbol_versions = meson.current_source_dir() / 'src/api/vetbox.map'
 libvetbox = shared_library(
@@ -195,7 +199,6 @@ endif
 install_headers('include/vetbox.h')
 install_data('LICENSE', 'NOTICE.md', install_dir: get_option('datadir') / 'doc' / 'vetbox')
 install_data(policy_files, install_dir: get_option('datadir') / 'vetbox' / 'policies')
-install_data('packaging/apparmor/vetbox', install_dir: get_option('datadir') / 'vetbox' / 'apparmor')
 import('pkgconfig').generate(
   libvetbox,
   libraries_private: library_deps,

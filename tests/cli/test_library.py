@@ -44,6 +44,13 @@ def test_only_today_reads_the_date():
     ]
 
 
+def test_the_installed_command_loads_the_system_s_libraries(tmp_path):
+    output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", tmp_path)
+    [command] = tmp_path.rglob("bin/vetbox")
+    needed = re.findall(r"NEEDED.*\[lib([a-z0-9]+)", output("readelf", "--dynamic", command))
+    assert {"nettle", "pcre2", "utf8proc", "expat", "z", "yaml", "seccomp"} <= set(needed)
+
+
 @pytest.mark.parametrize("linking", [[], ["-static"]])
 def test_the_example_builds_against_an_installed_copy(tmp_path, linking):
     if "-fsanitize" in (BUILD / "compile_commands.json").read_text():
