@@ -8,6 +8,7 @@ import json
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,7 @@ def run_console(text):
 ON_POLICIES = [
     "writing-policies",
     "policies",
+    "checks",
     "expressions",
     "schemas",
     "probe",
@@ -45,6 +47,9 @@ ON_FILES = [
     "tables",
     "workbooks",
     "schedules",
+    "recomputing",
+    "comparing",
+    "packs",
     "for-schedulers",
     "for-cost-controllers",
     "for-safety-auditors",
@@ -82,4 +87,66 @@ def test_every_check_and_parameter_is_in_the_manual():
     listing = vetbox("domains").out.split("\n\n")[0]
     names = re.findall(r"^ +(\w+)", listing, re.MULTILINE)
     assert "max_pct" in names
-    assert [name for name in names if f"`{name}`" not in page("policies") + page("schemas")] == []
+    assert [name for name in names if f"`{name}`" not in page("checks") + page("schemas")] == []
+
+
+def test_the_trace_of_the_example_replays():
+    shutil.copy(EXAMPLES / "schedule_good.json", ".")
+    lines = BLOCK.search(page("traces"))[5].splitlines()
+    written, replayed = (vetbox(*shlex.split(line)[1:]) for line in lines)
+    assert (written.code, replayed.code) == (0, 0)
+    assert f"`{replayed.out.splitlines()[0]}`" in page("traces")
+
+
+def test_the_waiver_for_the_workbook_waives_its_fault():
+    [policy] = (text for *_, file, text in BLOCK.findall(page("workbooks")) if file)
+    Path("audit.toml").write_text(policy)
+    flags = "--policy", "audit.toml", "--as-of", "2027-06-01"
+    assert "WAIVED WBK-006" in vetbox("validate", EXAMPLES / "tender.xlsx", *flags).out
+
+
+def ids_in(cell):
+    """The rule ids of a cell such as "`A-1`, `A-3` to `A-5`"."""
+    for stem, first, last in re.findall(r"`([A-Z][\w-]*-)(\d+)`(?: to `[\w-]*-(\d+)`)?", cell):
+        for number in range(int(first), int(last or first) + 1):
+            yield f"{stem}{number:0{len(first)}}"
+
+
+@pytest.mark.parametrize("section", page("packs").split("\n## ")[1:], ids=lambda s: s.split()[0])
+def test_a_pack_s_table_has_each_rule_with_its_severity(section):
+    pack = section.split()[0]
+    usual = "warn" if pack == "dcma14" else "fail"
+    listed = {"DCMA-00": "fail"} if pack == "dcma14" else {}
+    for cell in re.findall(r"^\| (`[A-Z].*?) \|", section, re.MULTILINE):
+        mark = re.search(r"\((warn|info)\)", cell)
+        listed |= dict.fromkeys(ids_in(cell), mark[1] if mark else usual)
+    rules = tomllib.loads((ROOT / f"policies/{pack}.toml").read_text())["rule"]
+    assert listed == {each["id"]: each["severity"] for each in rules}
+
+
+@pytest.mark.parametrize(
+    ("total", "in_first_edition", "in_newest"),
+    [
+        ("total_scheduled", ["PAY-011"], ["PAY-011"]),
+        ("total_completed", ["PAY-011"], ["PAY-011"]),
+        ("total_retainage", ["PAY-011"], ["PAY-011"]),
+        ("cover_completed", ["PAY-011"], ["PAY-011"]),
+        ("cover_retainage", ["PAY-011"], ["PAY-011"]),
+        ("total_previous", [], ["PAY-2-001"]),
+        ("total_this_period", [], ["PAY-2-002"]),
+        ("total_stored", [], ["PAY-2-003"]),
+        ("total_balance", [], ["PAY-2-004"]),
+    ],
+)
+def test_each_total_of_a_pay_application_has_the_rule_that_the_page_says(
+    total, in_first_edition, in_newest
+):
+    good = tomllib.loads((ROOT / "policies/pay_application.toml").read_text())["test"][0]["text"]
+    Path("wrong.json").write_text(json.dumps(json.loads(good) | {total: 77}))
+
+    def failing(policy):
+        findings = vetbox("validate", "wrong.json", "--policy", policy, "--json").findings
+        return [each["rule_id"] for each in findings if not each["ok"]]
+
+    assert failing("builtin:pay_application@1") == in_first_edition
+    assert failing("builtin:pay_application") == in_newest
