@@ -19,12 +19,13 @@ static inline bool ascii_is_letter(char c)
     return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
 }
 
+/* For span_take_while(), which needs a function. */
 static inline bool ascii_is_no_letter(char c)
 {
     return !ascii_is_letter(c);
 }
 
-/* Returns -1 if `c` is no hexadecimal digit. */
+/* The value of a hexadecimal digit, or -1 if `c` is none. */
 static inline int ascii_hex_value(char c)
 {
     if (ascii_is_digit(c))
@@ -33,13 +34,19 @@ static inline int ascii_hex_value(char c)
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+/* A letter, a digit or an underscore, as in a name of C or of an expression. */
+static inline bool ascii_is_in_name(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
+}
+
 static inline bool ascii_is_hex_digit(char c)
 {
     return ascii_hex_value(c) >= 0;
 }
 
-/* Reads exactly `count` digits, at most 15. Returns -1 at the first other byte, so a final NUL
- * keeps it in bounds. */
+/* The value of exactly `count` digits, at most 15, in `base`. It returns -1 at the first other
+ * byte, so it never reads past a final NUL. */
 static inline int64_t ascii_fixed_number(const char *digits, int count, int base)
 {
     int64_t number = 0;

@@ -14,8 +14,8 @@ enum { MOST_PADDING = 40 };
 /* A written number taken apart: `digits` * 10^exponent, where a point in `digits` is ignored. */
 typedef struct {
     bool negative;
-    span digits; /* without leading zeros, so empty for 0 */
-    size_t count;
+    span digits;  /* without leading zeros, so empty for 0 */
+    size_t count; /* of digits, without the point */
     int64_t exponent;
 } written_number;
 
@@ -47,7 +47,8 @@ static written_number take_apart(span written)
     return parts;
 }
 
-/* Most numbers are a few digits with at most a point, and need one pass in 64 bits. */
+/* The quick way for a few digits with at most a point, which most numbers are. Returns false for a
+ * sign or an exponent. */
 static bool parse_short(span written, decimal *number)
 {
     int64_t coefficient = 0;
@@ -84,7 +85,7 @@ static bool fits(decimal_coefficient coefficient)
     return coefficient < TOO_LARGE && coefficient > -TOO_LARGE;
 }
 
-/* Rewrites `number` with a lower exponent. */
+/* Rewrites `number` with a lower exponent. Returns false if its coefficient overflows. */
 static bool rescale(decimal *number, int64_t exponent)
 {
     for (; number->coefficient != 0 && number->exponent > exponent; number->exponent--)
@@ -108,6 +109,12 @@ decimal decimal_trimmed(decimal number)
     return strip_zeros(number, 0);
 }
 
+decimal decimal_reduced(decimal number)
+{
+    return strip_zeros(number, INT64_MAX);
+}
+
+/* Adds at the finer of the two scales. That can overflow merely because of trailing zeros. */
 static bool add_as_written(decimal a, decimal b, decimal *sum)
 {
     sum->exponent = a.exponent < b.exponent ? a.exponent : b.exponent;
@@ -124,7 +131,7 @@ bool decimal_add(decimal a, decimal b, decimal *sum)
         *sum = a.coefficient ? a : b;
         return true;
     }
-    return add_as_written(strip_zeros(a, INT64_MAX), strip_zeros(b, INT64_MAX), sum);
+    return add_as_written(decimal_reduced(a), decimal_reduced(b), sum);
 }
 
 static bool multiply_as_written(decimal a, decimal b, decimal *product)
@@ -137,7 +144,7 @@ static bool multiply_as_written(decimal a, decimal b, decimal *product)
 bool decimal_multiply(decimal a, decimal b, decimal *product)
 {
     return multiply_as_written(a, b, product) ||
-           multiply_as_written(strip_zeros(a, INT64_MAX), strip_zeros(b, INT64_MAX), product);
+           multiply_as_written(decimal_reduced(a), decimal_reduced(b), product);
 }
 
 int decimal_compare(decimal a, decimal b)
@@ -198,7 +205,7 @@ bool decimal_is_written_whole(span written)
     return parts.exponent >= 0;
 }
 
-/* Zeros follow the last digit. */
+/* Takes the next digit, passing over the point. After the last it gives zeros. */
 static char take_digit(span *digits)
 {
     while (digits->length) {

@@ -30,35 +30,43 @@ static inline decimal decimal_abs(decimal number)
     return number.coefficient < 0 ? decimal_negated(number) : number;
 }
 
-/* `written` must be a number as a reader leaves it: JSON's syntax, with a short exponent.
- * These three return false past LIMIT_NUMBER_DIGITS. */
+/* Read a number, add two, and multiply two. Each returns false past LIMIT_NUMBER_DIGITS. `written`
+ * must be a number as a reader leaves it: in JSON's syntax, with a short exponent. */
 bool decimal_parse(span written, decimal *number);
 bool decimal_add(decimal a, decimal b, decimal *sum);
 bool decimal_multiply(decimal a, decimal b, decimal *product);
 
-/* Rounds half to even at LIMIT_QUOTIENT_DIGITS. `b` must not be zero, here and below. */
+/* The quotient, rounded half to even at LIMIT_QUOTIENT_DIGITS. `b` must not be zero. */
 decimal decimal_divide(decimal a, decimal b);
 
-/* Exact, and with the sign of `a`. */
+/* The exact remainder, with the sign of `a`. `b` must not be zero. */
 decimal decimal_remainder(decimal a, decimal b);
 
-/* To so many places after the point: half away from zero, and toward zero. */
+/* Rounds half away from zero to so many places after the point, and pads with zeros where that
+ * fits. */
 decimal decimal_rounded(decimal number, int64_t places);
+
+/* Drops the fraction. */
 decimal decimal_truncated(decimal number);
 
-/* False unless the number is whole and fits. */
+/* Converts to an integer. Returns false unless the number is whole and fits. */
 bool decimal_to_whole(decimal number, int64_t *whole);
 
 /* Negative, zero or positive as `a` is below, equal to or above `b`. */
 int decimal_compare(decimal a, decimal b);
 
-/* Keeps trailing zeros, so a sum of amounts in cents is shown in cents. */
+/* The number in JSON's syntax. It keeps trailing zeros, so a sum of amounts in cents is shown in
+ * cents. */
 shown decimal_show(decimal number);
 
 /* The same number without zeros at the end of its fraction. */
 decimal decimal_trimmed(decimal number);
 
-/* As decimal_compare(), and a test for a whole number, at any count of digits. */
+/* The same number with the smallest coefficient, so that equal numbers have equal members. */
+decimal decimal_reduced(decimal number);
+
+/* These compare two written numbers as decimal_compare() does, and test one for being whole. They
+ * are exact at any count of digits. */
 int decimal_compare_written(span a, span b);
 bool decimal_is_written_whole(span written);
 

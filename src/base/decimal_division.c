@@ -1,7 +1,7 @@
 /* The operations on decimals that divide: quotients, remainders and rounding. */
 #include "base/decimal.h"
 
-/* Twice any coefficient fits. */
+/* The size of a coefficient. It is unsigned, so that twice any of them fits. */
 __extension__ typedef unsigned __int128 magnitude;
 
 static magnitude magnitude_of(decimal number)
@@ -23,7 +23,8 @@ static magnitude power_of_ten(int64_t exponent)
     return power;
 }
 
-/* One step of long division. Ten times a large remainder would overflow, so that is added up. */
+/* One step of long division. Ten times a large remainder would overflow, so that is added up in ten
+ * steps, each modulo the divisor. */
 static unsigned next_digit(magnitude *remainder, magnitude divisor)
 {
     if (*remainder >> 124 == 0) {
@@ -91,6 +92,7 @@ decimal decimal_remainder(decimal a, decimal b)
     return with_sign(a.coefficient < 0, rest, b.exponent);
 }
 
+/* Drops the digits below 10^exponent, and if `rounds` rounds half away from zero. */
 static decimal cut(decimal number, int64_t exponent, bool rounds)
 {
     if (exponent - number.exponent > LIMIT_NUMBER_DIGITS)

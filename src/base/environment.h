@@ -1,7 +1,8 @@
-/* Variables, from a list that the caller hands over. The library never reads its own. */
+/* Environment variables, from a list that the caller hands over. The library never reads the
+ * process's own. */
 #pragma once
 
-/* NULL if `environment` lacks the variable, or has it set to nothing. */
+/* The value of a variable. NULL if `environment` lacks it, or has it set to nothing. */
 const char *environment_get(char *const *environment, const char *name);
 
 /* The process's own list, for the ways in to hand over. POSIX leaves it to programs to declare. */

@@ -42,7 +42,8 @@ bool fault_out_of_memory(fault *error)
     return false;
 }
 
-/* The message may have been cut, and the mark must stay inside it. */
+/* Marks a part of the message as borrowed. The message may have been cut, and the mark must stay
+ * inside it. */
 static void mark(fault *error, size_t start, size_t length)
 {
     size_t end = strlen(error->message);

@@ -1,4 +1,5 @@
-/* What went wrong and where. Whoever knows the file's name adds it when printing. */
+/* Faults: what went wrong, and where. A function that can fail fills one in and returns false or
+ * NULL, and its callers may add context. Whoever knows the file's name adds that when printing. */
 #pragma once
 
 #include "base/macros.h"
@@ -21,7 +22,7 @@ typedef struct {
 /* What stands in for borrowed words. Each library that lends any is a parser. */
 #define BORROWED_STAND_IN "syntax error"
 
-/* It owns no memory, so reporting one cannot fail. */
+/* One error. It owns no memory, so reporting one cannot fail. */
 typedef struct {
     fault_kind kind;
     position at;
@@ -29,7 +30,8 @@ typedef struct {
     char message[1024];
 } fault;
 
-/* Each returns false, so that a caller can fail in one statement. */
+/* These set the error, with or without a position. Every fault_ function that returns a bool
+ * returns false, so that a caller can fail in one statement. */
 bool fault_set(fault *error, const char *format, ...) PRINTF_LIKE(2);
 bool fault_at(fault *error, position at, const char *format, ...) PRINTF_LIKE(3);
 bool fault_vat(fault *error, position at, const char *format, va_list arguments)
@@ -49,8 +51,9 @@ const char *errno_text(int number);
 /* Says "`action`: " and then what errno means. */
 bool fault_from_errno(fault *error, const char *action);
 
-/* The same after a failed read, in vetbox's own words, since the cause is recorded in traces. */
+/* Like fault_from_errno() after a failed read, but in vetbox's own words, since the cause is
+ * recorded in traces. */
 bool fault_from_failed_read(fault *error, const char *action);
 
-/* Puts "context: " before the message. */
+/* Puts "context: " before the message, unless memory ran out. */
 bool fault_add_context(fault *error, const char *format, ...) PRINTF_LIKE(2);

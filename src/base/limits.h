@@ -4,10 +4,12 @@
 #include <stdint.h>
 
 enum {
-    /* Each hidden file is a mount, and making the plan compares every pair of them. */
+    /* The paths of one plan. Each hidden file is a mount, and making the plan compares every
+     * pair. */
     LIMIT_PLAN_ENTRIES = 5000,
 
-    /* Tree nodes keep offsets in 30 bits, so this cannot rise without widening them. */
+    /* One document. Tree nodes keep offsets in 30 bits, so this cannot rise without widening
+     * them. */
     LIMIT_DOCUMENT_BYTES = 1 << 30,
     LIMIT_POLICY_BYTES = 16 << 20,
 
@@ -21,7 +23,8 @@ enum {
     LIMIT_SHAPE_FIELDS = 1000,
     LIMIT_SHAPE_DEPTH = 16,
 
-    /* What a brief gathers from a policy. Past these it says less, and gives no strict schema. */
+    /* What a brief gathers from a policy. Past these limits it says less, and gives no strict
+     * schema. */
     LIMIT_OUTLINE_PLACES = 10000,
     LIMIT_OUTLINE_DEPTH = 40,
     LIMIT_OUTLINE_STEPS = 200000,
@@ -32,6 +35,7 @@ enum {
 
     /* Lists and objects inside one another. This also bounds every recursion over a tree. */
     LIMIT_DEPTH = 256,
+    /* The threads of one batch. */
     LIMIT_JOBS = 1024,
 
     /* What the aliases of one YAML file may add. A node counts as 16 bytes and its text. */
@@ -64,10 +68,11 @@ enum {
     LIMIT_COLUMN_FLAGS = 24,
     LIMIT_COLUMN_FLAG_BYTES = 200,
 
-    /* As many as Excel has. */
+    /* The columns of a sheet, which are as many as Excel has. */
     LIMIT_TABLE_COLUMNS = 16384,
 
-    /* Rows times the columns that are read, which are nearly all blank only in a damaged file. */
+    /* Rows times the columns that are read, and that area for each filled cell. Only in a damaged
+     * file is a large table nearly all blank. */
     LIMIT_TABLE_AREA = 16000000,
     LIMIT_TABLE_AREA_PER_CELL = 64,
 
@@ -104,10 +109,12 @@ enum {
     LIMIT_NUMBER_DIGITS = 38,
     LIMIT_EXPONENT_DIGITS = 9,
 
-    /* Where a quotient is rounded, as in IEEE 754's decimal128. It refuses nothing. */
+    /* The digits at which a quotient is rounded, as in IEEE 754's decimal128. It refuses
+     * nothing. */
     LIMIT_QUOTIENT_DIGITS = 34,
 
-    /* A match may take the base plus a share per byte, so all matches together stay linear. */
+    /* One match of a pattern may take the base plus a share for each byte, so all matches together
+     * stay linear. */
     LIMIT_REGEX_STEPS = 200000,
     LIMIT_REGEX_STEPS_PER_BYTE = 100,
     LIMIT_REGEX_DEPTH = 1000000,
@@ -231,11 +238,13 @@ enum {
     LIMIT_SUGGESTION_TRIES = 100000,
 };
 
+/* The steps that one rule may spend on a document of this size. */
 static inline uint64_t rule_allowance(uint64_t document_bytes)
 {
     return LIMIT_RULE_STEPS + document_bytes * LIMIT_RULE_STEPS_PER_BYTE;
 }
 
+/* The steps that the formulas of a workbook of this size may spend. */
 static inline uint64_t formula_allowance(uint64_t unpacked_bytes)
 {
     return LIMIT_FORMULA_STEPS + unpacked_bytes * LIMIT_FORMULA_STEPS_PER_BYTE;

@@ -1,4 +1,4 @@
-/* Taking text apart from its front. */
+/* Taking text apart from its front. Each span_take function shortens `*text` by what it takes. */
 #pragma once
 
 #include "base/span.h"
@@ -10,12 +10,13 @@ static inline span span_after(span text, size_t count)
     return (span){text.bytes + count, text.length - count};
 }
 
-/* NUL at the end. */
+/* The first byte, or NUL if the text is empty. */
 static inline char span_first(span text)
 {
     return (char)(text.length ? text.bytes[0] : '\0');
 }
 
+/* Takes `prefix` if the text starts with it, and says whether it did. */
 static inline bool span_take(span *text, const char *prefix)
 {
     bool found = span_starts_with(*text, span_of(prefix));
@@ -33,7 +34,8 @@ static inline span span_take_while(span *text, bool (*belongs)(char))
     return taken;
 }
 
-/* What comes before the first `separator`, which is dropped; all, if there is none. */
+/* Takes what comes before the first `separator`, which is dropped. If there is none it takes
+ * all. */
 static inline span span_take_until(span *text, char separator)
 {
     const char *found = text->length ? memchr(text->bytes, separator, text->length) : NULL;
@@ -42,7 +44,7 @@ static inline span span_take_until(span *text, char separator)
     return taken;
 }
 
-/* One to nine digits. */
+/* Takes a run of digits, and returns false unless there are one to nine of them. */
 static inline bool span_take_number(span *text, int64_t *number)
 {
     span digits = span_take_while(text, ascii_is_digit);
@@ -69,8 +71,8 @@ static inline span span_trimmed(span text)
     return text;
 }
 
-/* Each search is kept short, or a file with only one kind of line end would be searched to its
- * end for every line. */
+/* The bytes before the first LF or CR. Each search is kept short, or a file with only one kind of
+ * line end would be searched to its end for every line. */
 static inline size_t span_line_length(span text)
 {
     enum { STEP = 1024 };
@@ -85,7 +87,7 @@ static inline size_t span_line_length(span text)
     return text.length;
 }
 
-/* A line without its LF, CRLF or CR. */
+/* Takes a line, and drops its LF, CRLF or CR. */
 static inline span span_take_line(span *text)
 {
     span line = {text->bytes, span_line_length(*text)};
@@ -95,7 +97,7 @@ static inline span span_take_line(span *text)
     return line;
 }
 
-/* The same where only `line_end` ends a line, with or without a CR before it. */
+/* Takes a line where only `line_end` ends one, and drops a CR before that. */
 static inline span span_take_line_at(span *text, char line_end)
 {
     span line = span_take_until(text, line_end);
@@ -103,7 +105,7 @@ static inline span span_take_line_at(span *text, char line_end)
     return line;
 }
 
-/* `words` are apart by single spaces. */
+/* Whether `text` is one of `words`, which have single spaces between them. */
 static inline bool span_is_among(span text, const char *words)
 {
     for (span rest = span_of(words); rest.length;)
@@ -120,7 +122,7 @@ static inline bool span_is_among_ignoring_case(span text, const char *words)
     return false;
 }
 
-/* `part` is not empty. */
+/* Whether `part`, which must not be empty, stands anywhere in `text`. */
 static inline bool span_holds(span text, span part)
 {
     return text.length && memmem(text.bytes, text.length, part.bytes, part.length);

@@ -5,8 +5,8 @@
 #include "base/date.h"
 #include "base/decimal.h"
 
-/* With its thousands parted, and at least so many places after the mark: 1,204.50, or with a
- * decimal comma 1.204,50. No digit is dropped. */
+/* A number with its thousands parted, and at least so many places after the mark: 1,204.50, or with
+ * a decimal comma 1.204,50. No digit is dropped. */
 shown readable_number(decimal number, size_t least_places, bool has_decimal_comma);
 
 /* "Mar", for a month from 1 to 12. */

@@ -1,4 +1,12 @@
-/* Borrowed bytes. A span may hold NULs and need not end in one. */
+/* This folder has what knows nothing of vetbox. Start with `span`, below, in which all text is
+ * passed, and then error.h, which is how every function fails. The rest is:
+ *
+ * - Memory: arena.h, buffer.h, hash_map.h and names.h, all over memory.h.
+ * - Text: ascii.h, pieces.h, text.h, position.h, suggest.h and regex.h.
+ * - Numbers and time: decimal.h, date.h, civil.h and readable.h, and digest.h for SHA-256.
+ * - Bounds: limits.h has every limit on input, and stack.h the stack that follows from them.
+ *
+ * system/ has the clock, files, threads and processes. */
 #pragma once
 
 #include "base/ascii.h"
@@ -7,6 +15,7 @@
 #include <stddef.h>
 #include <string.h>
 
+/* Borrowed bytes. A span may hold NULs and need not end in one. */
 typedef struct {
     const char *bytes;
     size_t length;
@@ -32,7 +41,8 @@ static inline bool same_ends(span a, span b, size_t width)
            memcmp(a.bytes + last, b.bytes + last, width) == 0;
 }
 
-/* Keys and ids are short, and a comparison of fixed width needs no call. */
+/* Whether two spans have the same bytes. Keys and ids are short, so those are compared at a fixed
+ * width, which needs no call. */
 static inline bool span_equals(span a, span b)
 {
     if (a.length != b.length)

@@ -4,12 +4,13 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/* Set `typed`, offer every valid name, then read the result. */
+/* A search for the nearest name. Set `typed`, offer every valid name, and then ask for the
+ * words. */
 typedef struct {
     span typed;
     span nearest;
     size_t distance;
-    char valid[320];
+    char valid[320]; /* the names offered, with commas between, as many as fit */
 } suggestion;
 
 void suggestion_offer(suggestion *hint, span name);
@@ -25,6 +26,6 @@ shown suggestion_or_choices(const suggestion *hint);
 bool choice_find(const char *what, const char *(*name_at)(size_t index), const char *typed,
                  size_t *index, fault *error);
 
-/* Edits from `a` to `b`, ignoring ASCII case. Swapping two neighbours is one edit.
+/* The number of edits from `a` to `b`, ignoring ASCII case. Swapping two neighbours is one edit.
  * Very long names are SIZE_MAX apart. */
 size_t edit_distance(span a, span b);

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/pieces.h"
+
 #include <stdio.h>
 #include <utf8proc.h>
 
@@ -26,11 +28,7 @@ bool text_encode(buffer *out, int64_t code_point)
     return true;
 }
 
-static span after(span text, size_t count)
-{
-    return (span){text.bytes + count, text.length - count};
-}
-
+/* How many leading bytes are ASCII. */
 static size_t ascii_length(span text)
 {
     enum { STRIDE = 4 * sizeof(uint64_t) };
@@ -49,7 +47,7 @@ static size_t ascii_length(span text)
 size_t text_valid_length(span text)
 {
     span rest = text;
-    for (size_t step = 1; rest.length && step; rest = after(rest, step)) {
+    for (size_t step = 1; rest.length && step; rest = span_after(rest, step)) {
         int32_t code_point;
         step = (unsigned char)rest.bytes[0] < 0x80 ? ascii_length(rest)
                                                    : text_decode(rest, &code_point);
@@ -73,11 +71,12 @@ span text_prefix(span text, size_t count)
     return text;
 }
 
+/* Takes one character, or one stray byte, which counts as U+FFFD. */
 static int32_t take_character(span *text)
 {
     int32_t code_point;
     size_t length = text_decode(*text, &code_point);
-    *text = after(*text, length ? length : 1);
+    *text = span_after(*text, length ? length : 1);
     return length ? code_point : REPLACEMENT_CHARACTER;
 }
 
@@ -107,6 +106,17 @@ span text_trimmed(span text)
             kept = span_between(kept.length ? kept.bytes : start, text.bytes);
     }
     return kept;
+}
+
+span text_on_one_line(span text, char *room, size_t size)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < text.length && length < size; i++) {
+        bool is_space = ascii_is_space(text.bytes[i]);
+        if (!is_space || (length && room[length - 1] != ' '))
+            room[length++] = (char)(is_space ? ' ' : text.bytes[i]);
+    }
+    return (span){room, length};
 }
 
 void text_add_letters(buffer *out, span text)
@@ -143,7 +153,7 @@ static span take_escaped(span *text, char spare[static LONGEST_ESCAPE + 1])
 {
     int32_t c;
     span character = {text->bytes, text_decode(*text, &c)};
-    *text = after(*text, character.length ? character.length : 1);
+    *text = span_after(*text, character.length ? character.length : 1);
     if (character.length == 0)
         snprintf(spare, LONGEST_ESCAPE + 1, "\\x%02x", (unsigned char)character.bytes[0]);
     else if (!text_is_unsafe(c))
@@ -164,7 +174,7 @@ void text_add_escaped(buffer *out, span text)
         while (plain < text.length && text.bytes[plain] >= ' ' && text.bytes[plain] <= '~')
             plain++;
         buffer_add(out, (span){text.bytes, plain});
-        text = after(text, plain);
+        text = span_after(text, plain);
         char spare[LONGEST_ESCAPE + 1];
         if (text.length)
             buffer_add(out, take_escaped(&text, spare));

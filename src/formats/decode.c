@@ -4,7 +4,8 @@
 
 #include <errno.h>
 
-/* iconv takes the empty name for the locale's encoding, and drops bytes after "//IGNORE". */
+/* Whether a name is safe to give to iconv, which takes the empty one for the locale's encoding, and
+ * drops bytes after "//IGNORE". */
 static bool is_plain_name(const char *encoding)
 {
     for (const char *at = encoding; *at; at++)
@@ -62,7 +63,8 @@ static bool refuse(span decoded, span rest, bool is_cut, const char *encoding, f
                                  : "windows-1252");
 }
 
-/* A last call without input gives up what some encodings hold back in case an accent follows. */
+/* Converts `bytes` into `self->text`. The last call of iconv has no input, and flushes what some
+ * encodings hold back in case an accent follows. */
 static bool convert(decoder *self, span bytes, fault *error)
 {
     buffer *out = &self->text;

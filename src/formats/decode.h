@@ -6,13 +6,14 @@
 
 #include <iconv.h>
 
+/* Converts many pieces of one file, such as its lines or fields. */
 typedef struct {
     const char *encoding;
     iconv_t converter;
     buffer text;
 } decoder;
 
-/* After success, the caller ends with decoder_close(). */
+/* Fails for an unknown encoding. After success, the caller ends with decoder_close(). */
 bool decoder_open(decoder *self, const char *encoding, fault *error);
 void decoder_close(decoder *self);
 
@@ -22,8 +23,9 @@ const char *encoding_of_mark(span bytes);
 /* Refuses a name that is no encoding here. */
 bool encoding_check(const char *encoding, fault *error);
 
-/* The result lives in `pool` and is followed by a NUL. An error's position is within `bytes`. */
+/* Converts `bytes`. The result lives in `pool` and is followed by a NUL. An error's position is
+ * within `bytes`. */
 bool decoder_run(decoder *self, span bytes, arena *pool, span *text, fault *error);
 
-/* The same for a whole file. With no `encoding` it must be UTF-8, and is not copied. */
+/* Converts a whole file. With no `encoding` it must be UTF-8, and is not copied. */
 bool decode_text(span bytes, const char *encoding, arena *pool, span *text, fault *error);

@@ -46,7 +46,8 @@ bool markdown_is_rule(span line)
     return is_rule;
 }
 
-/* In `**a** and **b**` the marks at the ends are no pair, so they stay. */
+/* A cell without a pair of marks around the whole of it. In `**a** and **b**` the marks at the ends
+ * are no pair, so they stay. */
 static span without_emphasis(span cell)
 {
     span inner = cell;

@@ -49,6 +49,7 @@ bool fence_parse(span line, fence *found)
     return true;
 }
 
+/* A block with no label, or with one such as `js` or `text`, is JSON if it starts like it. */
 static void settle_kind(fence opening, fenced_block *taken)
 {
     span contents = span_trimmed(taken->contents);
@@ -62,7 +63,8 @@ static void settle_kind(fence opening, fenced_block *taken)
     }
 }
 
-/* In YAML, an indented fence is part of a block of text. */
+/* Whether `line` closes the block. In YAML, a fence that is indented further is part of a block of
+ * text. */
 static bool closes(fence opening, span line, fence *closing)
 {
     return fence_parse(line, closing) && closing->mark == opening.mark &&
@@ -86,7 +88,8 @@ static bool take_to_closing_line(span *rest, fence opening, fenced_block *taken)
     return false;
 }
 
-/* It is so in nearly every block, which then needs no closer look. */
+/* Whether the first `mark` in `text` starts a line. That is so in nearly every block, which then
+ * needs no closer look. */
 static bool first_marks_start_line(span text, char mark)
 {
     const char *at = memchr(text.bytes, mark, text.length);
@@ -95,7 +98,8 @@ static bool first_marks_start_line(span text, char mark)
     return at && at > text.bytes && at[-1] == '\n';
 }
 
-/* Whole JSON shows where it ends, so the fence after it need not have a line of its own. */
+/* Takes a block whose closing fence shares a line with its JSON. Whole JSON shows where it ends, so
+ * the fence after it need not have a line of its own. */
 static bool take_to_end_of_json(span *rest, fence opening, fenced_block *taken)
 {
     span ahead = *rest;

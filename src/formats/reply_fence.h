@@ -5,6 +5,7 @@
 
 typedef enum { BLOCK_OTHER, BLOCK_JSON, BLOCK_YAML } block_kind;
 
+/* A line of three or more backticks or tildes, with its label. */
 typedef struct {
     size_t indent, length;
     char mark;
@@ -12,6 +13,7 @@ typedef struct {
     block_kind kind; /* as far as the label says */
 } fence;
 
+/* What stands between two fences. */
 typedef struct {
     block_kind kind;
     span contents;

@@ -3,7 +3,7 @@
 #include "base/pieces.h"
 #include "formats/json_string.h"
 
-/* In a quotation, each line of the JSON starts with >. */
+/* White space, or the > with which each line of a quotation starts. */
 static bool is_gap(char c)
 {
     return ascii_is_space(c) || c == '>';
@@ -11,7 +11,7 @@ static bool is_gap(char c)
 
 static bool is_in_name(char c)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-' || c == '$';
+    return ascii_is_in_name(c) || c == '-' || c == '$';
 }
 
 static bool is_one_of(char c, const char *set)
@@ -68,7 +68,7 @@ json_opening reply_json_opening(span text)
     return !is_check_box && span_take(&text, "[") ? opening_after_bracket(text) : OPENS_NOTHING;
 }
 
-/* 0 if it does not end on its line. */
+/* The length of the string that `text` starts with, or 0 if it does not end on its line. */
 static size_t string_length(span text)
 {
     const char *end = text.bytes + text.length;

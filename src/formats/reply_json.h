@@ -17,15 +17,16 @@ typedef enum {
 
 json_opening reply_json_opening(span text);
 
+/* A run of text that is meant as JSON, whether or not it is sound. */
 typedef struct {
     span text;
     bool is_closed;
     bool has_object, has_comma;
 } json_stretch;
 
-/* From an opening bracket to the one that closes it, or to where it breaks off. If a string does
- * not end on its line, nothing after it can be told from data, so the stretch takes all of `text`.
- */
+/* Takes the JSON that `text` starts with: from an opening bracket to the one that closes it, or to
+ * where it breaks off. If a string does not end on its line, nothing after it can be told from
+ * data, so the stretch takes all of `text`. */
 json_stretch reply_json_stretch(span text);
 
 /* The same for a list that may be prose. It breaks off at the first thing that is not JSON. */

@@ -25,6 +25,7 @@ static bool ends_line(span after)
            reply_tag_parse(after, after, &tag);
 }
 
+/* Takes JSON that has no fence, and adds it as a candidate. */
 static void add_bare(scan *in, candidate_rank rank, json_stretch json)
 {
     const char *start = in->rest.bytes;
@@ -37,7 +38,8 @@ static void add_bare(scan *in, candidate_rank rank, json_stretch json)
     in->lead = LEAD_WORDS;
 }
 
-/* Code has many braces, and a sentence has some. */
+/* Takes an object as a candidate, unless its brace is likelier to belong to code or to a
+ * sentence. */
 static bool take_object(scan *in, json_opening opening)
 {
     bool is_code = in->region == STANDS_IN_CODE;
@@ -48,7 +50,8 @@ static bool take_object(scan *in, json_opening opening)
     return true;
 }
 
-/* A list that is not closed is JSON if it got to the end of its line, or to a quote. */
+/* Whether a list is meant as JSON. A closed one must end its line, and any other must get to the
+ * end of its line, or to a quote. */
 static bool is_meant_as_list(const scan *in, json_stretch list)
 {
     span after = span_after(in->rest, list.text.length);
@@ -88,7 +91,8 @@ static bool is_backtick(char c)
     return c == '`';
 }
 
-/* Short code in a sentence is an illustration. Any other is looked into. */
+/* Takes the backticks that open inline code. Short code in a sentence is an illustration, and is
+ * passed over. Any other is scanned on. */
 static void take_inline_code(scan *in)
 {
     size_t marks = span_take_while(&in->rest, is_backtick).length;

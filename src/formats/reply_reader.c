@@ -9,6 +9,7 @@
 
 #define HOW_TO_ANSWER "put the data between a line ```json and a line ```"
 
+/* The reply that is being read. */
 typedef struct {
     span text, body; /* with and without a byte-order mark */
     errata_set *met;
@@ -50,7 +51,8 @@ static bool refuse_misplaced(const reply *in, const candidate *only)
                     places[only->stands]);
 }
 
-/* What only starts like JSON is given to its parser, which can say best what is wrong. */
+/* For a reply in which the scan found nothing. One that starts like JSON is given to that parser,
+ * which can say best what is wrong. */
 static bool read_without_candidate(const reply *in, bool has_reasoning, reading *result)
 {
     if (!has_reasoning && (reply_starts_like_json(in->body) || text_is_blank(in->body)))
@@ -62,7 +64,7 @@ static bool read_without_candidate(const reply *in, bool has_reasoning, reading 
                     has_reasoning ? " outside its reasoning" : "");
 }
 
-/* The source starts where the answer's line does, so that columns count from there. */
+/* Parses the answer. Its source starts where its line does, so that columns count from there. */
 static bool read_answer(const reply *in, const candidate *answer, reading *result)
 {
     const char *start = answer->contents.bytes;
@@ -80,6 +82,7 @@ static bool read_answer(const reply *in, const candidate *answer, reading *resul
                           source->lines_before, in->pool, &result->root, in->error);
 }
 
+/* Whether a list of this rank in the prose could be meant in place of the answer. */
 static bool competes(const value *answer, candidate_rank rank)
 {
     return answer->kind == VALUE_LIST && (rank == RANK_LIST || value_length(answer) == 0 ||
@@ -98,7 +101,8 @@ static bool check_lesser_lists(const reply *in, const reply_candidates *found,
     return true;
 }
 
-/* A row that is left out of the table would be left out of the verdict. */
+/* Takes the reply's one table. A row that stands apart from it is an error, since it would be left
+ * out of the verdict. */
 static bool take_table(const reply *in, const reply_tables *tables)
 {
     const candidate *only = &tables->first;
@@ -166,7 +170,7 @@ bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_
         if (error->kind == FAULT_OUT_OF_MEMORY || is_all_json(in.body))
             return false;
     }
-    /* A reply that starts with a brace was once taken for JSON throughout. */
+    /* The erratum is that a reply which starts with a brace was taken for JSON throughout. */
     if (span_first(span_trimmed(in.body)) == '{')
         errata_note(met, ERRATUM_REPLY_FORMS);
     reply_candidates found;

@@ -1,5 +1,9 @@
 /* A model's reply: Markdown with exactly one piece of JSON, or block of YAML, outside its
- * reasoning. If it has neither, one table will do. */
+ * reasoning. If it has neither, one table will do.
+ *
+ * reply_scan.c passes over the text once and lists the candidates for the answer. It is helped by
+ * reply_fence.c, reply_tags.c, reply_prose.c, reply_table.c and reply_json.c. reply_reader.c then
+ * chooses one and parses it, or says why it cannot. */
 #pragma once
 
 #include "model/reading.h"
@@ -8,6 +12,7 @@
  * like, so that no rule which a policy has for sheets passes over it. */
 #define TABLE_REPLY_FORMAT "csv"
 
+/* Where a reply's answer is, if it is a table. */
 typedef struct {
     span lines;      /* from the header to the last row; no bytes if the answer is no table */
     uint32_t line;   /* of the header */
@@ -18,7 +23,7 @@ typedef struct {
  * JSON or YAML, wherever that stands. `text` is as below. */
 bool reply_is_prose(span text);
 
-/* Fills in `result`, or else `table`. `text` is UTF-8 and followed by a NUL. Errata are noted in
- * `met`, which may be NULL. */
+/* Reads the answer into `result`, or if it is a table only finds it, as `table`. `text` is UTF-8
+ * and followed by a NUL. Errata are noted in `met`, which may be NULL. */
 bool reply_read(span text, errata_set *met, arena *pool, reading *result, reply_table *table,
                 fault *error);

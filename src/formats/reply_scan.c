@@ -60,7 +60,8 @@ static bool take_block(scan *in, fence opening)
     return true;
 }
 
-/* After words, a fence must have the label of data. One of tildes must start its line. */
+/* Whether a fence opens here. After words, it must have the label of data. One of tildes must start
+ * its line. */
 static bool sees_fence(const scan *in, fence *opening)
 {
     bool may_be_one = span_starts_with(in->rest, SPAN("```")) ||
@@ -70,8 +71,8 @@ static bool sees_fence(const scan *in, fence *opening)
             (opening->kind && !memchr(opening->label.bytes, ' ', opening->label.length)));
 }
 
-/* Where a fence opens no block, JSON below it is found as if it were bare, but YAML would not be.
- */
+/* Takes a fence, which opens a block only in the open. Elsewhere, JSON below it is found as if it
+ * were bare. YAML would not be, so its fence is added as a candidate. */
 static bool take_fence(scan *in, fence opening)
 {
     if (scan_standing(in) == STANDS_IN_THE_OPEN)
@@ -115,6 +116,7 @@ static bool take_reasoning(scan *in, const reply_tag *opening)
     return true;
 }
 
+/* Tables before a lone closing tag were reasoning, unless the tag may only be spoken of. */
 static void pass_over_tables(scan *in, const reply_tag *closing)
 {
     reply_tables *tables = &in->found->tables;
@@ -125,8 +127,9 @@ static void pass_over_tables(scan *in, const reply_tag *closing)
     in->next_row = NULL;
 }
 
-/* A chat template may open the reasoning itself, so that the reply has only the closing tag. That
- * can happen once, and at the start. Any other such tag must not make an answer vanish. */
+/* Takes a closing tag of reasoning that nothing opened. A chat template may open the reasoning
+ * itself, so that the reply has only the closing tag. That can happen once, and at the start. Any
+ * other such tag must not make an answer vanish. */
 static bool close_unopened_reasoning(scan *in, const reply_tag *closing)
 {
     const char *earlier = NULL;
@@ -212,7 +215,7 @@ static void start_line(scan *in)
     scan_table_line(in);
 }
 
-/* What was taken may have ended on a later line, whose rest then stands for the line. */
+/* Scans one line. What is taken may end on a later line, whose rest then stands for the line. */
 static bool scan_line(scan *in)
 {
     start_line(in);

@@ -5,7 +5,7 @@
 #include "formats/reply_fence.h"
 #include "model/errata.h"
 
-/* Only what stands in the open can be the answer. */
+/* Where in a reply something stands. Only what stands in the open can be the answer. */
 typedef enum {
     STANDS_IN_THE_OPEN,
     STANDS_IN_SENTENCE,
@@ -15,6 +15,7 @@ typedef enum {
     STANDS_AS_FRAGMENT,
 } standing;
 
+/* A piece of a reply that could be its answer. */
 typedef struct {
     const char *start; /* of its fence, if it has one; NULL if there is no such candidate */
     span contents;
@@ -23,22 +24,25 @@ typedef struct {
     bool is_fenced;
 } candidate;
 
-/* Prose has lists too, as in "Critical path: [...]" and "Source: [1]". Such a one competes only
- * with an answer that is a list of the same sort. */
+/* How sure it is that a candidate is data. Prose has lists too, as in "Critical path: [...]" and
+ * "Source: [1]". Such a lesser list competes only with an answer that is a list of the same
+ * sort. */
 typedef enum { RANK_SURE, RANK_LIST, RANK_NUMBERS, RANK_COUNT } candidate_rank;
 
-/* A table is the answer only of a reply that has no other. */
+/* The tables of a reply. One is the answer only if the reply has no other. */
 typedef struct {
-    candidate first, second; /* the second stands for the last of any number more */
+    candidate first, second; /* with more than two, `second` is the last */
     const char *stray_row;   /* a line that looks like a row, and is in no table */
     const char *unclear_tag; /* one after a table, which may or may not close reasoning */
 } reply_tables;
 
+/* What a scan found. Two candidates of each rank are enough to refuse a reply. */
 typedef struct {
     candidate first[RANK_COUNT], second[RANK_COUNT];
     reply_tables tables;
     bool has_reasoning;
 } reply_candidates;
 
-/* Fails if the reply is cut off, or if it is unclear where its reasoning ends. */
+/* Finds the candidates. Fails if the reply is cut off, or if it is unclear where its reasoning
+ * ends. */
 bool reply_scan(span text, errata_set *met, reply_candidates *found, fault *error);

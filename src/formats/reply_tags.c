@@ -9,20 +9,16 @@
 
 static bool is_in_name(char c)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-' || c == ':';
+    return ascii_is_in_name(c) || c == '-' || c == ':';
 }
 
-static bool is_name_separator(char c)
-{
-    return !ascii_is_letter(c);
-}
-
-/* <thought_process> holds reasoning, but <risk_analysis> may well hold the answer. */
+/* Whether a tag of this name marks reasoning. <thought_process> does, but <risk_analysis> may well
+ * hold the answer. */
 static bool names_reasoning(span name)
 {
     if (span_is_among_ignoring_case(name, PROSE_NAMES " scratch_pad scratch-pad"))
         return true;
-    for (; name.length; span_take_while(&name, is_name_separator))
+    for (; name.length; span_take_while(&name, ascii_is_no_letter))
         if (span_is_among_ignoring_case(
                 span_take_while(&name, ascii_is_letter),
                 "think thinking thought thoughts reasoning scratchpad monologue"))
@@ -30,7 +26,8 @@ static bool names_reasoning(span name)
     return false;
 }
 
-/* Some models have tokens of their own, whose two halves do not share a name. */
+/* Takes one of the tokens with which some models mark reasoning. The two of a pair do not share a
+ * name, so both are named after the first. */
 static bool take_token_of_reasoning(span *rest, reply_tag *found)
 {
     static const char *const pairs[][2] = {
@@ -55,7 +52,8 @@ static bool is_in_attributes_of_reasoning(char c)
     return c != '<' && c != '>';
 }
 
-/* What could be JSON is left for the caller to see. */
+/* Whether a character can be among a tag's attributes. One that could start JSON cannot, so that
+ * the scan still sees that. */
 static bool is_in_attributes(char c)
 {
     return c != '<' && c != '>' && c != '{' && c != '[' && c != '\n' && c != '\r';
@@ -89,7 +87,7 @@ static bool is_not_lower_case(char c)
     return c < 'a' || c > 'z';
 }
 
-/* [Analysis] is more likely a heading, and [think](...) is a link. */
+/* Takes a tag such as [THINK]. [Analysis] is more likely a heading, and [think](...) is a link. */
 static bool take_in_brackets(span *rest, reply_tag *found)
 {
     found->is_closing = span_take(rest, "/");

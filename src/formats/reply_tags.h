@@ -3,6 +3,7 @@
 
 #include "base/span.h"
 
+/* A tag such as <think>, or a model's own token that does the same. */
 typedef struct {
     span text, name;
     bool is_closing;

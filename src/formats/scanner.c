@@ -18,7 +18,8 @@ bool scanner_fail(scanner *in, const char *at, const char *format, ...)
     return false;
 }
 
-/* A cut can fall inside a character, and that is not an encoding's fault. */
+/* Whether `rest` is a character that the end of the input cuts off, which is no fault of its
+ * encoding. */
 static bool is_cut_character(span rest)
 {
     unsigned char lead = (unsigned char)rest.bytes[0];

@@ -1,16 +1,23 @@
-/* What the JSON, TOML and YAML readers share: a place in the source, and the ways to refuse it. */
+/* This folder turns text into the tree of model/value.h, and trees into text. Start with the
+ * scanner, below, which the parsers of JSON, TOML and YAML share: a place in the source, and the
+ * ways to refuse it. json_reader.c is the simplest of them.
+ *
+ * Each format's files start with its name, and its *_reader.h or *_writer.h is the way in. A reply
+ * is a model's Markdown with an answer in it. xml.h gives records and no tree, builder.h makes a
+ * tree for code that parses none, and decode.h converts other encodings to UTF-8. */
 #pragma once
 
 #include "base/error.h"
 #include "model/value.h"
 
+/* A source that is being parsed. */
 typedef struct {
     span source; /* followed by a NUL, so looking one byte past any other byte is safe */
     const char *at, *end;
-    uint32_t lines_before; /* where the source is part of a file */
+    uint32_t lines_before; /* the lines above it, if the source is part of a file */
     arena *pool;
     fault *error;
-    buffer unescaped;
+    buffer unescaped;         /* a text or a number that has to be respelt */
     buffer gathered;          /* the children of every list and object that is still open */
     value recent_objects[16]; /* by their count of members, to share keys with */
 } scanner;
@@ -45,6 +52,7 @@ bool scanner_take_word(scanner *in, const char *word);
 /* Makes a number or text of the `unescaped` bytes, which came from `start`. */
 bool scanner_keep_unescaped(scanner *in, value_kind kind, const char *start, value *result);
 
+/* Adds an item, a key or a member to the innermost list or object that is open. */
 static inline void scanner_gather(scanner *in, const value *child)
 {
     buffer_add(&in->gathered, (span){(const char *)child, sizeof *child});
@@ -72,7 +80,7 @@ bool scanner_close_unchecked_object(scanner *in, value *object, size_t mark);
 /* Refuses an exponent, whose digits start at `digits`, if it is too long. */
 bool scanner_check_exponent(scanner *in, const char *digits);
 
-/* All of these return false. */
+/* These set the error, and return false. */
 bool scanner_fail(scanner *in, const char *at, const char *format, ...) PRINTF_LIKE(3);
 bool scanner_expected(scanner *in, const char *expected, const char *advice);
 bool scanner_fail_repeated(scanner *in, repeated_key repeat);

@@ -1,3 +1,4 @@
+/* TOML's values that have no quotes: numbers, dates, times and booleans. */
 #include "formats/toml_scalar.h"
 
 #include "base/ascii.h"
@@ -78,7 +79,7 @@ static bool read_number(scanner *in)
     return scanner_sees(in, "0b") ? read_in_base(in, 2) : read_decimal(in);
 }
 
-/* In `shape`, a 9 stands for any digit. */
+/* Whether the text at `at` starts like `shape`, in which a 9 stands for any digit. */
 static bool has_shape(const char *at, const char *shape)
 {
     for (; *shape; at++, shape++)

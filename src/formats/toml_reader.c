@@ -8,7 +8,8 @@ typedef pending *(*enter_step)(pending_set *unfrozen, pending *parent, const val
 
 static bool read_value(pending_set *unfrozen, size_t depth, value *result);
 
-/* Stops at a control character, which whoever looks next will refuse. */
+/* Skips blanks and a comment. A control character ends the comment, and whoever looks next refuses
+ * it. */
 static void skip_blanks_and_comment(scanner *in)
 {
     toml_skip_blanks(in);

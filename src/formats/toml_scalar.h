@@ -3,13 +3,14 @@
 
 #include "formats/scanner.h"
 
-/* One part of a dotted key: bare, or a string on one line. */
+/* Reads one part of a dotted key: bare, or a string on one line. */
 bool toml_read_key(scanner *in, value *key);
 
-/* Any of the four kinds of string. The scanner stands at the opening quote. */
+/* Reads any of the four kinds of string. The scanner stands at the opening quote. */
 bool toml_read_string(scanner *in, value *result);
 
-/* Numbers are respelt in JSON's syntax, and dates and times become ISO 8601 text. */
+/* Reads a value without quotes. Numbers are respelt in JSON's syntax, and dates and times become
+ * ISO 8601 text. */
 bool toml_read_bare_value(scanner *in, value *result);
 
 static inline bool toml_is_control(char byte)

@@ -1,3 +1,4 @@
+/* TOML's strings and keys. */
 #include "formats/toml_scalar.h"
 
 #include "base/ascii.h"
@@ -99,7 +100,7 @@ bool toml_read_key(scanner *in, value *key)
     if (*in->at == '"' || *in->at == '\'')
         return read_quoted(in, false, key);
     const char *start = in->at;
-    while (ascii_is_letter(*in->at) || ascii_is_digit(*in->at) || *in->at == '_' || *in->at == '-')
+    while (ascii_is_in_name(*in->at) || *in->at == '-')
         in->at++;
     *key = value_make(VALUE_TEXT, start, (size_t)(in->at - start), scanner_offset(in, start));
     return in->at > start || scanner_expected(in, "a key", NULL);

@@ -40,8 +40,8 @@ static const value *add_member(buffer *out, const value *object, size_t index)
     return add_value(out, value_member_at(object, index), key);
 }
 
-/* `key` is the nearest above `node`. Returns the key of the first null, or NULL if there is none.
- */
+/* Adds a value, above which `key` is the nearest. Returns the key of the first null in it, or NULL
+ * if there is none. */
 static const value *add_value(buffer *out, const value *node, const value *key)
 {
     if (!value_is_container(node)) {

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "model/value.h"
 
-/* Adds one line for each member of `root`, with all below it inline. {"$date": TEXT} becomes a
- * date or a time. Fails if `root` is no object
- * or holds null, which TOML cannot spell. Traces rest on this spelling. */
+/* Adds one line for each member of `root`, with all below it inline. {"$date": TEXT} becomes a date
+ * or a time. Fails if `root` is no object or holds null, which TOML cannot spell. Traces rest on
+ * this spelling. */
 bool toml_add_document(buffer *out, const value *root, fault *error);

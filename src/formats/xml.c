@@ -6,6 +6,7 @@
 
 #include <expat.h>
 
+/* The state of one pass of expat over a file. */
 typedef struct {
     const xml_visitor *visitor;
     XML_Parser parser;
@@ -115,7 +116,7 @@ static bool close_element(xml_reader *in)
     return ok;
 }
 
-/* expat may call these once more after it was told to stop. */
+/* expat's callbacks. It may call them once more after it was told to stop. */
 static void on_start(void *reader, const char *name, const char **attributes)
 {
     xml_reader *in = reader;
@@ -136,7 +137,8 @@ static void on_text(void *reader, const char *text, int length)
     buffer_add(&((xml_reader *)reader)->text, (span){text, (size_t)length});
 }
 
-/* No program that we read from writes one, and its entities are how a small file becomes huge. */
+/* Refuses a DOCTYPE. No program that vetbox reads from writes one, and its entities are how a small
+ * file becomes huge. */
 static void on_doctype(void *reader, const char *name, const char *system, const char *public,
                        int has_subset)
 {

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 
+/* An element. It lasts only until it has been visited. */
 typedef struct xml_element {
     span name;               /* without its prefix */
     span text;               /* empty if it has children */
@@ -14,7 +15,7 @@ typedef struct xml_element {
     struct xml_element *parent, *first_child, *last_child, *next;
 } xml_element;
 
-/* Each returns false, with the error set, to stop. */
+/* What a reader wants of a file. `root` and `visit` return false, with the error set, to stop. */
 typedef struct {
     bool (*root)(void *context, const xml_element *root); /* as it opens; may be NULL */
 
@@ -23,7 +24,7 @@ typedef struct {
     bool (*visit)(void *context, const xml_element *element);
     size_t record_depth; /* at most 2 */
     void *context;
-    bool is_utf8;     /* whatever the text declares */
+    bool is_utf8;     /* it is read as UTF-8, whatever it declares */
     bool skips_lines; /* each element's `line` is then 0, which saves a pass over the text */
 
     /* Optional. Sees each child of the root as it opens. One for which it returns true comes with
@@ -37,7 +38,7 @@ typedef bool (*xml_source)(void *context, span *chunk);
 bool xml_read(const xml_visitor *visitor, xml_source next_chunk, void *source, fault *error);
 bool xml_read_bytes(const xml_visitor *visitor, span bytes, fault *error);
 
-/* These accept NULL, and give NULL or empty text for what is not there. */
+/* These give NULL or empty text for what is not there. All but xml_next_namesake() accept NULL. */
 const xml_element *xml_child(const xml_element *parent, const char *name);
 const xml_element *xml_next_namesake(const xml_element *element);
 span xml_child_text(const xml_element *parent, const char *name); /* trimmed */

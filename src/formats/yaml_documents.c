@@ -4,7 +4,8 @@
 #include "base/pieces.h"
 #include "base/text.h"
 
-/* libyaml also breaks lines at U+0085, U+2028 and U+2029, as YAML 1.1 does. */
+/* The length of the line break that `text` starts with, or 0. libyaml also breaks lines at U+0085,
+ * U+2028 and U+2029, as YAML 1.1 does. */
 static size_t break_length(span text)
 {
     if (span_starts_with(text, SPAN("\xe2\x80\xa8")) ||
@@ -47,13 +48,14 @@ static bool is_blank_or_comment(span line)
     return line.length == 0 || line.bytes[0] == '#';
 }
 
+/* What has been seen of one document. */
 typedef struct {
     bool has_started; /* with a marker or a value, after which % starts no directive of its own */
     bool has_ended, has_value;
     size_t directives;
 } progress;
 
-/* Returns false if the line belongs to the next document. */
+/* Notes a line in `so_far`. Returns false if it belongs to the next document. */
 static bool pass_line(progress *so_far, span line)
 {
     line = span_after(line, so_far->has_started ? 0 : text_bom_length(line));

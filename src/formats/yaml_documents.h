@@ -6,6 +6,7 @@
 
 #include "base/span.h"
 
+/* One document of a file. */
 typedef struct {
     span text;                    /* with the comments, directives and markers around its value */
     const char *excess_directive; /* the first beyond the limit, or NULL */

@@ -9,12 +9,14 @@
 
 #include <yaml.h>
 
-/* An alias shares its node, but every rule walks it again, so it is weighed as a copy. */
+/* A node with its size in bytes and in levels. An alias shares its node, but every rule walks it
+ * again, so it is weighed as a copy. */
 typedef struct {
     value tree;
     size_t weight, height;
 } weighed;
 
+/* The state of parsing one document. */
 typedef struct {
     scanner text; /* `at` follows the events */
     size_t characters_passed;
@@ -27,7 +29,7 @@ typedef struct {
 
 static bool read_node(yaml_reader *in, size_t levels_left, bool is_key, weighed *node);
 
-/* libyaml counts characters, not bytes. */
+/* Moves the scanner to a mark of libyaml's, which counts characters and not bytes. */
 static const char *move_to(yaml_reader *in, yaml_mark_t mark)
 {
     scanner *text = &in->text;
@@ -236,7 +238,8 @@ static bool skip_events(yaml_reader *in, size_t count)
     return count == 0;
 }
 
-/* Directives after a value were not counted, so libyaml must not get to them. */
+/* Demands that the document ends here. Directives after a value were not counted, so libyaml must
+ * not get to them. */
 static bool read_end(yaml_reader *in)
 {
     if (!next_event(in))

@@ -10,5 +10,6 @@ typedef struct {
     errata_set *errata;
 } yaml_account;
 
-/* `part` lies in the text of `result->source`, from whose start offsets are counted. */
+/* Parses one document into `result->root`. `part` lies in the text of `result->source`, from whose
+ * start offsets are counted. */
 bool yaml_parse(yaml_part part, yaml_account *account, arena *pool, reading *result, fault *error);

@@ -1,4 +1,7 @@
-/* YAML, with the types of YAML 1.2's core schema: `no`, `on` and dates stay text. */
+/* YAML, with the types of YAML 1.2's core schema: `no`, `on` and dates stay text.
+ *
+ * yaml_documents.c cuts a file into documents, and yaml_parser.c parses each with libyaml.
+ * yaml_scalar.c gives values their types, and yaml_merge.c applies merge keys. */
 #pragma once
 
 #include "formats/yaml_parser.h"
@@ -15,8 +18,10 @@ typedef struct {
     yaml_account account;
 } yaml_stream;
 
-/* `text` is UTF-8 and followed by a NUL. The first read is an error if it holds no document. */
+/* Starts on `text`, which is UTF-8 and followed by a NUL. The first read is an error if it holds no
+ * document. */
 yaml_stream yaml_stream_start(span text, errata_set *met);
 
-/* The result points into the text. After an error, the next document can still be read. */
+/* Reads the next document, which points into the text. After an error, the one after it can still
+ * be read. */
 bool yaml_stream_read(yaml_stream *in, arena *pool, reading *result, fault *error);

@@ -3,5 +3,6 @@
 
 #include "formats/scanner.h"
 
-/* `start` is its place in the source. Text and numbers are copied. */
+/* Makes null, a flag, a number or text of `text`, whose place in the source is `start`. Text and
+ * numbers are copied. */
 bool yaml_resolve_plain(scanner *in, span text, const char *start, value *result);

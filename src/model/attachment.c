@@ -3,7 +3,8 @@
 #include "base/system/file.h"
 #include "base/text.h"
 
-/* `path` is tidy, and is empty or ends in a slash. */
+/* Removes the last folder of `path`, which is tidy, and is empty or ends in a slash. Returns false
+ * if it has none to remove. */
 static bool drop_last_folder(buffer *path)
 {
     size_t start = path->length ? path->length - 1 : 0;
@@ -16,7 +17,8 @@ static bool drop_last_folder(buffer *path)
     return true;
 }
 
-/* One file gets one name, however it is reached, or a loop of files could go on for ever. */
+/* Adds `written` to `path`, resolving "./" and "../". One file gets one name, however it is
+ * reached, or a loop of files could go on for ever. */
 static void add_tidily(buffer *path, span written)
 {
     const char *end = written.bytes + written.length;

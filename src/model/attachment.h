@@ -6,14 +6,17 @@
 
 #include "model/input.h"
 
+/* One such file. */
 typedef struct attachment {
     struct attachment *next;
-    const char *name; /* from the first policy's folder, so it is the same wherever that lies */
+    const char *name; /* relative to the first policy's folder, so the same wherever that is */
     input source;
 } attachment;
 
-/* Set the first two, and end with attachments_free(). */
+/* The files that one policy has asked for. Set `fetch` and `context`, and end with
+ * attachments_free(). */
 typedef struct {
+    /* Gets a file: from disk, or in replay from the trace. */
     input (*fetch)(void *context, input_role role, const char *name);
     void *context;
     attachment *first, *last;
@@ -21,11 +24,12 @@ typedef struct {
     arena pool;
 } attachment_set;
 
-/* The name of `written`, which stands in the file called `origin` ("" for the first policy).
- * Returns NULL if it is no file name. */
+/* Resolves the file name `written`, which stands in the file called `origin` ("" for the first
+ * policy). Returns NULL if it is no file name. */
 const char *attachment_name(const char *origin, span written, arena *pool, fault *error);
 
-/* Returns NULL if the file cannot be had. The set keeps it even then, with the reason. */
+/* Returns the file of this name, and fetches it if it is new. Returns NULL if it cannot be had. The
+ * set keeps it even then, with the reason. */
 const attachment *attachments_open(attachment_set *set, input_role role, const char *name,
                                    fault *error);
 

@@ -31,7 +31,7 @@ static bool is_text(span bytes)
     return text_valid_length(bytes) == bytes.length;
 }
 
-/* NULL if the finding can be reported as it is. */
+/* What is wrong with a plugin's finding, or NULL if it can be reported as it is. */
 static const char *flaw_of(const finding *item)
 {
     if ((unsigned)item->result > OUTCOME_OK)

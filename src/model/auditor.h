@@ -8,18 +8,18 @@ typedef struct auditor_spec auditor_spec;
 
 /* What an auditor may use during one audit. */
 typedef struct {
-    const auditor_spec *spec; /* its own, which a plugin may have put at the start of more */
+    const auditor_spec *spec; /* the auditor's; a plugin's is the first member of a larger struct */
     const reading *document;
-    const reading *plain; /* the same if the policy has plain words, else NULL; see wording.h */
+    const reading *plain; /* `document` under plain words, else NULL; see wording.h */
     const value *root;
     finding_stream *stream;
-    errata_set errata; /* those met in this audit */
-    arena scratch;
-    buffer work;
+    errata_set errata; /* the errata met in this audit */
+    arena scratch;     /* freed when the audit ends */
+    buffer work;       /* scratch space; if it fails, the audit is an error */
 } audit;
 
-/* A plugin leaves out `id_prefix`, `all_clear` and `params`: it spells its findings itself, gets no
- * finding 000, and its parameters are free. */
+/* An auditor. A plugin leaves out `id_prefix`, `all_clear` and `params`: it spells its findings
+ * itself, gets no finding 000, and its parameters are free. */
 struct auditor_spec {
     const char *name;
     const char *domain;
@@ -28,11 +28,11 @@ struct auditor_spec {
     const char *all_clear; /* the message of finding 000, given when there is no other */
     const param_spec *params;
 
-    /* For briefs: a document in JSON with the keys that it reads. It needs each list at the root. A
-     * plugin has none. */
+    /* For briefs: a document in JSON with the keys that the auditor reads. Each list at its root is
+     * taken to be required. A plugin has none. */
     const char *example;
 
-    /* Returns false only when memory runs out. */
+    /* Audits the document. Returns false only when memory runs out. */
     bool (*run)(const value *root, const param *params, audit *context);
 };
 
@@ -48,14 +48,16 @@ typedef struct {
     severity_level severity;
 } audit_rule;
 
-/* `at` is the value to change, or NULL for the place's own node. */
+/* Send a finding that is not ok, and an error. `at` is the value to change, or NULL for the place's
+ * own node. */
 void audit_report(audit *context, audit_rule rule, audit_place place, const value *at,
                   const char *format, ...) PRINTF_LIKE(5);
 void audit_error(audit *context, audit_rule rule, audit_place place, const value *at,
                  const char *format, ...) PRINTF_LIKE(5);
 
-/* The same about the member `key` of the place's node. If a sheet has left that blank, the finding
- * points at the blank cell; and if the sheet lacks the column, plain words end by saying so. */
+/* Like audit_report(), about the member `key` of the place's node. If a sheet has left that blank,
+ * the finding points at the blank cell; and if the sheet lacks the column, plain words end by
+ * saying so. */
 void audit_report_field(audit *context, audit_rule rule, audit_place place, const char *key,
                         const char *format, ...) PRINTF_LIKE(5);
 
@@ -63,14 +65,15 @@ void audit_report_field(audit *context, audit_rule rule, audit_place place, cons
  */
 phrase audit_name(const audit *context, const value *item, const value *id);
 
-/* For a plugin. Only the result, severity, id, path and message of `item` are read. The finding
- * gets a position, and a waiver gets its `self`, if the path leads to a node. */
+/* Sends a plugin's finding. Only the result, severity, id, path and message of `item` are read. The
+ * finding gets a position, and a waiver gets its `self`, if the path leads to a node. */
 void audit_emit(audit *context, const finding *item);
 
-/* For a plugin that could not do its work. The error has the auditor's name for its rule. */
+/* Sends the error of a plugin that could not do its work, with the auditor's name for its rule. */
 void audit_fail(audit *context, const char *format, ...) PRINTF_LIKE(2);
 
-/* Finding 900, which fails: `found`, called `name`, is not `expected` and cannot be audited. */
+/* Sends finding 900, which fails: `found`, called `name`, is not `expected` and cannot be
+ * audited. */
 void audit_wrong_type(audit *context, audit_place place, const char *name, const value *found,
                       const char *expected);
 

@@ -31,7 +31,7 @@ outcome check_out_of_memory(check_context *context)
     return check_error(context, NULL, OUT_OF_MEMORY);
 }
 
-/* A sheet's fields are plain keys. */
+/* The key of a field that has one step, as every field of a sheet does. Otherwise no bytes. */
 static span only_key(const selector *field)
 {
     return field->count == 1 ? field->steps[0].key : (span){0};

@@ -17,12 +17,12 @@ typedef struct blamed_item {
 
 /* What a check may use while it judges one node. */
 typedef struct check_context {
-    const check_spec *spec; /* its own, which a plugin may have put at the start of more */
+    const check_spec *spec; /* the check's; a plugin's is the first member of a larger struct */
     const reading *document;
-    const reading *plain; /* the same if the rule has plain words, else NULL; see wording.h */
+    const reading *plain; /* `document` under plain words, else NULL; see wording.h */
     const value *root, *node;
     const trail *where;
-    bool allow_empty;
+    bool allow_empty; /* the rule's setting of that name */
 
     buffer *message;     /* say here what is wrong; on a pass it replaces the description */
     const value *at;     /* the value to change; starts as the node */
@@ -42,16 +42,17 @@ typedef struct check_context {
     const blamed_item *blamed;
     bool wants_blamed;
 
-    /* For a check with several findings on one node. It sends one, with all of the above, and
-     * resets that. Set `is_reported` if there is no last one to return. */
+    /* For a check with several findings on one node. It sends one finding, made of the members
+     * above, and resets those. A check that has then no last finding to return sets
+     * `is_reported`. */
     void (*report)(struct check_context *self, const trail *where, outcome result);
     bool is_reported;
 
     arena scratch; /* emptied after each node */
     arena kept;    /* emptied after each rule, and then `memo` is NULL again */
-    void *memo;
+    void *memo;    /* the check's own, to keep between the nodes of one rule */
     plugin_memo *for_plugins;
-    buffer work;
+    buffer work; /* scratch space */
     regex_matcher matcher;
     struct expr_run *expressions;
 } check_context;
@@ -69,6 +70,7 @@ typedef struct check_setup {
     const char *(*origin)(const struct check_setup *self, const value *given);
 } check_setup;
 
+/* A check. */
 struct check_spec {
     const char *name;
     const char *summary;      /* a plugin may have none */
@@ -85,11 +87,14 @@ struct check_spec {
     outcome (*run)(const value *node, const param *params, check_context *context);
 };
 
-/* These add to the message, point at `at` unless it is NULL, and return the outcome. */
+/* These add to the message, point the finding at `at` unless that is NULL, and return the outcome
+ * that they are named for. */
 outcome check_not_ok(check_context *context, const value *at, const char *format, ...)
     PRINTF_LIKE(3);
 outcome check_error(check_context *context, const value *at, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* Makes the finding an error, and stops the rule. */
 outcome check_out_of_memory(check_context *context);
 
 /* What to call a field of the node: its name, or in a sheet its heading. */
@@ -108,13 +113,13 @@ void check_blame_absent(check_context *context, const value *holder, const selec
 /* The cell of the context's `absent`. */
 sheet_field check_absent_field(const check_context *context);
 
-/* Not ok, because `field` is absent from the node. */
+/* Returns "not ok", saying that `field` is absent from the node. */
 outcome check_missing(check_context *context, const selector *field);
 
-/* Not ok, because `found` stands at `field` where a list should. */
+/* Returns "not ok", saying that `found` stands at `field` where a list should. */
 outcome check_no_list(check_context *context, const selector *field, const value *found);
 
-/* Not ok, because `found` stands on the way to `field` where an object should. */
+/* Returns "not ok", saying that `found` stands on the way to `field` where an object should. */
 outcome check_no_object(check_context *context, const selector *field, const value *found);
 
 /* Reads a number to compute with. If it cannot, it writes the message and the check returns

@@ -14,6 +14,7 @@ typedef struct derivation derivation;
  * describes the usual form. */
 typedef enum { FORM_NONE, FORM_USUAL, FORM_OTHER } document_form;
 
+/* One derived value: its name, and how it is computed. */
 typedef struct {
     const char *name;
 
@@ -22,7 +23,7 @@ typedef struct {
 
     bool has_document_offsets; /* so a finding may point at one of its values */
     const char *when_absent;   /* what to tell a rule that looks inside a NULL; may be NULL */
-    bool reads_baseline;
+    bool reads_baseline;       /* so a policy that names it uses a baseline */
 
     document_form form;
 } derived_spec;
@@ -30,13 +31,14 @@ typedef struct {
 /* The derived value whose members are the further documents that a policy declares. */
 #define DERIVED_REFS_NAME "refs"
 
+/* A derived value that has been asked for. */
 typedef struct {
     const derived_spec *spec;
     const value *result;
     const fault *failure; /* NULL unless computing it failed */
 } derived_slot;
 
-/* What one document's values are derived from, and those that have been so far. */
+/* What one document's values are derived from, and the values computed so far. */
 struct derivation {
     reading *document;
     const reading *baseline;                  /* may be NULL */
@@ -54,5 +56,6 @@ static inline derivation derivation_of_view(const derivation *whole, reading *vi
                         .vars = whole->vars};
 }
 
-/* Gives the same answer each time, even if that is an error. */
+/* Gives a derived value, and computes it at the first call. Each later call gives the same answer,
+ * even if that is an error. */
 bool derived_get(derivation *from, const derived_spec *spec, const value **result, fault *error);

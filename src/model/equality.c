@@ -3,6 +3,9 @@
 #include "base/decimal.h"
 #include "base/memory.h"
 
+static void add_identity(buffer *out, const value *node);
+
+/* The keys are sorted, so that their order does not matter. */
 static void add_members(buffer *out, const value *object)
 {
     size_t count = value_length(object);
@@ -15,13 +18,14 @@ static void add_members(buffer *out, const value *object)
         keys[i] = value_key_at(object, i);
     value_sort_keys(keys, count);
     for (size_t i = 0; i < count; i++) {
-        value_add_identity(out, keys[i]);
-        value_add_identity(out, value_under_key(object, keys[i]));
+        add_identity(out, keys[i]);
+        add_identity(out, value_under_key(object, keys[i]));
     }
     memory_free(keys);
 }
 
-void value_add_identity(buffer *out, const value *node)
+/* Adds bytes that are the same for two values exactly when the values are equal. */
+static void add_identity(buffer *out, const value *node)
 {
     buffer_add_byte(out, (char)('A' + node->kind));
     if (node->kind == VALUE_NUMBER)
@@ -36,13 +40,13 @@ void value_add_identity(buffer *out, const value *node)
         add_members(out, node);
     else if (node->kind == VALUE_LIST)
         for (size_t i = 0; i < value_length(node); i++)
-            value_add_identity(out, value_item(node, i));
+            add_identity(out, value_item(node, i));
 }
 
 static span identity_of(const value *node, buffer *work)
 {
     buffer_clear(work);
-    value_add_identity(work, node);
+    add_identity(work, node);
     return buffer_span(work);
 }
 

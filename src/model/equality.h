@@ -5,16 +5,13 @@
 #include "base/hash_map.h"
 #include "model/value.h"
 
-/* Adds bytes that are the same for two values exactly when the values are equal. */
-void value_add_identity(buffer *out, const value *node);
-
-/* Sets `same`. Returns false when memory runs out. */
+/* Sets `same` to whether the two are equal. Returns false when memory runs out. */
 bool value_equals(const value *a, const value *b, bool *same);
 
 /* A map whose keys are values. */
 typedef struct {
     hash_map texts;  /* keyed by the text itself, which saves a copy in the usual case */
-    hash_map others; /* keyed by identity */
+    hash_map others; /* keyed by bytes that only equal values share */
 } value_map;
 
 bool value_map_init(value_map *map, arena *pool, size_t expected);

@@ -43,21 +43,23 @@ typedef enum {
     ERRATA_COUNT
 } erratum_id;
 
+/* One row of the table. */
 typedef struct {
     const char *name;
     size_t revision;      /* of the traces that were first written with the correction */
     const char *sentence; /* for users: what was wrong, and what happens now */
 } erratum;
 
-/* Rows that are not in use are zeroed. */
+/* The table. Rows that are not in use are zeroed. */
 extern const erratum errata[LIMIT_ERRATA];
 
-/* Starts zeroed. */
+/* A set of errata. A zeroed one is empty. */
 typedef struct {
     uint64_t bits[LIMIT_ERRATA / 64];
 } errata_set;
 
-/* Call it only where the earlier code could have given another result. `met` may be NULL. */
+/* Adds an erratum to `met`, which may be NULL. Call it only where the earlier code could have given
+ * another result. */
 void errata_note(errata_set *met, erratum_id id);
 
 bool errata_have(errata_set set, size_t id);

@@ -121,7 +121,8 @@ static void refuse_more(finding_stream *stream)
     stream->is_full = true;
 }
 
-/* Returns false if the stream has no room for the finding. */
+/* Counts a failure against the allowance, and returns false if the stream has no room for the
+ * finding. */
 static bool admit(finding_stream *stream, const finding_subject *subject, outcome result)
 {
     bool is_failure = result == OUTCOME_NOT_OK && subject->severity == SEVERITY_FAIL &&
@@ -132,32 +133,35 @@ static bool admit(finding_stream *stream, const finding_subject *subject, outcom
     return !stream->is_full;
 }
 
+value_place source_locate(const value_source *source, locator *positions, size_t offset,
+                          buffer *name)
+{
+    if (source->changes) {
+        changed_line changed = source->changes->find(source->changes, offset);
+        return (value_place){{changed.line, changed.line > 0}, changed};
+    }
+    position at = source->places ? source->places->find(source->places, offset, name)
+                                 : locator_find(positions, offset);
+    at.line += source->lines_before;
+    return (value_place){.at = at};
+}
+
 position stream_locate(finding_stream *stream, const value *node, buffer *place)
 {
-    const place_map *places = stream->values.places;
-    const change_map *changes = stream->values.changes;
-    if (changes) {
-        changed_line changed = changes->find(changes, node->offset);
-        buffer_add(place, changed.file);
-        return (position){changed.line, changed.line > 0};
-    }
-    position at = places ? places->find(places, node->offset, place)
-                         : locator_find(&stream->positions, node->offset);
-    at.line += stream->values.lines_before;
-    return at;
+    value_place found = source_locate(&stream->values, &stream->positions, node->offset, place);
+    buffer_add(place, found.changed.file);
+    return found.at;
 }
 
 static void locate(finding_stream *stream, const value *node, finding *item)
 {
-    const change_map *changes = stream->values.changes;
-    if (changes) {
-        item->changed = changes->find(changes, node->offset);
-        item->at = (position){item->changed.line, item->changed.line > 0};
-        return;
-    }
     buffer_clear(&stream->place);
-    item->at = stream_locate(stream, node, &stream->place);
-    item->place = buffer_span(&stream->place);
+    value_place found =
+        source_locate(&stream->values, &stream->positions, node->offset, &stream->place);
+    item->at = found.at;
+    item->changed = found.changed;
+    if (!stream->values.changes)
+        item->place = buffer_span(&stream->place);
 }
 
 void stream_send(finding_stream *stream, const finding_subject *subject, outcome result,

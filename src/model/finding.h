@@ -1,4 +1,7 @@
-/* Findings, and the stream that counts them and hands them to reports and traces. */
+/* Findings, and the stream that counts them and hands them to reports and traces.
+ *
+ * Whoever judges writes a message into the stream and sends it with a finding_subject. The stream
+ * makes a `finding` of those, with a path and a position, and gives that to each of its sinks. */
 #pragma once
 
 #include "base/date.h"
@@ -8,8 +11,10 @@
 #include "model/selector.h"
 
 typedef enum { SEVERITY_FAIL, SEVERITY_WARN, SEVERITY_INFO } severity_level;
+
+/* What one check or auditor found. The severity says how much "not ok" matters. */
 typedef enum { OUTCOME_ERROR, OUTCOME_NOT_OK, OUTCOME_OK } outcome;
-/* "None" is the verdict of a run that had nothing to judge. */
+/* The verdict on a whole input. VERDICT_NONE is that of a run which had nothing to judge. */
 typedef enum { VERDICT_ERROR, VERDICT_FAIL, VERDICT_PASS, VERDICT_NONE } verdict;
 
 /* What there is to add about a finding that is not ok. The last two are about a waiver itself. */
@@ -21,14 +26,15 @@ typedef enum {
     STATUS_WAIVER_UNUSED,
 } finding_status;
 
-/* The id of a finding with one of those two. */
+/* The rule id of a finding about a waiver itself. */
 #define WAIVER_RULE_ID "WAIVER"
 
 const char *status_name(finding_status status);
 const char *severity_name(severity_level severity);
 const char *verdict_name(verdict result);
 
-/* The first member of anything that gives offsets a meaning other than bytes of text. */
+/* Finds the place of an offset in a sheet or an export, where offsets do not count bytes of text.
+ * It is the first member of a reader's own struct. */
 typedef struct place_map {
     /* Adds to `name` what users call the place: a cell or an activity. */
     position (*find)(const struct place_map *self, size_t offset, buffer *name);
@@ -41,7 +47,8 @@ typedef struct {
     uint32_t removed_line; /* of the old file, if it was removed; `line` is then the nearest */
 } changed_line;
 
-/* The first member of what finds those from offsets in a diff. */
+/* Finds the changed_line of an offset in a diff. It is the first member of a reader's own
+ * struct. */
 typedef struct change_map {
     changed_line (*find)(const struct change_map *self, size_t offset);
 } change_map;
@@ -53,6 +60,18 @@ typedef struct {
     uint32_t lines_before;     /* of the file, above `text` */
     const change_map *changes; /* NULL unless `text` holds a diff */
 } value_source;
+
+/* Where a value stands for a reader of a report. `changed` is set only in a diff, and `at` is then
+ * in its file. */
+typedef struct {
+    position at;
+    changed_line changed;
+} value_place;
+
+/* Finds the place of an offset, and adds to `name` that of its cell or activity, if it has one.
+ * `positions` is a locator over the source's text. */
+value_place source_locate(const value_source *source, locator *positions, size_t offset,
+                          buffer *name);
 
 /* The figure that a rule has held against its limits, for a scorecard. A finding that passes has
  * one too. Write the numbers with decimal_show(), which gives JSON's syntax. */
@@ -79,7 +98,7 @@ typedef struct {
     span place;    /* as in a finding */
 } offender;
 
-/* In the order of the document. */
+/* The offenders of one finding, in the order of the document. */
 typedef struct {
     const offender *each;
     size_t count;
@@ -115,6 +134,7 @@ typedef struct {
     const value_source *values;  /* set with `culprit` */
 } finding;
 
+/* How many findings of each sort there were. `checked` counts all but the errors. */
 typedef struct {
     size_t checked, failed, warned, errors, waived;
 } finding_counts;
@@ -137,7 +157,7 @@ typedef struct {
     moment as_of;                           /* need not be valid */
 } judged_document;
 
-/* The first member of anything that receives findings. */
+/* What receives findings. It is the first member of a report, a trace writer or the like. */
 typedef struct finding_sink {
     void (*take)(struct finding_sink *self, const finding *item);
     bool wants_passes;
@@ -184,7 +204,7 @@ typedef struct {
     void (*release)(void *kept);
 } plugin_memo;
 
-/* Leaves it zeroed. */
+/* Releases what is kept, and leaves the memo zeroed. */
 void plugin_memo_release(plugin_memo *memo);
 
 /* How many failures and errors an input may draw. One more makes its stream full. */
@@ -209,7 +229,7 @@ static inline bool allowance_covers(failure_allowance allowance, size_t more)
     return !allowance.base || allowance.used + more <= allowance.base + allowance.earned;
 }
 
-/* Starts zeroed. */
+/* The stream. It starts zeroed, and ends with stream_free(). */
 typedef struct {
     finding_sink *sinks[3]; /* a report and a trace; or what replay needs */
     size_t sink_count;
@@ -229,21 +249,28 @@ typedef struct {
     buffer message; /* of the finding that is being written */
 } finding_stream;
 
+/* Does nothing for NULL. */
 void stream_add_sink(finding_stream *stream, finding_sink *sink);
+
+/* Say which input the next findings are about, and what the offsets of its values point into. */
 void stream_set_document(finding_stream *stream, const input *document);
 void stream_set_values(finding_stream *stream, value_source values);
+
+/* These call see_judged() and see_errata() of each sink that has it. */
 void stream_show_judged(finding_stream *stream, const struct derivation *derived, moment as_of);
 void stream_show_errata(finding_stream *stream, errata_set met, errata_reach reach);
 void stream_free(finding_stream *stream);
 
-/* Where a value of the document stands. Adds the name of its cell or activity to `place`. */
+/* Returns where a value of the document stands, and adds to `place` the name of its cell, its
+ * activity or, in a diff, its file. */
 position stream_locate(finding_stream *stream, const value *node, buffer *place);
 
 /* Sends a finding with the stream's `message`, and clears that. If memory ran out while the
  * message was written, it sends an error instead. */
 void stream_emit(finding_stream *stream, const finding_subject *subject, outcome result);
 
-/* Sends a finding past the reviewer, with a message of its own. */
+/* Sends a finding with a message of its own. The reviewer does not see it, so it cannot be
+ * waived. */
 void stream_send(finding_stream *stream, const finding_subject *subject, outcome result,
                  span message);
 

@@ -2,7 +2,8 @@
 
 typedef enum { UNSEEN, ON_PATH, FINISHED } walk_state;
 
-/* One per item. The first with an id stands for all that share it, and leads to them by `twin`. */
+/* The state of the walk at one item. The first item with an id stands for all that share it, and
+ * leads to them by `twin`. */
 typedef struct vertex {
     const graph_item *item;
     struct vertex *twin;
@@ -13,7 +14,7 @@ typedef struct vertex {
     walk_state state;
 } vertex;
 
-/* An item that needs only finished ones cannot be on a cycle. */
+/* Whether every dependency of an item is known and finished, so that it cannot be on a cycle. */
 static bool needs_only_finished(const graph_item *item, const id_index *index)
 {
     for (size_t i = 0; item->dependencies && i < value_length(item->dependencies); i++) {
@@ -24,9 +25,9 @@ static bool needs_only_finished(const graph_item *item, const id_index *index)
     return true;
 }
 
-/* Most lists put dependencies first. Those items are finished here, while they are still in the
- * cache, and the walk skips them. A repeated id adds links to an earlier item, which undoes that.
- */
+/* Makes the vertices, and indexes them by id. Most lists put dependencies first. Those items are
+ * finished here, while they are still in the cache, and the walk skips them. A repeated id adds
+ * links to an earlier item, which undoes that. */
 static bool index_vertices(const graph_item *items, size_t count, vertex *vertices, id_index *index)
 {
     bool ids_repeat = false;
@@ -62,7 +63,8 @@ static const value *next_link(vertex *from)
     return NULL;
 }
 
-/* A finding points at it, so it must be the document's own and outlast the pool. */
+/* The link that was followed last. A finding points at it, so it must be the document's own and
+ * outlast the pool. */
 static const value *last_link(const vertex *from)
 {
     const graph_item *item = from->current->item;
@@ -70,7 +72,8 @@ static const value *last_link(const vertex *from)
                       from->links_followed - 1);
 }
 
-/* `last` depends on `first`, which is `last` itself or lies above it on the path. */
+/* Records the cycle that is closed because `last` depends on `first`, which is `last` itself or
+ * lies above it on the path. */
 static bool record_cycle(const vertex *first, const vertex *last, arena *pool, graph_cycle *cycle)
 {
     size_t length = 1;

@@ -1,4 +1,4 @@
-/* Items that depend on one another by id. */
+/* Items that depend on one another by id, and the search for a cycle among them. */
 #pragma once
 
 #include "model/id.h"
@@ -15,6 +15,7 @@ typedef struct {
 bool graph_qualify_children(const value *parent_id, graph_item *children, size_t count, arena *pool,
                             buffer *work);
 
+/* A cycle that was found. */
 typedef struct {
     const value **ids; /* each once, in the order of the walk */
     size_t length;     /* 0 if there is no cycle */

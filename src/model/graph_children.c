@@ -1,3 +1,5 @@
+/* Gives the children of an item ids such as `parent.child`, so that children of different items can
+ * share one graph. */
 #include "model/graph.h"
 
 static value *qualified_id(span parent, const value *id, arena *pool, buffer *work)

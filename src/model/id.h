@@ -1,22 +1,23 @@
-/* Ids compare as text, so 1, 1.0 and "1" are one id. */
+/* The ids of a document's items. Ids compare as text, so 1, 1.0 and "1" are one id. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/hash_map.h"
 #include "model/value.h"
 
+/* A map from ids. Set `work`, and start `by_text` with hash_map_init(). */
 typedef struct {
     hash_map by_text;
     buffer *work; /* scratch space, which fails when memory runs out */
 } id_index;
 
-/* Null, lists and objects are no ids. */
+/* Whether a value can be an id: anything but null, a list or an object. */
 static inline bool value_is_id(const value *node)
 {
     return !value_is_absent_or_null(node) && !value_is_container(node);
 }
 
-/* A link is an id, or an object that holds one with its type and lag. */
+/* The id that a link names. A link is an id, or an object that holds one with its type and lag. */
 static inline const value *link_id(const value *link)
 {
     return value_is(link, VALUE_OBJECT) ? value_get(link, SPAN("id")) : link;

@@ -8,7 +8,7 @@
 /* What names a policy that is compiled in, in place of a file. */
 #define BUNDLED_PREFIX "builtin:"
 
-/* A parent is a policy that another extends. */
+/* What an input is for. A parent is a policy that another extends. */
 typedef enum {
     ROLE_DOCUMENT,
     ROLE_POLICY,
@@ -18,6 +18,7 @@ typedef enum {
     ROLE_REFERENCE
 } input_role;
 
+/* One input, with what the user said about how to read it. */
 typedef struct {
     input_role role;
     const char *path; /* as the user gave it; "-" is standard input */
@@ -31,12 +32,13 @@ typedef struct {
 
     buffer contents;        /* followed by a NUL */
     const char *unreadable; /* if set, why there are no contents */
-    arena strings;
+    arena strings;          /* holds `path` and `unreadable` */
 
-    bool has_rest; /* `contents` is only the start of a stream, */
-    int rest;      /* which goes on at this descriptor */
+    bool has_rest; /* `contents` is only the start of a stream */
+    int rest;      /* the descriptor at which that stream goes on */
 } input;
 
+/* All the inputs of one judgement. */
 typedef struct {
     const input *policy;
     const struct attachment *attachments; /* the first of the files that the policy names */
@@ -45,14 +47,16 @@ typedef struct {
     const struct reference_set *references; /* may be NULL */
 } input_set;
 
-/* The caller ends each result with input_free(). None of these can fail: an input that could not
- * be had is marked unreadable, and is then reported and traced like any other fault. */
+/* These make an input, which the caller ends with input_free(). The second copies `bytes`, and the
+ * third takes over the buffer. None can fail: an input that could not be had is marked unreadable,
+ * and is then reported and traced like any other fault. */
 input input_from_file(input_role role, const char *path);
 input input_from_bytes(input_role role, span path, span bytes);
 input input_from_buffer(input_role role, span path, buffer *taken);
 input input_unreadable(input_role role, span path, span reason);
 
-/* For JSON Lines that nothing needs whole. Such a document has no limit of size. */
+/* Reads only the start of a document, for JSON Lines that nothing needs whole. Such a document has
+ * no limit of size. */
 input input_start_stream(const char *path);
 
 void input_free(input *in);

@@ -8,6 +8,7 @@ typedef struct {
     void *context;
 } search;
 
+/* Whether a value is no object, and holds no list or object. */
 static bool is_plain(const value *node)
 {
     for (size_t i = 0; node->kind == VALUE_LIST && i < value_length(node); i++)
@@ -16,9 +17,9 @@ static bool is_plain(const value *node)
     return node->kind != VALUE_OBJECT;
 }
 
-/* Two mixtures are ordinary, and hide nothing. An object's members may include a version or a list
- * of words beside the branches that `*` is meant for. And a list may hold both plain ids and
- * objects, of which `links[].lag` picks one member. */
+/* Whether a value of the wrong type is harmless. Two mixtures are ordinary, and hide nothing. An
+ * object's members may include a version or a list of words beside the branches that `*` is meant
+ * for. And a list may hold both plain ids and objects, of which `links[].lag` picks one member. */
 static bool is_ordinary_mixture(const search *s, const selector_step *step, const value *node)
 {
     step_kind before = step == s->first ? STEP_MEMBER : step[-1].kind;

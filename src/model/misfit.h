@@ -10,7 +10,7 @@ typedef struct {
     bool wants_list; /* or else an object */
 } misfit;
 
-/* Returns false to stop the search. */
+/* Called for each misfit. Returns false to stop the search. */
 typedef bool (*misfit_visitor)(const misfit *found, void *context);
 
 /* Visits the misfits between `node`, which `where` leads to, and what `scope` picks from it. Null

@@ -29,7 +29,7 @@ static bool begin_copy(partial_copy *copy, size_t unchanged, arena *pool)
     return copy->parts != NULL;
 }
 
-/* `result` starts as a copy of `node`, which is a list or an object. */
+/* Takes the null members out of `result`, which starts as a copy of `node`, a list or an object. */
 static bool leave_out_nulls(const value *node, arena *pool, value *result)
 {
     partial_copy copy = {.holder = node};

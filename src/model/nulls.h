@@ -11,13 +11,13 @@ typedef struct {
     const value *original;
     const value *root; /* it shares every part of the original that holds no null member */
     arena *pool;
-    hash_map origins;
+    hash_map origins; /* from each copy's address to its original */
     bool has_origins;
 } null_free_tree;
 
-/* Returns false when memory runs out. */
+/* Makes `tree->root` from `original`. Returns false when memory runs out. */
 bool null_free_start(null_free_tree *tree, const value *original, arena *pool);
 
-/* The value of the original that `node` is a copy of, or else `node` itself. Reports know a value
- * by its address. Returns false when memory runs out. */
+/* Replaces `*node`, if it is a copy, by the value of the original, since reports know a value by
+ * its address. Returns false when memory runs out. */
 bool null_free_find_origin(null_free_tree *tree, const value **node);

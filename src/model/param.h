@@ -27,12 +27,12 @@ typedef enum {
     PARAM_SCHEMA,
 } param_type;
 
-/* A list of these ends with {0}. */
+/* One parameter that a check or an auditor takes. A list of them ends with {0}. */
 typedef struct {
     const char *name;
     param_type type;
     bool required;
-    const char *fallback; /* as JSON */
+    const char *fallback; /* its default, as JSON; or NULL */
 } param_spec;
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Following the path of a finding back into the tree. */
 #pragma once
 
 #include "model/value.h"

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* Text is a placeholder if all its words are known here, and one of them says that something is
- * lacking. Any other word, such as "guardrail", makes it an answer. */
+/* What a word adds to a text. Text is a placeholder if all its words are known here, and one of
+ * them says that something is lacking. Any other word, such as "guardrail", makes it an answer. */
 typedef enum {
     WORD_OTHER,
     WORD_FILLER,    /* it says nothing by itself: "action", "required" */
@@ -23,7 +23,7 @@ typedef struct {
     word_kind kind;
 } known_word;
 
-/* In the order of strcmp(). */
+/* The known words, in the order of strcmp() for bsearch(). */
 static const known_word words[] = {
     {"a", WORD_FILLER},
     {"action", WORD_FILLER},
@@ -159,7 +159,8 @@ static const known_word words[] = {
 
 enum { LONGEST_WORD = 16 };
 
-/* Every letter beyond ASCII counts, but not the punctuation and symbols that are common there. */
+/* Whether a character is part of a word. Beyond ASCII all are, except the punctuation and symbols
+ * that are common there. */
 static bool is_in_word(int32_t c)
 {
     if (c < 0x80)
@@ -253,7 +254,8 @@ static bool is_template_slot(span text)
             strcmp(first, "your") == 0);
 }
 
-/* A word such as "Ann", "Friday" or "2027" at the front of `text` may tell who or when. */
+/* Whether `text` starts with a word such as "Ann", "Friday" or "2027", which may tell who or
+ * when. */
 static bool starts_with_name_or_number(span text)
 {
     char first = span_first(text);
@@ -279,6 +281,7 @@ bool text_is_placeholder(span text)
         word_kind kind = kind_of(spelling);
         if (kind == WORD_OTHER && !(may_name_someone && starts_with_name_or_number(from_word)))
             return is_template_slot(text);
+        /* In "TBC by the client", the rest of the sentence only says who will settle it. */
         if (is_put_off && (kind == WORD_OCCASION || kind == WORD_LACKING)) {
             rest = from_word;
             span_take_while(&rest, is_within_sentence);

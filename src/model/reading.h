@@ -5,7 +5,8 @@
 #include "base/date.h"
 #include "model/finding.h"
 
-/* Users know these by their numbers, as in INPUT-002. */
+/* The kinds of note. Users know them by their numbers, as in INPUT-002. Those from 101 on warn, and
+ * those from 201 on fail. */
 typedef enum {
     NOTE_ENCODING_ASSUMED = 1,
     NOTE_LEFT_OUT,
@@ -33,6 +34,7 @@ static inline severity_level note_severity(note_kind kind)
     return kind >= NOTE_LOOKS_LIKE_TOTAL ? SEVERITY_WARN : SEVERITY_INFO;
 }
 
+/* Something that a reader has to say about a document. It becomes a finding. */
 typedef struct reading_note {
     struct reading_note *next;
     note_kind kind;
@@ -57,6 +59,7 @@ typedef enum { FAMILY_TREE, FAMILY_SHEET, FAMILY_SCHEDULE } format_family;
 
 const char *format_family_name(format_family family);
 
+/* A document that has been read. */
 typedef struct {
     value root;
     format_family family;
@@ -68,11 +71,11 @@ typedef struct {
     struct schedule *schedule; /* what the tree was made from; NULL unless it is an export */
 } reading;
 
-/* What a user may say about any document. NULL is the default. */
+/* How to read a document, as the user and the policy say. NULL is the default. */
 typedef struct {
     const char *encoding;
     const char *project;
-    bool may_lack_project;        /* the whole file is then read */
+    bool may_lack_project;        /* if the file lacks `project`, all of it is read */
     const char *baseline_project; /* one of this file that is the baseline, and so is not judged */
     const struct table_mapping *mapping; /* a sheet cannot be read without one */
     errata_set *errata; /* where the reader notes those that it meets, even if it then fails */
@@ -81,7 +84,7 @@ typedef struct {
     const char *const *columns; /* each is FIELD=HEADING, and NULL ends them */
 } read_options;
 
-/* Returns false when memory runs out. */
+/* Adds a note about the value at `offset`. Returns false when memory runs out. */
 bool reading_add_note(reading *self, arena *pool, note_kind kind, size_t offset, const char *format,
                       ...) PRINTF_LIKE(5);
 

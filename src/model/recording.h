@@ -1,8 +1,10 @@
-/* Findings that one thread keeps until it is their turn to be reported. They lose their nodes. */
+/* Findings that one thread keeps until it is their turn to be reported. They lose their pointers
+ * into the tree, which is gone by then. */
 #pragma once
 
 #include "model/finding.h"
 
+/* A sink that keeps a copy of each finding. */
 typedef struct {
     finding_sink sink;
     buffer findings, texts;
@@ -12,6 +14,7 @@ typedef struct {
 
 recording recording_start(bool wants_passes, bool wants_offenders);
 
+/* The bytes of memory that it holds. */
 size_t recording_size(const recording *kept);
 
 /* Gives each finding to the sinks, and frees the recording. Returns false if memory ran out while

@@ -3,15 +3,10 @@
 #include "base/pieces.h"
 #include "base/text.h"
 
-static bool is_in_name(char c)
-{
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
-}
-
 bool reference_check_name(span name, fault *error)
 {
     span rest = name;
-    span_take_while(&rest, is_in_name);
+    span_take_while(&rest, ascii_is_in_name);
     return (ascii_is_letter(span_first(name)) && rest.length == 0 &&
             name.length <= LIMIT_REFERENCE_NAME_BYTES) ||
            fault_set(error,

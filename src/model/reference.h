@@ -9,17 +9,18 @@ typedef struct {
     input source;
 } reference;
 
-/* A zeroed one is empty. They are kept in the order of their names, so that a trace does not depend
- * on the order of flags. End with references_free(). */
+/* The references of one judgement. They are kept in the order of their names, so that a trace does
+ * not depend on the order of flags. A zeroed set is empty; end with references_free(). */
 typedef struct reference_set {
     reference each[LIMIT_REFERENCES];
     size_t count;
 } reference_set;
 
-/* A name must be one that can follow `refs.` in an expression. */
+/* Refuses a name that could not follow `refs.` in an expression. */
 bool reference_check_name(span name, fault *error);
 
-/* Takes over `source`, even if it fails for a bad name, a repeated one or one too many. */
+/* Adds a reference. It takes over `source`, even if it fails for a bad name, a repeated one or one
+ * too many. */
 bool references_add(reference_set *set, span name, input source, fault *error);
 
 /* Takes apart NAME=FILE, as it follows --ref. `path` points into `typed`. */

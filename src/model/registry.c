@@ -28,7 +28,8 @@ const plugin *registry_find_plugin(const registry *known, span name)
     return NULL;
 }
 
-/* Names reach reports and traces as they are. */
+/* Refuses a name that would need escaping or cutting, since names reach reports and traces as they
+ * are. */
 static bool check_name(const char *what, const char *name, fault *error)
 {
     span text = span_of(name ? name : "");
@@ -37,7 +38,8 @@ static bool check_name(const char *what, const char *name, fault *error)
                      LIMIT_SHOWN_CHARACTERS, text_quote(text).text);
 }
 
-/* A copy with two zeroed entries after it. The list itself may be shared, so it never changes. */
+/* Copies a list, with two zeroed entries after it: one to fill, and one to end it. The list itself
+ * may be shared, so it never changes. */
 static void *copy_with_room(registry *known, const void *list, size_t count, size_t size,
                             fault *error)
 {

@@ -16,12 +16,13 @@ typedef struct {
     size_t count;
 } plugin_list;
 
-/* The first two lists end with NULL. Auditors run in the order in which they stand here. */
+/* A registry. `checks` and `auditors` end with NULL, and auditors run in the order in which they
+ * stand here. */
 typedef struct vetbox_registry {
     const check_spec *const *checks;
     const auditor_spec *const *auditors;
     plugin_list plugins;
-    bool has_untraced_plugin; /* one that no policy of this registry uses, and no trace names */
+    bool has_untraced_plugin; /* a plugin is loaded that no policy here uses, and no trace names */
 
     /* Plugins may still come, so what needs one is no error at load. A policy that is loaded with
      * such a registry can be looked at, and gives an error if it is evaluated. */
@@ -30,16 +31,17 @@ typedef struct vetbox_registry {
     arena pool; /* for what was added */
 } registry;
 
-/* Has all that `base` has, which must outlast it. End with registry_free(). */
+/* Starts a registry with all that `base` has, which must outlast it. End with registry_free(). */
 registry registry_extending(const registry *base);
 void registry_free(registry *known);
 
-/* These borrow the spec. A policy that is already loaded is not affected. A check's name can be
- * taken once, while a domain may have any number of auditors. */
+/* Add a check or an auditor, whose spec is borrowed. A policy that is already loaded is not
+ * affected. A check's name can be taken once, while a domain may have any number of auditors. */
 bool registry_add_check(registry *known, const check_spec *check, fault *error);
 bool registry_add_auditor(registry *known, const auditor_spec *auditor, fault *error);
 
-/* Copies the name. `sha256` may be NULL. Adding the same plugin again does nothing. */
+/* Notes a plugin for traces to name. `name` is copied, and `sha256` may be NULL. Adding the same
+ * plugin again does nothing. */
 bool registry_add_plugin(registry *known, const char *name, const char *sha256, fault *error);
 
 /* NULL if there is none of that name. */

@@ -6,13 +6,15 @@
 #include "model/attachment.h"
 #include "model/finding.h"
 
-/* An offset's bits from this one up number the parent that it lies in, from 1. */
+/* A policy's tree mixes values of several files. The bits of an offset from this one up number the
+ * parent that it lies in, from 1. */
 enum { SETTINGS_FILE_SHIFT = 25 };
 _Static_assert(LIMIT_POLICY_BYTES < 1 << SETTINGS_FILE_SHIFT &&
                    LIMIT_PARENT_POLICIES < 1 << (30 - SETTINGS_FILE_SHIFT),
                "both parts fit in an offset");
 
-/* Only the first three are needed for a file that is no policy. */
+/* What reading a policy needs. For any other file of settings, set only `source`, `pool` and
+ * `error`. */
 typedef struct {
     span source;
     arena *pool;
@@ -38,7 +40,8 @@ position settings_position(const settings_reader *in, const value *given);
 /* The value's own offset, or if it stands in a parent, that of the link to the parent. */
 size_t settings_offset_in_first(const settings_reader *in, const value *given);
 
-/* These return false. The second gives a position to the error that is already set. */
+/* These set an error at a value, and return false. settings_point_at() gives a position to the
+ * error that is already set. */
 bool settings_fail(settings_reader *in, const value *at, const char *format, ...) PRINTF_LIKE(3);
 bool settings_point_at(settings_reader *in, const value *at);
 bool settings_wrong_type(settings_reader *in, const char *name, const value *found,
@@ -49,14 +52,15 @@ bool settings_wrong_type(settings_reader *in, const char *name, const value *fou
 bool settings_check_keys(settings_reader *in, const char *owner, const value *members,
                          const char *const *keys);
 
-/* Text that must be there and not be blank. */
+/* Reads the text under `key`, which must be there and not be blank. */
 bool settings_name(settings_reader *in, const value *members, const char *key, span *name);
 
-/* These leave the result alone if the key is absent. A note is text or a number. */
+/* These read an optional key, and leave the result alone if it is absent. A note is text or a
+ * number. */
 bool settings_note(settings_reader *in, const value *members, const char *key, span *note);
 bool settings_flag(settings_reader *in, const value *members, const char *key, bool *flag);
 bool settings_day(settings_reader *in, const value *members, const char *key, moment *day);
 
-/* One of `choices`, which end with NULL. */
+/* Reads a key that must be one of `choices`, which end with NULL, and gives its index. */
 bool settings_choice(settings_reader *in, const value *members, const char *key,
                      const char *const *choices, size_t *chosen);

@@ -16,7 +16,9 @@ const char *value_kind_name(const value *node);
 /* "text ('ten')", "a list" and so on: what stands where something else was expected. */
 shown value_describe(const value *node);
 
-/* Builds a list such as "a, b, c and 12 more" at the end of `out`. */
+/* A list such as "a, b, c and 12 more" that is being added to `out`. Call listing_next() before
+ * each entry, and listing_finish() at the end. A caller that stops early sets `count` to the total
+ * first. */
 typedef struct {
     buffer *out;
     const char *separator;

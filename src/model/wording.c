@@ -9,6 +9,7 @@
 
 enum { CENTS = 2, MOST_PLACES = 6, LARGE_AMOUNT = 1000, MOST_NAME_CHARACTERS = 48 };
 
+/* Whether values are worded as a program shows them, and not as they are written in a file. */
 static bool is_for_people(const reading *document)
 {
     return document && document->family != FAMILY_TREE;
@@ -25,18 +26,12 @@ sheet_field wording_find_field(const reading *document, const value *holder, spa
     return legend ? legend->find(legend, holder, field) : (sheet_field){0};
 }
 
-/* A heading or a description may be wrapped within its cell. */
+/* Shows a heading or a description, which may be wrapped within its cell, on one line. */
 static shown on_one_line(span text, size_t most_characters)
 {
     char joined[4 * LIMIT_SHOWN_CHARACTERS + 4];
     span kept = text_prefix(text, most_characters);
-    size_t length = 0;
-    for (size_t i = 0; i < kept.length && length < sizeof joined - 3; i++) {
-        char next = kept.bytes[i];
-        bool is_space = next == ' ' || next == '\n' || next == '\r' || next == '\t';
-        if (!is_space || (length && joined[length - 1] != ' '))
-            joined[length++] = (char)(is_space ? ' ' : next);
-    }
+    size_t length = text_on_one_line(kept, joined, sizeof joined - 3).length;
     for (size_t dots = 0; kept.length < text.length && dots < 3; dots++)
         joined[length++] = '.';
     return text_show((span){joined, length});
@@ -119,7 +114,8 @@ shown wording_date(const reading *document, const value *date)
                                                          : value_show_bare(date);
 }
 
-/* Where a sheet has no column of ids, the reader makes "row 12" the id. */
+/* False for an id that is empty, or is the "row 12" which the reader makes up where a sheet has no
+ * column of ids. */
 static bool is_own_id(const value *id, uint32_t row)
 {
     char stand_in[sizeof "row 4294967295"];

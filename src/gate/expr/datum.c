@@ -144,10 +144,7 @@ span datum_key(const datum *text_or_number, datum_key_room *room)
 {
     if (text_or_number->kind == DATUM_TEXT)
         return text_or_number->text;
-    decimal number = text_or_number->number;
-    while (number.coefficient && number.coefficient % 10 == 0)
-        number = (decimal){number.coefficient / 10, number.exponent + 1};
-    number.exponent = number.coefficient ? number.exponent : 0;
+    decimal number = decimal_reduced(text_or_number->number);
     memcpy(room->bytes, &number.coefficient, sizeof number.coefficient);
     memcpy(room->bytes + sizeof number.coefficient, &number.exponent, sizeof number.exponent);
     return (span){room->bytes, sizeof room->bytes};

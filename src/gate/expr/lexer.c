@@ -25,11 +25,6 @@ static bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
-static bool is_in_name(char c)
-{
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
-}
-
 static const char *skip_while(const lexer *in, const char *at, bool (*accepts)(char))
 {
     while (accepts(peek(in, at, 0)))
@@ -64,7 +59,7 @@ static bool finish(lexer *in, token_kind kind, const char *end)
 
 static bool read_hexadecimal(lexer *in, const char *start)
 {
-    const char *end = skip_while(in, start + 2, is_in_name);
+    const char *end = skip_while(in, start + 2, ascii_is_in_name);
     ptrdiff_t digits = end - start - 2;
     int64_t whole = digits && digits <= 15 ? ascii_fixed_number(start + 2, (int)digits, 16) : -1;
     if (whole < 0)
@@ -87,9 +82,10 @@ static bool read_number(lexer *in, const char *start)
             return lexer_fail(in, start, "the exponent is longer than the limit of %d digits",
                               LIMIT_EXPONENT_DIGITS);
     }
-    if (is_in_name(peek(in, end, 0)))
-        return lexer_fail(in, start, "%s is not a number",
-                          text_quote(span_between(start, skip_while(in, end, is_in_name))).text);
+    if (ascii_is_in_name(peek(in, end, 0)))
+        return lexer_fail(
+            in, start, "%s is not a number",
+            text_quote(span_between(start, skip_while(in, end, ascii_is_in_name))).text);
     decimal number;
     if (!decimal_parse(span_between(start, end), &number))
         return lexer_fail(in, start, TOO_MANY_DIGITS("this number"));
@@ -177,8 +173,8 @@ bool lexer_advance(lexer *in)
         return read_text(in, start, false);
     if (is_one_of(*start, "rR") && is_one_of(second, "\"'"))
         return read_text(in, start + 1, true);
-    if (is_in_name(*start))
-        return finish(in, TOKEN_NAME, skip_while(in, start, is_in_name));
+    if (ascii_is_in_name(*start))
+        return finish(in, TOKEN_NAME, skip_while(in, start, ascii_is_in_name));
     return read_symbol(in, start);
 }
 

@@ -52,12 +52,5 @@ shown expr_show(const expr *node)
     if (node->hides_source)
         return show_in_words(node);
     char joined[4 * LIMIT_SHOWN_CHARACTERS + 4];
-    size_t length = 0;
-    for (size_t i = 0; i < node->source.length && length < sizeof joined; i++) {
-        char next = node->source.bytes[i];
-        bool is_space = next == ' ' || next == '\n' || next == '\t' || next == '\r';
-        if (!is_space || (length && joined[length - 1] != ' '))
-            joined[length++] = (char)(is_space ? ' ' : next);
-    }
-    return text_show((span){joined, length});
+    return text_show(text_on_one_line(node->source, joined, sizeof joined));
 }

@@ -80,15 +80,12 @@ static const char *keep_words(prober *p)
 
 static void keep_survivor(prober *p, const probe_place *place, const damage *done, survivor kept)
 {
-    value_source source = p->subject->document->source;
-    size_t offset = place->node->offset;
-    kept.at = source.places ? source.places->find(source.places, offset, &p->words)
-                            : locator_find(&p->positions, offset);
-    kept.at.line += source.lines_before;
+    const value_source *source = &p->subject->document->source;
+    value_place found = source_locate(source, &p->positions, place->node->offset, &p->words);
+    kept.at = found.at;
     kept.place = keep_words(p);
-    if (source.changes) {
-        kept.changed = source.changes->find(source.changes, offset);
-        kept.at = (position){kept.changed.line, kept.changed.line > 0};
+    kept.changed = found.changed;
+    if (source->changes) {
         buffer_add(&p->words, kept.changed.file);
         kept.changed.file.bytes = keep_words(p);
     }
