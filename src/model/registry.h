@@ -22,7 +22,7 @@ typedef struct vetbox_registry {
     const check_spec *const *checks;
     const auditor_spec *const *auditors;
     plugin_list plugins;
-    bool has_untraced_plugin; /* a plugin is loaded that no policy here uses, and no trace names */
+    bool has_untraced_plugin; /* a plugin was declared that traces do not name */
 
     /* Plugins may still come, so what needs one is no error at load. A policy that is loaded with
      * such a registry can be looked at, and gives an error if it is evaluated. */

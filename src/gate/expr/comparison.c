@@ -106,8 +106,7 @@ bool evaluate_comparison(expr_run *run, const expr *node, datum *out)
 }
 
 /* Evaluates `in` by trying each item. A list may mix kinds, and is an error only if it holds other
- * kinds and not the one wanted. A list may mix kinds. It is an error only if it holds other kinds
- * and not the one wanted. */
+ * kinds and not the one wanted. */
 static bool scan(expr_run *run, const expr *node, const datum *wanted, const datum *list,
                  datum *out)
 {

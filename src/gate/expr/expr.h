@@ -75,7 +75,8 @@ typedef struct expr_run {
     expr_inputs inputs;
     uint64_t steps_left;
     size_t suggestion_tries;
-    const value *self, *parent, *first_shown;         /* see run_note_shown() for the last */
+    const value *self, *parent;
+    const value *first_shown;                         /* see run_note_shown() */
     const struct datum *items[LIMIT_EXPR_LOOP_DEPTH]; /* the variable of each open loop */
     arena pools[EXPR_FOR_ITEM];                       /* one for each lifetime */
     size_t epochs[EXPR_FOR_ITEM];                     /* each goes up when its pool is emptied */

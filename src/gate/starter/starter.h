@@ -16,10 +16,8 @@ typedef struct {
     buffer remarks; /* lines for the user: what it was tried on, and what is still to settle */
 } starter_draft;
 
-/* Drafts a policy for `source`. That carries any --sheet and --column. `pack` names the bundled
+/* Drafts a policy for `source`, which carries any --sheet and --column. `pack` names the bundled
  * policy to extend, or is NULL for whichever fits. Fails unless the draft reads its source and
- * checks something. `source` carries any --sheet and --column. `pack` names the bundled policy to
- * extend, or is NULL for whichever fits. Fails unless the draft reads its source and checks
- * something. */
+ * checks something. */
 bool starter_draft_make(const input *source, const char *pack, const registry *known,
                         starter_draft *result, fault *error);
