@@ -106,6 +106,15 @@ def test_a_bad_shape_does_not_load(text, words):
     assert (result.code, words in result.err) == (2, True), result.err
 
 
+def test_a_policy_with_a_shape_and_no_rule_may_have_a_waiver():
+    waiver = '[[waiver]]\nrule = "INPUT-101"\nreason = "r"\nowner = "o"\nexpires = 2030-01-01\n'
+    policy = heading() + '[shape.document]\na = "text"\n' + waiver
+    assert validate({"a": "x"}, policy, "--as-of", "2027-01-04").code == 0
+    assert validate({"a": 1}, policy, "--as-of", "2027-01-04").code == 1
+    assert [vetbox(command, "p.toml").code for command in ("explain", "brief")] == [0, 0]
+    assert "has no rule 'R'" in validate({}, policy.replace("INPUT-101", "R")).err
+
+
 def test_tables_that_multiply_one_another_meet_the_limit():
     names = ["document", *(f"t{level}" for level in range(15))]
     text = "".join(

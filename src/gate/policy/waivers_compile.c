@@ -14,7 +14,7 @@ static bool is_numbered(span id, span prefix)
            ascii_fixed_number(id.bytes + prefix.length + 1, 3, 10) > 0;
 }
 
-/* A plugin's auditor may give any id. */
+/* Whether an auditor could give a finding with this id. A plugin's auditor may give any id. */
 static bool could_give(const auditor_spec *auditor, span id)
 {
     return !auditor->id_prefix || is_numbered(id, span_of(auditor->id_prefix));
@@ -43,12 +43,14 @@ static bool check_rule_id(settings_reader *in, const value *id, const hash_map *
                          suggestion_nearest(&hint).text);
 }
 
-/* Disabled rules count: a policy may drop a rule for which it inherits a waiver. */
+/* Collects the ids of the rules, which may be NULL in a policy that has only a shape. Disabled
+ * rules count, since a policy may drop a rule for which it inherits a waiver. */
 static bool collect_rule_ids(settings_reader *in, const value *rules, hash_map *ids)
 {
-    if (!hash_map_init(ids, in->pool, value_length(rules)))
+    size_t count = rules ? value_length(rules) : 0;
+    if (!hash_map_init(ids, in->pool, count))
         return fault_out_of_memory(in->error);
-    for (size_t i = 0; i < value_length(rules); i++) {
+    for (size_t i = 0; i < count; i++) {
         const void **slot =
             hash_map_slot(ids, value_span(value_get(value_item(rules, i), SPAN("id"))));
         if (!slot)
