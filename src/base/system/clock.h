@@ -13,7 +13,8 @@ static inline int64_t clock_milliseconds(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* The time now, by the coarse clock that stamps files. */
+/* The time now, by the coarse clock with which the kernel stamps files. A file that is written
+ * after this call never has an earlier time. */
 static inline struct timespec clock_file_time(void)
 {
     struct timespec now = {0};

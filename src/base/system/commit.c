@@ -40,7 +40,8 @@ static bool take_header(span *rest, const char *name, span *content)
     return true;
 }
 
-/* The commit's own text is read, since grafts and shallow clones alter what git says of parents. */
+/* Whether the commit has the recorded parent and tree. This reads the text of the commit itself,
+ * since grafts and shallow clones alter what other git commands say of its parents. */
 static bool has_claimed_ids(const inquiry *self, span text)
 {
     fault *complaint = &self->found->complaint;
@@ -71,7 +72,8 @@ static bool divert_writes(inquiry *self, const char *scratch, fault *error)
            folder_put_file(list, span_of(objects), error);
 }
 
-/* In a folder below the top, git would apply only the part of a diff that lies there. */
+/* Moves git to the top of the work tree. In a folder below that, git would apply only the part of a
+ * diff that lies there. */
 static bool go_to_top(inquiry *self, fault *error)
 {
     const char *up;
@@ -81,7 +83,8 @@ static bool go_to_top(inquiry *self, fault *error)
     return true;
 }
 
-/* The policy saw the diff, and not the tree's id, so the diff must be what leads to that tree. */
+/* Applies the recorded diff to the base, and demands that this gives the recorded tree. The policy
+ * judged only the diff, so the id of the tree proves nothing without this. */
 static bool check_diff(inquiry *self, const char *scratch, fault *error)
 {
     commit_finding *found = self->found;

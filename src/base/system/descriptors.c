@@ -39,7 +39,8 @@ bool descriptors_receive(int channel, void *bytes, size_t length, int *descripto
                             .msg_control = &attached,
                             .msg_controllen = sizeof attached};
     ssize_t received = recvmsg(channel, &packet, MSG_CMSG_CLOEXEC);
-    /* A peer that ends with packets unread resets the socket. What it sent comes after that. */
+    /* A peer that exits with packets unread resets the socket. The packets that it sent before can
+     * still be read, after the reset has been reported once. */
     if (received < 0 && errno == ECONNRESET)
         received = recvmsg(channel, &packet, MSG_CMSG_CLOEXEC);
     int came[MOST_HANDED_DESCRIPTORS] = {-1, -1, -1, -1};

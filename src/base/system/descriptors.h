@@ -1,5 +1,4 @@
-/* Descriptors between processes: handing them over on a unix socket, and shedding inherited ones.
- */
+/* Passing file descriptors to another process over a unix socket, and closing inherited ones. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,5 +21,5 @@ void descriptors_discard(int *descriptors, size_t count);
 /* Closes all but the three standard descriptors and those in `kept`, which it sorts. */
 void descriptors_close_all_but(int *kept, size_t count);
 
-/* Lets this process, and those that it starts from now on, open as many as it may ask for. */
+/* Raises the limit on open descriptors to its ceiling, for this process and its later children. */
 void descriptors_raise_limit(void);

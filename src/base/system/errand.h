@@ -1,4 +1,4 @@
-/* One piece of work that goes on beside its caller's. */
+/* An errand is one piece of work that runs on a second thread while its caller goes on. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,8 +12,9 @@ typedef struct {
     bool is_under_way;
 } errand;
 
-/* If no thread can be had, the work is done before this returns. */
+/* Starts the work. If no thread can be started, the work is done before this returns. */
 void errand_start(errand *self, void (*work)(void *context), void *context);
 
-/* After this, all that the work touched is the caller's again. With none, it does nothing. */
+/* Waits for the work to end, after which the caller may touch its data again. This does nothing if
+ * no work is under way. */
 void errand_await(errand *self);

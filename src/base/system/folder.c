@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A folder that lies deeper is moved to the top and removed from there, so that no nesting can use
- * up the stack or the descriptors. */
+/* How many levels the removal descends. A folder that lies deeper is moved to the top and removed
+ * from there, so that no nesting can use up the stack or the descriptors. */
 enum { DEEPEST = 32 };
 
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
     size_t lifted; /* how many folders were moved there */
 } removal;
 
-/* Its owner may have shut the folder. */
+/* Opens a folder for listing. Its mode is reset first, since an agent may have made it
+ * unreadable. */
 static DIR *open_by_force(int parent, const char *name)
 {
     fchmodat(parent, name, 0700, 0);
@@ -38,6 +39,7 @@ static bool remove_unless_folder(int parent, const char *name)
            fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* Moves a folder that lies too deep to the top, under a name that nothing else there has. */
 static void lift(removal *job, int parent, const char *name)
 {
     char lifted[64];

@@ -1,4 +1,4 @@
-/* Whole folders, whose contents someone else may have chosen. */
+/* Removing and filling folders whose contents an agent may have chosen, so no link is followed. */
 #pragma once
 
 #include "base/error.h"

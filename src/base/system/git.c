@@ -5,8 +5,8 @@
 
 #include <unistd.h>
 
-/* What git needs to find the user's settings and name. No variable that moves the repository or
- * names a program is among them. */
+/* The caller's variables that git gets, which it needs to find the user's settings and name. No
+ * variable that moves the repository or names a program is among them. */
 static const char *const passed_prefixes[] = {
     "HOME=", "XDG_CONFIG_HOME=", "GIT_CONFIG_", "GIT_AUTHOR_",
     "TZ=",   "GIT_COMMITTER_",   "EMAIL=",      "SUDO_UID=",
@@ -21,7 +21,8 @@ static const char *const fixed_variables[] = {
     "GIT_ATTR_NOSYSTEM=1",
 };
 
-/* The user's hooks and file monitor may be scripts in the work tree. */
+/* The arguments that start every command. They switch off the user's hooks and file monitor, which
+ * may be scripts in the work tree that an agent has changed. */
 static const char *const fixed_words[] = {
     "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-C",
 };

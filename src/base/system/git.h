@@ -4,15 +4,15 @@
 #include "base/names.h"
 #include "base/system/process.h"
 
-/* Where and how git runs. It is a plain value, so a copy with one member changed is another. */
+/* Where and how git runs. To run it differently once, copy this and change a member. */
 typedef struct {
     const char *program;
     const char *folder;       /* in which it starts */
     char *const *environment; /* the caller's; with NULL, the user's settings are not read */
     const char *git_folder;   /* if set, that is the repository, and `folder` is its work tree */
     const char *index;        /* if set, in place of the repository's */
-    const char *objects;      /* likewise */
-    bool must_finish;         /* even if the caller's whole group of processes is killed */
+    const char *objects;      /* if set, in place of its folder of objects */
+    bool must_finish;         /* git runs on if the caller's group of processes is killed */
 } git_setting;
 
 #define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -29,18 +29,19 @@ bool git_find(git_setting *git, const char *folder, char *const *environment,
  * fails, the error is what it said. */
 bool git_run(git_setting git, const char *const *words, span input, buffer *out, fault *error);
 
-/* The same for a command that answers no with the status 1. */
+/* Like git_run(), for a command whose exit status 1 means no, and is not an error. */
 bool git_ask(git_setting git, const char *const *words, span input, buffer *out, bool *is_yes,
              fault *error);
 
-/* For a command with `-z --stdin`. It is not run for an empty list. */
+/* Runs a command that takes `-z --stdin`, and gives it `paths`. With no paths it runs nothing. */
 bool git_run_on(git_setting git, const char *const *words, const name_list *paths, fault *error);
 
-/* The same for a command that prints some of the paths, and answers no if there are none. It is
- * given each path after `prefix`. */
+/* Like git_run_on(), for a command that prints some of the paths back, or exits with 1 if it prints
+ * none. Each path is given with `prefix` before it. */
 bool git_select(git_setting git, const char *const *words, const name_list *paths,
                 const char *prefix, buffer *selected, fault *error);
 
-/* For a command that prints one line. If `may_be_none`, the answer no sets `*line` to NULL. */
+/* Runs a command that prints one line, and keeps that line in `pool`. If `may_be_none`, the exit
+ * status 1 is no error, and sets `*line` to NULL. */
 bool git_line(git_setting git, const char *const *words, bool may_be_none, arena *pool,
               const char **line, fault *error);

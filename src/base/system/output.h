@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-/* In place of a descriptor, for a caller that takes all of `pending` at the end. */
+/* Stands in place of a descriptor, for a caller that takes all of `pending` at the end. */
 enum { OUTPUT_IN_MEMORY = -2 };
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     buffer pending;
 } output;
 
-/* Returns false, with errno set, if this or any earlier write failed. */
+/* Writes what is pending. Returns false, with errno set, if this or any earlier write failed. */
 bool output_flush(output *out);
 
 static inline void output_flush_if_full(output *out)

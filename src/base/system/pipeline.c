@@ -10,11 +10,13 @@
 
 enum { PLACES_PER_THREAD = 32, MOST_HELD_BYTES = 8 << 20 };
 
+/* One place in the ring of units that are under way. */
 typedef struct {
     bool is_ready;
     size_t bytes;
 } place;
 
+/* What the threads of one pipeline share. */
 typedef struct {
     const pipeline *stages;
     size_t capacity;
@@ -59,7 +61,8 @@ static bool take_next(line *self, size_t *number)
     return has_unit;
 }
 
-/* Called with the lock, which it lets go of while each unit is finished. */
+/* Finishes the oldest units, as far as they are ready. The caller holds the lock `finishing`, and
+ * this lets go of it while each unit is finished. */
 static void finish_ready(line *self)
 {
     self->has_finisher = true;

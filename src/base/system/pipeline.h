@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Each unit starts zeroed and passes through the three functions. The first and the last are called
- * for one unit at a time and in order, but on any thread. */
+/* The three stages through which each unit of work passes. A unit starts zeroed. `work` runs on
+ * many units at once. `take` and `finish` are called for one unit at a time and in order, but on
+ * any thread. */
 typedef struct {
     void *context;
     size_t unit_size;
@@ -14,8 +15,9 @@ typedef struct {
     void (*finish)(void *context, void *unit);
 } pipeline;
 
-/* The caller is one of the threads, and there are fewer if no more can be had. Returns false, and
- * does nothing, if memory runs out or the system has no threads. */
+/* Passes units through the stages until `take` has no more. The caller is one of the `threads`, and
+ * there are fewer if no more can be started. Returns false, and does nothing, if memory runs out or
+ * the system has no threads. */
 bool pipeline_run(const pipeline *stages, size_t threads);
 
 /* How many processors this process may use. */

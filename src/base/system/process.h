@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/path_text.h"
 
-/* The file that this process runs. False where the system does not tell. */
+/* Finds the file that this process runs. Returns false where the system does not tell. */
 bool process_own_program(path_text *found);
 
 /* Takes the next entry off a list that is spelt as PATH is, and leaves NULL after the last. An
@@ -18,20 +18,21 @@ typedef struct {
     const void *context;
 } program_filter;
 
-/* Looks in the absolute ones of `folders`, which are spelt as in PATH. They and `filter` may be
- * NULL. */
+/* Finds a program in `folders`, which are spelt as in PATH. Relative folders are skipped. `folders`
+ * and `filter` may be NULL. */
 bool process_find(const char *name, const char *folders, const program_filter *filter,
                   path_text *found);
 
-/* Starts zeroed, and ends with process_output_free(). */
+/* What a program printed, and how it ended. Start with it zeroed, and end with
+ * process_output_free(). */
 typedef struct {
     bool succeeded;
     int status; /* -1 if a signal ended it */
     buffer out, err;
 } process_output;
 
-/* `words[0]` is the program's path, and `source` becomes its standard input. Returns false if it
- * could not be started or waited for. */
+/* Runs a program to its end. `words[0]` is its path, and the descriptor `source` becomes its
+ * standard input. Returns false if it could not be started or waited for. */
 bool process_run(const char *const *words, char *const *environment, int source,
                  process_output *result, fault *error);
 

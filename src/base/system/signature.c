@@ -7,7 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* It keeps a signature that the same key made for git or mail from standing for a trace. */
+/* The namespace of our signatures. It keeps a signature that the same key made for git or mail from
+ * passing for that of a trace. */
 #define NAMESPACE "vetbox-trace"
 
 bool keygen_find(keygen_program *found, char *const *environment, const program_filter *filter,
@@ -40,7 +41,7 @@ static bool run_on(const keygen_program *keygen, const char *const *words, int t
            process_run(words, keygen->environment, trace, said, error);
 }
 
-/* Its last line has the cause. */
+/* Returns the end of the last line that ssh-keygen wrote to standard error, which has the cause. */
 static shown complaint_of(process_output *said)
 {
     span line = SPAN("it gave no reason");
@@ -100,7 +101,8 @@ static bool verify_as(const verification *job, const char *name, signature_findi
     return ok;
 }
 
-/* One key may be listed under several names, of which only some may sign traces. */
+/* Tries each of `names` until the signature holds. One key may be listed under several names, of
+ * which only some may sign traces. */
 static bool verify_as_each(const verification *job, buffer *names, signature_finding *found,
                            fault *error)
 {

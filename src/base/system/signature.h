@@ -12,6 +12,7 @@ typedef struct {
     char text[PATH_MAX + sizeof ".sig"];
 } signature_path;
 
+/* The path of a trace's signature, which lies beside the trace. */
 static inline signature_path signature_of(const char *trace_path)
 {
     signature_path path;
@@ -24,7 +25,7 @@ typedef struct {
     char *const *environment; /* it names the user's ssh-agent */
 } keygen_program;
 
-/* Looks in the absolute folders of PATH, then in /usr/bin. `filter` may be NULL. */
+/* Finds ssh-keygen in the absolute folders of PATH, or else in /usr/bin. `filter` may be NULL. */
 bool keygen_find(keygen_program *found, char *const *environment, const program_filter *filter,
                  fault *error);
 
@@ -50,7 +51,8 @@ typedef struct {
     fault complaint; /* if not */
 } signature_finding;
 
-/* Holds the signature beside `trace_path` against the bytes of the file `trace`. Returns false if
- * there is no answer. */
+/* Checks the signature beside `trace_path` against the bytes of the open file `trace`. A bad
+ * signature is an answer, and goes into `found`. This returns false only if the check could not be
+ * made. */
 bool signature_check(char *const *environment, const char *allowed_signers, const char *trace_path,
                      int trace, signature_finding *found, fault *error);

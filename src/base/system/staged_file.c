@@ -11,7 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A file with no name vanishes even if the process is killed. Naming it later needs /proc. */
+/* Opens a file with no name, which vanishes even if the process is killed. Returns -1 where that
+ * cannot be done. Naming the file later needs /proc. */
 static int open_nameless(const char *folder)
 {
 #ifdef O_TMPFILE
@@ -23,7 +24,8 @@ static int open_nameless(const char *folder)
     return -1;
 }
 
-/* A build without the GNU extensions starts no program that could inherit the file. */
+/* Makes and opens a file from a pattern that ends in XXXXXX. Plain POSIX cannot ask for
+ * close-on-exec here, but such a build starts no program that could inherit the file. */
 static int open_with_unique_name(char *pattern)
 {
 #ifdef _GNU_SOURCE
@@ -82,8 +84,9 @@ bool staged_file_sync_name(const char *path, fault *error)
            fault_set(error, "%s", errno_text(errno));
 }
 
-/* Only rename() can replace a file, and it needs a name to start from. The inode number is one
- * that no other live file on this file system has. */
+/* Gives a nameless file a temporary name, since only rename() can replace a file and it needs a
+ * name to start from. The name holds the inode number, which no other live file on this file system
+ * has. */
 static bool give_temporary_name(staged_file *file)
 {
     struct stat status;
@@ -99,7 +102,8 @@ static bool give_temporary_name(staged_file *file)
     return file->has_name;
 }
 
-/* Network file systems report a full disk only at close(). */
+/* Closes the file, and checks the result, since network file systems report a full disk only
+ * then. */
 static bool close_checked(staged_file *file)
 {
     int status = close(file->descriptor);

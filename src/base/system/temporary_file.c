@@ -1,4 +1,5 @@
-/* The WebAssembly module has no tmpfile(), and asks its host instead. */
+/* file_open_temporary() has a file to itself, because the WebAssembly module has no tmpfile() and
+ * defines the function in another way. */
 #include "base/system/file.h"
 
 #include <fcntl.h>

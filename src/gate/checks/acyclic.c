@@ -1,3 +1,4 @@
+/* The check `acyclic`: the dependencies among the items of a list form no cycle. */
 #include "gate/checks/checks.h"
 
 #include "model/graph.h"
@@ -22,7 +23,8 @@ static void describe(const param *params, buffer *out)
         buffer_printf(out, " and their %s", params[CHILDREN].field.name);
 }
 
-/* A link that cannot be followed could hide a cycle, so it is an error and is never skipped. */
+/* Checks the types of an item's id and links. A link that cannot be followed could hide a cycle, so
+ * it is an error and is never skipped. */
 static outcome check_shape(const graph_item *item, const param *params, check_context *context)
 {
     const char *deps_name = params[DEPS_FIELD].field.name;
@@ -85,7 +87,8 @@ static bool hides_links(const value *written, const graph_item *item, const para
            !(value_is_empty(item->dependencies) && value_is_empty(children_of(written, params)));
 }
 
-/* Other items may name it by an id that stands under another key, and so close a cycle. */
+/* Reports an item that has links but no place in the graph. Other items may name it by an id that
+ * stands under another key, and so close a cycle. */
 static outcome report_unfollowed(const value *item, const param *params, check_context *context)
 {
     const value *blocker = misfit_before_field(&params[DEPS_FIELD].field, item);

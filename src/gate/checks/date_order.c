@@ -1,3 +1,4 @@
+/* The check `date_order`: one date or time is not after another. */
 #include "gate/checks/checks.h"
 
 #include "base/date.h"

@@ -1,3 +1,4 @@
+/* The check `enum`: a value is one of those that the rule lists. */
 #include "gate/checks/checks.h"
 
 #include "model/show.h"

@@ -1,3 +1,4 @@
+/* The check `expr`: an expression is true of the node. */
 #include "gate/checks/checks.h"
 
 #include "gate/expr/expr.h"

@@ -1,3 +1,4 @@
+/* Walking the items of lists, for checks that look at many items from one node. */
 #include "gate/checks/checks.h"
 
 #include "model/misfit.h"

@@ -1,3 +1,4 @@
+/* The check `max_delta_pct`: a number is within a percentage of another. */
 #include "gate/checks/checks.h"
 
 #include "model/show.h"
@@ -17,7 +18,8 @@ static void describe(const param *params, buffer *out)
                   value_show(params[MAX_PCT].given).text, params[BASELINE].field.name);
 }
 
-/* The limit becomes an amount, where a percentage of change would need an inexact division. */
+/* Turns the limit into an amount. To work out the percentage of the change instead would need an
+ * inexact division. */
 static bool allowed_change(decimal baseline, decimal percent, decimal *amount)
 {
     percent.exponent -= 2;

@@ -53,7 +53,8 @@ static bool index_items(entries *all)
     return true;
 }
 
-/* An entry of one of the node's own lists has a place of its own in the document. */
+/* Whether the entry is an item of one of the node's own lists, and so has a place in the
+ * document. */
 static bool stands_in_node(const value *node, const value *entry)
 {
     for (size_t i = 0; node->kind == VALUE_OBJECT && i < value_length(node); i++) {
@@ -65,7 +66,7 @@ static bool stands_in_node(const value *node, const value *entry)
     return false;
 }
 
-/* The entry is what the rule's message and a waiver see as `self`. */
+/* Sends the finding for one entry. The rule's message and a waiver see the entry as `self`. */
 static void report_entry(const entries *all, const value *entry)
 {
     check_context *context = all->context;

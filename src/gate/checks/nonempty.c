@@ -1,3 +1,4 @@
+/* The check `nonempty`: a field is there and holds something. */
 #include "gate/checks/checks.h"
 
 enum { FIELD };

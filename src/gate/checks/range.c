@@ -1,3 +1,4 @@
+/* The check `range`: a number lies within bounds. */
 #include "gate/checks/checks.h"
 
 #include "model/show.h"
@@ -26,16 +27,11 @@ static bool prepare(param *params, check_setup *setup)
 
 static void describe(const param *params, buffer *out)
 {
-    const value *min = params[LOWEST].given;
-    const value *max = params[HIGHEST].given;
     buffer_printf(out, "%s is ", params[FIELD].field.name);
-    if (min && max)
-        buffer_printf(out, "from %s to %s", value_show(min).text, value_show(max).text);
-    else
-        buffer_printf(out, "at %s %s", min ? "least" : "most", value_show(min ? min : max).text);
+    check_add_bounds(out, &params[LOWEST], &params[HIGHEST]);
 }
 
-/* `bound` is LOWEST or HIGHEST. */
+/* Reports a number that lies beyond `bound`, which is LOWEST or HIGHEST. */
 static outcome report_beyond(check_context *context, const value *found, const param *params,
                              size_t bound)
 {

@@ -1,3 +1,4 @@
+/* The check `ratio`: the quotient of two expressions lies within bounds. */
 #include "gate/checks/checks.h"
 
 #include "gate/expr/expr.h"
@@ -25,20 +26,10 @@ static bool prepare(param *params, check_setup *setup)
            fault_set(setup->error, "min is above max, so nothing could pass; swap them");
 }
 
-static void add_bounds(const param *params, buffer *out)
-{
-    const value *min = params[LOWEST].given;
-    const value *max = params[HIGHEST].given;
-    if (min && max)
-        buffer_printf(out, "from %s to %s", value_show(min).text, value_show(max).text);
-    else
-        buffer_printf(out, "at %s %s", min ? "least" : "most", value_show(min ? min : max).text);
-}
-
 static void describe(const param *params, buffer *out)
 {
     buffer_printf(out, "%s is ", value_show_bare(params[SAYING].given).text);
-    add_bounds(params, out);
+    check_add_bounds(out, &params[LOWEST], &params[HIGHEST]);
 }
 
 static outcome name_causes(const param *naming, check_context *context)
@@ -50,7 +41,8 @@ static outcome name_causes(const param *naming, check_context *context)
     return check_expression_error(context, specs[NAMING].name);
 }
 
-/* The quotient is rounded, so the bounds are multiplied out instead. `whole` is positive. */
+/* Judges `part` over `whole`, which is positive. The quotient would be rounded, so the bounds are
+ * multiplied by `whole` instead. */
 static outcome judge(decimal part, decimal whole, const param *params, check_context *context)
 {
     decimal least;
@@ -70,7 +62,7 @@ static outcome judge(decimal part, decimal whole, const param *params, check_con
     buffer_printf(context->message, "%s is %s / %s = %s, and must be ",
                   value_show_bare(params[SAYING].given).text, decimal_show(part).text,
                   decimal_show(whole).text, decimal_show(quotient).text);
-    add_bounds(params, context->message);
+    check_add_bounds(context->message, &params[LOWEST], &params[HIGHEST]);
     bool is_outside = (params[LOWEST].given && decimal_compare(part, least) < 0) ||
                       (params[HIGHEST].given && decimal_compare(part, most) > 0);
     return is_outside ? name_causes(&params[NAMING], context) : OUTCOME_OK;

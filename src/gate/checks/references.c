@@ -1,3 +1,4 @@
+/* The check `references`: each id in a field names an item of another list. */
 #include "gate/checks/checks.h"
 
 #include "model/id.h"
@@ -52,7 +53,7 @@ static void describe(const param *params, buffer *out)
         buffer_printf(out, ", within %s", params[WITHIN].field.name);
 }
 
-/* `parent.child`, in `out`. */
+/* Writes the full id of a child, `parent.child`, into `out`. */
 static span qualify(const value *parent_id, const value *id, buffer *out, buffer *work)
 {
     buffer_clear(out);
@@ -98,7 +99,8 @@ static const value *children_of(const value *item, const param *params)
     return value_is(found, VALUE_LIST) ? found : NULL;
 }
 
-/* A target without an id cannot be named, which can only make the check stricter. */
+/* Indexes the ids of one target and its children. A target without an id is skipped, which can only
+ * make the check stricter. */
 static bool add_target(const value *item, const trail *where, void *state)
 {
     (void)where;

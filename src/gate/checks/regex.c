@@ -1,3 +1,4 @@
+/* The check `regex`: a text matches a pattern as a whole. */
 #include "gate/checks/checks.h"
 
 #include "model/show.h"

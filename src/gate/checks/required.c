@@ -1,3 +1,4 @@
+/* The check `required`: fields are there, and if the rule asks, filled in. */
 #include "gate/checks/checks.h"
 
 #include "model/misfit.h"
@@ -27,7 +28,8 @@ static void describe(const param *params, buffer *out)
     describe_contents(out, "; no blank or placeholder for ", params[FILLED].fields);
 }
 
-/* Documents mostly give the fields in the order in which the policy lists them. */
+/* Whether the field is the member at index `place`. Documents mostly give their fields in the order
+ * of the policy, so this spares most searches. */
 static bool is_at_own_place(const selector *field, const value *node, size_t place)
 {
     return field->count == 1 && node->kind == VALUE_OBJECT && place < value_length(node) &&

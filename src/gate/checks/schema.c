@@ -1,3 +1,4 @@
+/* The check `schema`: the node fits a JSON Schema. */
 #include "gate/checks/checks.h"
 
 #include "gate/expr/expr.h"

@@ -1,3 +1,4 @@
+/* The check `share`: the percentage of items that match a condition lies within bounds. */
 #include "gate/checks/checks.h"
 
 #include "gate/expr/expr.h"
@@ -25,6 +26,7 @@ typedef struct {
     const char *names[LIMIT_SHOWN_OFFENDERS];
 } side;
 
+/* The items that have one value of `per`, or all of them if the rule has none. */
 typedef struct group {
     struct group *next;
     const char *name; /* NULL without `per` */
@@ -127,7 +129,8 @@ static bool find_group(census *all, const value *item, const trail *where, group
     return *found || out_of_memory(all);
 }
 
-/* An item inside another, such as a link, is known by both: `A20/A10`. */
+/* Names an item for a message. One inside another, such as a link, is known by both ids:
+ * `A20/A10`. */
 static const char *name_item(census *all, const value *item, const trail *where)
 {
     buffer *name = &all->context->work;

@@ -1,3 +1,4 @@
+/* The check `sum_equals`: a field, added up over a list, gives a stated total. */
 #include "gate/checks/checks.h"
 
 #include "model/show.h"

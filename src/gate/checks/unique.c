@@ -1,3 +1,4 @@
+/* The check `unique`: no two items of a list have the same value in a field. */
 #include "gate/checks/checks.h"
 
 #include "model/id.h"
@@ -36,7 +37,8 @@ static bool start_offender(search *s, const value *at)
     return listing_next(&s->offenders);
 }
 
-/* Links name an item by the text of its id, so to them 1 and "1" are the same. */
+/* Turns a number into the text of an id. Links name an item by that text, so to them 1 and "1" are
+ * the same. */
 static value as_text(const value *number, check_context *context)
 {
     span text = id_text(number, &context->work);

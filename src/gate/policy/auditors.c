@@ -3,8 +3,9 @@
 #include "gate/policy/params.h"
 #include "model/show.h"
 
-/* Narrower than an ordinary suggestion, because it refuses a name that a user may have meant:
- * "widget" is a domain of its own, while "Budgets" and "safety" are slips. */
+/* Whether a domain looks like a slip for one that has auditors. The test is narrower than for an
+ * ordinary suggestion, because a near miss is refused: "widget" is a domain of its own, while
+ * "Budgets" and "safety" are slips. */
 static bool is_near_miss(span typed, const char *domain)
 {
     span first_word = {domain, strcspn(domain, "_")};
@@ -14,6 +15,8 @@ static bool is_near_miss(span typed, const char *domain)
            (edits_to_word == 1 && typed.length > first_word.length);
 }
 
+/* A policy may have a domain with no auditors, unless the name is a near miss or the policy sets
+ * [auditor]. */
 static bool accept_domain_without_auditors(settings_reader *in, const value *root,
                                            const registry *known, const policy *result)
 {

@@ -1,3 +1,4 @@
+/* A policy's auditors: choosing them by its domain, and compiling its [auditor] table. */
 #pragma once
 
 #include "gate/policy/policy.h"

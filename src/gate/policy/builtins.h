@@ -1,3 +1,4 @@
+/* The registry of the checks and auditors that vetbox comes with. */
 #pragma once
 
 #include "model/registry.h"

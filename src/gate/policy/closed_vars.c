@@ -3,7 +3,8 @@
 #include "base/suggest.h"
 #include "model/show.h"
 
-/* A key that a child sets keeps the place of the parent's, so only a new key stands elsewhere. */
+/* Whether the policy file `origin` declared this key. A key that a child sets again keeps the
+ * position of the parent's, so only a new key comes from another file. */
 static bool is_declared(const settings_reader *in, const value *key, const char *origin)
 {
     return strcmp(settings_origin(in, key), origin) == 0;
@@ -20,8 +21,8 @@ static bool refuse_key(settings_reader *in, const value *table, const value *key
                          suggestion_or_choices(&hint).text);
 }
 
-/* A table that the parent left empty is there for a child to fill. One that has keys has them all.
- */
+/* Refuses a key that a child adds to a table of vars. If the parent left the table empty, it is
+ * there for a child to fill, and any key is allowed. */
 static bool check_table(settings_reader *in, const value *table, const char *origin)
 {
     if (value_is_empty(table) || !is_declared(in, value_key_at(table, 0), origin))

@@ -10,5 +10,6 @@
 /* Refuses a var of `own` that is of another kind than its parent's, such as text for a list. */
 bool closed_vars_check_kinds(settings_reader *in, const value *parent, const value *own);
 
-/* Call it once every expression has been compiled, with `notes_vars` set. */
+/* Refuses a var that a child adds and no expression reads. Call it once every expression has been
+ * compiled, with `notes_vars` set. */
 bool closed_vars_check(settings_reader *in, const value *root);

@@ -28,7 +28,8 @@ const derived_spec derived_computed = {
                    "null\" to the rule",
 };
 
-/* A schedule that the engine refuses has no test, which leaves DCMA's other points to be scored. */
+/* Computes DCMA's test of the critical path. If the engine refuses the schedule, the value is
+ * absent and no error, so that DCMA's other points can still be scored. */
 static bool test_critical_path(derivation *from, const value **result, fault *error)
 {
     *result = NULL;

@@ -4,7 +4,7 @@
 
 #include "model/derived.h"
 
-/* What a rule is told that looks into a value which needs one. */
+/* The error for a rule that looks into a value which needs a baseline, when there is none. */
 #define NO_BASELINE                                                                                \
     "there is no baseline; give one with --baseline FILE, or add needs = \"baseline != null\" to " \
     "the rule"

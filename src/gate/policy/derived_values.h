@@ -7,5 +7,5 @@
  * baseline merged in, so an error here is the baseline's fault. */
 extern const derived_spec derived_document;
 
-/* Ends with NULL. */
+/* Every derived value, and then NULL. */
 extern const derived_spec *const derived_values[];

@@ -3,7 +3,8 @@
 
 #include "gate/policy/policy.h"
 
-/* False if the policy awaits plugins, or needs a date and `as_of` is none. */
+/* Whether the policy can be evaluated. It cannot if it awaits plugins, or if it needs a date and
+ * `as_of` is not valid. */
 bool policy_is_ready(const policy *rules, moment as_of, fault *error);
 
 /* Judges the document of `inputs`: the shape, the rules in policy order with their nodes in
@@ -13,4 +14,5 @@ bool policy_is_ready(const policy *rules, moment as_of, fault *error);
 void policy_evaluate(const policy *rules, expr_inputs inputs, size_t threads,
                      finding_stream *stream);
 
+/* Returns the verdict that follows from the counts of findings. */
 verdict gate_decide(gate_mode gate, finding_counts counts);

@@ -45,6 +45,7 @@ static size_t distance_in_source(const char *quote, size_t wanted)
     return (size_t)(at - quote);
 }
 
+/* Points the compiler's error at its character in the policy file. Returns false. */
 static bool blame(settings_reader *in, const char *name, const value *written)
 {
     size_t distance =

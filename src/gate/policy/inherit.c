@@ -4,7 +4,8 @@
 #include "gate/readers/read.h"
 #include "model/show.h"
 
-/* A copy whose offsets say which file they are in. */
+/* Copies a tree, and adds `mark` to each offset. The mark says which policy file a value is in, so
+ * that an error in the merged tree can name the file. */
 static bool copy_marked(const value *node, size_t mark, arena *pool, value *copy)
 {
     *copy = value_make((value_kind)node->kind, node->bytes, node->length, node->offset | mark);
@@ -67,7 +68,8 @@ static bool read_marked(settings_reader *in, const value *link, const attachment
            fault_out_of_memory(in->error);
 }
 
-/* `tree` is left null if the file has been counted already. */
+/* Reads the policy that `link` names, merged with its own parents. `tree` is left null if this
+ * family has counted that file already. */
 static bool read_parent(family *all, const value *link, value *tree, const value **domain)
 {
     settings_reader *in = all->in;
@@ -127,6 +129,7 @@ static bool read_parents(family *all, const value *links, value *merged, const v
     return true;
 }
 
+/* Lays `own` over its parents, and sets `*domain` to its domain if it has or inherits one. */
 static bool inherit(family *all, value *own, const value **domain)
 {
     if (!overlay_check_sections(all->in, own) || !overlay_spread_defaults(all->in, own))

@@ -1,4 +1,4 @@
-/* `extends`: one tree from a policy and all its parents. */
+/* Follows `extends`, to make one tree from a policy and all its parents. */
 #pragma once
 
 #include "base/names.h"

@@ -64,7 +64,8 @@ static bool read_convention(settings_reader *in, const value *members, const cha
     return ok;
 }
 
-/* A year is a common heading, and needs no quotes. */
+/* Reads one heading or a list of them. With none given, the heading is the name of the field. A
+ * number is accepted, since a year is a common heading. */
 static bool read_headings(settings_reader *in, const char *key, const value *given,
                           column_rule *rule)
 {
@@ -105,7 +106,8 @@ static bool read_blanks(settings_reader *in, const value *written, column_rule *
     return true;
 }
 
-/* It goes with `optional`, which a child that names its own heading has dropped. */
+/* Reads `if_absent`, which counts only for an optional column. A child that names its own heading
+ * has dropped the inherited `optional`. */
 static bool read_if_absent(settings_reader *in, const value *written, column_rule *rule)
 {
     static const char *const choices[] = {"row", "words", NULL};
@@ -119,7 +121,8 @@ static bool read_if_absent(settings_reader *in, const value *written, column_rul
     return true;
 }
 
-/* The first of `keys` is the one that gives the names. */
+/* Reads the rule of one column or label. `keys` are those that it may have, and the first of them
+ * gives its headings. */
 static bool read_rule(settings_reader *in, const value *written, const char *const *keys,
                       column_rule *rule)
 {
@@ -140,7 +143,7 @@ static bool read_rule(settings_reader *in, const value *written, const char *con
     return place ? read_place(in, place, rule) : read_headings(in, keys[0], names, rule);
 }
 
-/* `false` drops one that is inherited. */
+/* Reads [input.columns] or [input.labels]. An entry that is `false` drops an inherited rule. */
 static bool read_rules(settings_reader *in, const value *members, const char *key,
                        const char *const *keys, column_rules *rules)
 {
@@ -165,7 +168,8 @@ static bool read_rules(settings_reader *in, const value *members, const char *ke
     return true;
 }
 
-/* A child may drop a column from which its parent's total is filled. */
+/* Checks that an entry of `into` names a column. A child may have dropped that column with `false`,
+ * which is no error. */
 static bool check_summed_column(settings_reader *in, const value *name,
                                 const value *written_columns, column_rules columns)
 {
@@ -211,7 +215,7 @@ static bool read_condition(settings_reader *in, const value *members, const char
     return value_is(written, VALUE_FALSE) || settings_expression(in, key, written, condition);
 }
 
-/* `false` drops a kind that is inherited. */
+/* Reads the kind of table. `false` drops a kind that is inherited. */
 static bool read_kind(settings_reader *in, const value *members, table_kind *kind)
 {
     static const char *const choices[] = {"costs", "tasks", "register", NULL};

@@ -4,7 +4,7 @@
 #include "gate/sheet/mapping.h"
 #include "model/settings.h"
 
-/* A zeroed one is that of a policy with no [input]. */
+/* The compiled table. For a policy with no [input], it is all zero. */
 typedef struct {
     const char *encoding, *project; /* each may be NULL, and a flag comes before either */
     table_mapping table;

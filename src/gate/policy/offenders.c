@@ -30,8 +30,8 @@ static span offset_key(const uint32_t *offset)
     return (span){(const char *)offset, sizeof *offset};
 }
 
-/* Notes each object in a list. In an export a link has the offset of its task, and the task wins.
- */
+/* Indexes by its offset each object that is an item of a list. In an export a link has the offset
+ * of its task, and the task, which comes first, is kept. */
 static bool index_rows(hash_map *rows, const value *holder)
 {
     for (size_t i = 0; value_is_container(holder) && i < value_length(holder); i++) {
@@ -48,8 +48,9 @@ static bool index_rows(hash_map *rows, const value *holder)
     return true;
 }
 
-/* A derived value holds copies of the rows, which keep their offsets and their ids. It may also
- * hold rows that the document lacks, such as deleted tasks, and `*row` then becomes NULL. */
+/* Replaces `*row`, which may be a copy in a derived value, with the document's own. Copies keep
+ * their offsets and their ids. If the document lacks the row, as it does a deleted task, `*row`
+ * becomes NULL. */
 static bool find_own_row(offender_lister *self, const value **row)
 {
     hash_map *rows = &self->rows_by_offset;
@@ -102,7 +103,8 @@ static bool word_value(offender_lister *self, const blamed_item *blamed, span *k
     return keep_words(self, kept);
 }
 
-/* An item with no name of its own, inside one that has an id, is a part of that: a task's link. */
+/* Whether the item is only a part of the row above it, as a link is of its task. Such an item has
+ * no name of its own, and stands inside one that has an id. */
 static bool is_part(const blamed_item *blamed)
 {
     return blamed->is_nested && item_id(blamed->parent) && !item_name(blamed->node);
@@ -149,7 +151,8 @@ static bool list_blamed(offender_lister *self, const blamed_item *first, offende
     return next != NULL;
 }
 
-/* An empty list would say that there are no offenders, so one entry tells of the failure. */
+/* Makes a list whose one entry says that `offenders` could not be evaluated. An empty list would
+ * claim that there are no offenders. */
 static bool list_failure(offender_lister *self, offender_list *listed)
 {
     offender *only = start_list(self, 1, listed);

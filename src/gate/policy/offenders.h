@@ -7,7 +7,8 @@
 #include "gate/policy/policy.h"
 #include "model/nulls.h"
 
-/* Starts zeroed, and serves one document. */
+/* Lists the offenders of the findings on one document. Set `stream` and `document`, and zero the
+ * rest. */
 typedef struct {
     finding_stream *stream;
     const policy_rule *rule;
@@ -15,7 +16,7 @@ typedef struct {
     null_free_tree *nulls_left; /* the copy of it that the rule sees, or NULL */
     expr_run expressions;
     hash_map rows_by_offset; /* made when it is first needed */
-    arena kept;              /* holds that */
+    arena kept;              /* holds `rows_by_offset` */
     arena texts;             /* holds the last list */
     buffer words;
 } offender_lister;

@@ -4,9 +4,11 @@
 #include "gate/policy/closed_vars.h"
 #include "model/show.h"
 
-/* Makes `own`, which starts as the child's value under `key`, the combination of both. */
+/* Combines what a parent and its child both give under `key`. `own` starts as the child's value,
+ * and becomes the result. */
 typedef bool (*combiner)(settings_reader *in, span key, const value *parent, value *own);
 
+/* The combiner that keeps the child's value. */
 static bool replace(settings_reader *in, span key, const value *parent, value *own)
 {
     (void)in;
@@ -16,7 +18,9 @@ static bool replace(settings_reader *in, span key, const value *parent, value *o
     return true;
 }
 
-/* The parent's keys in their order, and then the child's new ones. `drops` may be NULL. */
+/* Merges two tables into `own`: the parent's keys in their order, and then the child's new ones.
+ * `combine` settles a key that both have. `drops`, which may be NULL, picks the parent's keys that
+ * are not inherited. */
 static bool merge_tables(settings_reader *in, const value *parent, value *own, combiner combine,
                          bool (*drops)(span key, const value *context), const value *context)
 {
@@ -90,7 +94,8 @@ static bool merge_heading(settings_reader *in, span key, const value *parent, va
     return merge_tables(in, parent, own, combine_in_heading, NULL, NULL);
 }
 
-/* These may stand on a rule or in its params, and the child's replaces the parent's in either. */
+/* Whether the child's rule gives one of the keys that may stand either on a rule or in its params.
+ * The child's then replaces the parent's, wherever that stands. */
 static bool is_given_in(span key, const value *rule)
 {
     bool is_movable = span_is(key, "where") || span_is(key, "needs") || span_is(key, "message") ||
@@ -106,6 +111,8 @@ static bool changes_check(const value *parent, const value *own)
            !span_equals(value_span(before), value_span(after));
 }
 
+/* Whether an inherited parameter is dropped when a child changes the check. Only those that every
+ * check takes are kept. */
 static bool is_about_one_check(span key, const value *rule)
 {
     bool is_general = span_is(key, "scope") || span_is(key, "where") || span_is(key, "needs") ||
@@ -113,14 +120,16 @@ static bool is_about_one_check(span key, const value *rule)
     return !is_general || is_given_in(key, rule);
 }
 
-/* Another check blames other items, so the parent's words for those would not fit. */
+/* Whether an inherited key of a rule is dropped when a child changes the check. Another check
+ * blames other items, so the parent's words for those would not fit. */
 static bool is_about_old_blame(span key, const value *rule)
 {
     return span_is(key, "offenders") || span_is(key, "showing") || span_is(key, "points_at") ||
            is_given_in(key, rule);
 }
 
-/* The parent's id is kept, since its position tells where the rule came from. */
+/* The child's value wins in a rule, but the parent's id is kept, since its position tells where the
+ * rule came from. */
 static bool combine_in_rule(settings_reader *in, span key, const value *parent, value *own)
 {
     (void)in;
@@ -192,16 +201,18 @@ static bool merge_rules(settings_reader *in, span key, const value *parent, valu
     return merge_rule_lists(in, parent, own, merge_rule);
 }
 
-/* Two parents may use one id by chance. A whole rule then takes the other's place, since with the
- * other's `where` or scope it would be a rule that nobody wrote. */
+/* Merges two rules with one id that come from two parents, which may be by chance. If the later
+ * rule is whole, it replaces the earlier: with the other's `where` or scope it would be a rule that
+ * nobody wrote. */
 static bool merge_sibling_rule(settings_reader *in, const value *earlier, value *own)
 {
     return (value_get(own, SPAN("check")) && value_get(own, SPAN("severity"))) ||
            merge_rule(in, earlier, own);
 }
 
-/* `optional` went with the parent's way of finding the thing. If the child has its own, a slip in
- * that must not pass for an absence. */
+/* Whether an inherited key of a column, a label or the total row is dropped, because the child has
+ * its own way of finding that thing. `optional` is dropped too, so that a slip in the child's
+ * heading cannot pass for an absent column. */
 static bool is_about_finding(span key, const value *own)
 {
     bool has_own_way = value_get(own, SPAN("header")) || value_get(own, SPAN("column")) ||
@@ -236,6 +247,7 @@ static bool merge_probe(settings_reader *in, span key, const value *parent, valu
     return merge_tables(in, parent, own, append, NULL, NULL);
 }
 
+/* The sections that a policy file may have, with the way in which each is inherited. */
 static const struct {
     const char *name;
     value_kind kind;

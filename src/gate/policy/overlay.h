@@ -10,7 +10,8 @@ bool overlay_check_sections(settings_reader *in, const value *root);
  * its own. They thus stay with those rules, and change none that another file adds. */
 bool overlay_spread_defaults(settings_reader *in, value *own);
 
-/* Makes `own` the combination of both. Their sections have been checked. */
+/* Lays the policy `own` over its `parent`, and leaves the result in `own`. The sections of both
+ * must have been checked. */
 bool overlay(settings_reader *in, const value *parent, value *own);
 
 /* The same for two parents of one policy, of which `own` is the later. */

@@ -96,8 +96,9 @@ static bool brief_settings_compile(settings_reader *in, const value *root, polic
            settings_note(in, members, "cannot_know", &result->cannot_know);
 }
 
-/* An auditor, a shape, a schema, a plugin or a derived value reads fields that no rule names. So do
- * the checks of links. */
+/* Whether every field that the policy reads is spelt out in its text. A sheet's reader can then
+ * tell which columns nothing reads. An auditor, a shape, a schema, a plugin, a derived value and
+ * the checks of links all read fields that no rule names. */
 static bool names_all_that_it_reads(const policy *rules)
 {
     for (size_t i = 0; i < rules->rule_count && !rules->awaits_plugins; i++)

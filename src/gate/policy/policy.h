@@ -1,4 +1,12 @@
-/* A compiled policy. Everything that can be wrong with one is found here, before any document. */
+/* This folder compiles a policy, and judges documents with it. Start with this file, which is the
+ * compiled policy. Everything that can be wrong with a policy is found while it is compiled, before
+ * any document is read.
+ *
+ * policy.c drives the compilation. inherit.c and overlay.c first merge the policy with those that
+ * it extends. Then one file compiles each section: rules.c, auditors.c, waivers_compile.c, tests.c
+ * and so on. For judging, read evaluate.h, and then rule_runner.h, which applies one rule at a
+ * time. The derived_*.c files list the values that are worked out from a document for rules to
+ * see. */
 #pragma once
 
 #include "gate/expr/expr.h"
@@ -8,10 +16,12 @@
 #include "gate/shape/shape.h"
 #include "model/registry.h"
 
+/* Whether a warning fails the document, as it does under GATE_STRICT. */
 typedef enum { GATE_STRICT, GATE_NO_FAIL } gate_mode;
 
 const char *gate_name(gate_mode gate);
 
+/* One [[rule]] table. */
 typedef struct {
     span id;
     span description;
@@ -22,8 +32,8 @@ typedef struct {
     bool is_unbriefed;            /* a brief leaves it out */
     bool has_plain_words;         /* its messages are for people, and quote none of its code */
     const derived_spec *sees;     /* what it judges in place of the document; may be NULL */
-    const expr *where, *needs;    /* each may be NULL */
-    const expr_template *message; /* and so may this */
+    const expr *where, *needs;    /* conditions on each node and on the document, or NULL */
+    const expr_template *message; /* replaces the check's message; may be NULL */
     const expr *points_at;        /* the value that a finding blames; NULL for the check's choice */
     const expr_template *brief;   /* how a brief words it; NULL for its description */
     const expr *offenders;        /* the items that a finding sums up; NULL for the check's own */
@@ -43,6 +53,7 @@ typedef struct {
     const param *params;
 } policy_auditor;
 
+/* One [[waiver]] table. */
 typedef struct {
     span rule_id;
     const expr *where; /* NULL for every finding of the rule */
@@ -58,7 +69,8 @@ typedef struct {
     bool is_optional, is_read;
 } policy_reference;
 
-/* A document, a baseline or a reference of a test. At most one of the first three is set. */
+/* A document, a baseline or a reference of a test. At most one of `tree`, `text` and `file` is
+ * set. */
 typedef struct {
     const value *tree;
     const value *text;
@@ -66,6 +78,7 @@ typedef struct {
     const input_format *format; /* of `text`; NULL for JSON */
 } test_input;
 
+/* One [[test]] table. */
 typedef struct {
     span name;
     test_input document, baseline;
@@ -77,7 +90,7 @@ typedef struct {
     bool is_inherited;
 } policy_test;
 
-/* It never changes once compiled, so threads may share it. */
+/* A compiled policy. It never changes, so threads may share it. */
 typedef struct {
     span name, domain, version, description;
     span guidance, cannot_know; /* of [brief]; each may be empty */
@@ -98,7 +111,7 @@ typedef struct {
 
     const value *tree;    /* the whole policy, with what it inherits */
     const value *vars;    /* may be NULL */
-    bool awaits_plugins;  /* as its registry did, so it cannot be evaluated */
+    bool awaits_plugins;  /* its plugins are not loaded yet, so it cannot be evaluated */
     bool reads_baseline;  /* by name, or through a value that is derived from it */
     bool has_plain_words; /* for its auditors; each rule has its own setting */
     bool needs_as_of;
@@ -107,7 +120,8 @@ typedef struct {
     errata_set errata; /* those met while loading; it is set even if that failed */
 } policy;
 
-/* The result lives in `pool` and points into `source` and `files`, which gains what it names. */
+/* Compiles the policy in `source`. The files that it names are read through `files`, and added to
+ * that. The result lives in `pool`, and points into `source` and `files`. */
 bool policy_compile(const input *source, attachment_set *files, const registry *known, arena *pool,
                     policy *result, fault *error);
 

@@ -121,7 +121,8 @@ static bool step_matches(selector_step step, const trail *where)
     return (step.kind == STEP_EACH_MEMBER) == (where->key.bytes != NULL);
 }
 
-/* A last step of `**` stands for the value before it, and all that is inside that. */
+/* Whether `path` picks the value that `where` leads to. A last step of `**` stands for the value
+ * before it, and all that is inside that. */
 static bool path_matches(const selector *path, const trail *where)
 {
     size_t count = path->count;

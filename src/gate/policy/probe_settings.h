@@ -5,8 +5,8 @@
 #include "gate/expr/expr.h"
 #include "model/settings.h"
 
-/* docs/reference/probe.md describes each. Users know them by damage_names. Those before DAMAGE_TYPE
- * change a value into another of its type. */
+/* The kinds of damage, which docs/reference/probe.md describes. Users know them by damage_names.
+ * The kinds before DAMAGE_TYPE change a value into another of its type. */
 typedef enum {
     DAMAGE_NUDGED,
     DAMAGE_TENFOLD,

@@ -6,7 +6,8 @@
 
 static const char *const reference_keys[] = {"policy", "optional", "description", NULL};
 
-/* Of the policy that reads a reference, only [input] counts, with the vars that it uses. */
+/* A reference may name another policy, whose way of reading files it borrows. This compiles that
+ * policy's [input] table, with the vars that it uses, and ignores the rest. */
 static bool borrow_input(settings_reader *in, const value *link, input_settings *result)
 {
     value *tree = arena_alloc(in->pool, sizeof *tree);

@@ -4,8 +4,9 @@
 #include "gate/policy/policy.h"
 #include "model/settings.h"
 
-/* Call it after all that has expressions, since it notes which references those read. */
+/* Compiles the [refs] tables. Call it after every section that has expressions, since it notes
+ * which references those read. */
 bool references_compile(settings_reader *in, const value *root, policy *result);
 
-/* NULL if the policy declares none of that name. */
+/* Finds a reference by its name. Returns NULL if the policy declares none of that name. */
 const policy_reference *policy_find_reference(const policy *rules, span name);

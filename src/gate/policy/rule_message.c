@@ -15,8 +15,8 @@ static bool blames_nothing(const check_context *context)
     return context->at == context->node && !context->absent.bytes;
 }
 
-/* Where the check blamed no one value, the first that the message shows is the best place to look.
- */
+/* Replaces the check's message with the rule's own. If the check blamed no particular value, the
+ * finding points at the first that the message shows. */
 static bool fill_message(const policy_rule *rule, check_context *context, buffer *spare)
 {
     buffer_clear(spare);
@@ -36,7 +36,8 @@ static void blame_suspect(check_context *context)
     context->absent = context->suspect_lacks;
 }
 
-/* A check's own message says that a column is missing. A rule's cannot know, so it is added. */
+/* Points the finding where the rule's `points_at` says. If that is a column which the sheet lacks,
+ * this says so after a rule's own message, which cannot know it. */
 static void blame_as_told(const policy_rule *rule, check_context *context)
 {
     expr_spot spot;
@@ -75,7 +76,8 @@ static void hide_source(const policy_rule *rule, check_context *context)
     text_add_escaped(context->message, rule->description);
 }
 
-/* People know a row by its id and its name, and not by its path. A plugin's words stay its own. */
+/* Puts the id and the name of a row before the message, since people know a row by those and not by
+ * its path. A plugin's message stays as it is. */
 static void name_row(const policy_rule *rule, check_context *context, const trail *where,
                      buffer *spare)
 {

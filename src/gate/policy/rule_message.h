@@ -1,4 +1,4 @@
-/* What a rule does to the finding of its check: its own words, and the value that it blames. */
+/* Words a finding as its rule asks, and settles which value the finding points at. */
 #pragma once
 
 #include "gate/policy/policy.h"

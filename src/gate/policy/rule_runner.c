@@ -28,7 +28,8 @@ static finding_subject subject_at(const rule_runner *run, const trail *where)
     };
 }
 
-/* Sinks and waivers get the document's own values, whichever view of it the rule had. */
+/* Sends a finding. Sinks and waivers get the document's own values, even if the rule saw a copy
+ * without nulls. */
 static void emit(rule_runner *run, finding_subject subject, outcome result)
 {
     sheet_field blank = check_absent_field(&run->context);
@@ -55,8 +56,8 @@ static void emit_with_offenders(rule_runner *run, finding_subject subject, outco
     emit(run, subject, result);
 }
 
-/* What a rule cannot evaluate or word in a misshapen document follows from a reported misfit,
- * and the verdict is a fail already. A limit that was reached is still told. */
+/* Whether a finding only follows from a misfit with the shape, and can be dropped. That misfit has
+ * been reported, and the verdict is a fail already. A limit that was reached is still told. */
 static bool only_follows_misfit(const rule_runner *run, outcome result)
 {
     const check_context *context = &run->context;
@@ -64,7 +65,8 @@ static bool only_follows_misfit(const rule_runner *run, outcome result)
            !context->give_up && !context->message->failed;
 }
 
-/* A message that cannot be filled in is an error, but it does not hide the finding. */
+/* Words and sends what a check has found, and resets the context for the next finding. If the
+ * rule's message cannot be filled in, the finding is still sent, and an error follows it. */
 static void report(check_context *context, const trail *where, outcome result)
 {
     rule_runner *run = (rule_runner *)context;
@@ -104,7 +106,8 @@ static void move_to(check_context *context, const value *node, const trail *wher
     context->give_up = context->is_reported = context->is_about_shape = false;
 }
 
-/* What comes back from a plugin goes into reports and traces, so it is not taken on trust. */
+/* Checks a plugin's outcome, and makes its message valid UTF-8. Both go into reports and traces, so
+ * they are not taken on trust. */
 static outcome vet_answer(rule_runner *run, outcome result)
 {
     buffer *message = run->context.message;
@@ -118,7 +121,8 @@ static outcome vet_answer(rule_runner *run, outcome result)
     return result;
 }
 
-/* Each node is a line of the trace, however few bytes stand for it. Returns false. */
+/* Stops a rule that has picked more nodes than the limit, and returns false. Aliases in YAML can
+ * make a few bytes stand for very many nodes, and each would be a line of the trace. */
 static bool refuse_more_nodes(rule_runner *run)
 {
     check_context *context = &run->context;
@@ -172,7 +176,8 @@ static void report_not_applied(rule_runner *run, finding_status status)
     emit(run, subject, OUTCOME_NOT_OK);
 }
 
-/* A rule that is not meant for this document at all has missed nothing. */
+/* Reports a value of the wrong type that kept the scope from reaching what lies beyond it. If the
+ * rule's `where` is false for this whole document, the rule has missed nothing. */
 static bool report_misfit(const misfit *found, void *state)
 {
     rule_runner *run = state;

@@ -31,7 +31,8 @@ static bool read_severity(settings_reader *in, const value *written, policy_rule
     return ok;
 }
 
-/* A finding points into the document, so only a value with the document's offsets will do. */
+/* Reads `sees`, the derived value that a rule judges in place of the document. A finding points
+ * into the document, so only a value that keeps the document's offsets will do. */
 static bool read_view(settings_reader *in, const value *written, policy_rule *rule)
 {
     const char *names[LIMIT_DERIVED_VALUES + 1] = {0};
@@ -53,7 +54,7 @@ static bool read_view(settings_reader *in, const value *written, policy_rule *ru
     return true;
 }
 
-/* Stands for a plugin's check in a policy that will only be looked at. */
+/* Gives the rule a stand-in for a plugin's check, in a policy that will only be looked at. */
 static bool await_check(settings_reader *in, span name, policy_rule *rule)
 {
     check_spec *awaited = arena_zeroed(in->pool, 1, sizeof *awaited);
@@ -220,7 +221,8 @@ static bool read_identity(settings_reader *in, const value *written, hash_map *t
     return true;
 }
 
-/* A rule with no check can only have been meant to change an inherited one, so its id is a slip. */
+/* Refuses a rule that has no check. It can only have been meant to change an inherited rule, so its
+ * id is probably misspelt. */
 static bool check_is_whole(settings_reader *in, const value *written, bool is_enabled,
                            const policy *result)
 {

@@ -1,3 +1,4 @@
+/* A policy's [[rule]] tables. */
 #pragma once
 
 #include "gate/policy/policy.h"

@@ -53,7 +53,7 @@ static bool read_inputs(settings_reader *in, const value *written, policy_test *
            settings_fail(in, written, "give baseline or baseline_file, not both");
 }
 
-/* Each is the document itself, or the name of its file. */
+/* Reads a test's references. Each is the document itself, or the name of its file. */
 static bool read_references(settings_reader *in, const value *written, const policy *rules,
                             policy_test *test)
 {

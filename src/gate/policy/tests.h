@@ -1,3 +1,4 @@
+/* A policy's [[test]] tables. gate/validate/policy_test.h runs them. */
 #pragma once
 
 #include "gate/policy/policy.h"

@@ -6,8 +6,8 @@ static bool has_expired(const waiver_desk *desk, const policy_waiver *waiver)
     return !today.is_valid || today.microseconds > waiver->expires.microseconds;
 }
 
-/* A finding about no node, such as an empty scope, is covered only by a waiver of the whole rule.
- */
+/* Whether the waiver applies to a finding. One about no node, such as an empty scope, is covered
+ * only by a waiver of the whole rule. */
 static bool covers(waiver_desk *desk, const policy_waiver *waiver, const finding_subject *subject)
 {
     expr_run *run = &desk->expressions;
@@ -57,7 +57,8 @@ void waivers_start(waiver_desk *desk, const policy *rules, finding_stream *strea
     *desk = (waiver_desk){.reviewer = {review}, .rules = rules, .stream = stream};
 }
 
-/* A waiver can change the findings of any rule. */
+/* Ends the waivers' expressions for one document. An erratum that they met reaches every finding,
+ * since a waiver can change those of any rule. */
 static void end_expressions(waiver_desk *desk)
 {
     stream_show_errata(desk->stream, desk->expressions.errata, (errata_reach){.kind = REACH_ALL});

@@ -4,13 +4,14 @@
 #include "gate/policy/policy.h"
 #include "model/settings.h"
 
-/* The rules and auditors of `result` have been compiled. */
+/* Compiles the [[waiver]] tables. The rules and auditors of `result` must have been compiled. */
 bool waivers_compile(settings_reader *in, const value *root, policy *result);
 
 /* Adds the reason and the owner. */
 void waiver_add_terms(buffer *out, const policy_waiver *waiver);
 
-/* The waivers at work on the documents of one input. */
+/* Applies the waivers to the findings on the documents of one input, and remembers which were
+ * used. */
 typedef struct {
     finding_reviewer reviewer;
     const policy *rules;
@@ -22,14 +23,17 @@ typedef struct {
 
 void waivers_start(waiver_desk *desk, const policy *rules, finding_stream *stream);
 
-/* From now on, each finding of the stream that is not ok is shown to the waivers. */
+/* Turns to the next document. From now on, each finding of the stream that is not ok is shown to
+ * the waivers. */
 void waivers_turn_to(waiver_desk *desk, expr_inputs inputs);
 
-/* Reports those that have expired or found nothing to waive, if there was any document. */
+/* Reports the waivers that have expired or found nothing to waive, if there was any document, and
+ * frees the desk. */
 void waivers_finish(waiver_desk *desk);
 
-/* In place of that, for a desk that saw only some of the documents: `whole` learns what it used. */
+/* Ends a thread's desk, which saw only some of the documents, and tells `whole` which waivers it
+ * used. */
 void waivers_absorb(waiver_desk *whole, waiver_desk *part);
 
-/* The same where its findings are not used. */
+/* Ends a desk whose findings are thrown away. */
 void waivers_discard(waiver_desk *desk);

@@ -1,10 +1,10 @@
 #include "gate/trace/backlog.h"
 
+#include "model/attachment.h"
 #include "model/reference.h"
 
-#include "model/attachment.h"
-
-/* Sealing this much takes far longer than starting a thread. */
+/* How much is handed to the second thread at a time. Sealing that much takes far longer than
+ * starting a thread. */
 enum { BATCH_BYTES = 512 << 10 };
 
 static void seal_input(chain *links, const input *in)

@@ -7,12 +7,12 @@
 #include "base/digest.h"
 #include "base/system/output.h"
 
-/* In place of a descriptor, for a caller that wants the hashes and not the records. */
+/* Stands in place of a descriptor, for a caller that wants the hashes and not the records. */
 enum { CHAIN_ONLY_HASHED = -1 };
 
 typedef struct {
     output out;
-    size_t hashed;
+    size_t hashed; /* how many of the pending bytes have been hashed */
     digester state;
     digest last; /* empty before the first record */
 } chain;
@@ -24,10 +24,10 @@ static inline buffer *chain_body(chain *links)
     return &links->out.pending;
 }
 
-/* Lets go of the part of a long body that has been added so far. */
+/* Hashes and writes what has been added of a long body, so that it need not all be in memory. */
 void chain_spill(chain *links);
 
-/* Adds `prev`, `hash` and the end of the line. */
+/* Completes the record: adds `prev`, `hash` and the end of the line. */
 void chain_seal(chain *links);
 
 void chain_free(chain *links);

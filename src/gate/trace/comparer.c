@@ -3,6 +3,7 @@
 #include "gate/policy/evaluate.h"
 #include "gate/trace/record_match.h"
 
+/* Whether an older trace has already differed, so that its records now go into the ledger. */
 static bool is_drifting(const trace_comparer *comparer)
 {
     return comparer->differences && comparer->differences->has_begun;
@@ -28,6 +29,8 @@ static bool sees_expected(const trace_comparer *comparer)
     return span_equals(comparer->in->body, buffer_span(&comparer->expected));
 }
 
+/* Compares a recomputed record, as a tree, with the current one, and tells an added or a missing
+ * record from a changed one. */
 static void compare_parsed(trace_comparer *comparer, const value *ours)
 {
     trace_reader *in = comparer->in;
@@ -60,7 +63,8 @@ static void compare_parsed(trace_comparer *comparer, const value *ours)
     step_over(comparer, record_is_closing(ours));
 }
 
-/* Up to here the two sides were the same, and so were their counts. */
+/* Notes the first difference of an older trace. Up to here the two sides were the same, so the
+ * recomputed counts are the recorded ones too. */
 static void begin_drifting(trace_comparer *comparer)
 {
     if (comparer->differences && !is_drifting(comparer)) {
@@ -173,6 +177,7 @@ static bool read_closing(trace_comparer *comparer, closing_kind kind, const poli
     return false;
 }
 
+/* Ends the comparison of an older trace, by deciding whether errata explain its differences. */
 static comparison settle(trace_comparer *comparer, closing_kind kind, comparison ours,
                          const policy *rules)
 {

@@ -1,4 +1,5 @@
-/* Receives recomputed results, and holds the rest of a trace against them.
+/* The comparer is a sink for recomputed findings, and checks each against the next record of a
+ * trace.
  *
  * A trace of today's revision must have the same bytes. An older one may have other wording, and
  * other findings where errata explain them. */
@@ -14,7 +15,8 @@ typedef struct {
     bool has_other_wording;
     errata_set errata; /* empty unless a result differs */
 
-    /* As recorded. They are the recomputed ones unless errata explain the difference. */
+    /* The verdict and the counts to report as recorded. They differ from the recomputed ones only
+     * where errata explain that. */
     verdict result;
     finding_counts counts;
 } comparison;
@@ -27,9 +29,10 @@ typedef struct {
     drift *differences; /* NULL unless some erratum is later than the trace */
     divergences *found; /* the reader's, or those that `differences` holds back */
     finding_counts counts;
-    buffer expected;
+    buffer expected; /* the body of the record that should come next */
 } trace_comparer;
 
+/* Starts comparing at the current record. `revision` is that of the trace. */
 void comparer_start(trace_comparer *comparer, trace_reader *in, size_t revision);
 
 /* Compares the closing record and frees the comparer. After a verdict it reads the trace to its

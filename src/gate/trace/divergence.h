@@ -1,4 +1,4 @@
-/* What replay finds wrong with a trace. */
+/* A divergence is something that replay finds wrong with a trace. */
 #pragma once
 
 #include "base/error.h"
@@ -11,15 +11,15 @@ typedef enum {
     DIVERGED_KINDS,
 } divergence_kind;
 
-/* Starts zeroed. It keeps the first few, and counts all. */
+/* The divergences of one trace. It starts zeroed, keeps the first few, and counts all. */
 typedef struct {
     fault shown[LIMIT_SHOWN_DIVERGENCES];
     size_t count;
     bool has[DIVERGED_KINDS];
 } divergences;
 
-/* `line` is the trace's, or 0. `found` may be NULL, for a caller that needs only the answer.
- * Returns false. */
+/* Records a divergence at a `line` of the trace, or at none if that is 0. `found` may be NULL, for
+ * a caller that needs only the answer. Returns false. */
 bool diverge(divergences *found, divergence_kind kind, size_t line, const char *format, ...)
     PRINTF_LIKE(4);
 

@@ -16,10 +16,11 @@ typedef struct {
     size_t malformed_line;   /* the first, or 0 */
 } drift;
 
-/* Returns NULL when memory runs out. */
+/* Starts the differences of a trace of this revision. Returns NULL when memory runs out. */
 drift *drift_new(size_t revision);
 
-/* Counts a record that stands among the findings. It is NULL if it is no JSON object. */
+/* Adds a record that stands among the trace's findings. `record` is NULL if the line is no JSON
+ * object. */
 void drift_add_recorded(drift *self, const value *record, size_t line);
 
 /* Returns the errata that explain every difference. If there is a difference and they do not, it

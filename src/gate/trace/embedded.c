@@ -16,7 +16,8 @@ typedef struct {
     bool is_base64;
 } input_record;
 
-/* A quote is escaped inside any JSON text, so these markers can only be the keys themselves. */
+/* Splits the body of a record into its head and its contents, at the key `text` or `base64`. A
+ * quote is escaped inside any JSON text, so a marker that is found can only be the key itself. */
 static input_record split(span body)
 {
     const span markers[] = {SPAN(",\"text\":\""), SPAN(",\"base64\":\"")};
@@ -102,8 +103,8 @@ static bool extract(trace_reader *in, input_role role, recorded_input *recorded)
     return recorded->source.path != NULL;
 }
 
-/* Writing the record again and comparing hashes shows that it is ours to the byte, digest and
- * escapes included, without holding a second copy. */
+/* Whether the record is, to the byte, what vetbox writes for this input, with its digest and
+ * escapes. Writing it again and comparing the hashes shows that without holding a second copy. */
 static bool is_spelt_as_ours(trace_reader *in, const recorded_input *recorded)
 {
     chain again;

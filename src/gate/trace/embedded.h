@@ -1,4 +1,4 @@
-/* Reads an input back out of its record. */
+/* Reads an input, such as the document or the policy, back out of the record that embeds it. */
 #pragma once
 
 #include "gate/trace/reader.h"
@@ -12,5 +12,6 @@ typedef struct {
 /* True if the current record claims to hold an input of that role. */
 bool embedded_sees(const trace_reader *in, input_role role);
 
-/* Steps over the record. Returns false, with a divergence, if it holds no input of that role. */
+/* Takes the input out of the current record, and steps over that. Returns false, with a divergence,
+ * if the record holds no input of that role. */
 bool embedded_read(trace_reader *in, input_role role, recorded_input *recorded);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "formats/json_writer.h"
 
+/* What the ledger keeps of one record. */
 typedef struct {
     span rule_id;
     bool is_about_waiver;
@@ -94,8 +95,8 @@ void ledger_add_recomputed(ledger *book, const value *record, size_t line)
     add_entry(book, &book->recomputed, record, line);
 }
 
-/* Whether a waiver is in use depends on other findings, so any erratum may change what is said of
- * it. */
+/* Whether an erratum may have changed this record. Any erratum may change a note on a waiver, since
+ * whether a waiver is in use depends on other findings. */
 static bool is_reached(const ledger *book, const entry *record)
 {
     span id = record->rule_id;

@@ -9,7 +9,7 @@
 #include "base/hash_map.h"
 #include "model/finding.h"
 
-/* Starts zeroed but for `revision`, which is the trace's. */
+/* Set `revision` to the trace's, and zero the rest. */
 typedef struct {
     size_t revision;
     errata_set met; /* only those that are later than the trace */
@@ -24,6 +24,7 @@ typedef struct {
     bool has_failed; /* memory ran out */
 } ledger;
 
+/* Notes errata that the recomputation has met, and which findings they may have changed. */
 void ledger_add_errata(ledger *book, errata_set met, errata_reach reach);
 
 /* Each takes the record of a finding or an error. `line` is where the trace stands. */

@@ -13,7 +13,8 @@ static span unconsumed(const line_reader *in)
     return (span){all.bytes + in->consumed, all.length - in->consumed};
 }
 
-/* Also gives back the room that a long line needed, before a document's tree is built. */
+/* Forgets the lines that have been taken. It also gives back the room that a long line needed,
+ * before the tree of the document in that line is built. */
 static void drop_consumed(line_reader *in)
 {
     if (in->consumed == 0)
@@ -42,7 +43,7 @@ static size_t sound_length(const line_reader *in, span text)
     }
 }
 
-/* As file_read_some(). */
+/* Like file_read_some(), from the descriptor or from the bytes in memory. */
 static ptrdiff_t read_some(line_reader *in, buffer *text, size_t most)
 {
     if (in->descriptor >= 0)
@@ -64,7 +65,8 @@ static void read_ahead(void *context)
     in->ahead.sound_bytes = sound_length(in, buffer_span(&in->ahead.text));
 }
 
-/* `held` must have a whole line. A small file is not worth a thread. */
+/* Starts the second thread on the next block, unless the file is too small to be worth it. `held`
+ * must have a whole line. */
 static void consider_reading_ahead(line_reader *in)
 {
     if (in->total_consumed < AHEAD_BYTES || in->held.text.capacity > ORDINARY_CAPACITY)
@@ -79,7 +81,7 @@ static void consider_reading_ahead(line_reader *in)
     errand_start(&in->reading, read_ahead, in);
 }
 
-/* Each of these two returns how many bytes are new, or -1 with errno set. */
+/* This and read_here() add to `held`. They return how many bytes are new, or -1 with errno set. */
 static ptrdiff_t take_ahead(line_reader *in)
 {
     errand_await(&in->reading);

@@ -1,5 +1,6 @@
-/* Reads a file a line at a time, holding no more than one line and what came with it. In a large
- * file, a second thread reads a little ahead and tries each line there. */
+/* Reads a trace a line at a time, holding no more than one line and what was read with it. In a
+ * large file, a second thread reads a little ahead and checks the hash of each line there, with
+ * `is_sound`. */
 #pragma once
 
 #include "base/error.h"
@@ -13,7 +14,7 @@ typedef struct {
 /* Starts zeroed but for `descriptor`, `unread` and `is_sound`. */
 typedef struct {
     int descriptor;              /* it stays the caller's */
-    span unread;                 /* what is read in its place if it is negative */
+    span unread;                 /* the bytes to read if `descriptor` is negative */
     bool (*is_sound)(span line); /* it is called on the other thread */
 
     line_block held;
@@ -33,8 +34,8 @@ typedef struct {
     bool is_known_sound; /* false tells nothing: the line may not have been tried */
 } file_line;
 
-/* The line lasts until the next call, and the caller may change it and the byte after it. Fails if
- * it is longer than `limit`. */
+/* Reads the next line, and fails if it is longer than `limit`. The line lasts until the next call,
+ * and the caller may change it and the byte after it. */
 bool lines_next(line_reader *in, uint64_t limit, file_line *line, fault *error);
 
 void lines_free(line_reader *in);

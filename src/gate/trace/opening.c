@@ -16,7 +16,7 @@ static bool bad_header(trace_reader *in)
     return diverge(in->found, DIVERGED_RESULT, 1, "this is not a header that vetbox writes");
 }
 
-/* Frees `ours`. */
+/* Whether the body of the current record is exactly `ours`, which this frees. */
 static bool is_spelt_as(trace_reader *in, buffer *ours)
 {
     bool same = ours->failed ? reader_out_of_memory(in) : span_equals(buffer_span(ours), in->body);
@@ -51,7 +51,8 @@ static bool read_reference_options(const value *written, judging_options *option
     return true;
 }
 
-/* What this passes over is noticed when the record is spelt again. */
+/* Reads the options of a header or an output. It skips a malformed one, which is noticed when the
+ * caller spells the record again and compares. */
 static bool read_judging_options(const value *tree, judging_options *options)
 {
     const value *written = value_get(tree, SPAN("options"));
@@ -112,7 +113,8 @@ static bool read_header(trace_reader *in, const value *tree, const registry *kno
                    header->revision);
 }
 
-/* 0.1.0 hashed each input's compact JSON, which is also how its header holds it. */
+/* Takes an input out of the header of a trace of 0.1.0. That version hashed the compact JSON of
+ * each input, which is also how its header holds it. */
 static void read_legacy_input(trace_reader *in, input_role role, const char *key,
                               const char *hash_key, recorded_input *recorded)
 {

@@ -10,7 +10,7 @@ typedef struct recorded_attachment {
     recorded_input file;
 } recorded_attachment;
 
-/* Starts zeroed. */
+/* What the opening records hold. It starts zeroed, and ends with opening_free(). */
 typedef struct {
     size_t revision;
     bool is_legacy; /* vetbox 0.1.0 wrote it, and kept the inputs' values but not their bytes */
@@ -24,8 +24,8 @@ typedef struct {
     arena pool;
 } trace_opening;
 
-/* Leaves the reader at the first result. Returns false if there is nothing to evaluate: then
- * either the reader has failed, or a divergence says why. */
+/* Reads the header and the inputs, and leaves the reader at the first finding. Returns false if
+ * there is nothing to evaluate: then either the reader has failed, or a divergence says why. */
 bool opening_read(trace_reader *in, const registry *known, trace_opening *opening);
 
 /* The same for the records that open one output of a run. */

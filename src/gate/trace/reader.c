@@ -57,7 +57,8 @@ static bool find_seal_at_end(span line, seal *found)
     return true;
 }
 
-/* vetbox 0.1.0 sorted its keys, so its hashes stand in the middle. */
+/* Finds the hashes of a record that does not end with them. vetbox 0.1.0 sorted its keys, so its
+ * hashes stand in the middle. */
 static bool find_seal_by_parsing(trace_reader *in, seal *found)
 {
     const value *hash = value_get(reader_tree(in), SPAN("hash"));
@@ -115,7 +116,8 @@ static void check_link(trace_reader *in, bool is_known_sound)
             "the record is not linked to the one before it: records were dropped, added or moved");
 }
 
-/* Git on Windows does this to files that it takes for text. One message is enough. */
+/* Takes a carriage return off the line, and reports the first as a divergence. Git on Windows adds
+ * them to files that it takes for text. */
 static void take_off_carriage_return(trace_reader *in)
 {
     if (in->text.length == 0 || in->text.bytes[in->text.length - 1] != '\r')
@@ -157,7 +159,8 @@ static bool shares_start(span text, span start)
     return span_starts_with(text, start) || (text.length > 1 && span_starts_with(start, text));
 }
 
-/* A damaged trace is a divergence, while another kind of file is an error. */
+/* Whether the first line could belong to a trace, even a damaged one. Damage is a divergence, while
+ * another kind of file is an error. */
 static bool looks_like_trace(trace_reader *in)
 {
     if (in->hash.hex[0])

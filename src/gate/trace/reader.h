@@ -25,9 +25,9 @@ typedef struct {
     arena pool;
 } trace_reader;
 
-/* Reads the first record. Fails if the file is unreadable or is no trace at all. Whatever this
- * returns, the caller ends with reader_close(). `descriptor` stays the caller's. If it is
- * negative, the trace is `bytes`. */
+/* Opens a trace and reads its first record. The trace is in `descriptor`, which stays the caller's,
+ * or in `bytes` if that is negative. This fails if the file is unreadable or is no trace at all.
+ * Whatever it returns, the caller ends with reader_close(). */
 bool reader_open(trace_reader *in, int descriptor, span bytes, divergences *found, fault *error);
 
 void reader_advance(trace_reader *in);

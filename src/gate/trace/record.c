@@ -7,7 +7,8 @@
 
 #include <nettle/base64.h>
 
-/* A multiple of three, so that pieces of base64 join without padding. */
+/* How much of an input is written at a time. It is a multiple of three, so that pieces of base64
+ * join without padding. */
 enum { PIECE_BYTES = 48 << 10 };
 
 static void add_if_given(buffer *out, const char *key, const char *text)
@@ -79,6 +80,8 @@ void record_add_output(buffer *out, span file, const judging_options *options)
     add_options(out, options);
 }
 
+/* Adds a finding's message. Words that came from a system library are replaced by a stand-in, since
+ * they may change with that library's version. */
 static void add_message(buffer *out, const finding *item)
 {
     span text = item->message;
@@ -169,7 +172,8 @@ static void write_contents(chain *links, span contents)
     buffer_add_byte(out, '"');
 }
 
-/* A file's name may be any bytes, and JSON can carry only text. */
+/* Adds the last part of a path. A file's name may be any bytes and JSON can carry only text, so
+ * other bytes are escaped. */
 static void add_name(buffer *out, const char *path)
 {
     buffer name = {0};

@@ -1,4 +1,13 @@
-/* How each record is spelt. Writing and replay both come here, so they cannot drift apart. */
+/* This folder writes traces, and reads them back for replay. A trace is a file of JSON records, one
+ * on each line, in which each record holds the hash of the one before. docs/reference/traces.md
+ * describes the format.
+ *
+ * Start with this file, which spells each record. Writing and replay both use it, so they cannot
+ * drift apart. To write, writer.h passes records through backlog.h to chain.h, which hashes them.
+ * To replay, reader.h steps through the records and checks their hashes, opening.h takes the inputs
+ * out, and comparer.h holds the recomputed findings against the recorded ones. For an older trace,
+ * drift.h and ledger.h decide whether errata explain the differences. The run_*.h files do the same
+ * for the records of a gated run. */
 #pragma once
 
 #include "base/date.h"
@@ -17,6 +26,7 @@ enum {
     TRACE_FIRST_FORMATTED_REVISION = 1,
 };
 
+/* The name and the format of one reference. */
 typedef struct {
     char name[LIMIT_REFERENCE_NAME_BYTES + 1];
     const input_format *format;
@@ -37,6 +47,7 @@ typedef struct {
     size_t reference_count;
 } judging_options;
 
+/* The first record of a trace. */
 typedef struct {
     size_t revision;
     span version;
@@ -45,17 +56,20 @@ typedef struct {
     plugin_list plugins;
 } trace_header;
 
-/* What follows a document's findings. In a run that is a result, since a verdict ends the trace. */
+/* The record that follows a document's findings. That is the verdict, which ends the trace, or in a
+ * gated run the result of one output. */
 typedef enum { CLOSING_VERDICT, CLOSING_RESULT } closing_kind;
 
-/* Adds a JSON object. */
+/* Adds the options as a JSON object. */
 void record_add_options(buffer *out, const judging_options *options);
 
-/* These add a body, ready for chain_seal(). */
+/* Each of these adds the body of one record, which is its JSON without the hashes and the closing
+ * brace. chain_seal() completes it. */
 void record_add_header(buffer *out, const trace_header *header);
 void record_add_output(buffer *out, span file, const judging_options *options);
 void record_add_finding(buffer *out, const finding *item, size_t seq);
 void record_add_closing(buffer *out, closing_kind kind, verdict result, finding_counts counts);
 
-/* An input may be large, so it goes into the chain piece by piece, and is sealed. */
+/* Writes and seals the record of an input. That may be large, so it goes into the chain piece by
+ * piece. */
 void record_write_input(chain *links, const input *in, const digest *sha256);

@@ -38,7 +38,7 @@ shown record_title(const value *record)
     return result;
 }
 
-/* A recorded message may be a forger's, so it is never shown. */
+/* Compares two messages. The recorded one may be a forger's, so a divergence shows only ours. */
 static bool compare_message(const record_check *check, const value *recorded, const value *ours,
                             const shown *name)
 {

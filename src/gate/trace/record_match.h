@@ -1,5 +1,5 @@
-/* One recorded record against one that was recomputed, member by member. The comparer comes here
- * only when their bytes differ. */
+/* Compares a recorded record with a recomputed one, member by member, to say how they differ. The
+ * comparer comes here only when their bytes differ. */
 #pragma once
 
 #include "base/text.h"
@@ -14,15 +14,17 @@ typedef struct {
 /* Reads a body as record.h spells one. The result lives in `pool` and points into `body`. */
 bool record_parse_body(trace_reader *in, buffer *body, arena *pool, value *ours);
 
-/* Reports the first member that differs, if one does. */
+/* Whether the current record matches `ours`. If not, this reports the first member that differs. */
 bool record_matches(record_check check, const value *ours);
 
 /* Whether it is a verdict, or the result of one output of a run. `record` may be NULL. */
 bool record_is_closing(const value *record);
 
-/* Names a recomputed record, which unlike a recorded one can be trusted. */
+/* Names a record for a message. Give it only a recomputed one, since a recorded one may be
+ * forged. */
 shown record_title(const value *record);
 
-/* Negative if the recorded one belongs before ours, positive if after. Telling a dropped or added
- * record from a changed one keeps a single fault from being reported on every later line. */
+/* Orders two records: negative if the recorded one belongs before ours, and positive if after.
+ * Telling a dropped or added record from a changed one keeps a single fault from being reported on
+ * every later line. */
 int record_compare_places(const value *recorded, const value *ours);

@@ -1,8 +1,10 @@
-/* Steps over the records of a run that cannot be recomputed, and checks their order. */
+/* Reads the records of a gated run that replay cannot recompute, such as its plan, commands and
+ * denials. It can only check that they stand in the right order. */
 #pragma once
 
 #include "gate/trace/reader.h"
 
+/* Whether the current record has this type. */
 bool run_reader_sees(trace_reader *in, const char *type);
 
 /* What a plan says of the outputs. The texts live in the pool that run_read_plan() was given. */
@@ -23,7 +25,7 @@ typedef struct {
     size_t commands, denials, connections;
 } run_tally;
 
-/* Sees each record that is stepped over. */
+/* A callback that gets each record that is stepped over. */
 typedef struct {
     void (*see)(void *context, const value *record);
     void *context;

@@ -6,7 +6,7 @@
 /* Adds the two members that name an output. `release` has no bytes if there is none. */
 void run_add_file_and_release(buffer *out, span file, span release);
 
-/* Both paths are as the configuration spells them. */
+/* Adds the body of a release. Both paths are as the configuration spells them. */
 void run_add_release(buffer *out, span file, span release, const digest *sha256);
 
 /* A run's verdict is the worst of its last attempt, and its counts are that attempt's sums. */
@@ -15,7 +15,7 @@ typedef struct {
     finding_counts counts;
 } run_outcome;
 
-/* Of a run whose last command was not followed by the gate. */
+/* The outcome of a run whose outputs were not judged after its last command. */
 run_outcome run_outcome_unjudged(size_t output_count);
 
 void run_outcome_add(run_outcome *overall, verdict result, finding_counts counts);

@@ -23,7 +23,8 @@ static void take_finding(finding_sink *sink, const finding *item)
     trace->findings += item->result != OUTCOME_ERROR;
 }
 
-/* Renaming onto a link or a device would replace that, not write to it: think of /dev/stdout. */
+/* Refuses a path that holds anything but a regular file. Renaming onto a link or a device, such as
+ * /dev/stdout, would replace it and not write to it. */
 static bool check_replaceable(const char *path, fault *error)
 {
     struct stat status;
@@ -134,7 +135,8 @@ static bool complete_files(trace_writer *trace, buffer *signature, fault *error)
     return !trace->where.signer || signature_make(trace->where.signer, original, signature, error);
 }
 
-/* A trace that is named by its hash has the same bytes as before, so its signature holds. */
+/* Removes the signature of the earlier trace at `file`, which may be NULL. A trace in a folder
+ * needs no such care: one with the same name has the same bytes, so its signature holds. */
 static bool remove_stale_signature(const char *file, fault *error)
 {
     return !file || unlink(signature_of(file).text) == 0 || errno == ENOENT ||

@@ -5,7 +5,8 @@
 #include "base/system/staged_file.h"
 #include "gate/trace/backlog.h"
 
-/* In a folder, the trace is named by its hash. With both, the file is a copy. */
+/* Where a trace goes. In a `folder`, it is named by its hash. If `file` is set too, that gets a
+ * copy. */
 typedef struct {
     const char *file;
     const char *folder;
@@ -23,9 +24,9 @@ typedef struct {
     staged_file file, copy;
     chain links;
     backlog waiting;
-    size_t findings;
-    bool may_replace;
-    buffer path; /* once finished */
+    size_t findings;  /* how many have been written of the current document */
+    bool may_replace; /* an earlier trace at `where.file` is to be removed if this one fails */
+    buffer path;      /* once finished */
 } trace_writer;
 
 /* Writes `header`, with this vetbox's revision and version. Whatever this returns, the caller ends
@@ -33,16 +34,18 @@ typedef struct {
 bool trace_open(trace_writer *trace, trace_destination where, const trace_header *header,
                 fault *error);
 
-/* The findings follow, through `sink`. `inputs` must last until the output or the trace ends. */
+/* Records the inputs, after which the findings go to `sink`. `inputs` must last until the output or
+ * the trace ends. */
 void trace_add_inputs(trace_writer *trace, input_set inputs, bool may_use_thread);
 
 /* In a run, these stand before an output's inputs and after its findings. */
 void trace_begin_output(trace_writer *trace, span file, const judging_options *options);
 void trace_end_output(trace_writer *trace, verdict result, finding_counts counts);
 
-/* A trace that cannot be signed as asked is not put in place. */
+/* Writes the verdict and puts the trace in place. A trace that cannot be signed as asked is not put
+ * in place. */
 bool trace_finish(trace_writer *trace, verdict result, finding_counts counts, fault *error);
 
-/* If the trace was not finished, this removes the earlier one at its path: yesterday's pass must
- * not stand in for a run that left no record. */
+/* Frees the writer. If the trace was not finished, this also removes the earlier one at its path:
+ * yesterday's pass must not stand in for a run that left no record. */
 void trace_close(trace_writer *trace);

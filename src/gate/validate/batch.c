@@ -8,6 +8,7 @@ typedef struct {
     size_t taken;
 } queue;
 
+/* One document on its way through the batch. */
 typedef struct {
     listed_document listed;
     input document;
@@ -21,7 +22,8 @@ static bool is_json_lines(const batch *job, const char *path)
     return input_format_has_lines(input_format_as_flagged(path, job->flags));
 }
 
-/* A trace starts with the whole document, some reports quote it, and iconv takes it at once. */
+/* Whether JSON Lines can be judged as they are read. The whole file must be in memory for a trace,
+ * for a report that quotes it, and for a change of encoding. */
 static bool can_stream(const batch *job)
 {
     bool has_encoding =
@@ -61,8 +63,8 @@ static bool take_entry(void *context, void *unit)
     return has_more;
 }
 
-/* JSON Lines may have no end of findings, so such a file waits for its turn, and then has all the
- * threads to itself. */
+/* Judges a document before its turn, and records the findings. A file of JSON Lines may have too
+ * many findings to record, so it waits for its turn, and then has all the threads to itself. */
 static size_t judge_ahead(void *context, void *unit)
 {
     const batch *job = ((const queue *)context)->job;

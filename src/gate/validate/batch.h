@@ -1,4 +1,5 @@
-/* Many documents under one policy, into one report. */
+/* Judges many documents under one policy, into one report. Threads may judge documents ahead of
+ * their turn, but the report always lists them in order. */
 #pragma once
 
 #include "gate/readers/flags.h"
@@ -15,10 +16,10 @@ typedef struct {
     trace_destination where;
     report *shown_as;
 
-    /* Hears of each document once it is reported: in order, but on any thread. */
+    /* This is called for each document once it is reported: in order, but on any thread. */
     void (*after_each)(void *context, verdict result);
     void *context;
 } batch;
 
-/* The report is the same for any number of threads. */
+/* Judges and reports every document. The report is the same for any number of threads. */
 void batch_run(const batch *job);

@@ -15,6 +15,7 @@ typedef struct {
 /* scripts/embed_policies.py makes this from policies/. It ends with an entry that has no name. */
 extern const bundled_policy bundled_policies[];
 
+/* One edition of one bundled policy. */
 typedef struct {
     const bundled_policy *of; /* NULL where this stands for no edition */
     size_t number;            /* from 1 */
@@ -35,7 +36,8 @@ static inline bool path_is_bundled(const char *path)
     return span_starts_with(span_of(path), SPAN(BUNDLED_PREFIX));
 }
 
-/* `name` has neither the prefix nor an edition. NULL if no policy is called that. */
+/* Finds a bundled policy by its bare name, with no prefix or edition. Returns NULL if there is
+ * none. */
 const bundled_policy *bundled_named(span name);
 
 /* The edition that `builtin:NAME` or `builtin:NAME@N` names. */

@@ -30,8 +30,9 @@ static const char *picked_baseline(const document_reader *in)
     return in->baseline_of ? in->baseline_of->baseline_project : NULL;
 }
 
-/* A baseline is read as its document is, if both are of one kind. P6 keeps it as a project with a
- * name of its own, so unless that is given, the document's project is only preferred. */
+/* Combines the user's flags with the policy's settings. A baseline in the document's format is read
+ * with the document's flags. P6 keeps a baseline as a project with a name of its own, so the
+ * document's project is only preferred there, and may be missing. */
 static read_options options_for(document_reader *in)
 {
     read_options options = {in->settings->encoding, picked_baseline(in),
@@ -68,6 +69,8 @@ static bool read_yaml(document_reader *in, reading *result, fault *error)
     return yaml_stream_read(&in->yaml, &in->document_pool, result, error);
 }
 
+/* Refuses an unreadable input, a flag that does not fit its format, and two common mistakes of
+ * format. */
 static bool check_source(const document_reader *in, fault *error)
 {
     const input *source = in->source;
@@ -119,7 +122,8 @@ static bool open_yaml(document_reader *in, fault *error)
     return true;
 }
 
-/* A file's only document has the file's size, whatever its encoding. */
+/* Reads the first document of a YAML file. If it is the only one, it counts as being as large as
+ * the file, whatever the encoding. */
 static bool read_first_yaml(document_reader *in, reading *result, fault *error)
 {
     if (!open_yaml(in, error) || !read_yaml(in, result, error))

@@ -1,4 +1,5 @@
-/* From an input to the documents that it holds: one, or in JSON Lines and YAML any number. */
+/* A document reader turns one input into the documents that it holds. Most formats hold one, and
+ * JSON Lines and YAML may hold any number. */
 #pragma once
 
 #include "formats/json_lines.h"
@@ -13,8 +14,8 @@ typedef struct {
     const input *baseline_of; /* the document, if `source` is read as its baseline */
     bool holds_baseline;      /* `source` is a document, and one of its projects is the baseline */
 
-    /* Nothing at all is a valid TOML file, but from an agent it means that the work was not done.
-     */
+    /* Whether an empty file is read like any other. It is valid TOML, but from an agent it means
+     * that the work was not done, so by default it is an error. */
     bool takes_blank;
     moment as_of; /* for the formulas of a workbook; it need not be valid */
 
@@ -25,27 +26,30 @@ typedef struct {
     bool has_started;
 } document_reader;
 
-/* The readers of a document and of its baseline. `baseline` may be NULL. Then a baseline's project
- * is looked for in the document's own file, and if none is named the second reader has no `source`.
- */
+/* These make the readers of a document and of its baseline. If `baseline` is NULL, the baseline may
+ * be a project in the document's own file. If the user named no such project either, the second
+ * reader has no `source`. */
 document_reader document_reader_of(const input *document, const input *baseline,
                                    const input_settings *settings);
 document_reader document_reader_of_baseline(const input *document, const input *baseline,
                                             const input_settings *settings);
 
-/* True at least once, since an input with nothing in it is an error to report. */
+/* Whether there is another document to read. This is true at least once, since an input with
+ * nothing in it is an error to report. */
 bool document_reader_has_next(document_reader *in);
 
-/* The result lasts until the next call. After an error, the reader can still go on. */
+/* Reads the next document, which lasts until the next call. After an error, the reader can still go
+ * on to the one after. */
 bool document_reader_next(document_reader *in, reading *result, fault *error);
 
-/* For an input that must hold exactly one. */
+/* Reads the document of an input that must hold exactly one. */
 bool document_reader_only(document_reader *in, reading *result, fault *error);
 
-/* For a caller that takes JSON Lines apart itself: sets `lines.rest`. */
+/* Checks and decodes an input of JSON Lines, and sets `lines.rest` to its text. This is for a
+ * caller that splits the lines itself. */
 bool document_reader_open_lines(document_reader *in, fault *error);
 
-/* Returns false. */
+/* Sets the error for an input with nothing in it, and returns false. */
 bool document_refuse_empty(fault *error);
 
 void document_reader_free(document_reader *in);

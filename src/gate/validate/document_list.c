@@ -38,15 +38,9 @@ static void sort_entries(buffer *entries, size_t start)
 
 static const char *join(document_list *list, const char *folder, const char *name)
 {
-    size_t length = strlen(folder);
-    size_t start = length + (folder[length - 1] != '/');
-    char *path = arena_alloc(&list->pool, start + strlen(name) + 1);
+    const char *slash = span_ends_with(span_of(folder), SPAN("/")) ? "" : "/";
+    const char *path = arena_printf(&list->pool, "%s%s%s", folder, slash, name);
     list->failed |= !path;
-    if (!path)
-        return NULL;
-    memcpy(path, folder, length + 1);
-    path[start - 1] = '/';
-    memcpy(path + start, name, strlen(name) + 1);
     return path;
 }
 
@@ -71,8 +65,8 @@ static bool is_readme(const char *name)
            span_equals_ignoring_case(span_take_until(&rest, '.'), SPAN("readme"));
 }
 
-/* Where a file that is no folder belongs. Reading a pipe could wait for ever. A link that leads
- * nowhere stays a document, so that it is an error. */
+/* Chooses the list for a file that is no folder. A pipe is left out, since reading it could wait
+ * for ever. A link that leads nowhere stays a document, so that it is an error. */
 static buffer *place_of_file(document_list *list, const char *path, const char *name)
 {
     struct stat target;
@@ -88,7 +82,8 @@ static buffer *place_of_file(document_list *list, const char *path, const char *
     return list->is_own(list->context, path) ? &list->left_out[LEFT_OUT_OWN] : &list->documents;
 }
 
-/* Office keeps a file named ~$NAME beside each one that is open. */
+/* Sorts one entry of a folder into its list. Names that start with ~$ count as hidden, since Office
+ * keeps such a lock file beside each file that is open. */
 static void take_entry(document_list *list, const char *folder, const char *name, buffer *folders)
 {
     struct stat status;
@@ -104,7 +99,8 @@ static void take_entry(document_list *list, const char *folder, const char *name
                   entry);
 }
 
-/* Its own folders join `folders`, so that no nesting uses up the stack or the descriptors. */
+/* Lists one folder. The folders in it are added to `folders` for later, so that no nesting uses up
+ * the stack or the descriptors. */
 static void read_folder(document_list *list, const char *path, buffer *folders)
 {
     DIR *folder = opendir(path);
@@ -124,7 +120,8 @@ static void read_folder(document_list *list, const char *path, buffer *folders)
     closedir(folder);
 }
 
-/* A file that cannot be read stays a document, so that it is an error. */
+/* Whether a Markdown file holds no data. One that cannot be read does not count as prose, so that
+ * it stays a document and is an error. */
 static bool holds_only_prose(const char *path)
 {
     input file = input_from_file(ROLE_DOCUMENT, path);

@@ -8,7 +8,8 @@
 
 #include <stdio.h>
 
-/* An agent could hide any figure behind a formula that cannot be checked. */
+/* Sends the reader's notes as findings. In an agent's output, a formula that cannot be checked
+ * fails and does not only warn, since the agent could hide any figure behind one. */
 static void report_notes(finding_stream *stream, const reading *document, bool is_gated)
 {
     offender_lister lister = {.stream = stream};
@@ -49,6 +50,8 @@ static void apply_policy(judging *job, derivation *derived)
     policy_evaluate(job->rules, inputs, job->work.threads, job->stream);
 }
 
+/* Merges the baseline into the document before any rule runs, so that an error is blamed on the
+ * baseline. */
 static bool take_baseline(derivation *derived, fault *error)
 {
     const value *root;

@@ -1,4 +1,4 @@
-/* A policy at work on the documents of one input. */
+/* Applies a policy to the documents of one input, with their baseline, references and waivers. */
 #pragma once
 
 #include "gate/policy/waivers.h"
@@ -10,7 +10,8 @@ typedef struct {
     submission work;
     const reading *baseline; /* NULL if there is none */
 
-    /* Even where nothing can be judged, the documents are read, so that their faults show too. */
+    /* False if the policy, the baseline or a reference failed to load. The documents are then still
+     * read, so that their own faults show too. */
     bool can_judge;
 
     const input_format *format; /* of the document */
@@ -19,8 +20,9 @@ typedef struct {
     const read_references *references;
 } judging;
 
-/* `pool` is the one that the document lives in. */
+/* Judges one document, which lives in `pool`. */
 void judge_document(judging *job, reading *document, arena *pool);
 
-/* For JSON Lines. `start` is the UTF-8 text, or as much of it as the input holds. */
+/* Reads and judges an input of JSON Lines. `start` is its UTF-8 text, or as much of a stream as has
+ * been read. */
 void judge_lines(judging *job, span start);

@@ -13,6 +13,7 @@
 
 enum { PIECE_BYTES = 64 << 10 };
 
+/* Cuts the input into pieces, and reads more of a stream when it must. */
 typedef struct {
     judging *job;
     span rest;
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t lines_passed;
 } cutter;
 
+/* One piece of whole lines, with what a thread found in it. */
 typedef struct {
     buffer text;
     uint32_t lines_before;

@@ -13,7 +13,8 @@ static input bundled_input(input_role role, const char *path)
                : input_unreadable(role, span_of(path), span_of(cause.message));
 }
 
-/* It is easy to leave the prefix out, and the cause alone would not tell of it. */
+/* If a policy file cannot be read and a bundled policy has its name, this adds a hint to the error,
+ * since it is easy to leave out `builtin:`. */
 static input with_prefix_hint(input file, const char *name)
 {
     if (!file.unreadable || !bundled_named((span){name, strcspn(name, "@")}) ||
@@ -57,7 +58,7 @@ input loaded_policy_read_beside(const loaded_policy *loaded, input_role role, co
     buffer path = {0};
     if (name[0] != '/')
         buffer_add(&path, span_between(loaded->source.path, file_base_name(loaded->source.path)));
-    /* Here these are plain names, and mean neither standard input nor a bundled policy. */
+    /* A file that the policy names is never standard input, and only a parent can be bundled. */
     if (path.length == 0 && (strcmp(name, "-") == 0 || path_is_bundled(name)))
         buffer_add_string(&path, "./");
     buffer_add_string(&path, name);

@@ -11,7 +11,8 @@ typedef struct file_shelf {
     span (*find)(const struct file_shelf *self, const char *name);
 } file_shelf;
 
-/* The file of this name on the shelf, or on disk if `shelf` is NULL. A policy may be bundled. */
+/* Reads the file of this name from the shelf, or from disk if `shelf` is NULL. The name of a policy
+ * may also be that of a bundled one. */
 input shelf_take(const file_shelf *shelf, input_role role, const char *name);
 
 typedef struct {
@@ -28,8 +29,8 @@ typedef struct {
 /* Reads a file, or the bundled policy that `builtin:NAME` or `builtin:NAME@N` names. */
 input policy_input(const char *path);
 
-/* Takes over `source`, and reads the files that it names from its folder. The caller ends with
- * loaded_policy_free(), whatever this returns. */
+/* Compiles the policy in `source`, which it takes over. The files that the policy names are read
+ * from its folder. The caller ends with loaded_policy_free(), whatever this returns. */
 bool loaded_policy_start(loaded_policy *loaded, input source, const registry *known);
 
 /* The same, but unless `shelf` is NULL those files are taken from there, each by its
@@ -37,11 +38,11 @@ bool loaded_policy_start(loaded_policy *loaded, input source, const registry *kn
 bool loaded_policy_start_from(loaded_policy *loaded, input source, const file_shelf *shelf,
                               const registry *known);
 
-/* The same with the files from elsewhere. */
+/* The same, with the named files given by the caller. Replay takes them from a trace. */
 bool loaded_policy_start_with(loaded_policy *loaded, input source, attachment_set files,
                               const registry *known);
 
-/* Reads the file that has this attachment_name(). */
+/* Reads a file that the policy names. `name` is its attachment_name(). */
 input loaded_policy_read_beside(const loaded_policy *loaded, input_role role, const char *name);
 
 /* Adds the path of each file that loading read from disk, or tried to, the policy's own included.

@@ -18,6 +18,7 @@ typedef struct {
     sighting *first, *last;
 } sighting_list;
 
+/* A sink that notes which rules fail in one test, and which are waived. */
 typedef struct {
     finding_sink sink;
     sighting_list failing, waived;
@@ -156,7 +157,8 @@ static outcome judge(test_run *run, const policy_test *test, submission work, bu
     return reasons->length == before ? OUTCOME_OK : OUTCOME_NOT_OK;
 }
 
-/* It has no path if the test gives none. */
+/* Makes an input of what a test gives, in a file or in the policy itself. The input has no path if
+ * the test gives nothing. */
 static input read_test_input(const test_run *run, input_role role, const test_input *given)
 {
     if (given->file)
@@ -173,7 +175,8 @@ static input read_test_input(const test_run *run, input_role role, const test_in
     return result;
 }
 
-/* A test that expects an error must not pass for the lack of its own file or date. */
+/* Makes sure that the test has its files and its date, and then runs it. Otherwise a test that
+ * expects an error would pass for the lack of one. */
 static outcome check_and_judge(test_run *run, const policy_test *test, submission work,
                                buffer *reasons)
 {
@@ -191,7 +194,8 @@ static outcome check_and_judge(test_run *run, const policy_test *test, submissio
     return judge(run, test, work, reasons);
 }
 
-/* The names are the policy's own, so none can be refused. */
+/* Reads the references that a test gives. Their names are the policy's own, so references_add()
+ * cannot refuse one. */
 static void read_test_references(const test_run *run, const policy_test *test, reference_set *set)
 {
     const policy *rules = &run->loaded->rules;
@@ -223,8 +227,9 @@ static outcome read_and_judge(test_run *run, const policy_test *test, buffer *re
     return result;
 }
 
-/* Vars are looked up when a policy is compiled, so a test that sets some needs one of its own. That
- * asks for no file which the first did not, so the copy can share them. */
+/* Vars are looked up when a policy is compiled, so for a test that sets some, the policy is
+ * compiled again. That needs no file which the first compilation did not read, so both share the
+ * files. */
 outcome test_run_one(test_run *run, const policy_test *test, buffer *reasons)
 {
     if (!test->vars)

@@ -86,8 +86,9 @@ void read_references_free(read_references *self)
     arena_free(&self->pool);
 }
 
-/* An export has its baseline's dates merged in, as baseline_start and its kin. Any check or plugin
- * may read those. */
+/* Whether any rule may read the baseline. An export has its baseline's dates merged into its tasks,
+ * under keys such as baseline_start, so there a rule or a plugin can read them without naming
+ * `baseline`. */
 static bool is_baseline_read(const loaded_policy *loaded, format_family family)
 {
     if (loaded->rules.reads_baseline || family != FAMILY_SCHEDULE)

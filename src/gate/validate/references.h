@@ -1,4 +1,5 @@
-/* The references of one judgement, read as its policy declares them. */
+/* Reads the references of one submission: the further documents, given with --ref, that rules
+ * see. */
 #pragma once
 
 #include "gate/validate/document.h"
@@ -14,8 +15,8 @@ typedef struct {
     arena pool;
 } read_references;
 
-/* Fails if one is not declared, is lacking or cannot be read. `*at_fault` is then the input that
- * the error is about. The policy is valid. */
+/* Reads each reference as the policy, which must be valid, declares it. This fails if one is not
+ * declared, is missing or cannot be read. `*at_fault` is then the input that the error is about. */
 bool references_read(read_references *self, const loaded_policy *loaded, const reference_set *given,
                      const input **at_fault, fault *error);
 

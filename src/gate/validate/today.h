@@ -4,7 +4,7 @@
 #include "base/date.h"
 #include "base/error.h"
 
-/* The local date. */
+/* Returns today's date in the local time zone. */
 moment moment_today(void);
 
 /* Reads what a user gave for the setting called `name`: a plain date, or the word today. */

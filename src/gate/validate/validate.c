@@ -78,7 +78,8 @@ verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submi
     job.can_judge &= !lacks_baseline;
     if (lacks_baseline && work.baseline)
         stream_fault(stream, work.baseline, &error);
-    /* Without its policy's mapping, a sound table could only be blamed for the wrong thing. */
+    /* A sheet is not read if the policy failed to load. Without the policy's mapping of columns, a
+     * sound table would draw errors that are not its fault. */
     if (loaded->is_valid || job.format->family != FAMILY_SHEET)
         judge_documents(&job, &documents);
     /* A file that is its own baseline has been read twice, and its fault is told once. */
@@ -113,6 +114,7 @@ static bool finish_trace(trace_writer *writer, finding_counts counts, validation
     return true;
 }
 
+/* Collects what a trace must record, besides the inputs, for replay to judge them alike. */
 static judging_options options_of(submission work)
 {
     const input *document = work.document;

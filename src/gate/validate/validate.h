@@ -1,4 +1,9 @@
-/* One document, from bytes to sinks. */
+/* This folder takes a document from its bytes to a verdict. Start with this file:
+ * validate_document() is what the command and the library call. loaded_policy.h loads the policy,
+ * from disk or from those that bundled.h lists. document.h reads the documents that an input holds,
+ * and references.h the further ones that rules see. judging.h applies the policy to each. Above
+ * this file, batch.h judges the many files that document_list.h finds, and policy_test.h runs a
+ * policy's own tests. */
 #pragma once
 
 #include "gate/trace/writer.h"
@@ -15,10 +20,12 @@ typedef struct {
     bool is_gated;                   /* it is the output of an agent, in a run or a hook */
 } submission;
 
-/* Sends every finding and error to `stream`. Validation, tests and replay all come through here.
- * It takes the date as it is given, so that replay never reads the clock. */
+/* Judges the submission, and sends every finding and error to `stream`. Validation, policy tests
+ * and replay all come through here. It takes the date as it is given, so that replay never reads
+ * the clock. */
 verdict validate_into(finding_stream *stream, const loaded_policy *loaded, submission work);
 
+/* The outcome of judging one submission. */
 typedef struct {
     verdict result;
     finding_counts counts;
@@ -32,12 +39,13 @@ typedef struct {
 bool trace_destination_spares_policy(trace_destination where, const loaded_policy *loaded,
                                      fault *error);
 
-/* `sink` may be NULL, and so may both parts of `trace`. A trace that cannot be written is sent to
- * `sink` as an error, and makes the verdict one. The caller ends with validation_free(). */
+/* Judges the submission, and writes its trace if `trace` names a place for one. The findings go to
+ * `sink`, which may be NULL. A trace that cannot be written is sent to `sink` as an error, and
+ * makes the verdict an error. The caller ends with validation_free(). */
 void validate_document(const loaded_policy *loaded, submission work, finding_sink *sink,
                        trace_destination trace, validation *done);
 
-/* The same for one output of a run, whose trace is open. */
+/* Judges one output of a gated run, and adds it to the trace of that run, which is already open. */
 void validate_output(const loaded_policy *loaded, submission work, finding_sink *sink,
                      trace_writer *trace, validation *done);
 
