@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from corpus import OWN_DOCUMENTS, POLICIES, differences, documents_in
 from diffs import change
+from openpyxl.worksheet.formula import ArrayFormula
+from sheets import as_workbook
 from support import BUILD, EXAMPLES, FORMATS, ROOT, SHARED, VETBOX, heading, needs_shared, rule
 from support import write as write_file
 from test_stack import nested, recursive_schema
@@ -211,6 +213,22 @@ def test_the_deepest_recursion_fits_each_stack(levels, verdict):
     document = Path(write_file("d.json", nested(256, "null"))).resolve()
     [report] = judged_everywhere([document], Path(recursive_schema(levels)).resolve())
     assert report["verdict"] == verdict
+
+
+@pytest.mark.parametrize("bound", [2**32, 10**30])
+@pytest.mark.parametrize("keyword", ["minItems", "minContains"])
+def test_a_bound_in_a_schema_may_need_more_than_32_bits(keyword, bound):
+    schema = json.dumps({"contains": True, keyword: bound})
+    policy = Path(write_file("p.toml", heading() + rule("schema", schema=schema))).resolve()
+    [report] = judged_everywhere([Path(write_file("d.json", "[1]")).resolve()], policy)
+    assert report["verdict"] == "fail"
+
+
+@pytest.mark.parametrize("columns", ["A:SR", "A:XFD"])
+def test_a_formula_may_count_more_numbers_than_32_bits_hold(columns):
+    book = as_workbook(Main=[[ArrayFormula("A1", f"=MEDIAN(Blank!{columns}+1)")]], Blank=[])
+    [report] = judged_everywhere([Path(write_file("t.xlsx", book)).resolve()], "builtin:workbook")
+    assert report["verdict"] == "fail"
 
 
 def test_the_command_for_macos_is_a_program_for_its_arm_processors():

@@ -74,7 +74,7 @@ static bound bound_of(const schema *node, const char *inclusive, const char *exc
 static bool wants_some(const schema *node, const char *keyword_name, unsigned only_sort)
 {
     const clause *least = clause_named(node, keyword_name);
-    return least && least->count > 0 && sorts_of(node) == only_sort;
+    return least && least->bound > 0 && sorts_of(node) == only_sort;
 }
 
 static void take_limits(schema_reader in, place at, const schema *node)

@@ -116,7 +116,7 @@ static operand read_flow(const function_call *call, size_t first, bool is_dated,
     extent size = items_extent(call->run, call->arguments[first]);
     flow->days = days.each;
     bool is_whole =
-        days.count == flow->amounts.count && days.count == (size_t)size.rows * size.columns;
+        days.count == flow->amounts.count && days.count == (uint64_t)size.rows * size.columns;
     return is_whole || operand_is_error(days.error) ? days.error : call_refuse_case(call);
 }
 

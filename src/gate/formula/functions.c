@@ -88,28 +88,32 @@ operand function_apply(function_call call, operand *arguments)
     return apply_once(call, arguments);
 }
 
-/* With no room in `list`, this only counts. */
-static void gather(const function_call *call, operand argument, number_list *list)
+/* Returns how many numbers an argument holds, and adds them to `list` if that has room. A few whole
+ * columns hold more than a size_t of 32 bits can count. */
+static uint64_t gather(const function_call *call, operand argument, number_list *list)
 {
+    uint64_t count = 0;
     operand item;
     if (!operand_has_items(argument))
         argument = convert_to_number(call->run, argument);
     for (item_walk walk = items_walk(call->run, argument); items_next(&walk, &item);) {
         if (operand_is_error(item) && !operand_is_error(list->error))
             list->error = item;
-        for (size_t i = 0; item.kind == OPERAND_NUMBER && list->each && i < walk.times; i++)
-            list->each[list->count + i] = item.number;
-        list->count += item.kind == OPERAND_NUMBER ? walk.times : 0;
+        if (item.kind != OPERAND_NUMBER)
+            continue;
+        count += walk.times;
+        for (size_t i = 0; list->each && i < walk.times; i++)
+            list->each[list->count++] = item.number;
     }
+    return count;
 }
 
 number_list call_gather_numbers(const function_call *call, size_t first, size_t end)
 {
-    number_list counted = {0};
+    uint64_t count = 0;
     for (size_t i = first; i < end; i++)
-        gather(call, call->arguments[i], &counted);
-    number_list list = {.each =
-                            evaluation_allocate(call->run, (counted.count + 1) * sizeof(double))};
+        count += gather(call, call->arguments[i], &(number_list){0});
+    number_list list = {.each = evaluation_allocate(call->run, (count + 1) * sizeof(double))};
     for (size_t i = first; list.each && i < end; i++)
         gather(call, call->arguments[i], &list);
     return call->run->now.is_halted ? (number_list){.error = ERROR_VALUE} : list;

@@ -119,7 +119,7 @@ static bool assert_size(walk *run, const clause *self, const instance *it, bool 
         return false;
     size_t size = is_text ? text_character_count(value_span(node)) : value_length(node);
     const char *unit = node->kind == VALUE_LIST ? "item" : "key";
-    return (is_least ? size >= self->count : size <= self->count) ||
+    return (is_least ? size >= self->bound : size <= self->bound) ||
            VIOLATION(run, it, "%s has %zu %s%s, but must have at %s %s", value_show(node).text,
                      size, is_text ? "character" : unit, size == 1 ? "" : "s",
                      is_least ? "least" : "most", value_show(self->given).text);

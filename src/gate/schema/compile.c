@@ -123,21 +123,21 @@ static unsigned read_types(const value *given)
     return types;
 }
 
-/* Nothing can be as large as a count that does not fit. */
-static size_t read_count(const value *given)
+/* A bound that is too large to hold becomes the largest that fits, which no size reaches either. */
+static uint64_t read_bound(const value *given)
 {
     decimal number;
     int64_t whole;
     return decimal_parse(value_span(given), &number) && decimal_to_whole(number, &whole)
-               ? (size_t)whole
-               : SIZE_MAX;
+               ? (uint64_t)whole
+               : UINT64_MAX;
 }
 
 static bool compile_clause(compiler *in, resource *home, clause *result)
 {
     switch (result->word->shape) {
     case SHAPE_COUNT:
-        result->count = read_count(result->given);
+        result->bound = read_bound(result->given);
         return true;
     case SHAPE_TYPES:
         result->types = read_types(result->given);

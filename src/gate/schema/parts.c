@@ -6,6 +6,8 @@
 #include "gate/schema/walk.h"
 #include "model/show.h"
 
+#include <inttypes.h>
+
 static span key_at(const instance *it, size_t index)
 {
     return value_span(value_key_at(it->node, index));
@@ -63,8 +65,8 @@ bool apply_additional_items(walk *run, const clause *self, const instance *it)
 
 bool apply_contains(walk *run, const clause *self, const instance *it)
 {
-    size_t least = self->partners[0] ? self->partners[0]->count : 1;
-    size_t most = self->partners[1] ? self->partners[1]->count : SIZE_MAX;
+    uint64_t least = self->partners[0] ? self->partners[0]->bound : 1;
+    uint64_t most = self->partners[1] ? self->partners[1]->bound : UINT64_MAX;
     size_t count = 0;
     for (size_t i = 0; i < value_length(it->node) && !run->has_stopped; i++) {
         trail step;
@@ -76,7 +78,8 @@ bool apply_contains(walk *run, const clause *self, const instance *it)
         }
     }
     return (count >= least && count <= most) ||
-           VIOLATION(run, it, "%zu of its items fit the schema under 'contains', but at %s %zu %s",
+           VIOLATION(run, it,
+                     "%zu of its items fit the schema under 'contains', but at %s %" PRIu64 " %s",
                      count, count < least ? "least" : "most", count < least ? least : most,
                      count < least ? "must" : "may");
 }

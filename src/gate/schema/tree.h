@@ -69,10 +69,11 @@ typedef struct clause {
     const value *given;
     const struct clause *partners[2]; /* those that its keyword names, where they are present */
     const schema **schemas;           /* in the order of `given`; a reference has one */
-    size_t count;                     /* of `schemas`, or else the number that is given */
+    size_t count;                     /* of `schemas`, or of `values` */
     const tag *tags;                  /* of `properties` */
     union {
         unsigned types;
+        uint64_t bound; /* the number that minItems and its kin give */
         const regex **patterns;
         const hash_map *by_name; /* to `schemas` */
         const value_map *values;
