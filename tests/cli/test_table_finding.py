@@ -24,6 +24,16 @@ def failed(contents, pack="estimate"):
     ]
 
 
+def test_a_column_that_a_report_shows_is_not_called_unread():
+    rows = [
+        ["Ref", "Finding", "Severity", "Status", "Owner", "Due"],
+        ["F-1", "Loose guard rail", "Low", "Open", "Site manager", "2027-03-31"],
+    ]
+    page = under("safety_audit", as_csv(rows), "validate", "--format", "html").out
+    assert "Site manager" in page
+    assert "these were not checked" in page
+
+
 def in_column(index, label, amount):
     return [label if i == index else None for i in range(5)] + [amount]
 

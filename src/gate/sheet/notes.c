@@ -170,11 +170,13 @@ static bool note_absent(const table_layout *layout, buffer *unread, arena *pool,
             listing_next(&absent))
             buffer_add_string(&names, text_show(layout->rules.each[i].field).text);
     listing_finish(&absent);
-    bool ok = !names.failed &&
-              (absent.count == 0 || unread->length == 0 ||
-               reading_add_note(result, pool, NOTE_COLUMN_ABSENT, layout->header->offset,
-                                "no column was found for %s, and these were not read: %s",
-                                buffer_string(&names), buffer_string(unread)));
+    /* A report of a register shows its owners and due dates, even where no rule sees them. */
+    const char *verb = layout->mapping->kind == TABLE_REGISTER ? "checked" : "read";
+    bool ok =
+        !names.failed && (absent.count == 0 || unread->length == 0 ||
+                          reading_add_note(result, pool, NOTE_COLUMN_ABSENT, layout->header->offset,
+                                           "no column was found for %s, and these were not %s: %s",
+                                           buffer_string(&names), verb, buffer_string(unread)));
     buffer_free(&names);
     return ok;
 }
