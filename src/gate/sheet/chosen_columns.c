@@ -21,24 +21,22 @@ static bool has_headings_only(evidence *seen, const sheet_row *row, const cell *
     return words > 0;
 }
 
-static bool heads_a_column(const sheet *in, span text)
+static bool heads_a_column(evidence *seen, const sheet *in, span text)
 {
     enum { SEARCHED_ROWS = 30 };
-    evidence seen = {0};
     bool is_found = false;
     for (const sheet_row *row = in->rows; row < sheet_end(in) && row < in->rows + SEARCHED_ROWS;
          row++) {
         const cell *each = row->cells;
         while (each < row->cells + row->count && !span_equals_ignoring_case(cell_text(each), text))
             each++;
-        is_found |= each < row->cells + row->count && has_headings_only(&seen, row, each);
+        is_found |= each < row->cells + row->count && has_headings_only(seen, row, each);
     }
-    evidence_free(&seen);
     return is_found;
 }
 
 /* The column's number from 1, if `text` is capitals that head no column. Otherwise 0. */
-static size_t number_of_letters(const workbook *book, span sheet_name, span text)
+static size_t number_of_letters(evidence *seen, const workbook *book, span sheet_name, span text)
 {
     span rest = text;
     size_t column;
@@ -48,7 +46,7 @@ static size_t number_of_letters(const workbook *book, span sheet_name, span text
     sheet_choice choice = sheet_choice_of(book, sheet_name);
     bool is_in_use = false;
     for (const sheet *each = book->first_sheet; each; each = each->next) {
-        if (sheet_may_be_used(choice, each) && heads_a_column(each, text))
+        if (sheet_may_be_used(choice, each) && heads_a_column(seen, each, text))
             return 0;
         for (size_t i = 0; !is_in_use && i < each->count; i++)
             is_in_use = each->rows[i].cells[each->rows[i].count - 1].column >= column;
@@ -80,14 +78,15 @@ static bool choose_column(const workbook *book, table_mapping *mapping, span fla
     if (!name)
         return fault_out_of_memory(error);
     *name = span_trimmed(flag);
-    rule->number = number_of_letters(book, mapping->sheet, *name);
+    evidence seen = {0};
+    rule->number = number_of_letters(&seen, book, mapping->sheet, *name);
     rule->names = name;
     rule->name_count = rule->number == 0;
     rule->is_chosen = true;
     rule->was_optional |= rule->is_optional;
     rule->is_optional = false;
     rule->if_absent = ABSENT_IS_NOTHING;
-    return true;
+    return evidence_finish(&seen) || fault_out_of_memory(error);
 }
 
 const table_mapping *mapping_as_chosen(const workbook *book, read_options options, arena *pool,

@@ -133,8 +133,7 @@ static bool note_rows_apart(doubt_notes *in)
             buffer_add_count(&in->text, row->number);
     }
     listing_finish(&numbers);
-    in->text.failed |= seen.scratch.failed;
-    evidence_free(&seen);
+    in->text.failed |= !evidence_finish(&seen);
     return first ? add_note(in, NOTE_ROWS_UNREAD, first) : !in->text.failed;
 }
 

@@ -43,6 +43,13 @@ void evidence_free(evidence *seen)
     buffer_free(&seen->scratch);
 }
 
+bool evidence_finish(evidence *seen)
+{
+    bool ok = !seen->scratch.failed;
+    evidence_free(seen);
+    return ok;
+}
+
 bool evidence_number(evidence *seen, const cell *in, double *number)
 {
     bool has_comma = seen->numbers == READING_SECOND;

@@ -14,7 +14,11 @@ typedef struct {
 /* Sets `numbers` from these rows, unless the mapping states it. */
 void evidence_choose_reading(evidence *seen, const table_mapping *mapping, const sheet_row *rows,
                              const sheet_row *end);
+
 void evidence_free(evidence *seen);
+
+/* Frees it too, and returns false if memory ran out, in which case its answers may be wrong. */
+bool evidence_finish(evidence *seen);
 
 /* Each accepts NULL, for a blank cell. A lone dash is no number here. */
 bool evidence_number(evidence *seen, const cell *in, double *number);

@@ -23,8 +23,7 @@ bool header_fitter_start(header_fitter *fitter, const table_mapping *mapping, ar
 
 void header_fitter_free(header_fitter *fitter)
 {
-    fitter->lacks_memory |= fitter->seen.scratch.failed || fitter->claims.failed;
-    evidence_free(&fitter->seen);
+    fitter->lacks_memory |= !evidence_finish(&fitter->seen) || fitter->claims.failed;
     buffer_free(&fitter->claims);
 }
 

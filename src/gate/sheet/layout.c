@@ -99,16 +99,14 @@ static bool map_by_words(header_fitter *fitter, table_layout *layout, size_t *pl
 }
 
 /* Whether the row has a number wherever a column that is given by its number must have one. */
-static bool could_be_line(const table_layout *layout, const sheet_row *row)
+static bool could_be_line(evidence *seen, const table_layout *layout, const sheet_row *row)
 {
-    evidence seen = {0};
     bool has_numbers = true;
     for (size_t i = 0; i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
         if (rule->number && rule->type == COLUMN_NUMBER)
-            has_numbers &= evidence_is_number(&seen, row_cell(row, rule->number - 1).in);
+            has_numbers &= evidence_is_number(seen, row_cell(row, rule->number - 1).in);
     }
-    evidence_free(&seen);
     return has_numbers;
 }
 
@@ -124,7 +122,11 @@ static bool map_columns(header_search *search, header_candidate exact, table_lay
     layout->places = places;
     bool is_by_number = !search->needs_header && !layout->has_chosen_columns &&
                         !header_match_row(search, exact.row).matched;
-    bool may_have_header = is_by_number && mapping->kind && !could_be_line(layout, exact.row);
+    evidence seen = {0};
+    bool may_have_header =
+        is_by_number && mapping->kind && !could_be_line(&seen, layout, exact.row);
+    if (!evidence_finish(&seen))
+        return fault_out_of_memory(error);
     if ((!mapping->kind || is_by_number) && !may_have_header && !layout->has_chosen_columns &&
         exact.is_complete && map_exact_columns(search, layout, places))
         return true;
