@@ -1,4 +1,4 @@
-/* What each keyword does. */
+/* The functions that apply the keywords. The table in keywords.c says which belongs to which. */
 #pragma once
 
 #include "gate/schema/keywords.h"
@@ -17,8 +17,9 @@ applier apply_prefix_items, apply_items, apply_additional_items, apply_contains,
     apply_property_names, apply_properties, apply_pattern_properties, apply_additional_properties,
     apply_unevaluated;
 
-/* Demands each of `names`. `cause` is the key that brings them with it, or NULL. */
+/* Demands that an object has each of `names`. `cause` is the key that requires them, or NULL. */
 bool assert_present(walk *run, const value *names, const instance *it, const value *cause);
 
-/* Only while nothing is told. An absent member holds. */
+/* Whether an object's member has a value that the tag allows, or is absent. Call it only under
+ * TELL_NOTHING, since a violation would get the wrong path. */
 bool tag_holds(walk *run, const tag *self, const instance *it);

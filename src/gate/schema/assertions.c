@@ -6,7 +6,8 @@
 #include "gate/schema/walk.h"
 #include "model/show.h"
 
-/* Spelling out a list or an object is paid for, and the next step notices if that was too much. */
+/* Adds an allowed value to a message. Writing out a list or an object costs steps, and if that uses
+ * up the allowance, the walk stops at its next step. */
 static void add_choice(walk *run, buffer *out, const value *choice)
 {
     buffer json = {0};
@@ -49,7 +50,8 @@ bool assert_choice(walk *run, const clause *self, const instance *it)
 {
     buffer *work = &run->context->work;
     bool is_text = it->node->kind == VALUE_TEXT;
-    /* Spelling out a large list or object only to compare it with words would be a waste. */
+    /* Looking up a list or an object means writing it out, which is wasted if all choices are
+     * text. */
     bool could_match = is_text || self->values->others.count;
     bool is_listed = could_match && value_map_get(self->values, it->node, work);
     if (could_match && !walk_scan(run, it, is_text ? value_length(it->node) : work->length * 4))
@@ -63,7 +65,7 @@ bool assert_choice(walk *run, const clause *self, const instance *it)
     return walk_end_violation(run, it);
 }
 
-/* `side` is 1 for a lower bound and -1 for an upper one. */
+/* Holds a number against a bound. `side` is 1 for a lower bound and -1 for an upper one. */
 static bool assert_bound(walk *run, const clause *self, const instance *it, int side,
                          bool is_exclusive)
 {
@@ -185,7 +187,6 @@ bool assert_unique(walk *run, const clause *self, const instance *it)
     return ok;
 }
 
-/* `cause` is the key that asks for the names, or NULL. */
 bool assert_present(walk *run, const value *names, const instance *it, const value *cause)
 {
     bool ok = true;

@@ -8,7 +8,8 @@ bool apply_reference(walk *run, const clause *self, const instance *it)
     return walk_apply(run, self->schemas[0], it);
 }
 
-/* The outermost resource that has the anchor wins. */
+/* Follows a $dynamicRef to the outermost resource in scope that has its anchor, or else to its
+ * static target. */
 bool apply_dynamic_reference(walk *run, const clause *self, const instance *it)
 {
     const schema *target = self->schemas[0];
@@ -36,7 +37,8 @@ static bool holds_or_is_absent(walk *run, const clause *test, const instance *it
     return !test || test->word->apply(run, test, it);
 }
 
-/* A member with several allowed values is more likely a mistake than a sign of another choice. */
+/* Whether the object meets each tag that allows only one value. Where a tag allows several, a wrong
+ * value is more likely a mistake than a sign that another choice was meant. */
 static bool has_its_constants(walk *run, const clause *properties, const instance *it)
 {
     for (const tag *each = properties ? properties->tags : NULL; each; each = each->next)
@@ -59,7 +61,7 @@ static bool is_meant(walk *run, const schema *choice, const instance *it)
     return true;
 }
 
-/* NULL unless exactly one is meant. */
+/* The one choice that the value was meant to fit, or NULL if there is none or more than one. */
 static const schema *find_meant(walk *run, const clause *self, const instance *it)
 {
     telling before = run->tells;
@@ -76,8 +78,11 @@ static const schema *find_meant(walk *run, const clause *self, const instance *i
     return count == 1 ? meant : NULL;
 }
 
-/* Generators write an optional object as anyOf that object and null. "It fits neither" would not
- * help, so where it is plain which choice was meant, the violations are that choice's own. */
+/* Reports that a value fits no choice of anyOf or oneOf, and returns false.
+ *
+ * Generators write an optional object as anyOf that object and null, and there "it fits neither"
+ * would not help. So where it is plain which choice was meant, that choice's own violations are
+ * reported. */
 static bool tell_none_fits(walk *run, const clause *self, const instance *it)
 {
     const schema *meant = walk_is_telling(run) ? find_meant(run, self, it) : NULL;
@@ -132,7 +137,8 @@ bool apply_if(walk *run, const clause *self, const instance *it)
     return !branch || walk_apply(run, branch->schemas[0], it);
 }
 
-/* Under `dependencies`, a list of names stands where there is no schema. */
+/* Applies what one key brings with it. Under `dependencies` that may be a list of names in place of
+ * a schema. */
 static bool apply_dependent(walk *run, const clause *self, const instance *it, size_t index)
 {
     if (self->schemas[index])

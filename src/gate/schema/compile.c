@@ -1,3 +1,4 @@
+/* Turns the value of a schema into clauses, one for each keyword of its dialect that it has. */
 #include "gate/schema/compiler.h"
 
 #include "base/stack.h"
@@ -50,6 +51,7 @@ static bool compile_subschemas(compiler *in, resource *home, clause *result)
     return result->schemas != NULL;
 }
 
+/* Makes the map from each key of the keyword's value to the schema under it. */
 static bool index_by_name(compiler *in, clause *result)
 {
     hash_map *by_name = compiler_alloc(in, 1, sizeof *by_name);
@@ -64,6 +66,8 @@ static bool index_by_name(compiler *in, clause *result)
     return ok || fault_out_of_memory(in->error);
 }
 
+/* Lists the properties that have `const` or `enum`. It goes backward so that they end up in
+ * order. */
 static bool list_tags(compiler *in, clause *properties)
 {
     for (size_t i = properties->count; i-- > 0;) {
@@ -164,6 +168,7 @@ static bool compile_clause(compiler *in, resource *home, clause *result)
     }
 }
 
+/* Points a clause to those beside it that its keyword reads, as `if` reads `then` and `else`. */
 static void link_partners(schema *node, clause *result)
 {
     for (size_t i = 0; i < COUNT_OF(result->partners) && result->word->partners[i]; i++)
@@ -183,7 +188,8 @@ static bool add_clause(compiler *in, schema *node, const keyword *word, const va
 {
     if (!shape_holds(word->shape, given))
         return wrong_shape(in, node->home, word, given);
-    /* A mere annotation is of no use to evaluation. */
+    /* An annotation such as `title` needs no clause. Other keywords may still read a bound or a
+     * schema that does nothing by itself. */
     if (!word->apply && word->shape != SHAPE_COUNT && word->shape < SHAPE_SCHEMA)
         return true;
     node->has_unevaluated |= word->belongs_to == VOCABULARY_UNEVALUATED;
@@ -200,9 +206,9 @@ static bool compile_clauses(compiler *in, schema *node)
     for (const keyword *word = keywords; word->name; word++) {
         const value *given = value_get(node->written, span_of(word->name));
         dialect speaks = node->home->speaks;
-        bool is_spoken = given && !(speaks.left_out >> word->belongs_to & 1) &&
-                         keyword_is_meant(word, speaks.draft, given);
-        if (is_spoken && !add_clause(in, node, word, given))
+        bool is_in_dialect = given && !(speaks.left_out >> word->belongs_to & 1) &&
+                             keyword_is_meant(word, speaks.draft, given);
+        if (is_in_dialect && !add_clause(in, node, word, given))
             return false;
     }
     for (size_t i = 0; i < node->clause_count; i++)
@@ -210,6 +216,7 @@ static bool compile_clauses(compiler *in, schema *node)
     return true;
 }
 
+/* The key of a value in the map of compiled schemas, which is the bytes of its pointer. */
 static span place_of(const value *const *written)
 {
     return (span){(const char *)written, sizeof(value *)};

@@ -1,6 +1,10 @@
-/* JSON Schema ignores what it does not know. A gate must not, where the author plainly meant it. */
+/* Finds the dialect that a schema is written in, and refuses what would be misread in it.
+ *
+ * JSON Schema ignores a keyword that it does not know, so a slip would switch a check off in
+ * silence. Here it is an error wherever the author plainly meant a keyword. */
 #include "gate/schema/compiler.h"
 
+#include "base/pieces.h"
 #include "base/suggest.h"
 #include "gate/schema/meta.h"
 #include "gate/schema/uri.h"
@@ -15,18 +19,16 @@ static const struct {
     [DRAFT_6] = {"draft-06", "json-schema.org/draft-06/schema"},
 };
 
-/* People write these with either scheme, and with or without the #. */
+/* Whether a $schema is this address. People write it with either scheme, and with or without a
+ * #. */
 static bool names_draft(const value *given, const char *draft)
 {
     span text = value_span(given);
-    size_t scheme = span_starts_with(text, SPAN("https://"))
-                        ? 8
-                        : 7 * (size_t)span_starts_with(text, SPAN("http://"));
-    size_t mark = text.length && text.bytes[text.length - 1] == '#';
-    return scheme && span_is((span){text.bytes + scheme, text.length - scheme - mark}, draft);
+    return (span_take(&text, "https://") || span_take(&text, "http://")) &&
+           span_take(&text, draft) && (text.length == 0 || span_is(text, "#"));
 }
 
-/* DRAFT_COUNT if it names none that is known. */
+/* The draft that a $schema names, or DRAFT_COUNT if it names none that is supported. */
 static schema_draft find_draft(const value *given)
 {
     for (schema_draft draft = DRAFT_2020; draft < DRAFT_COUNT; draft++)
@@ -43,6 +45,8 @@ static bool refuse_dialect(compiler *in, const resource *home, const value *give
                          value_show(given).text);
 }
 
+/* Leaves out the vocabularies that a custom meta-schema does not list. One that it requires must be
+ * known. */
 static bool read_vocabularies(compiler *in, const resource *meta, dialect *speaks)
 {
     const value *listed = value_get(meta->root, SPAN("$vocabulary"));
@@ -60,10 +64,11 @@ static bool read_vocabularies(compiler *in, const resource *meta, dialect *speak
     return true;
 }
 
+/* Reads the meta-schema that a $schema names in place of a draft. It must itself be in 2020-12. */
 static bool read_custom(compiler *in, const value *given, resource *home)
 {
     uri where;
-    if (memmem(given->bytes, value_length(given), "json-schema.org/", strlen("json-schema.org/")))
+    if (span_holds(value_span(given), SPAN("json-schema.org/")))
         return refuse_dialect(in, home, given);
     if (!uri_resolve(home->uri, value_span(given), in->pool, &where, in->error))
         return compiler_point_at(in, home, given);
@@ -92,7 +97,8 @@ bool dialect_read(compiler *in, const value *written, resource *home)
            compiler_fail(in, home, given, "a part in another dialect needs an $id of its own");
 }
 
-/* NULL if the member is no keyword of another dialect, or changes nothing. */
+/* What to write in place of a keyword of another dialect, such as OpenAPI's `nullable`. Returns
+ * NULL if the member is no such keyword, or would change nothing. */
 static const char *advice_on_foreign(const value *key, const value *given)
 {
     static const char *const foreign[][2] = {
@@ -112,7 +118,8 @@ static const char *advice_on_foreign(const value *key, const value *given)
     return NULL;
 }
 
-/* The keyword that a member is in `draft`, or else one that has its name. NULL if none has. */
+/* The keyword that a member is in `draft`, or else one of another draft that has its name, or
+ * NULL. */
 static const keyword *find_keyword(span name, schema_draft draft, const value *given)
 {
     const keyword *namesake = NULL;
@@ -129,7 +136,8 @@ static bool is_obsolete(const keyword *word)
     return draft_is_in(DRAFT_2020, word->not_in);
 }
 
-/* One slip away from a keyword that would have checked something, with a value that suits it. */
+/* The keyword that an unknown name was probably meant to be, or NULL. That is one that would have
+ * checked something, is one slip away, and suits the member's value. */
 static const keyword *find_misspelt(span name, schema_draft draft, const value *given)
 {
     for (const keyword *word = keywords; word->name; word++) {
@@ -175,17 +183,18 @@ static bool check_member(compiler *in, const value *written, const resource *hom
 {
     const value *key = value_key_at(written, index);
     const value *given = value_member_at(written, index);
-    /* It allows what would be allowed anyway, in any draft and beside anything. */
+    /* "additionalItems": true only allows what is allowed anyway, so it is harmless in any
+     * draft. */
     if (value_is_text(key, "additionalItems") && given->kind == VALUE_TRUE)
         return true;
     const keyword *word = find_keyword(value_span(key), home->speaks.draft, given);
-    bool is_spoken = word && keyword_is_meant(word, home->speaks.draft, given);
+    bool is_in_dialect = word && keyword_is_meant(word, home->speaks.draft, given);
     if (home->speaks.draft == DRAFT_2019 && span_starts_with(value_span(key), SPAN("$recursive")))
         return compiler_fail(
             in, home, given,
             "%s is not supported; use 2020-12, with $dynamicRef and $dynamicAnchor",
             value_show_bare(key).text);
-    const char *advice = is_spoken ? NULL : advice_on_foreign(key, given);
+    const char *advice = is_in_dialect ? NULL : advice_on_foreign(key, given);
     if (advice)
         return compiler_fail(
             in, home, given,

@@ -30,7 +30,8 @@ static const value *parse_json(compiler *in, span text)
     return NULL;
 }
 
-/* An empty file is valid TOML, and as a schema would let everything pass. */
+/* Reads a file in any format that holds a tree. An empty one is refused, since it is valid TOML and
+ * as a schema would let everything pass. */
 static bool parse_file(compiler *in, const attachment *file, value *root)
 {
     if (text_is_blank(input_bytes(&file->source)))
@@ -64,7 +65,7 @@ resource *document_of_source(compiler *in)
     return name ? read_file(in, span_of(name), name) : NULL;
 }
 
-/* The longest that fits. */
+/* The longest key of `remotes` with which the URL starts, or NULL. */
 static const value *find_prefix(const value *remotes, span url)
 {
     const value *best = NULL;
@@ -77,6 +78,7 @@ static const value *find_prefix(const value *remotes, span url)
     return best;
 }
 
+/* The name of the local file that `remotes` gives for a URL. */
 static const char *name_of_remote(compiler *in, span url)
 {
     const value *prefix = find_prefix(in->source.remotes, url);

@@ -88,7 +88,8 @@ const keyword keywords[] = {
      .apply = apply_additional_properties, .only_for = VALUE_OBJECT,
      .partners = {"properties", "patternProperties"}},
 
-    /* These come after all that can evaluate a part. */
+    /* These two apply to what no other keyword has evaluated, so they must come after the
+     * others. */
     {"unevaluatedItems", VOCABULARY_UNEVALUATED, SHAPE_SCHEMA, .apply = apply_unevaluated,
      .only_for = VALUE_LIST, .not_in = BEFORE_2019},
     {"unevaluatedProperties", VOCABULARY_UNEVALUATED, SHAPE_SCHEMA, .apply = apply_unevaluated,

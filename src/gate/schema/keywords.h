@@ -1,4 +1,5 @@
-/* The keywords as data. Compiling, evaluating and the meta-schemas all come from this table. */
+/* The keywords of JSON Schema as data. Compiling, applying and the meta-schemas all come from the
+ * one table in keywords.c, and shapes.c tests the values that keywords are given. */
 #pragma once
 
 #include "gate/schema/tree.h"
@@ -33,9 +34,11 @@ typedef enum {
 typedef struct walk walk;
 typedef struct instance instance;
 
-/* False if the instance breaks the clause, or the walk has stopped. */
+/* Applies one clause to an instance. Returns false if the instance breaks the clause, or if the
+ * walk has stopped. */
 typedef bool applier(walk *run, const clause *self, const instance *it);
 
+/* One row of the table of keywords. */
 struct keyword {
     const char *name;
     vocabulary belongs_to;
@@ -47,19 +50,19 @@ struct keyword {
     const char *partners[2]; /* keywords beside it that it reads */
 };
 
-/* Ends with an entry that has no name. */
+/* The table of keywords, in the order in which they are applied. Its last row has no name. */
 extern const keyword keywords[];
 
 /* Whether a member with the keyword's name is that keyword. Before 2020-12 there are two named
  * `items`, which their values tell apart. */
 bool keyword_is_meant(const keyword *word, schema_draft draft, const value *given);
 
-/* NULL if the schema has no clause that this function applies. */
+/* The schema's first clause whose keyword is applied by this function, or NULL. */
 const clause *schema_find_clause(const schema *node, applier *apply);
 
-/* Subschemas are not looked into. */
+/* Whether a keyword's value has this shape. Any schemas inside the value are not looked into. */
 bool shape_holds(keyword_shape shape, const value *given);
 const char *shape_description(keyword_shape shape);
 
-/* The bits of a name such as "string"; 0 if it is none. */
+/* The set of types that a name such as "string" stands for, or 0 if it names no type. */
 unsigned type_named(const value *name);

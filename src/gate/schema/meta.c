@@ -1,5 +1,6 @@
 #include "gate/schema/meta.h"
 
+#include "base/pieces.h"
 #include "gate/schema/keywords.h"
 
 static const char *const vocabulary_names[] = {
@@ -12,7 +13,8 @@ static const char *const vocabulary_names[] = {
     [VOCABULARY_CONTENT] = "content",
 };
 
-/* JSON with single quotes, which are easier to read here. */
+/* The pieces of JSON below have single quotes, which are easier to read in C. meta_add_schema()
+ * turns them into double ones. */
 #define SUBSCHEMA "{'$dynamicRef':'#meta'}"
 #define NAMES "{'type':'array','items':{'type':'string'},'uniqueItems':true}"
 #define TYPE "{'enum':['array','boolean','integer','null','number','object','string']}"
@@ -44,26 +46,26 @@ static const char *const shape_schemas[] = {
     [SHAPE_SCHEMAS_BY_PATTERN] = OBJECT_OF(SUBSCHEMA),
 };
 
-static vocabulary find_after(span prefix, span uri)
+/* The vocabulary whose name follows `prefix` in `uri`, or VOCABULARY_COUNT. */
+static vocabulary find_after(const char *prefix, span uri)
 {
-    if (!span_starts_with(uri, prefix))
+    if (!span_take(&uri, prefix))
         return VOCABULARY_COUNT;
-    span name = {uri.bytes + prefix.length, uri.length - prefix.length};
     vocabulary found = VOCABULARY_CORE;
-    while (found < VOCABULARY_COUNT && !span_is(name, vocabulary_names[found]))
+    while (found < VOCABULARY_COUNT && !span_is(uri, vocabulary_names[found]))
         found++;
     return found;
 }
 
 vocabulary meta_find_vocabulary(span uri)
 {
-    return find_after(SPAN(DRAFT_2020_12 "vocab/"), uri);
+    return find_after(DRAFT_2020_12 "vocab/", uri);
 }
 
 bool meta_add_schema(buffer *out, span uri)
 {
     bool is_whole = span_is(uri, DRAFT_2020_12 "schema");
-    vocabulary part = find_after(SPAN(DRAFT_2020_12 "meta/"), uri);
+    vocabulary part = find_after(DRAFT_2020_12 "meta/", uri);
     if (!is_whole && part == VOCABULARY_COUNT)
         return false;
     size_t start = out->length;

@@ -8,5 +8,5 @@
 /* Adds the JSON of the meta-schema at `uri`. Returns false if there is none. */
 bool meta_add_schema(buffer *out, span uri);
 
-/* VOCABULARY_COUNT if `uri` names none that is known. */
+/* The vocabulary that a key of $vocabulary names, or VOCABULARY_COUNT if it is not known. */
 vocabulary meta_find_vocabulary(span uri);

@@ -13,7 +13,7 @@ static span key_at(const instance *it, size_t index)
     return value_span(value_key_at(it->node, index));
 }
 
-/* `step` must outlast the result. */
+/* An item or a member as an instance. Its path is kept in `step`, which must outlast the result. */
 static instance part_at(const instance *it, size_t index, trail *step)
 {
     bool is_list = it->node->kind == VALUE_LIST;
@@ -56,7 +56,8 @@ bool apply_items(walk *run, const clause *self, const instance *it)
     return ok;
 }
 
-/* Only a list under `items` leaves any item over. */
+/* additionalItems applies only if `items` is a list of schemas, since a single schema covers every
+ * item. */
 bool apply_additional_items(walk *run, const clause *self, const instance *it)
 {
     const clause *items = self->partners[0];
@@ -107,7 +108,8 @@ bool apply_property_names(walk *run, const clause *self, const instance *it)
     return ok;
 }
 
-/* NULL too if the walk has stopped. */
+/* The schema that `properties` has for a member. It is NULL if there is none, or the walk has
+ * stopped. */
 static const schema *find_named(walk *run, const clause *properties, const instance *it,
                                 size_t index)
 {
@@ -124,8 +126,8 @@ bool tag_holds(walk *run, const tag *self, const instance *it)
 
 bool apply_properties(walk *run, const clause *self, const instance *it)
 {
-    /* Or each choice of a recursive union would walk all that stands before the tag, at every
-     * level. */
+    /* Where only the answer counts, the tags are tested first. Otherwise each wrong choice of a
+     * recursive union would walk all the members before its tag, at every level. */
     for (const tag *each = self->tags; each && run->tells == TELL_NOTHING; each = each->next)
         if (!tag_holds(run, each, it))
             return false;
@@ -160,6 +162,7 @@ static bool is_additional(walk *run, const clause *self, const instance *it, siz
     return true;
 }
 
+/* Reports a key that is not allowed, and suggests the nearest property that the object lacks. */
 OWN_FRAME static bool tell_unknown_key(walk *run, const clause *properties, const instance *it,
                                        size_t index)
 {
@@ -177,6 +180,8 @@ OWN_FRAME static bool tell_unknown_key(walk *run, const clause *properties, cons
                      suggestion_nearest(&hint).text);
 }
 
+/* Applies the schema for the parts that are left over. If that is `false`, the message names the
+ * key. */
 static bool apply_to_rest(walk *run, const clause *self, const instance *it, size_t index)
 {
     if (self->given->kind != VALUE_FALSE || it->node->kind != VALUE_OBJECT || !walk_is_telling(run))

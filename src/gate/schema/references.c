@@ -1,5 +1,8 @@
+/* Links each $ref and $dynamicRef to the schema that it names, once all of a document is
+ * compiled. */
 #include "gate/schema/compiler.h"
 
+#include "base/pieces.h"
 #include "gate/schema/appliers.h"
 #include "gate/schema/uri.h"
 #include "model/show.h"
@@ -25,13 +28,13 @@ static const value *step_into(const value *node, span step)
 {
     if (node->kind != VALUE_LIST)
         return value_get(node, step);
-    int64_t index =
-        step.length && step.length < 10 ? ascii_fixed_number(step.bytes, (int)step.length, 10) : -1;
-    return index >= 0 && (size_t)index < value_length(node) ? value_item(node, (size_t)index)
-                                                            : NULL;
+    int64_t index;
+    bool is_index = span_take_number(&step, &index) && step.length == 0;
+    return is_index && (size_t)index < value_length(node) ? value_item(node, (size_t)index) : NULL;
 }
 
-/* `*home` becomes the resource in which the value lies. */
+/* The value that a JSON pointer names in `*home`, or NULL. If the way leads into a part with its
+ * own $id, that becomes `*home`. */
 static const value *follow_pointer(const compiler *in, span pointer, resource **home)
 {
     const value *node = (*home)->root;
@@ -43,6 +46,7 @@ static const value *follow_pointer(const compiler *in, span pointer, resource **
     return node;
 }
 
+/* The resource at an address, which is read and compiled if it is not known yet. */
 static resource *find_resource(compiler *in, span address, const resource *from,
                                const value *reference)
 {
@@ -84,6 +88,8 @@ static bool link_reference(compiler *in, const resource *from, clause *reference
     return reference->schemas && reference->schemas[0];
 }
 
+/* Refuses a schema that leads back to itself without stepping into a part of the value, since
+ * applying it would never end. */
 static bool check_loop_free(compiler *in, schema *node, size_t depth)
 {
     if (node->loop_search == LOOP_FREE)

@@ -1,11 +1,12 @@
-/* The names by which a reference can find a schema. */
+/* Records the names by which a reference can find a schema: addresses from $id, and anchors. */
 #include "gate/schema/compiler.h"
 
 #include "base/stack.h"
 #include "gate/schema/uri.h"
 #include "model/show.h"
 
-/* Most resources have no anchor, so a table is made at its first use. */
+/* Enters `owner` under a name, which must not be taken. Most resources have no anchor, so a map is
+ * made at its first use. */
 static bool claim(compiler *in, hash_map *names, span name, const void *owner, const schema *node)
 {
     const void **slot =
@@ -19,7 +20,8 @@ static bool claim(compiler *in, hash_map *names, span name, const void *owner, c
     return true;
 }
 
-/* One file may be reached both by its path and through `remotes`, and must be compiled once. */
+/* The resource that was already made of the same file, or else `whole`. One file may be reached
+ * both by its path and through `remotes`, and must be compiled only once. */
 static resource *find_same_file(const compiler *in, resource *whole)
 {
     for (const schema *each = in->first; whole->file && each; each = each->next)
@@ -53,7 +55,8 @@ static bool move_to_own_resource(compiler *in, schema *node, span address)
     return claim(in, &in->resources, address, node->home, node);
 }
 
-/* Draft-07 spells an anchor as an $id with a fragment. Generators also put a path there. */
+/* Takes the fragment of an $id for an anchor, as draft-07 does. Generators also put a JSON pointer
+ * there, which names nothing new. */
 static bool name_by_fragment(compiler *in, schema *node, const value *id, span fragment)
 {
     if (draft_is_in(node->home->speaks.draft, SINCE_2019))
@@ -67,8 +70,8 @@ static bool read_anchor(compiler *in, schema *node, span key, hash_map *anchors)
     return !value_is(name, VALUE_TEXT) || claim(in, anchors, value_span(name), node, node);
 }
 
-/* Before 2019-09, a $ref is not relative to the $id beside it. Validators differ in this, so a
- * schema in which it matters is refused. A reference within the part itself is plain enough. */
+/* Refuses a $ref whose target depends on whether the $id beside it counts. Before 2019-09 it does
+ * not, but validators differ in this. A reference that starts with # is clear enough. */
 OWN_FRAME static bool check_id_beside_reference(compiler *in, const schema *node, span own_address)
 {
     const resource *around = node->home;

@@ -1,3 +1,4 @@
+/* The test and the description of each shape that a keyword's value can have. */
 #include "gate/schema/keywords.h"
 
 unsigned type_named(const value *name)

@@ -4,7 +4,7 @@
 
 enum { MINUTES_IN_DAY = 24 * 60 };
 
-/* In `layout`, 9 stands for a digit and x for a hexadecimal one. */
+/* Whether the text fits `layout`, in which 9 stands for a digit and x for a hexadecimal one. */
 static bool is_laid_out(span text, span layout)
 {
     for (size_t i = 0; text.length == layout.length && i < text.length; i++) {
@@ -23,7 +23,8 @@ static int64_t two_digits(const char *at)
     return ascii_fixed_number(at, 2, 10);
 }
 
-/* Year 0 exists here, and the calendar repeats every 400 years. */
+/* RFC 3339 has a year 0, which date_exists() lacks. The calendar repeats every 400 years, so the
+ * date is tested in a year from 400 to 799. */
 static bool is_date(span text)
 {
     return is_laid_out(text, SPAN("9999-99-99")) &&
@@ -31,7 +32,7 @@ static bool is_date(span text)
                        two_digits(text.bytes + 5), two_digits(text.bytes + 8));
 }
 
-/* Of HH:MM; -1 if it is not that. */
+/* The minutes since midnight of a time written as HH:MM, or -1 if it is no such time. */
 static int64_t read_minutes(const char *at)
 {
     bool ok =
@@ -65,7 +66,7 @@ static bool is_time(span text)
     int64_t minutes_east;
     if (minutes < 0 || !read_zone(span_between(zone, end), &minutes_east))
         return false;
-    /* A leap second ends a day of UTC. */
+    /* Second 60 is a leap second, which can only come in the last minute of a day in UTC. */
     return seconds < 60 || (seconds == 60 && (minutes - minutes_east + 1) % MINUTES_IN_DAY == 0);
 }
 

@@ -2,9 +2,10 @@
 
 #include "base/limits.h"
 #include "base/names.h"
+#include "base/pieces.h"
 #include "model/attachment.h"
 
-/* With its colon; 0 if there is none. */
+/* The length of a scheme such as "https:", with its colon, or 0 if the text starts with none. */
 static size_t scheme_length(span text)
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -22,18 +23,13 @@ bool uri_has_scheme(span text)
     return scheme_length(text) > 0;
 }
 
-static span after(span text, size_t count)
-{
-    return (span){text.bytes + count, text.length - count};
-}
-
-/* How much is scheme and host. */
+/* The length of the scheme and the host, which is all that comes before the path. */
 static size_t head_length(span text)
 {
     size_t length = scheme_length(text);
-    if (!span_starts_with(after(text, length), SPAN("//")))
+    if (!span_starts_with(span_after(text, length), SPAN("//")))
         return length;
-    span host = after(text, length + 2);
+    span host = span_after(text, length + 2);
     const char *slash = memchr(host.bytes, '/', host.length);
     return slash ? (size_t)(slash - text.bytes) : text.length;
 }
@@ -54,10 +50,12 @@ bool uri_decode(span text, arena *pool, span *decoded, fault *error)
     return true;
 }
 
+/* Resolves a reference where it or its base has a scheme. The reference inherits the scheme and the
+ * host that it lacks, and its path is joined to the base's as a file's would be. */
 static const char *resolve_url(span base, span reference, arena *pool, fault *error)
 {
     size_t own_head = head_length(reference);
-    span path = after(reference, own_head);
+    span path = span_after(reference, own_head);
     span inherited = {base.bytes, own_head ? scheme_length(base) : head_length(base)};
     inherited.length = uri_has_scheme(reference) ? 0 : inherited.length;
     const char *folder = own_head ? "" : base.bytes + inherited.length;
@@ -92,5 +90,6 @@ bool uri_resolve(span base, span reference, arena *pool, uri *result, fault *err
     if (result->address.length > LIMIT_SCHEMA_ADDRESS_BYTES)
         return fault_set(error, "the address is longer than the limit of %d bytes",
                          LIMIT_SCHEMA_ADDRESS_BYTES);
-    return uri_decode(after(reference, length + (mark != NULL)), pool, &result->fragment, error);
+    return uri_decode(span_after(reference, length + (mark != NULL)), pool, &result->fragment,
+                      error);
 }

@@ -83,8 +83,11 @@ static bool apply_clauses(walk *run, const schema *node, const instance *it)
     return ok;
 }
 
-/* The schema sees none of the marks that were made before, and adds its own to them if it holds.
- * While all is told, a schema that fails has already failed the whole, and its marks save noise. */
+/* Calls `apply` with fresh marks of which parts are evaluated, and adds those to the instance's own
+ * if the schema holds.
+ *
+ * Under TELL_ALL they are added even if it fails. The verdict is settled by then, and the same
+ * parts would otherwise be reported again as unevaluated. */
 static bool apply_with_own_marks(walk *run, const schema *node, const instance *it,
                                  bool (*apply)(walk *, const schema *, const instance *))
 {
