@@ -32,7 +32,8 @@ static void take_row(span *text, coordinate *taken)
         *text = rest;
 }
 
-/* LOG10( is a function, Q1! a sheet and T1[ a table, though each starts like a cell. */
+/* Takes one end of an address. What follows it shows whether it is one: LOG10( is a function, Q1! a
+ * sheet and T1[ a table, though each starts like a cell. */
 static bool take_end(span *text, address *taken, size_t end)
 {
     take_column(text, &taken->columns[end]);
@@ -42,7 +43,7 @@ static bool take_end(span *text, address *taken, size_t end)
            !address_is_name_byte(next) && next != '(' && next != '!' && next != '[';
 }
 
-/* Most of a formula is no address, and its first letters show that. */
+/* A quick test of the first letters, which turns away most of a formula's text. */
 static bool may_start_address(span text)
 {
     enum { MOST_LETTERS = 3 };
@@ -71,7 +72,7 @@ bool address_take(span *text, address *taken)
     return true;
 }
 
-/* `count` is a power of two. */
+/* The index after a shift, wrapped around at `count`, which is a power of two. */
 static uint32_t shifted(coordinate written, int32_t by, uint32_t count)
 {
     return written.is_fixed ? written.index : (written.index + (uint32_t)by) & (count - 1);

@@ -9,6 +9,7 @@ typedef struct {
     bool is_given, is_fixed;
 } coordinate;
 
+/* A cell or a range. In B:D the rows are not given, and in 2:9 the columns are not. */
 typedef struct {
     coordinate rows[2], columns[2];
     bool has_two_ends;
@@ -25,7 +26,7 @@ bool address_is_name_byte(char byte);
 /* Takes an address from the front of `text`, unless that is only the start of a name. */
 bool address_take(span *text, address *taken);
 
-/* The rectangle that it stands for after a shift, which wraps around the edges of the sheet. */
+/* The rectangle that an address stands for after a shift, which wraps around the sheet's edges. */
 area address_area(const address *written, shift by);
 
 /* Adds the text of a formula with each of its addresses shifted. */

@@ -51,14 +51,15 @@ static item_walk walk_rest(evaluation *run, area *over, uint32_t done)
                                                      : (operand){0});
 }
 
-/* The attempt takes on the doubt of what the memo holds, and the memo that of what it has added.
- * `earlier` is the attempt's doubt from before it read those cells. */
-static void exchange_taint(evaluation *run, area_memo *memo, const doubt *earlier)
+/* After cells were added to a memo, passes their doubt to the memo and the memo's to the attempt.
+ * `earlier` is the doubt that the attempt had before it read those cells, and comes first. */
+static void share_doubt(evaluation *run, area_memo *memo, const doubt *earlier)
 {
     if (run->now.is_halted)
         return;
-    memo->taint = memo->taint ? memo->taint : run->now.taint;
-    run->now.taint = earlier ? earlier : memo->taint;
+    memo->inherited_doubt =
+        memo->inherited_doubt ? memo->inherited_doubt : run->now.inherited_doubt;
+    run->now.inherited_doubt = earlier ? earlier : memo->inherited_doubt;
 }
 
 void tally_add_area(evaluation *run, tally *total, area over)
@@ -67,13 +68,13 @@ void tally_add_area(evaluation *run, tally *total, area over)
     area_memo unkept = {0};
     area_memo *memo = run->now.is_halted ? NULL : area_memo_of(run, over);
     memo = memo && memo->tallied_rows <= rows ? memo : &unkept;
-    const doubt *earlier = run->now.taint;
-    run->now.taint = run->now.is_halted ? earlier : NULL;
+    const doubt *earlier = run->now.inherited_doubt;
+    run->now.inherited_doubt = run->now.is_halted ? earlier : NULL;
     tally found = memo->total;
     operand item;
     for (item_walk walk = walk_rest(run, &over, memo->tallied_rows); items_next(&walk, &item);)
         tally_add(&found, item, 1);
-    exchange_taint(run, memo, earlier);
+    share_doubt(run, memo, earlier);
     if (run->now.is_halted)
         return;
     memo->total = found;
@@ -107,17 +108,19 @@ static void index_item(evaluation *run, area_memo *memo, operand item, uint32_t 
         item.kind == OPERAND_TEXT && text_may_be_number(operand_text(item));
 }
 
+/* Indexes the rows of `over` that the memo does not have yet. */
 static void extend_index(evaluation *run, area_memo *memo, area over)
 {
     uint32_t top = over.top;
-    const doubt *earlier = run->now.taint;
-    run->now.taint = NULL;
+    const doubt *earlier = run->now.inherited_doubt;
+    run->now.inherited_doubt = NULL;
     operand item;
     for (item_walk walk = walk_rest(run, &over, memo->indexed_rows); items_next(&walk, &item);) {
         index_item(run, memo, item, walk.cell->row - top);
-        memo->taint = memo->taint ? memo->taint : run->now.taint;
+        memo->inherited_doubt =
+            memo->inherited_doubt ? memo->inherited_doubt : run->now.inherited_doubt;
     }
-    exchange_taint(run, memo, earlier);
+    share_doubt(run, memo, earlier);
     if (!run->now.is_halted && over.bottom - top >= memo->indexed_rows)
         memo->indexed_rows = over.bottom - top + 1;
 }

@@ -14,6 +14,7 @@ typedef struct {
     operand error;          /* the first, or a blank */
 } tally;
 
+/* Adds an item as if it came `times` times. */
 void tally_add(tally *total, operand item, double times);
 
 /* Adds all the cells of one area, not those of the parts after it. */
@@ -25,19 +26,23 @@ typedef struct row_list {
     uint32_t row;
 } row_list;
 
+/* What is known of the first rows under one top edge. Each count of rows starts from that edge. */
 typedef struct {
     uint32_t settled_rows, tallied_rows, indexed_rows, searches;
-    const doubt *taint; /* of any cell that has been tallied or indexed */
+    const doubt *inherited_doubt; /* of any cell that has been tallied or indexed */
     tally total;
-    hash_map rows_by_value;
+    hash_map rows_by_value; /* the index, from a value's key to a row_list */
     bool has_figures_as_text;
 } area_memo;
 
-/* NULL if the area is too short to need one. */
+/* The memo for an area's top edge, which is made at its first use. It is NULL if the area is too
+ * short to need one, or if memory runs out. */
 area_memo *area_memo_of(evaluation *run, area over);
 
 /* Finds the rows of one column that equal `wanted`, in order. The list may go on below the area.
- * Returns false if the caller must search by itself: an index is built only for a column that is
- * searched often. With `reads_text` it is not used for a number that some text might spell. */
+ *
+ * Returns false if the caller must search by itself, since only a column that is searched often
+ * gets an index. `reads_text` says that the text "5" equals the number 5, which the index does not
+ * know, so then it also returns false for a number if the column has such text. */
 bool area_find_rows(evaluation *run, operand column, operand wanted, bool reads_text,
                     const row_list **rows);

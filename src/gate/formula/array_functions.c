@@ -1,7 +1,7 @@
 /* Functions that build an array from others. */
 #include "gate/formula/functions.h"
 
-/* Unlike most arrays, these keep every row. */
+/* A matrix that keeps all its rows, where most keep only the first. See `extent`. */
 static matrix *new_full_matrix(evaluation *run, uint32_t rows, uint32_t columns)
 {
     return evaluation_new_matrix(run, (extent){rows, columns, rows});
@@ -80,7 +80,8 @@ static operand filter(const function_call *call)
     return choice.count == 0 && call_has(call, 2) ? call->arguments[2] : finish_choice(&choice);
 }
 
-/* The attempt's scratch space holds the keys that have been seen. */
+/* UNIQUE keeps the first of each set of equal rows. The keys of those that it has seen count
+ * against the attempt's scratch space. */
 static operand unique(const function_call *call)
 {
     enum { BYTES_PER_KEY = 96 };
@@ -106,7 +107,7 @@ static operand unique(const function_call *call)
     return finish_choice(&choice);
 }
 
-/* Blanks and errors come last, in either direction. */
+/* Whether SORT puts `a` after `b`. Blanks and errors come last, in either direction. */
 static bool sorts_after(operand a, operand b, int direction)
 {
     bool is_a_last = a.kind == OPERAND_BLANK || operand_is_error(a);
@@ -114,7 +115,7 @@ static bool sorts_after(operand a, operand b, int direction)
     return is_a_last || is_b_last ? !is_b_last : direction * operand_compare(a, b) > 0;
 }
 
-/* Each row is put after those that it does not precede, so equal rows keep their order. */
+/* SORT is an insertion sort, so that equal rows keep their order. */
 static operand sort(const function_call *call)
 {
     evaluation *run = call->run;
@@ -129,7 +130,7 @@ static operand sort(const function_call *call)
          choice.count++) {
         operand own = item_at(run, choice.source, choice.count, (uint32_t)column);
         uint32_t at = choice.count;
-        run->now.is_loose |= own.kind == OPERAND_TEXT;
+        run->now.may_differ |= own.kind == OPERAND_TEXT;
         for (; at && sorts_after(item_at(run, choice.source, choice.rows[at - 1], (uint32_t)column),
                                  own, direction);
              at--)

@@ -5,6 +5,7 @@
 #include "gate/formula/calculation.h"
 #include "gate/formula/cell_words.h"
 
+/* One fault that was found. */
 typedef struct {
     const grid_cell *at;
     span message;
@@ -48,7 +49,7 @@ void audit_add_value(workbook_audit *job, const grid_cell *at)
     cell_add_words(&job->text, job->book, at, grid_value(at));
 }
 
-/* What a reader of the workbook sees is the stored value, if there is one. */
+/* Reports a cell that shows an error. What a person sees is the stored value, if there is one. */
 static void audit_error(workbook_audit *job, const grid_cell *at)
 {
     const formula *own = grid_formula_of(job->book, at);
@@ -70,7 +71,7 @@ static bool names_other_book(const formula_node *node)
     return node->kind == NODE_OTHER_BOOK;
 }
 
-/* A link counts even in a branch that is not taken. */
+/* Whether a formula refers to another workbook, even in a branch that is not taken. */
 static bool has_link(workbook_audit *job, const formula *own)
 {
     const formula_node *root = own->text.length && memchr(own->text.bytes, '[', own->text.length)
@@ -79,7 +80,8 @@ static bool has_link(workbook_audit *job, const formula *own)
     return root && names_other_book(root);
 }
 
-/* Whether this formula only repeats what was reported higher up in its column. */
+/* Whether the same doubt was reported higher up in this column. If so, it is counted in that
+ * entry. */
 static bool counts_as_repeat(workbook_audit *job, hash_map *seen, workbook_fault kind,
                              const formula *own, const doubt *cause)
 {
@@ -117,7 +119,8 @@ static const char *remedy_for(workbook_fault kind)
     return kind == FAULT_OTHER_BOOK ? "copy what it needs into this one" : "check it by hand";
 }
 
-/* A doubt is reported where it arose, and not again in the cells that rest on that one. */
+/* Reports a formula's doubt if it arose here, so not again in the cells that rest on this one. It
+ * also reports a link to another workbook that the calculation never followed. */
 static void audit_doubt(workbook_audit *job, hash_map *seen, const formula *own)
 {
     static const doubt link = {DOUBT_OTHER_BOOK, .detail = {"", 0}};

@@ -4,17 +4,18 @@
 
 #include "gate/formula/summands.h"
 
-/* Equal formulas have equal shapes, and a typed number has this one. A cell of any other kind has
- * the shape 0. */
+/* A cell's shape is a number that is the same for formulas that are copies of one another. A typed
+ * number has SHAPE_OF_NUMBER, and any other cell has 0. */
 enum { SHAPE_OF_NUMBER = 1, LONGEST_BREAK = 2, LEAST_RUN_AT_EDGE = 3 };
 
+/* The cell in hand, and the direction in which its neighbours are looked at. */
 typedef struct {
     workbook_audit *job;
     const grid *book;
     uint64_t *shapes; /* of each formula */
     uint32_t sheet;
     const grid_cell *at;
-    bool is_across;
+    bool is_across; /* along its row, and not down its column */
 } run_audit;
 
 /* A hash of the formula as it would stand in A1, whatever its spaces and its case. */
@@ -31,6 +32,7 @@ static uint64_t shape_of_text(workbook_audit *job, const formula *own)
     return hash | 2U;
 }
 
+/* The cell at this distance from the one in hand, or NULL. Negative is up, or to the left. */
 static const grid_cell *neighbour(const run_audit *in, int distance)
 {
     uint32_t row = in->at->row + (uint32_t)(in->is_across ? 0 : distance);
@@ -49,7 +51,8 @@ static uint64_t shape_at(const run_audit *in, int distance)
     return cell && cell->kind == OPERAND_NUMBER ? SHAPE_OF_NUMBER : 0;
 }
 
-/* A subtotal among its lines adds along the run. */
+/* Whether a formula only adds up cells in the direction of the run, as a subtotal among its lines
+ * does. */
 static bool is_subtotal(const run_audit *in, const grid_cell *at)
 {
     summands terms;
@@ -62,9 +65,9 @@ static bool is_subtotal(const run_audit *in, const grid_cell *at)
                          : first->left == at->column && first->right == at->column;
 }
 
-/* The distance to the formula before a short break, if the same one comes after it, and else 0.
- * Rows that take turns, such as planned and actual, are no break. Nor is what stands between two
- * totals, such as a tax. */
+/* If the cell in hand is a short break in a run, this gives the distance to the formula before the
+ * break, and otherwise 0. Rows that take turns, such as planned and actual, are no break. Nor is
+ * what stands between two totals, such as a tax. */
 static int find_run_around(const run_audit *in)
 {
     uint64_t own = shape_at(in, 0);
@@ -85,6 +88,8 @@ static int find_run_around(const run_audit *in)
     return in->is_across || takes_turns || is_subtotal(in, neighbour(in, before)) ? 0 : before;
 }
 
+/* What a formula refers to, if it stands in the cell in hand: numbers in that row, other rows of
+ * that column, and cells of that row that hold no number. */
 typedef struct {
     size_t in_row, elsewhere_in_column, blank;
 } reference_count;
@@ -107,6 +112,8 @@ static void count_references(const run_audit *in, const formula_node *node, refe
     }
 }
 
+/* Counts the references that the formula of `model` would have if it were copied to the cell in
+ * hand. */
 static reference_count references_of(const run_audit *in, const grid_cell *model)
 {
     reference_count count = {0};
@@ -116,8 +123,9 @@ static reference_count references_of(const run_audit *in, const grid_cell *model
     return count;
 }
 
-/* The distance to a run that ends just above or below, if its formula would work in this row too.
- * An opening balance, a markup and a total all rest on other rows, and so are no break. */
+/* If a run ends just above or below the cell in hand, and its formula would work in this row too,
+ * this gives the distance to it, and otherwise 0. An opening balance, a markup and a total all rest
+ * on other rows, and so are no break. */
 static int find_run_at_edge(const run_audit *in)
 {
     for (int side = -1; side <= 1 && !in->is_across && !in->at->is_date; side += 2) {
@@ -138,14 +146,16 @@ static int find_run_at_edge(const run_audit *in)
     return 0;
 }
 
-/* A markup, such as VAT, rests on its own column, and its row lacks what the run's formula reads.
- */
+/* Whether the cell in hand is a markup such as VAT. That rests on its own column, and its row lacks
+ * what the run's formula would read. */
 static bool is_markup(const run_audit *in, const grid_cell *model)
 {
     return !in->is_across && in->at->formula && references_of(in, in->at).elsewhere_in_column &&
            references_of(in, model).blank;
 }
 
+/* Reports the cell in hand if it breaks a run in this direction. Returns true if that settles the
+ * cell: it was reported, or it is part of a run. */
 static bool check_direction(run_audit *in, bool is_across)
 {
     in->is_across = is_across;
@@ -169,7 +179,8 @@ static bool check_direction(run_audit *in, bool is_across)
     return true;
 }
 
-/* A column of typed numbers between two columns of like formulas is a column of inputs. */
+/* Checks a cell down its column, and then along its row. A typed number with another above or below
+ * it is in a column of inputs, and may well stand between two like formulas. */
 static void check_cell(run_audit *in)
 {
     if (!shape_at(in, 0) || check_direction(in, false))

@@ -5,13 +5,15 @@
 #include "gate/formula/digits.h"
 #include "gate/formula/summands.h"
 
-/* A sum this close under its range is that range's total, whatever other sums there are. */
+/* A sum within NEAR_ROWS under its range is that range's total, whatever other sums there are. A
+ * range of more than LONG_RANGE_ROWS is walked only once, however many formulas share it. */
 enum { NEAR_ROWS = 4, LONG_RANGE_ROWS = 32 };
 
+/* What the audit has learnt of one cell. */
 typedef struct {
-    bool is_in_column_sum : 1;
-    bool is_sum : 1;
-    bool is_reported : 1;
+    bool is_in_column_sum : 1; /* a sum adds it, and not just across the sum's own row */
+    bool is_sum : 1;           /* its formula does nothing but add */
+    bool is_reported : 1;      /* as text in a sum */
 } cell_marks;
 
 /* The first and the last amount in one range that a sum adds. Each is a cell's index plus one. */
@@ -19,13 +21,14 @@ typedef struct {
     uint32_t first, last;
 } summed_ends;
 
+/* The state of the audit of sums. It goes through the formulas twice, to mark and then to check. */
 typedef struct {
     workbook_audit *job;
     const grid *book;
     cell_marks *marks;   /* for each cell */
     summed_ends *summed; /* for each formula that is a sum */
     hash_map rows_seen;  /* of long ranges, by their top edge */
-    const formula *own;
+    const formula *own;  /* the sum in hand, with its cell and what it adds */
     const grid_cell *at;
     summands terms;
 } sum_audit;
@@ -40,7 +43,8 @@ static bool is_amount(const grid_cell *cell)
     return cell && cell->kind == OPERAND_NUMBER && !cell->is_date && cell->number != 0;
 }
 
-static bool turn_to(sum_audit *in, const formula *own)
+/* Makes a formula the one in hand, and returns whether it adds anything up. */
+static bool take_sum_in_hand(sum_audit *in, const formula *own)
 {
     in->own = own;
     in->at = &in->book->cells[own->cell];
@@ -50,7 +54,8 @@ static bool turn_to(sum_audit *in, const formula *own)
     return in->terms.count > 0;
 }
 
-/* A walk through the rows of a range that no earlier formula's range has had from the same top. */
+/* Starts a walk through a range. Of a long one, it leaves out the rows that an earlier range with
+ * the same top edge has covered, so that running sums do not cost the square of their length. */
 static grid_walk walk_unseen(sum_audit *in, area range)
 {
     const uint32_t key[] = {range.sheet, range.top, range.left, range.right};
@@ -102,7 +107,7 @@ static const grid_cell *cell_at(const sum_audit *in, uint32_t sheet, uint32_t ro
     return row < GRID_ROWS ? grid_find(in->book, sheet, row, column, &near) : NULL;
 }
 
-/* An amount between these ends at which a range of the formula in hand starts, or NULL. */
+/* The first amount between `ends` at which a range of the formula in hand starts, or NULL. */
 static const grid_cell *term_between(const sum_audit *in, uint32_t sheet, summed_ends ends)
 {
     const grid_cell *first = &in->book->cells[ends.first - 1];
@@ -118,7 +123,8 @@ static const grid_cell *term_between(const sum_audit *in, uint32_t sheet, summed
     return NULL;
 }
 
-/* The amount that `cell` adds up and the formula in hand adds as well, or NULL. */
+/* If `cell` is a subtotal, this gives one of its amounts that the formula in hand adds as well.
+ * Otherwise it gives NULL. */
 static const grid_cell *counted_twice(const sum_audit *in, const grid_cell *cell)
 {
     const formula *inner = grid_formula_of(in->book, cell);
@@ -133,6 +139,7 @@ static const grid_cell *counted_twice(const sum_audit *in, const grid_cell *cell
                : term_between(in, sheet, ends);
 }
 
+/* Reports a number that is stored as text, which a sum over a range leaves out. */
 static void check_text(sum_audit *in, const area *range, const grid_cell *cell)
 {
     double number;
@@ -194,20 +201,22 @@ static bool is_left_out(const sum_audit *in, const area *range, const grid_cell 
            !digits_are_same(cell->number, in->at->number);
 }
 
-/* A sum across its own row is a line like any other. */
+/* Whether a cell is a sum of other rows. A sum across its own row is a line like any other. */
 static bool is_column_total(const sum_audit *in, const grid_cell *cell)
 {
     uint32_t first = cell->formula ? in->summed[cell->formula - 1].first : 0;
     return marks_of(in, cell)->is_sum && (!first || in->book->cells[first - 1].row != cell->row);
 }
 
+/* Whether a neighbour of the range is left out, is no total, and is in no other sum either. */
 static bool is_stray_line(const sum_audit *in, const area *range, const grid_cell *cell)
 {
     return is_left_out(in, range, cell) && !is_column_total(in, cell) &&
            !marks_of(in, cell)->is_in_column_sum;
 }
 
-/* A number at the very top of its column is a heading, such as a year. */
+/* An amount just below or above a column's range that seems to belong in it, or NULL. A number at
+ * the very top of its column is taken for a heading, such as a year. */
 static const grid_cell *find_left_out_in_column(const sum_audit *in, const area *range)
 {
     bool is_own_column = range->sheet == in->own->sheet && range->left == in->at->column;
@@ -227,8 +236,8 @@ static const grid_cell *find_left_out_in_column(const sum_audit *in, const area 
     return is_stray_line(in, range, above) && !is_heading ? above : NULL;
 }
 
-/* Other columns often stand between a row's amounts and its total, so only one that is alone
- * there and typed like the last of the range counts. */
+/* The amount between a row's range and its total, or NULL. Other columns often stand there, so it
+ * counts only if it is the one cell between them and is typed. */
 static const grid_cell *find_left_out_in_row(const sum_audit *in, const area *range)
 {
     if (range->sheet != in->own->sheet || range->top != in->at->row ||
@@ -266,7 +275,7 @@ static void visit_sums(sum_audit *in, void (*visit)(sum_audit *))
 {
     in->job->lacks_memory |= !hash_map_init(&in->rows_seen, &in->job->lasting, 0);
     for (uint32_t i = 0; i < in->book->formula_count && audit_spend(in->job, 1); i++)
-        if (turn_to(in, &in->book->formulas[i]))
+        if (take_sum_in_hand(in, &in->book->formulas[i]))
             visit(in);
 }
 

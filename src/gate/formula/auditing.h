@@ -1,4 +1,5 @@
-/* What the parts of a workbook's audit share. */
+/* What the parts of a workbook's audit share. audit.c looks at each cell by itself and builds the
+ * result, audit_sums.c looks at sums, and audit_runs.c at neighbouring formulas. */
 #pragma once
 
 #include "gate/formula/trees.h"
@@ -18,12 +19,13 @@ typedef enum {
     WORKBOOK_FAULT_COUNT
 } workbook_fault;
 
+/* The state of one audit. */
 typedef struct {
     const grid *book;
     formula_trees trees;
-    arena lasting;
+    arena lasting;                      /* it is freed at the end of the audit */
     buffer found[WORKBOOK_FAULT_COUNT]; /* of audit_entries */
-    buffer text;
+    buffer text;                        /* the message that is being written */
     uint64_t steps, allowance;
     bool lacks_memory;
 } workbook_audit;
@@ -37,7 +39,8 @@ bool audit_spend(workbook_audit *job, uint64_t steps);
 /* The tree of a formula as if it stood in the cell `at`. NULL if it cannot be read. */
 const formula_node *audit_parse(workbook_audit *job, const formula *own, const grid_cell *at);
 
-/* Add to `text` what messages show: "=B2*C2" as it would stand in `at`, and a value. */
+/* These add to the message a formula as it would stand in the cell `at`, as in "=B2*C2", and the
+ * value of that cell. */
 void audit_add_formula(workbook_audit *job, const formula *own, const grid_cell *at);
 void audit_add_value(workbook_audit *job, const grid_cell *at);
 

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+/* The state of computing one workbook. `pool` is for the results, which outlast it. */
 typedef struct {
     evaluation run;
     arena *pool;
@@ -18,7 +19,8 @@ static bool numbers_agree(double a, double b)
     return fabs(a - b) <= 1e-9 * fmax(1, fmax(fabs(a), fabs(b)));
 }
 
-/* Programs differ in how they store a line end, and in the spaces that they keep at the ends. */
+/* Whether two texts are the same apart from their line ends and the spaces at either end, which
+ * programs store in different ways. */
 static bool texts_agree(span a, span b)
 {
     a = span_trimmed(a);
@@ -35,8 +37,10 @@ static bool number_of_stored(operand stored, double *number)
     return stored.kind != OPERAND_TEXT || digits_read_number(operand_text(stored), number);
 }
 
-/* Programs also differ in which error they give, and some store a flag or a number as another kind.
- * A formula that only names a blank cell gives 0 in Excel, and no text in Google Sheets. */
+/* Whether a stored value is the computed one, as far as programs agree on how to store it.
+ *
+ * Any error counts as any other, and a flag or a number may be stored as another kind. A formula
+ * that only names a blank cell gives 0 in Excel, and empty text in Google Sheets. */
 static bool agrees(operand computed, operand stored)
 {
     double number;
@@ -58,6 +62,8 @@ static const char *keep_text(calculation *job, span text)
     return copy ? copy : "";
 }
 
+/* Copies a doubt into the pool. If memory runs out it gives a stand-in, and the calculation
+ * fails. */
 static const doubt *keep_doubt(calculation *job, doubt cause)
 {
     static const doubt stand_in = {.kind = DOUBT_LIMIT};
@@ -69,16 +75,19 @@ static const doubt *keep_doubt(calculation *job, doubt cause)
     return kept ? kept : &stand_in;
 }
 
+/* The doubt that explains why a stored value may differ and still be right, or NULL if none
+ * does. */
 static const doubt *excuse_for_difference(calculation *job, const formula *own)
 {
     const grid *book = job->run.book;
-    if (!job->run.now.is_loose && !book->rounds_as_shown)
+    if (!job->run.now.may_differ && !book->rounds_as_shown)
         return NULL;
     return keep_doubt(job, (doubt){book->rounds_as_shown ? DOUBT_AS_SHOWN : DOUBT_UNSURE,
                                    (uint32_t)(own - book->formulas), SPAN("")});
 }
 
-/* `computed` is NULL if the attempt halted, and `cause` is NULL if it rests on nothing doubtful. */
+/* Gives a formula its final state, and its cell a value. `computed` is NULL if the attempt halted,
+ * and `cause` is NULL if the formula rests on nothing doubtful. */
 static void settle(calculation *job, formula *own, const operand *computed, const doubt *cause)
 {
     if (computed && !cause && own->has_stored && !agrees(*computed, own->stored)) {
@@ -98,6 +107,7 @@ static void settle(calculation *job, formula *own, const operand *computed, cons
     job->run.book->sheets[own->sheet].open_formulas--;
 }
 
+/* Settles each cell that an array formula fills, with its own item of the result. */
 static void settle_array(calculation *job, formula *leader, const operand *result,
                          const doubt *cause)
 {
@@ -134,13 +144,15 @@ static operand compute(evaluation *run, const formula *own)
     return result;
 }
 
-/* A doubt that arose in another formula is shared with it, so that each cause is kept once. */
+/* The doubt that the attempt ended with, or NULL. One that arose in another formula is shared with
+ * that formula, so that each cause is kept once. */
 static const doubt *doubt_of_attempt(calculation *job)
 {
     const attempt *now = &job->run.now;
-    return now->stop.kind ? keep_doubt(job, now->stop) : now->taint;
+    return now->stop.kind ? keep_doubt(job, now->stop) : now->inherited_doubt;
 }
 
+/* Makes one attempt at a formula, and settles it unless it must wait for others. */
 static void try_formula(calculation *job, formula *own)
 {
     evaluation *run = &job->run;
@@ -195,7 +207,7 @@ bool calculation_run(grid *book, moment today, size_t size, arena *pool, fault *
     return ok || fault_out_of_memory(error);
 }
 
-/* Returns false if the doubt is not about a limit of one formula. */
+/* Adds the words for a doubt about a limit of one formula. Returns false for any other doubt. */
 static bool add_limit(buffer *out, doubt_kind kind)
 {
     if (kind == DOUBT_TOO_LONG)

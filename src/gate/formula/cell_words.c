@@ -9,11 +9,13 @@
 
 enum { CENTS = 2, LARGEST_EXPONENT = 20 };
 
-/* Before this serial lie bare times, durations and Excel's 29 February 1900. */
+/* A serial number below this is a bare time, a duration or a day of 1900, and is shown as a
+ * number. */
 static const double first_plain_day = 367;
 static const double large_amount = 1000;
 
-/* A date is shown to the second, so one that has more stays a number. */
+/* Adds a serial number as a date. Returns false if it is none, or is finer than a second, which
+ * would not show. */
 static bool add_date(buffer *out, const grid *book, double serial)
 {
     if (serial < first_plain_day || !serial_is_date(book, serial))
@@ -26,7 +28,8 @@ static bool add_date(buffer *out, const grid *book, double serial)
     return true;
 }
 
-/* Returns false for one so large or small that it needs an exponent. */
+/* Adds a number with separators. Returns false for one so large or small that it needs an
+ * exponent. */
 static bool add_figure(buffer *out, double number)
 {
     decimal exact = decimal_trimmed(digits_of(number));

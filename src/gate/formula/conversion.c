@@ -17,7 +17,8 @@ span month_name(int64_t month)
     return span_of(names[month - 1]);
 }
 
-/* 0 if `word` is neither a month's name nor its first three letters. */
+/* The month, from 1, of which `word` is the name or the first three letters. It is 0 for any
+ * other. */
 static int64_t month_of(span word)
 {
     for (int64_t month = 1; month <= 12; month++)
@@ -43,7 +44,8 @@ bool text_may_be_number(span text)
     return has_digit;
 }
 
-/* Copies `text` without its commas. Each must have a digit before it and three after. */
+/* Replaces `text` with a copy in `room` that has no commas. Returns false unless each has a digit
+ * before it and at least three after, and none follows the point. */
 static bool drop_commas(span *text, char room[static LONGEST_FIGURE])
 {
     size_t length = 0;
@@ -84,6 +86,7 @@ static bool is_between_parts(char c)
     return c == ' ' || c == '-' || c == '/' || c == ',';
 }
 
+/* A day, a month or a year, before it is known which. */
 typedef struct {
     int64_t number;
     size_t digits; /* 0 for the name of a month */
@@ -101,7 +104,7 @@ static bool take_part(span *text, date_part *part)
     return ok;
 }
 
-/* It takes only a date whose order of day and month is beyond doubt. */
+/* Takes a date from the front of `text`, but only if its order of day and month is beyond doubt. */
 static bool take_date(span *text, civil_date *date)
 {
     date_part parts[3];
@@ -143,6 +146,7 @@ static bool read_time(span text, double *days)
     return hour < 10000 && minute < 60 && second < 60;
 }
 
+/* Reads a time, a date, or a date and a time, as a serial number. */
 static bool read_moment(const grid *book, span text, double *serial)
 {
     civil_date date;
@@ -155,7 +159,8 @@ static bool read_moment(const grid *book, span text, double *serial)
     return *serial >= 0;
 }
 
-/* A code such as 1.2.3 or 03-30-00-10 is no number anywhere. */
+/* Whether the text has more than four runs of digits before any colon. Such a code, as in
+ * 1.2.3.4.5, is taken for no number or date in any region. */
 static bool has_many_parts(span text)
 {
     size_t parts = 0;
@@ -178,7 +183,7 @@ static operand number_of_text(evaluation *run, span text)
         return evaluation_halt(run, DOUBT_UNSURE, SPAN("reading text as a date or a number"));
     span rest = text;
     span_take_while(&rest, ascii_is_digit);
-    run->now.is_loose |= rest.length > 0;
+    run->now.may_differ |= rest.length > 0;
     return operand_of_number(number);
 }
 
@@ -192,12 +197,13 @@ operand convert_to_number(evaluation *run, operand single)
                      .kind = OPERAND_NUMBER};
 }
 
-/* Other regions write a decimal comma, and have their own words for TRUE and FALSE. */
+/* Other regions write a decimal comma and have their own words for TRUE and FALSE, so a stored
+ * result may rightly differ from this one. */
 void convert_add_text(evaluation *run, operand single)
 {
-    run->now.is_loose |= single.kind == OPERAND_FLAG ||
-                         (single.kind == OPERAND_NUMBER &&
-                          (single.number != floor(single.number) || fabs(single.number) >= 1e15));
+    run->now.may_differ |= single.kind == OPERAND_FLAG ||
+                           (single.kind == OPERAND_NUMBER &&
+                            (single.number != floor(single.number) || fabs(single.number) >= 1e15));
     run->steps += single.kind == OPERAND_NUMBER ? STEPS_PER_PRINTED : 0;
     operand_add_shown(&run->text, single);
 }

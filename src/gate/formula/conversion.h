@@ -3,8 +3,8 @@
 
 #include "gate/formula/evaluation.h"
 
-/* Text is read as an English Excel reads it. Text that another region would read as another date or
- * number, such as 3/4/2027, halts the attempt. */
+/* Text is read as an English Excel reads it. If another region would read it as another date or
+ * number, as with 3/4/2027, the attempt halts. */
 operand convert_to_number(evaluation *run, operand single);
 operand convert_to_text(evaluation *run, operand single);
 operand convert_to_flag(operand single);

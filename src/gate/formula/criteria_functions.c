@@ -3,6 +3,7 @@
 #include "gate/formula/statistics.h"
 #include "gate/formula/wildcards.h"
 
+/* One condition, and the cells that it is tested on. */
 typedef struct {
     operand cells;
     formula_operator comparison;
@@ -18,8 +19,9 @@ static formula_operator take_comparison(span *text)
     return OPERATOR_NONE;
 }
 
-/* The text of a criterion is read as it would be if it were typed into a cell. A code such as 1.2.3
- * or 03-100 may be a date in some region, but is far more often meant as text. */
+/* The value that a criterion's text stands for, which is what it would be if it were typed into a
+ * cell. A code such as 1.2.3 or 03-100 may be a date in some region, but is far more often meant as
+ * text. */
 static operand value_of_text(evaluation *run, span text, bool is_equality)
 {
     operand typed = operand_of_text(text);
@@ -31,7 +33,7 @@ static operand value_of_text(evaluation *run, span text, bool is_equality)
         return convert_to_flag(typed);
     double number;
     if (is_equality && !text_read_number(run, text, &number)) {
-        run->now.is_loose |= text_may_be_number(text);
+        run->now.may_differ |= text_may_be_number(text);
         return typed;
     }
     operand converted = convert_to_number(run, typed);
@@ -54,7 +56,8 @@ static criterion criterion_of(evaluation *run, operand cells, operand written)
     return made;
 }
 
-/* Text that spells the number is equal to it, but is not ruled out by "<>". */
+/* Whether an item equals the criterion's value. Text that spells a wanted number meets "=", but
+ * also meets "<>", as it does in Excel. */
 static bool is_equal(evaluation *run, const criterion *test, operand item)
 {
     operand wanted = test->wanted;
@@ -81,6 +84,7 @@ static bool is_met(evaluation *run, const criterion *test, uint32_t row, uint32_
            operator_holds(test->comparison, operand_compare(item, test->wanted));
 }
 
+/* The state of one call: its criteria, and the tally of the cells that have met them all. */
 typedef struct {
     evaluation *run;
     const criterion *tests;
@@ -113,6 +117,8 @@ static bool find_rows(evaluation *run, const criterion *test, const row_list **r
            area_find_rows(run, test->cells, wanted, true, rows);
 }
 
+/* Tallies the rows that meet every criterion. If one criterion has an index, only its rows are
+ * tried. */
 static void try_rows(criteria_search *search)
 {
     evaluation *run = search->run;
@@ -128,6 +134,7 @@ static void try_rows(criteria_search *search)
         try_row(search, row);
 }
 
+/* Returns an error unless `cells` is an area of the search's size, and otherwise a blank. */
 static operand check_cells(criteria_search *search, operand cells)
 {
     if (operand_is_error(cells))
@@ -136,7 +143,8 @@ static operand check_cells(criteria_search *search, operand cells)
     return fits ? (operand){0} : ERROR_VALUE;
 }
 
-/* `pairs` has cells and their criterion in turn. */
+/* Measures the cells at whose places all `count` criteria are met. `pairs` has the cells to test
+ * and their criterion, in turn. */
 static operand measure_where(const function_call *call, operand measured, const operand *pairs,
                              size_t count)
 {
@@ -154,8 +162,8 @@ static operand measure_where(const function_call *call, operand measured, const 
     return measure_of_tally((measure)call->spec->variant, search.total);
 }
 
-/* Only the first cell of what SUMIF measures counts. It takes the size of the cells that it tests.
- */
+/* SUMIF and AVERAGEIF. Excel takes only the first cell of the range to measure, and gives that
+ * range the size of the one that it tests. */
 static operand measure_if(const function_call *call)
 {
     operand measured = call->arguments[call_has(call, 2) ? 2 : 0];

@@ -9,7 +9,8 @@ static operand date_or_error(const grid *book, double serial)
     return serial_is_date(book, serial) ? operand_of_number(serial) : ERROR_NUMBER;
 }
 
-/* A stored value was computed on a day that is not known, and so cannot be checked. */
+/* TODAY and NOW. A stored value was computed on a day that is not known, and so cannot be
+ * checked. */
 static operand today(const function_call *call)
 {
     evaluation *run = call->run;
@@ -90,7 +91,8 @@ static double start_of_year(const grid *book, double serial)
     return serial_of_date(book, (civil_date){serial_date(book, serial).year, 1, 1});
 }
 
-/* By ISO 8601 a week belongs to the year of its Thursday. Otherwise 1 January is in week 1. */
+/* WEEKNUM and ISOWEEKNUM. By ISO 8601 a week belongs to the year of its Thursday, and otherwise 1
+ * January is in week 1. */
 static operand week_of_year(const function_call *call)
 {
     enum { ISO_TYPE = 21 };
@@ -127,6 +129,8 @@ typedef struct {
     civil_date from, to;
 } period;
 
+/* Reads the first two arguments as days, with the earlier first if `sorts`. Returns false unless
+ * both are dates. */
 static bool read_period(const function_call *call, bool sorts, period *result)
 {
     const grid *book = call->run->book;
@@ -153,7 +157,8 @@ static bool ends_february(civil_date date)
     return date.month == 2 && !date_exists(date.year, 2, date.day + 1);
 }
 
-/* Days in months of thirty. The American way takes the end of February for the thirtieth. */
+/* The days between two dates if every month has thirty. The American way takes the end of February
+ * for the thirtieth, and YEARFRAC differs from DAYS360 in just when. */
 static double days_of_360(civil_date from, civil_date to, bool is_european, bool is_for_fraction)
 {
     if (is_for_fraction && !is_european && ends_february(from) && ends_february(to))
@@ -179,7 +184,8 @@ static bool is_before_in_year(civil_date a, civil_date b)
     return a.month < b.month || (a.month == b.month && a.day < b.day);
 }
 
-/* Within a year it is 366 if a leap day may be in it. Beyond, it is the mean of the years. */
+/* The length of a year for YEARFRAC's basis 1. For a period of at most a year it is 366 if a leap
+ * day may be in it. For a longer one it is the mean of the years that it touches. */
 static double actual_year(const grid *book, const period *days)
 {
     int64_t years = days->to.year - days->from.year + 1;
@@ -204,7 +210,8 @@ static operand fraction_of_year(const function_call *call)
     return operand_of_number((days.serials[1] - days.serials[0]) / year);
 }
 
-/* The units MD and YD have faults in Excel that differ among its versions. */
+/* DATEDIF. Its units MD and YD have faults that differ among Excel's versions, so YD is not
+ * computed, and MD only where no month is borrowed from. */
 static operand difference_in_unit(const function_call *call)
 {
     period days;

@@ -7,15 +7,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A double holds every power of ten up to the first exactly. Digits after the second change it no
- * more. */
+/* A double holds every power of ten up to MOST_EXACT_POWER exactly. Digits after the first
+ * MOST_READ_DIGITS are dropped, since it cannot hold them. */
 enum { MOST_EXACT_POWER = 22, MOST_READ_DIGITS = 18, MOST_PLACES = 400 };
 
 static const double powers_of_ten[MOST_EXACT_POWER + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* strtod() gets no decimal point, since the locale chooses what that looks like. */
+/* `whole` times ten to the `exponent`, correctly rounded. strtod() is given no decimal point, since
+ * the locale chooses what that looks like. */
 static double scaled(int64_t whole, int64_t exponent)
 {
     if (llabs(whole) < INT64_C(1) << 53 && llabs(exponent) <= MOST_EXACT_POWER)
@@ -66,6 +67,7 @@ bool digits_read_number(span text, double *number)
     return ok;
 }
 
+/* The 15 digits of any finite number, by way of snprintf(). */
 static decimal printed_digits(double number)
 {
     char written[48];
@@ -77,8 +79,8 @@ static decimal printed_digits(double number)
     return (decimal){number < 0 ? -whole : whole, take_exponent(&rest) - (EXCEL_DIGITS - 1)};
 }
 
-/* A double is a whole number over a power of two. For those of a usual size, that fraction times a
- * power of ten fits in 128 bits, which gives the digits that printing would, and far sooner. */
+/* The same digits for a number from 1 to 1e15, and far sooner. A double is a whole number over a
+ * power of two, and at that size the fraction times a power of ten fits in 128 bits. */
 static decimal shifted_digits(double number)
 {
     enum { MANTISSA_BITS = 53 };
@@ -94,7 +96,7 @@ static decimal shifted_digits(double number)
     return (decimal){number < 0 ? -whole : whole, -places};
 }
 
-/* Most numbers are whole or have a few places. */
+/* Most numbers are whole or have a few places, so that case is tried first. */
 decimal digits_of(double number)
 {
     enum { USUAL_PLACES = 4 };

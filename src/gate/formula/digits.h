@@ -15,9 +15,10 @@ bool digits_read_number(span text, double *number);
 /* The 15 digits of a finite number, without zeros at the end of its fraction. */
 decimal digits_of(double number);
 
-/* The binary number that is nearest to those digits. */
+/* The binary number that is nearest to the 15 digits of `number`. */
 double digits_kept(double number);
 
+/* Whether two numbers have the same 15 digits. */
 bool digits_are_same(double a, double b);
 
 typedef enum { ROUND_NEAREST, ROUND_AWAY, ROUND_TOWARD_ZERO } rounding;

@@ -27,7 +27,7 @@ bool evaluate_start(evaluation *run)
     return true;
 }
 
-/* Files put a prefix before the functions that came after Excel 2007. */
+/* A function's name without the prefix that a file gives to those that came after Excel 2007. */
 static span without_prefix(span name)
 {
     span_take(&name, "_xlfn.");
@@ -46,7 +46,7 @@ static const function_spec *find_function(const evaluation *run, span name)
     return hash_map_get(&run->functions, (span){upper, name.length});
 }
 
-/* One value, or in an array formula all the values of an area. */
+/* Turns an area into one value, or in an array formula into all its values. */
 static operand as_values(evaluation *run, operand any)
 {
     if (any.kind != OPERAND_AREA)
@@ -54,6 +54,7 @@ static operand as_values(evaluation *run, operand any)
     return run->now.takes_arrays ? items_as_values(run, any) : item_single(run, any);
 }
 
+/* Computes an argument in the way that its letter of `takes` asks. See function_spec. */
 static operand evaluate_argument(evaluation *run, const formula_node *node, char letter)
 {
     bool took_arrays = run->now.takes_arrays;
@@ -63,8 +64,8 @@ static operand evaluate_argument(evaluation *run, const formula_node *node, char
     return letter == 'a' || letter == 'r' ? result : as_values(run, result);
 }
 
-/* Inside SUMPRODUCT, Excel gives IF a whole area only if the formula was entered as an array, and
- * LibreOffice always does. */
+/* Whether programs differ on this condition of IF. Inside SUMPRODUCT, Excel gives IF a whole area
+ * only if the formula was entered as an array, and LibreOffice always does. */
 static bool is_disputed(const evaluation *run, const formula_node *condition, operand given)
 {
     return run->now.takes_arrays && !run->own->rows && given.kind == OPERAND_MATRIX &&
@@ -139,7 +140,8 @@ static const span *find_definition(evaluation *run, uint32_t scope, span name)
     return hash_map_get(&run->book->names, buffer_span(&run->key));
 }
 
-/* A definition is written as for the cell A1, and is computed as an array formula is. */
+/* Computes a name that LET has bound or the workbook defines. A definition is written as for the
+ * cell A1, and is computed as an array formula is. */
 static operand evaluate_name(evaluation *run, const formula_node *node)
 {
     for (const binding *each = run->now.bindings; each; each = each->outer, run->steps++)

@@ -6,5 +6,5 @@
 /* Indexes the functions by name. Returns false when memory runs out. */
 bool evaluate_start(evaluation *run);
 
-/* The result of the formula in hand, which may be an area or a matrix. */
+/* Computes the formula in hand. Its result may be an area or a matrix. */
 operand evaluate_formula(evaluation *run);

@@ -1,6 +1,7 @@
 #include "gate/formula/evaluation.h"
 
-/* Filling this many bytes of scratch space counts as one step. */
+/* Filling BYTES_PER_STEP of scratch space counts as one step. LONGEST_TEXT is Excel's limit on the
+ * characters of a cell. */
 enum { BYTES_PER_STEP = 16, LONGEST_TEXT = 32767 };
 
 operand evaluation_halt(evaluation *run, doubt_kind kind, span detail)
@@ -106,7 +107,7 @@ void evaluation_enqueue(evaluation *run, formula *wanted)
         all[wanted->below - 1].above = run->queue_top;
 }
 
-/* The first cell of an array is computed for all of them. */
+/* All the cells of an array are computed with its first, so that is the one to wait for. */
 void evaluation_wait_for(evaluation *run, formula *needed)
 {
     formula *leader = needed->rows ? &run->book->formulas[needed->origin] : needed;

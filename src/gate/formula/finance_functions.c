@@ -1,6 +1,7 @@
 /* Loans and discounted cash flows. Money that is paid out is negative. */
 #include "gate/formula/functions.h"
 
+/* The terms of a loan or a savings plan with equal payments. */
 typedef struct {
     double rate, periods, payment, present, future;
     bool pays_in_advance;
@@ -31,7 +32,8 @@ static double payment_of(const annuity *loan)
 
 enum { PRESENT, FUTURE, PAYMENT };
 
-/* Each takes the rate, the periods, and the two other amounts. */
+/* PV, FV and PMT. Each takes the rate, the periods, and the two amounts that it does not
+ * compute. */
 static operand solve_annuity(const function_call *call)
 {
     double third = call_number(call, 2);
@@ -58,7 +60,8 @@ static operand count_periods(const function_call *call)
                              log(1 + rate));
 }
 
-/* The interest in one period's payment, or with the variant the rest of that payment. */
+/* IPMT, the interest in one period's payment, or with the variant PPMT, the rest of that
+ * payment. */
 static operand part_of_payment(const function_call *call)
 {
     double period = call_number(call, 1);
@@ -128,15 +131,15 @@ static operand dated_present_value(const function_call *call)
                                    : operand_of_number(present_value(&flow, call_number(call, 0)));
 }
 
-/* The rate at which `miss` is zero, by secants from a guess. Excel stops its own search early and
- * may find another root, so a stored value that differs is not called wrong. */
+/* Finds the rate at which `miss` is zero, by the secant method from a guess. Excel stops its own
+ * search early and may find another root, so a stored value that differs is not called wrong. */
 static operand find_rate(const function_call *call, double (*miss)(const void *, double),
                          const void *context, size_t steps, double guess)
 {
     enum { MOST_ROUNDS = 100, STEPS_PER_POWER = 4 };
     double earlier = guess + 0.01;
     double earlier_miss = miss(context, earlier);
-    call->run->now.is_loose = true;
+    call->run->now.may_differ = true;
     for (size_t i = 0; i < MOST_ROUNDS && evaluation_spend(call->run, steps * STEPS_PER_POWER);
          i++) {
         double now = miss(context, guess);

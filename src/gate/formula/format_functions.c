@@ -8,7 +8,7 @@
 
 enum { MOST_PLACES = 30, LONGEST_FORMAT = 255 };
 
-/* A run such as #,##0.00. */
+/* The part of a format that stands for the digits, such as #,##0.00. */
 typedef struct {
     size_t least_whole, least_places, most_places;
     bool has_groups, has_point;
@@ -34,7 +34,8 @@ static bool is_hash(char c)
     return c == '#';
 }
 
-/* A comma at the end would divide by a thousand, which is not done here. */
+/* Takes such a part from the front of `code`. Returns false if it ends in a comma, which would
+ * divide the number by a thousand and is not supported. */
 static bool take_figure_format(span *code, figure_format *format)
 {
     const char *start = code->bytes;
@@ -59,7 +60,7 @@ static char digit_at(decimal number, int64_t power)
     return (char)('0' + rest % 10);
 }
 
-/* `size` is not negative. */
+/* Adds the digits of a number that is not negative. */
 static void add_figure(buffer *out, double size, figure_format format)
 {
     decimal number = digits_of(digits_round(size, (double)format.most_places, ROUND_NEAREST));
@@ -77,7 +78,8 @@ static void add_figure(buffer *out, double size, figure_format format)
         buffer_add_byte(out, digit_at(number, -place));
 }
 
-/* Takes and adds what a format shows as it stands. */
+/* Takes what a format shows as it stands, such as quoted text or a $, and adds it. Returns false if
+ * something else comes next. */
 static bool take_literal(span *code, buffer *out)
 {
     char first = span_first(*code);
@@ -96,7 +98,8 @@ static bool take_literal(span *code, buffer *out)
     return true;
 }
 
-/* The characters of `code` that are no literal, in lower case. */
+/* Gathers in `room` the characters of `code` that are no literal, in lower case. `scratch` is left
+ * as it was. */
 static span marks_of(span code, buffer *scratch, char room[static LONGEST_FORMAT])
 {
     size_t count = 0;
@@ -148,7 +151,8 @@ static void add_name(buffer *out, span name, size_t letters)
     buffer_add(out, letters == 3 ? (span){name.bytes, 3} : name);
 }
 
-/* An m is the minute after an hour or before a second, and otherwise the month. */
+/* Whether an m stands for the minute, as it does after an hour or before a second, and not for the
+ * month. */
 static bool is_minute(const shown_moment *when, span rest)
 {
     while (rest.length && !ascii_is_letter(span_first(rest)))
@@ -156,7 +160,7 @@ static bool is_minute(const shown_moment *when, span rest)
     return when->is_after_hour || ascii_lower(span_first(rest)) == 's';
 }
 
-/* -1 for a letter that stands for no part of a date. */
+/* The number that a letter of a date's format stands for, or -1 if it stands for none. */
 static int64_t part_of(const shown_moment *when, char letter, span rest)
 {
     int64_t hour = when->seconds / 3600;
@@ -227,7 +231,9 @@ static span take_section(span *code, buffer *scratch)
     return span_between(whole.bytes, code->bytes);
 }
 
-/* A format's second section is for the size of a negative number, and its third for zero. */
+/* Adds a number in a format to the evaluation's `text`. Returns false if the format is not
+ * supported. Its second section is for a negative number, which it shows without the sign, and its
+ * third is for zero. */
 static bool add_formatted(evaluation *run, double number, span code)
 {
     char room[LONGEST_FORMAT];
@@ -252,11 +258,12 @@ static bool add_formatted(evaluation *run, double number, span code)
 static operand finish_text(const function_call *call, bool is_known)
 {
     operand text = evaluation_take_text(call->run);
-    call->run->now.is_loose = true;
+    call->run->now.may_differ = true;
     return is_known ? text : call_refuse_case(call);
 }
 
-/* Text that is no number stays as it is, unless the format has a section for text. */
+/* TEXT. Text that is no number stays as it is, and a format that might change it is not
+ * computed. */
 static operand format_value(const function_call *call)
 {
     operand single = call->arguments[0];

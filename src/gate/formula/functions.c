@@ -41,7 +41,8 @@ static operand apply_once(function_call call, operand *arguments)
     return evaluation_spend(call.run, 1 + call.count) ? call.spec->apply(&call) : ERROR_VALUE;
 }
 
-/* An array of one row repeats, so it never makes more rows differ. */
+/* The size of the result when two arrays are taken item by item. If their heights differ, every row
+ * is kept, unless one has a single row, which only repeats. */
 static extent joint_extent(extent a, extent b)
 {
     extent joint = {a.rows > b.rows ? a.rows : b.rows,
@@ -52,6 +53,7 @@ static extent joint_extent(extent a, extent b)
     return joint;
 }
 
+/* Applies a function to each item of the arrays that it was given for single values. */
 static operand apply_to_items(function_call call, const operand *arguments, extent size)
 {
     evaluation *run = call.run;

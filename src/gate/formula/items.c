@@ -9,11 +9,11 @@ operand item_of_cell(evaluation *run, const grid_cell *in)
         return (operand){0};
     if (source && source->state != FORMULA_SETTLED) {
         evaluation_wait_for(run, source);
-    } else if (source && source->doubt && (!source->has_value || !run->now.taint)) {
-        run->now.taint = source->doubt;
+    } else if (source && source->doubt && (!source->has_value || !run->now.inherited_doubt)) {
+        run->now.inherited_doubt = source->doubt;
         run->now.is_halted = !source->has_value;
     }
-    /* Whatever is done with long text costs by its length. */
+    /* Whatever a function does with text costs in step with its length, so that is counted here. */
     run->steps += in->length / 4;
     return grid_value(in);
 }
@@ -66,7 +66,8 @@ operand item_single(evaluation *run, operand any)
     return item_at(run, any, row - own->top, column - own->left);
 }
 
-/* A memo keeps how far down the area is settled, so that no cell is looked at twice for this. */
+/* Queues the unsettled formulas of one area. Its memo keeps how far down it is settled, so that no
+ * cell is looked at twice for this. */
 static void settle_area(evaluation *run, area rest)
 {
     area_memo *memo = area_memo_of(run, rest);

@@ -6,13 +6,14 @@
 /* The value of a cell, which may be NULL. The attempt halts if it has none yet, or none at all. */
 operand item_of_cell(evaluation *run, const grid_cell *in);
 
-/* Of a union, this and item_at() see only the first part. */
+/* The size of an operand. Of a union, this and item_at() see only the first part. */
 extent items_extent(const evaluation *run, operand any);
 
-/* Call items_settle() before reading many cells in this way. */
+/* The item in this row and column, from 0. Call items_settle() before reading many cells so. */
 operand item_at(evaluation *run, operand any, uint32_t row, uint32_t column);
 
-/* The same where a single row or column repeats to fill a larger array, and the rest is #N/A. */
+/* The same for `any` spread over a larger array. A single row or column repeats, and any other
+ * place beyond its edge is #N/A. */
 operand item_spread(evaluation *run, operand any, uint32_t row, uint32_t column);
 
 /* The one value that `any` stands for outside an array formula: of an area, the cell in the
@@ -40,6 +41,7 @@ typedef struct {
 } item_walk;
 
 item_walk items_walk(evaluation *run, operand any);
+/* Gives the walk's next item. Returns false at the end, and after a halt. */
 bool items_next(item_walk *walk, operand *item);
 
 static inline bool items_are_union(operand any)
@@ -47,11 +49,12 @@ static inline bool items_are_union(operand any)
     return any.kind == OPERAND_AREA && any.area->next;
 }
 
-/* Whether `any` is one rectangle of this size. If so it is settled, and `size` keeps its rows too.
- */
+/* Whether `any` is one rectangle of this size, and its formulas are settled. It raises the kept
+ * rows of `size` to cover those of `any`. */
 bool items_fit_extent(evaluation *run, operand any, extent *size);
 
-/* For how many rows this one stands. */
+/* For how many rows a kept row stands. That is 1 for all but the last, which stands for the rest
+ * too. */
 static inline uint32_t extent_times(extent size, uint32_t row)
 {
     return row + 1 == size.kept_rows ? size.rows - row : 1;

@@ -88,7 +88,7 @@ static operand give_absent(const function_call *call)
     return ERROR_ABSENT;
 }
 
-/* The variant has a bit for each kind that answers yes. */
+/* ISBLANK and its kin. The variant has a bit for each kind of operand that answers yes. */
 static operand is_of_kind(const function_call *call)
 {
     return operand_of_flag((unsigned)call->spec->variant >> call->arguments[0].kind & 1U);
@@ -113,7 +113,7 @@ static operand number_of_error(const function_call *call)
     return number ? operand_of_number((double)number) : ERROR_ABSENT;
 }
 
-/* N and T give a value of their own kind, and nothing for any other. */
+/* N and T. Each passes on a value of its own kind, and makes 0 or "" of most others. */
 static operand keep_kind(const function_call *call)
 {
     operand single = item_at(call->run, call->arguments[0], 0, 0);

@@ -5,7 +5,8 @@
 
 #define NOT_FOUND UINT32_MAX
 
-/* One row or one column. */
+/* The row or the column that is searched. `kept` is how many of its items must be looked at, since
+ * the rest repeat the last of those. */
 typedef struct {
     evaluation *run;
     operand items;
@@ -13,7 +14,8 @@ typedef struct {
     uint32_t length, kept;
 } line;
 
-/* Its length is 0 if `items` has several rows and several columns. */
+/* Makes a line of `items`. Its length is 0 if they have several rows and several columns, or if the
+ * attempt halts. */
 static line line_of(evaluation *run, operand items)
 {
     extent size = items_extent(run, items);
@@ -57,13 +59,14 @@ static uint32_t find_equal(const line *among, operand wanted, bool takes_pattern
     return NOT_FOUND;
 }
 
-/* The last item that is not past `wanted`, in a line that rises or with `direction` -1 falls. It
- * halves the line as Excel does and passes over other kinds, since workbooks rely on both. */
+/* Finds the last item that is not past `wanted`, in a line that rises or with `direction` -1 falls.
+ * It halves the line as Excel does, and passes over items of other kinds, since workbooks rely on
+ * both. */
 static uint32_t find_in_sorted(const line *among, operand wanted, int direction)
 {
     uint32_t found = NOT_FOUND;
     int64_t low = 0;
-    among->run->now.is_loose |= wanted.kind == OPERAND_TEXT;
+    among->run->now.may_differ |= wanted.kind == OPERAND_TEXT;
     for (int64_t high = (int64_t)among->length - 1; low <= high;) {
         int64_t middle = (low + high) / 2;
         int64_t at = middle;
@@ -83,11 +86,12 @@ static uint32_t find_in_sorted(const line *among, operand wanted, int direction)
     return found;
 }
 
-/* A blank is not found, though a blank among sorted numbers counts as zero. */
+/* Finds a value exactly if `direction` is 0, and otherwise in a sorted line. A blank is never found
+ * exactly, and in a sorted line counts as zero. */
 static uint32_t find(const line *among, operand wanted, int direction)
 {
     if (wanted.kind == OPERAND_BLANK && direction) {
-        among->run->now.is_loose = true;
+        among->run->now.may_differ = true;
         wanted = operand_of_number(0);
     }
     if (wanted.kind == OPERAND_BLANK)
@@ -178,8 +182,8 @@ static uint32_t find_by_modes(const function_call *call, const line *among, size
     uint32_t found = side == 1 || side == -1
                          ? find_nearest(among, call->arguments[0], (int)side, goes_back)
                          : NOT_FOUND;
-    /* Excel would go on to a blank, or to a value of another kind. */
-    call->run->now.is_loose |= found == NOT_FOUND;
+    /* Where nothing of the same kind is found, Excel may go on to a blank or to another kind. */
+    call->run->now.may_differ |= found == NOT_FOUND;
     return found;
 }
 

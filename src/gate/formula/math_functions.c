@@ -49,7 +49,8 @@ enum {
     DEGREES
 };
 
-/* Outside its domain each gives NaN or infinity, which become #NUM!. */
+/* The functions of one number. Outside its domain each gives NaN or infinity, which become
+ * #NUM!. */
 static operand of_one_number(const function_call *call)
 {
     static double (*const functions[])(double) = {
@@ -83,7 +84,7 @@ static operand logarithm(const function_call *call)
     return base == 1 ? ERROR_DIVISION : operand_of_number(log10(number) / log10(base));
 }
 
-/* It has the sign of the divisor. */
+/* MOD, whose result has the sign of the divisor. */
 static operand remainder_of(const function_call *call)
 {
     double divisor = call_number(call, 1);
@@ -91,7 +92,7 @@ static operand remainder_of(const function_call *call)
         return ERROR_DIVISION;
     double rest = fmod(call_number(call, 0), divisor);
     /* Programs differ on MOD(0.3, 0.1), whose binary numbers leave nearly a whole divisor. */
-    call->run->now.is_loose |= divisor != floor(divisor);
+    call->run->now.may_differ |= divisor != floor(divisor);
     return operand_of_number(rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest);
 }
 
@@ -117,7 +118,7 @@ static operand round_to_nearest_multiple(const function_call *call)
     double number = call_number(call, 0);
     double step = call_number(call, 1);
     /* Excel itself goes either way halfway between two multiples of a fraction. */
-    call->run->now.is_loose |= step != floor(step);
+    call->run->now.may_differ |= step != floor(step);
     return number * step < 0 ? ERROR_NUMBER : multiple_of(number, step, ROUND_NEAREST);
 }
 
@@ -139,7 +140,8 @@ static operand round_by_step(const function_call *call)
     return round_toward(number, step, call->spec->variant, step < 0);
 }
 
-/* Their later forms, in which a third argument says that instead. */
+/* CEILING.MATH and its kin. Here a third argument, and not the sign of the step, says that a
+ * negative number is rounded by its size. */
 static operand round_by_mode(const function_call *call)
 {
     return round_toward(call_number(call, 0), call_has(call, 1) ? call_number(call, 1) : 1,

@@ -47,7 +47,7 @@ int32_t character_take_folded(span *text)
     return character < 0x80 ? character : utf8proc_tolower(character);
 }
 
-/* Excel sorts marks before digits, and digits before letters. */
+/* Where a character sorts. Excel puts punctuation before digits, and digits before letters. */
 static int32_t sorting_place(int32_t character)
 {
     bool is_mark =
@@ -66,6 +66,7 @@ static int compare_texts(span a, span b)
     return (a.length > 0) - (b.length > 0);
 }
 
+/* What a blank counts as when it is compared with `model`. */
 static operand least_like(operand model)
 {
     return model.kind == OPERAND_TEXT ? operand_of_text(SPAN(""))

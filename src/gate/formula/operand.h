@@ -1,4 +1,4 @@
-/* The values that a formula works with, and how Excel turns one kind into another. */
+/* The values that a formula works with, and how Excel compares them. */
 #pragma once
 
 #include "base/buffer.h"
@@ -24,6 +24,7 @@ typedef struct area {
     uint32_t sheet, top, bottom, left, right;
 } area;
 
+/* A value of any kind. It borrows what it points to, and a zeroed one is a blank. */
 typedef struct {
     union {
         double number;
@@ -42,6 +43,7 @@ typedef struct {
     uint32_t rows, columns, kept_rows;
 } extent;
 
+/* An array of values that are in no cells, such as {1,2;3,4} or the result of A1:A9*2. */
 typedef struct matrix {
     extent size;
     operand items[]; /* the kept rows, one after another */
@@ -57,7 +59,7 @@ typedef struct matrix {
 #define ERROR_ABSENT ERROR_OPERAND("#N/A")
 #define ERROR_EMPTY_ARRAY ERROR_OPERAND("#CALC!")
 
-/* Infinity and NaN give #NUM!, as they do in Excel. */
+/* The number as Excel would hold it. Infinity and NaN become #NUM!. */
 operand operand_of_number(double number);
 
 static inline operand operand_of_flag(bool flag)
@@ -93,8 +95,9 @@ size_t operand_take_error(span *text, operand *error);
 /* Adds a single value as a cell of the format General shows it. */
 void operand_add_shown(buffer *out, operand single);
 
-/* Negative, zero or positive. Numbers come before text and text before flags, case does not matter,
- * and a blank is the least value of the other's kind. Neither may be an error. */
+/* Negative, zero or positive as `a` sorts before, with or after `b`. Numbers come before text and
+ * text before flags, case does not matter, and a blank counts as the other's 0, "" or FALSE.
+ * Neither may be an error. */
 int operand_compare(operand a, operand b);
 
 /* Adds a key that two values share only if they compare as equal and are of one kind. */

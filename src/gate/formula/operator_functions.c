@@ -19,13 +19,14 @@ bool operator_holds(formula_operator comparison, int order)
     }
 }
 
-/* The order of texts, though not their equality, follows the region's alphabet. */
+/* The comparing operators. The order of texts follows the region's alphabet, so a stored result may
+ * differ, except for = and <>. */
 static operand compare(const function_call *call)
 {
     formula_operator which = (formula_operator)call->spec->variant;
     const operand *sides = call->arguments;
-    call->run->now.is_loose |= sides[0].kind == OPERAND_TEXT && sides[1].kind == OPERAND_TEXT &&
-                               which != OPERATOR_EQUAL && which != OPERATOR_NOT_EQUAL;
+    call->run->now.may_differ |= sides[0].kind == OPERAND_TEXT && sides[1].kind == OPERAND_TEXT &&
+                                 which != OPERATOR_EQUAL && which != OPERATOR_NOT_EQUAL;
     return operand_of_flag(operator_holds(which, operand_compare(sides[0], sides[1])));
 }
 
@@ -48,7 +49,7 @@ operand operator_raise(const function_call *call)
     return operand_of_number(pow(base, power));
 }
 
-static operand reckon(const function_call *call)
+static operand do_arithmetic(const function_call *call)
 {
     double left = call_number(call, 0);
     double right = call_number(call, 1);
@@ -64,7 +65,7 @@ static operand reckon(const function_call *call)
     }
 }
 
-/* A blank if both sides are references. */
+/* Returns a blank if both sides are references, and otherwise an error. */
 static operand check_references(const function_call *call)
 {
     for (size_t i = 0; i < 2; i++)
@@ -97,7 +98,8 @@ static uint32_t pick(uint32_t a, uint32_t b, bool takes_greater)
     return (a > b) == takes_greater ? a : b;
 }
 
-/* The rectangle that both sides share, or the least that holds them both. */
+/* The space operator, which gives the rectangle that both sides share, and the colon, which gives
+ * the least that holds them both. */
 static operand combine(const function_call *call)
 {
     operand refusal = check_references(call);
@@ -127,10 +129,10 @@ const function_spec formula_operator_functions[] = {
     [OPERATOR_LESS] = {"<", "vv", 2, compare, OPERATOR_LESS},
     [OPERATOR_MORE] = {">", "vv", 2, compare, OPERATOR_MORE},
     [OPERATOR_JOIN] = {"&", "tt", 2, join, 0},
-    [OPERATOR_ADD] = {"+", "nn", 2, reckon, OPERATOR_ADD},
-    [OPERATOR_SUBTRACT] = {"-", "nn", 2, reckon, OPERATOR_SUBTRACT},
-    [OPERATOR_MULTIPLY] = {"*", "nn", 2, reckon, OPERATOR_MULTIPLY},
-    [OPERATOR_DIVIDE] = {"/", "nn", 2, reckon, OPERATOR_DIVIDE},
+    [OPERATOR_ADD] = {"+", "nn", 2, do_arithmetic, OPERATOR_ADD},
+    [OPERATOR_SUBTRACT] = {"-", "nn", 2, do_arithmetic, OPERATOR_SUBTRACT},
+    [OPERATOR_MULTIPLY] = {"*", "nn", 2, do_arithmetic, OPERATOR_MULTIPLY},
+    [OPERATOR_DIVIDE] = {"/", "nn", 2, do_arithmetic, OPERATOR_DIVIDE},
     [OPERATOR_POWER] = {"^", "nn", 2, operator_raise, 0},
     [OPERATOR_UNION] = {"a union of ranges", "rr", 2, unite, 0},
     [OPERATOR_INTERSECT] = {"an intersection of unions", "rr", 2, combine, OPERATOR_INTERSECT},

@@ -29,7 +29,8 @@ static operand index_into(const function_call *call)
                       (extent){row ? 1 : size.rows, column ? 1 : size.columns, 1});
 }
 
-/* A negative length reaches back from the start. Returns false if it leaves the sheet. */
+/* Moves one side of a rectangle by `by`, and gives it a length, which if negative reaches back from
+ * the start. Returns false if it then lies outside the sheet. */
 static bool move_ends(int64_t by, int64_t length, int64_t count, uint32_t *low, uint32_t *high)
 {
     int64_t first = *low + by + (length < 0 ? length + 1 : 0);
@@ -54,7 +55,7 @@ static operand offset_from(const function_call *call)
     return fits ? evaluation_new_area(call->run, moved) : ERROR_REFERENCE;
 }
 
-/* It reads addresses in the style A1, and the names of tables. */
+/* INDIRECT. It reads addresses in the style A1 and names, but not the style R1C1. */
 static operand reference_from_text(const function_call *call)
 {
     evaluation *run = call->run;
@@ -116,13 +117,13 @@ static operand spell_address(const function_call *call)
     return evaluation_take_text(call->run);
 }
 
-/* How a file spells the operator @. */
+/* SINGLE, which is how a file spells the operator @. */
 static operand take_single(const function_call *call)
 {
     return item_single(call->run, call->arguments[0]);
 }
 
-/* How a file spells A1#, which is all that the array formula in A1 fills. */
+/* ANCHORARRAY, which is how a file spells A1#: all that the array formula in A1 fills. */
 static operand spilled_area(const function_call *call)
 {
     evaluation *run = call->run;

@@ -7,17 +7,18 @@
 
 enum { DAYS_FROM_1900_TO_1904 = 1462 };
 
-/* From a day's number in base/civil.h. */
+/* The serial number of a day that is numbered as in base/civil.h. */
 double serial_of_day(const grid *book, int64_t day_number);
 
-/* A month or a day beyond its range runs on into the next. The year is from 1 to 9999. */
+/* The serial number of a date, in which a month or a day beyond its range runs on into the next. It
+ * is negative for a date before the workbook's first, or far past the year 9999. */
 double serial_of_date(const grid *book, civil_date date);
 
-/* Whether it is from 0 to the end of the year 9999. The rest take only such numbers. */
+/* Whether a number is from 0 to the end of the year 9999. The functions below take only those. */
 bool serial_is_date(const grid *book, double serial);
 civil_date serial_date(const grid *book, double serial);
 
-/* From 0 for Monday. */
+/* The day of the week, from 0 for Monday. */
 int serial_weekday(const grid *book, double serial);
 
 /* The time of day, to the nearest second. */

@@ -1,7 +1,8 @@
 /* Sums, counts and other measures of many values. */
 #include "gate/formula/statistics.h"
 
-/* A value that is given directly counts as a number if it can be read as one. */
+/* Adds an argument to a tally. Text or a flag that is given directly counts as a number if it can
+ * be read as one, but in a range it does not. */
 static void tally_argument(evaluation *run, tally *total, operand argument)
 {
     operand item;
@@ -65,7 +66,7 @@ static bool is_passed_over(const item_walk *walk, operand item, passed_over skip
            (skips.errors && operand_is_error(item));
 }
 
-/* With no room in `list`, this only tallies. */
+/* Tallies the items that are not passed over, and adds their numbers to `list` if that has room. */
 static tally tally_in_sight(const function_call *call, size_t first, size_t end, passed_over skips,
                             number_list *list)
 {
@@ -84,6 +85,7 @@ static tally tally_in_sight(const function_call *call, size_t first, size_t end,
     return total;
 }
 
+/* What SUBTOTAL and AGGREGATE have in common. Their ranges start at the argument `first`. */
 static operand measure_in_sight(const function_call *call, measure which, size_t first,
                                 passed_over skips)
 {

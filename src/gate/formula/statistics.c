@@ -49,7 +49,7 @@ static operand product_of(number_list list)
     return operand_of_number(product);
 }
 
-/* Of those that are most frequent, the first. */
+/* The most frequent number, or the first of several. It is #N/A if none repeats. */
 static operand mode_of(evaluation *run, number_list list)
 {
     operand found = ERROR_ABSENT;

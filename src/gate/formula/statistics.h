@@ -4,7 +4,8 @@
 #include "gate/formula/area_memos.h"
 #include "gate/formula/functions.h"
 
-/* These are the numbers by which SUBTOTAL and AGGREGATE name them. */
+/* The measures. Up to MEASURE_QUARTILE, they have the numbers by which SUBTOTAL and AGGREGATE name
+ * them. */
 typedef enum {
     MEASURE_AVERAGE = 1,
     MEASURE_COUNT,
@@ -26,8 +27,10 @@ typedef enum {
     MEASURE_SUM_OF_SQUARES = 100,
 } measure;
 
+/* Whether a measure can be had from a tally. The others need the whole list of numbers. */
 bool measure_needs_only_tally(measure which);
 operand measure_of_tally(measure which, tally total);
 
-/* It may sort the list. `rank` is the further argument of LARGE and of those after it. */
+/* Takes a measure of a list, which it may sort. `rank` is the second argument of LARGE, SMALL,
+ * PERCENTILE and QUARTILE. */
 operand measure_of_list(evaluation *run, measure which, number_list list, double rank);

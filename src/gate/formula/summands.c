@@ -23,7 +23,7 @@ static bool only_adds(const formula_node *node)
     return node->kind == NODE_CHAIN || node->kind == NODE_BRACKETS;
 }
 
-/* `is_added` says that all the nodes above this one only add. */
+/* Gathers the ranges that are added under a node. `is_added` says that the node's own value is. */
 static void gather(const formula_node *node, bool is_added, summands *found)
 {
     const formula_node *children = node->first;

@@ -3,7 +3,8 @@
 #include "base/pieces.h"
 #include "gate/formula/digits.h"
 
-/* From the loosest to the tightest. A sign binds more tightly than a power, so -2^2 is 4. */
+/* How tightly operators bind, from the loosest. A sign binds more tightly than a power, so -2^2 is
+ * 4. */
 typedef enum {
     RANK_UNION,
     RANK_COMPARISON,
@@ -73,7 +74,8 @@ formula_node *parser_new_value(formula_parser *in, operand constant)
     return made;
 }
 
-/* Counts a child of `parent`. Returns false if there is none, or if the tree is now too high. */
+/* Counts a new child of `parent`. Returns false if the child is NULL, or makes the tree too
+ * high. */
 static bool adopt(formula_parser *in, formula_node *parent, const formula_node *child)
 {
     if (!child)
@@ -240,7 +242,8 @@ static formula_node *take_primary(formula_parser *in)
     return take_named(in);
 }
 
-/* Signs are counted and not nested, so that a run of them needs no recursion. */
+/* Takes an operand with its signs and percent signs. The signs are counted, so that a long run of
+ * them needs no recursion. An even number of minus signs still turns text into a number. */
 static formula_node *take_signed(formula_parser *in)
 {
     size_t minus_signs = 0;
@@ -258,7 +261,8 @@ static formula_node *take_signed(formula_parser *in)
     return result;
 }
 
-/* A space between two operands intersects them. */
+/* The operator that comes next, which is not taken. A space between two operands intersects
+ * them. */
 static formula_operator next_operator(const formula_parser *in)
 {
     span rest = in->rest;

@@ -1,5 +1,5 @@
-/* From the text of a formula, as a file holds it, to a tree. trees.h keeps the few that are worth
- * keeping. */
+/* Parses the text of a formula, as a file holds it, into a tree. syntax.c reads constants, calls
+ * and operators, and syntax_references.c reads references. */
 #pragma once
 
 #include "gate/formula/address.h"
@@ -16,6 +16,7 @@ typedef enum {
     NODE_OTHER_BOOK,
 } node_kind;
 
+/* The operators. A spelling comes before any that is the start of it, as <= does before <. */
 typedef enum {
     OPERATOR_NONE,
     OPERATOR_NOT_EQUAL,
@@ -35,6 +36,7 @@ typedef enum {
     OPERATOR_RANGE,
 } formula_operator;
 
+/* One node of a formula's tree. */
 typedef struct formula_node {
     node_kind kind;
     formula_operator joined_by; /* in a chain, what stands before it */
@@ -43,7 +45,7 @@ typedef struct formula_node {
     uint32_t sheet;  /* in whose scope a defined name is looked for first */
     uint32_t count;  /* of its children */
     uint32_t height; /* the levels below it, which bounds every walk through the tree */
-    struct formula_node *first, *next;
+    struct formula_node *first, *next; /* its first child, and its next sibling */
 } formula_node;
 
 /* An address in a formula, and the areas that were made from it, one for each of its sheets. */
@@ -53,24 +55,26 @@ typedef struct movable_reference {
     area *parts;
 } movable_reference;
 
-/* Set the members down to `pool`, and free `key` at the end. One parser serves many formulas. */
+/* A parser, which serves many formulas in turn. Set `book`, `pool` and the formula's place before
+ * each, and free `key` at the end. */
 typedef struct {
     const grid *book;
     uint32_t sheet, row, column; /* where the formula stands */
-    shift by;
+    shift by;                    /* what its addresses are moved by */
     arena *pool;
 
     span rest;
     size_t depth;
     size_t bytes;                        /* what the last formula took from the pool */
     const movable_reference *references; /* of the last formula */
-    bool picks_own_row;                  /* it does so of a table, and so cannot be moved */
+    bool picks_own_row;                  /* it has a table's [@...], and so cannot be moved */
     doubt_kind refusal;                  /* why the last formula gave no tree, if it gave none */
     buffer key;
     bool lacks_memory;
 } formula_parser;
 
-/* NULL if the text is no formula or is past a limit, or if memory ran out. */
+/* Gives the tree of a formula, in the parser's pool. It is NULL if the text is no formula or is
+ * past a limit, which `refusal` tells apart, or if memory ran out. */
 const formula_node *formula_parse(formula_parser *in, span text);
 
 /* The rest is for the two halves of the parser. Each gives NULL on an error. */

@@ -25,6 +25,7 @@ static formula_node *new_reference(formula_parser *in, area rectangle, uint32_t 
     return parts ? parser_new_value(in, (operand){.area = parts, .kind = OPERAND_AREA}) : NULL;
 }
 
+/* The same for an address, which is noted so that trees.c can move it for another cell. */
 static formula_node *new_movable_reference(formula_parser *in, const address *written,
                                            uint32_t first, uint32_t last)
 {
@@ -165,7 +166,8 @@ static bool is_in_sheets(char c)
     return address_is_name_byte(c) || c == ':';
 }
 
-/* `sheets` is one name, or two with a colon. A file's name in brackets may come before them. */
+/* Takes the target of a reference to other sheets. `sheets` is one name, or two with a colon, and
+ * another workbook's name in brackets may come before them. */
 static formula_node *take_on_sheets(formula_parser *in, span sheets)
 {
     span_take(&sheets, "[0]");

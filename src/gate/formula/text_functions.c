@@ -154,14 +154,15 @@ static operand read_number(const function_call *call)
     return single.kind == OPERAND_FLAG ? ERROR_VALUE : convert_to_number(call->run, single);
 }
 
-/* The variant is the first code that depends on the system's code page, or on none. */
+/* CHAR and UNICHAR. The variant is the first code that is not sure: for CHAR, those from 128 depend
+ * on the system's code page. */
 static operand character_of_code(const function_call *call)
 {
     int64_t code = call_whole(call, 0);
     bool is_latin = code >= 0xa0 && code <= 0xff;
     if (code >= call->spec->variant && code <= 0xff && !is_latin)
         return call_refuse_case(call);
-    call->run->now.is_loose |= is_latin;
+    call->run->now.may_differ |= is_latin;
     if (code < 1 || (code > 0xff && code >= call->spec->variant) ||
         !text_encode(&call->run->text, code))
         return ERROR_VALUE;
@@ -176,6 +177,7 @@ static operand code_of_character(const function_call *call)
     return code < call->spec->variant ? operand_of_number(code) : call_refuse_case(call);
 }
 
+/* The state of joining many items into one text. */
 typedef struct {
     evaluation *run;
     span between;
@@ -183,7 +185,7 @@ typedef struct {
     size_t joined;
 } joining;
 
-/* Returns the first error among the items, or a blank. */
+/* Adds items to the evaluation's `text`. Returns the first error among them, or a blank. */
 static operand join_items(joining *job, operand items)
 {
     buffer *out = &job->run->text;
@@ -204,7 +206,7 @@ static operand join_items(joining *job, operand items)
     return (operand){0};
 }
 
-/* The variant is the first argument to join. TEXTJOIN has two before it. */
+/* CONCAT, CONCATENATE and TEXTJOIN. The variant is the index of the first argument to join. */
 static operand join_all(const function_call *call)
 {
     size_t first = (size_t)call->spec->variant;

@@ -6,6 +6,7 @@
 
 enum { KEPT_TREES = 64 };
 
+/* The last tree of a column. */
 typedef struct {
     arena pool;
     const formula *origin; /* NULL if the tree serves no other cell */
@@ -14,7 +15,7 @@ typedef struct {
     size_t bytes;
 } kept_tree;
 
-/* Set `parser.book`, and leave the rest zeroed. */
+/* The kept trees, and their parser. Set `parser.book`, and leave the rest zeroed. */
 typedef struct {
     formula_parser parser;
     kept_tree kept[KEPT_TREES];

@@ -19,7 +19,8 @@ static bool take_fitting(span *pattern, span *text)
     return character_take_folded(pattern) == found;
 }
 
-/* On a misfit, the last star takes one character more. No earlier star need ever take more. */
+/* When a character does not fit, the last star takes one more and the match goes on from there. No
+ * earlier star need ever take more, so nothing recurses. */
 bool wildcards_match(evaluation *run, span pattern, span text, bool is_prefix)
 {
     span after_star = {0};

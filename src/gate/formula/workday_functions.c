@@ -1,5 +1,4 @@
-/* Counting and adding working days. The variant of each function says whether it takes a weekend.
- */
+/* Counting and adding working days. The variant marks the .INTL forms, which take a weekend. */
 #include "gate/formula/functions.h"
 #include "gate/formula/serial.h"
 
@@ -11,6 +10,8 @@ typedef struct {
     number_list holidays; /* whole, sorted, each once, and none on a weekend */
 } work_week;
 
+/* The days off that a code from 1 to 17, or text such as "0000011", stands for. Anything else gives
+ * NO_WEEKEND or more. */
 static unsigned read_weekend(operand given)
 {
     if (given.kind == OPERAND_TEXT) {
@@ -45,7 +46,8 @@ static void tidy_holidays(work_week *week)
     list->count = kept;
 }
 
-/* Excel reads text among the holidays as a date, or else fails. */
+/* Whether a range of holidays has text in it. Excel reads that as a date or else fails, so such a
+ * call is not computed. */
 static bool has_text(evaluation *run, operand items)
 {
     operand item;
@@ -56,7 +58,7 @@ static bool has_text(evaluation *run, operand items)
     return false;
 }
 
-/* Returns an error, or a blank. */
+/* Reads a call's weekend and holidays, and tests its first day. Returns an error, or a blank. */
 static operand read_week(const function_call *call, work_week *week)
 {
     size_t holidays = 2 + (size_t)call->spec->variant;
@@ -77,7 +79,8 @@ static operand read_week(const function_call *call, work_week *week)
     return week->holidays.error;
 }
 
-/* Both ends count, and `first` is not after `last`. */
+/* Counts the working days from `first` to `last`, with both ends. `first` must not be after
+ * `last`. */
 static int64_t count_working_days(const work_week *week, int64_t first, int64_t last)
 {
     int64_t days = last - first + 1;
@@ -102,7 +105,8 @@ static operand working_days_between(const function_call *call)
                                                  : -count_working_days(&week, to, from)));
 }
 
-/* Each round moves by as many days as are left, and so never passes the answer. */
+/* WORKDAY. Each round moves by as many calendar days as there are working days left, and so never
+ * passes the answer. */
 static operand add_working_days(const function_call *call)
 {
     work_week week;
@@ -111,7 +115,7 @@ static operand add_working_days(const function_call *call)
         return operand_is_error(error) ? error : ERROR_VALUE;
     int64_t day = (int64_t)call_number(call, 0);
     int64_t left = call_whole(call, 1);
-    call->run->now.is_loose |= (double)left > call_number(call, 1);
+    call->run->now.may_differ |= (double)left > call_number(call, 1);
     while (left && evaluation_spend(call->run, 8 + week.holidays.count)) {
         int64_t next = day + left;
         if (!serial_is_date(week.book, (double)next))
