@@ -22,7 +22,8 @@ static value value_of(tree_builder *out, operand single)
     return builder_spelt(out, VALUE_NUMBER);
 }
 
-/* What rests on a stored value that could not be checked has not been computed either. */
+/* The object for one cell. A formula with a doubt gets no `value`, even if a stored one stands in
+ * for it, since that was not checked. */
 static value read_cell(const grid *exact, const grid_cell *at, tree_builder *out)
 {
     const formula *own = grid_formula_of(exact, at);
@@ -58,7 +59,8 @@ static value read_sheet(const workbook *book, const grid_sheet *own, tree_builde
     return builder_close_object(out, object);
 }
 
-/* Each cell of a shared formula gets a copy of its text, which a small file could make huge. */
+/* Gives the size of the tree, or refuses it. Each cell of a shared formula gets its own copy of the
+ * text, so a small file could make a huge tree. */
 static bool check_size(const workbook *book, size_t *size, fault *error)
 {
     uint64_t bytes = book->exact->cell_count * (uint64_t)sizeof(grid_cell);

@@ -3,7 +3,7 @@
 
 #include "gate/sheet/workbook.h"
 
-/* The result lives in `pool`, and points into the workbook. */
+/* Makes the tree of sheets and their cells. It lives in `pool`, and points into the workbook. */
 bool cell_tree_read(const workbook *book, arena *pool, reading *result, fault *error);
 
 /* The faults of the workbook that `document` was read from. See gate/formula/audit.h. */

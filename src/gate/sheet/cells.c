@@ -32,6 +32,8 @@ static void refuse_uncalculated(cell_reader *in, cell_place place)
                    text_quote(cell_text(place.in)).text, buffer_string(cause));
 }
 
+/* Whether a cell has a value. One with an error, or a formula that gave none, joins the
+ * unreadable. */
 static bool check_stored(cell_reader *in, cell_place place)
 {
     if (place.in->kind == CELL_ERROR)
@@ -43,7 +45,8 @@ static bool check_stored(cell_reader *in, cell_place place)
     return place.in->kind != CELL_ERROR && place.in->kind != CELL_UNCALCULATED;
 }
 
-/* A format may well show a flag as a word or a tick. */
+/* Whether a person sees the cell's value. If not, it joins the unreadable. A format that masks a
+ * flag is let by, since it may well show a word or a tick in its place. */
 static bool check_in_sight(cell_reader *in, cell_place place, column_type type)
 {
     bool is_covered = place.in->is_merged_over && !span_is(cell_text(place.in), "0");
@@ -71,8 +74,9 @@ static bool stands_for_no_date(span text, const column_rule *rule)
     return spelling_is_dash(text) || (rule->no_date.length && span_equals(text, rule->no_date));
 }
 
-/* A spreadsheet program gives a formula such as =B2+5 the format of its date, but a program that
- * writes the file does not. Five digits are the years from 1927 to 2173. */
+/* Whether a formula's number is a date that lacks a date's format. A spreadsheet program gives
+ * =B2+5 the format of B2, but a library that writes the file does not. Five digits are the years
+ * from 1927 to 2173. */
 static bool is_unformatted_date(const cell *in)
 {
     span text = cell_text(in);
@@ -88,7 +92,8 @@ static value read_unformatted_date(cell_place place, tree_builder *out)
     return builder_spelt(out, VALUE_TEXT);
 }
 
-/* A workbook's own numbers and dates need no reading. Only a date needs its `rule`. */
+/* Whether a cell is text that must be read as a number or a date, which a workbook's own numbers
+ * and dates are not. `rule` is used only for a date. */
 static bool needs_reading(cell_place place, column_type type, const column_rule *rule)
 {
     if (type == COLUMN_DATE)
@@ -207,7 +212,8 @@ bool cells_settle(cell_reader *in)
            settle(in, &in->numbers, &number_words) && settle(in, &in->dates, &date_words);
 }
 
-/* Most cells are already spelt as a document would, and need no copy. */
+/* Makes a value of what the builder has spelt. Most cells are already spelt that way, and need no
+ * copy. */
 static value respelt(tree_builder *out, value_kind kind, span text)
 {
     if (!span_equals(buffer_span(&out->spelling), text))

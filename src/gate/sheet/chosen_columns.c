@@ -9,7 +9,8 @@ static bool is_capital(char c)
     return c >= 'A' && c <= 'Z';
 }
 
-/* A form may letter its columns in a row of their own, and a line may hold a letter too. */
+/* Whether `found` stands in a row of headings. A form may letter its columns in a row of their own,
+ * and a line may hold a single letter too, but neither makes that letter a heading. */
 static bool has_headings_only(evidence *seen, const sheet_row *row, const cell *found)
 {
     size_t words = 0;
@@ -35,7 +36,8 @@ static bool heads_a_column(evidence *seen, const sheet *in, span text)
     return is_found;
 }
 
-/* The column's number from 1, if `text` is capitals that head no column. Otherwise 0. */
+/* The number, from 1, of the column whose letters `text` is. It is 0 if the text is not all
+ * capitals, is a heading such as ID, or lies beyond every cell. */
 static size_t number_of_letters(evidence *seen, const workbook *book, span sheet_name, span text)
 {
     span rest = text;
@@ -67,11 +69,8 @@ static bool choose_column(const workbook *book, table_mapping *mapping, span fla
                           fault *error)
 {
     span field = span_trimmed(span_take_until(&flag, '='));
-    size_t index = 0;
-    while (index < mapping->columns.count &&
-           !span_equals(mapping->columns.each[index].field, field))
-        index++;
-    if (index == mapping->columns.count)
+    size_t index = rules_find_span(mapping->columns, field);
+    if (index == NO_COLUMN)
         return refuse_field(mapping->columns, field, error);
     column_rule *rule = (column_rule *)&mapping->columns.each[index];
     span *name = arena_alloc(pool, sizeof *name);

@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
 } column_list;
 
+/* Whether a field still needs a guess: it has no column, the wrong cells, or a rival. */
 static bool is_open(const field_place *place)
 {
     return place->column == NO_COLUMN || place->strength == CLAIM_MISFILLED ||
@@ -54,8 +55,9 @@ static void place_guess(header_fit *fit, column_rules rules, size_t rule, size_t
     place->strength = CLAIM_DOUBTFUL;
 }
 
-/* Where both orders multiply alike, the first factor is the one on the left. A product that need
- * not be there counts only if its heading was found. */
+/* Looks for three columns of which the third is the product of the others, and gives them to the
+ * fields in `names`. The first factor is taken to be the one on the left. If one of the fields is
+ * optional, its column must have been found by its heading. */
 static void guess_by_product(header_fitter *fitter, header_fit *fit, const char *const names[3])
 {
     column_rules rules = fitter->mapping->columns;
@@ -110,7 +112,8 @@ static bool is_summed(header_fitter *fitter, const header_fit *fit, size_t colum
     return ends_in_sum;
 }
 
-/* Amounts that add across to a total have that on their right, so this gives the last. */
+/* The last of these columns that the sheet adds up, or NO_COLUMN. It is the last because amounts
+ * that add across have their total on the right. */
 static size_t find_summed(header_fitter *fitter, const header_fit *fit, column_list among)
 {
     for (size_t i = among.count; i-- > 0;)
@@ -134,8 +137,8 @@ static bool is_one_of_a_grid(const header_fit *fit, size_t column)
     return 2 * filled < rows;
 }
 
-/* Two columns of dates are a task's only if their headings speak of its ends. Those of an order and
- * its delivery are not. */
+/* Whether a column's heading speaks of a start or an end. Without that, two columns of dates could
+ * as well be those of an order and its delivery. */
 static bool is_headed_as_period(const header_fit *fit, size_t column)
 {
     const cell *title = header_fit_heading(fit, column);
@@ -144,7 +147,8 @@ static bool is_headed_as_period(const header_fit *fit, size_t column)
                                       "end ends finish complete completion due deadline to until");
 }
 
-/* Returns whether there is more to the guess than the type of its cells. */
+/* Guesses the column of one field. Returns whether more speaks for the guess than the type of its
+ * cells. */
 static bool guess_field(header_fitter *fitter, header_fit *fit, size_t index)
 {
     column_rules rules = fitter->mapping->columns;
@@ -206,7 +210,8 @@ static bool adds_across(header_fitter *fitter, const header_fit *fit, const size
     return rows > 0;
 }
 
-/* Two amounts that fit as well, such as those of labour and material, may be parts of a third. */
+/* Moves the amount to a column that is the sum of two rivals, such as those of labour and material.
+ * Returns whether there is one. */
 static bool prefer_sum_of_rivals(header_fitter *fitter, header_fit *fit, field_place *place)
 {
     column_list among = free_columns(fitter, fit, COLUMN_NUMBER);

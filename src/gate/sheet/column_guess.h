@@ -13,6 +13,6 @@ bool columns_guess(header_fitter *fitter, header_fit *fit);
  * true if the amount has become the sum of two columns that each fitted. */
 bool columns_prefer_summed(header_fitter *fitter, header_fit *fit);
 
-/* The heading by which `--column` or a policy can name this column, or NULL if it takes its letter.
- */
+/* The heading by which `--column` or a policy can name this column. It is NULL if only the column's
+ * letter will do, as when the heading stands twice. */
 const cell *column_own_heading(const header_fit *fit, size_t column);

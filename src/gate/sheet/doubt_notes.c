@@ -73,7 +73,8 @@ static bool note_unread_columns(doubt_notes *in)
     return true;
 }
 
-/* P6 exports the links of its tasks to a sheet of their own. */
+/* Warns if the table has no column of links and another sheet seems to hold them, as in an export
+ * from P6. */
 static bool note_links_elsewhere(doubt_notes *in)
 {
     const table_layout *layout = in->layout;
@@ -98,22 +99,20 @@ static bool note_links_elsewhere(doubt_notes *in)
     return true;
 }
 
-/* A legend has one cell to a row, and a note has no figure. */
+/* Whether a row after the table's end deserves a warning: it has a figure, or in a table that needs
+ * none, more than one cell. A legend has one cell to a row, and a remark has no figure. */
 static bool may_matter(const table_layout *layout, const sheet_row *row, evidence *seen)
 {
     size_t filled = 0;
-    bool has_figures = false;
     for (size_t i = 0; i < layout->rules.count; i++) {
         const column_rule *rule = &layout->rules.each[i];
         const cell *own = layout_cell(layout, row, i).in;
-        bool is_of_figures = rule_holds_figures(rule);
-        if (is_of_figures && own && !span_is(cell_text(own), "0") &&
+        if (rule_holds_figures(rule) && own && !span_is(cell_text(own), "0") &&
             (own->kind > CELL_FLAG || evidence_is_figure(seen, own)))
             return true;
-        has_figures |= is_of_figures && !rule->is_optional;
         filled += own != NULL;
     }
-    return !has_figures && filled > 1;
+    return !rules_demand_figures(layout->rules) && filled > 1;
 }
 
 static bool note_rows_apart(doubt_notes *in)

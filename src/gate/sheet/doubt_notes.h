@@ -4,6 +4,6 @@
 
 #include "gate/sheet/roles.h"
 
-/* Returns false when memory runs out. */
+/* Adds those notes to `result`. Returns false when memory runs out. */
 bool notes_on_doubts(const table_layout *layout, const uint8_t *roles, arena *pool,
                      reading *result);

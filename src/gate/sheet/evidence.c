@@ -10,11 +10,7 @@ enum { SAMPLED_ROWS = 40, LONGEST_FIGURE = 60 };
 
 static bool could_be_figure(const cell *in)
 {
-    for (size_t i = 0;
-         in && in->kind <= CELL_CODE && in->length <= LONGEST_FIGURE && i < in->length; i++)
-        if (ascii_is_digit(in->bytes[i]))
-            return true;
-    return false;
+    return in && in->kind <= CELL_CODE && in->length <= LONGEST_FIGURE && cell_has_digit(in);
 }
 
 static bool read_as(evidence *seen, const cell *in, stated_reading order, double *number)
@@ -81,7 +77,8 @@ bool evidence_is_figure(evidence *seen, const cell *in)
     return evidence_is_number(seen, in) || evidence_is_date(seen, in);
 }
 
-/* A code such as A-100 has no two letters together. */
+/* Words have two letters together, which a code such as A-100 does not, or a letter that is not
+ * ASCII. The latter is told by its first byte. */
 bool evidence_is_words(evidence *seen, const cell *in)
 {
     for (size_t i = 1; in && in->kind == CELL_TEXT && i < in->length; i++)
@@ -112,6 +109,7 @@ static bool is_phrase(const cell *in)
            memchr(in->bytes, ' ', in->length);
 }
 
+/* Whether empty rows part this row from one that speaks of a total. */
 static bool follows_total(const sheet_row *row)
 {
     enum { SEARCHED_CELLS = 4 };

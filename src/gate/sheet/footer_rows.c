@@ -27,7 +27,8 @@ const cell *footer_stray_name(const table_layout *layout, const sheet_row *row)
     return is_footer && is_label(row->cells) ? row->cells : NULL;
 }
 
-/* A rate of tax may be a bare fraction. */
+/* Reads the cell beside a label as a percentage. A rate of tax may also be a bare fraction, as in
+ * 0.2. */
 static bool read_rate(const cell *label, const cell *rate, decimal *percent)
 {
     if (footer_percent_of(rate, percent))

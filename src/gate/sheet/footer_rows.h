@@ -8,9 +8,10 @@
  * descriptions. Otherwise NULL. */
 const cell *footer_stray_name(const table_layout *layout, const sheet_row *row);
 
-/* Whether the row, such as "Tax rate", has in place of an amount the percentage of the row below.
- */
+/* Whether a row such as "Tax rate" has a percentage in place of an amount. That is the rate of the
+ * row below it. */
 bool footer_states_rate(const table_layout *layout, const sheet_row *row, decimal *percent);
 
-/* Reads the percentage that a cell shows, in its text or by its format. It accepts NULL. */
+/* Reads the percentage that a cell shows, in its text or by its format. Returns false if it shows
+ * none, or is NULL. */
 bool footer_percent_of(const cell *in, decimal *percent);

@@ -14,7 +14,8 @@ typedef struct {
     bool lacks_memory;
 } cell_filler;
 
-/* Spells the value in `text` as the reader spells a stored one. */
+/* Spells a formula's result in `text` as the reader spells a stored value, and gives its kind. A
+ * formula with no value is spelt as itself. */
 static cell_kind spell(cell_filler *in, const formula *own, number_format format)
 {
     operand result = grid_value(&in->exact->cells[own->cell]);
@@ -49,7 +50,8 @@ static void fill_cell(cell_filler *in, const formula *own, number_format format,
         number_format_apply(format, shown_cell);
 }
 
-/* Whether the formula only adds up cells above it, or below it, is evidence of a total's row. */
+/* Marks a cell whose formula only adds up cells above it, or below it, which is a sign of a
+ * total. */
 static void mark_sum(cell_filler *in, const formula *own, cell *shown_cell)
 {
     enum { LONGEST_SUM = 512 };
@@ -163,7 +165,7 @@ static bool note_differences(formula_notes *in)
     return true;
 }
 
-/* One note for all the doubtful formulas that have a value, or for all that have none. */
+/* Adds one note for all the doubtful formulas that have a value, or for all that have none. */
 static bool note_doubts(formula_notes *in, bool has_value)
 {
     const grid *exact = in->book->exact;

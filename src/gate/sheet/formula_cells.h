@@ -1,4 +1,5 @@
-/* From the computed formulas of a workbook back to its cells, and what to tell the user of them. */
+/* Brings the results of a workbook's formulas from the grid back to its cells, and tells the user
+ * of stored values that differ or cannot be checked. */
 #pragma once
 
 #include "gate/sheet/xlsx_number.h"

@@ -2,7 +2,7 @@
 
 #include "gate/sheet/header_search.h"
 
-/* Below these rows, only a header with exact headings is found. */
+/* After this many rows of a sheet, only a header with exact headings is found. */
 enum { WORDED_ROWS = 100 };
 
 static bool has_name(const sheet *in, span wanted)
@@ -28,8 +28,9 @@ bool sheet_is_passed_over(sheet_choice choice, const sheet *in)
     return in->count && has_name(in, choice.wanted) && !sheet_may_be_used(choice, in);
 }
 
-/* A title or a row of labels may hold a heading's word too. So a header that is not plain needs
- * two headings, and figures under each that promises them. A label has its figure beside it. */
+/* Demands proof of a header that is not plain, since a title or a row of labels may hold a
+ * heading's word too. It needs more than one cell, and figures under each heading that promises
+ * them. Figures beside the headings suggest labels instead. */
 static void test_header(header_fitter *fitter, header_fit *fit)
 {
     column_rules rules = fitter->mapping->columns;
@@ -37,7 +38,7 @@ static void test_header(header_fitter *fitter, header_fit *fit)
     bool is_of_labels = fit->placed < rules.count;
     for (size_t i = 0; fit->is_complete && i < rules.count; i++) {
         size_t column = fit->places[i].column;
-        if (rules.each[i].is_optional || !rule_holds_figures(&rules.each[i]))
+        if (!rule_demands_figures(&rules.each[i]))
             continue;
         is_of_labels &= evidence_is_figure(&fitter->seen, row_cell(fit->row, column + 1).in);
         is_proved &= !evidence_is_figure(&fitter->seen, header_fit_heading(fit, column)) ||
@@ -46,11 +47,9 @@ static void test_header(header_fitter *fitter, header_fit *fit)
                                                        sheet_end(fit->row->sheet), column),
                                        rules.each[i].type);
     }
-    bool has_figures = false;
-    for (size_t i = 0; i < rules.count; i++)
-        has_figures |= !rules.each[i].is_optional && rule_holds_figures(&rules.each[i]);
-    is_proved &= has_figures ? !is_of_labels || fit->placed > 2
-                             : fit->placed > 1 && header_fit_body(fit) < sheet_end(fit->row->sheet);
+    is_proved &= rules_demand_figures(rules)
+                     ? !is_of_labels || fit->placed > 2
+                     : fit->placed > 1 && header_fit_body(fit) < sheet_end(fit->row->sheet);
     fit->is_plain &= fit->placed > 0;
     fit->is_complete &= fit->is_plain || is_proved;
     fit->is_plain &= fit->is_complete;
@@ -62,7 +61,6 @@ static bool is_second_row_of_header(header_fitter *fitter, const header_fit *sin
                                     const header_fit *pair)
 {
     column_rules rules = fitter->mapping->columns;
-    bool has_figures = false;
     bool is_under_required = false;
     for (size_t i = 0; i < rules.count; i++) {
         size_t column = pair->places[i].column;
@@ -70,7 +68,6 @@ static bool is_second_row_of_header(header_fitter *fitter, const header_fit *sin
         if (column != NO_COLUMN &&
             evidence_is_figure(&fitter->seen, row_cell(pair->row + 1, column).in))
             return false;
-        has_figures |= !rules.each[i].is_optional && rule_holds_figures(&rules.each[i]);
         is_under_required |=
             !rules.each[i].is_optional && alone != NO_COLUMN && row_cell(pair->row + 1, alone).in;
     }
@@ -80,7 +77,7 @@ static bool is_second_row_of_header(header_fitter *fitter, const header_fit *sin
         gains |=
             single->places[i].strength == CLAIM_HIDDEN && pair->places[i].strength < CLAIM_HIDDEN;
     return gains && pair->is_complete >= single->is_complete &&
-           (!is_under_required || (has_figures && !single->is_plain));
+           (!is_under_required || (rules_demand_figures(rules) && !single->is_plain));
 }
 
 static void swap(header_fit *a, header_fit *b)
@@ -99,13 +96,15 @@ static size_t count_words(header_fitter *fitter, const sheet_row *row)
     return words;
 }
 
-/* A register may head its ratings with single letters. */
+/* Whether a row has words, or in a register starts with a letter, since ratings may be headed by
+ * single letters. */
 static bool could_be_headings(header_fitter *fitter, const sheet_row *row)
 {
     return count_words(fitter, row) ||
            (fitter->mapping->kind == TABLE_REGISTER && ascii_is_letter(row->cells[0].bytes[0]));
 }
 
+/* The state of searching one sheet. `next` is the fit of the row in hand. */
 typedef struct {
     header_fitter *fitter;
     header_choice *chosen;
@@ -127,7 +126,8 @@ static void fit_next(sheet_search *in, const sheet_row *row)
         swap(&in->next, &in->spare);
 }
 
-/* A row of headings is all words, and has figures or more words under them. */
+/* A score for how much a row looks like a header, by which an error names the closest. A row of
+ * headings is all words, and has figures under them. */
 static size_t closeness(header_fitter *fitter, const header_fit *fit)
 {
     const sheet_row *row = fit->row;
@@ -153,15 +153,17 @@ static bool has_same_columns(const header_fitter *fitter, const header_fit *a, c
     return true;
 }
 
-/* A summary or a legend may have the few headings that must be there, but not the many others. */
+/* Whether `a` is plain, and `b` either is not or has clearly fewer columns. A summary or a legend
+ * may have the few headings that must be there, but not the many others. */
 static bool fits_clearly_better(const header_fit *a, const header_fit *b)
 {
     return a->is_plain && (!b->is_plain || a->placed > b->placed + 1 ||
                            (b->lacks_ids && !a->lacks_ids && a->placed > b->placed));
 }
 
-/* Of two tables on one sheet, a plain one comes first, and then the longer. A header with the same
- * columns as the one before only starts a section. */
+/* Whether a later row is a better header than the best so far. Of two tables on one sheet a plain
+ * one comes first, and then the longer. A header with the same columns as the one before only
+ * starts a section. */
 static bool replaces(sheet_search *in, const header_fit *next, const header_fit *best)
 {
     if (!best->row || next->is_complete != best->is_complete)
@@ -182,7 +184,8 @@ static bool replaces(sheet_search *in, const header_fit *next, const header_fit 
     return wins;
 }
 
-/* Once there is a header, only a row of words can better it, and only exact ones a plain header. */
+/* Whether a row could still replace the best so far. Once there is a header, only a row of words
+ * can, and only exact headings can replace a plain one. */
 static bool is_worth_fitting(sheet_search *in, const sheet_row *row)
 {
     const header_fit *best = &in->chosen->best;
@@ -221,6 +224,7 @@ bool header_choose_in_sheet(header_fitter *fitter, const sheet *in, header_choic
     return !fitter->lacks_memory;
 }
 
+/* Holds the header of one more sheet against the best so far, and notes it if it is a rival. */
 static void weigh_sheet(header_fitter *fitter, header_choice *chosen, header_choice next)
 {
     const header_fit *best = &chosen->best;

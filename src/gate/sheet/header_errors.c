@@ -37,6 +37,7 @@ static void add_column_flag(buffer *out, const header_fit *fit, span field, size
                       column == NO_COLUMN ? "HEADING" : column_name(column).text);
 }
 
+/* Adds the flags that would read the sheet, with a guess at each column that is open. */
 static void add_flags(buffer *out, header_fitter *fitter, const workbook *book, header_fit *fit)
 {
     column_rules rules = fitter->mapping->columns;
@@ -71,6 +72,7 @@ static void add_names(buffer *out, const column_rule *rule)
     buffer_add_string(out, rule->name_count > 2 ? " or the like)" : ")");
 }
 
+/* Adds the fields that have no column, with the headings that the first few would take. */
 static void add_missing(buffer *out, column_rules rules, const header_fit *fit)
 {
     listing missing = {.out = out, .separator = ", "};
@@ -115,7 +117,7 @@ static shown describe_column(const header_fit *fit, size_t column)
     return quote_start(title ? cell_text(title) : SPAN(""), LONGEST_FLAG_CHARACTERS);
 }
 
-/* Returns the position of the rival. */
+/* Adds which two columns could each be one field, and returns the position of the second. */
 static position add_doubt(buffer *out, column_rules rules, const header_fit *fit)
 {
     size_t rule = 0;

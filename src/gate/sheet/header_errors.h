@@ -4,7 +4,8 @@
 
 #include "gate/sheet/header_choice.h"
 
-/* For a fit that is not complete, or is in doubt. It may change the fit. */
+/* Refuses a fit that is not complete, or is in doubt. It changes the fit, by guessing columns for
+ * the flags that it offers. */
 bool header_refuse(header_fitter *fitter, const workbook *book, header_fit *fit, fault *error);
 
 bool header_refuse_two_sheets(const sheet *first, const sheet *second, fault *error);

@@ -3,14 +3,16 @@
 
 #include "gate/sheet/headings.h"
 
-/* A heading that is out of sight comes after every one that a reader sees. */
+/* The ranks of headings that are out of sight start here, after all that a person sees. */
 #define FIRST_CONCEALED_RANK (SIZE_MAX / 4 * 3)
 
+/* The column whose heading matches one rule best. A lower rank is better. */
 typedef struct {
     size_t column, rank;
     const cell *rival; /* another that matches as well */
 } column_match;
 
+/* A search for exact headings. header_choice.h has the search that reads their words. */
 typedef struct {
     column_rules rules;
     heading_index index;
@@ -28,7 +30,7 @@ typedef struct {
 
 bool header_search_start(header_search *search, column_rules rules, arena *pool, fault *error);
 
-/* Also sets the search's `matches`. */
+/* Matches the cells of one row with the rules, and leaves the columns in the search's `matches`. */
 header_candidate header_match_row(header_search *search, const sheet_row *row);
 
 /* Whether `next` does better as the header than `best`, which may be zeroed. */

@@ -9,7 +9,7 @@
 
 enum { LONGEST_HEADING = 160, LONGEST_WORD = 32 };
 
-/* In the singular. Each row has a word and then its short forms. */
+/* Each row has a word and then its short forms, all in the singular. */
 static const char *const short_forms[] = {
     "quantity qty qnty quant",
     "amount amt",
@@ -34,6 +34,8 @@ static const char *const short_forms[] = {
     "schedule scheduled sched",
 };
 
+/* Joining words and empty words are dropped, but a joining word ends the search for the head. The
+ * other three lists give the words of each word_sense. */
 static const char joining_words[] = "of de del des du der di da van for";
 static const char empty_words[] = "the and to a in on at la";
 static const char neutral_words[] =
@@ -78,6 +80,7 @@ static uint8_t sense_of(span word)
                                                                                  : SENSE_PLAIN;
 }
 
+/* The state of splitting a heading into words. */
 typedef struct {
     heading_words result;
     char word[LONGEST_WORD];
@@ -122,7 +125,8 @@ static character_kind kind_of(int32_t c)
                                                                                 : KIND_GAP;
 }
 
-/* A capital after a small letter starts a word, as in StartDate. */
+/* Adds a character to the word in hand, or starts another. A capital after a small letter starts
+ * one, as in StartDate. */
 static void take_character(word_reader *in, int32_t c, character_kind *before)
 {
     character_kind kind = kind_of(c);
@@ -136,7 +140,8 @@ static void take_character(word_reader *in, int32_t c, character_kind *before)
     *before = kind;
 }
 
-/* A currency sign makes a unit a price, as in "Unit $" and "$/Unit". Elsewhere it says nothing. */
+/* Adds the word "price" if a currency sign goes with "unit", as in "Unit $" and "$/Unit". Elsewhere
+ * the sign says nothing. */
 static void take_currency_sign(word_reader *in)
 {
     const heading_words *all = &in->result;
@@ -187,7 +192,8 @@ static bool has_word(const heading_words *words, uint32_t hash)
     return false;
 }
 
-/* "Per" adds nothing to a rate, or to a price of a unit. A cost to date is what was spent. */
+/* What one word that the name lacks does to the fit. Beyond its sense, "per" adds nothing to a rate
+ * or a unit price, and a "cost to date" is what was spent, which is another thing than a cost. */
 static words_fit fit_of_extra(const heading_words *heading, const heading_words *name, size_t index)
 {
     bool is_of_unit =

@@ -9,6 +9,7 @@
 /* Longer text is a sentence, and no heading. */
 enum { MOST_HEADING_WORDS = 12 };
 
+/* What a word does to a heading if the name that it is compared with lacks that word. */
 typedef enum {
     SENSE_PLAIN,
     SENSE_NEUTRAL, /* it adds nothing, as "estimated" or "USD" */
@@ -17,6 +18,7 @@ typedef enum {
     SENSE_OTHER, /* it makes the heading one of another thing, as "actual" or "%" */
 } word_sense;
 
+/* The words of a heading, each as a hash and a word_sense. */
 typedef struct {
     uint32_t hashes[MOST_HEADING_WORDS];
     uint8_t senses[MOST_HEADING_WORDS];
@@ -25,19 +27,20 @@ typedef struct {
     bool is_too_long;
 } heading_words;
 
-/* Case, accents, plurals, short forms and words such as "of" do not matter. */
+/* Splits text into words. Case, accents, plurals, short forms and words such as "of" do not
+ * matter. */
 heading_words heading_words_of(span text);
 
-/* The words of a heading that stands under another. */
+/* The words of a heading together with those of the one that stands over it. */
 heading_words heading_words_joined(heading_words upper, heading_words lower);
 
-/* From the best to the worst. */
+/* How a heading's words fit those of a name, from the best to the worst. */
 typedef enum {
     WORDS_SAME,
-    WORDS_WITH_NEUTRAL,
-    WORDS_WITH_MORE,
-    WORDS_OF_OTHER_THING,
-    WORDS_APART, /* the heading lacks one of the name's words */
+    WORDS_WITH_NEUTRAL,   /* it has further words, which add nothing */
+    WORDS_WITH_MORE,      /* it has further words, which are not known */
+    WORDS_OF_OTHER_THING, /* it has a further word such as "actual" */
+    WORDS_APART,          /* the heading lacks one of the name's words */
 } words_fit;
 
 words_fit heading_words_fit(const heading_words *heading, const heading_words *name);

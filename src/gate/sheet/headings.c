@@ -10,7 +10,8 @@ typedef struct {
     int32_t characters[LONGEST_FOLDED];
 } folded_room;
 
-/* A star or a colon after a heading, and the stops in "No." and "w.b.s", say nothing. */
+/* Whether a character says nothing in a heading: a space, a dash, a star or a colon after it, or
+ * the stops in "No." and "w.b.s". */
 static bool is_dropped(int32_t c)
 {
     utf8proc_category_t kind = utf8proc_category(c);
@@ -19,7 +20,8 @@ static bool is_dropped(int32_t c)
            c == ':' || c == '.';
 }
 
-/* The result is a key, not text. What is too long to fold must match as it is. */
+/* Makes the key of a heading, which is code points and no text. A heading that is too long to fold,
+ * or folds to nothing, is its own key. */
 static span fold(span text, folded_room *room)
 {
     utf8proc_ssize_t count =

@@ -14,7 +14,8 @@ static cell_place find_hidden_heading(const table_layout *layout, column_type ty
     return (cell_place){0};
 }
 
-/* A formula with no value shows one as soon as the workbook is opened. */
+/* Whether a cell could show a figure of this type. A formula with no value could, as soon as the
+ * workbook is opened. */
 static bool could_be(const cell *in, column_type type, buffer *scratch)
 {
     spelling_reader read = type == COLUMN_DATE ? spelling_read_date : spelling_read_number;

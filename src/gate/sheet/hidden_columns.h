@@ -1,4 +1,5 @@
-/* A hidden column that stands in for one which a reader sees under a heading that is not known. */
+/* Guards against a hidden column that stands in for one that a person sees. The hidden one has the
+ * heading that the policy knows, so it would be judged while other figures are on the screen. */
 #pragma once
 
 #include "gate/sheet/layout.h"

@@ -8,7 +8,8 @@
 
 enum { MOST_WORDED_NAMES = 200, WORDED_ROWS = 200, MOST_BOX_ROWS = 6, MOST_BOX_CELLS = 30 };
 
-/* Forms put the currency sign, or a colon, in a cell of its own. */
+/* The next cell of a row after the one at `index` that can be a value. Forms put a currency sign or
+ * a colon in a cell of its own, and those are passed over. */
 static cell_place value_after(const sheet_row *row, size_t index, bool must_be_in_sight)
 {
     for (index++; index < row->count; index++) {
@@ -22,15 +23,7 @@ static cell_place value_after(const sheet_row *row, size_t index, bool must_be_i
     return (cell_place){row, NULL};
 }
 
-static bool has_digit(const cell *in)
-{
-    for (size_t i = 0; i < in->length; i++)
-        if (ascii_is_digit(in->bytes[i]))
-            return true;
-    return false;
-}
-
-/* Forms number their lines, as in "1. Original contract sum". */
+/* A label without the number that forms put before it, as in "1. Original contract sum". */
 static span without_number(span label)
 {
     span rest = label;
@@ -38,6 +31,7 @@ static span without_number(span label)
     return is_numbered ? rest : label;
 }
 
+/* The state of the search for labels. */
 typedef struct {
     const table_layout *layout;
     heading_index index;
@@ -50,6 +44,7 @@ typedef struct {
     } *parts; /* for each rule, room to make a cell of a part of one */
 } label_search;
 
+/* Makes a cell of a part of another's text, with a row of its own, in `room`. */
 static cell_place part_of(cell_place whole, span text, struct cell_part *room)
 {
     *room = (struct cell_part){*whole.row, *whole.in};
@@ -61,7 +56,8 @@ static cell_place part_of(cell_place whole, span text, struct cell_part *room)
     return (cell_place){&room->row, &room->only};
 }
 
-/* The row of a part of a cell is a copy. */
+/* Whether a cell is in this row. It goes by the row's number, since part_of() makes a copy of the
+ * row. */
 static bool is_in_row(cell_place place, const sheet_row *row)
 {
     return place.in && place.row->sheet == row->sheet && place.row->number == row->number;
@@ -72,6 +68,13 @@ static bool is_on_hidden_sheet(const label_search *search, const sheet_row *row)
     return row->sheet->is_hidden && row->sheet != search->layout->sheet;
 }
 
+static bool is_out_of_sight(const label_search *search, cell_place label)
+{
+    return is_on_hidden_sheet(search, label.row) || label.row->is_hidden ||
+           cell_is_concealed(label.in);
+}
+
+/* Notes a value that was not taken because it is out of sight. */
 static void pass_over(label_search *search, size_t rule, cell_place place)
 {
     errata_note(search->layout->errata, is_on_hidden_sheet(search, place.row)
@@ -81,21 +84,23 @@ static void pass_over(label_search *search, size_t rule, cell_place place)
         search->passed_over[rule] = place;
 }
 
-/* Where a figure is left blank, the next cell may belong to the other half of the form. */
+/* Whether a cell holds words, and blank cells come before it. Where a form's figure is left blank,
+ * such a cell belongs to the other half of the form. */
 static bool is_text_further_on(cell_place place)
 {
     return place.in->kind == CELL_TEXT && ascii_is_letter(place.in->bytes[0]) &&
-           !has_digit(place.in) && place.in[-1].column + 1U < place.in->column &&
+           !cell_has_digit(place.in) && place.in[-1].column + 1U < place.in->column &&
            !text_is_placeholder(cell_text(place.in));
 }
 
-/* `rest` is what follows the colon in the label's own cell. */
+/* Takes the value of a label. That is `rest`, which follows the colon in the label's own cell, or
+ * else the next cell. */
 static void take_value(label_search *search, size_t rule, cell_place label, span rest)
 {
     const sheet_row *row = label.row;
     size_t index = (size_t)(label.in - row->cells);
     cell_place first = rest.length ? label : value_after(row, index, false);
-    if (!is_on_hidden_sheet(search, row) && !row->is_hidden && !cell_is_concealed(label.in))
+    if (!is_out_of_sight(search, label))
         search->found[rule] = rest.length ? part_of(label, span_trimmed(rest), &search->parts[rule])
                                           : value_after(row, index, true);
     cell_place *found = &search->found[rule];
@@ -117,7 +122,8 @@ static bool is_in_percentage(char c)
     return ascii_is_digit(c) || c == '.' || c == ',' || c == ' ';
 }
 
-/* A form has the rate in its label or before it, as in "a. 10 % of completed work". */
+/* Takes the percentage that goes with a label. A form has it in the label, in the cell before, as
+ * in "10 % of completed work", or in the cell after. */
 static void take_percentage(label_search *search, size_t rule, cell_place label)
 {
     span text = cell_text(label.in);
@@ -134,8 +140,7 @@ static void take_percentage(label_search *search, size_t rule, cell_place label)
         before--;
     }
     cell_place after = value_after(label.row, (size_t)(label.in - label.row->cells), true);
-    if (is_on_hidden_sheet(search, label.row) || label.row->is_hidden ||
-        cell_is_concealed(label.in))
+    if (is_out_of_sight(search, label))
         return;
     if (figure.length)
         search->found[rule] = part_of(label, span_trimmed(figure), &search->parts[rule]);
@@ -147,7 +152,8 @@ static void take_percentage(label_search *search, size_t rule, cell_place label)
         search->found[rule] = after;
 }
 
-/* A form may state a figure twice. Fields whose first label is the same take its rows in turn. */
+/* Whether a rule may take its value from this row. A form may state a figure twice, so fields whose
+ * first label is the same take its rows in turn. */
 static bool is_turn_of(const label_search *search, size_t rule, const sheet_row *row)
 {
     const column_rule *rules = search->layout->mapping->labels.each;
@@ -181,7 +187,8 @@ static span heading_in(span name)
     return span_take_until(&name, ')');
 }
 
-/* A heading stands over the cells to its right too, up to the next. */
+/* Takes the figure in a label's row that stands under the heading `title`. A heading stands over
+ * the cells to its right too, up to the next. */
 static void take_figure_under(label_search *search, size_t rule, cell_place label, cell_place title)
 {
     size_t end = title.in + 1 < title.row->cells + title.row->count ? title.in[1].column : SIZE_MAX;
@@ -189,16 +196,16 @@ static void take_figure_under(label_search *search, size_t rule, cell_place labe
     cell_place figure = value_after(label.row, before - 1, false);
     if (!figure.in || figure.in->column >= end ||
         (figure.in->kind == CELL_TEXT && figure.in->column > title.in->column &&
-         !has_digit(figure.in)))
+         !cell_has_digit(figure.in)))
         return;
-    if (is_on_hidden_sheet(search, label.row) || label.row->is_hidden ||
-        cell_is_concealed(label.in) || cell_is_concealed(figure.in))
+    if (is_out_of_sight(search, label) || cell_is_concealed(figure.in))
         pass_over(search, rule, figure);
     else
         search->found[rule] = figure;
 }
 
-/* A box on a form has labels down its side, and headings along its top. */
+/* Takes a figure from a box on a form, which has labels down its side and headings along its
+ * top. */
 static void take_from_box(label_search *search, size_t rule, cell_place label, span wanted)
 {
     const sheet_row *row = label.row;
@@ -212,8 +219,8 @@ static void take_from_box(label_search *search, size_t rule, cell_place label, s
     }
 }
 
-/* A label's words must be the same and in order. "Retainage %" and "Retainage" differ only in the
- * sign, so a name with that sign must be exact. */
+/* Matches a label loosely: it must have the words of a name, in order. "Retainage %" and
+ * "Retainage" differ only in the sign, so a name with that sign must match exactly. */
 static void search_by_words(label_search *search, cell_place whole, span label, span rest)
 {
     column_rules rules = search->layout->mapping->labels;
@@ -249,15 +256,16 @@ static void search_cell(label_search *search, const sheet_row *row, size_t numbe
         search_by_words(search, whole, label, rest);
 }
 
-/* Beside a heading of another table stands the next heading, and no value. */
+/* Whether a row is the header of another table. Beside each of its cells stands the next heading,
+ * and no value. */
 static bool heads_a_table(const sheet_row *row, const sheet_row *end)
 {
     bool is_above_figures = false;
     for (const cell *each = row->cells; row + 1 < end && each < row->cells + row->count; each++) {
         const cell *under = row_cell(row + 1, each->column).in;
-        if (has_digit(each) || memchr(each->bytes, ':', each->length))
+        if (cell_has_digit(each) || memchr(each->bytes, ':', each->length))
             return false;
-        is_above_figures |= under && has_digit(under);
+        is_above_figures |= under && cell_has_digit(under);
     }
     return is_above_figures && row->count > 2;
 }
@@ -314,8 +322,8 @@ static bool read_words(label_search *search, arena *pool)
     return next != NULL;
 }
 
-/* Rows with nothing under the table's figures are left out before its end is settled, so they may
- * follow it and not be ROW_APART. */
+/* The first row after the table's last. Rows with nothing under its figures were left out before
+ * its end was settled, so they may follow it without being ROW_APART. */
 static const sheet_row *first_row_below(const table_layout *layout, const uint8_t *roles)
 {
     size_t first = (size_t)(layout->end - layout->body);
@@ -343,7 +351,7 @@ static bool is_all_labelled(const label_search *search, const sheet_row *row)
     for (size_t i = 0; i < layout->rules.count; i++) {
         const cell *own = layout_cell(layout, row, i).in;
         if (!own || !rule_holds_figures(&layout->rules.each[i]) ||
-            (own->kind == CELL_TEXT && !has_digit(own)))
+            (own->kind == CELL_TEXT && !cell_has_digit(own)))
             continue;
         if (!is_taken(search, row, own->column))
             return false;
@@ -352,7 +360,8 @@ static bool is_all_labelled(const label_search *search, const sheet_row *row)
     return has_figure;
 }
 
-/* Such rows are checked, so they must not draw the warning of rows that were not. */
+/* Marks the rows after the table whose figures are all values of labels. Those are checked, so they
+ * must not draw the warning about rows that were not. */
 static void claim_labelled_rows(const label_search *search, uint8_t *roles)
 {
     const table_layout *layout = search->layout;

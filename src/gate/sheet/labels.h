@@ -3,7 +3,8 @@
 
 #include "gate/sheet/roles.h"
 
-/* Each array has an entry for each label of the mapping, which is blank if nothing was found. */
+/* The cells that were found. Each array has an entry for each label of the mapping, which is blank
+ * if nothing was found. */
 typedef struct {
     const cell_place *values;
     const cell_place *captions; /* the cells of the labels themselves, even beside no value */

@@ -18,7 +18,8 @@ static header_candidate search_hidden(header_search *search, const workbook *boo
     return best;
 }
 
-/* `*rival` is a second sheet with a whole header. */
+/* Finds the row with the best exact headings on the sheets that may be used. `*rival` becomes any
+ * second sheet with a whole header. */
 static header_candidate search_sheets(header_search *search, const workbook *book,
                                       sheet_choice choice, const sheet **rival)
 {
@@ -42,7 +43,9 @@ static bool is_better_placed(const table_layout *layout, size_t rule, column_mat
     return above && cell_is_concealed(above) && below.rank < FIRST_CONCEALED_RANK;
 }
 
-/* Forms put two headings under one that spans both, and merge the others downwards. */
+/* Takes columns from the row under the header too, if it has headings that the header lacks, and
+ * returns whether it did. Forms put two headings under one that spans both, and merge the others
+ * downward. */
 static bool take_second_header_row(header_search *search, const table_layout *layout,
                                    size_t *places)
 {
@@ -62,7 +65,7 @@ static bool take_second_header_row(header_search *search, const table_layout *la
     return adds_one;
 }
 
-/* Returns false if two columns fit one field as well. */
+/* Places the columns by their exact headings. Returns false if two fit one field equally well. */
 static bool map_exact_columns(header_search *search, table_layout *layout, size_t *places)
 {
     search->has_met_concealed = false;
@@ -79,6 +82,7 @@ static bool map_exact_columns(header_search *search, table_layout *layout, size_
     return true;
 }
 
+/* Places the columns by the words of their headings, which may choose another row or sheet. */
 static bool map_by_words(header_fitter *fitter, table_layout *layout, size_t *places, fault *error)
 {
     header_choice chosen;
@@ -110,8 +114,9 @@ static bool could_be_line(evidence *seen, const table_layout *layout, const shee
     return has_numbers;
 }
 
-/* A mapping of no kind reads words only where exact headings fail, so that a sheet which it has
- * always read keeps its columns. */
+/* Finds each rule's column. A table of some kind goes by the words of its headings. Any other
+ * mapping does so only where exact headings fail, so that a sheet which has them is read by those
+ * alone. */
 static bool map_columns(header_search *search, header_candidate exact, table_layout *layout,
                         arena *pool, fault *error)
 {
@@ -142,8 +147,8 @@ static bool map_columns(header_search *search, header_candidate exact, table_lay
     return fitter.lacks_memory ? fault_out_of_memory(error) : ok;
 }
 
-/* Every heading becomes a key, and a column to the left of the last one that has none is called by
- * its letter. */
+/* Makes a rule of every column, for a policy that maps none. A heading becomes a key, and a column
+ * that has none is called by its letter. */
 static bool take_every_column(table_layout *layout, arena *pool, fault *error)
 {
     const sheet_row *header = layout->header = layout->body++;
@@ -174,6 +179,8 @@ static bool take_every_column(table_layout *layout, arena *pool, fault *error)
     return true;
 }
 
+/* Refuses a table that is nearly all blank and very large, since every row is asked for every
+ * column. */
 static bool check_area(const table_layout *layout, fault *error)
 {
     const sheet_row *last = layout->end - 1;

@@ -4,16 +4,18 @@
 
 #include "gate/expr/expr.h"
 
+/* How the cells of a column are read. */
 typedef enum {
     COLUMN_TEXT,
     COLUMN_NUMBER,
     COLUMN_DATE,
     COLUMN_BOOLEAN,
     COLUMN_LIST,
-    COLUMN_LINKS,
-    COLUMN_AS_STORED,
+    COLUMN_LINKS,     /* a list of predecessors, as in A1020SS+2d */
+    COLUMN_AS_STORED, /* whatever each cell is, for a policy that maps no column */
 } column_type;
 
+/* Stands for no column, and also for no rule or row where an index of one is wanted. */
 #define NO_COLUMN SIZE_MAX
 
 /* What stands in for an optional column that the sheet lacks. */
@@ -23,9 +25,9 @@ typedef enum {
     ABSENT_TAKES_WORDS, /* the column whose cells best name the rows */
 } absent_column;
 
-/* A column, or a labelled cell outside the table. */
+/* How one field is read: from a column, or from a labelled cell outside the table. */
 typedef struct {
-    span field;
+    span field;        /* its key in the document */
     const span *names; /* what it may be headed, in order of preference */
     size_t name_count;
     size_t number; /* from 1, if it is given by number and not by name */
@@ -56,26 +58,49 @@ static inline bool rule_holds_figures(const column_rule *rule)
     return rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE;
 }
 
-/* The index of the rule for this field, or NO_COLUMN. */
-static inline size_t rules_find(column_rules rules, const char *field)
+/* Whether it is a column of numbers or dates that must be there. */
+static inline bool rule_demands_figures(const column_rule *rule)
+{
+    return !rule->is_optional && rule_holds_figures(rule);
+}
+
+static inline bool rules_demand_figures(column_rules rules)
 {
     for (size_t i = 0; i < rules.count; i++)
-        if (span_is(rules.each[i].field, field))
+        if (rule_demands_figures(&rules.each[i]))
+            return true;
+    return false;
+}
+
+/* The index of the rule for this field, or NO_COLUMN. */
+static inline size_t rules_find_span(column_rules rules, span field)
+{
+    for (size_t i = 0; i < rules.count; i++)
+        if (span_equals(rules.each[i].field, field))
             return i;
     return NO_COLUMN;
 }
 
-/* What a table is of. Given one, the reader knows how people lay such a table out. */
+static inline size_t rules_find(column_rules rules, const char *field)
+{
+    return rules_find_span(rules, span_of(field));
+}
+
+/* What a table is of, which is the `kind` of [input]. Given one, the reader knows how people lay
+ * such a table out. */
 typedef enum { TABLE_PLAIN, TABLE_COSTS, TABLE_TASKS, TABLE_REGISTER } table_kind;
 
-/* Numbers and dates each have two readings. The first has a decimal point, or the day first. */
+/* How a file spells its numbers, or its dates. Each has two readings: the first has a decimal point
+ * or the day first, and the second a decimal comma or the month first. */
 typedef enum { READING_UNSAID, READING_FIRST, READING_SECOND } stated_reading;
 
+/* The keys of what the reader adds to a document by itself. */
 #define SUBTOTALS_KEY "subtotals"
 #define SUBTOTAL_SUMS_KEY "sum_above"
 #define MARKUP_KEY "markup"
 #define SUMMARY_KEY "summary"
 
+/* The settings of [input], most of them under the name of their key. */
 typedef struct table_mapping {
     bool has_cells; /* the document is every cell of a workbook, and nothing below applies */
     table_kind kind;
@@ -88,7 +113,8 @@ typedef struct table_mapping {
     bool total_is_optional;
     const value *root;
 
-    /* The policy, if all that it reads is named in its own text. NULL makes every field needed. */
+    /* The policy, for finding out which fields it reads. It is NULL if it may read some that its
+     * own text does not name, and every field is then needed. */
     const value *policy;
 } table_mapping;
 
@@ -108,7 +134,7 @@ static inline bool mapping_totals(const table_mapping *mapping, span field)
     return false;
 }
 
-/* Whether any rule may read this field. */
+/* Whether the policy may read this field. If not, a cell of it that cannot be read is no error. */
 static inline bool mapping_needs(const table_mapping *mapping, span field)
 {
     const value *policy = mapping->policy;

@@ -11,7 +11,8 @@ typedef struct {
     fault *error;
 } table_lines;
 
-/* Markdown would hide the cells beyond the header's, and then nothing would judge them. */
+/* Adds one row. Markdown hides any cells beyond the header's, and nothing would judge them, so they
+ * are refused. */
 static bool read_row(table_lines *in, span line)
 {
     markdown_row row = markdown_row_start(line);
@@ -36,7 +37,8 @@ static bool ends_with_bar(span line)
     return line.length && line.bytes[line.length - 1] == '|';
 }
 
-/* A row may be short, as a heading is. The last line of a whole reply may not. */
+/* Refuses a table whose last row ends the reply and seems cut off. Other rows may be short, as the
+ * heading of a section is. */
 static bool check_is_whole(const table_lines *in, span header, span last)
 {
     bool is_whole =

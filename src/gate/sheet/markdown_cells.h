@@ -1,4 +1,4 @@
-/* The cells of the table in a model's reply. */
+/* Reads the cells of a Markdown table in a model's reply, so that it is mapped as a CSV file is. */
 #pragma once
 
 #include "formats/reply_reader.h"

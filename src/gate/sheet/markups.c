@@ -19,13 +19,15 @@ static bool read_member(const value *line, const char *key, decimal *number)
     return value_to_decimal(written, number);
 }
 
+/* The search for the percentage and the base that explain one amount. */
 typedef struct {
     decimal amount;
     decimal percent, base, miss; /* of the best so far */
     bool is_found, is_shown;
 } markup_search;
 
-/* A discount is a negative amount at a positive rate as often as not. */
+/* Keeps this percentage and base if they come closer to the amount than the best so far. Signs are
+ * ignored, since a discount is often a negative amount at a positive rate. */
 static void try_base(markup_search *search, decimal percent, decimal base)
 {
     decimal share;
@@ -59,8 +61,8 @@ static bool shows_percent(const markup_bases *bases, const sheet_row *row, size_
     return own && cell_shows_percent(own);
 }
 
-/* A line that is not priced may have its percentage in its name, in place of a unit, or in a row of
- * its own above. */
+/* Finds the percentage of a line that is not priced: in its name, in place of a unit, or in a row
+ * of its own above. */
 static bool find_stated_percent(const markup_bases *bases, const sheet_row *row, decimal *percent)
 {
     const table_layout *layout = bases->layout;
@@ -70,7 +72,8 @@ static bool find_stated_percent(const markup_bases *bases, const sheet_row *row,
            (row > layout->body && footer_states_rate(layout, row - 1, percent));
 }
 
-/* A lone factor under 1 that has no percent sign may be a percentage, or a fraction. */
+/* Tries each way in which a line may state a percentage. A lone factor with no percent sign may be
+ * a percentage, or if it is under 1 a fraction, so both are tried. */
 static void search_line(const markup_bases *bases, const sheet_row *row, const value *line,
                         markup_search *search)
 {

@@ -6,7 +6,8 @@
 #include "formats/builder.h"
 #include "gate/sheet/layout.h"
 
-/* Start with markups_start(), and free `subtotals` at the end. */
+/* The sums that a markup could be a percentage of. Begin with markups_start(), and free `subtotals`
+ * at the end. */
 typedef struct {
     const table_layout *layout;
     size_t quantity, rate, unit, name; /* the rules of those fields */
@@ -19,9 +20,9 @@ typedef struct {
 
 void markups_start(markup_bases *bases, const table_layout *layout);
 
-/* Takes in a line. If it could be a markup, this gives a copy with the member `markup`: its
- * `percent`, its `base`, and whether the cell `is_shown` as a percentage. */
+/* Adds a line to the sums, and gives it back. If it could be a markup, it gains the member
+ * `markup`, with its `percent`, its `base`, and whether the cell `is_shown` as a percentage. */
 value markups_take_line(markup_bases *bases, const sheet_row *row, value line, tree_builder *out);
 
-/* Takes in a subtotal, or with NULL any other row that ends a section. */
+/* Ends a section at its subtotal, or with NULL at any other row that ends one. */
 void markups_end_section(markup_bases *bases, const value *subtotal);

@@ -9,6 +9,7 @@ gate_sources += files(
   'footer_rows.c',
   'formula_cells.c',
   'header_choice.c',
+  'header_claims.c',
   'header_errors.c',
   'header_fit.c',
   'header_search.c',

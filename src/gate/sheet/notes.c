@@ -2,6 +2,7 @@
 
 #include "model/show.h"
 
+/* A note that lists rows, columns or sheets, while it is being written. It is placed at `first`. */
 typedef struct {
     buffer text;
     const sheet_row *first;
@@ -13,7 +14,7 @@ static void start_clause(left_out *note, const sheet_row *row, const char *words
     note->first = note->first ? note->first : row;
 }
 
-/* With no `roles`, all the rows are meant. */
+/* Some of a sheet's rows: those with the role `wanted`, or all of them if there are no `roles`. */
 typedef struct {
     const sheet_row *rows;
     size_t count;
@@ -30,6 +31,7 @@ static bool is_chosen(row_choice choice, size_t index)
     return index < choice.count && (!choice.roles || choice.roles[index] == choice.wanted);
 }
 
+/* Adds the numbers of the chosen rows, as in "rows 3-5, 9 (subtotal)". */
 static void add_rows(left_out *note, row_choice choice, const char *cause)
 {
     size_t chosen = 0;
@@ -70,8 +72,8 @@ static void add_other_sheets(left_out *note, const table_layout *layout)
     listing_finish(&names);
 }
 
-static bool note_left_out(const table_layout *layout, const table_mapping *mapping,
-                          const table_roles *sorted, arena *pool, reading *result)
+static bool note_left_out(const table_layout *layout, const table_roles *sorted, arena *pool,
+                          reading *result)
 {
     const uint8_t *roles = sorted->each;
     static const char *const causes[] = {
@@ -98,7 +100,8 @@ static bool note_left_out(const table_layout *layout, const table_mapping *mappi
         (!note.first || reading_add_note(result, pool, NOTE_LEFT_OUT, note.first->offset,
                                          "left out of the list: %s", buffer_string(&note.text)));
     buffer_free(&note.text);
-    if (!ok || !mapping->total_where || sorted->total_aside.in || memchr(roles, ROW_TOTAL, count))
+    if (!ok || !layout->mapping->total_where || sorted->total_aside.in ||
+        memchr(roles, ROW_TOTAL, count))
         return ok;
     return reading_add_note(result, pool, NOTE_NO_TOTAL, layout->end[-1].offset,
                             "the sheet has no total row, so there is no total to check");
@@ -121,7 +124,8 @@ static void add_hidden_columns(left_out *note, const table_layout *layout)
     listing_finish(&names);
 }
 
-/* A filter or a folded group hides rows that the sheet's own sums still count. */
+/* Notes the hidden rows and columns that were read. Rows that a filter or a folded group hides are
+ * read because the sheet's own sums still count them. */
 static bool note_hidden(const table_layout *layout, const uint8_t *roles, arena *pool,
                         reading *result)
 {
@@ -139,7 +143,7 @@ static bool note_hidden(const table_layout *layout, const uint8_t *roles, arena 
     return ok;
 }
 
-/* A number or a date that could have come from another column. */
+/* Notes a number or a date that could have come from the unread column with this heading. */
 static bool note_choice(const table_layout *layout, const cell *unread, arena *pool,
                         reading *result)
 {
@@ -148,7 +152,7 @@ static bool note_choice(const table_layout *layout, const cell *unread, arena *p
          each = each->next) {
         const column_rule *rule = &layout->rules.each[each->rule];
         cell_place chosen = layout_cell(layout, layout->header, each->rule);
-        if (chosen.in && (rule->type == COLUMN_NUMBER || rule->type == COLUMN_DATE))
+        if (chosen.in && rule_holds_figures(rule))
             return reading_add_note(
                 result, pool, NOTE_COLUMN_CHOSEN, cell_offset(chosen),
                 "%s was read from the column %s, not %s%s; to choose, give its %s under "
@@ -160,7 +164,8 @@ static bool note_choice(const table_layout *layout, const cell *unread, arena *p
     return true;
 }
 
-/* An optional column under a heading that is not known would go unchecked in silence. */
+/* Notes the optional columns that were not found, with the headings that were not read. One under a
+ * heading that is not known would otherwise go unchecked in silence. */
 static bool note_absent(const table_layout *layout, buffer *unread, arena *pool, reading *result)
 {
     buffer names = {0};
@@ -206,5 +211,5 @@ bool notes_on_table(const table_layout *layout, const table_roles *roles, arena 
 {
     return (!layout->header || note_columns(layout, pool, result)) &&
            note_hidden(layout, roles->each, pool, result) &&
-           note_left_out(layout, layout->mapping, roles, pool, result);
+           note_left_out(layout, roles, pool, result);
 }

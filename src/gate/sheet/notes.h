@@ -3,6 +3,6 @@
 
 #include "gate/sheet/roles.h"
 
-/* Returns false when memory runs out. */
+/* Adds those notes to `result`. Returns false when memory runs out. */
 bool notes_on_table(const table_layout *layout, const table_roles *roles, arena *pool,
                     reading *result);

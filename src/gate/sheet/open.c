@@ -6,7 +6,8 @@
 #include "gate/sheet/header_search.h"
 #include "gate/sheet/xlsx_reader.h"
 
-/* The right separator gives most rows the same number of fields, and more than one. */
+/* A score for how evenly a separator splits the rows. The right one gives most rows the same number
+ * of fields, and more than one. */
 static size_t evenness(const sheet *in)
 {
     size_t score = 0;
@@ -16,6 +17,7 @@ static size_t evenness(const sheet *in)
     return score;
 }
 
+/* How well a separator suits the start of a file. */
 typedef struct {
     size_t ranks[4]; /* the first that differs decides, and more is better */
 } separator_fit;
@@ -36,7 +38,8 @@ static bool fits_better(separator_fit a, separator_fit b)
     return a.ranks[i] > b.ranks[i];
 }
 
-/* Commas come last, because where another does as well, they are decimal marks. */
+/* Tries each usual separator on the first rows, and keeps the first that does best. The comma is
+ * tried last, because where another does as well, the commas are decimal marks. */
 static bool choose_separator(span text, column_rules rules, char *chosen, fault *error)
 {
     arena scratch = {0};

@@ -19,17 +19,18 @@ static const struct {
                "hearing_loss other_illnesses"},
 };
 
-/* A number this large that lacks the sign is no percentage. */
+/* A number this large that has no percent sign is taken for an amount. */
 enum { LEAST_SURE_AMOUNT = 1000 };
 
+/* What is known of a table, for telling its amounts from its percentages. */
 typedef struct {
-    const table_numbers *table;
+    used_cells *table;
     bool has_quantities;
-    bool has_company[COUNT_OF(known_amounts)];
-    size_t quantity, rate, amount, unit; /* the rules of a priced line, or NO_COLUMN */
+    bool has_company[COUNT_OF(known_amounts)]; /* it has that row's `company` */
+    size_t quantity, rate, amount, unit;       /* the rules of a priced line, or NO_COLUMN */
 } percent_search;
 
-static percent_search search_start(const table_numbers *table)
+static percent_search search_start(used_cells *table)
 {
     column_rules rules = table->layout->rules;
     percent_search search = {
@@ -60,29 +61,27 @@ static bool speaks_of_percent(span name)
 
 static cell_place cell_of(const percent_search *search, const sheet_row *row, size_t rule)
 {
-    const table_numbers *table = search->table;
-    return rule == NO_COLUMN ? (cell_place){row, NULL}
-                             : table->used_cell(table->context, row, rule);
+    return rule == NO_COLUMN ? (cell_place){row, NULL} : used_cell(search->table, row, rule);
 }
 
-/* Zero, and so a dash, is the same as an amount and as a percentage. */
-static bool read_figure(const table_numbers *table, cell_place place, const column_rule *rule,
+/* Reads a cell's number, and returns false if it has none or that is zero. Zero, and so a dash, is
+ * the same as an amount and as a percentage. */
+static bool read_figure(used_cells *table, cell_place place, const column_rule *rule,
                         decimal *number)
 {
-    return place.in && cells_read_number(table->cells, place, rule, number) && number->coefficient;
+    return place.in && cells_read_number(&table->cells, place, rule, number) && number->coefficient;
 }
 
-static bool is_percentage(const table_numbers *table, cell_place place, const column_rule *rule)
+static bool is_percentage(used_cells *table, cell_place place, const column_rule *rule)
 {
     decimal number;
     return place.in && cell_shows_percent(place.in) && read_figure(table, place, rule, &number);
 }
 
-static void refuse(const table_numbers *table, cell_place place, const column_rule *rule,
-                   const char *repair)
+static void refuse(used_cells *table, cell_place place, const column_rule *rule, const char *repair)
 {
-    errata_note(table->cells->errata, ERRATUM_PERCENT_AS_AMOUNT);
-    unreadable_add(&table->cells->unreadable, place, FLAW_PERCENTAGE,
+    errata_note(table->cells.errata, ERRATUM_PERCENT_AS_AMOUNT);
+    unreadable_add(&table->cells.unreadable, place, FLAW_PERCENTAGE,
                    "%s%s is a percentage, but %s is read as a plain number; %s",
                    text_show(cell_text(place.in)).text, place.in->is_percent ? "%" : "",
                    text_show(rule->field).text, repair);
@@ -111,7 +110,8 @@ static column_tally tally_column(const percent_search *search, size_t rule)
     return tally;
 }
 
-/* An estimate gives a markup as a percentage among its rates or its quantities. */
+/* Whether a column holds rates or quantities. A percentage is at home there, since an estimate
+ * gives a markup so. */
 static bool is_factor(const percent_search *search, span field, span title)
 {
     const char *words = search->has_quantities
@@ -119,9 +119,11 @@ static bool is_factor(const percent_search *search, span field, span title)
                             : "rate quantity qty factor";
     return (spelling_has_word(field, words) || spelling_has_word(title, words)) &&
            !spelling_has_word(field, "amount total extended") &&
-           !mapping_totals(search->table->mapping, field);
+           !mapping_totals(search->table->layout->mapping, field);
 }
 
+/* Whether a column is one of amounts, by its field, by its heading, or else by most of its
+ * cells. */
 static bool holds_amounts(const percent_search *search, size_t rule)
 {
     const table_layout *layout = search->table->layout;
@@ -136,7 +138,8 @@ static bool holds_amounts(const percent_search *search, size_t rule)
     return tally.has_sure_amount || tally.others >= tally.percentages;
 }
 
-/* 10 at 50% comes to 5, so an amount near 500 took the percentage for a whole number. */
+/* Whether a line's amount took a percentage for a whole number. 10 at 50% comes to 5, so an amount
+ * near 500 did. */
 static bool is_priced_as_whole(const percent_search *search, const sheet_row *row)
 {
     const size_t rules[] = {search->quantity, search->rate, search->amount};
@@ -184,22 +187,25 @@ static void check_column(const percent_search *search, size_t index)
     }
 }
 
-void percentages_check_columns(const table_numbers *table)
+static void check_labels(const percent_search *search)
+{
+    used_cells *table = search->table;
+    column_rules rules = table->layout->mapping->labels;
+    for (size_t i = 0; i < rules.count; i++) {
+        cell_place place = table->labels.values[i];
+        const column_rule *rule = &rules.each[i];
+        if (is_percentage(table, place, rule) && is_known_amount(search, rule->field))
+            refuse(table, place, rule, "write the amount that it comes to");
+    }
+}
+
+void percentages_check(used_cells *table)
 {
     percent_search search = search_start(table);
+    check_labels(&search);
     for (size_t i = 0; i < table->layout->rules.count; i++) {
         column_type type = table->layout->rules.each[i].type;
         if (type == COLUMN_NUMBER || type == COLUMN_AS_STORED)
             check_column(&search, i);
-    }
-}
-
-void percentages_check_labels(const table_numbers *table, const cell_place *labelled)
-{
-    percent_search search = search_start(table);
-    for (size_t i = 0; i < table->mapping->labels.count; i++) {
-        const column_rule *rule = &table->mapping->labels.each[i];
-        if (is_percentage(table, labelled[i], rule) && is_known_amount(&search, rule->field))
-            refuse(table, labelled[i], rule, "write the amount that it comes to");
     }
 }

@@ -8,11 +8,13 @@ typedef struct {
     size_t left, right; /* from 0 */
 } cell_range;
 
-/* These take an address, or for the second also two with a colon, from the front of `text`. */
+/* These take an address from the front of `text`. The second also takes two with a colon between
+ * them. */
 bool range_take_cell(span *text, cell_range *range);
 bool range_take(span *text, cell_range *range);
 
-/* Ranges may overlap, so all the walks over a sheet share one allowance of steps. */
+/* The rows of a sheet, for walks over ranges. Ranges may overlap, so all the walks share one
+ * allowance of steps. */
 typedef struct {
     const sheet_row *rows;
     size_t count;

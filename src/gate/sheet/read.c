@@ -8,6 +8,7 @@
 #include "gate/sheet/labels.h"
 #include "gate/sheet/markups.h"
 #include "gate/sheet/notes.h"
+#include "gate/sheet/percentages.h"
 #include "gate/sheet/summary.h"
 #include "gate/sheet/sums.h"
 #include "gate/sheet/table_legend.h"
@@ -15,6 +16,7 @@
 #include "gate/sheet/used_cells.h"
 #include "model/show.h"
 
+/* The state of reading one table. */
 typedef struct {
     const table_mapping *mapping;
     table_layout layout;
@@ -22,9 +24,9 @@ typedef struct {
     running_sums sums;
     markup_bases markups;
     tree_builder out;
-    buffer subtotals; /* of values */
-    value total;
-    hash_map root_keys;
+    buffer subtotals;   /* of values */
+    value total;        /* the total's row, as an object */
+    hash_map root_keys; /* those that the root has been given */
     reading *result;
     fault *error;
 } table_reader;
@@ -47,6 +49,7 @@ static value read_row(table_reader *in, const sheet_row *row, bool is_line)
     return builder_close_object(&in->out, mark);
 }
 
+/* Keeps a subtotal's row for the root's list of them, with the sums of the lines that it covers. */
 static void add_subtotal(table_reader *in, value stated)
 {
     size_t mark = builder_open(&in->out);
@@ -58,6 +61,7 @@ static void add_subtotal(table_reader *in, value stated)
     buffer_add(&in->subtotals, (span){(const char *)&subtotal, sizeof subtotal});
 }
 
+/* Adds a line to the list, and warns if it looks like a total. */
 static void add_line(table_reader *in, const sheet_row *row, value line)
 {
     builder_add(&in->out, markups_take_line(&in->markups, row, line, &in->out));
@@ -92,7 +96,8 @@ static value read_rows(table_reader *in)
     return builder_close_list(&in->out, mark);
 }
 
-/* What the sheet says comes before what the policy says, so the first of each key counts. */
+/* Gives the root a member, unless it has one with that key. What the sheet says is put first, so
+ * that it wins over the policy's `root`. */
 static void put_root_field(table_reader *in, span key, value member)
 {
     const void **slot = hash_map_slot(&in->root_keys, key);
@@ -103,7 +108,8 @@ static void put_root_field(table_reader *in, span key, value member)
     }
 }
 
-/* Without its figure there would be no total to check, and nothing would say so. */
+/* Refuses a total's row that lacks a figure. There would be no total to check, and nothing would
+ * say so. */
 static bool check_total_is_whole(const table_reader *in)
 {
     const table_layout *layout = &in->layout;
@@ -143,18 +149,19 @@ static void put_labelled(table_reader *in)
     }
 }
 
-/* A value from the policy has an offset into that, which here would name some cell. */
-static value moved_here(tree_builder *out, const value *node)
+/* Copies a value of the policy's `root` into the tree, at the builder's offset. Its own offset is a
+ * place in the policy's text, and would here be taken for the number of a cell. */
+static value copy_from_policy(tree_builder *out, const value *node)
 {
     if (!value_is_container(node))
         return value_make(node->kind, node->bytes, node->length, out->offset);
     size_t mark = builder_open(out);
     for (size_t i = 0; i < value_length(node); i++) {
         if (node->kind == VALUE_LIST)
-            builder_add(out, moved_here(out, value_item(node, i)));
+            builder_add(out, copy_from_policy(out, value_item(node, i)));
         else
             builder_put(out, value_span(value_key_at(node, i)),
-                        moved_here(out, value_member_at(node, i)));
+                        copy_from_policy(out, value_member_at(node, i)));
     }
     return node->kind == VALUE_LIST ? builder_close_list(out, mark)
                                     : builder_close_object(out, mark);
@@ -177,7 +184,7 @@ static bool build_root(table_reader *in)
     in->out.offset = list.offset;
     for (size_t i = 0; mapping->root && i < value_length(mapping->root); i++)
         put_root_field(in, value_span(value_key_at(mapping->root, i)),
-                       moved_here(&in->out, value_member_at(mapping->root, i)));
+                       copy_from_policy(&in->out, value_member_at(mapping->root, i)));
     in->result->root = builder_close_object(&in->out, root);
     in->result->legend = table_legend_make(&in->used, in->out.pool);
     in->out.failed |= !in->result->legend;
@@ -185,6 +192,8 @@ static bool build_root(table_reader *in)
            check_total_is_whole(in);
 }
 
+/* Finds the roles of the rows and the labelled values, and adds the notes on how the table was
+ * read. */
 static bool prepare(table_reader *in, arena *pool)
 {
     in->result->source.places = &in->layout.book->places;
@@ -205,7 +214,18 @@ static bool prepare(table_reader *in, arena *pool)
            fault_out_of_memory(in->error);
 }
 
-/* `settled` may be NULL. */
+/* A percentage among amounts does not stop the reading, so that build_root() names it together with
+ * the lists that cannot be read. */
+static bool survey(table_reader *in, arena *pool)
+{
+    if (!used_cells_survey(&in->used, pool, in->result))
+        return false;
+    percentages_check(&in->used);
+    return true;
+}
+
+/* Reads the table. If `settled` is not NULL, it is told how the file spells its numbers and
+ * dates. */
 static bool read_table(const workbook *book, read_options options, arena *pool, reading *result,
                        table_mapping *settled, fault *error)
 {
@@ -224,7 +244,7 @@ static bool read_table(const workbook *book, read_options options, arena *pool, 
     };
     bool ok = layout_find(book, options, pool, &in.layout, error) &&
               hidden_columns_check(&in.layout, pool, error) && prepare(&in, pool) &&
-              used_cells_survey(&in.used, pool, result) && build_root(&in);
+              survey(&in, pool) && build_root(&in);
     in.out.failed |= in.subtotals.failed || in.markups.subtotals.failed || in.sums.key.failed ||
                      in.used.cells.readings[0].failed || in.used.cells.readings[1].failed;
     if (settled) {

@@ -6,6 +6,7 @@
 #include "gate/sheet/table_end.h"
 #include "model/show.h"
 
+/* The state of giving the rows their roles. */
 typedef struct {
     const table_layout *layout;
     const table_mapping *mapping;
@@ -45,7 +46,8 @@ static bool is_heading_of(const table_layout *layout, size_t rule, span text)
     return above && headings_are_alike(cell_text(above), text);
 }
 
-/* It may be in other words: P6 writes a row of its own names, and then one for people. */
+/* Whether a row is the header again. It may be in other words: P6 writes a row of its own names,
+ * and then one for people. */
 static bool repeats_header(const table_layout *layout, const sheet_row *row)
 {
     for (size_t i = 0; layout->header && i < layout->rules.count; i++) {
@@ -57,7 +59,8 @@ static bool repeats_header(const table_layout *layout, const sheet_row *row)
     return layout->header != NULL;
 }
 
-/* Some programs end every row but the header with one separator more. */
+/* The number of fields in the narrowest row that is at least as wide as the header. Some programs
+ * end every row but the header with one separator more. */
 static uint32_t usual_width(const table_layout *layout)
 {
     uint32_t least = layout->header ? layout->header->width : layout->body->width;
@@ -68,7 +71,8 @@ static uint32_t usual_width(const table_layout *layout)
     return usual;
 }
 
-/* An unquoted separator, as in 1,234.00, pushes the rest of its row one column to the right. */
+/* Refuses a row with a cell beyond the header. An unquoted separator, as in 1,234.00, pushes the
+ * rest of its row one column to the right. */
 static bool check_width(const row_sorter *in, const sheet_row *row)
 {
     const sheet_row *header = in->layout->header;
@@ -88,6 +92,7 @@ static bool check_width(const row_sorter *in, const sheet_row *row)
     return true;
 }
 
+/* Refuses a file that seems cut off: its last row is the only short one, and has no line end. */
 static bool check_not_cut(row_sorter *in, const sheet_row *row)
 {
     const table_layout *layout = in->layout;
@@ -101,8 +106,8 @@ static bool check_not_cut(row_sorter *in, const sheet_row *row)
     return true;
 }
 
-/* A footer's label stands wherever there was room, and conditions look for it in the description.
- */
+/* The label of a footer that has no description, or NULL. Such a label stands wherever there was
+ * room, but the policy's conditions look for it in the description. */
 static const cell *find_stray_label(row_sorter *in, const sheet_row *row)
 {
     if (!in->is_claimed || layout_field_cell(in->layout, row, in->signs.name))
@@ -113,6 +118,7 @@ static const cell *find_stray_label(row_sorter *in, const sheet_row *row)
     return label == layout_field_cell(in->layout, row, in->signs.id) ? NULL : label;
 }
 
+/* The row as the conditions of [input] see it: an object with the text of each mapped cell. */
 static value cells_as_text(row_sorter *in, const sheet_row *row)
 {
     const cell *label = find_stray_label(in, row);
@@ -134,8 +140,8 @@ static value cells_as_text(row_sorter *in, const sheet_row *row)
 
 enum { IS_TOTAL, IS_SKIPPED, IS_SUBTOTAL, CONDITION_COUNT };
 
-/* A row that meets one condition often lacks the cell that another asks about, so an error counts
- * only where it leaves the row's role open. */
+/* Tests total_row, skip_rows and subtotal_rows on a row. A row that meets one often lacks the cell
+ * that another asks about, so an error counts only if it leaves the row's role open. */
 static bool test_conditions(row_sorter *in, const sheet_row *row, bool met[CONDITION_COUNT])
 {
     static const char *const keys[] = {"total_row", "skip_rows", "subtotal_rows"};
@@ -182,7 +188,8 @@ static bool is_called_grand(row_sorter *in, const sheet_row *row)
     return label && spelling_has_word(cell_text(label), "grand");
 }
 
-/* Which of several totals is the table's is settled later, unless each is called the grand one. */
+/* Whether a second row may meet total_row. In a table of some kind, table_end.c chooses among them
+ * later, unless each is called the grand total. */
 static bool may_be_another_total(row_sorter *in, const sheet_row *row)
 {
     return in->is_claimed && in->mapping->total_is_optional &&
@@ -227,7 +234,7 @@ static bool assign(row_sorter *in, const sheet_row *row, uint8_t *role)
     return true;
 }
 
-/* It comes straight after a subtotal, and no line follows it. */
+/* Whether a row comes straight after a subtotal, and no line follows it. */
 static bool closes_table(const table_layout *layout, const uint8_t *roles, const sheet_row *row)
 {
     size_t index = (size_t)(row - layout->body);
@@ -235,7 +242,8 @@ static bool closes_table(const table_layout *layout, const uint8_t *roles, const
            !memchr(roles + index, ROW_LINE, (size_t)(layout->end - row));
 }
 
-/* A row that meets another condition too is the total only if no row has a better claim. */
+/* Finds the total if no row met total_row alone. A row that meets another condition too is taken if
+ * it is the only such row, or if it closes the table. */
 static bool settle_total(row_sorter *in, uint8_t *roles)
 {
     const table_layout *layout = in->layout;
@@ -257,8 +265,8 @@ static bool settle_total(row_sorter *in, uint8_t *roles)
                     "no row is the total that total_row under [input] describes");
 }
 
-/* A total's row that lacks its amount may have been taken for a heading. It is still the total, so
- * that the lack is told. */
+/* Makes a skipped row the total after all, if it is the only one that meets total_row. A total that
+ * lacks its amount may meet skip_rows as a heading would, and the lack must be reported. */
 static void keep_unfilled_total(const row_sorter *in, const table_roles *found)
 {
     const table_layout *layout = in->layout;
@@ -268,6 +276,7 @@ static void keep_unfilled_total(const row_sorter *in, const table_roles *found)
         *role = ROW_TOTAL;
 }
 
+/* Whether a condition mentions `format` or `family`, whose values there an erratum corrected. */
 static bool asks_how_it_is_read(const expr *condition, buffer *source)
 {
     buffer_clear(source);
@@ -276,8 +285,9 @@ static bool asks_how_it_is_read(const expr *condition, buffer *source)
     return spelling_has_word(buffer_span(source), "format family");
 }
 
-static bool note_format_erratum(const table_layout *layout, const table_mapping *mapping)
+static bool note_format_erratum(const table_layout *layout)
 {
+    const table_mapping *mapping = layout->mapping;
     buffer source = {0};
     if (asks_how_it_is_read(mapping->total_where, &source) ||
         asks_how_it_is_read(mapping->skip_rows, &source) ||
@@ -309,7 +319,7 @@ bool roles_assign(const table_layout *layout, arena *pool, table_roles *result, 
     };
     uint8_t *roles = arena_alloc(pool, (size_t)(layout->end - layout->body));
     *result = (table_roles){.each = roles};
-    bool ok = (roles && start_signs(&in, pool) && note_format_erratum(layout, mapping)) ||
+    bool ok = (roles && start_signs(&in, pool) && note_format_erratum(layout)) ||
               fault_out_of_memory(error);
     /* The document is still null, but its family is known. */
     derivation derived = {.document = &(reading){.family = FAMILY_SHEET}, .pool = pool};

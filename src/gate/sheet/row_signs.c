@@ -13,7 +13,8 @@ static size_t find_either(column_rules rules, const char *first, const char *sec
                                                  : rules_find(rules, second);
 }
 
-/* The first column that must be there and has a total stands for the row's amount. */
+/* The rule that stands for a row's amount: the first column of numbers that must be there and has a
+ * total, or else the field `amount`. */
 static size_t find_amount(const table_layout *layout)
 {
     for (size_t i = 0; i < layout->rules.count; i++)
@@ -23,7 +24,8 @@ static size_t find_amount(const table_layout *layout)
     return rules_find(layout->rules, "amount");
 }
 
-/* A policy may demand any column of a register, but a row is known for a finding by its rating. */
+/* Whether a row needs this column to count as a line. A policy may demand any column of a register,
+ * but a finding is known by its rating and its status. */
 static bool is_essential(const table_layout *layout, const column_rule *rule)
 {
     return !rule->is_optional && (layout->mapping->kind != TABLE_REGISTER ||
@@ -61,8 +63,9 @@ static const cell *cell_of(const row_signs *signs, const sheet_row *row, size_t 
     return layout_field_cell(signs->layout, row, rule);
 }
 
-/* "Total" is the first word or the last, apart from any in brackets. "Sum" must stand alone, since
- * a lump sum and a provisional sum are lines. A page of a bill ends in a sum that is carried. */
+/* Whether a label calls its row a sum. "Total" must be the first word or the last, apart from any
+ * in brackets. "Sum" must stand alone, since a lump sum and a provisional sum are lines. "Carried
+ * forward" counts too, since a page of a bill ends in that. */
 static bool names_sum(span text)
 {
     static const char words[] = "total totals subtotal subtotals summe gesamt gesamtsumme "
@@ -95,11 +98,21 @@ const cell *row_sum_label(row_signs *signs, const sheet_row *row)
     return NULL;
 }
 
+double row_figure_under(row_signs *signs, const sheet_row *row, size_t rule)
+{
+    double number;
+    evidence_number(&signs->fitter.seen, cell_of(signs, row, rule), &number);
+    return number;
+}
+
 double row_amount(row_signs *signs, const sheet_row *row)
 {
-    double amount;
-    evidence_number(&signs->fitter.seen, cell_of(signs, row, signs->amount), &amount);
-    return amount;
+    return row_figure_under(signs, row, signs->amount);
+}
+
+bool row_has_quantity_and_rate(const row_signs *signs, const sheet_row *row)
+{
+    return cell_of(signs, row, signs->quantity) && cell_of(signs, row, signs->rate);
 }
 
 static bool is_priced(row_signs *signs, const sheet_row *row)
@@ -154,7 +167,8 @@ static bool says_nothing(row_signs *signs, const cell *in)
            (evidence_number(&signs->fitter.seen, in, &number) && number == 0);
 }
 
-/* Forms come with numbered rows to spare, whose formulas give zero. */
+/* Whether a row has only zeros and dashes beside its number. Forms come with numbered rows to
+ * spare, whose formulas give zero. */
 static bool is_spare(row_signs *signs, const sheet_row *row)
 {
     const cell *id = cell_of(signs, row, signs->id);
@@ -168,8 +182,9 @@ static bool is_spare(row_signs *signs, const sheet_row *row)
     return true;
 }
 
-/* Returns ROW_LINE unless words stand in every column that must hold figures. Sections often repeat
- * the header with a name of their own over the first column. */
+/* The role of a row that has words in every column that must hold figures, and otherwise ROW_LINE.
+ * Known headings repeat the header, as sections often do. Others, after a gap, start another
+ * table. */
 static row_role role_as_header(row_signs *signs, const sheet_row *row)
 {
     const table_layout *layout = signs->layout;
@@ -235,6 +250,8 @@ static bool is_bare(row_signs *signs, const sheet_row *row)
     return true;
 }
 
+/* Whether a row heads a section: it is bare, and has only an id, or an amount with no quantity, or
+ * a number of an outline that the next row lies within. */
 static bool is_heading(row_signs *signs, const sheet_row *row)
 {
     const cell *id = cell_of(signs, row, signs->id);
@@ -249,8 +266,8 @@ static bool is_heading(row_signs *signs, const sheet_row *row)
            outline_is_within(row_outline(signs, row + 1), row_outline(signs, row));
 }
 
-/* A page starts with the sum that the one before ended in. If the two differ it stays a line, and
- * the total shows the fault. */
+/* Whether a row starts a page with the sum that the page before ended in. If the two differ it
+ * stays a line, and the total shows the fault. */
 static bool is_brought_forward(row_signs *signs, const sheet_row *row)
 {
     enum { SEARCHED_ROWS = 8 };
@@ -265,7 +282,8 @@ static bool is_brought_forward(row_signs *signs, const sheet_row *row)
     return false;
 }
 
-/* "Total collapse" is a finding. A row that sums the ratings has no other word than its label. */
+/* Whether a row of a register sums the ratings. It then has no other word than its label, since
+ * "Total collapse" is a finding. */
 static bool is_sum_of_register(row_signs *signs, const sheet_row *row)
 {
     const cell *label = row_sum_label(signs, row);

@@ -1,10 +1,11 @@
+/* Reads dates and times as people write them in cells, and spells them as ISO 8601 does. */
 #include "gate/sheet/spelling.h"
 
 #include "base/civil.h"
 #include "base/pieces.h"
 
-/* In English, German, French, Spanish, Italian, Portuguese and Dutch. Each may be cut short to
- * three letters or more, where that leaves no doubt. */
+/* The months in English, German, French, Spanish, Italian, Portuguese and Dutch. A name may be cut
+ * short to three letters or more, where that leaves no doubt. */
 static const char *const month_names[12] = {
     "january januar j\u00e4nner janvier enero gennaio janeiro januari",
     "february februar f\u00e9vrier febrero febbraio fevereiro februari",
@@ -22,7 +23,7 @@ static const char *const month_names[12] = {
 
 static const char weekday_names[] = "monday tuesday wednesday thursday friday saturday sunday";
 
-/* In the other languages, in which two letters may stand for one. */
+/* The weekdays in those other languages, in which two letters may stand for one. */
 static const char foreign_weekdays[] =
     "montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi "
     "vendredi "
@@ -61,6 +62,8 @@ static bool begins_one_of(span word, const char *names, size_t least)
     return false;
 }
 
+/* The month, from 1, whose name starts with `word`. It is 0 if there is none, and -1 for
+ * several. */
 static int64_t month_called(span word)
 {
     int64_t found = 0;
@@ -99,7 +102,7 @@ static bool take_part(span *text, date_part *part)
     return ok;
 }
 
-/* Two digits are a year from 1969 to 2068, as in POSIX. */
+/* The year that a part stands for, or 0. Two digits are a year from 1969 to 2068, as in POSIX. */
 static int64_t year_of(date_part part)
 {
     if (part.digits == 2)
@@ -150,7 +153,8 @@ static bool take_time(span *text, int64_t *seconds)
     return hour < 24 && minute < 60 && second < 60;
 }
 
-/* "mar" is Tuesday in some languages, but March if only a day and a year follow it. */
+/* Takes a weekday that is not English, if a whole date follows it. "mar" is Tuesday in some
+ * languages, but it is March if only a day and a year follow. */
 static bool take_foreign_weekday(span *text)
 {
     span rest = *text;

@@ -1,3 +1,4 @@
+/* Reads flags, lists, and the links of tasks, and looks for words in a cell. */
 #include "gate/sheet/spelling.h"
 
 #include "base/decimal.h"
@@ -45,14 +46,16 @@ static bool is_in_number(char c)
 static const char *const link_types[] = {"FS EA FD FC FI TI EB", "SS AA DD CC II BB", "FF EE TT",
                                          "SF AE DF CF IF IT BE"};
 
+/* Where an entry names its type of link. */
 typedef struct {
     size_t at; /* where it starts in its entry, or 0 if there is none */
     span english;
     bool is_foreign;
 } link_type;
 
-/* A type follows a digit, a space or a colon, so that an id such as STAFF stays whole, and only a
- * lag may follow it. One that is not English follows only a row's number. */
+/* Finds a type such as SS in an entry. It must follow a digit, a space or a colon, so that an id
+ * such as STAFF stays whole, and only a lag may follow it. A type that is not English counts only
+ * after a row's number. */
 static link_type find_link_type(span entry)
 {
     span rest = entry;
@@ -74,7 +77,8 @@ static link_type find_link_type(span entry)
     return (link_type){0};
 }
 
-/* Empty unless the unit of a lag is in one of the other languages. */
+/* The English letter for a lag's unit in one of the other languages. It is empty for any other
+ * unit. */
 static span unit_in_english(span unit)
 {
     if (span_is_among_ignoring_case(
@@ -91,7 +95,8 @@ static span unit_in_english(span unit)
                : SPAN("");
 }
 
-/* With no unit a lag is in days, and a working week has five. */
+/* Adds a lag to the link that is being built, or returns false if it cannot be read. With no unit
+ * it is in days, and a working week has five. */
 static bool put_lag(span text, errata_set *met, tree_builder *out)
 {
     bool is_lead = !span_take(&text, "+") && span_take(&text, "-");

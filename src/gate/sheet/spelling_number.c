@@ -1,3 +1,5 @@
+/* Reads numbers as people write them in cells, with grouping marks, currencies and brackets, and
+ * spells them as JSON does. */
 #include "gate/sheet/spelling.h"
 
 #include "base/pieces.h"
@@ -37,7 +39,8 @@ bool spelling_is_dash(span text)
     return dashes > 0 && text.length == 0;
 }
 
-/* Other letters are not dropped, since they may change the number, as in 5k or 100 CR. */
+/* The currencies that may stand beside a number. Other letters are refused, since they may change
+ * the number, as in 5k or 100 CR. */
 static const char currency_words[] =
     "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BGN TRY RUB UAH INR "
     "PKR BDT LKR IDR MYR SGD HKD TWD KRW THB VND PHP AED SAR QAR KWD BHD OMR JOD ILS EGP MAD "
@@ -55,7 +58,8 @@ static size_t character_of_kind(span text, utf8proc_category_t kind)
     return length && utf8proc_category(character) == kind ? length : 0;
 }
 
-/* This is asked of most cells of text, so their length turns them away first. */
+/* Whether a word is one of those. This is asked of most cells of text, so its length is tested
+ * first. */
 static bool is_currency_word(span word)
 {
     return word.length && word.length <= 3 && (word.length > 1 || word.bytes[0] == 'R') &&
@@ -73,7 +77,7 @@ static span take_currency(span *text)
         return SPAN("");
     word.length += sign;
     *text = span_after(*text, word.length);
-    /* As in Rs.500, which is not half a rupee. */
+    /* A stop after a word belongs to the word, since Rs.500 is not half a rupee. */
     if (!sign)
         span_take(text, ".");
     return word;
@@ -96,7 +100,8 @@ static void take_trimmings(span *text, trimmings *found)
     }
 }
 
-/* Takes a grouping mark, and returns it, only if a digit follows. */
+/* Takes a mark that groups digits and returns it, but only if a digit follows. Otherwise it is
+ * empty. */
 static span take_group_mark(span *text, const char *usual)
 {
     span rest = *text;
@@ -109,7 +114,8 @@ static span take_group_mark(span *text, const char *usual)
     return mark;
 }
 
-/* Groups have three digits, though in India all but the last have two. */
+/* Takes the digits before the decimal mark, and adds them without their grouping marks. Returns
+ * false unless the groups have three digits, or two in all but the last, as in India. */
 static bool add_whole_part(span *text, const char *usual_mark, buffer *out)
 {
     span first = span_take_while(text, ascii_is_digit);
@@ -161,7 +167,7 @@ static bool add_digits(span *text, stated_reading stated, buffer *out)
     return has_whole_part || fraction.length;
 }
 
-/* A Swiss or German 100.- has no cents, and is not negative. */
+/* Takes the dash of a Swiss or German 100.-, which stands for no cents and is no minus sign. */
 static void take_dash_for_cents(span *text)
 {
     bool follows_mark = text->bytes[-1] == '.' || text->bytes[-1] == ',';

@@ -16,13 +16,15 @@ typedef struct {
     bool is_section;
 } named_sums;
 
+/* The state of holding summaries against one table. */
 typedef struct {
     row_signs signs;
     const uint8_t *roles;
     arena scratch;
-    hash_map by_name;
+    hash_map by_name; /* from the key of a name in the table to its named_sums */
     buffer key;
-    double all, before_markups;
+    double all;               /* the sum of all lines */
+    double before_markups;    /* the sum of those up to the last that has a quantity and a rate */
     bool is_only_other_sheet; /* so no other sheet can add to the summary's total */
     tree_builder *out;
 } summary_reader;
@@ -60,7 +62,8 @@ static named_sums *sums_named(summary_reader *in, const cell *name)
     return slot ? (named_sums *)*slot : NULL;
 }
 
-/* The first sum gathers every row of the name, and the others are those of single sections. */
+/* Adds an amount that a name may stand for. The first sum gathers every line of that name, and each
+ * of the others is the subtotal of one section. */
 static void add_meaning(named_sums *named, double amount, bool is_section)
 {
     if (!named)
@@ -72,7 +75,7 @@ static void add_meaning(named_sums *named, double amount, bool is_section)
     named->is_section |= is_section;
 }
 
-/* A column such as Division, which repeats a section's name on each of its lines. */
+/* Finds a column such as Division, which repeats a section's name on each of its lines. */
 static size_t find_section_column(const table_layout *layout)
 {
     for (size_t i = 0; layout->header && i < layout->header->count; i++)
@@ -104,12 +107,12 @@ static void index_line(summary_reader *in, const sheet_row *row, size_t section_
     if (of_line != named)
         add_meaning(of_line, amount, false);
     in->all += amount;
-    if (layout_field_cell(in->signs.layout, row, in->signs.quantity) &&
-        layout_field_cell(in->signs.layout, row, in->signs.rate))
+    if (row_has_quantity_and_rate(&in->signs, row))
         in->before_markups = in->all;
 }
 
-/* A subtotal has a rule of its own, so its stated amount may stand for its lines. */
+/* Enters the names of the table's lines and sections, with their sums. The policy checks a subtotal
+ * by itself, so here its stated amount may stand for its lines. */
 static void index_table(summary_reader *in)
 {
     const table_layout *layout = in->signs.layout;
@@ -136,6 +139,7 @@ typedef struct {
     double percent, base; /* of a markup */
 } summary_row;
 
+/* Keeps `sum` as what the row means, if one of its figures is nearer to that than to any before. */
 static void try_sum(summary_reader *in, summary_row *found, double sum)
 {
     const sheet_row *row = found->name.row;
@@ -163,7 +167,8 @@ static const named_sums *find_named(summary_reader *in, cell_place name)
     return name.in ? hash_map_get(&in->by_name, key_of(in, cell_text(name.in))) : NULL;
 }
 
-/* "Total area" and "Total per m2" are totals of something else. */
+/* Whether a label names the total of the costs. "Total area" and "Total per m2" are totals of
+ * something else. */
 static bool is_plain_total(span text)
 {
     bool has_total = spelling_has_word(text, "total subtotal direct");
@@ -208,7 +213,8 @@ typedef struct {
     double of_known_rows;
 } summary_column;
 
-/* A total is checked by itself, so the sum goes on from what it states. */
+/* Reads the figures above one, with their running sum. A total among them is checked by itself, so
+ * the sum goes on from what that states. */
 static void read_column_above(summary_reader *in, cell_place figure, summary_column *above)
 {
     *above = (summary_column){0};
@@ -231,7 +237,8 @@ static void read_column_above(summary_reader *in, cell_place figure, summary_col
     }
 }
 
-/* Each of `rows` figures may be rounded to a whole unit. */
+/* Whether a sum of `rows` figures is that of the table. Each of them may be rounded to a whole
+ * unit. */
 static bool is_sum_of_table(const summary_reader *in, double sum, size_t rows)
 {
     double slack = sum == floor(sum) ? 0.5 * (double)rows : 0.005;
@@ -252,8 +259,8 @@ static bool holds_table(const summary_reader *in, const summary_column *above)
     return is_sum_of_table(in, above->of_known_rows, above->count);
 }
 
-/* A summary may add rows of its own, so its total may also be the sum of its column. That holds
- * only if the table is all in the column. */
+/* Finds what a summary's total stands for. A summary may add rows of its own, so that may also be
+ * the sum of its own column, but only if the whole table is in that column. */
 static void try_total(summary_reader *in, summary_row *found)
 {
     summary_column above;
@@ -278,7 +285,8 @@ static void try_base(summary_row *found, double base)
     found->expected = share;
 }
 
-/* A row of the summary's own that has a percentage, and after that its only figure. */
+/* Takes a row for a markup if it has a percentage, and after that its only figure. Its base is
+ * whichever sum or figure above explains that best. */
 static void try_markup(summary_reader *in, summary_row *found)
 {
     const sheet_row *row = found->name.row;
@@ -302,8 +310,9 @@ static void try_markup(summary_reader *in, summary_row *found)
     }
 }
 
-/* It names two sections with a figure each, or is called a summary. The sections must be most of
- * its rows of figures, or it could be a list of rates or another estimate. */
+/* Whether a sheet is a summary of the table: it is called one, or it names two sections with a
+ * figure each. In the second case the table's names must be most of its rows of figures, or it
+ * could be a list of rates or another estimate. */
 static bool is_summary(summary_reader *in, const sheet *other)
 {
     size_t sections = 0;

@@ -36,7 +36,8 @@ static void read_numbers(running_sums *sums, const value *line)
     }
 }
 
-/* One number of several may be a sum by chance, as the quantities 1, 1 and 2 are. */
+/* The first number of the line in hand that equals its column's sum, if most of its numbers do, and
+ * otherwise NULL. One of several may do so by chance, as with the quantities 1, 1 and 2. */
 static const value *find_sum(const running_sums *sums, stretch covered, size_t least_terms)
 {
     const value *first = NULL;
@@ -79,7 +80,8 @@ static bool speaks_of_total(const value *line)
     return false;
 }
 
-/* Two equal lines are common, so the total of a single line shows only by its label. */
+/* Two equal lines are common, so a line is taken for the total of a single other only if its label
+ * says so. */
 const value *sums_take_line(running_sums *sums, const value *line)
 {
     bool is_labelled = speaks_of_total(line);
@@ -115,6 +117,8 @@ void sums_restart(running_sums *sums, stretch longest)
     }
 }
 
+/* Finds the sum that a subtotal's number comes closest to. Returns false if a sum has
+ * overflowed. */
 static bool find_covered(running_sums *sums, const column_sums *column, decimal stated,
                          decimal *covered)
 {

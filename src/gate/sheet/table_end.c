@@ -4,6 +4,7 @@
 
 enum { SEARCHED_ABOVE = 30 };
 
+/* The rows of a table, with their roles. Functions here name a row by its index. */
 typedef struct {
     row_signs *signs;
     const sheet_row *rows;
@@ -40,8 +41,8 @@ static bool is_named_subtotal(const table_rows *in, size_t index)
     return has_word(in, index, "sub subtotal subtotals zwischensumme subtotale subtotaal sous");
 }
 
-/* A line of an outline that equals the sum of the lines within it is their heading. If it does not,
- * it stays a line, and the total shows the fault. */
+/* Makes a heading of each line of an outline that equals the sum of the lines within it. If it does
+ * not, it stays a line, and the total shows the fault. */
 static void find_rolled_up(const table_rows *in)
 {
     enum { MOST_LOOKED_AHEAD = 5000 };
@@ -53,20 +54,26 @@ static void find_rolled_up(const table_rows *in)
              next++)
             sum += in->roles[next] == ROW_LINE ? row_amount(in->signs, &in->rows[next]) : 0;
         if (sum != 0 && amounts_are_same(sum, row_amount(in->signs, &in->rows[i])) &&
-            !(layout_field_cell(in->signs->layout, &in->rows[i], in->signs->quantity) &&
-              layout_field_cell(in->signs->layout, &in->rows[i], in->signs->rate)))
+            !row_has_quantity_and_rate(in->signs, &in->rows[i]))
             in->roles[i] = ROW_HEADING;
     }
 }
 
-static double sum_of_lines(const table_rows *in, size_t first, size_t end)
+/* The sum of one rule's column, over the lines from `first` to before `end`. */
+static double sum_under(const table_rows *in, size_t rule, size_t first, size_t end)
 {
     double sum = 0;
     for (size_t i = first; i < end; i++)
-        sum += in->roles[i] == ROW_LINE ? row_amount(in->signs, &in->rows[i]) : 0;
+        sum += in->roles[i] == ROW_LINE ? row_figure_under(in->signs, &in->rows[i], rule) : 0;
     return sum;
 }
 
+static double sum_of_lines(const table_rows *in, size_t first, size_t end)
+{
+    return sum_under(in, in->signs->amount, first, end);
+}
+
+/* Whether the amount of the row `index` is the sum of the lines from `first` to just above it. */
 static bool equals_lines(const table_rows *in, size_t first, size_t index)
 {
     return amounts_are_same(row_amount(in->signs, &in->rows[index]),
@@ -81,21 +88,18 @@ static bool sums_every_column(const table_rows *in, size_t index)
     size_t columns = 0;
     for (size_t rule = 0; rule < layout->rules.count; rule++) {
         const column_rule *own = &layout->rules.each[rule];
-        row_signs *signs = in->signs;
-        size_t amount = signs->amount;
         if (own->is_optional || own->type != COLUMN_NUMBER ||
             !mapping_totals(layout->mapping, own->field))
             continue;
-        signs->amount = rule;
-        bool is_equal = equals_lines(in, 0, index);
-        columns += row_amount(signs, &in->rows[index]) != 0;
-        signs->amount = amount;
-        if (!is_equal)
+        double stated = row_figure_under(in->signs, &in->rows[index], rule);
+        if (!amounts_are_same(stated, sum_under(in, rule, 0, index)))
             return false;
+        columns += stated != 0;
     }
     return columns > 1 && index > 1;
 }
 
+/* The index of the last row before `end` that fits, or NO_COLUMN. */
 static size_t find_last(const table_rows *in, size_t end, bool (*fits)(const table_rows *, size_t))
 {
     while (end-- > 0)
@@ -120,8 +124,8 @@ static bool is_grand_total(const table_rows *in, size_t index)
     return is_sum(in, index) && has_word(in, index, "grand");
 }
 
-/* The first total of all the lines above it, if the last sum only says the same again after a
- * summary of them. */
+/* The real total, if the sum `last` only says the same again under a summary of the lines.
+ * Otherwise it gives `last`. */
 static size_t find_before_summary(const table_rows *in, size_t last)
 {
     double amount = row_amount(in->signs, &in->rows[last]);
@@ -135,8 +139,8 @@ static size_t find_before_summary(const table_rows *in, size_t last)
     return last;
 }
 
-/* Of the sums that follow the same last line, one that is called the total comes first, and then
- * one that equals the lines. */
+/* Chooses among the sums that follow the last line. One that is not called a subtotal comes first,
+ * then one that meets total_row, then one that equals the lines, and then the later. */
 static size_t choose_among_closing(const table_rows *in, size_t first, size_t last)
 {
     size_t best = last;
@@ -153,7 +157,8 @@ static size_t choose_among_closing(const table_rows *in, size_t first, size_t la
     return best;
 }
 
-/* The last sum is the total, unless it only closes the last of several sections. */
+/* The index of the total, or NO_COLUMN. As a rule it is the last sum, unless that only closes the
+ * last of several sections. */
 static size_t choose_total(const table_rows *in)
 {
     size_t last = find_last(in, in->count, is_labelled_sum);
@@ -183,22 +188,23 @@ static size_t choose_total(const table_rows *in)
                : total;
 }
 
-/* A cover numbers its lines too, but gives each one figure where the table demands several. */
+/* Whether a row has one figure where the table demands several, as the numbered lines of a cover
+ * do. */
 static bool has_lone_figure(const table_rows *in, const sheet_row *row)
 {
     const table_layout *layout = in->signs->layout;
     size_t demanded = 0;
     size_t given = 0;
     for (size_t i = 0; in->signs->quantity == NO_COLUMN && i < layout->rules.count; i++) {
-        const column_rule *rule = &layout->rules.each[i];
-        bool is_demanded = !rule->is_optional && rule_holds_figures(rule);
+        bool is_demanded = rule_demands_figures(&layout->rules.each[i]);
         demanded += is_demanded;
         given += is_demanded && layout_cell(layout, row, i).in;
     }
     return demanded > 1 && given == 1;
 }
 
-/* A line that was added under the total is still a line, and another total is still checked. */
+/* Sets apart the rows under the total. A line that was added there is still a line, and another
+ * total is still checked, unless something has ended the table before them. */
 static void leave_out_after_total(const table_rows *in, size_t total)
 {
     bool is_apart = false;
@@ -219,8 +225,8 @@ static void leave_out_after_total(const table_rows *in, size_t total)
     }
 }
 
-/* Rows after the last that has the table's essentials are notes, if empty rows or a sum part them
- * from it. */
+/* Sets apart the notes under a table. Those come after the last row that has the essentials, and
+ * empty rows or a heading part them from it. */
 static void leave_out_notes(const table_rows *in)
 {
     size_t end = in->count;
@@ -235,8 +241,8 @@ static void leave_out_notes(const table_rows *in)
     }
 }
 
-/* A total's figure may stand to the right of the amounts, when its label has taken their column or
- * the sheet has a column of its own for sums. */
+/* Finds a total whose figure stands to the right of the amounts, and gives its row that role. That
+ * happens when its label has taken their column, or the sheet has a column of its own for sums. */
 static cell_place find_total_aside(const table_rows *in)
 {
     const table_layout *layout = in->signs->layout;
@@ -255,7 +261,8 @@ static cell_place find_total_aside(const table_rows *in)
     return (cell_place){0};
 }
 
-/* A figure over the amounts, with a label that calls it the total straight to its left. */
+/* Finds a total over the header: a figure in the column of the amounts, with a label straight to
+ * its left that calls it the total. */
 static cell_place find_total_above(row_signs *signs)
 {
     const table_layout *layout = signs->layout;

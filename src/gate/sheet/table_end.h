@@ -4,7 +4,7 @@
 
 #include "gate/sheet/row_signs.h"
 
-/* Settles the roles of a table whose rows have each been judged alone. ROW_TOTAL comes in on every
- * row that only the policy's total_row describes, and leaves on one at most. `is_claimed` says for
- * each row whether total_row describes it at all. */
+/* Corrects the roles of rows that have each been judged alone, by looking at the whole table.
+ * Several rows may come in as ROW_TOTAL, and this chooses among them. `is_claimed` says for each
+ * row whether it meets the policy's total_row. */
 void table_end_settle(row_signs *signs, const bool *is_claimed, table_roles *result);

@@ -2,6 +2,8 @@
 
 #include "base/pieces.h"
 
+/* A legend with what it needs to answer. `legend` comes first, so that a pointer to it can be cast
+ * to this. */
 typedef struct {
     sheet_legend legend;
     table_layout layout;
@@ -16,14 +18,12 @@ static void set_cell(sheet_field *found, const sheet_row *row, size_t column)
     found->cell = cell_name(row, column);
 }
 
-/* `row` may be NULL. */
+/* Describes a field's column, and its cell in `row` unless that is NULL. */
 static sheet_field find_in_column(const table_layout *layout, const sheet_row *row, span field)
 {
-    size_t index = 0;
-    while (index < layout->rules.count && !span_equals(layout->rules.each[index].field, field))
-        index++;
+    size_t index = rules_find_span(layout->rules, field);
     /* A policy that maps no column takes each under its own heading. */
-    if (index == layout->rules.count)
+    if (index == NO_COLUMN)
         return (sheet_field){.home =
                                  layout->mapping->columns.count ? FIELD_UNMAPPED : FIELD_IN_COLUMN,
                              .heading = field};
@@ -47,8 +47,8 @@ static sheet_field find_in_total(const table_legend *self, span field)
     return found;
 }
 
-/* A form keeps its figures in one column, so a blank one is where those of the nearest label are.
- * Without such a label, it is next to its own. */
+/* The column in which the value of a label is missing. A form keeps its figures in one column, so
+ * that is the column of the nearest label's value. Without such a label, it is the next one. */
 static size_t column_of_blank(const table_legend *self, cell_place label)
 {
     size_t column = label.in->column + 1U;
@@ -74,22 +74,21 @@ static size_t column_of_blank(const table_legend *self, cell_place label)
 static sheet_field find_by_label(const table_legend *self, span field)
 {
     column_rules rules = self->layout.mapping->labels;
-    for (size_t i = 0; i < rules.count; i++) {
-        if (!span_equals(rules.each[i].field, field))
-            continue;
-        sheet_field found = {FIELD_BY_LABEL, .heading = rules.each[i].names[0]};
-        cell_place given = self->labels.values[i];
-        cell_place label = self->labels.captions[i];
-        if (given.in)
-            set_cell(&found, given.row, given.in->column);
-        else if (label.in)
-            set_cell(&found, label.row, column_of_blank(self, label));
-        return found;
-    }
-    return (sheet_field){0};
+    size_t index = rules_find_span(rules, field);
+    if (index == NO_COLUMN)
+        return (sheet_field){0};
+    sheet_field found = {FIELD_BY_LABEL, .heading = rules.each[index].names[0]};
+    cell_place given = self->labels.values[index];
+    cell_place label = self->labels.captions[index];
+    if (given.in)
+        set_cell(&found, given.row, given.in->column);
+    else if (label.in)
+        set_cell(&found, label.row, column_of_blank(self, label));
+    return found;
 }
 
-/* A figure in the total's row comes before one beside a label, as it does when the root is made. */
+/* Describes a field of the root. A figure in the total's row comes before one beside a label, as it
+ * does when the root is made. */
 static sheet_field find_in_root(const table_legend *self, span field)
 {
     sheet_field total = find_in_total(self, field);

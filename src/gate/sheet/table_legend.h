@@ -4,5 +4,5 @@
 #include "gate/sheet/used_cells.h"
 #include "model/legend.h"
 
-/* The result lives in `pool`, as the workbook does. It is NULL when memory runs out. */
+/* Makes the legend in `pool`, where the workbook lives too. Returns NULL when memory runs out. */
 const sheet_legend *table_legend_make(const used_cells *used, arena *pool);

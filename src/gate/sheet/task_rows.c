@@ -23,9 +23,9 @@ static bool is_whole_number(span text)
     return span_take_while(&text, ascii_is_digit).length && text.length == 0;
 }
 
-/* Maps each line's text in the column of `rule`, or with NO_COLUMN its position, to its row. MS
- * Project numbers its rows from the header, empty ones too. A text that stands twice means no row.
- */
+/* Maps each line's text in the column of `rule`, or with NO_COLUMN its position, to its row.
+ * Positions count from the header, empty rows too, as in MS Project. A text that stands twice means
+ * no row. */
 static bool index_rows(task_table *tasks, const uint8_t *roles, size_t rule, arena *pool)
 {
     static const sheet_row no_row;
@@ -94,8 +94,9 @@ static bool are_ids_whole_numbers(const task_table *tasks, const uint8_t *roles)
     return true;
 }
 
-/* Links are by id if all of them can be. Bare numbers are otherwise positions, unless the ids are
- * bare numbers too, for then one that is no id is a fault. Names count only if none is an id. */
+/* Decides what the links name. That is ids if all of them are ids. Otherwise bare numbers are
+ * positions, unless the ids are bare numbers too, for then one that is no id is a fault. Links are
+ * names only if none is an id. */
 static bool choose_targets(task_table *tasks, const uint8_t *roles, arena *pool)
 {
     bool has_ids = tasks->id != NO_COLUMN && tasks->layout->places[tasks->id] != NO_COLUMN;
@@ -117,7 +118,8 @@ static bool choose_targets(task_table *tasks, const uint8_t *roles, arena *pool)
     return true;
 }
 
-/* P6 stars the headings of the dates that it computes, under a row of its own names for them. */
+/* Finds the column of durations, and whether P6 wrote the header. P6 has a row of its own names
+ * such as task_code, and stars the headings of the dates that it computes. */
 static void read_header(task_table *tasks)
 {
     const sheet_row *header = tasks->layout->header;
@@ -159,6 +161,8 @@ bool task_table_start(task_table *tasks, const table_layout *layout, const uint8
                                 : "the numbers of rows, from 1 for the first under the header");
 }
 
+/* Whether a row is a milestone: by a duration of zero, or else by a word for one. In an export from
+ * P6 that says neither, any row is one unless its type is such as "Task Dependent". */
 static bool is_milestone(const task_table *tasks, const sheet_row *row)
 {
     const cell *duration =
@@ -194,7 +198,8 @@ static value id_of_target(const task_table *tasks, const value *link, tree_build
         return builder_text(out, cell_text(id));
     if (row && row->count)
         return row_number_as_id(row, out);
-    /* A position that is no task's could pass for an id of an outline. */
+    /* A position that leads nowhere gets a word before it, or it could pass for an id of an
+     * outline. */
     buffer_add_string(&out->spelling, tasks->targets == LINKS_BY_POSITION ? "number " : "");
     buffer_add(&out->spelling, target_of(link));
     return builder_spelt(out, VALUE_TEXT);

@@ -4,13 +4,15 @@
 #include "formats/builder.h"
 #include "gate/sheet/roles.h"
 
+/* What the entries in a column of links name a task by. */
 typedef enum { LINKS_BY_ID, LINKS_BY_POSITION, LINKS_BY_NAME } link_targets;
 
+/* What is known of a table of tasks. For any other table, every rule here is NO_COLUMN. */
 typedef struct {
     const table_layout *layout;
     size_t id, name, start, end, links; /* the rules of those fields, or NO_COLUMN */
-    size_t duration_column;
-    bool is_of_p6;
+    size_t duration_column;             /* found by its heading, whether it is mapped or not */
+    bool is_of_p6;                      /* its header is that of an export from P6 */
     link_targets targets;
     hash_map rows_by_target; /* unless links are by id */
 } task_table;

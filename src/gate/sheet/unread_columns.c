@@ -2,7 +2,8 @@
 
 #include "model/placeholder.h"
 
-/* `samples` has a place for each column up to `width`. */
+/* Keeps a cell of this row for each unread column that has no sample yet. `samples` has a place for
+ * each column up to `width`. */
 static void sample_row(const sheet_row *row, const bool *is_read, value *samples, size_t width)
 {
     for (const cell *each = row->cells; each < row->cells + row->count && each->column < width;

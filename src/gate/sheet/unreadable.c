@@ -1,6 +1,7 @@
 #include "gate/sheet/unreadable.h"
 
-/* The rest of a message's room is for the last entry, the count, and what callers put before it. */
+/* A message takes no further cell once it has FULL_MESSAGE_BYTES. That leaves room for the last
+ * entry, the count, and what callers put before it. */
 enum { FULL_MESSAGE_BYTES = 760, LONGEST_ENTRY_BYTES = 120, SHOWN_CHARACTERS = 16 };
 
 static const char *const flaw_names[FLAW_COUNT] = {
@@ -15,7 +16,7 @@ static const char *const flaw_names[FLAW_COUNT] = {
     [FLAW_PERCENTAGE] = "a percentage among amounts",
 };
 
-/* Two fields may be read from one cell. */
+/* Whether a cell is listed already, as it may be when two fields are read from it. */
 static bool is_named(const unreadable_cells *list, cell_place place)
 {
     for (size_t i = 0; i < list->count && i < MOST_NAMED_CELLS; i++)
@@ -52,7 +53,7 @@ static void add_cell(buffer *out, struct flawed_cell flawed)
         buffer_printf(out, " (%s)", text_quote(text).text);
 }
 
-/* Returns how many it had room for. */
+/* Adds the cells that have this flaw to a message, and returns how many it had room for. */
 static size_t add_cells_with(buffer *out, const unreadable_cells *list, cell_flaw flaw)
 {
     size_t added = 0;

@@ -3,6 +3,7 @@
 
 #include "gate/sheet/workbook.h"
 
+/* Why a cell cannot be read. */
 typedef enum {
     FLAW_ERROR_VALUE,
     FLAW_NO_VALUE,
@@ -18,7 +19,7 @@ typedef enum {
 
 enum { MOST_NAMED_CELLS = 40 };
 
-/* It starts zeroed. */
+/* The cells that have been found so far. It starts zeroed. */
 typedef struct {
     fault first; /* what is wrong with the first cell, in full */
     size_t count;
@@ -28,9 +29,10 @@ typedef struct {
     } named[MOST_NAMED_CELLS];
 } unreadable_cells;
 
-/* The message is used only for the first cell. */
+/* Adds a cell. The message is used only if it is the first, and the others are listed by their
+ * flaws. */
 void unreadable_add(unreadable_cells *list, cell_place place, cell_flaw flaw, const char *format,
                     ...) PRINTF_LIKE(4);
 
-/* Returns false, with the error set, unless the list is empty. */
+/* Returns true if the list is empty, and otherwise sets an error that names its cells. */
 bool unreadable_check(const unreadable_cells *list, errata_set *met, fault *error);

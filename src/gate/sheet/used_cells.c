@@ -3,10 +3,10 @@
 #include "base/pieces.h"
 #include "gate/sheet/footer_rows.h"
 #include "gate/sheet/formula_cells.h"
-#include "gate/sheet/percentages.h"
 #include "model/show.h"
 
-/* A total's row has its label wherever there was room, so only the columns that are used count. */
+/* Whether a row with this role gives the rule's field. A total's row has its label wherever there
+ * was room, so only the columns that it totals count. */
 static bool is_used(const used_cells *in, row_role role, const column_rule *rule)
 {
     if (role == ROW_TOTAL)
@@ -23,6 +23,7 @@ static bool stands_for_blank(const column_rule *rule, const cell *in)
     return false;
 }
 
+/* Whether a cell among the numbers of a subtotal or a total is that row's label. */
 static bool is_label(const used_cells *in, row_role role, const column_rule *rule, const cell *own)
 {
     bool may_be = role == ROW_SUBTOTAL || (role == ROW_TOTAL && in->layout->mapping->kind &&
@@ -65,6 +66,7 @@ typedef struct {
     cell_place first;
 } noted_cells;
 
+/* The state of the survey. */
 typedef struct {
     used_cells *in;
     noted_cells unchecked, unneeded;
@@ -80,8 +82,9 @@ static void note_cell(noted_cells *list, cell_place place)
         buffer_add_string(&list->text, cell_name(place.row, place.in->column).text);
 }
 
-/* Dropping the signs would let dollars and euros be added up. `first` has one for signs and one for
- * codes, since $ and USD may well be the same. */
+/* Refuses a second currency in one column, since dropping the signs would let dollars and euros be
+ * added up. `first` has the column's first sign and its first code, which are compared apart
+ * because $ and USD may well be the same. */
 static void check_currency(used_cells *in, cell_place place, cell_place first[2])
 {
     span own = spelling_currency(cell_text(place.in));
@@ -172,11 +175,6 @@ static bool add_notes(cell_survey *job, arena *pool, reading *result)
     return !text->failed && !job->unneeded.text.failed;
 }
 
-static cell_place cell_for_percentages(const void *context, const sheet_row *row, size_t rule)
-{
-    return used_cell(context, row, rule);
-}
-
 bool used_cells_survey(used_cells *in, arena *pool, reading *result)
 {
     const table_layout *layout = in->layout;
@@ -193,16 +191,12 @@ bool used_cells_survey(used_cells *in, arena *pool, reading *result)
               cells_settle(&in->cells);
     buffer_free(&job.unchecked.text);
     buffer_free(&job.unneeded.text);
-    if (!ok)
-        return false;
-    table_numbers numbers = {layout, layout->mapping, &in->cells, cell_for_percentages, in};
-    percentages_check_labels(&numbers, in->labels.values);
-    percentages_check_columns(&numbers);
-    return true;
+    return ok;
 }
 
-/* A list on a form offers ratings such as "3 - Possible" or "Major (4)". Scales differ in their
- * words, so the digit is the rating. Any other cell is given as it is. */
+/* The digit of a rating such as "3 - Possible" or "Major (4)", as a list on a form offers them.
+ * Scales differ in their words, so only the digit counts. Any other value is given back as it
+ * is. */
 static value rating_of(const used_cells *in, size_t rule, value read)
 {
     column_rules rules = in->layout->rules;

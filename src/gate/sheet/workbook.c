@@ -68,6 +68,7 @@ const sheet_row *workbook_row_at(const workbook *book, size_t offset)
     return &book->rows[low];
 }
 
+/* The workbook's `places`: from the offset of a value to the position and the name of its cell. */
 static position find_cell(const place_map *map, size_t offset, buffer *name)
 {
     const workbook *book = (const workbook *)map;

@@ -6,7 +6,8 @@
 #include "gate/formula/digits.h"
 #include "gate/formula/serial.h"
 
-/* What XML cannot hold is spelt as in _x000D_. */
+/* Adds text without the escapes, such as _x000D_, by which a workbook spells what XML cannot
+ * hold. */
 static void add_unescaped(buffer *out, span text)
 {
     enum { ESCAPE_LENGTH = 7 };
@@ -24,7 +25,8 @@ static void add_unescaped(buffer *out, span text)
     }
 }
 
-/* Text is one <t>, or runs that each have one. Phonetic guides are no part of it. */
+/* Adds the text of a string, which is one <t> or runs that each have one. Phonetic guides are no
+ * part of it. */
 static void add_rich_text(buffer *out, const xml_element *owner)
 {
     for (const xml_element *child = owner ? owner->first_child : NULL; child; child = child->next) {
@@ -67,7 +69,7 @@ static bool refuse_cell(xlsx_reader *in, size_t column, span found, const char *
                      in->row_number, text_quote(found).text, problem);
 }
 
-/* NULL unless `index` is that of one of the list's items. */
+/* The item of a list whose index is written in `index`, or NULL if there is no such item. */
 static const void *item_at(const buffer *list, size_t size, span index)
 {
     int64_t number;
@@ -91,7 +93,8 @@ static bool read_shared_string(xlsx_reader *in, size_t column, span index, opera
     return package_spend(&in->package, text->length);
 }
 
-/* Some programs store a number beside an inline string, and Excel shows the string. */
+/* Reads a string that stands in its cell. Some programs store a number beside it, but Excel shows
+ * the string. */
 static operand read_inline_string(xlsx_reader *in, const xml_element *element, span written)
 {
     buffer_clear(&in->text);
@@ -111,7 +114,8 @@ static operand read_iso_date(xlsx_reader *in, span written)
                              (double)(when.microseconds % MOMENT_DAY) / (double)MOMENT_DAY);
 }
 
-/* The value as formulas see it, or a blank. Only a cell of text can have stored an empty one. */
+/* Reads a cell's stored value as formulas see it, or a blank. An empty value counts as stored only
+ * in a cell of text. */
 static bool read_stored(xlsx_reader *in, const xml_element *element, size_t column, operand *stored)
 {
     span type = xml_attribute(element, "t");
@@ -138,7 +142,8 @@ static bool read_stored(xlsx_reader *in, const xml_element *element, size_t colu
     return true;
 }
 
-/* A number is spelt from its digits as they were written, since a binary one would round them. */
+/* Adds the cell as a person sees it. A number is spelt from its digits as they were written, since
+ * going through a binary one could change them. */
 static bool add_shown(xlsx_reader *in, const xml_element *element, size_t column, operand stored,
                       number_format format)
 {
@@ -169,7 +174,8 @@ static bool has_two(const xml_element *element, const char *name)
     return first && xml_next_namesake(first);
 }
 
-/* `row` is what follows the letters in the cell's address, if it has one. */
+/* Reads one cell into the grid and the workbook. `row` is what follows the letters in its address,
+ * if it has one. */
 static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column, span row)
 {
     int64_t number;
@@ -187,7 +193,7 @@ static bool read_cell(xlsx_reader *in, const xml_element *element, size_t column
            add_shown(in, element, column, stored, format);
 }
 
-/* Rows and cells may leave out their addresses, and then follow on. */
+/* Reads one row. A row or a cell that leaves out its address follows the one before it. */
 static bool read_row(xlsx_reader *in, const xml_element *row)
 {
     span address = xml_attribute(row, "r");

@@ -32,8 +32,8 @@ static void add_grid_cell(xlsx_reader *in, size_t column, operand held, number_f
     buffer_add(&in->exact.cells, (span){(const char *)&added, sizeof added});
 }
 
-/* A library that cannot compute stores a zero or no text, and asks for the workbook to be computed
- * when it is opened. */
+/* Whether a formula's stored value is only a placeholder. A library that cannot compute stores a
+ * zero or empty text, and asks for the workbook to be computed when it is opened. */
 static bool is_placeholder(const xlsx_reader *in, operand stored)
 {
     double number = stored.number;
@@ -45,7 +45,8 @@ static bool is_placeholder(const xlsx_reader *in, operand stored)
     return stored.kind == OPERAND_NUMBER && number == 0;
 }
 
-/* Returns whether the stored value is one to show. If not, a stand-in holds the cell's place. */
+/* Adds a formula and its cell to the grid, and returns whether it has a stored value. If not, a
+ * stand-in holds its place in the workbook until formula_cells_fill() replaces that. */
 static bool add_formula(xlsx_reader *in, size_t column, formula added, number_format format)
 {
     exact_cells *exact = &in->exact;
@@ -85,6 +86,8 @@ static bool add_array_member(xlsx_reader *in, size_t column, const formula *lead
     return add_formula(in, column, member, format);
 }
 
+/* Gives an array formula its size, and notes which columns it fills. If its range is not sound, it
+ * fills only its own cell. */
 static void start_array(xlsx_reader *in, const xml_element *written, size_t column, formula *leader)
 {
     exact_cells *exact = &in->exact;
@@ -105,7 +108,8 @@ static void start_array(xlsx_reader *in, const xml_element *written, size_t colu
     exact->array_end = range.right >= exact->array_end ? range.right + 1 : exact->array_end;
 }
 
-/* The first cell of a shared formula has its text, and the others only its number. */
+/* Handles a formula that the file marks as shared. Its first cell has the text, and the others have
+ * only its number. */
 static void share_formula(xlsx_reader *in, const xml_element *written, formula *own)
 {
     span id = xml_attribute(written, "si");
@@ -133,8 +137,9 @@ static bool calls_subtotal(span text)
     return false;
 }
 
-/* Libraries write a formula out for each cell, where Excel would share it. Sharing it here saves
- * keeping, parsing and auditing each copy. Returns false if it is no copy of the one above. */
+/* Shares the text of the formula above, if this one is a copy of it, and returns whether it is.
+ * Libraries write a formula out for each cell where Excel would share it, and sharing saves
+ * keeping, parsing and auditing each copy. */
 static bool share_with_above(xlsx_reader *in, size_t column, span text, formula *own)
 {
     exact_cells *exact = &in->exact;

@@ -13,7 +13,8 @@ static bool is_zero(char c)
     return c == '0';
 }
 
-/* Quoted text, an escaped character, a colour, a locale or a condition. */
+/* Takes what stands for no part of the value: quoted text, an escaped character, or brackets with a
+ * colour, a locale or a condition. Brackets such as [h] make the format a duration. */
 static bool take_literal(span *code, bool *is_duration)
 {
     if (span_take(code, "\"")) {
@@ -29,7 +30,8 @@ static bool take_literal(span *code, bool *is_duration)
     return true;
 }
 
-/* A format has up to four: for positive numbers, negative ones, zero and text. */
+/* One section of a format. There are up to four: for positive numbers, negative ones, zero and
+ * text. */
 typedef struct {
     number_style style;
     bool shows_value, is_duration, has_condition, has_percent_sign;
@@ -64,7 +66,8 @@ static format_section take_section(span *code)
     return section;
 }
 
-/* Conditions choose among the sections in their own way, so then all must mask for any to count. */
+/* Finds which values a format shows nothing of. Conditions choose among the sections in their own
+ * way, so with those a number counts as masked only if every section masks it. */
 static void find_masks(number_format *format, format_section first, span rest)
 {
     format_section second = span_take(&rest, ";") ? take_section(&rest) : first;
@@ -93,7 +96,8 @@ number_format number_format_of_code(span code)
     return format;
 }
 
-/* A blank for zero is usual, and hides nothing. */
+/* Whether the format hides this cell's value. Showing a zero as a blank is usual, and hides
+ * nothing. */
 static bool masks(number_format format, const cell *in)
 {
     if (in->kind == CELL_TEXT)
@@ -130,8 +134,8 @@ static bool take_exponent(span *text, int64_t *exponent)
     return ok;
 }
 
-/* A file holds the 17 digits of a binary number, as in 0.30000000000000004. Excel shows 15 of them,
- * and those are what the user typed. */
+/* Reads a stored number to 15 digits. A file holds the 17 digits of a binary number, as in
+ * 0.30000000000000004, but Excel shows 15, and those are what the user typed. */
 static bool parse_rounded(span text, decimal *number)
 {
     bool is_negative = !span_take(&text, "+") && span_take(&text, "-");
@@ -157,7 +161,7 @@ static bool parse_rounded(span text, decimal *number)
     return true;
 }
 
-/* Returns -1 for what is no day of the calendar. */
+/* A serial number in seconds, to the nearest, or -1 if it is no day of the calendar. */
 static int64_t seconds_of_serial(decimal days)
 {
     days = decimal_trimmed(days);
@@ -171,7 +175,8 @@ static int64_t seconds_of_serial(decimal days)
     return (int64_t)(doubled + 1) / 2;
 }
 
-/* Excel believes in 29 February 1900, so the days before it are one off. */
+/* Adds a serial number as a date or a time, or returns false if it is neither. Excel believes in 29
+ * February 1900, so the days before that are one off. */
 static bool add_date(buffer *out, decimal serial, bool counts_from_1904, cell_kind *kind)
 {
     int64_t seconds = seconds_of_serial(serial);

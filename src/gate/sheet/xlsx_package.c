@@ -5,7 +5,8 @@
 
 enum { CHUNK_BYTES = 256 << 10, LONGEST_NAME = 512 };
 
-/* Programs differ in the case of names, and in which way their slashes lean. */
+/* The key of a part's name. Programs differ in the case of names, and in which way their slashes
+ * lean. */
 static span folded_name(span name, char room[static LONGEST_NAME])
 {
     size_t length = name.length < LONGEST_NAME ? name.length : LONGEST_NAME;
@@ -34,6 +35,7 @@ static bool index_part(xlsx_package *package)
     return true;
 }
 
+/* Says why a file has no zip directory, as far as its first bytes tell. */
 static bool refuse_unopened(span bytes, fault *error)
 {
     if (span_starts_with(bytes, SPAN("\xd0\xcf\x11\xe0")))

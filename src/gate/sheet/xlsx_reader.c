@@ -13,6 +13,7 @@ static bool read_part(xlsx_reader *in, const char *part, size_t record_depth,
     return package_read(&in->package, span_of(part), &visitor);
 }
 
+/* Whether a relationship's type, which is a URL, ends in this word. */
 static bool has_role(const xml_element *relationship, const char *role)
 {
     span type = xml_attribute(relationship, "Type");
@@ -31,7 +32,7 @@ static span folder_of(span path)
     return path;
 }
 
-/* NULL when memory runs out. */
+/* The name of the part that a relationship points to, or NULL when memory runs out. */
 static const char *target_of(xlsx_reader *in, const xml_element *relationship)
 {
     span target = xml_attribute(relationship, "Target");
@@ -41,7 +42,8 @@ static const char *target_of(xlsx_reader *in, const xml_element *relationship)
     return arena_printf(&in->scratch, "%.*s%s", (int)folder.length, folder.bytes, target.bytes);
 }
 
-/* Starts on the relationships of a part, and gives the name of the part that holds them. */
+/* The name of the part that holds the relationships of `part`, or NULL when memory runs out. It
+ * also sets the folder to which their targets are relative. */
 static const char *relationships_of(xlsx_reader *in, const char *part)
 {
     in->folder = folder_of(span_of(part));
@@ -154,7 +156,8 @@ static bool list_table(void *reader, const xml_element *element)
            fault_out_of_memory(in->error);
 }
 
-/* A table whose part is missing is only a name that formulas cannot find. */
+/* Reads the tables that Excel has defined on a sheet. If the part of one is missing, formulas just
+ * do not find its name. */
 static bool read_tables(xlsx_reader *in, const listed_sheet *listed)
 {
     const char *relationships = relationships_of(in, listed->part);
@@ -201,6 +204,8 @@ static bool read_parts(xlsx_reader *in)
            fault_set(in->error, "this is not an .xlsx workbook: it has no sheets");
 }
 
+/* Computes the formulas, and gives their values to the cells. A workbook without any needs no grid,
+ * unless the policy judges its cells. */
 static bool compute(xlsx_reader *in, workbook *book, read_options options)
 {
     book->unpacked_bytes = in->package.unpacked;

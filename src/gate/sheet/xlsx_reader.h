@@ -1,4 +1,5 @@
-/* Office Open XML workbooks. Their formulas are computed as they are read. */
+/* Reads an Office Open XML workbook, and computes its formulas. xlsx_reading.h says how the xlsx_*
+ * files divide the work. */
 #pragma once
 
 #include "gate/sheet/workbook.h"

@@ -1,6 +1,8 @@
-/* What the parts of the workbook's reader share. xlsx_reader.c finds the parts and reads the
- * styles, and xlsx_cells.c reads the shared strings and each sheet's rows. They make two things at
- * once: the cells as a person sees them, and the exact grid on which formulas are computed. */
+/* What the parts of the workbook's reader share. They make two things at once: the cells as a
+ * person sees them, and the exact grid on which formulas are computed.
+ *
+ * xlsx_reader.c finds the parts of the file and reads the styles, and xlsx_cells.c reads the shared
+ * strings and each sheet's rows. xlsx_grid.c and xlsx_names.c fill the grid. */
 #pragma once
 
 #include "base/names.h"
@@ -9,6 +11,7 @@
 #include "gate/sheet/xlsx_package.h"
 #include "gate/sheet/xlsx_sight.h"
 
+/* A sheet as the workbook's main part lists it. */
 typedef struct listed_sheet {
     struct listed_sheet *next;
     span name;
@@ -30,6 +33,7 @@ typedef struct {
     uint32_t models[64];            /* by column, the last formula that was no copy, plus one */
 } exact_cells;
 
+/* The state of reading one workbook. */
 typedef struct {
     xlsx_package package;
     arena scratch;
@@ -45,40 +49,43 @@ typedef struct {
     name_list table_parts; /* of the sheet in hand */
     listed_sheet *first_sheet, *last_sheet;
     uint32_t sheet_count;
-    bool is_computed_on_opening, has_tables;
+    bool is_computed_on_opening, has_tables; /* the second is of the sheet in hand */
     sheet_sight sight;
-    buffer strings; /* of spans */
-    buffer styles;  /* of number_formats */
-    buffer text;
-    uint32_t row_number;
+    buffer strings;      /* of spans */
+    buffer styles;       /* of number_formats */
+    buffer text;         /* room for spelling one value */
+    uint32_t row_number; /* of the row in hand, from 1 */
 } xlsx_reader;
 
-/* For a file of which programs differ in what they show. Returns false. */
+/* Refuses a file that programs would show in different ways, and returns false. */
 static inline bool xlsx_refuse_ambiguous(xlsx_reader *in, const char *problem, span name)
 {
     errata_note(in->errata, ERRATUM_CONCEALED_CELLS);
     return fault_set(in->error, "the workbook is damaged: %s %s", problem, text_quote(name).text);
 }
 
-/* Visitors of the records of those parts. `reader` is an xlsx_reader. */
+/* These visit the XML of the shared strings, of a sheet and of a table. `reader` is an
+ * xlsx_reader. */
 bool xlsx_take_shared_string(void *reader, const xml_element *element);
 bool xlsx_take_sheet_entry(void *reader, const xml_element *element);
 bool xlsx_take_table(void *reader, const xml_element *element);
 
-/* A copy in the workbook's pool, without the escapes of XML's dialect there. */
+/* Copies text into the workbook's pool, and undoes escapes such as _x000D_. */
 span xlsx_keep_text(xlsx_reader *in, span written);
 
-/* These are in xlsx_names.c. The first two return false only when memory runs out. */
+/* These enter names in the grid, and are in xlsx_names.c. They fail only when memory runs out, and
+ * the first two leave it to the caller to set that error. */
 bool xlsx_start_names(xlsx_reader *in);
 bool xlsx_index_as(hash_map *among, span key, uint32_t index);
 bool xlsx_name_sheet(xlsx_reader *in, span name, uint32_t index);
 bool xlsx_take_defined_name(xlsx_reader *in, const xml_element *element);
 
-/* These are in xlsx_grid.c. */
+/* These start and end a sheet of the grid. They and all below are in xlsx_grid.c. */
 bool xlsx_start_exact_sheet(xlsx_reader *in);
 void xlsx_end_exact_sheet(xlsx_reader *in, const listed_sheet *listed);
 
-/* Adds a cell to the grid, with any formula. Returns false if its stored value is none to show. */
+/* Adds a cell to the grid, with any formula. Returns whether its stored value is to be shown, which
+ * it is not if the formula has yet to give it one. */
 bool xlsx_keep_cell(xlsx_reader *in, const xml_element *element, size_t column, operand stored,
                     number_format format);
 
@@ -87,6 +94,6 @@ bool xlsx_keep_cell(xlsx_reader *in, const xml_element *element, size_t column, 
 bool xlsx_fill_arrays(xlsx_reader *in, size_t column, size_t end);
 bool xlsx_fill_array_rows(xlsx_reader *in, uint32_t end);
 
-/* NULL when memory runs out. */
+/* Moves the grid into the workbook's pool. Returns NULL when memory runs out. */
 grid *xlsx_finish_grid(xlsx_reader *in);
 void xlsx_free_exact(exact_cells *exact);

@@ -3,7 +3,8 @@
 #include "base/pieces.h"
 #include "gate/sheet/range.h"
 
-/* Nothing can be read in less than one character's width, or one point's height. */
+/* Whether a row or a column is hidden, or so thin that nothing in it can be read: under one point
+ * high, or one character wide. */
 static bool is_hidden(const xml_element *element, const char *extent)
 {
     span size = xml_attribute(element, extent);
@@ -24,7 +25,8 @@ static size_t column_number(const xml_element *columns, const char *name)
     return number < LIMIT_TABLE_COLUMNS ? (size_t)number : LIMIT_TABLE_COLUMNS;
 }
 
-/* A short element can hide thousands of columns, so each counts as an unpacked byte. */
+/* Flags a run of columns as hidden. A short element can hide thousands, so each counts toward the
+ * limit on the unpacked size. */
 static bool hide_columns(buffer *flags, const xml_element *columns, xlsx_package *package)
 {
     size_t first = column_number(columns, "min");
@@ -63,8 +65,9 @@ typedef struct {
     const cell *on_top; /* NULL if it is blank */
 } merge;
 
-/* People repeat a label under its merged range so that filters find it. A repeated number would be
- * seen once and counted twice. */
+/* Marks a cell that a merged range covers. People repeat a label under its range so that filters
+ * find it, and that is let by. A repeated number is not, since it would be seen once and counted
+ * twice. */
 static void cover(void *context, cell_place place)
 {
     merge *over = context;

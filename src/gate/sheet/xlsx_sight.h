@@ -6,7 +6,8 @@
 #include "gate/sheet/workbook.h"
 #include "gate/sheet/xlsx_package.h"
 
-/* It starts zeroed, serves one sheet after another, and ends with sight_free(). */
+/* The hidden columns and merged ranges of the sheet in hand. It starts zeroed, serves one sheet
+ * after another, and ends with sight_free(). */
 typedef struct {
     buffer hidden_columns; /* a flag for each, up to the last that is hidden */
     buffer merges;         /* of cell_ranges */

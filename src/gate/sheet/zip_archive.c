@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-/* The fixed part of each record. */
+/* The length of the fixed part of each kind of record. */
 enum {
     END_BYTES = 22,
     LOCATOR_BYTES = 20,
@@ -15,6 +15,7 @@ enum {
 
 enum { LONGEST_COMMENT = 0xffff, ZIP64_FIELD = 1, STORED = 0, HAS_SIZES_AFTER_DATA = 8 };
 
+/* The little-endian number of `width` bytes at an offset, which must lie inside the record. */
 static uint64_t number_at(span record, size_t offset, size_t width)
 {
     uint64_t number = 0;
@@ -38,6 +39,8 @@ static bool has_record(span bytes, uint64_t offset, span signature, size_t lengt
            span_starts_with(span_after(bytes, (size_t)offset), signature);
 }
 
+/* Finds the record that ends an archive. It is searched for from the back, since a comment may
+ * follow it. */
 static bool find_end(span bytes, size_t *end)
 {
     for (size_t back = END_BYTES; back <= bytes.length && back <= END_BYTES + LONGEST_COMMENT;
@@ -49,7 +52,9 @@ static bool find_end(span bytes, size_t *end)
     return false;
 }
 
-/* The locator's offset is too low where something stands before the archive. */
+/* Moves `*end` to the zip64 form of that record, if there is one. A locator gives its offset, but
+ * that is too low if something stands before the archive, so it is also looked for just before the
+ * locator. */
 static bool find_zip64_end(span bytes, size_t *end)
 {
     if (*end < LOCATOR_BYTES + END64_BYTES ||
@@ -96,7 +101,8 @@ static span find_zip64_field(span extra)
     return SPAN("");
 }
 
-/* The field holds, in this order, only those numbers that are all ones in the entry itself. */
+/* Reads an entry's 64-bit sizes and offset from its zip64 field. That holds, in this order, only
+ * those numbers that are all ones in the entry itself. */
 static bool widen(zip_entry *entry, span field)
 {
     uint64_t *numbers[] = {&entry->size, &entry->packed_size, &entry->offset};
@@ -155,7 +161,8 @@ static bool is_same_size(uint64_t in_header, uint64_t in_directory)
     return in_header == in_directory || in_header == UINT32_MAX;
 }
 
-/* A program that goes by the headers must find the same part as one that goes by the directory. */
+/* Whether the header before an entry's data says what the directory does. A program that goes by
+ * the headers might otherwise unpack other bytes than vetbox judged. */
 static bool header_agrees(span header, zip_entry entry)
 {
     if (number_at(header, 8, 2) != entry.method || number_at(header, 26, 2) != entry.name.length)
