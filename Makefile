@@ -158,8 +158,10 @@ fuzz:
 stress:
 	@scripts/setup build cache test
 	@$(MAKE) --no-print-directory all OPTIONS="-Dtests=true $(OPTIONS)"
-	$(tool) VETBOX_STRESS=1 meson test -C $(BUILD) --print-errorlogs -t 10 command_allocation
+	$(tool) VETBOX_STRESS=1 meson test -C $(BUILD) --print-errorlogs -t 10 command_allocation \
+		api_allocation
 	$(tool) VETBOX_BUILD=$(BUILD) pytest tests/stress/test_shapes.py
+	$(tool) VETBOX_STRESS=1 $(call pytest,$(BUILD)) tests/cli/test_failed_allocations.py
 
 test-builds:
 	@scripts/setup build cache test compilers

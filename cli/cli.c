@@ -65,11 +65,6 @@ int cli_main(char **words, const registry *known, int out, int err)
     exit_code code = dispatch(words, &io);
     if (!output_flush(&io.out))
         code = console_error(&io, "cannot write to standard output: %s", errno_text(errno));
-    output_flush(&io.err);
-    /* An error must not go without a reason just because there was no room to word one. */
-    if (io.err.failure == ENOMEM)
-        file_write_all(err, SPAN("error: " OUT_OF_MEMORY "\n"));
-    output_free(&io.out);
-    output_free(&io.err);
+    console_close(&io);
     return code;
 }

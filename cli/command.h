@@ -92,4 +92,7 @@ exit_code console_error(console *io, const char *format, ...) PRINTF_LIKE(2);
 /* Standard output first, so that on a terminal an error comes last. */
 void console_flush(console *io);
 
+/* Writes what is left for standard error, and frees the console. */
+void console_close(console *io);
+
 bool console_has_colour(const console *io);

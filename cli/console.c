@@ -1,8 +1,10 @@
 #include "command.h"
 
 #include "base/environment.h"
+#include "base/system/file.h"
 #include "gate/report/report.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 exit_code console_fault(console *io, const char *file, const fault *error)
@@ -25,6 +27,16 @@ void console_flush(console *io)
 {
     output_flush(&io->out);
     output_flush(&io->err);
+}
+
+/* An error must not go without a reason just because there was no room to word one. */
+void console_close(console *io)
+{
+    output_flush(&io->err);
+    if (io->err.failure == ENOMEM)
+        file_write_all(io->err.descriptor, SPAN("error: " OUT_OF_MEMORY "\n"));
+    output_free(&io->out);
+    output_free(&io->err);
 }
 
 bool console_has_colour(const console *io)

@@ -24,6 +24,8 @@ static void add_result(buffer *out, const char *kind, const char *name, bool wor
                   works ? "ok" : "unavailable: ");
     if (!works)
         text_add_escaped(out, span_of(error->message));
+    /* Running out of memory says nothing of the machine or the plan, so it is an error. */
+    out->failed |= !works && error->kind == FAULT_OUT_OF_MEMORY;
     buffer_add_byte(out, '\n');
 }
 

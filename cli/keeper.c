@@ -47,25 +47,23 @@ typedef struct {
 static void tell_callers(keeper *self)
 {
     buffer *news = &self->said.err.pending;
+    span text = news->failed ? SPAN("vetbox: " OUT_OF_MEMORY ", so messages are lost\n")
+                             : buffer_span(news);
     bool is_told = false;
-    for (caller *each = self->callers; news->length && each < self->callers + MOST_CALLERS; each++)
+    for (caller *each = self->callers; text.length && each < self->callers + MOST_CALLERS; each++)
         if ((each->state == RUNNING || each->state == STOPPING) && each->socket >= 0)
-            is_told |= write(each->messages, news->bytes, news->length) > 0;
+            is_told |= write(each->messages, text.bytes, text.length) > 0;
     if (is_told)
-        buffer_clear(news);
+        buffer_free(news);
 }
 
 /* `trouble` may be NULL. It is for this caller alone. */
 static void answer(keeper *self, caller *asking, int status, const fault *trouble)
 {
-    buffer *news = &self->said.err.pending;
+    console own = {.err.descriptor = asking->messages};
     tell_callers(self);
-    size_t untold = news->length;
-    run_messages_conclude(&self->run, trouble, &self->said);
-    if (news->length > untold &&
-        write(asking->messages, news->bytes + untold, news->length - untold) < 0)
-        descriptor_discard(&asking->messages);
-    news->length = untold;
+    run_messages_conclude(&self->run, trouble, &own);
+    console_close(&own);
     descriptors_send(asking->socket, &(keeper_answer){ANSWER_ENDED, status, !trouble},
                      sizeof(keeper_answer), NULL, 0);
     asking->state = ANSWERED;
@@ -146,7 +144,10 @@ static bool open_messages(caller *asking)
 /* The user may have taken rights away, which this box would go on granting. */
 static bool check_config(const keeper *self, fault *error)
 {
-    return strcmp(config_digest(self->config.text).hex, self->config_at_start.hex) == 0 ||
+    digest present;
+    if (!config_digest(self->config.text, &present, error))
+        return false;
+    return strcmp(present.hex, self->config_at_start.hex) == 0 ||
            fault_set(error, "%s has changed since this box started; stop it, and start it again",
                      self->config.text);
 }
@@ -156,7 +157,9 @@ static bool read_command(keeper *self, const keeper_request *request, int words,
 {
     size_t configured = self->setting->agent->limits.seconds;
     name_list texts = {0};
-    if (!words_unpack(words, &visit->pool, &texts) || texts.count < 2)
+    if (!words_unpack(words, &visit->pool, &texts))
+        return fault_from_errno(error, "the command cannot be read");
+    if (texts.count < 2)
         return fault_set(error, "the command cannot be read");
     visit->wanted = (box_command){
         .line = request->is_line ? texts.each[1] : NULL,
@@ -293,9 +296,9 @@ static bool open_box(keeper *self, fault *error)
         return fault_out_of_memory(error);
     if (!path_resolve(self->run.setting.current.text, setting->zones->config_path, NULL,
                       &self->config, error) ||
+        !config_digest(self->config.text, &self->config_at_start, error) ||
         !session_open_box(&self->run, error))
         return false;
-    self->config_at_start = config_digest(self->config.text);
     self->ticket = setting->address ? memfd_create("ticket", MFD_CLOEXEC) : -1;
     return ((self->ticket >= 0 || !setting->address) && chdir("/") == 0) ||
            fault_from_errno(error, "cannot keep the box");

@@ -56,8 +56,10 @@ static bool is_box_usable(digest config)
 
 static bool ready_box(const mcp_scope *scope, tool_result *result, fault *error)
 {
-    digest config = config_digest(scope->zones.config_path);
+    digest config;
     int ends[2];
+    if (!config_digest(scope->zones.config_path, &config, error))
+        return false;
     if (is_box_usable(config))
         return true;
     if (conversation.keeper)
@@ -105,8 +107,7 @@ static void run_in_lasting_box(void *shared)
         console_fault(&io, NULL, &error);
     job->status = answer.kind == ANSWER_ENDED ? answer.status : STATUS_NOT_CONFINED;
     job->has_result = answer.is_own_status;
-    output_flush(&io.err);
-    output_free(&io.err);
+    console_close(&io);
 }
 
 /* The client repairs and calls again, so there is one attempt. */
@@ -129,7 +130,7 @@ static void run_through_gate(void *shared)
     job->has_result = ok || (job->status == STATUS_REFUSED && run.outcome.result == VERDICT_FAIL);
     run_messages_conclude(&run, ok ? NULL : &error, &io);
     session_close(&run);
-    output_free(&io.err);
+    console_close(&io);
 }
 
 static size_t choose_seconds(const agent_settings *agent, size_t wanted)

@@ -76,6 +76,7 @@ static void tell_of_gate(const session *run, void *io)
         const draft *judged = &run->drafts[i];
         if (judged->done.result != VERDICT_PASS || judged->done.counts.warned)
             buffer_add(&text, buffer_span(&judged->feedback));
+        text.failed |= judged->feedback.failed;
     }
     send(run, io, &text);
 }

@@ -66,6 +66,7 @@ static void add_without_secrets(buffer *out, const char *key, const session *run
     else
         buffer_add_string(&text, said);
     add_text(out, key, buffer_span(&text));
+    out->failed |= text.failed;
     buffer_free(&text);
 }
 

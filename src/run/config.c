@@ -182,13 +182,14 @@ bool config_load_ground(sandbox *zones, const char *path, char *const *environme
     return ignored.kind != FAULT_OUT_OF_MEMORY || fault_out_of_memory(error);
 }
 
-digest config_digest(const char *path)
+bool config_digest(const char *path, digest *found, fault *error)
 {
     buffer text = {0};
     file_read_all(path, LIMIT_POLICY_BYTES, &text);
-    digest found = digest_of(buffer_span(&text));
+    *found = digest_of(buffer_span(&text));
+    bool ok = !text.failed || fault_out_of_memory(error);
     buffer_free(&text);
-    return found;
+    return ok;
 }
 
 bool config_for_state(sandbox *zones, char *const *environment, fault *error)

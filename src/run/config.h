@@ -31,8 +31,9 @@ bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *cons
  * current folder, or if that can be no territory, nowhere. It fails only when memory runs out. */
 bool config_load_ground(sandbox *zones, const char *path, char *const *environment, fault *error);
 
-/* The digest of the file as it is now, by which a lasting box tells that it has changed. */
-digest config_digest(const char *path);
+/* Takes the digest of the file's present contents, by which a lasting box tells that the file has
+ * changed. A file that cannot be read counts as empty, so this fails only when memory runs out. */
+bool config_digest(const char *path, digest *found, fault *error);
 
 /* Settings with no project, which only know the caller's home and state folder. */
 bool config_for_state(sandbox *zones, char *const *environment, fault *error);

@@ -63,6 +63,7 @@ static void add_command(buffer *out, const launch *start)
                                      start->line ? start->line : buffer_string(&whole));
     buffer_add_string(out, ",\"command\":");
     json_add_safe_text(out, text_prefix(buffer_span(&safe), MOST_COMMAND_CHARACTERS));
+    out->failed |= safe.failed || whole.failed;
     buffer_free(&safe);
     buffer_free(&whole);
 }
@@ -102,7 +103,7 @@ static void add_paths(buffer *out, const plan *reach, const char *key, entry_kin
 
 static void write_marker(const journal_entry *entry, const plan *reach)
 {
-    buffer text = {0};
+    buffer text = {.failed = entry->opening.failed};
     buffer_add(&text, buffer_span(&entry->opening));
     buffer_printf(&text, "}\n{\"seconds\":%lld,\"nanoseconds\":%ld", (long long)entry->start.tv_sec,
                   entry->start.tv_nsec);
@@ -162,12 +163,15 @@ void journal_end(journal_entry *entry, const plan *reach, journal_ending ending)
     *entry = (journal_entry){0};
 }
 
-static bool parse_line(span line, arena *pool, value *root)
+/* Returns false for a line that is no JSON object, such as one that a full disk cut short. If the
+ * cause is that memory ran out, it also sets `lacks_memory`. */
+static bool parse_line(span line, arena *pool, value *root, bool *lacks_memory)
 {
-    fault ignored;
+    fault error = {0};
     span copy = {arena_string(pool, line), line.length};
-    return copy.bytes && json_read(copy, LIMIT_DEPTH, pool, root, &ignored) &&
-           root->kind == VALUE_OBJECT;
+    bool ok = copy.bytes && json_read(copy, LIMIT_DEPTH, pool, root, &error);
+    *lacks_memory |= !copy.bytes || error.kind == FAULT_OUT_OF_MEMORY;
+    return ok && root->kind == VALUE_OBJECT;
 }
 
 typedef struct {
@@ -181,12 +185,13 @@ typedef struct {
     const sandbox *zones;
     void (*see)(const sandbox *zones, const marker *found, void *context);
     void *context;
+    bool lacks_memory;
 } marker_search;
 
 /* An empty marker is one that its run has yet to lock. One with no name was swept just now. */
 static bool visit_marker(void *context, const char *path, found_kind kind)
 {
-    const marker_search *search = context;
+    marker_search *search = context;
     if (kind != FOUND_FILE || !span_starts_with(span_of(file_base_name(path)), SPAN(MARKER_PREFIX)))
         return false;
     SCOPED_DESCRIPTOR file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -196,8 +201,9 @@ static bool visit_marker(void *context, const char *path, found_kind kind)
     file_read_rest(file, MOST_MARKER_BYTES, &text);
     span rest = buffer_span(&text);
     found.opening = span_take_line(&rest);
-    if (parse_line(found.opening, &pool, &found.entry) && parse_line(rest, &pool, &found.reach) &&
-        access(path, F_OK) == 0)
+    search->lacks_memory |= text.failed;
+    if (parse_line(found.opening, &pool, &found.entry, &search->lacks_memory) &&
+        parse_line(rest, &pool, &found.reach, &search->lacks_memory) && access(path, F_OK) == 0)
         search->see(search->zones, &found, search->context);
     buffer_free(&text);
     arena_free(&pool);
@@ -210,7 +216,7 @@ static bool visit_markers(marker_search search, fault *error)
     if (!journal_folder(search.zones, false, &folder, error))
         return false;
     walk_folder(folder.text, visit_marker, &search);
-    return true;
+    return !search.lacks_memory || fault_out_of_memory(error);
 }
 
 static void restore_paths(plan *reach, const value *list, entry_kind kind, name_list *also)
@@ -219,6 +225,7 @@ static void restore_paths(plan *reach, const value *list, entry_kind kind, name_
         const value *item = value_item(list, i);
         const char *path =
             item->kind == VALUE_TEXT ? arena_string(&reach->pool, value_span(item)) : NULL;
+        reach->failed |= item->kind == VALUE_TEXT && !path;
         if (path)
             plan_add(reach, kind, path, "As in the run that was killed");
         if (path && also)
@@ -275,7 +282,8 @@ static void sweep_marker(const sandbox *zones, const marker *found, void *contex
 void journal_sweep(const sandbox *zones, arena *pool, name_list *found)
 {
     fault ignored;
-    visit_markers((marker_search){zones, sweep_marker, &(warning_list){pool, found}}, &ignored);
+    visit_markers((marker_search){zones, sweep_marker, .context = &(warning_list){pool, found}},
+                  &ignored);
 }
 
 typedef struct {
@@ -293,11 +301,11 @@ static void read_if_held(const sandbox *zones, const marker *found, void *contex
 
 bool journal_read_present(const sandbox *zones, journal_reader *read, void *context, fault *error)
 {
-    return visit_markers((marker_search){zones, read_if_held, &(reading_of_journal){read, context}},
-                         error);
+    return visit_markers(
+        (marker_search){zones, read_if_held, .context = &(reading_of_journal){read, context}},
+        error);
 }
 
-/* A line that a full disk cut short is passed over. */
 static bool read_index(const char *path, reading_of_journal reader, fault *error)
 {
     arena pool = {0};
@@ -306,8 +314,10 @@ static bool read_index(const char *path, reading_of_journal reader, fault *error
               fault_from_errno(error, path);
     for (span rest = buffer_span(&text); ok && rest.length; arena_reset(&pool)) {
         value entry;
-        if (parse_line(span_take_line(&rest), &pool, &entry))
+        bool lacks_memory = false;
+        if (parse_line(span_take_line(&rest), &pool, &entry, &lacks_memory))
             reader.read(reader.context, &entry);
+        ok = !lacks_memory || fault_out_of_memory(error);
     }
     buffer_free(&text);
     arena_free(&pool);

@@ -43,14 +43,19 @@ bool session_gate(session *run, int *status, fault *error)
         else
             change_judge(run, each);
         run_outcome_add(&run->outcome, each->done.result, each->done.counts);
-        if (each->done.result != VERDICT_PASS)
+        if (each->done.result != VERDICT_PASS) {
             buffer_add(&run->feedback, buffer_span(&each->feedback));
+            run->feedback.failed |= each->feedback.failed;
+        }
     }
     if (run->outcome.result != VERDICT_PASS)
         buffer_add_string(&run->feedback, WAY_OUT);
     if (observer->judged)
         observer->judged(run, observer->context);
-    return true;
+    if (!run->feedback.failed)
+        return true;
+    *status = STATUS_NOT_CONFINED;
+    return fault_out_of_memory(error);
 }
 
 bool session_can_go_on(const session *run)

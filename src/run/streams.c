@@ -100,6 +100,7 @@ void streams_finish(streams *self)
         write_some(self, SIZE_MAX);
     for (size_t i = 0; i < COUNT_OF(self->printed); i++)
         drain_printed(self, i);
+    self->failure = self->unwritten.failed || self->unsent.failed ? ENOMEM : self->failure;
     descriptor_discard(&self->input);
     buffer_free(&self->unsent);
     buffer_free(&self->unwritten);

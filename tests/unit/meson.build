@@ -37,6 +37,18 @@ foreach name : unit_tests
   )
 endforeach
 
+# With fixed addresses, a test can name the functions in which an allocation failed.
+executable(
+  'vetbox-failing',
+  'failing_allocator.c',
+  arena_source,
+  c_args: '-DARENA_UNPOOLED',
+  link_args: cc.get_supported_link_arguments('-no-pie'),
+  objects: [core_without_allocator, vetbox.extract_all_objects(recursive: false)],
+  include_directories: includes,
+  dependencies: command_deps,
+)
+
 executable('colliding_keys', 'colliding_keys.c', include_directories: includes, link_with: core)
 
 if has_box

@@ -5,6 +5,7 @@
 #include "base/macros.h"
 #include "vetbox.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -116,6 +117,82 @@ static void a_glance_is_whole_or_an_error(void **state)
     assert_int_equal(live_blocks(), 0);
 }
 
+typedef enum {
+    BRIEF,
+    DESCRIBE,
+    SPELL,
+    PROBE,
+    SCHEDULE,
+    COMPARE,
+    FILL,
+    RENDER,
+    TEXT_KINDS
+} text_kind;
+
+/* Calls one of the functions that return a text. `policy` is builtin:schedule. */
+static bool make_text(text_kind kind, const vetbox_policy *policy, vetbox_bytes *text)
+{
+    const vetbox_input good = {.name = "examples/schedule_good.xer"};
+    const vetbox_input update = {.name = "examples/schedule_update.xer"};
+    const char tables[] = "{\"policy\": {\"name\": \"n\"}, \"rule\": [{\"id\": \"R\"}]}";
+    vetbox_probe probed = {0};
+    vetbox_review reviewed = {0};
+    vetbox_report *report = NULL;
+    bool ok = false;
+    if (kind == BRIEF)
+        return vetbox_policy_brief(policy, NULL, text, NULL);
+    if (kind == DESCRIBE)
+        return vetbox_policy_describe(policy, text, NULL);
+    if (kind == SPELL)
+        return vetbox_policy_spell(tables, strlen(tables), text, NULL);
+    if (kind == COMPARE)
+        return vetbox_input_render_comparison(NULL, &good, &update, NULL, "html", text, NULL);
+    if (kind == FILL)
+        return vetbox_input_fill(NULL, &(vetbox_input){.name = "examples/schedule_draft_bad.json"},
+                                 NULL, text, NULL);
+    if (kind == PROBE) {
+        const char tiny[] = "{\"project\": \"p\", \"tasks\": [{\"id\": \"a\", \"name\": \"A\", "
+                            "\"start\": \"2027-01-04\", \"end\": \"2027-01-05\"}]}";
+        ok = vetbox_input_probe(policy, &(vetbox_input){"d.json", tiny, strlen(tiny)}, NULL, NULL,
+                                &probed, NULL);
+        *text = probed.json;
+    } else if (kind == SCHEDULE) {
+        ok = vetbox_input_schedule(&update, NULL, &reviewed, NULL);
+        *text = reviewed.json;
+    } else {
+        report = vetbox_input_validate(policy, &update, &good, NULL, NULL);
+        ok = vetbox_report_get_verdict(report) != VETBOX_VERDICT_ERROR &&
+             vetbox_report_render(report, "html", text, NULL);
+    }
+    vetbox_bytes_free(&probed.text);
+    vetbox_bytes_free(&reviewed.text);
+    vetbox_report_free(report);
+    return ok;
+}
+
+static void a_text_is_whole_or_an_error(void **state)
+{
+    (void)state;
+    vetbox_policy *policy = vetbox_policy_load("builtin:schedule", NULL, NULL);
+    for (text_kind kind = BRIEF; kind < TEXT_KINDS; kind++) {
+        vetbox_bytes whole;
+        assert_true(make_text(kind, policy, &whole));
+        long step = kind == PROBE && !getenv("VETBOX_STRESS") ? 7 : 1;
+        bool has_failed = true;
+        for (long count = 0; has_failed; count += step) {
+            vetbox_bytes text = {0};
+            fail_allocation_after(count);
+            if (make_text(kind, policy, &text))
+                assert_string_equal(text.bytes, whole.bytes);
+            vetbox_bytes_free(&text);
+            has_failed = allocation_has_failed();
+        }
+        fail_allocation_after(-1);
+        vetbox_bytes_free(&whole);
+    }
+    vetbox_policy_free(policy);
+}
+
 static void a_refusal_never_becomes_a_permission(void **state)
 {
     (void)state;
@@ -135,8 +212,8 @@ static void a_refusal_never_becomes_a_permission(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(validating_tracing_and_replaying),
-                                       TEST(a_glance_is_whole_or_an_error),
-                                       TEST(a_refusal_never_becomes_a_permission)};
+    const struct CMUnitTest tests[] = {
+        TEST(validating_tracing_and_replaying), TEST(a_glance_is_whole_or_an_error),
+        TEST(a_text_is_whole_or_an_error), TEST(a_refusal_never_becomes_a_permission)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,8 @@
  * memory, or exit 2 and say that memory ran out.
  *
  * Here every block of an arena is an allocation of its own, which makes thousands for one command.
- * So only some are failed, unless VETBOX_STRESS is set. */
+ * So only some are failed, unless VETBOX_STRESS is set. VETBOX_TESTS may hold a pattern for the
+ * names of the tests to run. tests/cli/test_failed_allocations.py covers the commands that fork. */
 #include "harness.h"
 
 #include "base/system/file.h"
@@ -52,6 +53,7 @@ static const struct {
     {"examples/code_change_bad.diff", "builtin:code_change", NULL, 1},
     {"fuzz/seeds/kinds.diff", "fuzz/seeds/diff_rules.toml", NULL, 1},
     {"fuzz/seeds/dialects.junit.xml", "fuzz/seeds/diff_rules.toml", NULL, 1},
+    {"fuzz/seeds/mail.patch", "fuzz/seeds/diff_rules.toml", NULL, 1},
 };
 
 static const char *const report_formats[] = {"text",   "json", "feedback", "sarif",    "junit",
@@ -128,7 +130,9 @@ static const char *flaw_in_refusal(const effects *seen, const effects *right)
 
 static const char *flaw_in_replies(const effects *seen, const effects *right)
 {
+    assert_null(strstr(right->out, "\"isError\":true"));
     bool serves_error = strstr(seen->out, "\"isError\":true") || strstr(seen->out, "\"error\":{");
+    serves_error |= strstr(seen->out, "\"allowed\": false") && says_memory(seen->out);
     return seen->code == 0 && serves_error ? NULL : flaw_in_result(seen, right);
 }
 
@@ -284,6 +288,27 @@ static void drafting_a_policy_from_a_workbook(void **state)
         flaw_in_result);
 }
 
+static void converting_explaining_and_testing(void **state)
+{
+    (void)state;
+    const char *const lines[][MOST_WORDS] = {
+        {"convert", "examples/budget_good.csv", "--policy", "builtin:budget"},
+        {"convert", INPUTS "budget.xlsx", "--policy", "builtin:budget"},
+        {"convert", "examples/code_change_bad.diff"},
+        {"convert", "fuzz/seeds/dialects.junit.xml"},
+        {"convert", "examples/estimate_good.csv", "--policy", "builtin:estimate", "--column",
+         "description=B"},
+        {"explain", "fuzz/seeds/parents.toml"},
+        {"test", "builtin:task_plan"},
+        {"generate", "man"},
+        {"generate", "zsh"},
+        {"compare", "examples/schedule_good.json", "examples/schedule_bad.json", "--policy",
+         "builtin:schedule"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        fail_each_allocation((const char **)lines[i], 0, flaw_in_result);
+}
+
 static void several_parents_and_a_reference(void **state)
 {
     (void)state;
@@ -364,6 +389,31 @@ static void an_mcp_server(void **state)
     fail_each_allocation((const char *[]){"mcp", NULL}, 0, flaw_in_replies);
 }
 
+static void the_other_tools_of_mcp(void **state)
+{
+    (void)state;
+    const char *const calls[][2] = {
+        {"brief", "\"policy\":\"builtin:budget\""},
+        {"check", "\"command\":\"cat {a,/etc/shadow}\""},
+        {"probe", "\"policy\":\"builtin:task_plan\",\"path\":\"examples/task_plan_good.json\""},
+        {"schedule", "\"path\":\"examples/schedule_bad.xer\""},
+        {"schedule", "\"path\":\"examples/schedule_draft_bad.json\",\"fill\":true"},
+        {"compare",
+         "\"path\":\"examples/schedule_update.xer\",\"baseline\":\"examples/schedule_good.xer\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        static char request[512];
+        snprintf(request, sizeof request,
+                 "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{"
+                 "\"name\":\"%s\",\"arguments\":{%s}}}\n",
+                 calls[i][0], calls[i][1]);
+        standard_input = request;
+        fail_each_allocation(
+            (const char *[]){"mcp", "--config", "examples/two_agents.toml", "backend", NULL}, 0,
+            flaw_in_replies);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -374,11 +424,14 @@ int main(void)
         TEST(recomputing_and_comparing),
         TEST(briefing_filling_and_feedback_on_a_wrong_shape),
         TEST(drafting_a_policy_from_a_workbook),
+        TEST(converting_explaining_and_testing),
         TEST(several_parents_and_a_reference),
         TEST(a_long_trace),
         TEST(a_stream_of_json_lines),
         TEST(a_hook_never_lets_a_refused_tool_go_ahead),
         TEST(an_mcp_server),
+        TEST(the_other_tools_of_mcp),
     };
+    cmocka_set_test_filter(getenv("VETBOX_TESTS"));
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,9 +34,9 @@ void inspector_refuse_unparsed(inspector *self, const fault *error)
 
 bool inspector_had_memory(inspector *self, bool ok)
 {
-    if (!ok) {
-        inspector_refuse(self,
-                         decision_refuse(ZONE_SYSTEM, "Cannot judge the line: " OUT_OF_MEMORY));
+    if (!ok && !self->verdict.is_blocked) {
+        self->verdict = decision_refuse(ZONE_SYSTEM, "Cannot judge the line: " OUT_OF_MEMORY);
+        self->verdict.is_blocked = true;
         self->has_stopped = true;
     }
     return ok;

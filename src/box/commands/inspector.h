@@ -75,7 +75,8 @@ void inspector_block(inspector *self, const char *what);
 void inspector_block_fed_script(inspector *self);
 void inspector_refuse_unparsed(inspector *self, const fault *error);
 
-/* Returns `ok`. If that is false, refuses the line and stops. */
+/* Returns `ok`, which says whether an allocation succeeded. If not, the line counts as blocked,
+ * since the part that is left unread may hold a blocked command. */
 bool inspector_had_memory(inspector *self, bool ok);
 
 /* Counts work against the limit. Returns false once the inspector has stopped. */

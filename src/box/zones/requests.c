@@ -85,7 +85,13 @@ bool requests_check_rule(const char *rule, fault *error)
     if (span_holds(path, SPAN("**")))
         return fault_set(error, "%s has **; a final /* already stands for everything beneath",
                          text_quote(span_of(rule)).text);
-    return requests_path_is_plain(path) ||
+    buffer decoded = {0};
+    bool is_plain = decode_plain_path(path, &decoded);
+    bool lacks_memory = decoded.failed;
+    buffer_free(&decoded);
+    if (lacks_memory)
+        return fault_out_of_memory(error);
+    return is_plain ||
            fault_set(error, "%s must have a plain path that starts with /, with no host or query",
                      text_quote(span_of(rule)).text);
 }
