@@ -113,7 +113,7 @@ static void add_rules(buffer *out, const policy *rules)
             add_origin(out, &rules->rules[i]);
     }
     const value *written = value_get(rules->tree, SPAN("rule"));
-    for (size_t i = 0; i < value_length(written); i++)
+    for (size_t i = 0; written && i < value_length(written); i++)
         if (value_is(value_get(value_item(written, i), SPAN("enabled")), VALUE_FALSE))
             buffer_printf(out, "  %-12s disabled\n",
                           value_show_bare(value_get(value_item(written, i), SPAN("id"))).text);

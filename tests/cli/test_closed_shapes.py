@@ -111,8 +111,23 @@ def test_a_policy_with_a_shape_and_no_rule_may_have_a_waiver():
     policy = heading() + '[shape.document]\na = "text"\n' + waiver
     assert validate({"a": "x"}, policy, "--as-of", "2027-01-04").code == 0
     assert validate({"a": 1}, policy, "--as-of", "2027-01-04").code == 1
-    assert [vetbox(command, "p.toml").code for command in ("explain", "brief")] == [0, 0]
     assert "has no rule 'R'" in validate({}, policy.replace("INPUT-101", "R")).err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "explain p.toml",
+        "brief p.toml",
+        "test p.toml",
+        "probe d.json --policy p.toml",
+        *(f"validate d.json --policy p.toml --format {x}" for x in ("html", "sarif", "junit")),
+    ],
+)
+def test_each_command_takes_a_policy_with_a_shape_and_no_rule(line):
+    test = '[[test]]\nname = "t"\ndocument = { a = 1 }\nverdict = "fail"\n'
+    assert validate({"a": "x"}, heading() + '[shape.document]\na = "text"\n' + test).code == 0
+    assert vetbox(*line.split()).code == line.startswith("probe")  # blank text survives
 
 
 def test_tables_that_multiply_one_another_meet_the_limit():
