@@ -3,6 +3,7 @@
 #include "base/system/file.h"
 #include "box/zones/walk.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 static const char *const always_blocked[] = {
@@ -57,8 +58,10 @@ static void mask_in(plan *reach, const char *folder)
         walk_folder(folder, mask_if_blocked, reach);
         return;
     }
+    SCOPED_DESCRIPTOR opened = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (size_t i = 0; i < COUNT_OF(always_blocked); i++)
-        mask(reach, path_join(folder, always_blocked[i]).text);
+        if (path_may_be_in(opened, always_blocked[i]))
+            mask(reach, path_join(folder, always_blocked[i]).text);
     for (size_t i = 0; i < reach->zones->block.count; i++)
         mask(reach, path_join(folder, reach->zones->block.each[i]).text);
 }

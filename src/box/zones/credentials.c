@@ -2,6 +2,7 @@
 
 #include "base/system/file.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #define MAVEN_SETTINGS "conf/settings.xml"
@@ -60,7 +61,10 @@ static void remember(plan *reach, const char *file, name_list *found)
 
 void credentials_find(plan *reach, const char *folder, name_list *found)
 {
+    SCOPED_DESCRIPTOR opened = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (size_t i = 0; i < COUNT_OF(credential_files); i++) {
+        if (!path_may_be_in(opened, credential_files[i]))
+            continue;
         path_text file = path_join(folder, credential_files[i]);
         if (access(file.text, F_OK) == 0 && !(strcmp(credential_files[i], MAVEN_SETTINGS) == 0 &&
                                               are_plain_maven_settings(file.text)))

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,14 +16,30 @@ bool path_is_within(const char *path, const char *folder)
            (strcmp(folder, "/") == 0 || !path[length] || path[length] == '/');
 }
 
+/* Starting a box joins many hundreds of paths, and snprintf() would be slower. */
 path_text path_join(const char *folder, const char *name)
 {
     path_text joined;
-    int length =
-        snprintf(joined.text, sizeof joined.text, "%s/%s", strcmp(folder, "/") ? folder : "", name);
-    if (length < 0 || (size_t)length >= sizeof joined.text)
-        joined.text[0] = '\0';
+    const char *start = strcmp(folder, "/") == 0 ? "" : folder;
+    joined.text[0] = '\0';
+    if (strlen(start) + 1 + strlen(name) < sizeof joined.text)
+        stpcpy(stpcpy(stpcpy(joined.text, start), "/"), name);
     return joined;
+}
+
+path_text path_copy(const char *path)
+{
+    path_text copy;
+    size_t length = strnlen(path, sizeof copy.text - 1);
+    memcpy(copy.text, path, length);
+    copy.text[length] = '\0';
+    return copy;
+}
+
+bool path_may_be_in(int folder, const char *name)
+{
+    struct stat status;
+    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 || errno != ENOENT;
 }
 
 static void go_up(char *path)
@@ -36,8 +51,7 @@ static void go_up(char *path)
 
 path_text path_parent(const char *path)
 {
-    path_text parent;
-    snprintf(parent.text, sizeof parent.text, "%s", path);
+    path_text parent = path_copy(path);
     go_up(parent.text);
     return parent;
 }
@@ -106,7 +120,7 @@ static bool follow(resolution *r, const char *path, bool follows_last)
 bool path_resolve(const char *base, const char *path, const path_watcher *watcher,
                   path_text *resolved, fault *error)
 {
-    snprintf(resolved->text, sizeof resolved->text, "%s", base);
+    *resolved = path_copy(base);
     if (!*path)
         return fault_set(error, "the path is empty");
     return follow(&(resolution){watcher, AT_FDCWD, resolved->text, .error = error}, path, true);
@@ -116,7 +130,7 @@ void path_resolve_under(int root, const char *base, const char *path, bool follo
                         path_text *resolved)
 {
     fault ignored;
-    snprintf(resolved->text, sizeof resolved->text, "%s", base);
+    *resolved = path_copy(base);
     follow(&(resolution){.root = root, .at = resolved->text, .error = &ignored}, path,
            follows_last);
 }

@@ -16,6 +16,11 @@ static inline bool paths_overlap(const char *a, const char *b)
 /* `name` under `folder`, or empty if that is too long, which no call to the system accepts. */
 path_text path_join(const char *folder, const char *name);
 path_text path_parent(const char *path);
+path_text path_copy(const char *path);
+
+/* False only if the open folder `folder` surely holds nothing called `name`. To ask one folder for
+ * many names, this is quicker than looking up each whole path. `folder` may be -1. */
+bool path_may_be_in(int folder, const char *name);
 
 /* Sees each step before the last is reached: a link with its target, or with NULL a folder that
  * `..` leaves. Returning false, with the error set, ends the resolution. */

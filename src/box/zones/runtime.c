@@ -9,7 +9,6 @@
 #include <dirent.h>
 #include <glob.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const char *const system_paths[] = {
@@ -123,11 +122,12 @@ static void add_linked_programs(plan *reach, const char *folder)
     if (!listing)
         return;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        path_text link = path_join(folder, entry->d_name);
         path_text target;
+        fault ignored;
         if (entry->d_type != DT_REG && entry->d_type != DT_DIR &&
-            realpath(link.text, target.text) && !plan_shows(reach, target.text))
-            add_program(reach, link.text);
+            path_resolve(folder, entry->d_name, NULL, &target, &ignored) &&
+            !plan_shows(reach, target.text))
+            add_program(reach, path_join(folder, entry->d_name).text);
     }
     closedir(listing);
 }

@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +33,7 @@ static bool visit_children(walker *w, DIR *folder, int descriptor, size_t depth)
 {
     size_t length = strlen(w->path->text);
     size_t room = sizeof w->path->text - length;
+    const char *slash = length > 1 ? "/" : "";
     for (;;) {
         errno = 0;
         const struct dirent *entry = readdir(folder);
@@ -41,8 +41,9 @@ static bool visit_children(walker *w, DIR *folder, int descriptor, size_t depth)
             return errno == 0;
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
-        bool fits = (size_t)snprintf(w->path->text + length, room, "%s%s", length > 1 ? "/" : "",
-                                     entry->d_name) < room;
+        bool fits = strlen(slash) + strlen(entry->d_name) < room;
+        if (fits)
+            stpcpy(stpcpy(w->path->text + length, slash), entry->d_name);
         found_kind kind = kind_of(descriptor, entry);
         if (fits && w->visit(w->context, w->path->text, kind) && kind == FOUND_FOLDER)
             walk_into(w, descriptor, entry->d_name, depth + 1);
@@ -75,7 +76,6 @@ void walk_folder_at(path_text *path, walk_visitor visit, void *context)
 
 void walk_folder(const char *folder, walk_visitor visit, void *context)
 {
-    path_text path;
-    snprintf(path.text, sizeof path.text, "%s", folder);
+    path_text path = path_copy(folder);
     walk_folder_at(&path, visit, context);
 }
