@@ -11,6 +11,8 @@ from timing import compare
 
 ROUNDS = 301
 PROGRAM = "/usr/bin/true"
+BUBBLEWRAP = ["bwrap", "--unshare-all", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+USUAL_PATHS = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ssl"]
 SOURCES = Path(__file__).parents[1] / "src/base"
 WORK = {
     "Compiling C": (
@@ -38,28 +40,40 @@ def mount_options(kind: str, path: str, note: str) -> list[str]:
     return [binds[kind], path, path] if kind in binds else []
 
 
-def bubblewrap_commands(plan: str) -> tuple[list[str], list[str]]:
-    """With the mounts of the plan, and with only the few that `true` and a project need."""
-    start = ["bwrap", "--unshare-all", "--die-with-parent", "--clearenv", "--proc", "/proc"]
-    start += ["--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/home"]
-    same, least = list(start), list(start)
+def with_the_same_mounts(plan: str) -> list[str]:
+    """bubblewrap with the mounts and masks of vetbox's plan."""
+    words = [*BUBBLEWRAP, "--die-with-parent", "--clearenv", "--tmpfs", "/home"]
     for line in plan.splitlines():
         kind, _, rest = line.partition(" ")
         path, _, note = rest.strip().partition("  (")
-        options = mount_options(kind, path, note.removesuffix(")"))
-        same += options
-        if kind in ("read", "write") or Path(path).parent == Path("/"):
-            least += options
-    return [*same, PROGRAM], [*least, PROGRAM]
+        words += mount_options(kind, path, note.removesuffix(")"))
+    return [*words, PROGRAM]
 
 
-def time_start(run: list[str]) -> None:
+def with_the_usual_mounts(project: str) -> list[str]:
+    """bubblewrap as someone would start it by hand. vetbox aims to start as fast as this."""
+    words = list(BUBBLEWRAP)
+    for path in map(Path, USUAL_PATHS):
+        if path.is_symlink():
+            words += ["--symlink", str(path.readlink()), str(path)]
+        elif path.exists():
+            words += ["--ro-bind", str(path), str(path)]
+    territory = f"{project}/backend"
+    return [*words, "--ro-bind", project, project, "--bind", territory, territory, PROGRAM]
+
+
+def time_start(run: list[str], project: str) -> None:
     plan = subprocess.run([*run, "--dry-run"], capture_output=True, text=True, check=True)
-    ours, *peers = compare([[*run, "--", PROGRAM], *bubblewrap_commands(plan.stdout)], ROUNDS)
+    commands = {
+        "vetbox run": [*run, "--", PROGRAM],
+        "bubblewrap, the same mounts": with_the_same_mounts(plan.stdout),
+        "bubblewrap, /usr, two folders of /etc and the project": with_the_usual_mounts(project),
+    }
+    samples = compare(list(commands.values()), ROUNDS)
     print("| Starting `true` under | ms | vetbox's time to this |\n|---|--:|--:|")
-    names = ["vetbox run", "bubblewrap, the same mounts", "bubblewrap, only /usr and the project"]
-    for name, sample in zip(names, [ours, *peers], strict=True):
-        print(f"| {name} | {sample.seconds * 1000:.1f} | {ours.seconds / sample.seconds:.2f} |")
+    for name, sample in zip(commands, samples, strict=True):
+        ratio = samples[0].seconds / sample.seconds
+        print(f"| {name} | {sample.seconds * 1000:.1f} | {ratio:.2f} |")
     print()
 
 
@@ -80,7 +94,7 @@ def main(vetbox: str) -> None:
         Path(project, ".env").touch()
         shutil.copytree(SOURCES, Path(project, "backend/base"))
         run = [vetbox, "run", "--config", f"{project}/vetbox.toml", "backend"]
-        time_start(run)
+        time_start(run, project)
         time_watching(run)
 
 
