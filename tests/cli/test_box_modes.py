@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from support import BUILD
@@ -19,11 +20,14 @@ def without(world, call, number, *arguments):
     [
         ("clone", errno.EPERM, "make the namespaces", 'mode = "landlock"'),
         ("clone", errno.ENOSPC, "make the namespaces", 'mode = "landlock"'),
+        ("unshare", errno.ENOSPC, "make the namespaces", 'mode = "landlock"'),
+        ("setns", errno.EPERM, "enter the private network", 'mode = "landlock"'),
         ("sethostname", errno.EPERM, "give the namespace its rights", 'mode = "landlock"'),
         ("fsmount", errno.EPERM, "mount a new root", 'mode = "landlock"'),
         ("mount_setattr", errno.ENOSYS, "mount a new root", 'mode = "landlock"'),
         ("pivot_root", errno.EPERM, "enter the new root", 'mode = "landlock"'),
         ("landlock_create_ruleset", errno.ENOSYS, "Landlock is not available", "lsm="),
+        ("landlock_add_rule", errno.EPERM, "cannot apply Landlock", ""),
         ("landlock_restrict_self", errno.EPERM, "cannot apply Landlock", ""),
         ("capset", errno.EPERM, "cannot drop privileges", ""),
         ("close_range", errno.ENOSYS, "cannot close inherited descriptors", ""),
@@ -40,6 +44,23 @@ def test_a_run_never_goes_ahead_with_less(world, call, number, cause, fix):
     assert cause in read_trace(world.project / "t.jsonl")[-2]["error"]
     examined = without(world, call, number, "doctor")
     assert (examined.code, cause in examined.out) == (1, True)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can look at init")
+def test_init_is_in_the_same_namespaces_as_the_command(world):
+    """The command makes the network, and init must have joined it before the program starts."""
+
+    def child_of(process):
+        return int(Path(f"/proc/{process}/task/{process}/children").read_text())
+
+    def places_of(process):
+        return [Path(f"/proc/{process}/{name}").stat().st_ino for name in ("ns/net", "ns/mnt")]
+
+    with world.start(world.program, "run", "backend", "-c", "echo up; read -r _") as supervisor:
+        assert supervisor.stdout.readline() == b"up\n"
+        init = child_of(supervisor.pid)
+        assert places_of(init) == places_of(child_of(init))
+        assert not set(places_of(init)) & set(places_of(supervisor.pid))
 
 
 def test_doctor_on_a_sound_machine(world):

@@ -1,6 +1,8 @@
-/* The last steps before the agent's program. Their order matters, and each comment says why. */
+/* The process that becomes the agent's program. Init forks it early, so that it does what it can
+ * while init mounts. It then waits for init's Landlock rules, sheds its rights and is executed. */
 #include "box/kernel/inside.h"
 
+#include "base/system/descriptors.h"
 #include "base/system/file.h"
 #include "base/text.h"
 
@@ -12,16 +14,22 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-/* With no-new-privs set and nothing permitted, not even root regains a capability at exec. */
-static bool drop_privileges(fault *error)
+#define CANNOT_DROP "cannot confine: cannot drop privileges"
+
+/* After this, not even root gains a capability by executing a program. Landlock and seccomp both
+ * demand it. */
+static bool forbid_new_privileges(fault *error)
+{
+    for (unsigned long capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++)
+        ;
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 || fault_from_errno(error, CANNOT_DROP);
+}
+
+static bool drop_capabilities(fault *error)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
-    for (unsigned long capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0; capability++)
-        ;
-    return (syscall(SYS_capset, &header, none) == 0 &&
-            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) ||
-           fault_from_errno(error, "cannot confine: cannot drop privileges");
+    return syscall(SYS_capset, &header, none) == 0 || fault_from_errno(error, CANNOT_DROP);
 }
 
 /* The agent may have changed a kept home, so this runs with no more than the agent's own rights.
@@ -70,36 +78,47 @@ static bool redirect_to_transcript(int printed, fault *error)
            fault_from_errno(error, "cannot confine: cannot take the command's output");
 }
 
-static bool hand_over_outbox(const box *self, fault *error)
+/* The steps that need no mount. None may look up a path, since init is changing the root. */
+static bool confine_early(const box *self, int to_init, fault *error)
 {
-    SCOPED_DESCRIPTOR outbox = open_exactly(AT_FDCWD, self->folders.outbox);
-    return (outbox >= 0 && notice_send(self->notices, &(notice){.kind = NOTICE_OUTBOX}, outbox)) ||
-           fault_from_errno(error, "cannot confine: cannot hand over the outbox");
-}
-
-static bool confine(const box *self, fault *error)
-{
-    /* Marked, not closed, since a failed exec must still reach the socket of notices. */
+    /* They are marked and not closed, since a failed exec must still reach the socket of notices.
+     */
     if (syscall(SYS_close_range, 3, ~0U, CLOSE_RANGE_CLOEXEC) != 0)
         return fault_from_errno(error, "cannot confine: cannot close inherited descriptors");
+    return (!box_has_own_network(self) || own_network_make(to_init, error)) &&
+           forbid_new_privileges(error) && filter_install(self, error);
+}
+
+/* Returns the descriptor of the Landlock rules, or -1. If no packet comes, init has failed and said
+ * why, so this process only ends. */
+static int await_rules(int to_init)
+{
+    SCOPED_DESCRIPTOR channel = to_init;
+    char ignored;
+    int rules;
+    if (!descriptors_receive(channel, &ignored, 1, &rules, 1))
+        _exit(STATUS_NOT_CONFINED);
+    return rules;
+}
+
+static bool confine(const box *self, int to_init, fault *error)
+{
+    if (!confine_early(self, to_init, error))
+        return false;
+    SCOPED_DESCRIPTOR rules = await_rules(to_init);
     if (chdir(self->job->folder) != 0)
         return fault_set(error, "cannot start in %s: %s", self->job->folder, errno_text(errno));
-    SCOPED_DESCRIPTOR root = open_exactly(AT_FDCWD, "/");
-    notice_send(self->notices, &(notice){.kind = NOTICE_ROOT}, root);
     if ((self->printed >= 0 && !redirect_to_transcript(self->printed, error)) ||
-        (self->folders.outbox && !hand_over_outbox(self, error)))
-        return false;
-    /* Landlock and seccomp both demand no-new-privs first. */
-    if (!drop_privileges(error) || !landlock_restrict(self, error) || !filter_install(self, error))
+        !drop_capabilities(error) || !landlock_restrict(rules, error))
         return false;
     link_home(self);
     return filter_install_watch(self, error);
 }
 
-void command_main(box *self)
+void command_main(box *self, int to_init)
 {
     fault error;
-    if (!confine(self, &error))
+    if (!confine(self, to_init, &error))
         box_fail(self, STATUS_NOT_CONFINED, &error);
     if (self->job->lasts)
         usher_main(self);

@@ -1,5 +1,6 @@
-/* The first process in the box. It never executes another program, and no agent can look into it.
- */
+/* Init is the first process in the box. It forks the command, builds the walls around both, and
+ * then reaps, obeys the supervisor and keeps the time limit until the box is over. It never
+ * executes another program, and no agent can look into it. */
 #include "box/kernel/inside.h"
 
 #include "base/system/descriptors.h"
@@ -10,6 +11,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 void box_fail(const box *self, int status, const fault *cause)
@@ -43,27 +45,58 @@ static bool hand_over_doors(const box *self, fault *error)
            hand_over(self, NOTICE_NETWORK, open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC), error);
 }
 
-static bool build_walls(const box *self, fault *error)
+/* The steps whose results the command must inherit. */
+static bool prepare_for_fork(const box *self, fault *error)
 {
-    /* The socket of orders covers a supervisor that died before this call. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    return namespaces_set_up(self, error) && hand_over_doors(self, error) &&
-           standard_input_seal(error) && root_build_and_enter(self, error) &&
-           (!self->job->lasts ||
-            hand_over(self, NOTICE_MOUNTS, open("/proc/self/mounts", O_RDONLY | O_CLOEXEC), error));
-}
-
-static bool set_up(const box *self, fault *error)
-{
-    order go;
     secrets_for_each_key(self->reach->zones, self->reach->agent, erase_key, NULL);
-    if (self->is_full ? !build_walls(self, error)
-                      : !descendants_adopt(error) || !hand_over_doors(self, error))
+    /* If the supervisor died before this call, the end of its orders ends the box instead. */
+    if (self->is_full)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (self->is_full ? !namespaces_set_up(self, error) || !standard_input_seal(error)
+                      : !descendants_adopt(error))
         return false;
-    if (self->doors.count && !order_receive(self->orders, &go))
-        return fault_set(error, "the proxy did not start");
     /* This process still holds the caller's other variables, and descriptors. */
     return prctl(PR_SET_DUMPABLE, 0) == 0 || fault_from_errno(error, "cannot confine");
+}
+
+static bool open_network(const box *self, int to_command, fault *error)
+{
+    return (!box_has_own_network(self) || own_network_join(to_command, error)) &&
+           hand_over_doors(self, error);
+}
+
+static bool build_root(const box *self, fault *error)
+{
+    return !self->is_full || (root_build_and_enter(self, error) &&
+                              (!self->job->lasts ||
+                               hand_over(self, NOTICE_MOUNTS,
+                                         open("/proc/self/mounts", O_RDONLY | O_CLOEXEC), error)));
+}
+
+/* Init mounts while the command makes the network. With doors the network comes first, and init
+ * mounts while the proxy starts. */
+static bool build_walls(const box *self, int to_command, fault *error)
+{
+    order go;
+    if (!self->doors.count)
+        return build_root(self, error) && open_network(self, to_command, error);
+    return open_network(self, to_command, error) && build_root(self, error) &&
+           (order_receive(self->orders, &go) || fault_set(error, "the proxy did not start"));
+}
+
+static bool hand_over_folders(const box *self, fault *error)
+{
+    const char *outbox = self->folders.outbox;
+    return hand_over(self, NOTICE_ROOT, open_exactly(AT_FDCWD, "/"), error) &&
+           (!outbox || hand_over(self, NOTICE_OUTBOX, open_exactly(AT_FDCWD, outbox), error));
+}
+
+/* The command goes on only when it has the Landlock rules, so they are sent last of all. */
+static bool release_command(const box *self, int to_command, fault *error)
+{
+    SCOPED_DESCRIPTOR rules = landlock_make_rules(self, error);
+    return rules >= 0 && (descriptors_send(to_command, "", 1, &rules, 1) ||
+                          fault_from_errno(error, "cannot start the command"));
 }
 
 typedef struct {
@@ -120,7 +153,6 @@ static void await_end(vigil *watch)
     const box *self = watch->self;
     struct pollfd watched[] = {
         {watch->children, POLLIN, 0}, {watch->timer, POLLIN, 0}, {self->orders, POLLIN, 0}};
-    watch->result = (notice){.kind = NOTICE_FAILURE, .status = STATUS_NOT_CONFINED};
     fault_set(&watch->result.cause, "the box's init was cut off");
     while (poll(watched, COUNT_OF(watched), -1) >= 0 || errno == EINTR)
         if ((watched[0].revents && reap(watch)) ||
@@ -130,23 +162,42 @@ static void await_end(vigil *watch)
             return;
 }
 
-/* An agent can make the terminal stop its whole group, the supervisor included. Init goes on, which
- * is why the time limit is kept here. In a lasting box, each command has its own. */
+/* Init keeps the time limit, because an agent can make the terminal stop the supervisor, but not
+ * init. In a lasting box, each command's minder keeps its own. */
+static bool start_timer(vigil *watch, fault *error)
+{
+    const box *self = watch->self;
+    watch->timer = timer_start(self->job->lasts ? 0 : self->reach->agent->limits.seconds);
+    return watch->timer >= 0 || fault_from_errno(error, "cannot start the command");
+}
+
+static bool start_command(box *self, vigil *watch, fault *error)
+{
+    int ends[2];
+    watch->children = children_watch();
+    if (watch->children < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return fault_from_errno(error, "cannot start the command");
+    SCOPED_DESCRIPTOR to_command = ends[0];
+    watch->command = fork();
+    if (watch->command < 0)
+        return fault_from_errno(error, "cannot start the command");
+    if (watch->command == 0) {
+        close(to_command);
+        command_main(self, ends[1]);
+    }
+    close(ends[1]);
+    return build_walls(self, to_command, error) && hand_over_folders(self, error) &&
+           start_timer(watch, error) && release_command(self, to_command, error);
+}
+
 void init_main(box *self)
 {
-    fault error;
-    if (!set_up(self, &error))
-        box_fail(self, STATUS_NOT_CONFINED, &error);
-    vigil watch = {self, .children = children_watch()};
-    watch.timer = timer_start(self->job->lasts ? 0 : self->reach->agent->limits.seconds);
-    watch.command = watch.children >= 0 && watch.timer >= 0 ? fork() : -1;
-    if (watch.command == 0)
-        command_main(self);
-    if (watch.command < 0) {
-        fault_from_errno(&error, "cannot start the command");
-        box_fail(self, STATUS_NOT_CONFINED, &error);
-    }
-    await_end(&watch);
+    vigil watch = {self, .result = {NOTICE_FAILURE, .status = STATUS_NOT_CONFINED}};
+    fault *error = &watch.result.cause;
+    if (!prepare_for_fork(self, error))
+        box_fail(self, STATUS_NOT_CONFINED, error);
+    if (start_command(self, &watch, error))
+        await_end(&watch);
     bool is_heard = notice_send(self->notices, &watch.result, -1);
     if (!self->is_full) {
         descendants_kill();

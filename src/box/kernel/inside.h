@@ -42,6 +42,11 @@ static inline size_t box_own_processes(const box *self)
     return self->job->lasts ? 3 : 1;
 }
 
+static inline bool box_has_own_network(const box *self)
+{
+    return self->is_full && !self->reach->agent->has_host_network;
+}
+
 /* What the supervisor does before there is a box, and after. The second follows either result. */
 bool box_prepare(box *self, fault *error);
 void box_clear_up(box *self);
@@ -49,7 +54,7 @@ void box_clear_up(box *self);
 _Noreturn void box_fail(const box *self, int status, const fault *cause);
 
 _Noreturn void init_main(box *self);
-_Noreturn void command_main(box *self);
+_Noreturn void command_main(box *self, int to_init);
 _Noreturn void usher_main(box *self);
 
 /* In a process that is confined: puts it under the limits, and executes the program. */
@@ -82,9 +87,21 @@ bool root_build_and_enter(const box *self, fault *error);
 /* Mounts a lock in the root that init has entered. */
 bool root_add_lock(const plan_entry *entry, fault *error);
 
-/* The steps of the command. */
+/* The box's own network, which has only a loopback. The kernel is slow to make one, so the command
+ * does that while init mounts, and sends it over the socket between the two. Init joins it before
+ * the command may go on. */
+bool own_network_make(int to_init, fault *error);
+bool own_network_join(int to_command, fault *error);
+
+/* Fails if the kernel's Landlock is too old for the box's mode. */
 bool landlock_check_version(const box *self, fault *error);
-bool landlock_restrict(const box *self, fault *error);
+
+/* Init makes the rules once the mounts stand, and gets their descriptor or -1. The command puts
+ * itself under them. */
+int landlock_make_rules(const box *self, fault *error);
+bool landlock_restrict(int rules, fault *error);
+
+/* The steps of the command. */
 bool filter_install(const box *self, fault *error);
 bool filter_install_watch(const box *self, fault *error);
 

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#define CANNOT_APPLY "cannot confine: cannot apply Landlock"
+
 enum {
     EXECUTE = 1 << 0,
     WRITE_FILE = 1 << 1,
@@ -151,14 +153,16 @@ static bool add_rules(const ruleset *rules, const box *self)
     for (const char *const *device = devices; *device; device++)
         if (!allow(rules, *device, TO_USE_DEVICE))
             return false;
-    allow_standard_descriptors(rules);
+    /* With a transcript, the command does not get the standard descriptors that init has. */
+    if (self->printed < 0)
+        allow_standard_descriptors(rules);
     return allow_plan(rules, self) &&
            (!self->folders.outbox || allow(rules, self->folders.outbox, TO_WRITE)) &&
            (self->is_full ? allow_own_root : allow_host_essentials)(rules, self);
 }
 
 /* Networks are left to the namespace or to seccomp, which also cover the other protocols. */
-bool landlock_restrict(const box *self, fault *error)
+int landlock_make_rules(const box *self, fault *error)
 {
     int version = box_landlock_version();
     struct {
@@ -168,9 +172,16 @@ bool landlock_restrict(const box *self, fault *error)
                  (version >= 5 ? DEVICE_IOCTL : 0) | (version >= 9 ? REACH_SOCKET : 0),
         .scopes = version >= 6 ? SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS : 0,
     };
-    SCOPED_DESCRIPTOR descriptor =
-        (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-    bool ok = descriptor >= 0 && add_rules(&(ruleset){descriptor, handled.files}, self) &&
-              syscall(SYS_landlock_restrict_self, descriptor, 0) == 0;
-    return ok || fault_from_errno(error, "cannot confine: cannot apply Landlock");
+    int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    if (rules >= 0 && add_rules(&(ruleset){rules, handled.files}, self))
+        return rules;
+    fault_from_errno(error, CANNOT_APPLY);
+    close_descriptor(&rules);
+    return -1;
+}
+
+bool landlock_restrict(int rules, fault *error)
+{
+    return syscall(SYS_landlock_restrict_self, rules, 0) == 0 ||
+           fault_from_errno(error, CANNOT_APPLY);
 }

@@ -1,7 +1,11 @@
 #include "box/kernel/inside.h"
 
+#include "base/system/descriptors.h"
+
 #include <fcntl.h>
+#include <linux/sockios.h>
 #include <net/if.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -16,13 +20,6 @@ static bool map_to_itself(const char *file, unsigned id)
     char line[64];
     snprintf(line, sizeof line, "%u %u 1", id, id);
     return write_file_at(AT_FDCWD, file, 0, span_of(line));
-}
-
-static bool raise_loopback(void)
-{
-    SCOPED_DESCRIPTOR any = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
-    return any >= 0 && ioctl(any, SIOCSIFFLAGS, &loopback) == 0;
 }
 
 static bool pid_max_is_per_namespace(void)
@@ -69,7 +66,27 @@ bool namespaces_set_up(const box *self, fault *error)
         return machine_refused(error, "map the user into the namespace");
     if (sethostname("vetbox", strlen("vetbox")) != 0)
         return machine_refused(error, "give the namespace its rights");
-    if (!self->reach->agent->has_host_network && !raise_loopback())
-        return machine_refused(error, "bring up the private loopback");
     return limit_processes_of_root(self, error);
+}
+
+bool own_network_make(int to_init, fault *error)
+{
+    if (unshare(CLONE_NEWNET) != 0)
+        return machine_refused(error, "make the namespaces");
+    SCOPED_DESCRIPTOR any = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
+    if (any < 0 || ioctl(any, SIOCSIFFLAGS, &loopback) != 0)
+        return machine_refused(error, "bring up the private loopback");
+    SCOPED_DESCRIPTOR network = ioctl(any, SIOCGSKNS);
+    return (network >= 0 && descriptors_send(to_init, "", 1, &network, 1)) ||
+           fault_from_errno(error, "cannot confine: cannot hand the network to init");
+}
+
+bool own_network_join(int to_command, fault *error)
+{
+    char ignored;
+    SCOPED_DESCRIPTOR network = -1;
+    return (descriptors_receive(to_command, &ignored, 1, &network, 1) &&
+            setns(network, CLONE_NEWNET) == 0) ||
+           machine_refused(error, "enter the private network");
 }

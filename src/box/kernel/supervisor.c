@@ -32,11 +32,10 @@ static bool open_channels(supervisor *self, const sigset_t *relayed, fault *erro
            fault_from_errno(error, "cannot confine");
 }
 
-static pid_t fork_into_namespaces(const box *self)
+/* The network's namespace is left to the command; see own_network_make(). */
+static pid_t fork_into_namespaces(void)
 {
     unsigned long flags = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWUTS;
-    if (!self->reach->agent->has_host_network)
-        flags |= CLONE_NEWNET;
     return (pid_t)syscall(SYS_clone, flags | SIGCHLD, NULL, NULL, NULL, NULL);
 }
 
@@ -50,7 +49,7 @@ static void close_their_ends(box *inside)
 static bool start_init(supervisor *self, fault *error)
 {
     box *inside = &self->inside;
-    self->init = inside->is_full ? fork_into_namespaces(inside) : fork();
+    self->init = inside->is_full ? fork_into_namespaces() : fork();
     if (self->init < 0)
         return inside->is_full ? machine_refused(error, "make the namespaces")
                                : fault_from_errno(error, "cannot start");
