@@ -265,6 +265,17 @@ def test_no_child_outlives_the_run(world, mode, ending):
         )
 
 
+def test_a_blocked_program_is_masked_in_a_folder_that_cannot_be_listed(world):
+    tools = world.folder("tools/sbin")
+    world.write("tools/sbin/deploy", "#!/bin/sh\necho started\n", 0o755)
+    world.configure({"block": ["deploy"]})
+    tools.chmod(0o311)
+    script = "import os; print(os.system('deploy') != 0)"
+    printed = world.python(script, env={"PATH": f"{tools}:/usr/bin:/bin"})
+    tools.chmod(0o755)
+    assert printed == "True\n"
+
+
 def test_a_blocked_program_does_not_start_by_any_route(world):
     tools = world.folder("tools")
     world.write("tools/deploy", "#!/bin/sh\necho started\n", 0o755)

@@ -32,8 +32,9 @@ static bool drop_capabilities(fault *error)
     return syscall(SYS_capset, &header, none) == 0 || fault_from_errno(error, CANNOT_DROP);
 }
 
-/* The agent may have changed a kept home, so this runs with no more than the agent's own rights.
- * A link is only a convenience, and one that cannot be made is left out. */
+/* Links each of the plan's home_links into the box's home. The agent may have changed a kept home,
+ * so this runs with no more than the agent's own rights. A link is only a convenience, and one that
+ * cannot be made is left out. */
 static void link_home(const box *self)
 {
     const name_list *paths = &self->reach->home_links;
@@ -48,6 +49,7 @@ static void link_home(const box *self)
     }
 }
 
+/* Lowers a resource limit to `most`, where 0 means no limit. Returns false with errno set. */
 static bool lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
@@ -58,8 +60,8 @@ static bool lower_limit(unsigned resource, rlim_t most)
     return setrlimit(resource, &limit) == 0;
 }
 
-/* The limit on private data stands in for one on address space, which would kill Node.js, since
- * that reserves far more than it uses. */
+/* The limit on memory is RLIMIT_DATA. RLIMIT_AS would kill Node.js, which reserves far more than it
+ * uses. */
 static bool set_limits(const box *self, fault *error)
 {
     const agent_limits *limits = &self->reach->agent->limits;
@@ -81,8 +83,8 @@ static bool redirect_to_transcript(int printed, fault *error)
 /* The steps that need no mount. None may look up a path, since init is changing the root. */
 static bool confine_early(const box *self, int to_init, fault *error)
 {
-    /* They are marked and not closed, since a failed exec must still reach the socket of notices.
-     */
+    /* Inherited descriptors close only at exec, since a failed exec must still reach the socket of
+     * notices. */
     if (syscall(SYS_close_range, 3, ~0U, CLOSE_RANGE_CLOEXEC) != 0)
         return fault_from_errno(error, "cannot confine: cannot close inherited descriptors");
     return (!box_has_own_network(self) || own_network_make(to_init, error)) &&

@@ -38,8 +38,9 @@ static bool read_setting(const char *group, const char *name, buffer *text)
     return file_read_all(path_join(group, name).text, MOST_SETTING_BYTES, text) == FILE_READ;
 }
 
-/* The group beneath which boxes go. */
-static bool find_home(path_text *home)
+/* Finds the group beneath which boxes go: the caller's own, or the one from which an earlier run
+ * moved the caller to OUTSIDE. */
+static bool find_parent(path_text *parent)
 {
     buffer text = {0};
     bool is_found = false;
@@ -47,11 +48,11 @@ static bool find_home(path_text *home)
     for (span rest = buffer_span(&text); rest.length && !is_found;) {
         span line = span_take_line(&rest);
         is_found = span_take(&line, "0::");
-        snprintf(home->text, sizeof home->text, HIERARCHY "%.*s", (int)line.length, line.bytes);
+        snprintf(parent->text, sizeof parent->text, HIERARCHY "%.*s", (int)line.length, line.bytes);
     }
     buffer_free(&text);
-    if (strcmp(file_base_name(home->text), OUTSIDE) == 0)
-        *home = path_parent(home->text);
+    if (strcmp(file_base_name(parent->text), OUTSIDE) == 0)
+        *parent = path_parent(parent->text);
     return is_found && access(HIERARCHY "/cgroup.controllers", F_OK) == 0;
 }
 
@@ -82,20 +83,20 @@ static bool is_topmost(const char *group)
     return access(path_join(group, "cgroup.type").text, F_OK) != 0;
 }
 
-/* systemd expects to find a unit's processes where it put them, unless it has delegated the unit.
- */
-static bool may_rearrange(const char *home)
+/* True if the processes of this group may be moved to OUTSIDE. systemd expects to find a unit's
+ * processes where it put them, unless it has delegated the unit. */
+static bool may_rearrange(const char *parent)
 {
     buffer members = {0};
     char own[32];
     snprintf(own, sizeof own, "%d\n", getpid());
     bool is_alone =
-        read_setting(home, "cgroup.procs", &members) && span_is(buffer_span(&members), own);
+        read_setting(parent, "cgroup.procs", &members) && span_is(buffer_span(&members), own);
     buffer_free(&members);
     return is_alone || access("/run/systemd/system", F_OK) != 0 ||
-           getxattr(home, "user.delegate", NULL, 0) > 0 ||
-           getxattr(home, "trusted.delegate", NULL, 0) > 0 ||
-           access(path_join(home, OUTSIDE).text, F_OK) == 0;
+           getxattr(parent, "user.delegate", NULL, 0) > 0 ||
+           getxattr(parent, "trusted.delegate", NULL, 0) > 0 ||
+           access(path_join(parent, OUTSIDE).text, F_OK) == 0;
 }
 
 static bool refuse(fault *error, const char *cause, const char *detail)
@@ -108,53 +109,55 @@ static bool refuse(fault *error, const char *cause, const char *detail)
                      cause, detail);
 }
 
-static bool check_home(path_text *home, const agent_limits *limits, fault *error)
+static bool check_parent(path_text *parent, const agent_limits *limits, fault *error)
 {
-    if (!find_home(home))
+    if (!find_parent(parent))
         return refuse(error, HIERARCHY " is no cgroup v2", "");
-    const char *missing = find_missing(home->text, "cgroup.controllers", limits);
+    const char *missing = find_missing(parent->text, "cgroup.controllers", limits);
     if (missing)
         return refuse(error, "yours lacks the controller ", missing);
-    if (access(home->text, W_OK) != 0 ||
-        access(path_join(home->text, "cgroup.procs").text, W_OK) != 0)
-        return refuse(error, "you cannot write ", home->text);
-    return is_topmost(home->text) || may_rearrange(home->text) ||
-           refuse(error, "systemd has not delegated ", home->text);
+    if (access(parent->text, W_OK) != 0 ||
+        access(path_join(parent->text, "cgroup.procs").text, W_OK) != 0)
+        return refuse(error, "you cannot write ", parent->text);
+    return is_topmost(parent->text) || may_rearrange(parent->text) ||
+           refuse(error, "systemd has not delegated ", parent->text);
 }
 
 bool box_check_whole_limits(const agent_limits *limits, fault *error)
 {
-    path_text home;
-    return (!limits->total_memory_mb && !limits->cpu_percent) || check_home(&home, limits, error);
+    path_text parent;
+    return !agent_has_whole_limits(limits) || check_parent(&parent, limits, error);
 }
 
-static void move_processes_outside(const char *home)
+static void move_processes_outside(const char *parent)
 {
-    path_text outside = path_join(home, OUTSIDE);
+    path_text outside = path_join(parent, OUTSIDE);
     buffer members = {0};
     mkdir(outside.text, 0755);
-    read_setting(home, "cgroup.procs", &members);
+    read_setting(parent, "cgroup.procs", &members);
     for (span rest = buffer_span(&members); rest.length;)
         write_file_at(AT_FDCWD, path_join(outside.text, "cgroup.procs").text, 0,
                       span_take_line(&rest));
     buffer_free(&members);
 }
 
-/* A process may start another while they are being moved, so this can take a few rounds. */
-static bool ready_home(const char *home, const agent_limits *limits)
+/* Has the parent group hand its controllers down, for which it must first be emptied. A process may
+ * start another while they are being moved, so this can take a few rounds. */
+static bool prepare_parent(const char *parent, const agent_limits *limits)
 {
-    for (int tries = 0; find_missing(home, "cgroup.subtree_control", limits); tries++) {
+    for (int tries = 0; find_missing(parent, "cgroup.subtree_control", limits); tries++) {
         if (tries == MOST_TRIES)
             return false;
-        if (!is_topmost(home))
-            move_processes_outside(home);
-        if (!enable_controllers(home, limits) && errno != EBUSY)
+        if (!is_topmost(parent))
+            move_processes_outside(parent);
+        if (!enable_controllers(parent, limits) && errno != EBUSY)
             return false;
     }
     return true;
 }
 
-/* The kernel takes a moment to count the last process out. */
+/* Removes a box's group. It tries for a while, since the kernel takes a moment to count the last
+ * process out. */
 static void remove_group(const char *path)
 {
     for (int tries = 0;
@@ -163,7 +166,8 @@ static void remove_group(const char *path)
     rmdir(path);
 }
 
-/* A group's maker locks it before it makes the leaf. */
+/* Removes a box's group if no supervisor holds its lock. A supervisor takes the lock before it
+ * makes the leaf, so a group with no leaf is left alone. */
 static bool remove_if_abandoned(void *context, const char *path, found_kind kind)
 {
     (void)context;
@@ -179,13 +183,14 @@ static bool remove_if_abandoned(void *context, const char *path, found_kind kind
 
 void box_clear_leftovers(void)
 {
-    path_text home;
-    if (find_home(&home))
-        walk_folder(home.text, remove_if_abandoned, NULL);
+    path_text parent;
+    if (find_parent(&parent))
+        walk_folder(parent.text, remove_if_abandoned, NULL);
 }
 
-/* Without the limit on swap, memory past the limit would only move there. A kernel that does not
- * count swap lacks that file, which is harmless only if there is none. */
+/* Limits memory and forbids swap, to which memory past the limit would otherwise move. A kernel
+ * that does not count swap lacks that setting, which is harmless only if the machine has no
+ * swap. */
 static bool limit_memory(const char *group, size_t megabytes)
 {
     char text[32];
@@ -219,14 +224,14 @@ static bool furnish_group(control_group *group, const agent_limits *limits)
 
 bool control_group_make(control_group *group, const agent_limits *limits, fault *error)
 {
-    path_text home;
-    if (!limits->total_memory_mb && !limits->cpu_percent)
+    path_text parent;
+    if (!agent_has_whole_limits(limits))
         return true;
-    if (!check_home(&home, limits, error))
+    if (!check_parent(&parent, limits, error))
         return false;
     box_clear_leftovers();
-    path_text path = path_join(home.text, BOX_PREFIX "XXXXXX");
-    if (ready_home(home.text, limits) && mkdtemp(path.text))
+    path_text path = path_join(parent.text, BOX_PREFIX "XXXXXX");
+    if (prepare_parent(parent.text, limits) && mkdtemp(path.text))
         group->path = path;
     return (group->path.text[0] && furnish_group(group, limits)) ||
            refuse(error, "the kernel refused a step: ", errno_text(errno));

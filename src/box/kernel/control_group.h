@@ -6,24 +6,26 @@
 
 #include "box/zones/sandbox.h"
 
-/* Starts as NO_CONTROL_GROUP, which it stays if there are no such limits. */
+/* The control group of one box. It starts as NO_CONTROL_GROUP, and stays so if the agent has no
+ * such limits. */
 typedef struct {
     path_text path;
-    int folder;  /* locked for as long as the group is in use */
-    int members; /* the file through which a process joins */
-    size_t known_kills;
+    int folder;         /* locked for as long as the group is in use */
+    int members;        /* the file through which a process joins */
+    size_t known_kills; /* the count at the last control_group_take_kills() */
 } control_group;
 
 #define NO_CONTROL_GROUP ((control_group){.folder = -1, .members = -1})
 
-/* Whatever this returns, the caller ends with control_group_remove(). */
+/* Makes the group and sets its limits. Whatever this returns, the caller ends with
+ * control_group_remove(). */
 bool control_group_make(control_group *group, const agent_limits *limits, fault *error);
 
-/* Moves the calling process into it. Returns false with errno set. */
+/* Moves the calling process into the group. Returns false with errno set. */
 bool control_group_join(const control_group *group);
 
 /* How many processes the limit on memory has ended since the last call. */
 size_t control_group_take_kills(control_group *group);
 
-/* Its processes must be dead. */
+/* Removes the group, whose processes must be dead. */
 void control_group_remove(control_group *group);

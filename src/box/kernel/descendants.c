@@ -17,19 +17,6 @@
 
 enum { MOST_GENERATIONS = 32 };
 
-notice notice_of_end(int how)
-{
-    return (notice){NOTICE_END,
-                    .status = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how)};
-}
-
-notice notice_of_time_limit(size_t seconds)
-{
-    notice result = {.kind = NOTICE_FAILURE, .status = STATUS_TIME_LIMIT};
-    fault_set(&result.cause, "the time limit of %zu seconds was reached", seconds);
-    return result;
-}
-
 int timer_start(size_t seconds)
 {
     int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
@@ -88,9 +75,10 @@ static void add_children_of_process(child_list *children, long process)
     walk_folder(threads, add_children_of_thread, children);
 }
 
-/* A parent is signalled before its children. Otherwise a shell could see its child end, and finish
- * its script before it had heard the signal. Its list of children is read first, since that goes
- * when the parent does. */
+/* Signals the listed processes, and their descendants down to that many generations. A parent is
+ * signalled before its children. Otherwise a shell could see its child end, and finish its script
+ * before it had heard the signal. Its list of children is read first, since that goes when the
+ * parent does. */
 static void signal_listed(child_list *children, int number, int generations)
 {
     char *end = children->text;
@@ -114,7 +102,7 @@ static bool signal_children(int number, int generations)
     return true;
 }
 
-/* Each round orphans the next generation, which becomes ours. */
+/* Each round kills init's children. That orphans the next generation, which init then adopts. */
 void descendants_kill(void)
 {
     while (signal_children(SIGKILL, 1) && (waitpid(-1, NULL, __WALL) > 0 || errno == EINTR))
@@ -129,7 +117,7 @@ static bool has_children_left(void)
     return ended == 0;
 }
 
-/* A stopped process hears of SIGTERM only once it goes on. */
+/* SIGCONT follows SIGTERM, since a stopped process hears of that only once it goes on. */
 void descendants_ask_to_end(const box *self, int children)
 {
     const int numbers[] = {SIGTERM, SIGCONT};

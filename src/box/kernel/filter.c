@@ -1,5 +1,6 @@
-/* The system-call filter. Unix sockets and the terminal session are left alone, since asyncio and
- * window resizing need them. A foreign architecture's calls kill the process. */
+/* The seccomp filters: one refuses system calls, and one pauses those that watch.h looks at. Unix
+ * sockets and the terminal session are left alone, since asyncio and window resizing need them. A
+ * foreign architecture's calls kill the process. */
 #include "box/kernel/inside.h"
 
 #include "box/kernel/watch.h"
@@ -16,7 +17,8 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-/* Newer than some versions of libseccomp, and the same on every architecture that we run on. */
+/* These calls are newer than some versions of libseccomp. Their numbers are the same on every
+ * architecture that vetbox runs on. */
 enum { CALL_FCHMODAT2 = 452, CALL_OPEN_TREE_ATTR = 467 };
 
 static const int forbidden_calls[] = {
@@ -49,7 +51,7 @@ static const int forbidden_calls[] = {
 
 typedef struct {
     scmp_filter_ctx context;
-    int failure;
+    int failure; /* a negative errno, once a step has failed */
 } filter;
 
 typedef struct scmp_arg_cmp condition;
@@ -71,7 +73,8 @@ static condition has_bits(unsigned argument, uint64_t bits)
     return (condition){argument, SCMP_CMP_MASKED_EQ, bits, bits};
 }
 
-/* The kernel reads only the low half of an int, so the high half must not hide it from us. */
+/* Compares only the low half of an argument. That is all that the kernel reads of an int, so bits
+ * in the high half must not get a call past the filter. */
 static condition int_equals(unsigned argument, uint32_t number)
 {
     return (condition){argument, SCMP_CMP_MASKED_EQ, UINT32_MAX, number};
@@ -88,7 +91,8 @@ static void refuse_namespaces(filter *rules)
                                      CLONE_NEWIPC,  CLONE_NEWUTS, CLONE_NEWCGROUP};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         refuse_if(rules, EPERM, SCMP_SYS(clone), has_bits(0, flags[i]));
-    /* Its flags lie in memory, out of a filter's sight. ENOSYS makes libc fall back on clone. */
+    /* The flags of clone3 lie in memory, out of a filter's sight. ENOSYS makes libc fall back on
+     * clone. */
     refuse(rules, ENOSYS, SCMP_SYS(clone3), 0, NULL);
 }
 
@@ -108,7 +112,8 @@ static void refuse_sockets(filter *rules, bool may_use_network)
            (condition[]){{0, SCMP_CMP_EQ, AF_NETLINK, 0}, {2, SCMP_CMP_NE, 0, 0}});
 }
 
-/* The command shares a process group with its caller, and a pid namespace does not split that. */
+/* Refuses calls that act on the whole process group. The command shares that group with its caller,
+ * and a pid namespace does not split it. */
 static void refuse_reaching_the_group(filter *rules)
 {
     refuse(rules, EPERM, SCMP_SYS(setpriority), 2,
@@ -150,7 +155,8 @@ static void add_rules(filter *rules, const box *self)
     refuse_namespaces(rules);
     refuse_sockets(rules, self->is_full || self->reach->agent->has_host_network);
     refuse_reaching_the_group(rules);
-    /* With no descriptors left to it, init could not find the processes that it has to end. */
+    /* In mode landlock the agent could take init's descriptors away with prlimit, and init could
+     * then not find the processes that it has to end. */
     if (!self->is_full)
         refuse(rules, EPERM, SCMP_SYS(prlimit64), 2,
                (condition[]){{0, SCMP_CMP_NE, 0, 0}, {2, SCMP_CMP_NE, 0, 0}});
@@ -193,7 +199,7 @@ static bool write_one(const box *self, void (*fill)(filter *, const box *), int 
                                        errno_text(-rules.failure));
 }
 
-/* The watch is a filter of its own, so that the walls stand even where it cannot be had. */
+/* The watch is a filter of its own, so that the refusals hold even where no call can be watched. */
 bool filter_write(const box *self, int descriptor, fault *error)
 {
     return write_one(self, add_rules, descriptor, error) &&
@@ -206,8 +212,8 @@ typedef struct {
     struct sock_fprog program;
 } received_filter;
 
-/* Each is one packet. If the supervisor failed there is none, and the kernel refuses an empty one.
- */
+/* Reads one filter, which is one packet. If the supervisor failed there is none, and the kernel
+ * then refuses the empty filter. */
 static void receive(const box *self, received_filter *into)
 {
     ssize_t length = read(self->notices, into->code, sizeof into->code);

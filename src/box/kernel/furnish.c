@@ -27,7 +27,8 @@ static bool add_new(int root, const char *path, const char *type, const char *co
     return mount >= 0 && mount_make_point(root, path, true) && mount_attach(root, path, mount);
 }
 
-/* Files here take memory that RLIMIT_DATA does not see, so the same limit is their size. */
+/* Mounts a tmpfs. Its files take memory that RLIMIT_DATA does not see, so the agent's limit on
+ * memory is also its size. */
 static bool add_scratch(const box *self, int root, const char *path, const char *mode)
 {
     size_t megabytes = self->reach->agent->limits.memory_mb;
@@ -61,7 +62,8 @@ static bool add_device(int root, const char *source, const char *path)
                              MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC);
 }
 
-/* The caller's terminal is not in the private /dev/pts, and some programs insist on its name. */
+/* Shows the caller's terminal as /dev/console. It is not in the private /dev/pts, and some programs
+ * insist that it has a name. */
 static void add_terminal(int root)
 {
     char name[PATH_MAX];
@@ -88,7 +90,8 @@ static bool add_devices(int root)
            add_new(root, "/dev/pts", "devpts", options, MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC);
 }
 
-/* Read-only, because root owns /proc/sys even without capabilities. Init is left out of it. */
+/* /proc is read-only, because root owns /proc/sys even without capabilities. hidepid leaves init
+ * out of it. */
 static bool add_proc(int root)
 {
     const char *const options[] = {"hidepid", "ptraceable", NULL};
@@ -96,6 +99,7 @@ static bool add_proc(int root)
                    MOUNT_PLAIN | MOUNT_ATTR_NOEXEC | MOUNT_ATTR_RDONLY);
 }
 
+/* Writes a new file in the root, and empties `contents` for the next one. */
 static bool add_file(int root, const char *path, buffer *contents)
 {
     bool ok =
@@ -115,8 +119,8 @@ static void read_from_host(const char *path, buffer *contents)
         buffer_clear(contents);
 }
 
-/* On the host's network, a name must mean what it does on the host. Some C libraries would ask the
- * name server first if they were not told the order. */
+/* Writes the files that resolve names. On the host's network, a name must mean what it does on the
+ * host, and some C libraries would ask the name server first if they were not told the order. */
 static bool add_name_service(const box *self, int root, buffer *text)
 {
     if (self->reach->agent->has_host_network) {

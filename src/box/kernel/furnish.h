@@ -4,6 +4,7 @@
 
 #include "box/kernel/inside.h"
 
+/* Adds all of those to the new root. */
 bool furnish_root(const box *self, int root, fault *error);
 
 /* Mounts the host's `source` at `path` in the new root. */

@@ -20,13 +20,15 @@ void box_fail(const box *self, int status, const fault *cause)
     _exit(status);
 }
 
-/* This process began as a copy of the supervisor, whose variables hold the keys. */
+/* Overwrites a secret's key in this process's environment. Init began as a copy of the supervisor,
+ * whose variables hold the keys. */
 static void erase_key(void *context, const char *variable, const char *key)
 {
     (void)context, (void)variable;
     explicit_bzero((char *)key, strlen(key));
 }
 
+/* Sends the descriptor `opened` to the supervisor, and closes it. It fails if that is -1. */
 static bool hand_over(const box *self, notice_kind kind, int opened, fault *error)
 {
     SCOPED_DESCRIPTOR descriptor = opened;
@@ -34,6 +36,8 @@ static bool hand_over(const box *self, notice_kind kind, int opened, fault *erro
            fault_from_errno(error, "cannot confine: cannot hand a descriptor to the supervisor");
 }
 
+/* Opens each door on the box's loopback and sends it to the supervisor. The network's namespace
+ * follows, which tells the supervisor to start the proxy. */
 static bool hand_over_doors(const box *self, fault *error)
 {
     for (door *each = self->doors.each; each && each < self->doors.each + self->doors.count; each++)
@@ -55,7 +59,8 @@ static bool prepare_for_fork(const box *self, fault *error)
     if (self->is_full ? !namespaces_set_up(self, error) || !standard_input_seal(error)
                       : !descendants_adopt(error))
         return false;
-    /* This process still holds the caller's other variables, and descriptors. */
+    /* Init still holds the caller's other variables and descriptors, so nothing may trace it or
+     * read its memory. */
     return prctl(PR_SET_DUMPABLE, 0) == 0 || fault_from_errno(error, "cannot confine");
 }
 
@@ -99,14 +104,15 @@ static bool release_command(const box *self, int to_command, fault *error)
                           fault_from_errno(error, "cannot start the command"));
 }
 
+/* What init waits on while the box lives. */
 typedef struct {
     const box *self;
-    int children, timer;
-    pid_t command; /* in a lasting box, the usher */
+    int children, timer; /* from children_watch() and timer_start() */
+    pid_t command;       /* in a lasting box, the usher */
     notice result;
 } vigil;
 
-/* These return true once the box is over, with the result set. */
+/* reap(), end_gently() and obey() each return true once the box is over, with `result` set. */
 static bool reap(vigil *watch)
 {
     struct signalfd_siginfo ignored;

@@ -1,4 +1,5 @@
-/* What the three processes of a box share. */
+/* What the supervisor, init and the command share: the description of their box, and the steps that
+ * build it. Only this folder includes it. */
 #pragma once
 
 #include "base/system/file.h"
@@ -12,22 +13,24 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* All that is known of a box before it exists. The supervisor fills it in, and init and the command
+ * inherit a copy. */
 typedef struct {
     const box_job *job;
     const plan *reach;
-    bool is_full;
-    bool is_root;
+    bool is_full; /* mode full, and not mode landlock */
+    bool is_root; /* the caller is root */
     uid_t user;
     gid_t group;
     arena pool;
     box_folders folders;
-    const char *host_scratch; /* in mode landlock, which cannot mount any */
-    name_list environment;
+    const char *host_scratch; /* the folder of scratch space in mode landlock; else NULL */
+    name_list environment;    /* the command's, each as NAME=value */
     made_up_files made_up;
     door_list doors;
-    control_group whole; /* for the limits on all processes together */
-    sigset_t callers_mask;
-    int orders;  /* init reads its orders here, and ends the box at its end of file */
+    control_group whole;   /* for the limits on all processes together */
+    sigset_t callers_mask; /* the signals that the caller had blocked */
+    int orders;            /* init reads its orders here, and ends the box at its end of file */
     int notices; /* init and the command send notices here, and the command reads its filters */
     int printed; /* the pipe for a transcript, or -1 */
 } box;
@@ -47,24 +50,25 @@ static inline bool box_has_own_network(const box *self)
     return self->is_full && !self->reach->agent->has_host_network;
 }
 
-/* What the supervisor does before there is a box, and after. The second follows either result. */
+/* In prepare.c. The supervisor calls the first before it forks init. Whatever that returns, it ends
+ * with the second. */
 bool box_prepare(box *self, fault *error);
 void box_clear_up(box *self);
 
-_Noreturn void box_fail(const box *self, int status, const fault *cause);
-
+/* The processes of a box, in init.c, command.c and usher.c. `to_init` is the command's end of a
+ * socket between it and init. */
 _Noreturn void init_main(box *self);
 _Noreturn void command_main(box *self, int to_init);
 _Noreturn void usher_main(box *self);
 
-/* In a process that is confined: puts it under the limits, and executes the program. */
+/* Puts a confined process under the agent's limits, and executes the program. */
 _Noreturn void command_execute(const box *self, const char *const *words);
 
-/* For a command that ended as waitpid() says, or at its time limit. */
-notice notice_of_end(int how);
-notice notice_of_time_limit(size_t seconds);
+/* Tells the supervisor why this process of the box cannot go on, and exits. */
+_Noreturn void box_fail(const box *self, int status, const fault *cause);
 
-/* Fires once, after that time. With no time, it never does. Returns a descriptor, or -1. */
+/* Returns a descriptor that becomes readable after that time, or never if it is 0. Returns -1 if it
+ * fails. */
 int timer_start(size_t seconds);
 
 /* Blocks every signal. Returns a descriptor that is readable when a child has ended, or -1. */
@@ -74,22 +78,23 @@ int children_watch(void);
  * is over or the supervisor is gone. `children` is what children_watch() gave. */
 void descendants_ask_to_end(const box *self, int children);
 
-/* For mode landlock, which has no namespace whose end would kill them all. */
+/* Mode landlock has no namespace whose end would kill the agent's processes. There, init adopts
+ * every orphan, so that it can kill them all itself. */
 bool descendants_adopt(fault *error);
 void descendants_kill(void);
 
-/* The steps of init, in mode full. */
+/* Init's steps in mode full. Each is in the file that its name starts with. */
 bool namespaces_set_up(const box *self, fault *error);
 bool standard_input_seal(fault *error);
 bool view_mount(const project_view *view, fault *error);
 bool root_build_and_enter(const box *self, fault *error);
 
-/* Mounts a lock in the root that init has entered. */
+/* Mounts one more lock, after init has entered the new root. */
 bool root_add_lock(const plan_entry *entry, fault *error);
 
-/* The box's own network, which has only a loopback. The kernel is slow to make one, so the command
- * does that while init mounts, and sends it over the socket between the two. Init joins it before
- * the command may go on. */
+/* In namespaces.c: the box's own network, which has only a loopback. The kernel is slow to make
+ * one, so the command does that while init mounts, and sends it to init. Init joins it before the
+ * command may go on. */
 bool own_network_make(int to_init, fault *error);
 bool own_network_join(int to_command, fault *error);
 
@@ -101,25 +106,29 @@ bool landlock_check_version(const box *self, fault *error);
 int landlock_make_rules(const box *self, fault *error);
 bool landlock_restrict(int rules, fault *error);
 
-/* The steps of the command. */
+/* There are two seccomp filters: one refuses calls, and the other pauses those that are watched.
+ * The supervisor builds them while init works, and writes them to the socket of notices. The
+ * command reads and installs them, in that order. */
+bool filter_write(const box *self, int descriptor, fault *error);
 bool filter_install(const box *self, fault *error);
 bool filter_install_watch(const box *self, fault *error);
 
-/* Sends the filters for those two. The supervisor builds them while init mounts. */
-bool filter_write(const box *self, int descriptor, fault *error);
-
-/* Mode landlock's scratch space. The first step settles its folders, and the second writes the
- * made-up files. */
+/* Mode landlock's scratch space. scratch_make() makes its folders and names them in `folders`, and
+ * scratch_fill() writes the made-up files into it. */
 bool scratch_make(box *self, fault *error);
 bool scratch_fill(const box *self, fault *error);
 void scratch_remove(const box *self);
 
-/* For a step that the machine refused: says which, errno, the likely fix and the weaker mode. */
+/* Sets an error that names the `step` which the machine refused, errno, the likely fix and the
+ * weaker mode. Returns false. */
 bool machine_refused(fault *error, const char *step);
 
-/* An O_PATH descriptor, or -1. No link is followed, and one at the end is opened itself. */
+/* Returns an O_PATH descriptor, or -1. It fails if a link stands on the way, and a link at the end
+ * is opened itself. */
 int open_exactly(int folder, const char *path);
 
+/* Writes `contents` with one call, as the kernel's own settings demand. `flags` are further flags
+ * of open(). Returns false with errno set. */
 bool write_file_at(int folder, const char *path, int flags, span contents);
 
 /* Writes the file at its path beneath `root`. Its folder must be there. */

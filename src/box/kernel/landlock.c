@@ -1,5 +1,6 @@
-/* The second wall in mode full, where it covers pipes, sockets and signals that mounts do not, and
- * the only one in mode landlock. The constants are spelt out because older headers lack them. */
+/* The box's Landlock rules. In mode full they are the second wall, and cover the pipes, sockets and
+ * signals that mounts do not. In mode landlock they are the only wall around files. The constants
+ * are spelt out because older headers lack them. */
 #include "box/kernel/inside.h"
 
 #include "box/zones/places.h"
@@ -33,7 +34,7 @@ enum { ASK_FOR_VERSION = 1, RULE_PATH_BENEATH = 1 };
 
 typedef struct {
     int descriptor;
-    uint64_t handled;
+    uint64_t handled; /* the rights that this kernel knows */
 } ruleset;
 
 int box_landlock_version(void)
@@ -98,7 +99,8 @@ static bool allow_plan(const ruleset *rules, const box *self)
     return true;
 }
 
-/* All that is mounted is there to be read. */
+/* The rules for what mode full furnishes. All that is mounted may be read, since the mounts have
+ * settled that. */
 static bool allow_own_root(const ruleset *rules, const box *self)
 {
     return allow(rules, "/", TO_READ) && allow(rules, "/dev/pts", TO_USE_DEVICE) &&
@@ -116,7 +118,8 @@ static bool allow_reading_if_there(const ruleset *rules, const char *const *path
     return true;
 }
 
-/* Mode full makes up these files. Without the names of users, whoami and Node's userInfo() fail. */
+/* The rules that mode landlock needs in place of a furnished root. It reads the host's own files
+ * where mode full makes some up: without the names of users, whoami and Node's userInfo() fail. */
 static bool allow_host_essentials(const ruleset *rules, const box *self)
 {
     static const char *const users[] = {"/etc/passwd", "/etc/group"};
@@ -132,7 +135,8 @@ static bool allow_host_essentials(const ruleset *rules, const box *self)
            allow(rules, self->folders.home, TO_WRITE);
 }
 
-/* /dev/stdout opens the file behind the descriptor anew. Pipes and sockets need no rule. */
+/* Allows the files behind the standard descriptors, each as it was opened, since /dev/stdout and
+ * its kin open them anew. Pipes and sockets need no rule. */
 static void allow_standard_descriptors(const ruleset *rules)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {

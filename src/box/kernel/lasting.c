@@ -17,9 +17,11 @@
  * the minders, and must not be able to hold the supervisor up with that. */
 enum { PATIENCE_SECONDS = 5 };
 
-/* How often it looks at what no descriptor tells of. */
+/* How often the supervisor checks deadlines and files that are gone, of which no descriptor
+ * tells. */
 enum { TICK_MILLISECONDS = 100 };
 
+/* One of the box's places for a command. */
 typedef struct {
     lasting_command public; /* first, so that a pointer to it is one to the place */
     bool is_taken;
@@ -31,10 +33,10 @@ struct lasting_box {
     box_job job;
     supervisor outside;
     bool is_alive;
-    bool awaits_file; /* one that was locked is gone, and may come back */
+    bool awaits_file; /* a file that was locked is gone, and may come back */
     int64_t last_tick;
     command_place places[LIMIT_LASTING_COMMANDS];
-    int left[LIMIT_LEFT_STREAMS]; /* of commands that are over, the oldest first */
+    int left[LIMIT_LEFT_STREAMS]; /* streams of commands that are over, the oldest first */
     size_t left_count;
 };
 
@@ -64,7 +66,8 @@ lasting_box *lasting_open(const box_job *job, fault *error)
     return NULL;
 }
 
-/* The terminal is one of the box's own, so that programs there can find its name. */
+/* Opens a terminal for a command. It is one of the box's own, so that programs there can find its
+ * name. */
 static bool open_terminal(int root, const struct winsize *size, int *outer, int *inner)
 {
     outer[0] = openat(root, "dev/ptmx", O_RDWR | O_NOCTTY | O_CLOEXEC);
@@ -151,8 +154,9 @@ void lasting_signal(const lasting_command *command, int number)
          MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-/* The line has a notice, or has ended. The first notice counts: a failure to execute comes before
- * the minder's report. */
+/* Records a command's end, once its line has a notice or has closed. Only the first notice counts:
+ * a failure to execute comes before the minder's report. `if_silent` is the cause if there is
+ * none. */
 static void take_end(command_place *place, const char *if_silent)
 {
     notice result;
@@ -190,7 +194,8 @@ static void drain_left(lasting_box *self, const struct pollfd *watched)
     }
 }
 
-/* All that one round waits for. The caller's descriptors follow those that servers have left. */
+/* The places in the list of descriptors that one round waits for. The caller's follow the streams
+ * that ended commands have left. */
 enum {
     AT_MOUNTS = SUPERVISOR_WATCHES,
     AT_LINES,
@@ -198,7 +203,7 @@ enum {
     MOST_WATCHED = AT_LEFT + LIMIT_LEFT_STREAMS + LASTING_MOST_WATCHED,
 };
 
-/* Returns how long poll() may wait, in milliseconds. */
+/* Fills in the box's places in `watched`. Returns how long poll() may wait, in milliseconds. */
 static int watch_box(const lasting_box *self, struct pollfd *watched)
 {
     bool has_deadline = false;
@@ -284,7 +289,8 @@ box_ending lasting_take_stock(lasting_box *self)
                         .memory_kills = control_group_take_kills(&outside->inside.whole)};
 }
 
-/* A server that wrote to a pipe with no reader would get SIGPIPE, and most likely die of it. */
+/* The command's output stays open and is drained. A server that wrote to a pipe with no reader
+ * would get SIGPIPE, and most likely die of it. */
 void lasting_leave(lasting_box *self, lasting_command *command)
 {
     command_place *place = (command_place *)command;

@@ -13,15 +13,17 @@
 
 typedef struct lasting_box lasting_box;
 
+/* A command to run in a lasting box. */
 typedef struct {
     const char *folder;
     const char *const *words;
     size_t seconds;                 /* 0 for no limit */
     const struct winsize *terminal; /* its size; NULL for pipes */
-    bool joins_errors;              /* to the output's pipe, which keeps the two in order */
+    bool joins_errors; /* its errors go to the output's pipe, which keeps the two in order */
 } lasting_errand;
 
-/* It belongs to the box, and is valid until lasting_leave() or lasting_free(). */
+/* A command that was started. It belongs to the box, and is valid until lasting_leave() or
+ * lasting_free(). */
 typedef struct {
     /* The outer ends of its input, output and errors. With a terminal, the first two are both its
      * master, and the third is -1, as it is if the errors are joined to the output. Whoever feeds
@@ -29,38 +31,42 @@ typedef struct {
     int streams[3];
 
     bool has_ended;
-    bool is_own_status; /* the command's; or else vetbox's, and `cause` says why */
+    bool is_own_status; /* `status` is the command's; if it is vetbox's, `cause` says why */
     int status;
     fault cause;
 } lasting_command;
 
-/* The job's `words` are not used, and what it points to must last as long as the box. Returns NULL
- * if the box cannot be made. The calling process must have only one thread. */
+/* Builds a box that waits for commands. Returns NULL if it cannot be made. The job's `words` are
+ * not used, and what the job points to must last as long as the box. The calling process must have
+ * only one thread. */
 lasting_box *lasting_open(const box_job *job, fault *error);
 
-/* First locks whatever has appeared on disk that a new box would lock. Returns NULL on a failure.
- */
+/* Starts a command, after locking whatever has appeared on disk that a new box would lock. Returns
+ * NULL on a failure. */
 lasting_command *lasting_start(lasting_box *self, const lasting_errand *errand, fault *error);
 
+/* Sends a signal to the command's process group. */
 void lasting_signal(const lasting_command *command, int number);
 
 /* The most descriptors of its own that a caller may wait for. */
 enum { LASTING_MOST_WATCHED = 128 };
 
 /* Serves the box until one of the caller's descriptors is ready, or a command ends. Returns false
- * if the box has ended, or a signal has asked this process to. Only lasting_stop() is left then. */
+ * if the box has ended, or a signal has asked this process to end. The caller must then call
+ * lasting_stop(). */
 bool lasting_wait(lasting_box *self, struct pollfd *watched, size_t count, fault *error);
 
 /* Gives the counts since the last call, and reads the outbox if there is one. Events that were told
  * before this call are told again if they recur. */
 box_ending lasting_take_stock(lasting_box *self);
 
-/* Kills the command if it still runs. What its servers print from now on is thrown away. */
+/* Gives up a command, and kills it if it still runs. What its servers print from then on is thrown
+ * away. */
 void lasting_leave(lasting_box *self, lasting_command *command);
 
-/* Sends every process SIGTERM, and kills those that have not ended a few seconds later. Every
- * command has ended after this. It gives the last counts. */
+/* Ends the box: sends every process SIGTERM, and kills those that have not ended a few seconds
+ * later. Every command has ended after this. Returns the last counts. */
 box_ending lasting_stop(lasting_box *self);
 
-/* It must have been stopped. */
+/* Frees a box that has been stopped. */
 void lasting_free(lasting_box *self);

@@ -1,4 +1,4 @@
-/* What this kernel can do, and what to tell a user when it cannot. */
+/* What this machine can enforce, and what to tell a user where it cannot. */
 #include "box/kernel/inside.h"
 
 #include "box/proxy/curl.h"
@@ -6,28 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
-
-int open_exactly(int folder, const char *path)
-{
-    struct open_how how = {.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC,
-                           .resolve = RESOLVE_NO_SYMLINKS};
-    return (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
-}
-
-bool write_file_at(int folder, const char *path, int flags, span contents)
-{
-    SCOPED_DESCRIPTOR file = openat(folder, path, O_WRONLY | O_CLOEXEC | flags, 0644);
-    return file >= 0 && write(file, contents.bytes, contents.length) == (ssize_t)contents.length;
-}
-
-bool write_made_up_file(int root, const made_up_file *file)
-{
-    return write_file_at(root, file->path + 1, O_CREAT | O_EXCL, file->contents) &&
-           (!file->is_program || fchmodat(root, file->path + 1, 0755, 0) == 0);
-}
 
 static bool setting_starts_with(const char *path, char digit)
 {
@@ -40,8 +18,7 @@ static const char *likely_fix(int cause)
 {
     if (setting_starts_with("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", '1'))
         return "AppArmor restricts user namespaces here, as on Ubuntu 24.04: install vetbox's "
-               "profile, "
-               "share/vetbox/apparmor/vetbox, into /etc/apparmor.d and load it with "
+               "profile, share/vetbox/apparmor/vetbox, into /etc/apparmor.d and load it with "
                "apparmor_parser -r";
     if (setting_starts_with("/proc/sys/kernel/unprivileged_userns_clone", '0'))
         return "Allow user namespaces with sysctl kernel.unprivileged_userns_clone=1";

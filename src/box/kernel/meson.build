@@ -3,6 +3,7 @@ if has_box
     'command.c',
     'control_group.c',
     'descendants.c',
+    'files.c',
     'filter.c',
     'furnish.c',
     'init.c',

@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
-/* Nothing can be added to the folders that only lead to a mount, even inside scratch space. */
+/* The mode of a folder that only leads to a mount. Nothing can be added to it, even inside scratch
+ * space. */
 enum { PASSAGE_MODE = 0555 };
 
 int mount_new(const char *type, const char *const *options, unsigned attributes)

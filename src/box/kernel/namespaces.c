@@ -1,3 +1,5 @@
+/* Makes a box's new namespaces usable: maps the user, names the host, limits root's processes and
+ * brings up the loopback. */
 #include "box/kernel/inside.h"
 
 #include "base/system/descriptors.h"
@@ -40,7 +42,8 @@ static bool write_setting(const char *file, size_t number)
     return write_file_at(AT_FDCWD, file, 0, span_of(text));
 }
 
-/* RLIMIT_NPROC never binds root, so the namespace gets just that many process ids instead. */
+/* RLIMIT_NPROC never binds root. For root, the namespace therefore gets only as many process ids as
+ * the limit allows. */
 static bool limit_processes_of_root(const box *self, fault *error)
 {
     size_t limit = self->reach->agent->limits.processes;

@@ -1,11 +1,11 @@
-/* What the supervisor and the processes of its box tell each other, each in one packet on a socket.
- */
+/* What the supervisor and the processes of its box tell each other. Notices go out of the box, and
+ * orders go in. Each is one packet on a socket. */
 #pragma once
 
 #include "box/zones/plan.h"
 
 typedef enum {
-    NOTICE_FAILURE, /* with one of our statuses, and the cause */
+    NOTICE_FAILURE, /* with one of vetbox's own statuses, and the cause */
     NOTICE_END,     /* with the command's status */
     NOTICE_READY,   /* a lasting box can take commands, or has made a lock */
 
@@ -18,17 +18,23 @@ typedef enum {
     NOTICE_MOUNTS,  /* that becomes ready when a mount of a lasting box comes or goes */
 } notice_kind;
 
-/* From inside to the supervisor. */
+/* A message from a process of the box to the supervisor. */
 typedef struct {
     notice_kind kind;
     int status;
     fault cause;
 } notice;
 
-/* `descriptor` is -1 if there is none. */
+/* The notice for a command that ended, where `how` is the status that waitpid() gave. */
+notice notice_of_end(int how);
+
+notice notice_of_time_limit(size_t seconds);
+
+/* Sends a notice, and with it `descriptor` unless that is -1. */
 bool notice_send(int channel, const notice *message, int descriptor);
 
-/* Returns false once every sender is gone. */
+/* Waits for a notice. `descriptor` gets the one that came with it, or -1. Returns false once every
+ * sender is gone. */
 bool notice_receive(int channel, notice *message, int *descriptor);
 
 typedef enum {
@@ -38,11 +44,11 @@ typedef enum {
     ORDER_LOCK,   /* mount one more lock, and answer with a notice on the same socket */
 } order_kind;
 
-/* From the supervisor to init. */
+/* A message from the supervisor to init. */
 typedef struct {
     order_kind kind;
-    int signal;
-    entry_kind lock;
+    int signal;      /* for ORDER_SIGNAL */
+    entry_kind lock; /* for ORDER_LOCK, as `path` is */
     path_text path;
 } order;
 

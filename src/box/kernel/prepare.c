@@ -10,7 +10,8 @@
 
 #include <sys/stat.h>
 
-/* A descriptor of a folder is a way to everything beneath it, past every mount. */
+/* Refuses a standard descriptor that is a folder. It would be a way to everything beneath that
+ * folder, past every mount. */
 static bool check_standard_descriptors(fault *error)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
@@ -22,7 +23,7 @@ static bool check_standard_descriptors(fault *error)
     return true;
 }
 
-/* NULL if there is no text. */
+/* Makes up a file that holds `text`, and returns its path, or NULL if the text is empty. */
 static const char *make_up_text(box *self, const char *name, span text)
 {
     buffer contents = {0};
@@ -45,7 +46,7 @@ static bool choose_folders(box *self, fault *error)
     return self->is_full || scratch_make(self, error);
 }
 
-/* Those on the box's own loopback are left to init. */
+/* Plans all the doors, and opens those on the host. Init opens those on the box's own loopback. */
 static bool open_doors_on_host(box *self, fault *error)
 {
     if (!doors_plan(self->reach->zones, self->reach->agent, &self->pool, &self->doors, error))

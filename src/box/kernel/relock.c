@@ -4,12 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-/* What is not in the box needs no lock. What cannot be looked at is left to init, which may. */
-static bool stands(int root, const plan_entry *entry, bool *is_gone)
+/* True if the lock is in place, or its path is not in the box and needs none. A path that the
+ * supervisor cannot look at counts as unlocked, and is left to init, which has more rights. */
+static bool lock_stands(int root, const plan_entry *entry, bool *is_gone)
 {
     SCOPED_DESCRIPTOR found = open_exactly(root, entry->path + 1);
     struct statx status;
@@ -28,26 +28,26 @@ static bool stands(int root, const plan_entry *entry, bool *is_gone)
            (entry->kind == ENTRY_FROZEN || (is_mount && !(status.stx_mode & ALLPERMS)));
 }
 
-static bool have_locked(const supervisor *self, const plan_entry *entry, fault *error)
+static bool order_lock(const supervisor *self, const plan_entry *entry, fault *error)
 {
-    order wanted = {ORDER_LOCK, .lock = entry->kind};
+    order wanted = {ORDER_LOCK, .lock = entry->kind, .path = path_copy(entry->path)};
     notice answer;
     SCOPED_DESCRIPTOR none = -1;
-    snprintf(wanted.path.text, sizeof wanted.path.text, "%s", entry->path);
     if (!order_send(self->orders, &wanted) || !notice_receive(self->orders, &answer, &none))
         return fault_set(error, "the box's init was killed");
     *error = answer.cause;
     return answer.kind == NOTICE_READY;
 }
 
-/* The deepest come first. A process whose folder is covered by a later pin stays on the mount
- * beneath, and must meet the locks there too. */
+/* Has init mount each lock of `reach` that does not stand, the deepest first. A process whose
+ * folder is covered by a later pin stays on the mount beneath, and must meet the locks there
+ * too. */
 static bool add_missing(const supervisor *self, const plan *reach, bool *is_any_gone, fault *error)
 {
     for (size_t i = plan_count(reach); i-- > 0;) {
         const plan_entry *entry = plan_at(reach, i);
-        if (entry->kind >= ENTRY_PINNED && entry->kind != ENTRY_MASKED &&
-            !stands(self->watch.root, entry, is_any_gone) && !have_locked(self, entry, error))
+        if (entry_is_lock(entry) && entry->kind != ENTRY_MASKED &&
+            !lock_stands(self->watch.root, entry, is_any_gone) && !order_lock(self, entry, error))
             return false;
     }
     return true;
@@ -61,7 +61,7 @@ bool relock_first(const supervisor *self, bool *is_any_gone, fault *error)
     return first->view || add_missing(self, first, is_any_gone, error);
 }
 
-/* In mode landlock, finishing the plan fails if a lock is needed. */
+/* Mode landlock cannot mount. There, layout_finish() fails if a lock has become necessary. */
 bool relock(const supervisor *self, fault *error)
 {
     const plan *first = self->inside.reach;

@@ -9,6 +9,7 @@
  * that is not there. */
 bool relock(const supervisor *self, fault *error);
 
-/* The same for only the first of those, which is quick. It also says whether the file of one of
- * them is gone, since nothing tells when that comes back. */
+/* Has init mount only the missing locks that the box had at its start, which is quicker.
+ * `is_any_gone` says whether the file of one is gone. The caller must then call again from time to
+ * time, since nothing tells when a file comes back. */
 bool relock_first(const supervisor *self, bool *is_any_gone, fault *error);

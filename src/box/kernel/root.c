@@ -13,11 +13,13 @@
 
 enum { DETACH = 2 }; /* MNT_DETACH, whose header clashes with <linux/mount.h> */
 
+/* The descriptors of a root that is being built. */
 typedef struct {
     int root;
     int blank_file, blank_folder; /* read-only and of mode 000, to be mounted over what is hidden */
 } building;
 
+/* Mounts a small file system that holds the blank file and the blank folder. */
 static bool make_blanks(building *site)
 {
     SCOPED_DESCRIPTOR blanks = mount_new("tmpfs", (const char *const[]){"mode", "0", NULL},
@@ -31,7 +33,9 @@ static bool make_blanks(building *site)
     return site->blank_file >= 0 && site->blank_folder >= 0;
 }
 
-/* A copy of a mount is read-only if the original is. */
+/* Mounts a lock. What is hidden or masked is covered with a blank, whose copy is read-only because
+ * the original is. What is frozen or pinned is covered with itself, and so can no longer be renamed
+ * or removed. */
 static bool add_lock(const building *site, const plan_entry *entry)
 {
     SCOPED_DESCRIPTOR target = open_exactly(site->root, entry->path + 1);
@@ -50,7 +54,7 @@ static bool add_entry(const building *site, const plan_entry *entry)
 {
     if (entry->kind == ENTRY_LINK)
         return mount_make_link(site->root, entry->path, entry->why);
-    if (!entry_is_grant(entry))
+    if (entry_is_lock(entry))
         return add_lock(site, entry);
     /* Someone who grants /dev/kvm means it to work as a device. */
     bool is_device = path_is_within(entry->path, "/dev") && !place_scratch_above(entry->path);
@@ -61,8 +65,8 @@ static bool add_entry(const building *site, const plan_entry *entry)
     return furnish_from_host(site->root, source, entry->path, attributes);
 }
 
-/* The plan was made by looking at the user's files, and a view lacks those that git does not know.
- */
+/* True for an entry that has nothing to apply to in the view. The plan was made by looking at the
+ * user's files, and a view lacks those that git does not know. */
 static bool is_absent_from_view(const plan *reach, const plan_entry *entry)
 {
     if (!view_covers(reach, entry->path))
@@ -82,8 +86,9 @@ static bool add_entries(const building *site, const plan *reach, fault *error)
     return true;
 }
 
-/* Older kernels mount only onto a tree that is attached, so the new root goes on top of the old.
- * Absolute paths still start in the old one, which is how the sources are found. */
+/* Mounts an empty tmpfs as the new root. Older kernels mount only onto a tree that is attached, so
+ * it goes on top of the old root. Absolute paths still start in the old one, which is how the
+ * sources are found. */
 static bool start_root(building *site)
 {
     if (syscall(SYS_mount, NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
@@ -93,6 +98,8 @@ static bool start_root(building *site)
     return old_root >= 0 && mount_attach_at(old_root, site->root) && make_blanks(site);
 }
 
+/* Makes the new root read-only, moves into it and detaches the old one. pivot_root() also moves the
+ * command, which has the same root as init. */
 static bool enter(int root)
 {
     return mount_make_read_only(root) && fchdir(root) == 0 &&

@@ -16,7 +16,7 @@ static bool add_outbox(box *self)
     return self->folders.outbox && mkdir(self->folders.outbox, 0700) == 0;
 }
 
-/* NULL, with errno set, if it cannot be made. */
+/* Makes a folder with a random name in `parent`. Returns its path, or NULL with errno set. */
 static const char *make_folder_in(box *self, const char *parent)
 {
     path_text resolved;
@@ -53,8 +53,8 @@ static bool set_unless_passed(box *self, const char *variable, const char *text)
                      arena_printf(&self->pool, "%s=%s", variable, text));
 }
 
-/* Here mise can see that the caller's own settings exist, and would fail on reading them. The
- * ceiling ends its search below the home. */
+/* Leads mise to the made-up settings. In this mode mise can see that the caller's own settings
+ * exist, and would fail on reading them, so MISE_CEILING_PATHS ends its search below the home. */
 static bool add_mise_settings(box *self)
 {
     const sandbox *zones = self->reach->zones;

@@ -1,5 +1,6 @@
-/* A descriptor remembers the mount that it was opened on. Through /dev/stdin, a file that the
- * caller redirected in could thus be opened again for writing, past the mount that freezes it. */
+/* Opens a file on standard input again, through a read-only mount. A descriptor remembers the mount
+ * that it was opened on. Through /dev/stdin, a file that the caller redirected in could otherwise
+ * be opened for writing, past the mount that freezes it. */
 #include "box/kernel/inside.h"
 
 #include "box/kernel/mounts.h"
@@ -8,7 +9,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* -1 if no path leads to the file, and then no grant of the plan reaches it either. */
+/* Opens the file on standard input by its path. Returns -1 if no path leads to it, and then no
+ * grant of the plan reaches it either. */
 static int find_by_name(const struct stat *wanted)
 {
     path_text name = {""};

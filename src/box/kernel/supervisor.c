@@ -32,7 +32,8 @@ static bool open_channels(supervisor *self, const sigset_t *relayed, fault *erro
            fault_from_errno(error, "cannot confine");
 }
 
-/* The network's namespace is left to the command; see own_network_make(). */
+/* Like fork(), but the child is in new namespaces. That of the network is left to the command; see
+ * own_network_make(). */
 static pid_t fork_into_namespaces(void)
 {
     unsigned long flags = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWUTS;
@@ -112,8 +113,8 @@ bool supervisor_start(supervisor *self, const box_job *job)
            start_init(self, error);
 }
 
-/* Returns the next signal that has come, or 0. The command is in the terminal's foreground group
- * too, so it has had those of the keyboard. */
+/* Returns the next signal that has come, or 0. A signal from the keyboard needs no passing on,
+ * since the command is in the terminal's foreground group too and has had it. */
 static int take_signal(supervisor *self, bool *is_from_keyboard)
 {
     struct signalfd_siginfo received;
@@ -125,7 +126,7 @@ static int take_signal(supervisor *self, bool *is_from_keyboard)
     return (int)number;
 }
 
-/* A lasting box has no one command to pass it to. */
+/* Passes a signal on to the command, except in a lasting box, which has no single command. */
 static void relay_signal(supervisor *self)
 {
     bool is_from_keyboard;
@@ -134,6 +135,7 @@ static void relay_signal(supervisor *self)
         order_send(self->orders, &(order){ORDER_SIGNAL, .signal = number});
 }
 
+/* Gives the listener to the first door that has none. Init sends them in that order. */
 static void take_door(const door_list *doors, int listener)
 {
     size_t next = 0;
@@ -142,7 +144,8 @@ static void take_door(const door_list *doors, int listener)
     doors->each[next].listener = listener;
 }
 
-/* The listeners are closed here, so that a port is free as soon as the proxy is dead. */
+/* Starts the proxy, and tells init that the command may start. The supervisor closes its own copies
+ * of the listeners, so that a port is free as soon as the proxy is dead. */
 static bool start_proxy(supervisor *self, int handed)
 {
     SCOPED_DESCRIPTOR network = handed;
@@ -155,6 +158,7 @@ static bool start_proxy(supervisor *self, int handed)
     return ok;
 }
 
+/* Acts on one notice. Returns false, with `result` set, if the box has ended. */
 static bool take_notice(supervisor *self)
 {
     notice received;
@@ -192,7 +196,8 @@ static bool take_notice(supervisor *self)
     return true;
 }
 
-/* Only the end is kept, since that is where a test runner says what failed. */
+/* Reads more of the transcript. Only its end is kept, since that is where a test runner says what
+ * failed. */
 static void take_printed(supervisor *self)
 {
     enum { KEPT = 1 << 16 };
@@ -247,7 +252,8 @@ bool supervisor_attend(supervisor *self)
     return supervisor_step(self, watched);
 }
 
-/* Init ends the box when its orders end. Once it is reaped, the whole tree is dead. */
+/* Closing the orders makes init end the box. Once init is reaped, every process of the box is
+ * dead. */
 static void kill_box(supervisor *self)
 {
     descriptor_discard(&self->orders);
@@ -258,7 +264,8 @@ static void kill_box(supervisor *self)
     proxy_stop(&self->server, &self->events);
 }
 
-/* Takes what the dead box left behind. No writer of the pipe is alive, so it cannot wait. */
+/* Takes the transcript and the outbox that the dead box left. No writer of the transcript's pipe is
+ * alive, so reading it cannot block. */
 static void collect(supervisor *self)
 {
     const box_job *job = self->inside.job;
@@ -272,7 +279,8 @@ static void collect(supervisor *self)
         ;
 }
 
-/* A shell in the box takes the terminal, and cannot hand it back to a group that it cannot see. */
+/* Makes the caller's group the terminal's foreground again. A shell in the box takes the terminal,
+ * and cannot hand it back to a group that it cannot see. */
 static void take_terminal_back(pid_t group_before)
 {
     sigset_t stopping;

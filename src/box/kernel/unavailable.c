@@ -23,7 +23,7 @@ bool box_find_gaps(const plan *reach, arena *pool, name_list *gaps)
 
 bool box_check_whole_limits(const agent_limits *limits, fault *error)
 {
-    return (!limits->total_memory_mb && !limits->cpu_percent) || fault_set(error, NO_BOX);
+    return !agent_has_whole_limits(limits) || fault_set(error, NO_BOX);
 }
 
 bool box_check_client_library(fault *error)

@@ -46,16 +46,16 @@ static _Noreturn void become_command(box *self, const usher_errand *errand, cons
         fault_set(&error, "cannot start in %s: %s", texts->each[0], errno_text(errno));
         box_fail(self, STATUS_NOT_CONFINED, &error);
     }
-    /* What the box's starter ignored or blocked, as under nohup, says nothing about this command.
-     */
+    /* Signals that the box's starter ignored or blocked, as under nohup, must reach this
+     * command. */
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     sigemptyset(&self->callers_mask);
     command_execute(self, texts->each + 1);
 }
 
-/* Returns true once the command has ended. No shell is there to resume one that was stopped, as by
- * Ctrl-Z. */
+/* Returns true once the command has ended. One that was stopped, as by Ctrl-Z, is resumed, since no
+ * shell is there to do that. */
 static bool reap(int children, pid_t command, int *how)
 {
     struct signalfd_siginfo ignored;
@@ -67,8 +67,8 @@ static bool reap(int children, pid_t command, int *how)
     return !WIFSTOPPED(*how);
 }
 
-/* The command's process group is not enough, since `timeout` and interactive shells make their own.
- * Returns whether the minder's session had any other process. */
+/* Signals every other process of the minder's session, and returns whether there was any. The
+ * command's process group is not enough, since `timeout` and interactive shells make their own. */
 static bool signal_session(int number)
 {
     bool has_any = false;

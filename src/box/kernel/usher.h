@@ -4,10 +4,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The descriptors that come with it. The first three become the command's standard ones. The last
- * is the command's own line to the supervisor: one packet on it holds the errand's texts, as a
- * descriptor; each later one holds an int, a signal to pass on; and its end kills the command. It
- * is answered with a notice when the command is over. */
+/* The descriptors that come with an errand. The first three become the command's standard ones. The
+ * last is the command's line, a socket between its minder and the supervisor. The first packet on
+ * it hands over a file with the folder and the words. Each later one holds an int, a signal to pass
+ * on, and closing it kills the command. The minder answers with a notice when the command is
+ * over. */
 enum { ERRAND_INPUT, ERRAND_OUTPUT, ERRAND_ERRORS, ERRAND_LINE, ERRAND_DESCRIPTORS };
 
 typedef struct {

@@ -12,7 +12,8 @@ typedef struct {
     char text[32];
 } descriptor_path;
 
-/* An overlay takes its folders by name, and gives commas and colons in a name a meaning. */
+/* A path that leads to the descriptor. An overlay takes its folders by name, and would give commas
+ * and colons in their real names a meaning. */
 static descriptor_path path_of(int descriptor)
 {
     descriptor_path path;
@@ -35,7 +36,8 @@ static int mount_overlay(int source, const char *scratch)
     return mount_new("overlay", options, MOUNT_PLAIN);
 }
 
-/* `users_top` was opened before the first layer covered it. */
+/* Opens a layer's source. One in the repository is opened through `users_top`, which was opened
+ * before the first layer covered the user's files. */
 static int open_source(const project_view *view, int users_top, const char *source)
 {
     if (!path_is_within(source, view->top))

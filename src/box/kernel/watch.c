@@ -43,7 +43,8 @@ const size_t watched_path_count = COUNT_OF(watched_paths);
 
 enum { SMALLEST_PAGE = 4096, MOST_PATHS_OF_A_CALL = 2 };
 
-/* From Linux 6.6 the two sides can hand the processor straight to each other. */
+/* From Linux 6.6, SYNC_WAKE_UP has the paused process and the supervisor hand the processor
+ * straight to each other. Older kernels refuse it, which does no harm. */
 void watch_start(watcher *watch, int calls)
 {
     enum { SYNC_WAKE_UP = 1 };
@@ -51,7 +52,8 @@ void watch_start(watcher *watch, int calls)
     ioctl(calls, SECCOMP_IOW(4, __u64), SYNC_WAKE_UP);
 }
 
-/* A page at a time, since the one after the text's end may not exist. */
+/* Reads a path from another process's memory. It reads a page at a time, since the page after the
+ * path's end may not exist. */
 static bool read_text(pid_t process, uint64_t address, path_text *into)
 {
     for (size_t done = 0; address && done < sizeof into->text;) {
@@ -117,7 +119,8 @@ void watch_take_call(const watcher *watch)
         if (watched_paths[i].call == call.data.nr)
             count += read_attempt(&call, &watched_paths[i], &attempts[count]);
     struct seccomp_notif_resp go_on = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    /* If this fails the caller is gone, and what was read may be another process's. */
+    /* If this fails, the process that called is gone, and what was read may be another
+     * process's. */
     if (ioctl(watch->calls, SECCOMP_IOCTL_NOTIF_SEND, &go_on) != 0)
         return;
     for (size_t i = 0; i < count; i++)

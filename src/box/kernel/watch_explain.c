@@ -1,5 +1,6 @@
-/* A false alarm wastes an agent's turn too, so this keeps quiet about calls that succeed and about
- * those that would have failed outside the box as well. */
+/* Decides whether a watched call was a denial that is worth reporting. A false alarm wastes an
+ * agent's turn, so this keeps quiet about calls that succeed, and about those that would have
+ * failed outside the box as well. */
 #include "box/kernel/watch.h"
 
 #include "box/zones/git.h"
@@ -24,8 +25,9 @@ static bool is_git_pack(const char *path)
     return suffix && strcmp(suffix, ".pack") == 0 && strstr(path, "/objects/pack/pack-");
 }
 
-/* Python tries to cache every module beside its source, and the C library looks for two files in
- * nearly every program. Both cope when they cannot. */
+/* True for a path whose denial would tell nobody anything. Python tries to cache every module
+ * beside its source, and the C library looks for two files of /etc in nearly every program. Both
+ * cope when they cannot. */
 static bool is_no_news(const box *self, const char *path)
 {
     return is_git_pack(path) || path_is_within(path, "/proc") || path_is_within(path, "/dev/pts") ||
@@ -42,14 +44,16 @@ static bool meets_precondition(const watcher *watch, precondition needs, const c
     return needs == NEEDS_NOTHING || !may_exist(watch->root, path + 1);
 }
 
-/* In mode full, all that is there and not covered can be read: /etc/passwd is a made-up one. */
+/* In mode full, all that is in the box and not covered can be read, even what the plan lacks, such
+ * as the made-up /etc/passwd. */
 static bool is_readable_anyway(const watcher *watch, const decision *answer, const char *path)
 {
     return watch->self->is_full && answer->where != ZONE_FRAMEWORK && !answer->is_blocked &&
            may_exist(watch->root, path + 1);
 }
 
-/* In a read-only repository, it is the lock beside git's settings that git fails to write. */
+/* Gives the reason of git's settings to a denied config.lock. In a read-only repository, that lock
+ * is what git fails to write. */
 static void explain_git_settings(box_event *event)
 {
     if (event->kind == EVENT_WRITE && !event->answer.allowed &&

@@ -59,7 +59,7 @@ static decision decide_if_not_hidden(const plan *reach, const char *path, access
     return decision_refuse(where, "System path blocked");
 }
 
-/* The whole decision. `path` is resolved. */
+/* Decides on a resolved path. */
 static decision decide(const plan *reach, const char *path, access_mode mode)
 {
     const char *hidden = why_hidden(reach, path);
@@ -79,14 +79,15 @@ static bool leads_to_an_entry(const plan *reach, const char *path)
     return false;
 }
 
+/* What watch_route() learns of the way to a path. */
 typedef struct {
     const plan *reach;
-    decision detour;
+    decision detour; /* the refusal, if `has_detour` */
     bool has_detour;
 } route;
 
-/* A path that ends in a permitted place still fails in the box if it goes through one that the
- * box lacks. Landlock alone hides nothing, so there every route works. */
+/* Notes the first step of a path that the box lacks. Such a path fails in the box even if it ends
+ * in a permitted place. Mode landlock hides nothing, so there every route works. */
 static bool watch_route(void *context, const char *step, const char *target, fault *error)
 {
     (void)target;
@@ -136,7 +137,8 @@ bool access_is_standard_device(const char *path)
            (strncmp(path, "/dev/fd/", 8) == 0 && !*ascii_skip_digits(path + 8));
 }
 
-/* Not the part of a scratch folder that only leads down to a project. */
+/* True if `path` is in the box's own scratch space. The part of a scratch folder that only leads
+ * down to a project does not count. */
 static bool is_scratch(const plan *reach, const char *path)
 {
     const char *scratch = place_scratch_above(path);
@@ -159,6 +161,7 @@ static bool is_runtime(const plan *reach, const char *path)
            strcmp(path, "/proc/loadavg") == 0 || strcmp(path, "/proc/uptime") == 0;
 }
 
+/* Overrules a refusal if the path is one that any command may use, and is not hidden. */
 static decision allow_essentials(const plan *reach, const char *path, access_mode mode,
                                  decision otherwise)
 {

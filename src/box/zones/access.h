@@ -3,10 +3,12 @@
 
 #include "box/zones/plan.h"
 
+/* Where a path lies: outside the project, inside it, or in what is hidden from agents. */
 typedef enum { ZONE_SYSTEM, ZONE_PROJECT, ZONE_FRAMEWORK } zone;
+
 typedef enum { ACCESS_WRITE, ACCESS_READ } access_mode;
 
-/* A zeroed decision refuses. */
+/* Whether something is allowed, and why. A zeroed decision refuses. */
 typedef struct {
     bool allowed;
     bool is_blocked; /* for a command: it is one of those that `run` refuses up front */
@@ -19,7 +21,8 @@ const char *zone_name(zone where);
 decision decision_allow(zone where, const char *reason);
 decision decision_refuse(zone where, const char *format, ...) PRINTF_LIKE(2);
 
-/* The path need not exist. A relative one starts at `folder`, which must be resolved. */
+/* Decides whether the agent may read or write `path`, which need not exist. A relative one starts
+ * at `folder`, which must be resolved. */
 decision access_check_path(const plan *reach, const char *folder, const char *path,
                            access_mode mode);
 
@@ -31,4 +34,5 @@ decision access_check_operand(const plan *reach, const char *folder, const char 
 /* What the box that was built from a finished plan does with a path that was resolved inside it. */
 decision access_in_box(const plan *reach, const char *path, access_mode mode);
 
+/* True for /dev/null, /dev/stdout and the other devices that every box has. */
 bool access_is_standard_device(const char *path);

@@ -41,9 +41,22 @@ static void mask(plan *reach, const char *path)
         plan_add(reach, ENTRY_MASKED, target.text, "Blocked command");
 }
 
+static void mask_by_name(plan *reach, const char *folder)
+{
+    SCOPED_DESCRIPTOR opened = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(always_blocked); i++)
+        if (path_may_be_in(opened, always_blocked[i]))
+            mask(reach, path_join(folder, always_blocked[i]).text);
+    for (size_t i = 0; i < reach->zones->block.count; i++)
+        mask(reach, path_join(folder, reach->zones->block.each[i]).text);
+}
+
+/* A program can be started from a folder that cannot be listed, so that is asked for each name. */
 static bool mask_if_blocked(void *context, const char *path, found_kind kind)
 {
-    if (kind != FOUND_OPAQUE && is_blocked_path(context, path))
+    if (kind == FOUND_OPAQUE)
+        mask_by_name(context, path);
+    else if (is_blocked_path(context, path))
         mask(context, path);
     return false;
 }
@@ -54,16 +67,10 @@ static void mask_in(plan *reach, const char *folder)
 {
     struct stat status;
     if (strcmp(file_base_name(folder), "sbin") == 0 ||
-        lstat(path_join(folder, "mkfs").text, &status) == 0) {
+        lstat(path_join(folder, "mkfs").text, &status) == 0)
         walk_folder(folder, mask_if_blocked, reach);
-        return;
-    }
-    SCOPED_DESCRIPTOR opened = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (size_t i = 0; i < COUNT_OF(always_blocked); i++)
-        if (path_may_be_in(opened, always_blocked[i]))
-            mask(reach, path_join(folder, always_blocked[i]).text);
-    for (size_t i = 0; i < reach->zones->block.count; i++)
-        mask(reach, path_join(folder, reach->zones->block.each[i]).text);
+    else
+        mask_by_name(reach, folder);
 }
 
 void blocked_add_masks(plan *reach)

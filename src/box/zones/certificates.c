@@ -59,7 +59,7 @@ typedef struct {
     trust_purpose purpose;
     buffer *out;
     arena pool;
-    name_list read; /* most callers name one file in several variables */
+    name_list read; /* the files so far; most callers name one file in several variables */
 } gathering;
 
 static void add_file(gathering *self, const char *path)
@@ -144,7 +144,8 @@ static bool decode(span encoded, buffer *out)
            base64_decode_final(&state);
 }
 
-/* An entry is its kind, a name, a time, the certificate's type, and the certificate. */
+/* Adds an entry of a Java key store for each certificate, and returns how many. An entry is its
+ * kind, a name, a time, the certificate's type, and the certificate. */
 static size_t add_store_entries(buffer *out, span gathered)
 {
     enum { TRUSTED_CERTIFICATE = 2 };

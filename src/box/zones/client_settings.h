@@ -5,8 +5,8 @@
 
 #include "box/zones/plan.h"
 
-/* Freezes those that exist at the top of the project, the territory, the caller's home and each
- * folder of write_access. */
+/* Freezes such files where they exist: at the top of the project, the territory, the caller's home
+ * and each folder of write_access. */
 void client_settings_add_to_plan(plan *reach);
 
 /* True if `path` ends in the name of such a file, or of the folder that holds one. */

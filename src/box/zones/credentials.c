@@ -33,8 +33,9 @@ static bool names_a_login(span xml)
     return false;
 }
 
-/* Every Maven comes with this file, and does not start if it is there but cannot be read. As it
- * comes, all its passwords are examples in comments. */
+/* True if Maven's settings hold no log-in, and can be shown. Every Maven comes with that file, and
+ * does not start if it is there but cannot be read. As it comes, all its passwords are examples in
+ * comments. */
 static bool are_plain_maven_settings(const char *path)
 {
     enum { LONGEST = 1 << 16 };
@@ -50,7 +51,8 @@ static bool are_plain_maven_settings(const char *path)
     return is_plain;
 }
 
-/* A mask is mounted on a path with no links before its last step. */
+/* Adds `file` with its folder resolved, since a lock is mounted on a path with no links before its
+ * last step. */
 static void remember(plan *reach, const char *file, name_list *found)
 {
     path_text folder;

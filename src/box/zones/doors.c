@@ -13,7 +13,8 @@ static bool is_own_port(const agent_settings *agent, unsigned port)
     return port >= BOX_PROXY_PORT && port <= BOX_PROXY_PORT + agent->secrets.count;
 }
 
-/* A port that led both in and out would connect the proxy to itself. */
+/* Refuses a published port that clashes with another door. A port that led both in and out would
+ * connect the proxy to itself. */
 static bool check_published(const agent_settings *agent, size_t index, fault *error)
 {
     published_port own;
@@ -82,13 +83,14 @@ static bool add_secrets(const sandbox *zones, const agent_settings *agent, door_
     return true;
 }
 
-/* Where the place is taken, the listed port is still there through the proxy. */
-static void add_listed_port(door_list *doors, const host_port *address, unsigned port)
+/* Adds a door for a listed port of the host's loopback, unless another door has that address. The
+ * listed port can then still be reached through the proxy. */
+static void add_listed_port(door_list *doors, const host_port *address)
 {
     for (const door *each = doors->each; each < doors->each + doors->count; each++)
-        if (each->at.port == port && strcmp(each->at.name, address->name) == 0)
+        if (each->at.port == address->port && strcmp(each->at.name, address->name) == 0)
             return;
-    memcpy(add_door(doors, DOOR_LISTED, port)->at.name, address->name, sizeof address->name);
+    add_door(doors, DOOR_LISTED, address->port)->at = *address;
 }
 
 static void add_listed_ports(const name_list *hosts, door_list *doors)
@@ -97,7 +99,7 @@ static void add_listed_ports(const name_list *hosts, door_list *doors)
     for (size_t i = 0; i < hosts->count && doors->count < most; i++) {
         host_port address;
         if (hosts_entry_is_loopback_address(hosts->each[i], &address) && address.port)
-            add_listed_port(doors, &address, address.port);
+            add_listed_port(doors, &address);
     }
 }
 

@@ -17,7 +17,7 @@ enum { DOOR_PASS_BYTES = 16 };
 typedef struct {
     door_kind kind;
     host_port at;    /* with port 0, the kernel chooses one, which is then written here */
-    bool is_on_host; /* and not on the box's own loopback */
+    bool is_on_host; /* it listens on the host's loopback, and not on the box's */
     int listener;    /* -1 until it is opened */
 
     unsigned port_in_box; /* for DOOR_PUBLISHED */
@@ -28,17 +28,19 @@ typedef struct {
     char pass[1 + 2 * DOOR_PASS_BYTES + 1];
 } door;
 
-/* Zeroed, it has no doors. */
+/* All the doors of one box, and the company's proxy beyond them. Zeroed, it has no doors. */
 typedef struct {
     door *each;
     size_t count;
     company_network company;
 } door_list;
 
-/* Refuses settings that cannot hold together, whatever the caller's variables are. */
+/* Refuses an agent whose secrets and ports cannot hold together, whatever the caller's variables
+ * are. */
 bool doors_check_agent(const sandbox *zones, const agent_settings *agent, fault *error);
 
-/* Also fails if a key or a company's proxy is missing from the caller's variables. */
+/* Lists the agent's doors, none of them open yet. Fails if a key or a company's proxy is missing
+ * from the caller's variables, or if the mode cannot have such doors. */
 bool doors_plan(const sandbox *zones, const agent_settings *agent, arena *pool, door_list *doors,
                 fault *error);
 

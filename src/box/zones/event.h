@@ -5,8 +5,8 @@
 
 typedef enum { EVENT_WRITE, EVENT_READ, EVENT_EXECUTE, EVENT_CONNECT } event_kind;
 
-/* Only a connection is reported when it is allowed. A denial is inferred from the plan: the kernel
- * does the refusing, and does not say so. */
+/* A denial, or a connection. Only a connection is reported when it is allowed. A denial is inferred
+ * from the plan: the kernel does the refusing, and does not say so. */
 typedef struct {
     event_kind kind;
     const char *subject; /* a path, or a host */

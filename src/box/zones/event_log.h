@@ -1,5 +1,5 @@
-/* Passes each event on once. Past a limit they are only counted, so that an agent cannot flood the
- * terminal or the trace. */
+/* Passes each distinct event on to a listener, once. Past a limit, events are only counted, so that
+ * an agent cannot flood the terminal or the trace. */
 #pragma once
 
 #include "base/hash_map.h"
@@ -10,7 +10,7 @@ typedef struct {
     box_listener listener;
     arena pool;
     hash_map seen;
-    size_t refusals, connections; /* apart, so that refusals cannot hide what was reached */
+    size_t refusals, connections; /* counted apart, so that refusals cannot hide a connection */
     size_t unlisted;
 } event_log;
 

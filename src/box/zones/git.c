@@ -10,7 +10,8 @@
 
 #include <unistd.h>
 
-/* A rebase's list of steps is not here, since git must rewrite it to go on with that rebase. */
+/* The control files of a git folder, beside its hooks. A rebase's list of steps is not here, since
+ * git must rewrite it to go on with that rebase. */
 static const struct {
     const char *name, *why;
 } controls[] = {
@@ -21,7 +22,8 @@ static const struct {
     {"objects/info/alternates", "Tells git where more objects are (read-only)"},
 };
 
-/* An absent hooks folder is made before a run: there it troubles no `git add`. */
+/* The hooks folder is frozen even if it is absent. It is then made before a run, and inside a git
+ * folder it troubles no `git add`. */
 OWN_FRAME static void freeze_controls(plan *reach, const char *git_folder)
 {
     path_text control;
@@ -91,8 +93,8 @@ static void freeze_repository_at(plan *reach, const char *top)
     freeze_if_writable(reach, found.text);
 }
 
-/* A grant may be a git folder itself, bare or not. Other folders may well have a file named HEAD.
- */
+/* Freezes the control files of a grant that is a git folder itself, bare or not. A file named HEAD
+ * is not enough to tell, since other folders may well have one. */
 static void freeze_if_granted_git_folder(plan *reach, const char *grant)
 {
     bool is_shut = access(grant, X_OK) != 0;
@@ -105,7 +107,7 @@ static void freeze_if_granted_git_folder(plan *reach, const char *grant)
 static void freeze_repositories_around(plan *reach, const char *folder)
 {
     git_repository repository;
-    for (path_text above = path_join("/", folder + 1);
+    for (path_text above = path_copy(folder);
          strlen(above.text) > 1 && git_repository_around(above.text, &repository);
          above = path_parent(repository.top.text)) {
         freeze_repository_at(reach, repository.top.text);
@@ -114,6 +116,7 @@ static void freeze_repositories_around(plan *reach, const char *folder)
     }
 }
 
+/* Freezes the control files that lie elsewhere than in a `.git` at the top of a grant. */
 static void freeze_beyond_tops(plan *reach)
 {
     const agent_settings *agent = reach->agent;

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/pieces.h"
+#include "base/system/descriptors.h"
 #include "base/system/file.h"
 #include "box/zones/git_files.h"
 #include "box/zones/git_refs.h"
@@ -16,7 +17,7 @@
 
 #define RECORD "loan"
 
-/* The ledger keeps each member as one line. */
+/* What the ledger records of the latest loan, in four lines. */
 typedef struct {
     bool exists, is_open;
     path_text branch; /* as refs/heads/NAME; empty if the worktree is on none */
@@ -41,7 +42,8 @@ static loan_record read_record(const open_worktree *tree)
     return record;
 }
 
-/* The caller has its turn, so a lock file here is one that a killed run left. */
+/* The caller must have its turn; see take_turn(). A lock file here is therefore one that a killed
+ * run left. */
 static bool write_record(const open_worktree *tree, const loan_record *record)
 {
     buffer text = {0};
@@ -68,7 +70,8 @@ static void tell_of_ref(const git_branch_loan *loan, const char *ref, const char
          decision_refuse(ZONE_SYSTEM, "%s; in the box it was at %s", why, id.text));
 }
 
-/* Returns false if commits of the box are left that the repository's branch lacks. */
+/* Moves the branch on the side that has not moved it. Returns false if commits of the box are left
+ * that the repository's branch lacks. */
 static bool carry(const git_branch_loan *loan, loan_record *record)
 {
     const open_worktree *tree = &loan->tree;
@@ -145,8 +148,9 @@ static git_id commit_of_stray_head(const open_worktree *tree, const char *other,
     return record->agreed.text[0] ? record->agreed : record->detached;
 }
 
-/* On another branch, the user's next commit would move a branch of the agent's choice, and the next
- * run would be lent it. */
+/* Detaches HEAD if the agent left it on another branch than the lent one. The user's next commit
+ * would otherwise move a branch of the agent's choice, and the next run would be lent that
+ * branch. */
 static bool settle_head(const git_branch_loan *loan, loan_record *record)
 {
     const open_worktree *tree = &loan->tree;
@@ -169,7 +173,8 @@ static bool settle_head(const git_branch_loan *loan, loan_record *record)
     return ok;
 }
 
-/* No box may be alive. If this fails, the loan stays open, and HEAD is still not believed. */
+/* Closes the loan, when no box is alive. If this fails, the loan stays open, so the next run does
+ * not believe HEAD either. */
 static bool close_loan(const git_branch_loan *loan, loan_record *record)
 {
     carry(loan, record);
@@ -185,13 +190,14 @@ static bool close_loan(const git_branch_loan *loan, loan_record *record)
     return write_record(&loan->tree, record);
 }
 
-/* A rebase detaches HEAD, and may take several runs, all of which need the same branch. */
+/* The branch to lend, or empty. It is the one that HEAD is on. With a detached HEAD it can be that
+ * of the last loan, since a rebase detaches HEAD and may take several runs. */
 static path_text choose_branch(const open_worktree *tree, const char *head, const loan_record *last)
 {
     const char *named = git_branch_of_head(head);
     path_text branch = branch_in_rebase(tree);
     if (named)
-        snprintf(branch.text, sizeof branch.text, "%s", named);
+        branch = path_copy(named);
     else if (last->exists && strcmp(head, last->detached.text) == 0)
         return last->branch;
     else if (last->exists && strcmp(branch.text, last->branch.text) != 0)
@@ -212,7 +218,8 @@ static bool open_loan(git_branch_loan *loan, loan_record *record)
     return write_record(tree, record);
 }
 
-/* Whoever can read a file can lock it, and agents can read the ledger. */
+/* Opens a file to lock, which nobody can read. Whoever can read a file can lock it, and agents can
+ * read the ledger. */
 static int open_lock_file(const open_worktree *tree, const char *name)
 {
     return openat(tree->ledger, name, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
@@ -243,7 +250,8 @@ static void catch_up(const git_branch_loan *loan, loan_record *record)
         git_stand_in_refresh(&loan->tree);
 }
 
-/* A loan that is open with no borrower is that of a run which was killed. */
+/* Makes this box a borrower, and opens the loan if it is the first. A loan that is open with no
+ * borrower is that of a run which was killed, and is closed first. */
 static bool join(git_branch_loan *loan)
 {
     SCOPED_DESCRIPTOR turn = take_turn(&loan->tree);
@@ -258,8 +266,7 @@ static bool join(git_branch_loan *loan)
         catch_up(loan, &record);
     if (ok && flock(loan->borrowers, LOCK_SH) == 0)
         return true;
-    close(loan->borrowers);
-    loan->borrowers = -1;
+    descriptor_discard(&loan->borrowers);
     return false;
 }
 
@@ -307,8 +314,6 @@ void git_branch_take_back(git_branch_loan *loan)
     if (loan->borrowers >= 0)
         leave(loan);
     int *all[] = {&loan->borrowers, &tree->common, &tree->own, &tree->ledger, &tree->stand_in};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        close_descriptor(all[i]);
-        *all[i] = -1;
-    }
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        descriptor_discard(all[i]);
 }

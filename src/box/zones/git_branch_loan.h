@@ -14,12 +14,14 @@ typedef struct {
     box_listener listener;
 } git_branch_loan;
 
-/* Does nothing unless the finished plan has a stand-in. Whatever this returns, the caller ends with
- * git_branch_take_back(). The listener hears of all that the agent did and that is not kept. */
+/* Lends the branch to a box, if the finished plan has a stand-in. Whatever this returns, the caller
+ * ends with git_branch_take_back(). The listener hears of all that the agent did and that is not
+ * kept. */
 bool git_branch_lend(git_branch_loan *loan, const plan *reach, box_listener listener, fault *error);
 
 /* Carries the branch from whichever side has moved it to the other. */
 void git_branch_carry(const git_branch_loan *loan);
 
-/* The box must be dead. */
+/* Carries the branch out one last time, and closes the loan unless another box has it. This box
+ * must be dead. */
 void git_branch_take_back(git_branch_loan *loan);

@@ -28,7 +28,8 @@ static char take_byte(span *rest)
     return first;
 }
 
-/* `rest` starts after the opening bracket. A bracket in a quoted subsection does not end it. */
+/* Takes a section's header, which `rest` starts in after its opening bracket, and returns its name.
+ * A bracket in a quoted subsection does not end it. */
 static span take_section(span *rest)
 {
     span name = span_take_while(rest, is_of_name);
@@ -44,7 +45,8 @@ static span take_section(span *rest)
     return name;
 }
 
-/* `rest` starts after the backslash. Before the end of a line, that joins the next line on. */
+/* Takes what follows a backslash in a value. A backslash before the end of a line joins the next
+ * line on. */
 static void take_escape(span *rest, buffer *value)
 {
     static const char letters[] = "ntb";
@@ -126,16 +128,14 @@ static void read_items(git_config_reader *reader, git_config_item item, span res
     buffer_free(&value);
 }
 
-static bool resolve(const git_config_reader *reader, const char *path, arena *pool,
-                    const char **resolved)
+static bool resolve(git_config_reader *reader, const char *path, arena *pool, const char **resolved)
 {
-    buffer links = {0};
-    fault ignored;
+    fault cause = {0};
     const sandbox *zones = reader->zones;
     sandbox without_agents = {.home = zones->home};
-    bool ok = sandbox_resolve(reader->is_thorough ? &without_agents : zones, "/", path, &links,
-                              pool, resolved, &ignored);
-    buffer_free(&links);
+    bool ok = sandbox_resolve(reader->is_thorough ? &without_agents : zones, "/", path, NULL, pool,
+                              resolved, &cause);
+    reader->failed |= cause.kind == FAULT_OUT_OF_MEMORY;
     return ok;
 }
 

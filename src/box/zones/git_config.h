@@ -4,6 +4,7 @@
 
 #include "box/zones/sandbox.h"
 
+/* One setting in a file of git's. */
 typedef struct {
     const char *file;  /* where the setting stands */
     const char *name;  /* "section.key" in lower case, without any subsection */
@@ -11,6 +12,7 @@ typedef struct {
     bool is_trusted;   /* no agent can write its file, or one that included it */
 } git_config_item;
 
+/* Passes settings to `take`. Leave `files_read` and `failed` zeroed. */
 typedef struct {
     const sandbox *zones;
     void (*take)(void *context, const git_config_item *item);
@@ -22,7 +24,8 @@ typedef struct {
     bool failed; /* memory ran out */
 } git_config_reader;
 
-/* Each passes on the settings in their order, with those of included files in their place. */
+/* These read one file, or the system's and the caller's own. They pass on the settings in their
+ * order, with those of included files in their place. */
 void git_config_read(git_config_reader *reader, const char *path);
 void git_config_read_callers(git_config_reader *reader);
 

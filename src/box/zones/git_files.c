@@ -65,6 +65,16 @@ bool git_read_file(int base, const char *path, size_t most, buffer *contents)
     return false;
 }
 
+path_text git_read_line(int folder, const char *path)
+{
+    path_text line = {""};
+    SCOPED_DESCRIPTOR file = git_open_file(folder, path, O_RDONLY);
+    ssize_t length = file < 0 ? -1 : read(file, line.text, sizeof line.text);
+    bool is_whole = length > 0 && (size_t)length < sizeof line.text;
+    line.text[is_whole ? strcspn(line.text, "\r\n") : 0] = '\0';
+    return line;
+}
+
 bool git_wait_to_retry(size_t *tries)
 {
     enum { MOST_TRIES = 50, PAUSE_NANOSECONDS = 5 * 1000 * 1000 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/path_text.h"
 
 #include <limits.h>
 #include <time.h>
@@ -18,6 +19,9 @@ int git_open_file(int base, const char *path, int flags);
  * unreadable or longer than `most`. */
 bool git_read_file(int base, const char *path, size_t most, buffer *contents);
 
+/* The first line of a small file in a git folder, or empty. */
+path_text git_read_line(int folder, const char *path);
+
 /* Git changes a file by making NAME.lock beside it, filling that, and renaming it to NAME. Whoever
  * made that lock is the only one who may change the file. */
 typedef struct {
@@ -25,7 +29,8 @@ typedef struct {
     char name[NAME_MAX + 1], lock_name[NAME_MAX + 1];
 } git_lock;
 
-/* Waits a moment if another holds it. Whatever this returns, the caller ends with git_unlock(). */
+/* Takes the lock of the file at `path`, and waits a moment if another process holds it. Whatever
+ * this returns, the caller ends with git_unlock(). */
 bool git_lock_take(git_lock *lock, int base, const char *path);
 
 /* Puts the new contents in place. `modified` is their time, or NULL for now. */

@@ -4,6 +4,7 @@
 #include "box/zones/git_ignore.h"
 #include "box/zones/git_repository.h"
 
+/* The configuration that is being made up. */
 typedef struct {
     const plan *reach;
     made_up_files *files;
@@ -72,12 +73,8 @@ static void include_for(settings *made, const git_repository *repository, buffer
     buffer_free(&condition);
 }
 
-static bool can_write(const plan *reach, const char *path)
-{
-    return plan_covering(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path);
-}
-
-/* These settings hold for one repository, and not for another that the agent clones. */
+/* Adds settings for the repository around `folder`. They hold for that one alone, and not for
+ * another that the agent clones. */
 static void add_repository_around(settings *made, const char *folder)
 {
     git_repository repository;
@@ -89,7 +86,7 @@ static void add_repository_around(settings *made, const char *folder)
     git_ignore_add_hidden(made->reach, repository.top.text, &hidden);
     if (hidden.length)
         add_ignore_file(made, buffer_span(&hidden), &own);
-    if (!can_write(made->reach, path_join(repository.common.text, "config").text))
+    if (!plan_lets_write(made->reach, path_join(repository.common.text, "config").text))
         add_ways_round_frozen_config(&own);
     if (own.length)
         include_for(made, &repository, &own);

@@ -11,14 +11,12 @@ void git_ignore_add_callers(const plan *reach, const char *chosen, buffer *rules
     path_text written = chosen ? git_config_path(zones, reach->agent->territory, chosen)
                                : git_config_callers_file(zones, "ignore");
     arena pool = {0};
-    buffer links = {0};
     const char *file;
-    fault ignored;
-    if (sandbox_resolve(zones, "/", written.text, &links, &pool, &file, &ignored) &&
-        !plan_covering(reach, ENTRY_HIDDEN, file) && !hidden_matches(zones, file) &&
-        path_read_start(file, LONGEST_RULES, rules))
+    fault cause = {0};
+    if (sandbox_resolve(zones, "/", written.text, NULL, &pool, &file, &cause) &&
+        !hidden_covers(reach, file) && path_read_start(file, LONGEST_RULES, rules))
         buffer_add_byte(rules, '\n');
-    buffer_free(&links);
+    rules->failed |= cause.kind == FAULT_OUT_OF_MEMORY;
     arena_free(&pool);
 }
 

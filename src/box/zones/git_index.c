@@ -44,7 +44,7 @@ static size_t number_at(const char *bytes)
     return number;
 }
 
-/* Takes how many bytes to drop from the end of the name before, and drops them. */
+/* In version 4, reads how many bytes to drop from the end of the name before, and drops them. */
 static bool shorten_name(index_reader *in)
 {
     size_t dropped = 0;
@@ -99,7 +99,8 @@ static void add_entry(buffer *out, const index_entry *entry, bool is_padded)
     buffer_repeat(out, '\0', is_padded ? padding_after(out->length - before) : 0);
 }
 
-/* Two extensions hold the offsets of entries, which may have moved. Git does without them. */
+/* Takes the extensions, and copies all but the two that hold the offsets of entries, which may have
+ * moved. Git does without those. */
 static bool take_extensions(index_reader *in, buffer *copy)
 {
     while (in->rest.length > in->id_bytes) {

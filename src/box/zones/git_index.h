@@ -9,7 +9,7 @@ enum { LONGEST_GIT_INDEX = 256 << 20 };
  * alone (skip-worktree). Returns what that flag should be. */
 typedef bool (*git_index_visitor)(void *context, const char *name, bool is_skipped);
 
-/* Returns false if `index` is not one that can be understood, or if memory runs out. Unless `copy`
- * is NULL, it gets the same index with the flags that the visitor chose. The entries of a split
- * index lie in another file, so such an index is not understood. */
+/* Calls `visit` for each file of `index`. Unless `copy` is NULL, it gets the same index with the
+ * flags that the visitor chose. Returns false if memory runs out, or if the index cannot be
+ * understood, as a split one cannot, whose entries lie in another file. */
 bool git_index_visit(span index, git_index_visitor visit, void *context, buffer *copy);

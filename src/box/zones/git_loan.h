@@ -11,13 +11,15 @@ typedef struct {
     git_skipped skipped;
 } git_loan;
 
-/* Call it with the finished plan, before the box is built. The plan must last until git_loan_end(),
- * which the caller ends with whatever this returns. The listener hears, as denied writes, of all
- * that git did in the box and that is not kept. */
+/* Lends the branch and marks the hidden files. Call it with the finished plan, before the box is
+ * built. Whatever it returns, the caller ends with git_loan_end(), and the plan must last until
+ * then. The listener hears, as denied writes, of all that git did in the box and that is not
+ * kept. */
 bool git_loan_begin(git_loan *loan, const plan *reach, box_listener listener, fault *error);
 
-/* For a box that lasts: call it before and after each command, with the latest finished plan. */
+/* Brings the branch and the marks up to date. A lasting box calls it before and after each command,
+ * with the latest finished plan. */
 void git_loan_update(git_loan *loan, const plan *latest);
 
-/* Call it once the box is dead. */
+/* Takes the branch back and the marks off. The box must be dead. */
 void git_loan_end(git_loan *loan);

@@ -51,7 +51,8 @@ static void list_for(plan *reach, const git_repository *repository, name_list *p
     reach->failed |= reader.failed;
 }
 
-/* The caller's own settings are among them, for an agent that may write a folder of dotfiles. */
+/* Lists the files of the caller's own settings, since an agent may be granted a folder of
+ * dotfiles. */
 static void list_callers_files(plan *reach, name_list *paths)
 {
     plan_remember(reach, paths, path_join(reach->zones->home, ".gitconfig").text);

@@ -5,6 +5,6 @@
 #include "box/zones/git_repository.h"
 #include "box/zones/plan.h"
 
-/* Lists them as absolute paths, which are not resolved and need not exist. They come from the
- * caller's own settings, and from those of the repositories that this agent can write in. */
+/* Lists those files as absolute paths, which are not resolved and need not exist. They come from
+ * the caller's own settings, and from those of the repositories that this agent can write in. */
 void git_list_named_paths(plan *reach, name_list *paths);

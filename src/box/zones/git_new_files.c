@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The search for new control files. */
 typedef struct {
     plan *reach;
     struct timespec start;
@@ -70,8 +71,9 @@ static bool redirects_a_write(const search *s, const char *path, found_kind kind
            span_starts_with(span_of(path_read_line(path).text), SPAN("ref:"));
 }
 
-/* A later run could add the HEAD that makes a repository of their folder, and would then leave a
- * hook or a config unchanged. So those two are also known by their looks. */
+/* True for a file that git or a coding agent may obey. A hook or a config counts by its looks too,
+ * even outside a git folder: a later run could add the HEAD that makes a repository of its folder,
+ * and would leave the file itself unchanged. */
 static bool is_control_file(const char *path, found_kind kind)
 {
     const char *dot = strrchr(file_base_name(path), '.');
@@ -104,8 +106,9 @@ static bool has_changed(const char *path, struct timespec since)
             (status.st_ctim.tv_sec == since.tv_sec && status.st_ctim.tv_nsec >= since.tv_nsec));
 }
 
-/* Renaming a folder changes no time of the files in it, and these files count only by the name of
- * their folder. So they are new if that folder is, or if it has gained or lost any file. */
+/* True for a file that may have come with its folder. Renaming a folder changes no time of the
+ * files in it, and these files count only by the name of their folder. So they are new if that
+ * folder is, or if it has gained or lost any file. */
 static bool may_have_moved_in(const search *s, const char *path)
 {
     path_text parent = path_parent(path);
@@ -116,14 +119,13 @@ static bool may_have_moved_in(const search *s, const char *path)
 
 static void note_if_new(const search *s, const char *path)
 {
-    if (plan_covering(s->reach, ENTRY_WRITE, path) && !view_covers(s->reach, path) &&
-        !plan_covering(s->reach, ENTRY_FROZEN, path) &&
+    if (plan_lets_write(s->reach, path) && !view_covers(s->reach, path) &&
         (has_changed(path, s->start) || may_have_moved_in(s, path)))
         s->reach->failed |=
             !names_add(s->found, &s->reach->pool, arena_string(&s->reach->pool, span_of(path)));
 }
 
-/* Only git in the box is led to a worktree's stand-in. */
+/* True for a worktree's stand-in, which needs no search, since only git in the box is led to it. */
 static bool is_stand_in(const search *s, const char *folder)
 {
     return is_named(folder, WORKTREE_STAND_IN) &&
@@ -157,7 +159,8 @@ static bool note_link(void *context, const char *step, const char *target, fault
     return true;
 }
 
-/* A setting that names the top of the work tree as its hooks would make every file one. */
+/* Resolves the paths that git's settings name. One that holds the whole territory is left out, or
+ * every file would count as a hook. */
 static void resolve_named_paths(search *s)
 {
     name_list written = {0};

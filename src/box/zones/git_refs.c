@@ -22,19 +22,6 @@ git_id git_id_from(span text)
     return is_id ? id : (git_id){""};
 }
 
-path_text git_read_line(int folder, const char *path)
-{
-    path_text line = {""};
-    buffer contents = {0};
-    if (git_read_file(folder, path, sizeof line.text - 1, &contents)) {
-        span rest = buffer_span(&contents);
-        span first = span_take_line(&rest);
-        memcpy(line.text, first.bytes, first.length);
-    }
-    buffer_free(&contents);
-    return line;
-}
-
 /* A repository that keeps its refs in a table has a HEAD on refs/heads/.invalid. */
 bool git_is_branch(const char *ref)
 {
@@ -66,7 +53,8 @@ git_id git_ref_read(int common, const char *ref)
     return found;
 }
 
-/* With this line the user can find the branch's earlier tip, whatever the agent did to it. */
+/* Adds a line to the branch's reflog. With it the user can find the branch's earlier tip, whatever
+ * the agent did to it. */
 static void add_to_log(int common, const char *ref, git_id from, git_id to)
 {
     SCOPED_DESCRIPTOR log = git_open_file(common, path_join("logs", ref).text, O_WRONLY | O_APPEND);

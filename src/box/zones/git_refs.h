@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/path_text.h"
 
 enum { LONGEST_PACKED_REFS = 256 << 20 };
 
@@ -17,11 +16,8 @@ static inline bool git_ids_equal(git_id a, git_id b)
     return strcmp(a.text, b.text) == 0;
 }
 
-/* Empty unless all of `text` is an id. */
+/* Reads an id. The result is empty unless all of `text` is one. */
 git_id git_id_from(span text);
-
-/* The first line of a small file in a git folder, or empty. */
-path_text git_read_line(int folder, const char *path);
 
 /* True for a name under refs/heads/ that is safe to use as a path. */
 bool git_is_branch(const char *ref);
@@ -29,6 +25,7 @@ bool git_is_branch(const char *ref);
 /* The branch that a HEAD with this line is on, as refs/heads/NAME, or NULL. */
 const char *git_branch_of_head(const char *line);
 
+/* Where the branch `ref` is, or empty. */
 git_id git_ref_read(int common, const char *ref);
 
 /* Moves a branch, under git's own lock, but only if it is still at `from`. */

@@ -3,7 +3,6 @@
 #include "base/stack.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <unistd.h>
 
 OWN_FRAME static bool may_hold(const char *folder, const char *name)
@@ -11,7 +10,8 @@ OWN_FRAME static bool may_hold(const char *folder, const char *name)
     return access(path_join(folder, name).text, F_OK) == 0 || errno == EACCES;
 }
 
-/* An agent can take HEAD away for a run, but not the frozen config. */
+/* A folder with no HEAD counts too, since an agent can take HEAD away for a run, but not the frozen
+ * config and hooks. */
 bool git_is_folder(const char *path)
 {
     return may_hold(path, "HEAD") || (may_hold(path, "config") && may_hold(path, "hooks"));
@@ -26,6 +26,7 @@ bool git_looks_like_config(const char *path)
     if (path_read_start(path, ENOUGH, &start))
         for (size_t i = 0; i < COUNT_OF(sections); i++)
             found |= strcasestr(buffer_string(&start), sections[i]) != NULL;
+    found |= start.failed;
     buffer_free(&start);
     return found;
 }
@@ -36,7 +37,7 @@ bool git_read_pointer(const char *file, path_text *written)
     const span prefix = SPAN("gitdir: ");
     if (!span_starts_with(span_of(line.text), prefix))
         return false;
-    memcpy(written->text, line.text + prefix.length, strlen(line.text) - prefix.length + 1);
+    *written = path_copy(line.text + prefix.length);
     return true;
 }
 
@@ -55,7 +56,7 @@ bool git_repository_at(const char *top, git_repository *found)
         (git_read_pointer(found->own.text, &written) &&
          !path_resolve(top, written.text, NULL, &found->own, &ignored)))
         return false;
-    snprintf(found->top.text, sizeof found->top.text, "%s", top);
+    found->top = path_copy(top);
     if (!resolve_path_in(found->own.text, "commondir", &found->common))
         found->common = found->own;
     return git_is_folder(found->common.text);
@@ -63,7 +64,7 @@ bool git_repository_at(const char *top, git_repository *found)
 
 bool git_repository_around(const char *folder, git_repository *found)
 {
-    for (path_text top = path_join("/", folder + 1);; top = path_parent(top.text)) {
+    for (path_text top = path_copy(folder);; top = path_parent(top.text)) {
         if (git_repository_at(top.text, found))
             return true;
         if (strlen(top.text) <= 1)

@@ -2,6 +2,7 @@
 
 #include "base/hash_map.h"
 #include "base/pieces.h"
+#include "base/system/descriptors.h"
 #include "base/system/file.h"
 #include "box/zones/git_files.h"
 #include "box/zones/git_index.h"
@@ -59,8 +60,9 @@ static bool unmark_if_chosen(void *context, const char *name, bool is_skipped)
     return is_skipped && !hash_map_get(&((const selection *)context)->paths, span_of(name));
 }
 
-/* The list is written first, so that no mark is ever unknown. The index keeps its time, by which
- * git tells which files may have changed too soon after it was written. */
+/* Rewrites the index with the flags that `visit` chooses. The list is written first, so that no
+ * mark is ever unknown. The index keeps its time, by which git tells which files may have changed
+ * too soon after it was written. */
 static bool rewrite_index(const git_skipped *self, git_index_visitor visit, selection *chosen)
 {
     git_lock lock;
@@ -80,7 +82,8 @@ static bool rewrite_index(const git_skipped *self, git_index_visitor visit, sele
     return ok;
 }
 
-/* A box that closes removes the list, perhaps just after it was opened here. */
+/* Opens the list and takes a shared lock on it. It tries again if a box that closes has removed the
+ * list just after it was opened here. */
 static bool join_list(git_skipped *self, int flags)
 {
     for (size_t tries = 0; self->list < 0;) {
@@ -91,15 +94,14 @@ static bool join_list(git_skipped *self, int flags)
         if (flock(self->list, LOCK_SH | LOCK_NB) == 0 && fstat(self->list, &status) == 0 &&
             status.st_nlink == 1)
             break;
-        close(self->list);
-        self->list = -1;
+        descriptor_discard(&self->list);
         if (!git_wait_to_retry(&tries))
             return false;
     }
     return true;
 }
 
-/* Returns false if there are none. */
+/* Selects the plan's hidden paths in the work tree at `top`. Returns false if there are none. */
 static bool select_hidden(selection *chosen, const plan *reach, const char *top)
 {
     for (size_t i = 0; i < plan_count(reach); i++) {
@@ -111,7 +113,8 @@ static bool select_hidden(selection *chosen, const plan *reach, const char *top)
     return chosen->paths.pool != NULL;
 }
 
-/* Most repositories track nothing hidden, and those are only read. */
+/* True if the index has a chosen file that is not marked. Most repositories track nothing hidden,
+ * and their index is only read. */
 static bool has_unmarked(const git_skipped *self, selection *chosen)
 {
     buffer index = {0};
@@ -123,14 +126,13 @@ static bool has_unmarked(const git_skipped *self, selection *chosen)
     return found;
 }
 
-/* Root would leave an index that the repository's owner could not replace. */
+/* The folder must also be the caller's own, or root would leave an index that the repository's
+ * owner could not replace. */
 static bool agent_can_write(const plan *reach, const char *git_folder)
 {
     struct stat status;
-    return plan_covering(reach, ENTRY_WRITE, git_folder) &&
-           !plan_covering(reach, ENTRY_FROZEN, git_folder) &&
-           !plan_covering(reach, ENTRY_HIDDEN, git_folder) && lstat(git_folder, &status) == 0 &&
-           status.st_uid == geteuid();
+    return plan_lets_write(reach, git_folder) && !plan_covering(reach, ENTRY_HIDDEN, git_folder) &&
+           lstat(git_folder, &status) == 0 && status.st_uid == geteuid();
 }
 
 void git_skipped_mark(git_skipped *self, const plan *reach)
@@ -169,8 +171,7 @@ bool git_skipped_unmark(git_skipped *self)
 {
     bool is_last = self->list >= 0 && flock(self->list, LOCK_EX | LOCK_NB) == 0;
     bool ok = !is_last || unmark_listed(self);
-    close_descriptor(&self->list);
-    close_descriptor(&self->git_folder);
-    *self = (git_skipped)GIT_NOTHING_SKIPPED;
+    descriptor_discard(&self->list);
+    descriptor_discard(&self->git_folder);
     return ok;
 }

@@ -9,7 +9,8 @@
 
 #include "box/zones/plan.h"
 
-/* Each is a descriptor, or -1. */
+/* The repository in which a box has marked files, and its list of them. Each is a descriptor, or
+ * -1. */
 typedef struct {
     int git_folder, list;
 } git_skipped;
@@ -20,5 +21,6 @@ typedef struct {
  * index. It may be called again. If it cannot mark them, git itself says what it cannot read. */
 void git_skipped_mark(git_skipped *self, const plan *reach);
 
-/* Returns false if marks stay that should have come off. */
+/* Takes the marks off, unless another box needs them. Returns false if marks stay that should have
+ * come off. */
 bool git_skipped_unmark(git_skipped *self);

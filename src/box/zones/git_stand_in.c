@@ -10,8 +10,9 @@
 
 #define PACKED "packed-refs"
 
-/* The box cannot write what these lead to, but for the objects and its own worktree. So git says at
- * once that it cannot make a tag, and does not make one that would be thrown away. */
+/* The parts of the repository to which the stand-in has links. The box cannot write them, but for
+ * the objects and its own worktree. So git says at once that it cannot make a tag, and does not
+ * make one that would be thrown away. */
 static const char *const linked[] = {
     "config",    "hooks",      "info",         "lfs",          "objects",   "shallow",
     "worktrees", "refs/notes", "refs/remotes", "refs/replace", "refs/tags",

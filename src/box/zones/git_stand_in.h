@@ -15,7 +15,8 @@ typedef struct {
 /* Makes the stand-in anew, with no branches yet. No box may be using it. */
 bool git_stand_in_renew(open_worktree *tree);
 
-/* Brings its branches up to date with the repository's, unless the agent has changed their list. */
+/* Brings the stand-in's branches up to date with the repository's, unless the agent has changed
+ * their list. */
 bool git_stand_in_refresh(const open_worktree *tree);
 
 /* True if the agent has deleted, renamed or packed a branch there. */

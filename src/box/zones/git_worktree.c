@@ -19,7 +19,8 @@ static bool is_own_writable_folder(const char *path)
            access(path, W_OK | X_OK) == 0;
 }
 
-/* A copy of the branches would show what was hidden, and a grant would undo what was frozen. */
+/* True if anything in the repository at `path` is hidden, or all of it is frozen. A copy of its
+ * branches would then show what was hidden, and a grant would undo what was frozen. */
 static bool has_lock_on(const plan *reach, const char *path)
 {
     for (size_t i = 0; i < plan_count(reach); i++)
@@ -34,6 +35,8 @@ static bool has_usual_head(const git_repository *repository)
     return git_branch_of_head(head.text) || git_id_from(span_of(head.text)).text[0];
 }
 
+/* Finds the territory's repository, if the territory is a linked worktree whose branch can be lent
+ * to this box. */
 static bool find_lendable(const plan *reach, git_repository *found)
 {
     const char *common = found->common.text;
@@ -69,7 +72,8 @@ bool git_worktree_make_files(const plan *reach, fault *error)
     return ok || fault_set(error, "cannot prepare the worktree's files in %s", repository.own.text);
 }
 
-/* Git in the box does not see every ref, so a repack there would drop objects that are in use. */
+/* The packs are frozen because git in the box does not see every ref, so a repack there would drop
+ * objects that are in use. */
 void git_worktree_add_to_plan(plan *reach)
 {
     git_repository repository;

@@ -10,8 +10,9 @@
 #include "box/zones/git_repository.h"
 #include "box/zones/plan.h"
 
-/* Both lie in the worktree's own git folder, so git removes them with the worktree. The agent can
- * write the first and not the second. */
+/* The stand-in, and the ledger in which vetbox records what it lent. Both lie in the worktree's own
+ * git folder, so git removes them with the worktree. The agent can write the stand-in and not the
+ * ledger. */
 #define WORKTREE_STAND_IN "vetbox-stand-in"
 #define WORKTREE_LEDGER "vetbox-ledger"
 

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
+/* Whether a pattern matches a path, or could still match something beneath it. */
 typedef enum { MATCH_NONE, MATCH_BENEATH, MATCH_HERE } match;
 
 static const char *after_name(const char *path)
@@ -27,7 +28,8 @@ static bool is_any_folders(const char *pattern)
     return strncmp(pattern, "**", 2) == 0 && (!pattern[2] || pattern[2] == '/');
 }
 
-/* Only the latest `**` ever needs another try, which keeps this quadratic at worst. */
+/* Matches a pattern against a path, name by name. Only the latest `**` ever needs another try,
+ * which keeps this quadratic at worst. */
 static match match_names(const char *pattern, const char *path)
 {
     const char *retry_pattern = NULL;
@@ -70,7 +72,13 @@ bool hidden_matches(const sandbox *zones, const char *path)
     return match_any(zones, path) == MATCH_HERE;
 }
 
-/* A link is covered itself. An agent may have aimed it, so its target goes by its own name. */
+bool hidden_covers(const plan *reach, const char *path)
+{
+    return plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path);
+}
+
+/* Hides a path that matches, and goes into a folder that could hold a match. A link is covered
+ * itself. An agent may have aimed it, so its target is hidden only if its own name matches. */
 static bool visit(void *context, const char *path, found_kind kind)
 {
     plan *reach = context;

@@ -88,13 +88,15 @@ static bool is_same_address(ip_address a, ip_address b)
     return a.bits == b.bits && memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
 }
 
+/* One entry of `network`, parsed. */
 typedef struct {
     enum { ONE_HOST, NAMES_BENEATH, RANGE } kind;
     host_port host;
     int prefix; /* of a range: how many of the leading bits must match */
 } listed_hosts;
 
-/* An address of IPv6 needs no brackets here, since the slash ends it. */
+/* Reads ADDRESS/PREFIX, and any port. An IPv6 address needs no brackets here, since the slash ends
+ * it. */
 static bool parse_range(span text, listed_hosts *listed)
 {
     span base = span_take_until(&text, '/');
@@ -118,7 +120,8 @@ static bool parse_entry(span text, listed_hosts *listed)
     return host_parse(text, &listed->host);
 }
 
-/* `10.2.3.0/16` may be a slip for /24, and would open far more than was meant. */
+/* Refuses a range that does not start at its first address. `10.2.3.0/16` may be a slip for /24,
+ * and would open far more than was meant. */
 static bool check_range(const char *entry, const listed_hosts *listed, fault *error)
 {
     ip_address written = read_address(listed->host.name);

@@ -12,8 +12,9 @@
 
 static const install_layout whole = {0};
 
-/* Each is known by a file that only it has. People also unpack these into a folder of many uses,
- * such as ~/.local, so only the parts that the toolchain needs are shown. */
+/* The toolchains that people unpack from an archive. Each is known by its `mark`, a file that only
+ * it has. They are also unpacked into a folder of many uses, such as ~/.local, so only the `parts`
+ * that the toolchain needs are shown. */
 static const struct {
     const char *mark, *parts;
 } unpacked[] = {
@@ -73,8 +74,8 @@ static bool leads_to_any(const char *patterns, const char *name, const char *fol
     return false;
 }
 
-/* What pip or npm installed has a shim on PATH, and the program itself in its version's bin. So a
- * blocked program must be looked for there too. */
+/* Looks for credentials in each version's folder, and notes its bin as a place for blocked
+ * programs. What pip or npm installed has a shim on PATH, and the program itself in that bin. */
 static bool examine_if_version(void *context, const char *path, found_kind kind)
 {
     install *self = context;
@@ -107,8 +108,8 @@ static bool add_unless_secret(void *context, const char *path, found_kind kind)
     return false;
 }
 
-/* The weaker mode can hide nothing inside what it grants, so there each neighbour of a credential
- * file is granted by itself. */
+/* Adds `path` to the runtime. Mode landlock can hide nothing inside what it grants, so there each
+ * neighbour of a credential file is granted by itself. */
 static void show(install *self, const char *path)
 {
     if (self->reach->zones->mode == MODE_FULL || !leads_to_credentials(self, path))
@@ -195,5 +196,6 @@ void install_add_above(plan *reach, const char *folder)
     } else if (strcmp(file_base_name(folder), "bin") == 0) {
         add_if_unpacked(reach, root.text);
     }
+    reach->failed |= settings.failed;
     buffer_free(&settings);
 }

@@ -25,7 +25,8 @@ static bool make_folder(const char *path, fault *error)
     return exists(path) || file_make_folders(path, error) || fault_add_context(error, "%s", path);
 }
 
-/* An empty file in its place could break the tool that owns it, so a file is never made. */
+/* Makes an absent path of write_access as a folder, unless its name looks like a file's. An empty
+ * file in its place could break the tool that owns it, so a file is never made. */
 static bool make_writable_path(const char *path, fault *error)
 {
     const char *dot = strrchr(file_base_name(path), '.');
@@ -86,7 +87,8 @@ static bool mask_if_pipe(void *context, const char *path, found_kind kind)
     return !is_writable;
 }
 
-/* A read-only mount does not stop a write to a pipe, and under /tmp nor does Landlock. */
+/* Masks the named pipes in read-only folders under scratch space. A read-only mount does not stop a
+ * write to a pipe, and under /tmp nor does Landlock. */
 static void mask_pipes_under_scratch(plan *reach)
 {
     for (size_t i = 0, count = plan_count(reach); i < count; i++)
@@ -103,13 +105,15 @@ static bool has_above(const plan *reach, entry_kind kind, const char *path)
 static bool grant_is_needed(const plan *reach, const plan_entry *entry)
 {
     const char *path = entry->path;
-    bool is_hidden = plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path);
-    if ((is_hidden && !view_reveals(reach, path)) || has_above(reach, ENTRY_WRITE, path))
+    if ((hidden_covers(reach, path) && !view_reveals(reach, path)) ||
+        has_above(reach, ENTRY_WRITE, path))
         return false;
     return entry->kind == ENTRY_WRITE || (!plan_shows(reach, path_parent(path).text) &&
                                           !plan_covering(reach, ENTRY_WRITE, path) && exists(path));
 }
 
+/* False for an entry that would change nothing, because its path is absent or another entry has the
+ * same effect. */
 static bool is_needed(const plan *reach, const plan_entry *entry)
 {
     const char *path = entry->path;
@@ -130,13 +134,14 @@ static bool is_needed(const plan *reach, const plan_entry *entry)
            exists(path);
 }
 
-/* Renaming a folder would carry a lock's file away from the lock, ready for the next run. */
+/* Pins each writable folder that leads to a lock. Renaming one would carry the locked file to a
+ * path that the next run does not lock. */
 static void add_pins(plan *reach)
 {
     name_list pinned = {0};
     for (size_t i = 0, count = plan_count(reach); i < count; i++) {
         plan_entry entry = *plan_at(reach, i);
-        if (entry.kind < ENTRY_PINNED || !has_above(reach, ENTRY_WRITE, entry.path) ||
+        if (!entry_is_lock(&entry) || !has_above(reach, ENTRY_WRITE, entry.path) ||
             !exists(entry.path) || view_has_nothing_to_lock(reach, &entry))
             continue;
         for (path_text above = path_parent(entry.path); has_above(reach, ENTRY_WRITE, above.text);
@@ -147,7 +152,8 @@ static void add_pins(plan *reach)
         plan_add(reach, ENTRY_PINNED, pinned.each[i], "Holds a lock");
 }
 
-/* A write entry beneath a frozen one would be mounted on top of it. */
+/* Turns each write entry beneath a frozen one into a read entry. It would be mounted on top of the
+ * frozen one, and undo it. */
 static void demote_frozen_grants(plan *reach)
 {
     for (size_t i = 0; i < plan_count(reach); i++) {
@@ -170,28 +176,26 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : strcmp(a->why, b->why);
 }
 
-static void keep_needed(plan *reach)
+/* The entries must be sorted, so that a repeat follows its first. */
+static bool is_first_and_needed(const plan *reach, const plan_entry *entry)
+{
+    bool is_repeat = entry > plan_at(reach, 0) && entry[-1].kind == entry->kind &&
+                     strcmp(entry[-1].path, entry->path) == 0;
+    return !is_repeat && is_needed(reach, entry);
+}
+
+static void sort_and_keep_needed(plan *reach)
 {
     /* A link to ~/.cache must be made before one to ~/.cache/pip makes that a folder. */
     names_sort(&reach->home_links);
     qsort(reach->entries.bytes, plan_count(reach), sizeof(plan_entry), compare_entries);
-    buffer kept = {0};
-    for (size_t i = 0; i < plan_count(reach); i++) {
-        const plan_entry *entry = plan_at(reach, i);
-        bool is_repeat =
-            i > 0 && entry[-1].kind == entry->kind && strcmp(entry[-1].path, entry->path) == 0;
-        if (!is_repeat && is_needed(reach, entry))
-            buffer_add(&kept, (span){(const char *)entry, sizeof *entry});
-    }
-    buffer_free(&reach->entries);
-    reach->entries = kept;
-    reach->failed |= kept.failed;
+    plan_keep_only(reach, is_first_and_needed);
 }
 
 static bool check_landlock_can_keep(const plan *reach, fault *error)
 {
     for (size_t i = 0; i < plan_count(reach); i++)
-        if (plan_at(reach, i)->kind >= ENTRY_PINNED)
+        if (entry_is_lock(plan_at(reach, i)))
             return fault_set(
                 error,
                 "mode \"landlock\" cannot lock %s inside a folder that the agent can reach; "
@@ -226,7 +230,7 @@ bool layout_finish(plan *reach, fault *error)
     if (is_full)
         add_pins(reach);
     if (!reach->failed)
-        keep_needed(reach);
+        sort_and_keep_needed(reach);
     if (reach->failed)
         return fault_out_of_memory(error);
     return is_full || check_landlock_can_keep(reach, error);

@@ -1,4 +1,5 @@
-/* Turns a plan into the steps that make it true, by looking at what exists now. */
+/* Gets a plan ready for a box, by looking at what exists on disk now. A plan that has been through
+ * layout_finish() is called finished. */
 #pragma once
 
 #include "box/zones/plan.h"

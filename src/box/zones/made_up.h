@@ -11,7 +11,8 @@ typedef struct {
     bool is_program;
 } made_up_file;
 
-/* Set `pool` and `folder`, and leave the rest zeroed. Nothing is written to disk here. */
+/* The made-up files of one box, which are not on disk yet. Set `pool` and `folder`, and leave the
+ * rest zeroed. */
 typedef struct {
     arena *pool;
     const char *folder;

@@ -8,11 +8,12 @@
 
 #define VERSION_FILES_SETTING "idiomatic_version_file_enable_tools"
 
-/* TOML allows each key once, so the first file to name one decides. */
+/* The state of copying versions from several files. TOML allows each key once, so the first file to
+ * name one decides. */
 typedef struct {
     const sandbox *zones;
     arena pool;
-    name_list tools;
+    name_list tools; /* those that have their version already */
     bool has_version_files;
     buffer *out;
 } copier;
@@ -61,18 +62,14 @@ static void copy_versions(copier *self, const value *settings)
 /* A file that is absent, or that mise could not read either, chooses nothing. */
 static void copy_from(copier *self, const char *path)
 {
-    buffer links = {0};
     buffer source = {0};
-    const char *file;
     value settings;
     fault cause = {0};
-    if (sandbox_resolve(self->zones, "/", path, &links, &self->pool, &file, &cause) &&
-        path_read_start(file, LIMIT_POLICY_BYTES, &source) &&
+    if (sandbox_read_file(self->zones, path, LIMIT_POLICY_BYTES, &source) &&
         toml_read(span_of(buffer_string(&source)), &self->pool, &settings, &cause))
         copy_versions(self, &settings);
     self->out->failed |= source.failed || cause.kind == FAULT_OUT_OF_MEMORY;
     buffer_free(&source);
-    buffer_free(&links);
 }
 
 static path_text find_users_settings(const sandbox *zones)
@@ -95,7 +92,7 @@ bool mise_add_settings(const sandbox *zones, buffer *out)
         return false;
     copier self = {zones, .out = out};
     buffer_add_string(out, "settings.trusted_config_paths = [\"/\"]\n");
-    for (path_text folder = path_join("/", zones->project_root + 1); folder.text[1];) {
+    for (path_text folder = path_copy(zones->project_root); folder.text[1];) {
         folder = path_parent(folder.text);
         copy_from(&self, path_join(folder.text, "mise.toml").text);
         copy_from(&self, path_join(folder.text, ".mise.toml").text);

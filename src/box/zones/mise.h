@@ -1,5 +1,6 @@
-/* mise keeps the versions that a user chose in the same file as variables, which often hold
- * secrets. So the box gets settings that are made up from the versions alone. */
+/* The settings of mise, a manager of toolchains. It keeps the versions that a user chose in the
+ * same file as variables, which often hold secrets. So the box gets settings that are made up from
+ * the versions alone. */
 #pragma once
 
 #include "box/zones/plan.h"

@@ -73,8 +73,9 @@ static void lead_to_secret(const setting_up *self, const door *entrance)
     buffer_free(&address);
 }
 
-/* The later variables would override a project's own settings, so they are set only for a reason.
- */
+/* Sets the variables that name a file of certificates. Those after the first
+ * CERTIFICATE_VARIABLES_FOR_SYSTEM would override a project's own settings, so they are set only if
+ * the caller trusts more than the system does. */
 static void lead_to_certificates(setting_up *self)
 {
     const char *file = certificates_of_system();

@@ -36,8 +36,8 @@ static bool add_plain_steps(sandbox *zones, const char *rest, const char **path,
     return true;
 }
 
-/* Only the way to the territory is resolved. A link beyond it is the agent's doing: that fails the
- * output when it is read, and must not stop the run that could repair it. */
+/* Resolves an output's file, but only as far as the territory. A link beyond that is the agent's
+ * doing: it fails the output when that is read, and must not stop the run that could repair it. */
 static bool settle_file(sandbox *zones, const agent_settings *agent, configured_path *file,
                         fault *error)
 {
@@ -115,7 +115,8 @@ static const gated_output *find_release(const sandbox *zones, const char *path)
     return NULL;
 }
 
-/* A release lies in a folder that is frozen already, and need not exist yet. */
+/* Resolves and freezes a baseline or a reference. One that is a release lies in a folder that is
+ * frozen already, and need not exist yet. */
 static bool settle_ground(sandbox *zones, ground_path *ground, fault *error)
 {
     if (!ground->at.written)
@@ -127,7 +128,7 @@ static bool settle_ground(sandbox *zones, ground_path *ground, fault *error)
            outputs_freeze_input(zones, ground->at.written, &ground->at.resolved, error);
 }
 
-/* It follows the settling of every release, since a ground may be any of them. */
+/* Every release must be settled before this, since a ground may be any of them. */
 static bool settle_grounds(sandbox *zones, const agent_settings *agent, fault *error)
 {
     for (size_t i = 0; i < agent->output_count; i++) {

@@ -3,8 +3,8 @@
 
 #include "box/zones/sandbox.h"
 
-/* Resolves them, refuses places that an agent could reach a release through, and lists the folders
- * to freeze. The rest of `zones` must be settled. */
+/* Resolves those paths, refuses places through which an agent could reach a release, and lists the
+ * folders to freeze. The rest of `zones` must be settled. */
 bool outputs_settle(sandbox *zones, fault *error);
 
 /* Makes a file that a verdict rests on unwritable for every agent. A relative path starts at the

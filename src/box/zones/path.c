@@ -56,11 +56,12 @@ path_text path_parent(const char *path)
     return parent;
 }
 
+/* The state of a path that is being resolved. */
 typedef struct {
     const path_watcher *watcher;
-    int root; /* a descriptor, or AT_FDCWD for our own */
-    char *at;
-    size_t links;
+    int root;     /* a descriptor, or AT_FDCWD for our own */
+    char *at;     /* the path so far */
+    size_t links; /* how many have been followed */
     fault *error;
 } resolution;
 
@@ -85,7 +86,8 @@ static bool step_into(resolution *r, span name, bool follows_link)
     char target[PATH_MAX];
     ssize_t target_length =
         readlinkat(r->root, r->at + (r->root != AT_FDCWD), target, sizeof target - 1);
-    /* A folder that cannot be searched might hold a link to anywhere. */
+    /* What is no link, or does not exist, is taken as written. Any other failure is an error, since
+     * a folder that cannot be searched might hold a link to anywhere. */
     if (target_length < 0)
         return errno == EINVAL || errno == ENOENT || errno == ENOTDIR ||
                fault_set(r->error, "%s", errno_text(errno));
@@ -135,27 +137,32 @@ void path_resolve_under(int root, const char *base, const char *path, bool follo
            follows_last);
 }
 
-bool path_read_start(const char *path, size_t most, buffer *contents)
+/* Returns -1 unless `path` is a regular file. Lowers `*most` to the file's size. */
+static int open_regular(const char *path, size_t *most)
 {
-    int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
+    int file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     struct stat status;
-    bool ok = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-              file_read_some(descriptor, contents,
-                             (size_t)status.st_size < most ? (size_t)status.st_size : most) >= 0;
-    close(descriptor);
-    return ok;
+    if (file < 0 || fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close_descriptor(&file);
+        return -1;
+    }
+    *most = (size_t)status.st_size < *most ? (size_t)status.st_size : *most;
+    return file;
 }
 
+bool path_read_start(const char *path, size_t most, buffer *contents)
+{
+    SCOPED_DESCRIPTOR file = open_regular(path, &most);
+    return file >= 0 && file_read_some(file, contents, most) >= 0;
+}
+
+/* This allocates nothing, so a lack of memory cannot make a file seem empty. */
 path_text path_read_line(const char *path)
 {
     path_text line = {""};
-    buffer contents = {0};
-    if (path_read_start(path, sizeof line.text - 1, &contents)) {
-        const char *text = buffer_string(&contents);
-        memcpy(line.text, text, strcspn(text, "\r\n"));
-    }
-    buffer_free(&contents);
+    size_t most = sizeof line.text - 1;
+    SCOPED_DESCRIPTOR file = open_regular(path, &most);
+    if (file >= 0 && read(file, line.text, most) > 0)
+        line.text[strcspn(line.text, "\r\n")] = '\0';
     return line;
 }

@@ -64,6 +64,22 @@ bool plan_shows(const plan *reach, const char *path)
            plan_covering(reach, ENTRY_WRITE, path);
 }
 
+bool plan_lets_write(const plan *reach, const char *path)
+{
+    return plan_covering(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path);
+}
+
+void plan_keep_only(plan *reach, bool (*is_kept)(const plan *reach, const plan_entry *entry))
+{
+    buffer kept = {0};
+    for (size_t i = 0; i < plan_count(reach); i++)
+        if (is_kept(reach, plan_at(reach, i)))
+            buffer_add(&kept, (span){(const char *)plan_at(reach, i), sizeof(plan_entry)});
+    buffer_free(&reach->entries);
+    reach->entries = kept;
+    reach->failed |= kept.failed;
+}
+
 const char *plan_start_folder(const plan *reach, const char *current)
 {
     return path_is_within(current, reach->agent->territory) ? current : reach->agent->territory;
@@ -89,7 +105,8 @@ static void add_grants(plan *reach)
     plan_add_links(reach, &reach->zones->links);
 }
 
-/* Packages lie in the runtime, where the weaker mode can hide nothing. */
+/* Hides the framework. Its packages lie in the runtime, where mode landlock can hide nothing, so
+ * there they are only frozen. */
 static void add_framework(plan *reach)
 {
     static const char reason[] = "Framework files are off limits";
@@ -119,7 +136,8 @@ static void add_locks(plan *reach)
                      "Only the gate writes here (read-only)");
 }
 
-/* Kept homes hold logins, so no agent sees the folder of them, whatever its read_access. */
+/* Hides the folders of kept homes and of private copies, and finds this agent's kept home. Kept
+ * homes hold log-ins, so no agent sees the folder of them, whatever its read_access. */
 static bool add_kept_homes(plan *reach, fault *error)
 {
     const char *homes;

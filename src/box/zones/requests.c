@@ -96,7 +96,7 @@ bool requests_check_rule(const char *rule, fault *error)
                      text_quote(span_of(rule)).text);
 }
 
-/* Only the latest star ever needs another try. */
+/* Matches one step of a path against one of a rule. Only the latest star ever needs another try. */
 static bool step_matches(span pattern, span step)
 {
     span after_star = {0};

@@ -6,11 +6,14 @@
 #include "base/error.h"
 #include "base/names.h"
 
+/* Fails unless `rule` is well formed. */
 bool requests_check_rule(const char *rule, fault *error);
 
-/* Servers differ in how they read an odd path, so one that could mean two things is refused
- * outright: with steps of dots or empty steps, a backslash, a semicolon, or escapes of escapes. */
+/* True if `path` can mean only one thing. Servers differ in how they read steps of dots, empty
+ * steps, a backslash, a semicolon or escapes of escapes, so a path with any of those is refused
+ * outright. */
 bool requests_path_is_plain(span path);
 
-/* `path` has no query. It must be plain, and match one rule both with and without its escapes. */
+/* True if a rule allows the request. `path` has no query. It must be plain, and match one rule both
+ * with and without its escapes. */
 bool requests_allow(const name_list *rules, span method, span path);

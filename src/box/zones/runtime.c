@@ -33,10 +33,10 @@ static const char *const system_paths[] = {
     "/etc/protocols",
     "/etc/services",
     "/etc/fonts",
-    /* lscpu fails without it. It tells of the processors, and of no other hardware. */
+    /* lscpu fails without this folder. It tells of the processors, and of no other hardware. */
     "/sys/devices/system/cpu",
-    /* Debian's chromium runs each file of this folder, and fails if there is none. Another of them
-     * holds keys. */
+    /* Debian's chromium runs each file of /etc/chromium.d, and fails if there is none. Only this
+     * one is shown, since another holds keys. */
     "/etc/chromium.d/default-flags",
 };
 
@@ -110,8 +110,9 @@ static void add_program(plan *reach, const char *path)
     }
 }
 
-/* npm, pipx and uv put only a link on PATH. The system's own folders hold hundreds of links, which
- * stay in the system, and following them would double the time to start. */
+/* Adds the programs that the links in a folder of PATH lead to, since npm, pipx and uv put only a
+ * link there. The system's own folders are skipped: they hold hundreds of links, which stay in the
+ * system, and following them would double the time to start. */
 static void add_linked_programs(plan *reach, const char *folder)
 {
     static const char *const system_folders[] = {"/usr/bin", "/usr/sbin", "/bin", "/sbin"};
@@ -132,7 +133,7 @@ static void add_linked_programs(plan *reach, const char *folder)
     closedir(listing);
 }
 
-/* Takes the next folder of a search path. */
+/* Adds each folder of a search path, with its install and its linked programs. */
 static void add_program_folders(plan *reach, const char *search_path)
 {
     for (path_text written; process_take_folder(&search_path, &written);) {

@@ -46,6 +46,7 @@ bool sandbox_is_agents_ground(const sandbox *zones, const char *resolved)
     return false;
 }
 
+/* Where note_link() keeps the links that a resolution passes. */
 typedef struct {
     buffer *links;
     arena *pool;
@@ -78,6 +79,7 @@ static bool resolve_noting_links(const char *home, const char *base, const char 
     return *resolved || fault_out_of_memory(error);
 }
 
+/* Refuses a link that an agent could have made, among those from the byte `from` on. */
 static bool check_links(const sandbox *zones, const buffer *links, size_t from, fault *error)
 {
     for (size_t at = from; at < links->length; at += sizeof(known_link)) {
@@ -94,24 +96,37 @@ static bool check_links(const sandbox *zones, const buffer *links, size_t from, 
 bool sandbox_resolve(const sandbox *zones, const char *base, const char *path, buffer *links,
                      arena *pool, const char **resolved, fault *error)
 {
+    buffer unwanted = {0};
+    links = links ? links : &unwanted;
     size_t before = links->length;
     bool ok =
         resolve_noting_links(zones->home, base, path, (link_notes){links, pool}, resolved, error) &&
         check_links(zones, links, before, error);
     if (!ok)
         links->length = before;
+    buffer_free(&unwanted);
+    return ok;
+}
+
+bool sandbox_read_file(const sandbox *zones, const char *path, size_t most, buffer *contents)
+{
+    arena pool = {0};
+    const char *resolved = "/";
+    fault cause = {0};
+    bool ok = sandbox_resolve(zones, "/", path, NULL, &pool, &resolved, &cause) &&
+              path_read_start(resolved, most, contents);
+    contents->failed |= cause.kind == FAULT_OUT_OF_MEMORY;
+    arena_free(&pool);
     return ok;
 }
 
 bool sandbox_is_beyond_agents(const void *zones, const char *path)
 {
     arena pool = {0};
-    buffer links = {0};
     const char *resolved = "/";
     fault ignored;
-    bool is_safe = sandbox_resolve(zones, "/", path, &links, &pool, &resolved, &ignored) &&
+    bool is_safe = sandbox_resolve(zones, "/", path, NULL, &pool, &resolved, &ignored) &&
                    !sandbox_is_agents_ground(zones, resolved);
-    buffer_free(&links);
     arena_free(&pool);
     return is_safe;
 }
@@ -121,11 +136,7 @@ bool sandbox_state_folder(const sandbox *zones, const char *kind, arena *pool,
 {
     const char *state = sandbox_variable(zones, "XDG_STATE_HOME");
     path_text own = path_join(state && state[0] == '/' ? state : "~/.local/state", "vetbox");
-    buffer links = {0};
-    bool ok =
-        sandbox_resolve(zones, "/", path_join(own.text, kind).text, &links, pool, resolved, error);
-    buffer_free(&links);
-    return ok;
+    return sandbox_resolve(zones, "/", path_join(own.text, kind).text, NULL, pool, resolved, error);
 }
 
 const char *sandbox_state_of(const sandbox *zones, const agent_settings *agent, const char *folder,

@@ -202,7 +202,8 @@ static bool read_key(const sandbox *zones, usable_secret *secret, fault *error)
                      variable);
 }
 
-/* A key that is meant for the caller's own gateway must not go to the public service instead. */
+/* Reads the service's address, where the caller's own variable wins for a built-in service. A key
+ * that is meant for the caller's own gateway must not go to the public service instead. */
 static bool read_service(const sandbox *zones, usable_secret *secret, fault *error)
 {
     const secret_settings *settings = secret->settings;

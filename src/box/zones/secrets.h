@@ -12,13 +12,14 @@
 /* A shorter value, such as "1" or "true", is no secret, and is part of any text. */
 enum { SHORTEST_SECRET = 6 };
 
-/* NULL if no built-in service has that name. */
+/* The built-in service with that name, or NULL. */
 const secret_settings *secret_built_in(const char *name);
 
-/* One of the configuration's, or else a built-in one. NULL, with `error` set, if there is none. */
+/* The configuration's secret with that name, or else the built-in one. NULL, with `error` set, if
+ * there is none. */
 const secret_settings *secret_find(const sandbox *zones, const char *name, fault *error);
 
-/* These check one setting each, for the configuration. */
+/* Each of these fails unless its setting of a table [secrets.NAME] is usable. */
 bool secret_check_url(const char *url, fault *error);
 bool secret_check_header(const char *header, fault *error);
 
@@ -32,7 +33,8 @@ typedef struct {
     web_address service;
 } usable_secret;
 
-/* Fails if the key is not set, or cannot stand in a header. */
+/* Finds a secret's key and service in the caller's variables. Fails if the key is not set, or
+ * cannot stand in a header. */
 bool secret_make_usable(const sandbox *zones, const char *name, usable_secret *secret,
                         fault *error);
 

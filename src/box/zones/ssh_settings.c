@@ -11,8 +11,9 @@
 
 enum { SSH_PORT = 22 };
 
-/* Many machines have no netcat, and bash can open a socket by itself. SSH has already checked that
- * the host's name holds nothing that a shell would act on. */
+/* The script that SSH runs as its ProxyCommand. Many machines have no netcat, and bash can open a
+ * socket by itself. SSH has already checked that the host's name holds nothing that a shell would
+ * act on. */
 #define CONNECT_SCRIPT                                                                             \
     "#!/usr/bin/env bash\n"                                                                        \
     "# Joins standard input and output to HOST and PORT, through vetbox's proxy.\n"                \
@@ -88,7 +89,8 @@ static bool is_no_space(char byte)
     return !ascii_is_space(byte);
 }
 
-/* A line is an optional marker, hosts apart by commas, and a key. A revoked key stays revoked. */
+/* Copies what a line of known_hosts says of the listed hosts. A line is an optional marker, hosts
+ * apart by commas, and a key. A revoked key stays revoked. */
 static void add_known_line(buffer *out, span line, const name_list *hosts)
 {
     span whole = line;
@@ -104,18 +106,14 @@ static void add_known_line(buffer *out, span line, const name_list *hosts)
     }
 }
 
-static void add_known_hosts(const plan *reach, const char *file, arena *pool, buffer *out)
+static void add_known_hosts(const plan *reach, const char *file, buffer *out)
 {
-    buffer links = {0};
     buffer contents = {0};
-    const char *resolved;
-    fault ignored;
-    if (sandbox_resolve(reach->zones, "/", file, &links, pool, &resolved, &ignored))
-        path_read_start(resolved, LIMIT_TRUST_FILE_BYTES, &contents);
+    sandbox_read_file(reach->zones, file, LIMIT_TRUST_FILE_BYTES, &contents);
+    out->failed |= contents.failed;
     for (span rest = buffer_span(&contents); rest.length;)
         add_known_line(out, span_trimmed(span_take_line(&rest)), &reach->agent->hosts);
     buffer_free(&contents);
-    buffer_free(&links);
 }
 
 void ssh_make_up_settings(const plan *reach, made_up_files *files)
@@ -126,8 +124,8 @@ void ssh_make_up_settings(const plan *reach, made_up_files *files)
     buffer_printf(&text, "Host * !localhost !127.0.0.1 !::1\n    ProxyCommand %s %%h %%p\n",
                   script);
     made_up_add(files, "/etc/ssh/ssh_config", &text);
-    add_known_hosts(reach, "/etc/ssh/ssh_known_hosts", files->pool, &text);
-    add_known_hosts(reach, "~/.ssh/known_hosts", files->pool, &text);
+    add_known_hosts(reach, "/etc/ssh/ssh_known_hosts", &text);
+    add_known_hosts(reach, "~/.ssh/known_hosts", &text);
     made_up_add(files, "/etc/ssh/ssh_known_hosts", &text);
     buffer_free(&text);
 }

@@ -76,14 +76,15 @@ bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names)
     return ok;
 }
 
-/* The longest secret with which `text` starts, since one value may start another. */
+/* A search for the longest secret with which `text` starts, since one secret's value may start
+ * another's. */
 typedef struct {
     const char *text;
     const char *name;
     size_t length;
 } secret_search;
 
-/* A host's name arrives in lower case. */
+/* Case is ignored, since a secret in a host's name arrives in lower case. */
 static void try_secret(void *context, const char *name, const char *secret)
 {
     secret_search *search = context;

@@ -1,8 +1,10 @@
-/* What a command finds around it in place of the caller's own: variables, and made-up files. */
+/* The environment of a command in the box: the caller's variables that are passed on, and those
+ * that the box sets itself. */
 #pragma once
 
 #include "box/zones/plan.h"
 
+/* The paths that the box's variables name. */
 typedef struct {
     const char *home, *temporary, *git_settings, *start;
     const char *feedback, *brief; /* files; NULL where there is none */
@@ -12,11 +14,13 @@ typedef struct {
 /* True if every box sets this variable, or passes it on. */
 bool surroundings_is_reserved(const char *name);
 
-/* The names of the caller's variables that are passed on. */
+/* Adds the names of the caller's variables that are passed on. Returns false when memory runs
+ * out. */
 bool surroundings_passed_names(const plan *reach, arena *pool, name_list *names);
 
-/* NAME=value, for exec. `attempt` is 0 unless the command is an agent's in a gated run. Any other
- * command that has an outbox verifies a change. */
+/* Adds the command's variables, each as NAME=value. `attempt` is 0 unless the command is an agent's
+ * in a gated run. Any other command that has an outbox verifies a change. Returns false when memory
+ * runs out. */
 bool surroundings_environment(const plan *reach, box_folders folders, size_t attempt, arena *pool,
                               name_list *variables);
 
@@ -25,4 +29,5 @@ bool surroundings_environment(const plan *reach, box_folders folders, size_t att
  * argument. */
 void surroundings_add_without_secrets(const plan *reach, buffer *out, const char *text);
 
+/* The user's name in the box: the caller's, or "agent". */
 const char *surroundings_user_name(const plan *reach);

@@ -9,9 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A program that keeps several versions of a toolchain in one folder. */
 typedef struct {
-    const char *variable; /* says where it is */
-    const char *usual;    /* in the home, where it is otherwise; or NULL */
+    const char *variable; /* names its folder */
+    const char *usual;    /* its folder in the home if the variable is not set; or NULL */
     install_layout layout;
     const char *version_file; /* looked for in the current folder and each above it; or NULL */
 } manager;
@@ -37,7 +38,7 @@ static const manager managers[] = {
     {"CONDA_PREFIX", NULL, {0}, NULL},
 };
 
-/* These name one toolchain, which need not be on PATH. */
+/* Each of these variables names one toolchain, which need not be on PATH. */
 static const char *const toolchain_homes[] = {"JAVA_HOME", "GOROOT"};
 
 /* Patterns for the variables that only choose among what is installed. */
@@ -54,12 +55,13 @@ static void add_from_home(plan *reach, const char *name)
         runtime_link_from_home(reach, file);
 }
 
-/* Outside the home no link is followed, since whoever can write to a folder such as /tmp could aim
- * one at a secret. */
+/* Adds the files called `name` in the home and in each folder above the project. Outside the home
+ * no link is followed, since whoever can write to a folder such as /tmp could aim one at a
+ * secret. */
 static void add_version_files(plan *reach, const char *name)
 {
     add_from_home(reach, name);
-    for (path_text folder = path_join("/", reach->zones->project_root + 1); folder.text[1];) {
+    for (path_text folder = path_copy(reach->zones->project_root); folder.text[1];) {
         folder = path_parent(folder.text);
         path_text file = path_join(folder.text, name);
         struct stat status;
@@ -103,7 +105,8 @@ static bool pass_if_set(const plan *reach, const char *name, arena *pool, name_l
                     names_add(names, pool, name));
 }
 
-/* A tool that is sent to a folder which the box lacks fails, though it might find another. */
+/* True if the box shows the toolchain that the variable names. A tool that is sent to a folder
+ * which the box lacks fails, though without the variable it might find another. */
 static bool names_what_is_shown(const plan *reach, const char *variable)
 {
     const char *chosen = sandbox_variable(reach->zones, variable);
@@ -138,7 +141,8 @@ bool toolchains_add_variable_names(const plan *reach, arena *pool, name_list *na
     return ok;
 }
 
-/* The box has a home of its own, so XDG_DATA_HOME is not passed in. */
+/* True if only XDG_DATA_HOME says where mise's folder is. That variable is not passed in, since the
+ * box has a home of its own. */
 static bool is_mise_moved_unseen(const sandbox *zones)
 {
     const char *data = sandbox_variable(zones, "XDG_DATA_HOME");

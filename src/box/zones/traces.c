@@ -15,7 +15,7 @@ static bool holds_any(const char *folder, const name_list *paths)
     return false;
 }
 
-/* Hiding such a folder would take away something that the configuration gives. */
+/* True if hiding this folder of traces would take away something that the configuration gives. */
 static bool serves_another_purpose(const plan *reach, const char *folder)
 {
     const sandbox *zones = reach->zones;
@@ -43,16 +43,15 @@ static void hide(plan *reach, const char *folder)
         plan_remember(reach, &reach->left_readable, folder);
 }
 
-/* A link that an agent could have aimed is not followed, or it could hide the next box's tools. */
+/* Hides the usual folder of traces in `top`. A link that an agent could have aimed is not followed,
+ * or the agent could hide the next box's tools. */
 static void hide_usual_in(plan *reach, const char *top)
 {
-    buffer links = {0};
     const char *folder;
     fault cause = {0};
-    if (sandbox_resolve(reach->zones, top, USUAL_TRACES, &links, &reach->pool, &folder, &cause))
+    if (sandbox_resolve(reach->zones, top, USUAL_TRACES, NULL, &reach->pool, &folder, &cause))
         hide(reach, folder);
     reach->failed |= cause.kind == FAULT_OUT_OF_MEMORY;
-    buffer_free(&links);
 }
 
 /* A run that names no agent keeps its traces in the folder where it was started. */

@@ -32,8 +32,9 @@ static bool is_usual_cache(const plan *reach, const char *folder)
     return false;
 }
 
-/* A variable that names the usual place is left out, so that its tool keeps the rest of its files
- * in the box's own home, where it can write. */
+/* Finds the folder that a variable of chosen_folders names. A variable that names the usual place
+ * is left out, so that its tool keeps the rest of its files in the box's own home, where it can
+ * write. */
 static bool find_chosen_folder(const plan *reach, size_t index, path_text *folder)
 {
     const char *chosen = sandbox_variable(reach->zones, chosen_folders[index].variable);
@@ -92,7 +93,8 @@ static bool is_in_overlay_of_users_files(const plan *reach, const char *path)
     return false;
 }
 
-/* A hidden folder is left out of the view, so one that leads to a revealed path holds nothing else.
+/* True for a hidden folder that needs no cover, because in the box it holds only what is revealed.
+ * A hidden folder is left out of the view, so one that leads to a revealed path holds nothing else.
  * That is not so where the box shows the user's own folder. */
 static bool holds_only_revealed(const plan *reach, const char *folder)
 {
@@ -114,7 +116,7 @@ bool view_has_nothing_to_lock(const plan *reach, const plan_entry *entry)
 
 static bool applies(const plan *reach, const plan_entry *entry)
 {
-    if (entry->kind < ENTRY_PINNED)
+    if (!entry_is_lock(entry))
         return true;
     if (path_is_within(entry->path, path_join(reach->view->top, ".git").text))
         return false;
@@ -124,11 +126,5 @@ static bool applies(const plan *reach, const plan_entry *entry)
 
 void view_drop_locks(plan *reach)
 {
-    buffer kept = {0};
-    for (size_t i = 0; i < plan_count(reach); i++)
-        if (applies(reach, plan_at(reach, i)))
-            buffer_add(&kept, (span){(const char *)plan_at(reach, i), sizeof(plan_entry)});
-    buffer_free(&reach->entries);
-    reach->entries = kept;
-    reach->failed |= kept.failed;
+    plan_keep_only(reach, applies);
 }

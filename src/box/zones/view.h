@@ -15,6 +15,7 @@ typedef enum {
 #define OVERLAY_UPPER "upper"
 #define OVERLAY_WORK "work"
 
+/* One mount of a view. */
 typedef struct {
     layer_kind kind;
     const char *path;    /* in the box; the layers before this one must have it */
@@ -47,7 +48,7 @@ static inline bool view_covers(const plan *reach, const char *path)
     return reach->view && path_is_within(path, reach->view->top);
 }
 
-/* True if `path` is, or lies in, one of the revealed. */
+/* True if the plan has a view, and `path` is at or beneath one of its revealed paths. */
 bool view_reveals(const plan *reach, const char *path);
 
 /* Grants the view's own git folder, what it reveals, and the caches of package managers. */
@@ -56,7 +57,7 @@ void view_add_to_plan(plan *reach);
 /* Adds the names of the caller's variables that lead tools to those caches, or to a JDK. */
 bool view_add_variable_names(const plan *reach, arena *pool, name_list *names);
 
-/* Takes out the locks that do not apply in the view. It follows the search for hidden files. */
+/* Takes out the locks that do not apply in the view. Call it after the search for hidden files. */
 void view_drop_locks(plan *reach);
 
 /* True for a lock on a file that was left out of the view. It is not mounted, since whatever stands

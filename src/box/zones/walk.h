@@ -1,4 +1,4 @@
-/* Visits all beneath a folder, following no link. */
+/* Visits everything beneath a folder, and follows no link. */
 #pragma once
 
 #include "box/zones/path.h"
@@ -11,7 +11,7 @@ typedef enum {
     FOUND_OPAQUE, /* a folder, already visited, whose contents cannot all be listed */
 } found_kind;
 
-/* For a folder, returns whether to go into it. */
+/* Sees one path. For a folder, it returns whether to go into it. */
 typedef bool (*walk_visitor)(void *context, const char *path, found_kind kind);
 
 void walk_folder(const char *folder, walk_visitor visit, void *context);

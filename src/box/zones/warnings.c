@@ -17,20 +17,14 @@ static void warn(plan *reach, name_list *found, const char *path, const char *tr
         plan_remember(reach, found, warning);
 }
 
-static bool is_hidden(const plan *reach, const char *path)
-{
-    return plan_covering(reach, ENTRY_HIDDEN, path) || hidden_matches(reach->zones, path);
-}
-
 static bool can_read(const plan *reach, const char *path)
 {
-    return plan_shows(reach, path) && !is_hidden(reach, path);
+    return plan_shows(reach, path) && !hidden_covers(reach, path);
 }
 
 static bool can_write(const plan *reach, const char *path)
 {
-    return plan_covering(reach, ENTRY_WRITE, path) && !plan_covering(reach, ENTRY_FROZEN, path) &&
-           !is_hidden(reach, path);
+    return plan_lets_write(reach, path) && !hidden_covers(reach, path);
 }
 
 typedef struct {
@@ -59,6 +53,7 @@ static void find_tracked(plan *reach, const git_repository *repository, name_lis
         !git_index_visit(buffer_span(&index), warn_if_hidden, &search, NULL))
         warn(reach, found, path.text,
              "is split or damaged, so vetbox cannot tell whether git tracks a hidden file");
+    reach->failed |= index.failed;
     buffer_free(&index);
 }
 
@@ -67,7 +62,8 @@ static void note_ignore_file(void *context, const git_config_item *item)
     *(bool *)context |= strcmp(item->name, "core.excludesfile") == 0;
 }
 
-/* The box uses that setting to keep git off hidden files, and the repository's own value wins. */
+/* Warns if the repository sets core.excludesFile. The box uses that setting to keep git off hidden
+ * files, and the repository's own value wins. */
 static void find_own_ignore_file(plan *reach, const git_repository *repository, name_list *found)
 {
     bool is_set = false;
@@ -83,7 +79,8 @@ static void find_own_ignore_file(plan *reach, const git_repository *repository, 
     buffer_free(&rules);
 }
 
-/* The hook that such a tool installs is frozen, but it runs whatever this file names. */
+/* Warns if the agent can write the settings of pre-commit or lefthook. The hook that such a tool
+ * installs is frozen, but it runs whatever its settings name. */
 static void find_hook_managers(plan *reach, const git_repository *repository, name_list *found)
 {
     static const char *const settings[] = {".pre-commit-config.yaml", "lefthook.yml"};
@@ -163,7 +160,7 @@ static void find_released_drafts(plan *reach, const agent_settings *other, name_
 {
     for (size_t i = 0; i < other->output_count; i++) {
         const gated_output *output = &other->outputs[i];
-        if (output->release.resolved && is_hidden(reach, output->file.resolved) &&
+        if (output->release.resolved && hidden_covers(reach, output->file.resolved) &&
             can_read(reach, output->release.resolved))
             warn(reach, found, output->file.resolved, "is hidden, but its release can be read");
     }

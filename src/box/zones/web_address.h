@@ -3,7 +3,7 @@
 
 #include "box/zones/hosts.h"
 
-/* The spans borrow from the text that was read. */
+/* The parts of an address. The spans borrow from the text that was read. */
 typedef struct {
     bool is_secure; /* https */
     span login;     /* what stands before an @, with its percent escapes; may be empty */
@@ -12,7 +12,7 @@ typedef struct {
     span path;      /* without a final slash; may be empty */
 } web_address;
 
-/* Takes `http://` or `https://`, a host, and any path. The error never repeats the text, which may
+/* Reads `http://` or `https://`, a host, and any path. The error never repeats the text, which may
  * hold a password. */
 bool web_address_parse(const char *text, web_address *address, fault *error);
 

@@ -4,8 +4,9 @@
 
 #include "base/names.h"
 
-/* `first` and then `rest`, which ends with NULL and may be NULL. Returns the file, or -1. */
+/* Writes `first` and then `rest`, which ends with NULL and may be NULL. Returns the file's
+ * descriptor, or -1. */
 int words_pack(const char *first, const char *const *rest);
 
-/* Adds them all to `words`. */
+/* Adds the words in such a file to `words`. */
 bool words_unpack(int file, arena *pool, name_list *words);
