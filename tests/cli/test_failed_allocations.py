@@ -169,6 +169,21 @@ def test_a_run_with_a_secret_and_a_listed_host(world):
         failing.each_allocation(steps, [0], ["/v1/a"], [[], ["/v1/a"]])
 
 
+def test_no_file_that_git_obeys_is_left_out_of_the_plan(world, monkeypatch):
+    monkeypatch.setenv("VETBOX_STRESS", "1")  # few allocations matter here, so all are tried
+    world.host(
+        "git init -q --separate-git-dir store .; mkdir checks; git config core.hooksPath checks",
+        cwd=world.backend,
+    )
+    frozen = re.findall(
+        r"^frozen .*/(\S+)  ", world.vetbox("run", "--dry-run", "backend").out, re.M
+    )
+    assert {".git", "config", "checks"} <= set(frozen)
+    Failing(world).each_allocation(
+        lambda: (world.vetbox("run", "--dry-run", "backend"), None), [0], None, [None]
+    )
+
+
 def test_a_blocked_command_never_starts(world):
     world.configure({"block": ["terraform"]})
     started = world.backend / "started"
