@@ -1,4 +1,4 @@
-"""Each row of the table in docs/guides/upgrading.md: the exit code here, and that 0.1.0 gives another."""
+"""The tables on 0.1.0 in docs/guides/upgrading.md: our exit code, and that 0.1.0 gives another."""
 
 import pytest
 from support import ALWAYS_OK, PEER, audit, heading, rule, validate, vetbox, write
