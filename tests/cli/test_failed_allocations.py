@@ -25,6 +25,7 @@ SAMPLED_FAILURES = 3
 LEDGER = struct.Struct("5q12Q")
 NEVER = 1 << 62
 SAYS_MEMORY = re.compile("out of memory|Cannot allocate memory")
+HASHES = re.compile(r"(?<=committed )\w+|(?<=traces/)\w+")
 ERROR_CODES = (2, 123, 125, 126)
 
 # Without memory, a denial is counted and not listed, and the proxy refuses a path as not plain.
@@ -57,6 +58,8 @@ class Failing:
         """Returns the result of each command, and what they left."""
         self.ledger.write_bytes(LEDGER.pack(first, last, *[0] * 15))
         *results, left = steps()
+        for each in results:
+            each.out, each.err = HASHES.sub("", each.out), HASHES.sub("", each.err)
         _, _, self.made, self.crash_signal, _, *self.frames = LEDGER.unpack(
             self.ledger.read_bytes()
         )
@@ -212,7 +215,6 @@ def test_a_change_that_fails_its_test_and_is_then_repaired(world):
         start_afresh(world)
         git(world, f"update-ref -d refs/heads/{BRANCH}")
         result = world.run(LOOK_AROUND + line)
-        result.err = re.sub(r"committed \w+|traces/\w+", "", result.err)
         if not has_landed(world):
             return result, None
         [trace] = kept_traces(world)

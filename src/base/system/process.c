@@ -54,6 +54,17 @@ static bool spawn(program wanted, const int *standard, pid_t *child)
     return !failure;
 }
 
+/* Memory is asked for only once a program prints. So one that is silent, as git is when it moves a
+ * branch, cannot do its work and then seem to have failed for lack of memory. */
+static bool take_some(int source, buffer *into)
+{
+    char chunk[1 << 16];
+    ssize_t count = read(source, chunk, sizeof chunk);
+    if (count > 0)
+        buffer_add(into, (span){chunk, (size_t)count});
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
 static void collect(int out, int err, process_output *result)
 {
     struct pollfd watched[] = {{out, POLLIN, 0}, {err, POLLIN, 0}};
@@ -61,7 +72,7 @@ static void collect(int out, int err, process_output *result)
     while ((watched[0].fd >= 0 || watched[1].fd >= 0) &&
            (poll(watched, COUNT_OF(watched), -1) >= 0 || errno == EINTR))
         for (size_t i = 0; i < COUNT_OF(watched); i++)
-            if (watched[i].revents && file_read_some(watched[i].fd, into[i], 1 << 16) <= 0)
+            if (watched[i].revents && !take_some(watched[i].fd, into[i]))
                 watched[i].fd = -1;
 }
 
