@@ -1,12 +1,14 @@
 #include "handover.h"
 
+#include "base/pieces.h"
 #include "base/system/process.h"
 #include "box/kernel/box.h"
 #include "run/config.h"
 
 #include <unistd.h>
 
-/* Python itself would exit 1, which means a failing verdict, and lets a hook's action go ahead. */
+/* What Python runs. It catches a failed import, for which Python would exit 1. That code means a
+ * failing verdict, and lets a hook's action go ahead. */
 #define START_SCRIPT                                                                               \
     "import sys\n"                                                                                 \
     "try:\n"                                                                                       \
@@ -17,7 +19,7 @@
     "    sys.exit(%d)\n"                                                                           \
     "main_of_process()\n"
 
-/* The value of a flag, given as one word or as two. */
+/* The value of `flag` if that stands at `word`, as one word or as two; otherwise NULL. */
 static const char *value_at(char *const *word, const char *flag)
 {
     if (!span_starts_with(span_of(*word), span_of(flag)))
@@ -35,9 +37,9 @@ static char **skip_plugins(char **words)
     return words;
 }
 
-static bool is_command(char **rest, const char *name)
+static bool is_command_among(char **rest, const char *names)
 {
-    return *rest && strcmp(*rest, name) == 0;
+    return *rest && span_is_among(span_of(*rest), names);
 }
 
 const char *handover_config_path(char **words)
@@ -74,11 +76,11 @@ static bool find_python(char *const *environment, const program_filter *filter, 
                      filter ? ", in a folder that no agent can write" : "");
 }
 
-/* Under these commands agents are at work, and may have left code for the supervisor to find. */
+/* Finds the Python to start. Under the commands that serve agents, one of them may have left code
+ * to be found. So there, neither the program nor PYTHONPATH may lie where an agent can write. */
 static bool choose_python(char **rest, char *const *environment, path_text *found, fault *error)
 {
-    if (!is_command(rest, "run") && !is_command(rest, "start") && !is_command(rest, "exec") &&
-        !is_command(rest, "hook") && !is_command(rest, "mcp"))
+    if (!is_command_among(rest, "run start exec hook mcp"))
         return find_python(environment, NULL, found, error);
     sandbox zones;
     bool ok =
@@ -109,7 +111,8 @@ static bool start_python(const char *python, char **words, exit_code on_failure,
 exit_code hand_over_to_python(char **words, console *io)
 {
     char **rest = skip_plugins(words);
-    exit_code on_failure = is_command(rest, "run") ? STATUS_NOT_CONFINED : EXIT_ERROR;
+    exit_code on_failure =
+        is_command_among(rest, "run start exec") ? STATUS_NOT_CONFINED : EXIT_ERROR;
     path_text python;
     fault error;
     if (rest == words)

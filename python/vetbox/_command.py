@@ -15,8 +15,11 @@ from ._errors import ConfigError
 PLUGINS_FLAG = "--plugins"
 ERROR, NOT_CONFINED = 2, 125
 
-# Under these, an agent may write the current folder.
-WITH_AGENTS = ("run", "start", "exec", "hook", "mcp")
+# These commands exit with NOT_CONFINED after an error of vetbox's own.
+WITH_BOX = ("run", "start", "exec")
+
+# Under these commands, an agent may write the current folder.
+WITH_AGENTS = (*WITH_BOX, "hook", "mcp")
 
 
 def _split_plugins(words: list[str]) -> tuple[list[str], list[str]]:
@@ -29,6 +32,7 @@ def _split_plugins(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _load_beyond_agents(modules: list[str], words: list[str]) -> None:
+    """Loads the plugins, and refuses any folder or file among them that an agent can write."""
     if not sys.flags.safe_path and sys.path[:1] in ([""], [os.getcwd()]):
         del sys.path[0]
     ground = _native.load_ground_of_line(tuple(map(os.fsencode, words)))
@@ -54,7 +58,7 @@ def _load(modules: list[str], words: list[str]) -> bool:
 
 @contextmanager
 def _descriptor_for(stream: TextIO) -> Iterator[int]:
-    """A program may have put an object with no descriptor in place of a standard stream."""
+    """A descriptor whose output reaches `stream`, even if that is an object with none."""
     stream.flush()
     if stream in (sys.__stdout__, sys.__stderr__):
         yield stream.fileno()
@@ -75,7 +79,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         redirect_stdout(sys.stderr),
     ):
         if modules and not _load(modules, words):
-            return NOT_CONFINED if words[:1] == ["run"] else ERROR
+            return NOT_CONFINED if words and words[0] in WITH_BOX else ERROR
         registry = _plugins.registered().to_registry()
         return _native.run_command_line(tuple(map(os.fsencode, words)), registry, out, err)
 

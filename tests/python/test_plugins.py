@@ -260,3 +260,4 @@ def test_a_plugin_that_an_agent_could_rewrite_is_refused(project, monkeypatch):
     sys.path[-1] = str(project / "backend")
     monkeypatch.chdir(project)
     assert vetbox.cli.main(["--plugins", "json", "run", "--", "true"]) == 125
+    assert vetbox.cli.main(["--plugins", "json", "exec", "a", "--", "true"]) == 125
