@@ -57,7 +57,7 @@ static void add_text(buffer *out, const char *key, span text)
     json_add_safe_text(out, text);
 }
 
-/* `run` may be NULL. */
+/* Adds a member whose text may repeat a secret. With no `run`, none is known. */
 static void add_without_secrets(buffer *out, const char *key, const session *run, const char *said)
 {
     buffer text = {0};
@@ -70,8 +70,8 @@ static void add_without_secrets(buffer *out, const char *key, const session *run
     buffer_free(&text);
 }
 
-/* The gate streamed its findings into the trace and kept none, so the same bytes are judged again.
- */
+/* Adds an output's report as JSON. The gate streamed its findings into the trace and kept none, so
+ * the same bytes are judged again. */
 static void add_report(buffer *out, const draft *judged)
 {
     validation done;
@@ -101,6 +101,11 @@ static void add_state(buffer *out, const session *run, bool has_judged)
     add_list(out, "released", &released);
     add_text(out, "verdict", span_of(verdict_name(run->outcome.result)));
     add_text(out, "feedback", buffer_span(&run->feedback));
+    if (has_judged && run->outcome.result != VERDICT_PASS) {
+        fault refusal;
+        session_word_refusal(run, &refusal);
+        add_text(out, "refusal", span_of(refusal.message));
+    }
     if (run->attempts_judged == 0)
         add_text(out, "brief", buffer_span(&run->brief));
     run_add_list(out, &run->next.reach, "left_behind",

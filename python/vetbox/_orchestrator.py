@@ -43,7 +43,7 @@ class Agent:
 
 @dataclass(frozen=True)
 class AgentResult:
-    """`output` is the command's standard output, or the model's last reply."""
+    """How one agent did. `output` is its command's standard output, or its model's last reply."""
 
     success: bool
     output: str = ""
@@ -91,7 +91,10 @@ def _with_provider(model: "Model | str | None") -> "Model | str | None":
 
 
 def _run_beside_loop(work: Coroutine[Any, Any, OrchestratorResult]) -> OrchestratorResult:
-    """For a notebook, which already has a loop in this thread. Ctrl-C must still stop the work."""
+    """Runs `work` on a loop of its own, since this thread has one already, as in a notebook.
+
+    Ctrl-C still cancels it.
+    """
     with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as pool:
         running = loop.create_task(work)
         try:
@@ -101,7 +104,7 @@ def _run_beside_loop(work: Coroutine[Any, Any, OrchestratorResult]) -> Orchestra
 
 
 async def _interrupt_if_cancelled(session: Session, turn: Coroutine[Any, Any, str]) -> str:
-    """A cancelled turn would wait for the command of a tool, so that is ended first."""
+    """Awaits a model's turn. If that is cancelled, the command that a tool waits for is ended."""
     task = asyncio.create_task(turn)
     try:
         return await asyncio.shield(task)
@@ -113,7 +116,10 @@ async def _interrupt_if_cancelled(session: Session, turn: Coroutine[Any, Any, st
 
 
 class Orchestrator:
-    """`security` is a `Sandbox`, or what `Sandbox.from_config` takes."""
+    """Runs agents on one task, side by side unless `after` orders them.
+
+    `security` is a `Sandbox`, or what `Sandbox.from_config` takes.
+    """
 
     def __init__(
         self,
@@ -148,7 +154,7 @@ class Orchestrator:
         self.sandbox.set_territory(agent.name, settings.pop("path"), **settings)
 
     def run(self, task: str) -> OrchestratorResult:
-        """An agent's failure is in the result, and is not raised."""
+        """Gives every agent the task. An agent's failure is in the result, and is not raised."""
         try:
             asyncio.get_running_loop()
         except RuntimeError:
@@ -204,22 +210,17 @@ class Orchestrator:
         try:
             while True:
                 output = await _interrupt_if_cancelled(session, conversation.say(prompt))
-                reports, can_go_on, prompt = await in_own_thread(session.gate)
-                if not reports or not can_go_on:
+                judged = await in_own_thread(session.gate)
+                reports, prompt = judged.reports, judged.feedback
+                if not reports or not judged.can_go_on:
                     break
-            if any(report.verdict != "pass" for report in reports):
-                error = self._refusal(agent)
+            error = judged.refusal
         except Exception as cause:
             error = _explain(cause)
         end = await in_own_thread(session.finish)
         if end.gave_up:
             error = f"the agent gave up: {end.gave_up}"
         return _agent_result(end, output, error, session.denials, reports)
-
-    def _refusal(self, agent: Agent) -> str:
-        if "change" in self.sandbox._agents[agent.name]:
-            return "the gate refused the change, so nothing was committed"
-        return "the gate refused the outputs, so nothing was released"
 
     def _briefing(self, agent: Agent, territory: Path) -> str:
         root = self.sandbox.project_root

@@ -1,4 +1,8 @@
-"""One run of one agent, kept by a process of the native command."""
+"""One run of one agent, kept by a process of the native command.
+
+This side sends each step as a line of JSON, and gathers what the commands print. cli/session.h is
+the other side.
+"""
 
 import asyncio
 import json
@@ -16,7 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from . import _native, _plugins
 from ._errors import BoxError, ConfigError
@@ -69,6 +73,15 @@ class RunResult:
         return self.returncode == 0
 
 
+class Judgement(NamedTuple):
+    """What the gate said of one attempt. `refusal` is None if that passed."""
+
+    reports: list[Report]
+    can_go_on: bool
+    feedback: str
+    refusal: str | None
+
+
 class _Capture:
     """The start of what a pipe gives, and the last `at_end` of the `most` bytes from its end.
 
@@ -102,6 +115,7 @@ class _Capture:
 
 
 def _program(gated_in: "_native.Zones | None") -> list[str]:
+    """The words that start the native process. A gate that needs plugins runs under Python."""
     if gated_in is None or not _plugins.registered().modules:
         return [str(NATIVE_COMMAND)]
     _plugins.require_beyond_agents(gated_in, [sys.prefix])
@@ -125,7 +139,10 @@ def _seconds(timeout: float | None) -> int | None:
 
 
 class Session:
-    """Threads may share one. Their steps take turns, and `interrupt` may be called at any time."""
+    """The native process of one run. `gated_in` is None if nothing is to be judged.
+
+    Threads may share one. Their steps take turns, and `interrupt` may be called at any time.
+    """
 
     def __init__(self, gated_in: "_native.Zones | None" = None) -> None:
         self._gated_in = gated_in
@@ -177,7 +194,7 @@ class Session:
     def open(
         self, settings: str, agent: str, trace: StrPath | None = None, *, lasts: bool = False
     ) -> str:
-        """Gives the brief on the agent's outputs, which is empty if it has none.
+        """Opens the run, and gives the brief on the agent's outputs, or "" if it has none.
 
         If it `lasts`, the commands share one box until the gate or the finish.
         """
@@ -208,7 +225,10 @@ class Session:
         kept_at_end: int = 0,
         **paths: StrPath | None,
     ) -> RunResult:
-        """`paths` are `cwd`, and the one that the command is to `read` or `write`."""
+        """Runs one command, or with `through_gate` the whole gated run.
+
+        `paths` are `cwd`, and the one that the command is to `read` or `write`.
+        """
         request: dict[str, object] = {
             "do": "run" if through_gate else "execute",
             "seconds": _seconds(timeout),
@@ -221,10 +241,12 @@ class Session:
         data = input.encode() if isinstance(input, str) else input or b""
         return self._ask(json.dumps(request), data, kept_bytes, kept_at_end)[1]
 
-    def gate(self) -> tuple[list[Report], bool, str]:
-        """Judges the outputs. Gives their reports, whether to try again, and the feedback."""
+    def gate(self) -> Judgement:
+        """Judges the outputs and any change, which ends an attempt."""
         reply, result = self._ask('{"do": "gate"}')
-        return result.reports, bool(reply["can_go_on"]), reply["feedback"]
+        return Judgement(
+            result.reports, bool(reply["can_go_on"]), reply["feedback"], reply.get("refusal")
+        )
 
     def finish(self) -> RunResult:
         return self._ask('{"do": "finish"}')[1]
@@ -298,7 +320,7 @@ def _result(reply: Reply, out: _Capture, err: _Capture) -> RunResult:
 
 
 async def in_own_thread(work: Callable[[], T]) -> T:
-    """asyncio's shared pool is small, and would make agents wait for one another."""
+    """Runs `work` on a new thread. asyncio's shared pool is small, and would make agents wait."""
     pool = ThreadPoolExecutor(1)
     try:
         return await asyncio.get_running_loop().run_in_executor(pool, work)

@@ -88,10 +88,18 @@ bool session_finish(session *run, fault *error)
     return keep_trace(run, error);
 }
 
-static bool refuse(const session *run, const char *cause, int *status, fault *error)
+bool session_word_refusal(const session *run, fault *error)
+{
+    const char *refused = run->change && !run->agent->output_count ? "the gate refused the change"
+                                                                   : "the gate refused the outputs";
+    return fault_set(error, "%s, so nothing was %s", run->gave_up ? "the agent gave up" : refused,
+                     run->change ? "committed" : "released");
+}
+
+static bool refuse(const session *run, int *status, fault *error)
 {
     *status = STATUS_REFUSED;
-    return fault_set(error, "%s, so nothing was %s", cause, run->change ? "committed" : "released");
+    return session_word_refusal(run, error);
 }
 
 /* Whoever asked the run to end did not ask for another attempt. */
@@ -102,7 +110,7 @@ static bool make_attempts(session *run, int *status, fault *error)
         if (!session_execute(run, status, error))
             return false;
         if (run->gave_up)
-            return refuse(run, "the agent gave up", status, error);
+            return refuse(run, status, error);
         if (*status != 0 || !agent_judged_count(run->agent) || run->request.skips_gate)
             return true;
         if (!session_gate(run, status, error))
@@ -110,10 +118,7 @@ static bool make_attempts(session *run, int *status, fault *error)
         if (run->outcome.result == VERDICT_PASS)
             return true;
         if (!session_can_go_on(run) || run->was_interrupted)
-            return refuse(run,
-                          run->change && !run->agent->output_count ? "the gate refused the change"
-                                                                   : "the gate refused the outputs",
-                          status, error);
+            return refuse(run, status, error);
         /* A task that comes from a file is there for each attempt. A pipe cannot go back. */
         lseek(STDIN_FILENO, input_start, SEEK_SET);
         *status = STATUS_NOT_CONFINED;

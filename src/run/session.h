@@ -94,6 +94,10 @@ bool session_gate(session *run, int *status, fault *error);
  * finishing is left then. */
 bool session_can_go_on(const session *run);
 
+/* Sets `error` to why a run that gave up, or whose last attempt failed, has released nothing.
+ * Returns false. */
+bool session_word_refusal(const session *run, fault *error);
+
 /* Puts the trace in place, and then the releases and the commit if the last thing that happened was
  * a pass. */
 bool session_finish(session *run, fault *error);
