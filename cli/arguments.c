@@ -21,7 +21,7 @@ static const option_spec *find_option(const command *chosen, span name, fault *e
     return NULL;
 }
 
-/* Leaves `*words` at the last word that it used. */
+/* Reads one option with its value, and leaves `*words` at the last word that it used. */
 static bool take_option(const command *chosen, char ***words, arena *pool, arguments *given,
                         fault *error)
 {
@@ -42,7 +42,8 @@ static bool take_option(const command *chosen, char ***words, arena *pool, argum
                          option->value);
     if (option->repeats && !names_add(&given->lists[option - chosen->options], pool, setting))
         return fault_out_of_memory(error);
-    /* Letting the last one win would drop a policy or a pin in silence. */
+    /* An option that is given twice is refused. Letting the last one win would drop a policy or a
+     * pin in silence. */
     if (*place && !option->repeats && strcmp(*place, setting) != 0)
         return fault_set(error, "%s is given twice; it takes one %s", option->name, option->value);
     *place = setting;

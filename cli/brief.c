@@ -1,3 +1,4 @@
+/* `vetbox brief`: what to tell a model of a policy before it writes. */
 #include "command.h"
 
 #include "arguments.h"

@@ -1,3 +1,5 @@
+/* `vetbox check`: one question to the zones, about a path or a shell line. */
+#include "agent.h"
 #include "command.h"
 
 #include "run/config.h"
@@ -9,7 +11,7 @@ static const option_spec options[] = {
     [WRITE] = {"--write", "PATH", .help = "may the agent write this path?"},
     [READ] = {"--read", "PATH", .help = "may it read this path?"},
     [COMMAND] = {"--command", "LINE", .help = "may it run this shell line?"},
-    [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
+    [CONFIG] = CONFIG_OPTION,
     [JSON] = {"--json", .help = "answer as JSON"},
     {0},
 };

@@ -1,4 +1,4 @@
-/* What the whole product offers. gate_commands.c takes this file's place in a build of the gate. */
+/* The subcommands of the whole product. gate_commands.c takes this file's place in vetbox-gate. */
 #include "command.h"
 
 #include "handover.h"

@@ -1,3 +1,4 @@
+/* Printing errors, and flushing a subcommand's two streams. command.h declares these. */
 #include "command.h"
 
 #include "base/environment.h"

@@ -1,3 +1,4 @@
+/* `vetbox convert`: a document as the JSON that rules see. */
 #include "command.h"
 
 #include "arguments.h"

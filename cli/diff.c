@@ -1,3 +1,5 @@
+/* `vetbox diff`: the change of an agent's last attempt, which its run kept in the state folder. */
+#include "agent.h"
 #include "command.h"
 
 #include "base/pieces.h"
@@ -12,7 +14,7 @@
 enum { CONFIG };
 
 static const option_spec options[] = {
-    [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
+    [CONFIG] = CONFIG_OPTION,
     {0},
 };
 
@@ -38,7 +40,8 @@ static bool is_no_tab(char c)
     return !is_tab(c);
 }
 
-/* An agent chose these bytes, and a terminal would obey some of them. */
+/* Adds the diff with its control characters escaped, all but tabs and line ends. An agent chose the
+ * bytes, and a terminal would obey some of them. */
 static void add_for_terminal(buffer *out, span diff)
 {
     for (; diff.length; buffer_add_byte(out, '\n')) {

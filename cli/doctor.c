@@ -1,3 +1,4 @@
+/* `vetbox doctor`: tries each mode of the box on this machine, and plans each configured agent. */
 #include "command.h"
 
 #include "box/kernel/box.h"
@@ -29,7 +30,8 @@ static void add_result(buffer *out, const char *kind, const char *name, bool wor
     buffer_add_byte(out, '\n');
 }
 
-/* Some machines allow the first step and refuse a later one, so the whole box is set up. */
+/* Sets up an empty box in this mode, and says whether that works. Nothing less would tell, since
+ * some machines allow the first step and refuse a later one. */
 static bool probe_mode(box_mode mode, console *io)
 {
     agent_settings agent = {.name = "doctor", .territory = "/nonexistent"};
@@ -89,7 +91,8 @@ static void suggest_proxy(const sandbox *zones, console *io)
                       "hint", variable);
 }
 
-/* Both are only needed by agents that ask for them, so neither decides the exit code. */
+/* Tries limits on a whole box, and libcurl. Only agents that ask for these need them, so neither
+ * decides the exit code. */
 static void probe_extras(console *io)
 {
     fault error;

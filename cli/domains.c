@@ -1,3 +1,4 @@
+/* `vetbox domains`: the checks, auditors and bundled policies that a policy can name. */
 #include "command.h"
 
 #include "gate/policy/params.h"

@@ -1,3 +1,4 @@
+/* `vetbox explain`: a compiled policy in words, for whoever reviews it. */
 #include "command.h"
 
 #include "formats/json_writer.h"
@@ -76,7 +77,7 @@ static void add_origin(buffer *out, const policy_rule *rule)
     buffer_add_byte(out, '\n');
 }
 
-/* The description is the author's word. The line below it is what the rule really does. */
+/* Adds a rule's description, which is only its author's word, and below that what the rule does. */
 static void add_rule(buffer *out, const policy_rule *rule)
 {
     buffer_printf(out, "  %-12s [%s] %-14s ", text_show(rule->id).text,
@@ -175,7 +176,7 @@ static void add_policy(buffer *out, const policy *rules)
         buffer_add_string(out, "  no auditor runs for this domain\n");
     for (size_t i = 0; i < rules->waiver_count; i++)
         add_waiver(out, &rules->waivers[i]);
-    /* What a mapping leaves out is never judged, so a reviewer must see it. */
+    /* What the [input] mapping leaves out of a sheet is never judged, so a reviewer must see it. */
     add_section(out, rules, "input");
     for (size_t i = 0; i < rules->probing.free_count; i++) {
         buffer_add_string(out, "  free of the probe: ");

@@ -22,7 +22,8 @@ static bool names_a_file(const char *path)
     return path && strcmp(path, "-") != 0;
 }
 
-/* Two files that are yet to be written are one if they have one name in one folder. */
+/* True if both paths have the same name in the same folder. This also works for files that do not
+ * exist yet. */
 static bool share_a_name(const char *path, const char *other)
 {
     buffer folders[2] = {0};
@@ -57,7 +58,7 @@ static bool open_staged(report_file *self, fault *error)
             fault_set(error, "%s", errno_text(errno)));
 }
 
-/* An agent may have left a link where the report goes. */
+/* A link to a regular file is refused, since an agent may have left one where the report goes. */
 static bool open_destination(report_file *self, fault *error)
 {
     struct stat status;
@@ -91,7 +92,8 @@ bool report_file_open(report_file *self, const char *path, console *io, fault *e
     return true;
 }
 
-/* Yesterday's pass must not stay in the place of a report that could not be written. */
+/* If the report cannot be written, an earlier one is removed, so that its pass is not taken for
+ * this run's. */
 exit_code report_file_close(report_file *self, exit_code code, console *io)
 {
     static const char *const outcomes[] = {"pass", "fail", "error"};

@@ -3,7 +3,8 @@
 #include "base/suggest.h"
 #include "gate/validate/bundled.h"
 
-/* By the name that --help gives the value. One in small letters is the choices themselves. */
+/* The kind follows from the name that --help gives the value. A name in small letters, such as
+ * claude|codex, is the list of choices itself. */
 completion_kind completion_of(const option_spec *option)
 {
     static const struct {

@@ -1,4 +1,5 @@
-/* The manual page and the shells' completions, from the same tables as --help. */
+/* `vetbox generate`: the manual page and the shells' completions, which are made from the same
+ * tables as --help. */
 #pragma once
 
 #include "command.h"
@@ -7,6 +8,7 @@ void manual_add(buffer *out, const command *const *commands);
 void bash_completion_add(buffer *out, const command *const *commands);
 void zsh_completion_add(buffer *out, const command *const *commands);
 
+/* What a shell offers when it completes a value. */
 typedef enum {
     COMPLETE_NOTHING,
     COMPLETE_CHOICE,
@@ -17,7 +19,7 @@ typedef enum {
     COMPLETE_VARIABLE,
 } completion_kind;
 
-/* For the value of an option, or for an operand made by operand_as_option(). */
+/* How to complete the value of an option, or an operand that operand_as_option() has wrapped. */
 completion_kind completion_of(const option_spec *option);
 
 static inline option_spec operand_as_option(const command *chosen)
@@ -25,7 +27,8 @@ static inline option_spec operand_as_option(const command *chosen)
     return (option_spec){.value = chosen->operand};
 }
 
-/* Both add plain words with spaces between them. */
+/* These add an option's choices, and the names of the bundled policies, with spaces between
+ * them. */
 void completion_add_choices(buffer *out, const option_spec *option);
 void completion_add_bundled(buffer *out);
 

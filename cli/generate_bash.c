@@ -1,7 +1,8 @@
+/* The script of completions for bash. */
 #include "generate.h"
 
-/* Bash splits words at : and = too, so the line is split again, and each answer loses what bash
- * takes for an earlier word. */
+/* Bash splits words at : and = too. So the script splits the line again by itself, and takes off
+ * each answer the part that bash counts as an earlier word. */
 static const char opening[] =
     "# Completions of vetbox for bash. `vetbox generate bash` prints them.\n"
     "_vetbox_words() {\n"

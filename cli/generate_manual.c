@@ -1,3 +1,4 @@
+/* The manual page, in roff. */
 #include "generate.h"
 
 #include "help.h"
@@ -7,10 +8,11 @@ static const char closing[] =
     ".TP\n.B 0\nA pass, or the trace holds.\n"
     ".TP\n.B 1\nA fail, a refusal, or the trace diverges.\n"
     ".TP\n.B 2\nAn error: what cannot be evaluated never passes.\n"
-    ".PP\n.B run\nand\n.B hook\nhave their own, given above.\n"
+    ".PP\nA command that differs from these says so above.\n"
     ".SH ENVIRONMENT\n"
     ".TP\n.B NO_COLOR\nIf set, reports have no colour.\n"
-    ".TP\n.B XDG_STATE_HOME\nHolds kept homes and the hook's counts.\n"
+    ".TP\n.B XDG_STATE_HOME\nHolds kept homes, the index of runs, the private copies\n"
+    "of gated changes, the sockets of lasting boxes and the hook's counts.\n"
     "The default is ~/.local/state.\n"
     ".TP\n.BR VETBOX_ATTEMPT \", \" VETBOX_BRIEF \", \" VETBOX_FEEDBACK\n"
     "Set for the command of a gated run: the attempt's number, a file that says\n"
@@ -22,7 +24,8 @@ static const char closing[] =
     ".SH SEE ALSO\n"
     "The docs folder of the source describes policies, traces and the box.\n";
 
-/* Text in backquotes becomes bold. A full stop or a quote that starts a line would be a request. */
+/* Adds text with roff's special characters escaped, and with what stands in backquotes in bold.
+ * Roff would take a full stop or a quote at the start of a line for a request. */
 static void add_text(buffer *out, span text)
 {
     bool is_bold = false;
@@ -88,7 +91,7 @@ static void add_command(buffer *out, const command *chosen)
     add_line(out, ".TP\nExample:\n", chosen->example);
 }
 
-/* It has no date, so that every build gives the same page. */
+/* The page has no date, so that every build gives the same one. */
 void manual_add(buffer *out, const command *const *commands)
 {
     buffer_add_string(out, ".TH VETBOX 1 \"\" \"vetbox " VETBOX_VERSION "\"\n.nh\n.ad l\n"

@@ -1,8 +1,10 @@
+/* The script of completions for zsh. */
 #include "generate.h"
 
 #include "help.h"
 
-/* For the inside of single quotes, where _arguments also gives a meaning to brackets and colons. */
+/* Adds text that will stand in single quotes. Brackets and colons are escaped too, since zsh's
+ * _arguments gives them a meaning. */
 static void add_text(buffer *out, const char *text)
 {
     for (const char *at = text; *at; at++) {
@@ -79,7 +81,7 @@ static const char choosing[] =
     "    [[ $state = rest ]] || return\n"
     "    case $words[1] in\n";
 
-/* The last line lets the file be loaded from $fpath or be sourced. */
+/* The script's last line lets it be loaded from $fpath or be sourced. */
 void zsh_completion_add(buffer *out, const command *const *commands)
 {
     buffer_add_string(out, "#compdef vetbox\n"

@@ -5,7 +5,7 @@
 
 #define PLUGINS_FLAG "--plugins"
 
-/* Replaces this process. It returns only with an error. */
+/* Replaces this process with a Python that runs the same words. It returns only after an error. */
 exit_code hand_over_to_python(char **words, console *io);
 
 /* What a command line gives for --config, or NULL. */

@@ -1,3 +1,4 @@
+/* The text of --help, made from the subcommands' tables. */
 #pragma once
 
 #include "base/text.h"
@@ -8,12 +9,14 @@
     "Confines an agent to its territory, checks what it produced against a policy,\n"              \
     "and keeps a trace from which anyone can recompute the verdict."
 
-/* `commands` ends with NULL. */
+/* These add the list of all commands, which ends with NULL; the whole help of one; and its line of
+ * usage. */
 void help_add_overview(buffer *out, const command *const *commands);
 void help_add_command(buffer *out, const command *chosen);
 void help_add_usage(buffer *out, const command *chosen);
 
+/* The option's help, or if it has none, the list of its choices. */
 shown help_of_option(const option_spec *option);
 
-/* Adds the extensions that pick a format, and what it is. */
+/* Adds the extensions that pick a format, and then its description. */
 void help_add_extensions(buffer *out, const input_format *format);

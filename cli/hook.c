@@ -1,4 +1,8 @@
-/* The agents block on exit 2 with a reason. Any other failure lets the action go ahead. */
+/* `vetbox hook`: answering one event of a coding agent, and installing the hook.
+ *
+ * The agents block an action only on exit 2 with a reason. Any other failure lets it go ahead, so
+ * even a crash is turned into that. */
+#include "agent.h"
 #include "command.h"
 
 #include "base/system/file.h"
@@ -16,7 +20,7 @@
 enum { CONFIG, INSTALL };
 
 static const option_spec options[] = {
-    [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
+    [CONFIG] = CONFIG_OPTION,
     [INSTALL] = {"--install", "claude|codex|gemini",
                  .help = "add the hook to that agent's settings for the project"},
     {0},
@@ -53,7 +57,8 @@ static bool read_event(buffer *source, arena *pool, hook_event *event, fault *er
     return hook_event_read((span){buffer_string(source), source->length}, pool, event, error);
 }
 
-/* It never says "allow", which would skip the user's own prompt for permission. */
+/* Gives the answer in the form that the agents read. It never says "allow", which would skip the
+ * user's own prompt for permission. */
 static exit_code tell(hook_outcome result, const buffer *text, console *io)
 {
     span words = text->failed ? SPAN("vetbox ran out of memory, so this does not pass.\n")
@@ -86,7 +91,8 @@ static exit_code answer(const arguments *given, console *io)
     fault unread;
     on_crash(block_after_crash);
     bool is_read = read_event(&source, &pool, &event, &unread);
-    /* A crash is not counted, so at a stop it may block only once. */
+    /* A crash does not count as an attempt, so it could block a stop for ever. It blocks only the
+     * first. */
     if (event.was_sent_back)
         on_crash(SIG_DFL);
     exit_code code =
@@ -107,8 +113,9 @@ static void add_installed(buffer *out, const installation *done, const hook_clie
     buffer_add_string(out, "A hook advises; only `vetbox run` confines.\n");
 }
 
-/* Under Python, which brings a registry of its own, this process is the interpreter. The command
- * then lies beside that, if one environment holds both. */
+/* Finds the vetbox command for the settings to call. Under Python, which is known by its own
+ * registry, this process is the interpreter. The command then lies beside that, if one environment
+ * holds both. */
 static bool find_command(const console *io, path_text *found, fault *error)
 {
 #ifdef __linux__
@@ -155,9 +162,9 @@ const command hook_command = {
     .options = options,
     .details =
         "Reads one event on standard input. At the start it gives the model each output's brief.\n"
-        "Before a tool it judges the paths or the command by\n"
-        "the zones; after a write, and when the agent wants to stop, it checks the outputs.\n"
-        "Exits 0 to pass, and 2 with a reason to block, which every error does. A hook advises:\n"
+        "Before a tool it checks the paths or the command against the zones. After a write, and\n"
+        "when the agent wants to stop, it judges the outputs. Exits 0 to pass, and 2 with a\n"
+        "reason to block, which every error does. A hook advises, and an agent can get round it:\n"
         "only `vetbox run` confines, and only that releases.",
     .example = "vetbox hook --install claude agent",
     .run = run,

@@ -1,3 +1,5 @@
+/* `vetbox init`: a commented vetbox.toml and a policy to start from, or with --from a policy that
+ * is drafted from a spreadsheet. */
 #include "command.h"
 
 #include "base/pieces.h"

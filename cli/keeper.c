@@ -19,31 +19,33 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A few more than may run commands, so that `stop` is always heard. */
+/* There is room for a few more callers than may run commands, so that `stop` is always heard. */
 enum { MOST_CALLERS = LIMIT_LASTING_COMMANDS + 16, MOST_SILENT_MS = 1000 };
 _Static_assert(MOST_CALLERS + 1 <= LASTING_MOST_WATCHED, "the box can wait for them all");
 
+/* One connection to the keeper. */
 typedef struct {
     enum { VACANT, GREETED, RUNNING, STOPPING, ANSWERED } state;
-    int socket;   /* -1 once the caller has gone */
-    int messages; /* -1 until it has been heard */
-    int64_t since;
+    int socket;    /* -1 once the caller has gone */
+    int messages;  /* the pipe to its standard error; -1 until it has made a request */
+    int64_t since; /* when it connected, in milliseconds */
     box_visit visit;
 } caller;
 
 typedef struct {
     const keeper_setting *setting;
     session run;
-    console said; /* its errors gather what is still to be told */
+    console said; /* its standard error gathers the messages that no caller has heard yet */
     path_text config;
     digest config_at_start;
-    int ticket;
+    int ticket; /* see keeper_greeting; -1 if callers need none */
     bool is_asked_to_stop;
-    caller *callers;
+    caller *callers; /* MOST_CALLERS places */
 } keeper;
 
-/* A denial cannot be traced to one command, so every caller that is waiting hears of it. If none
- * is, the next one does. The pipes do not block, so a caller that does not read loses messages. */
+/* Passes on the gathered messages. A denial cannot be traced to one command, so every caller that
+ * is waiting hears of it. If none is, the next one does. The pipes do not block, so a caller that
+ * does not read loses messages. */
 static void tell_callers(keeper *self)
 {
     buffer *news = &self->said.err.pending;
@@ -57,7 +59,7 @@ static void tell_callers(keeper *self)
         buffer_free(news);
 }
 
-/* `trouble` may be NULL. It is for this caller alone. */
+/* Ends a caller's request with `status`. Only that caller hears of `trouble`, which may be NULL. */
 static void answer(keeper *self, caller *asking, int status, const fault *trouble)
 {
     console own = {.err.descriptor = asking->messages};
@@ -95,7 +97,8 @@ static int take_connection(keeper *self)
     return connection;
 }
 
-/* One that has been greeted and says nothing must not keep others out, so it gives up its place. */
+/* Finds a place for a new caller. If all are taken, a caller that has been silent since its
+ * greeting loses its own, so that it cannot keep others out. */
 static caller *find_place(keeper *self)
 {
     caller *silent = NULL;
@@ -141,7 +144,8 @@ static bool open_messages(caller *asking)
                             sizeof(keeper_answer), &theirs, 1);
 }
 
-/* The user may have taken rights away, which this box would go on granting. */
+/* Fails if the configuration has changed. The user may have taken rights away, which this box would
+ * go on granting. */
 static bool check_config(const keeper *self, fault *error)
 {
     digest present;
@@ -189,7 +193,8 @@ static void execute(keeper *self, caller *asking, const keeper_request *request,
     }
 }
 
-/* A command whose caller has gone is killed, and keeps its place until it has been recorded. */
+/* Takes a caller's next packet, or notices that it has gone. Its command is then killed, but keeps
+ * its place until it has been recorded. */
 static void hear(keeper *self, caller *asking)
 {
     keeper_request request;
@@ -212,7 +217,8 @@ static void hear(keeper *self, caller *asking)
     descriptors_discard(handed, COUNT_OF(handed));
 }
 
-/* `cause` is why the box is ending, or NULL if it goes on. */
+/* Records each command that has ended, and answers its caller. `cause` is why the box is ending, or
+ * NULL if it goes on. */
 static void answer_those_done(keeper *self, const fault *cause)
 {
     for (caller *each = self->callers; each < self->callers + MOST_CALLERS; each++) {
@@ -231,7 +237,7 @@ static void answer_those_done(keeper *self, const fault *cause)
     }
 }
 
-/* Returns when the box must end, and says why. */
+/* Serves callers until the box must end, and sets `cause` to why. */
 static void serve(keeper *self, fault *cause)
 {
     struct pollfd watched[MOST_CALLERS + 1];
@@ -253,7 +259,8 @@ static void serve(keeper *self, fault *cause)
     fault_set(cause, "the box was stopped");
 }
 
-/* The connections stay open until this process ends, which is what `stop` waits for. */
+/* Stops the box, keeps its trace and answers all callers. Their connections stay open until this
+ * process ends, which is what `stop` waits for. */
 static void wind_up(keeper *self, const fault *cause)
 {
     session *run = &self->run;
@@ -304,7 +311,8 @@ static bool open_box(keeper *self, fault *error)
            fault_from_errno(error, "cannot keep the box");
 }
 
-/* It reports with one fault, which is empty if the box is open. */
+/* The keeper's whole life. It first writes one fault to the pipe `starter`, which is empty if the
+ * box is open. */
 static _Noreturn void keeper_main(const keeper_setting *setting, int starter)
 {
     keeper self = {setting, .said.err.descriptor = OUTPUT_IN_MEMORY};

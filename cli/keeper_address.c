@@ -57,8 +57,8 @@ static int open_socket(int folder, const char *address, bool listens)
     return -1;
 }
 
-/* The lock on the folder, which lasts until the caller closes that, keeps two starts from each
- * removing the other's socket. */
+/* Locks the folder until the caller closes it, so that two starts cannot each remove the other's
+ * socket. */
 static void lock_and_remove_if_dead(int folder, const char *address)
 {
     flock(folder, LOCK_EX);

@@ -38,7 +38,7 @@ static bool fetch_ticket(int connection, int *ticket, fault *error)
                             "inside another box");
 }
 
-/* Sends the request, and takes the pipe of messages. */
+/* Sends the request, and sets `messages` to the pipe on which the keeper's messages come. */
 static bool ask(int connection, keeper_request request, box_command wanted, int *messages,
                 fault *error)
 {
@@ -72,8 +72,9 @@ static void copy_size(int master)
         ioctl(master, TIOCSWINSZ, &size);
 }
 
-/* Every key goes to the command's own terminal, which does the echoing and makes the signals. A
- * line of vetbox's has no carriage return, so the caller's terminal goes on adding those. */
+/* Puts the caller's terminal into raw mode, so that every key goes to the command's own terminal,
+ * which does the echoing and makes the signals. Output is left as it was, since vetbox's own lines
+ * have no carriage return. */
 static bool make_raw(struct termios *before)
 {
     if (tcgetattr(STDIN_FILENO, before) != 0)
@@ -95,7 +96,7 @@ static void pass_on_signal(int connection, int signals, int master)
         send_signal(connection, (int)received.ssi_signo);
 }
 
-/* Returns when the keeper has something to say. */
+/* Copies the streams and passes signals on, until the keeper sends its next answer. */
 static void copy_streams(int connection, int signals, streams *copying)
 {
     enum { CONNECTION = STREAM_WATCHES, SIGNALS };
@@ -112,7 +113,8 @@ static void copy_streams(int connection, int signals, streams *copying)
     }
 }
 
-/* With SIGTTIN blocked, a caller in the background finds its input ended, and is not stopped. */
+/* Blocks the signals that are passed on, and returns a descriptor that gives them. With SIGTTIN
+ * blocked too, a caller in the background finds its input ended, and is not stopped. */
 static int take_signals(sigset_t *before)
 {
     static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT,  SIGTERM,
@@ -167,7 +169,7 @@ bool keeper_execute(int connection, box_command wanted, size_t seconds, keeper_a
            await_end(connection, messages, request.has_terminal, answer, error);
 }
 
-/* The connection ends when the keeper does. */
+/* The last read waits for the connection to close, which it does when the keeper exits. */
 bool keeper_stop(int connection, keeper_answer *answer, fault *error)
 {
     SCOPED_DESCRIPTOR messages = -1;

@@ -7,12 +7,13 @@
 #include <sys/ioctl.h>
 #include <sys/types.h>
 
-/* It changes with the messages, since a box may outlive an upgrade of vetbox. */
+/* Raise this number when the messages change, since a box may outlive an upgrade of vetbox. */
 enum { KEEPER_PROTOCOL = 1 };
 
-/* The caller proves that it is neither another user's process nor in any box by opening the
- * keeper's descriptor `ticket` through /proc, and handing that back. The kernel allows this only to
- * a process that could debug the keeper anyway, and Landlock forbids it to every confined one. */
+/* The keeper's first packet. The caller then proves that it is neither another user's process nor
+ * in any box: it opens the keeper's descriptor `ticket` through /proc, and hands that back. The
+ * kernel allows this only to a process that could debug the keeper anyway, and Landlock forbids it
+ * to every confined one. */
 typedef struct {
     int protocol;
     pid_t keeper;
@@ -23,6 +24,7 @@ typedef struct {
  * folder, and then a line or a program with its arguments. */
 enum { REQUEST_WORDS, REQUEST_TICKET, REQUEST_DESCRIPTORS };
 
+/* A caller's packet. Signals may follow a request to execute. */
 typedef struct {
     enum { REQUEST_EXECUTE, REQUEST_STOP, REQUEST_SIGNAL } kind; /* the last may follow the first */
     bool is_line, has_terminal, joins_errors;
@@ -31,6 +33,7 @@ typedef struct {
     int signal;
 } keeper_request;
 
+/* The keeper's later packets. */
 typedef struct {
     enum {
         ANSWER_HEARD,   /* it hands over a pipe, on which come the messages for the user */
@@ -38,5 +41,5 @@ typedef struct {
         ANSWER_ENDED,
     } kind;
     int status;
-    bool is_own_status; /* the command's, and not vetbox's */
+    bool is_own_status; /* the status is the command's, and not one of vetbox's */
 } keeper_answer;

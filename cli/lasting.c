@@ -11,9 +11,6 @@
 
 #include <errno.h>
 
-#define CONFIG_OPTION                                                                              \
-    {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"}
-
 enum { CONFIG, START_PORT, START_TRACE, START_SIGN, START_NO_WATCH };
 enum { EXEC_LINE = CONFIG + 1 };
 

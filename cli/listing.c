@@ -40,12 +40,13 @@ static const column log_columns[] = {
     {"VERDICT", "verdict"}, {"TRACE", "trace"}, {"PROJECT", "project"}, {0},
 };
 
+/* A table that is being filled from the index of runs. */
 typedef struct {
     const column *columns;
     size_t column_count;
     bool as_json, wants_only_lasting;
-    const char *agent;   /* or NULL for all */
-    const char *current; /* or NULL for every project */
+    const char *agent;   /* the one to list, or NULL for all */
+    const char *current; /* the folder whose projects to list, or NULL for every project */
     buffer *out;
     buffer cells; /* each followed by a NUL, row after row */
     size_t widths[MOST_COLUMNS];
@@ -91,7 +92,7 @@ static void add_value(const listing *self, buffer *cell, const value *entry, con
         buffer_add_string(cell, "(a lasting box)");
 }
 
-/* With no entry, it adds the headings. */
+/* Adds the cells of one run, or if `entry` is NULL the headings. */
 static void add_row(listing *self, const value *entry)
 {
     for (size_t i = 0; i < self->column_count; i++) {

@@ -13,8 +13,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* If a standard descriptor is closed, the next file opened would take its number, and the report
- * would land in the trace. Opening it the wrong way round keeps its use an error. */
+/* Opens /dev/null on each standard descriptor that is closed. Otherwise the next file opened would
+ * take its number, and a report could land in the trace. Each is opened the wrong way round, so
+ * that using it is still an error. */
 static void occupy_standard_descriptors(void)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
@@ -85,7 +86,8 @@ static void run_on_own_stack(char **words)
         (void)raise(MOVING_SIGNAL);
 }
 
-/* `run` has a code of its own for a failure, which a boxed program's cannot be taken for. */
+/* Returns the command's code for a failure of vetbox's, which for `run` must not look like a boxed
+ * program's. */
 static int refuse_to_start(const char *name)
 {
     file_write_all(STDERR_FILENO, SPAN("error: " OUT_OF_MEMORY " for a stack; raise ulimit -s\n"));
@@ -102,7 +104,7 @@ int main(int count, char **line)
     /* A closed pipe or a file size limit must end in exit 2 and a message, not in a signal. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    /* If the caller ignores it, `run` could not wait for its box to end. */
+    /* If SIGCHLD stayed ignored, `run` could not wait for its box to end. */
     signal(SIGCHLD, SIG_DFL);
     if (has_enough_stack())
         return run_words(words);

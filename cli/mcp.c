@@ -1,3 +1,5 @@
+/* `vetbox mcp`: starts the server of src/mcp with the list of its tools. */
+#include "agent.h"
 #include "command.h"
 
 #include "mcp/server.h"
@@ -9,7 +11,7 @@
 enum { CONFIG };
 
 static const option_spec options[] = {
-    [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
+    [CONFIG] = CONFIG_OPTION,
     {0},
 };
 
@@ -17,7 +19,8 @@ static const mcp_tool *const tools[] = {&validate_tool, &explain_tool,  &brief_t
                                         &probe_tool,    &schedule_tool, &compare_tool,
                                         &check_tool,    &run_tool,      NULL};
 
-/* The file is chosen once, so that none that an agent writes later can take its place. */
+/* The configuration's path is chosen once, so that no file that an agent writes later can take its
+ * place. */
 static bool choose_config(mcp_setting *setting, path_text *found, fault *error)
 {
     if (setting->config)

@@ -1,3 +1,4 @@
+/* The MCP tool `explain`, which runs that subcommand with its output held in memory. */
 #include "mcp_tools.h"
 
 #include "command.h"
@@ -11,8 +12,8 @@ static bool call(mcp_scope *scope, const tool_argument *given, tool_result *resu
 {
     (void)error;
     const char *policy_path = given[0].text.bytes;
-    console held = {.out.descriptor = -1,
-                    .err.descriptor = -1,
+    console held = {.out.descriptor = OUTPUT_IN_MEMORY,
+                    .err.descriptor = OUTPUT_IN_MEMORY,
                     .known = scope->setting->known,
                     .environment = scope->setting->environment};
     result->is_error =

@@ -1,3 +1,5 @@
+/* The MCP tool `run`. Commands share one lasting box, which a keeper holds. A call with `release`
+ * is a gated run in a new box instead. */
 #include "mcp_tools.h"
 
 #include "base/system/descriptors.h"
@@ -16,7 +18,7 @@
 
 enum { COMMAND, SECONDS, RELEASE };
 
-/* The server hears nothing else while a command runs, so each has an end. */
+/* The server hears nothing else while a command runs, so every command has a time limit. */
 enum { USUAL_SECONDS = 600, MOST_SECONDS = 86400 };
 
 static const tool_param params[] = {
@@ -46,7 +48,8 @@ void mcp_stop_box(void)
     conversation.keeper = 0;
 }
 
-/* A keeper never writes to this socket, so if it can be read, the keeper has ended. */
+/* True if the conversation's box is still there and its configuration is unchanged. A keeper never
+ * writes to its socket, so if that can be read, the keeper has ended. */
 static bool is_box_usable(digest config)
 {
     return conversation.keeper &&
@@ -83,6 +86,7 @@ static bool ready_box(const mcp_scope *scope, tool_result *result, fault *error)
     return ok;
 }
 
+/* One call's command, shared with the child process that runs it. */
 typedef struct {
     const mcp_scope *scope;
     const char *line;
@@ -110,7 +114,7 @@ static void run_in_lasting_box(void *shared)
     console_close(&io);
 }
 
-/* The client repairs and calls again, so there is one attempt. */
+/* Makes a gated run of one attempt, since it is the client that repairs and calls again. */
 static void run_through_gate(void *shared)
 {
     boxed_command *job = shared;

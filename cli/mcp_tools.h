@@ -1,4 +1,4 @@
-/* The tools that say just what a subcommand says. The others are in src/mcp. */
+/* The MCP tools that are built on code of the command line. The others are in src/mcp. */
 #pragma once
 
 #include "mcp/tool.h"

@@ -37,8 +37,8 @@ static bool is_stored_trace(const char *folder, const char *path)
     return is_same;
 }
 
-/* A document that --output names by mistake must stay a document, so that the command refuses to
- * replace it. */
+/* True if `path` is what --output names, and looks like a report. A document that is named there by
+ * mistake must stay a document, so that the command refuses to replace it. */
 static bool is_earlier_report(const char *named, const char *path)
 {
     enum { ENOUGH = 8192 };
@@ -52,7 +52,8 @@ static bool is_earlier_report(const char *named, const char *path)
     return is_report;
 }
 
-/* The shell has made the file of `> FILE` before the command starts. */
+/* True if the descriptor writes to `path`. With `> FILE`, the shell has made that file before the
+ * command starts. */
 static bool is_redirected_to(int descriptor, const char *path)
 {
     struct stat written;

@@ -10,5 +10,6 @@ typedef struct {
     int standard_output;
 } own_files;
 
-/* `files` are own_files. This suits a document_list. */
+/* True if `path` is one of them. `files` points to an own_files, as a document_list's filter
+ * needs. */
 bool own_files_include(const void *files, const char *path);

@@ -1,3 +1,4 @@
+/* `vetbox probe`: the damage to a document that its policy still passes. */
 #include "command.h"
 
 #include "arguments.h"

@@ -1,4 +1,5 @@
-/* A count on the terminal's last line, for a batch that takes long. */
+/* A count of the documents that are done, on the terminal's last line, for a batch that takes
+ * long. */
 #pragma once
 
 #include "command.h"
@@ -13,5 +14,6 @@ typedef struct {
 
 progress progress_start(const console *io, size_t total);
 
-/* Flushes the console, and keeps the count beneath what that prints. After the last it is gone. */
+/* Flushes the console, and keeps the count beneath what that prints. After the last document the
+ * count is erased. */
 void progress_flush(progress *self, console *io, size_t done);

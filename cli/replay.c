@@ -1,3 +1,4 @@
+/* `vetbox replay`: turns its flags into pins, and has src/gate/replay check the trace. */
 #include "command.h"
 
 #include "base/memory.h"

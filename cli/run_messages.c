@@ -5,7 +5,8 @@
 #include "run/config.h"
 #include "run/session_change.h"
 
-/* Every message passes through here, since any of them may repeat what an agent chose. */
+/* Prints `text` with any secret taken out, and frees it. Every message passes through here, since
+ * any of them may repeat what an agent chose. */
 static void send(const session *run, console *io, buffer *text)
 {
     surroundings_add_without_secrets(&run->next.reach, &io->err.pending, buffer_string(text));

@@ -5,16 +5,17 @@
 #include "command.h"
 #include "run/session.h"
 
+/* An observer that prints each denial, exit and verdict as it happens. */
 run_observer run_messages_observer(console *io);
 
-/* Names the releases and the trace, and then `error` unless that is NULL. */
+/* Names the releases, the commit and the trace, and then prints `error` unless that is NULL. */
 void run_messages_conclude(const session *run, const fault *error, console *io);
 
-/* `files` are those that journal_sweep() found. */
+/* Warns of each file that journal_sweep() found changed since a run was killed. */
 void run_messages_warn_of_killed(const name_list *files, console *io);
 
-/* Sweeps the index of runs, and gives those warnings. */
+/* Sweeps the index of runs for killed ones, and warns of their files. */
 void run_messages_sweep(console *io);
 
-/* Gives those warnings, and says what a change starts from. */
+/* At the start of a run, warns of the files of killed runs, and says what a change starts from. */
 void run_messages_open(const session *run, console *io);

@@ -45,7 +45,8 @@ static reading_flags flags_of(const arguments *given)
                            .baseline_project = given->options[BASELINE_PROJECT]};
 }
 
-/* A page tells of the error too, since it is read where standard error is not. */
+/* Prints the error. With --format html it makes a page of it too, since a page's reader does not
+ * see standard error. */
 static exit_code report_error(const input *culprit, const fault *error, comparison_format format,
                               console *io)
 {
@@ -54,7 +55,7 @@ static exit_code report_error(const input *culprit, const fault *error, comparis
     return console_fault(io, input_label(culprit), error);
 }
 
-/* Frees the review. `error` is NULL if it succeeded. */
+/* Prints the review, or `error` unless that is NULL. It frees the review. */
 static exit_code report_review(const arguments *given, review *done, const fault *error,
                                comparison_format format, console *io)
 {
@@ -136,7 +137,8 @@ static bool check_report_spares(const arguments *given, const loaded_policy *loa
     return ok;
 }
 
-/* `loaded` is NULL if no policy was given. An error still replaces yesterday's report. */
+/* Compares into the file of --output, where even an error replaces an earlier report. `loaded` is
+ * NULL if no policy was given. */
 static exit_code compare_into_report(const arguments *given, const loaded_policy *loaded,
                                      comparison_format format, console *io)
 {

@@ -1,6 +1,3 @@
-/* A box cannot be started from a process with threads, so Python starts this one, and steers it
- * with lines of JSON on a socket. The first line is the configuration, the second names the agent,
- * and the rest are steps. Each gets one reply. Commands inherit the standard streams. */
 #include "session.h"
 
 #include "base/system/file.h"
@@ -16,6 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The state of the one session that this process serves. */
 typedef struct {
     const registry *known;
     int channel;
@@ -25,11 +23,12 @@ typedef struct {
     bool is_open;
     bool lasts; /* its commands share one box, until the gate or the finish */
     bool has_lost_box;
-    bool has_started; /* step by step, so that nothing else will finish it */
+    bool has_started; /* the run goes step by step, so end_session() may have to finish it */
     session run;
     session_reply reply;
 } server;
 
+/* One line from Python, parsed. */
 typedef struct {
     settings_reader in;
     value members;
@@ -171,7 +170,7 @@ static bool send_reply(server *self, const fault *error)
     return ok;
 }
 
-/* Returns whether the session goes on. */
+/* Does what one line asks, and replies. Returns whether the session goes on. */
 static bool serve_request(server *self, span line)
 {
     arena pool = {0};
@@ -188,7 +187,8 @@ static bool serve_request(server *self, span line)
     return is_sent && (ok || was_open) && !self->run.kept_trace;
 }
 
-/* A run that was cut short keeps its trace, but nobody is left to ask for a release. */
+/* A run that was cut short keeps its trace. One that had passed is dropped, since finishing it
+ * would release its outputs, and nobody has asked for that. */
 static void end_session(server *self)
 {
     session *run = &self->run;
@@ -199,8 +199,8 @@ static void end_session(server *self)
     session_close(run);
 }
 
-/* A lasting box must be served while no command runs. If it ends, the next command gets a new one.
- * Returns false if a signal has asked this process to end. */
+/* Waits for the next line, and meanwhile serves a lasting box. If that ends, the next command gets
+ * a new one. Returns false if a signal has asked this process to end. */
 static bool await_request(server *self)
 {
     struct pollfd channel = {self->channel, POLLIN, 0};

@@ -11,10 +11,11 @@ typedef struct {
     buffer denials, new_files; /* members of JSON lists, each after a comma */
 } session_reply;
 
+/* An observer that gathers what happens in the box into `reply`. */
 run_observer session_reply_observer(session_reply *reply);
 
 /* Starts the next reply. It keeps what a lasting box did since the last one. */
 void session_reply_begin(session_reply *reply, bool is_misuse);
 
-/* `run` and `error` may be NULL. This frees what the observer gathered. */
+/* Adds the reply's line, and frees what the observer gathered. `run` and `error` may be NULL. */
 void session_reply_add(session_reply *reply, const session *run, const fault *error, buffer *out);

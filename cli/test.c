@@ -1,3 +1,4 @@
+/* `vetbox test`: runs the [[test]] tables of policies. */
 #include "command.h"
 
 #include "arguments.h"
@@ -22,8 +23,8 @@ static void add_result(buffer *out, const policy_test *test, outcome result, con
         buffer_printf(out, "     %.*s\n", (int)(end - reasons), reasons);
 }
 
-/* A child changes its parent's results on purpose. So an inherited test is not judged, and only
- * shows which rules can still fail. */
+/* A policy changes the results of the one that it extends on purpose. So an inherited test is not
+ * judged, and only shows which rules can still fail. */
 static void run_tests(test_run *tests, size_t *tally, buffer *out)
 {
     const policy *rules = &tests->loaded->rules;

@@ -1,3 +1,5 @@
+/* `vetbox validate`: checks its flags, lists the documents, and has src/gate/validate judge
+ * them. */
 #include "command.h"
 
 #include "arguments.h"
@@ -186,7 +188,8 @@ static exit_code list_and_report(const arguments *given, batch job, console *io)
     return code;
 }
 
-/* A policy that does not load still gets a report and a trace, to replace yesterday's. */
+/* A policy that does not load still gets a report and a trace, so that no earlier ones are left in
+ * their place. */
 static exit_code load_and_validate(const arguments *given, batch *job, console *io)
 {
     input baseline = {0};

@@ -32,12 +32,12 @@ extern "C" {
 #define VETBOX_LIMIT_DEPTH 256
 #define VETBOX_LIMIT_DOCUMENT_BYTES (1 << 30)
 
-/* The most references of one judgement. */
+/* The most references that one document can be judged with. */
 #define VETBOX_LIMIT_REFERENCES 16
 
 /* The most stack that one call uses, whatever its input, besides what plugins use. A main thread
- * usually has more. Give any other thread that calls the library this much on top of its own needs.
- */
+ * usually has more. Give any other thread that calls the library this much on top of its own
+ * needs. */
 #define VETBOX_STACK_BYTES (3 << 20)
 
 /* The version of the library that is running, which may be later than the header's. */
@@ -149,7 +149,8 @@ typedef struct {
     const char *place;
 } vetbox_offender;
 
-/* Only the library makes these, so a later version may add members at the end. */
+/* One rule's result on one part of a document, or an error. Only the library makes these, so a
+ * later version may add members at the end. */
 typedef struct {
     vetbox_outcome outcome;
     vetbox_severity severity;
@@ -167,7 +168,8 @@ typedef struct {
 
 typedef struct vetbox_report vetbox_report;
 
-/* Most stand for the flag of `vetbox validate` with that name, and take the same values. */
+/* The options of a judgement. Most stand for the flag of `vetbox validate` with that name, and take
+ * the same values. */
 typedef enum {
     VETBOX_OPTION_END,    /* ends a list of options */
     VETBOX_OPTION_FORMAT, /* --input-format */
@@ -228,7 +230,7 @@ vetbox_input_validate_with(const vetbox_policy *policy, const vetbox_input *docu
                            const vetbox_input *baseline, const vetbox_reference *references,
                            const vetbox_option *options, vetbox_error *error);
 
-/* An error if `report` is NULL. */
+/* The report's verdict, or an error if `report` is NULL. */
 VETBOX_API vetbox_verdict vetbox_report_get_verdict(const vetbox_report *report);
 
 /* Findings and errors in the order of evaluation, passing ones included, and NULL past the last.
@@ -241,12 +243,13 @@ typedef struct {
     size_t failed, warned, waived, errors;
 } vetbox_counts;
 
-/* One error if `report` is NULL. */
+/* The report's counts, or a count of one error if `report` is NULL. */
 VETBOX_API vetbox_counts vetbox_report_get_counts(const vetbox_report *report);
 
-/* For a program that adds findings of its own to a report's. The first counts one; `status` may be
- * NULL, and an unknown outcome or severity counts as an error. The second gives the verdict under a
- * policy's `gate`, where anything but "no_fail" is strict. */
+/* These serve a program that adds findings of its own to a report's. vetbox_counts_add() counts
+ * one; `status` may be NULL, and an unknown outcome or severity counts as an error.
+ * vetbox_counts_decide() gives the verdict under a policy's `gate`, where anything but "no_fail" is
+ * strict. */
 VETBOX_API void vetbox_counts_add(vetbox_counts *counts, vetbox_outcome outcome,
                                   vetbox_severity severity, const char *status);
 VETBOX_API vetbox_verdict vetbox_counts_decide(vetbox_counts counts, const char *gate);
@@ -345,7 +348,8 @@ VETBOX_API bool vetbox_input_fill(const vetbox_policy *contract, const vetbox_in
 
 /* Replay */
 
-/* A forger who swaps the policy or the document gets a consistent trace. Pins rule that out. */
+/* A pin is what the caller knows from elsewhere, and demands of a trace. Without pins, a forger who
+ * swaps the policy or the document gets a consistent trace. */
 typedef enum {
     VETBOX_PIN_END,      /* ends a list of pins */
     VETBOX_PIN_POLICY,   /* `value` is a path, or "builtin:NAME" for any of its editions */
@@ -377,8 +381,9 @@ typedef enum {
     VETBOX_REPLAY_REPRODUCED,
 } vetbox_replay_status;
 
-/* Replay judges again with today's code. An erratum is a correction that was made after the trace
- * was written, and whose case the trace's inputs hold. */
+/* How a trace compares with what is recomputed. Replay judges again with today's code. An erratum
+ * is a correction that was made after the trace was written, and whose case the trace's inputs
+ * hold. */
 typedef enum {
     VETBOX_TRACE_DIVERGED,
     VETBOX_TRACE_SUPERSEDED, /* errata explain each difference, and the verdict is now another */
@@ -400,10 +405,10 @@ typedef struct {
 
 typedef struct vetbox_replay vetbox_replay;
 
-/* Checks the chain of the trace at `path` and recomputes it. `pins` is NULL, or a list that holds
- * each kind but the last at most once, and ends with {0}. The caller frees the result with
- * vetbox_replay_free(). Returns NULL and fills `error` if a file is unreadable, is no trace, or
- * needs a newer vetbox. */
+/* Checks the chain of the trace at `path` and recomputes it. `pins` is NULL, or a list that ends
+ * with {0} and holds each kind but VETBOX_PIN_REFERENCE at most once. The caller frees the result
+ * with vetbox_replay_free(). Returns NULL and fills `error` if a file is unreadable, is no trace,
+ * or needs a newer vetbox. */
 VETBOX_API vetbox_replay *vetbox_trace_replay(const char *path, const vetbox_pin *pins,
                                               const vetbox_registry *registry, vetbox_error *error);
 
@@ -415,10 +420,11 @@ VETBOX_API vetbox_replay *vetbox_input_replay(const vetbox_input *trace, const v
                                               const vetbox_input *files, const char *format,
                                               const vetbox_registry *registry, vetbox_error *error);
 
-/* That report, or NULL if none was asked for. It lasts as long as the replay. */
+/* The report that vetbox_input_replay() kept, or NULL if none was asked for. It lasts as long as
+ * the replay. */
 VETBOX_API const char *vetbox_replay_get_report(const vetbox_replay *replay);
 
-/* Both say diverged if `replay` is NULL. */
+/* Whether the trace holds, in short and in full. Both say diverged if `replay` is NULL. */
 VETBOX_API vetbox_replay_status vetbox_replay_get_status(const vetbox_replay *replay);
 VETBOX_API vetbox_replay_outcome vetbox_replay_get_outcome(const vetbox_replay *replay);
 
@@ -480,7 +486,7 @@ typedef struct vetbox_call vetbox_call;
 /* What a check says of its node, or why an auditor failed. */
 VETBOX_API void vetbox_call_set_message(vetbox_call *call, const char *message);
 
-/* For auditors only. `path` is spelt as in "$.tasks[0]". */
+/* Adds a finding. Only an auditor may call this. `path` is spelt as in "$.tasks[0]". */
 VETBOX_API void vetbox_call_add_finding(vetbox_call *call, const char *rule_id,
                                         vetbox_severity severity, vetbox_outcome outcome,
                                         const char *path, const char *message);
@@ -496,7 +502,8 @@ VETBOX_API void vetbox_call_add_sized_finding(vetbox_call *call, vetbox_text rul
                                               vetbox_severity severity, vetbox_outcome outcome,
                                               vetbox_text path, vetbox_text message);
 
-/* For a check that gives an error which every later node would meet too. The rule stops here. */
+/* Stops the rule at this node. A check calls it with an error that every later node would meet
+ * too. */
 VETBOX_API void vetbox_call_give_up(vetbox_call *call);
 
 /* One pointer that all plugins share while one document is judged, such as a copy of it in another
@@ -534,7 +541,8 @@ VETBOX_API bool vetbox_registry_declare_plugin(vetbox_registry *registry, const 
  * every document an error. */
 VETBOX_API void vetbox_registry_await_plugins(vetbox_registry *registry);
 
-/* A check's name can be taken once. `data` is passed to each call. */
+/* These add a check under a name that is not taken, and an auditor for a domain. `data` is passed
+ * to each call. */
 VETBOX_API bool vetbox_registry_add_check(vetbox_registry *registry, const char *name,
                                           vetbox_check check, void *data, vetbox_error *error);
 VETBOX_API bool vetbox_registry_add_auditor(vetbox_registry *registry, const char *name,
@@ -591,8 +599,10 @@ VETBOX_API void vetbox_sandbox_free(vetbox_sandbox *sandbox);
  * `words` lack the program's name and end with NULL. `out` and `err` are descriptors. */
 VETBOX_API int vetbox_command_run(char **words, const vetbox_registry *registry, int out, int err);
 
-/* Where the agents of such a command line could write, for vetbox_sandbox_is_beyond_agents() to ask
- * before plugins are loaded. It returns as vetbox_sandbox_load() does. */
+/* Loads the zones that such a command line would use, so that a binding can ask
+ * vetbox_sandbox_is_beyond_agents() before it loads plugins. If no vetbox.toml loads, the current
+ * folder counts as an agent's. The caller frees the result with vetbox_sandbox_free(). Returns NULL
+ * and fills `error` if memory runs out. */
 VETBOX_API vetbox_sandbox *vetbox_command_load_sandbox(char **words, vetbox_error *error);
 
 #ifdef __cplusplus

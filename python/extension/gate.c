@@ -33,7 +33,8 @@ void close_up(vetbox_option *options)
     *kept = (vetbox_option){0};
 }
 
-/* The library refuses far fewer columns than these, so none is dropped in silence. */
+/* The library's limit on columns is far below MOST_COLUMNS, so a longer list is refused there, and
+ * none is dropped in silence. */
 enum { FIXED_OPTIONS = 8, MOST_COLUMNS = 64 };
 
 /* What both validate() and probe() take. */
@@ -72,7 +73,8 @@ static int as_references(PyObject *pairs, void *list)
     return !PyErr_Occurred();
 }
 
-/* `first` is the kind of the option that stands first, in which the two differ. */
+/* Parses the arguments of validate() or probe(). They differ only in their first option, whose kind
+ * is `first`. */
 static bool read_submission(PyObject *arguments, vetbox_option_kind first, submission *work)
 {
     *work = (submission){.options = {{.kind = first},

@@ -1,6 +1,8 @@
+/* The module's table of functions, and the two that serve the command line. */
 #include "native.h"
 
-/* The caller frees the result with PyMem_Free(). */
+/* Turns a tuple of bytes into words that end with NULL and borrow from it. The caller frees the
+ * list with PyMem_Free(). */
 static char **line_of(PyObject *words)
 {
     Py_ssize_t count = PyTuple_Size(words);

@@ -1,4 +1,10 @@
-/* What the files of the extension share. It reaches the library through vetbox.h alone.
+/* This folder is the module vetbox._native, which reaches the library through vetbox.h alone. Start
+ * with python/vetbox/_native.pyi, which documents its functions, and then module.c, which lists
+ * them.
+ *
+ * gate.c, policy.c, replay.c, review.c and sandbox.c each wrap a section of vetbox.h. plugins.c
+ * calls back into Python. to_json.c and from_value.c carry documents each way, and objects.c has
+ * the helpers that are declared here.
  *
  * A function that returns NULL or false has set an exception, unless its comment says otherwise. */
 #pragma once
@@ -19,9 +25,10 @@ void release_object(PyObject **object);
  * vetbox._errors, or ValueError if `kind` is NULL. Returns NULL. */
 PyObject *raise_error(const char *kind, const vetbox_error *error);
 
+/* Makes a str of UTF-8, in which stray bytes are replaced. */
 PyObject *text_object(const char *bytes, size_t length);
 
-/* Takes over `result`. */
+/* Makes a bytes object of `result`, and frees that. */
 PyObject *bytes_object(vetbox_bytes *result);
 
 /* The same for two reports, of which it makes a pair. */
@@ -30,8 +37,8 @@ PyObject *text_and_json(vetbox_bytes *text, vetbox_bytes *json);
 /* Moves the options that have a value to the front, and ends the list after them. */
 void close_up(vetbox_option *options);
 
-/* Takes over `pointer`, which `destroy` frees even if this fails. The capsule keeps `owner` alive,
- * which may be NULL. */
+/* Wraps `pointer` in a capsule that frees it with `destroy`, which is called at once if this fails.
+ * The capsule keeps `owner` alive, which may be NULL. */
 PyObject *capsule_new(const char *name, void *pointer, void (*destroy)(void *), PyObject *owner);
 
 /* Converters for PyArg_ParseTuple(). The first is from bytes or None to a `const char *`. The
@@ -39,7 +46,8 @@ PyObject *capsule_new(const char *name, void *pointer, void (*destroy)(void *), 
 int path_or_none(PyObject *object, void *path);
 int as_input(PyObject *pair, void *input);
 
-/* `made` is a dictionary that remembers each list and object by its address. */
+/* Converts a part of a tree. `made` is a dictionary that remembers each list and object by its
+ * address, so that none is converted twice. */
 PyObject *object_of_value(const vetbox_value *node, PyObject *made);
 
 #define REGISTRY_CAPSULE "vetbox.registry"
@@ -66,5 +74,5 @@ PyObject *get_territory(PyObject *module, PyObject *arguments);
 PyObject *check_access(PyObject *module, PyObject *arguments);
 PyObject *is_beyond_agents(PyObject *module, PyObject *arguments);
 
-/* Takes `zones` over, or if that is NULL raises `error`. */
+/* Wraps `zones` in a capsule that owns it, or if that is NULL raises `error`. */
 PyObject *sandbox_object(vetbox_sandbox *zones, const vetbox_error *error);

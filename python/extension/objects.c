@@ -1,3 +1,4 @@
+/* Helpers for Python's objects: references, texts, exceptions, capsules and arguments. */
 #include "native.h"
 
 void release_object(PyObject **object)

@@ -20,7 +20,8 @@ static PyObject *copy_of(const vetbox_value *node, vetbox_call *call)
     return node ? object_of_value(node, made) : PyDict_New();
 }
 
-/* Only Ctrl-C or a failed conversion gets here. The first is raised again once C has returned. */
+/* Clears the exception, and returns a message for it. It can only be Ctrl-C, which is raised again
+ * once C has returned, or a failed conversion. */
 static const char *take_exception(void)
 {
     bool is_interrupt = PyErr_ExceptionMatches(PyExc_KeyboardInterrupt);

@@ -44,7 +44,8 @@ PyObject *load_policy(PyObject *Py_UNUSED(module), PyObject *arguments)
     return description;
 }
 
-/* The result borrows from `pairs`, and ends with {0}. The caller frees it with PyMem_Free(). */
+/* Turns a tuple of names and contents into a list that borrows from it and ends with {0}. The
+ * caller frees the list with PyMem_Free(). */
 static vetbox_input *inputs_of(PyObject *pairs)
 {
     Py_ssize_t count = PyTuple_Size(pairs);

@@ -1,3 +1,4 @@
+/* Replaying a trace. The result is the JSON report, which the package reads. */
 #include "native.h"
 
 /* The pins that take a value, in the order of the arguments. */

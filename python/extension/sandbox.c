@@ -1,3 +1,4 @@
+/* Loading the zones, and asking about them. Commands run in another process: see cli/session.h. */
 #include "native.h"
 
 #define SANDBOX_CAPSULE "vetbox.sandbox"

@@ -38,7 +38,7 @@ static inline bool add_word(writer *to, const char *word)
     return add_bytes(to, word, strlen(word));
 }
 
-/* `spelt` is a str, or NULL after an exception. This takes it over. */
+/* Adds the str `spelt`, and gives up the reference to it. It is NULL after an exception. */
 static bool add_spelt(writer *to, PyObject *spelt)
 {
     SCOPED_OBJECT held = spelt;
@@ -136,7 +136,7 @@ static bool add_converted(writer *to, PyObject *object)
     return add_bytes(to, PyBytes_AsString(plain), (size_t)PyBytes_Size(plain));
 }
 
-/* A value may hold itself. */
+/* Adds a list or a dictionary within the limit on depth, which also stops one that holds itself. */
 static bool add_nested(writer *to, PyObject *container, bool (*add)(writer *, PyObject *))
 {
     if (to->depth == VETBOX_LIMIT_DEPTH)

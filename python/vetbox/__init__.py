@@ -1,4 +1,9 @@
-"""Confine an agent, check what it produced against a policy, and keep a trace of both."""
+"""Confine an agent, check what it produced against a policy, and keep a trace of both.
+
+The C library decides everything, and this package gives its answers Python's types. Start with
+_gate.py, which judges documents through the extension, and _sandbox.py, which runs commands
+through the native process that _session.py steers.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,3 +1,5 @@
+"""`python -m vetbox`, which is the command with Python's plugins."""
+
 from ._command import main_of_process
 
 main_of_process()

@@ -1,3 +1,5 @@
+"""The package's exceptions. The extension looks them up here by name."""
+
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ SHOWN_ERRORS = 5
 
 
 def source_of(given: object, name: bytes) -> "_native.Source":
-    """Takes nothing, the path of a file, or a JSON-like value, which gets that name."""
+    """The extension's form of None, of a file's path, or of a JSON-like value called `name`."""
     if given is None:
         return None, None
     if isinstance(given, str | os.PathLike):
@@ -25,7 +25,7 @@ def source_of(given: object, name: bytes) -> "_native.Source":
 
 
 def sources_of(refs: Mapping[str, Any] | None) -> tuple[tuple[str, "_native.Source"], ...]:
-    """A reference of None counts as not given."""
+    """The same for each reference. One that is None counts as not given."""
     given = {name: each for name, each in (refs or {}).items() if each is not None}
     return tuple((name, source_of(each, f"{name}.json".encode())) for name, each in given.items())
 
@@ -178,7 +178,7 @@ def write_trace(
     as_of: date | str | None = None,
     refs: Mapping[str, Any] | None = None,
 ) -> None:
-    """Raises TraceError if `report` is not what this document and policy give."""
+    """Judges `doc` again and writes that trace. Raises TraceError if it does not give `report`."""
     fresh = _judge_value(doc, policy, baseline, baseline_project, as_of, refs)
     if fresh != report:
         raise TraceError("the report is not the one that this document and policy give")

@@ -1,3 +1,5 @@
+"""Python's paths as the bytes that the library takes."""
+
 import errno
 import os
 import stat
@@ -6,7 +8,7 @@ StrPath = str | os.PathLike[str]
 
 
 def file_path(path: StrPath) -> bytes:
-    """To the library `-` is standard input, but to a Python program it is a name like any other."""
+    """Encodes a path. `-` becomes `./-`, since the library would take it for standard input."""
     encoded = os.fsencode(path)
     return b"./-" if encoded == b"-" else encoded
 
@@ -16,6 +18,6 @@ def absolute_path(path: StrPath) -> bytes:
 
 
 def require_present(path: StrPath) -> None:
-    """Raises the usual OSError. The file is not opened, since a pipe can be read only once."""
+    """Raises the usual OSError if there is no file. It opens none: a pipe can be read only once."""
     if stat.S_ISDIR(os.stat(path).st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)

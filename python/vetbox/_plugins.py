@@ -36,13 +36,16 @@ class Module(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Registered:
-    """It never changes, so a policy that was compiled with one can tell when there is another."""
+    """All the checks and auditors that are registered, with their modules.
+
+    Registering makes a new one, so a policy can tell that it must be compiled again.
+    """
 
     entries: tuple[Entry, ...] = ()
     modules: dict[str, Module] = field(default_factory=dict)
 
     def used_by(self, checks: Collection[str], domain: str, required: Collection[str]) -> set[str]:
-        """A trace names only these, so that replaying it needs no more than was used."""
+        """The modules that a policy uses. A trace names only these, so replay needs no others."""
         return {key for key, module in self.modules.items() if module.name in required} | {
             entry.module
             for entry in self.entries
@@ -66,7 +69,7 @@ def registered() -> Registered:
 
 
 def _describe_module(key: str) -> Module:
-    """A script goes by the name under which `--plugins` could import it."""
+    """A module's name and digest. A script gets the name by which `--plugins` could import it."""
     from hashlib import sha256
 
     written = getattr(sys.modules.get(key), "__file__", None)
@@ -134,7 +137,10 @@ def manifest() -> str:
 
 
 def adopt(expected: str) -> None:
-    """Importing a module need not register what it did elsewhere, and that must not go unseen."""
+    """Loads the plugins of another process's manifest(), and raises unless they match it.
+
+    A module may have changed since, or may register something else in this process.
+    """
     modules, entries = json.loads(expected)
     load_plugins(modules)
     our_modules, our_entries = json.loads(manifest())
@@ -151,7 +157,10 @@ def adopt(expected: str) -> None:
 
 
 def require_beyond_agents(zones: "_native.Zones", folders: Iterable[str] = ()) -> None:
-    """An agent that could change a plugin could pass its own work, and run code outside the box."""
+    """Raises if an agent can write one of `folders`, or the file of a plugin.
+
+    It could then pass its own work, and run code outside the box.
+    """
     modules = [sys.modules.get(key) for key in _registered.modules if key != SCRIPT]
     for path in [*folders, *filter(None, (getattr(each, "__file__", None) for each in modules))]:
         if not _native.is_beyond_agents(zones, absolute_path(path)):
@@ -161,7 +170,7 @@ def require_beyond_agents(zones: "_native.Zones", folders: Iterable[str] = ()) -
 
 
 def _explain(error: BaseException) -> str:
-    """One line, and without folders, so that the trace replays on another machine."""
+    """Words a plugin's exception in one line. It names no folder, so a trace replays anywhere."""
     from traceback import extract_tb
 
     if isinstance(error, CheckError):

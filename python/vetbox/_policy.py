@@ -31,9 +31,9 @@ class _Source(NamedTuple):
     file: "_native.File"
     named_files: "dict[str, _native.File]"
     tables: dict[str, Any]
-    """With what it inherits."""
+    """The policy's tables, with what it inherits."""
     mutable_parts: object
-    """As they were when it was loaded."""
+    """The parameters as they were loaded, to tell whether a program has changed them."""
 
 
 class _Ready(NamedTuple):
@@ -45,7 +45,7 @@ class _Ready(NamedTuple):
 
 @dataclass(frozen=True)
 class Policy:
-    """`raw` is the file as it was written. `rules` include those that it inherits."""
+    """A loaded policy. `raw` is its file as it was written. `rules` include inherited ones."""
 
     name: str
     domain: str
@@ -57,7 +57,7 @@ class Policy:
 
     @classmethod
     def from_dict(cls, raw: Mapping[str, Any]) -> Self:
-        """Files that it names are looked for from the current folder."""
+        """Makes a policy of its tables. Files that they name start at the current folder."""
         return cls._build(b"policy.toml", raw)
 
     @classmethod
@@ -117,7 +117,7 @@ class Policy:
         return ready
 
     def _as_its_fields_say(self) -> "Policy":
-        """A program may build a policy by hand, or change one. That must never be ignored."""
+        """Loads the policy anew from its fields, which a program has built by hand or changed."""
         if "extends" in self.raw.get("policy", {}):
             raise PolicyError("a policy that extends another can be changed only through from_dict")
         written = {each.get("id"): each for each in self.raw.get("rule", [])}

@@ -29,7 +29,7 @@ class Survivor:
 
 @dataclass(frozen=True)
 class ProbeResult:
-    """It is true if nothing survived, and prints as the command's report."""
+    """What a probe found. It is true if nothing survived, and prints as the command's report."""
 
     tried: int
     caught: int

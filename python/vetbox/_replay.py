@@ -30,7 +30,7 @@ class Edition:
 
 @dataclass
 class ReplayResult:
-    """Go by `ok`. The other fields also describe a trace that diverged."""
+    """Whether a trace holds. Go by `ok`: the other fields also describe one that diverged."""
 
     chain_ok: bool
     match_ok: bool

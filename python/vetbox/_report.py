@@ -99,7 +99,10 @@ class Problem:
 
 
 class Report:
-    """`verdict` is `pass`, `fail` or `error`. Test `passed`: a report itself is always true."""
+    """The result of judging one document. `verdict` is `pass`, `fail` or `error`.
+
+    Test `passed`, since a report itself is always true.
+    """
 
     def __init__(
         self,
@@ -143,7 +146,7 @@ class Report:
 
     @property
     def findings(self) -> list[Finding]:
-        """All of them, passing ones too. They are built on first use."""
+        """Every finding, passing ones too. They are built on first use."""
         if self._findings is not None:
             return self._findings
         assert self._case is not None
@@ -160,7 +163,7 @@ class Report:
         return self._errors
 
     def _result(self) -> tuple[str, dict[str, int]]:
-        """Once a program holds the findings it may change them, so they are counted again."""
+        """The verdict and counts. Findings that a program holds, and may change, are recounted."""
         if self._findings is None:
             return self._verdict, dict(self._counts)
         known = [each for each in self._findings if each.severity in SEVERITIES]

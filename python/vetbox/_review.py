@@ -40,7 +40,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class ScheduleResult:
-    """It is true if every stored figure agrees, and prints as the command's report."""
+    """A recomputed schedule. It is true if all stored figures agree, and prints as the report."""
 
     agrees: bool
     finish: str | None
@@ -86,7 +86,7 @@ class Slip:
 
 @dataclass(frozen=True)
 class Comparison:
-    """It prints as the command's report."""
+    """What changed between two updates. It prints as the command's report."""
 
     finish: Slip
     changes: tuple[Change, ...]

@@ -40,7 +40,7 @@ def _packages(hides_veska: bool) -> list[str]:
 
 
 def _from_folder(folder: StrPath, path: StrPath) -> str:
-    """Links and `..` stay as written, since the library must see which links a path passes."""
+    """Makes a path absolute. Links and `..` stay, since the library must see each link."""
     return os.path.join(os.getcwd(), folder, os.path.expanduser(path))
 
 
@@ -51,7 +51,7 @@ def _set_only(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def is_gated(agent: Mapping[str, Any]) -> bool:
-    """An empty table is a change too, with the usual settings."""
+    """True if the agent has outputs or a change. An empty table is a change too."""
     return bool(agent.get("outputs")) or "change" in agent
 
 
@@ -161,13 +161,13 @@ class Sandbox:
     def check_path_access(
         self, agent_name: str, path: StrPath, mode: str = "read"
     ) -> SecurityResult:
-        """A relative path starts at the current folder. `mode` is `read` or `write`."""
+        """May the agent `read` or `write` this? A relative path starts at the current folder."""
         return SecurityResult(
             *_native.check_access(self._zones, agent_name, os.fsencode(path), str(mode))
         )
 
     def check_command(self, agent_name: str, command: str) -> SecurityResult:
-        """This is advice, since a program can do anything once it runs. `run` confines."""
+        """May the agent run this shell line? The answer is advice: only `run` confines."""
         return SecurityResult(*_native.check_access(self._zones, agent_name, os.fsencode(command)))
 
     def run(

@@ -14,7 +14,7 @@ from . import _native
 
 
 def _with_decimals(as_json: Any, as_python: Any) -> Any:
-    """pydantic's JSON form has each Decimal as text, which no rule could compute with."""
+    """Puts numbers back into pydantic's JSON form, which has each Decimal as text."""
     if isinstance(as_python, Decimal | float) and not isinstance(as_json, int | float):
         return as_python
     if isinstance(as_json, dict) and isinstance(as_python, dict) and len(as_json) == len(as_python):
@@ -27,7 +27,7 @@ def _with_decimals(as_json: Any, as_python: Any) -> Any:
 
 
 def _plain(value: object) -> object:
-    """Bytes in the result go into the JSON as they are."""
+    """Turns a value into one that JSON has, or into bytes that go into the JSON as they are."""
     if isinstance(value, Decimal):
         return str(value).encode()
     if isinstance(value, date | time):

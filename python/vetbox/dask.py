@@ -92,7 +92,7 @@ def _read_and_judge(path: str, policy: Policy) -> Report:
 
 
 def _keep_trace(report: Report, folder: str) -> str:
-    """It is named by its hash, so a task that runs twice writes the same file twice."""
+    """Writes the trace under its hash, so a task that runs twice writes the same file twice."""
     if _is_remote(folder):
         with tempfile.TemporaryDirectory() as scratch:
             local = Path(_keep_trace(report, scratch))

@@ -1,3 +1,4 @@
+/* vetbox_input_glance(): describing a file without judging it. */
 #include "gate/starter/glance.h"
 
 #include "api/handles.h"

@@ -1,4 +1,10 @@
-/* What the files behind vetbox.h share. */
+/* This folder implements include/vetbox.h, by thin calls into the gate and the zones. Start with
+ * this header, which has what its files share, and then report.c.
+ *
+ * Each file has one section of vetbox.h: policy.c, report.c with counts.c and glance.c, probe.c,
+ * review.c, replay.c, registry.c with value.c for plugins, and sandbox.c. submission.h turns a
+ * caller's document and options into the gate's terms. The two functions that run the command are
+ * in cli/library*.c. vetbox.map lists the exported names. */
 #pragma once
 
 #include "gate/validate/loaded_policy.h"
@@ -10,7 +16,8 @@ struct vetbox_policy {
 
 const registry *registry_or_builtin(const vetbox_registry *given);
 
-/* Fill `error` unless it is NULL, and return NULL. `file` may be NULL. */
+/* These fill `error` unless it is NULL, and return NULL, which also serves as false. The first puts
+ * `file` and the fault's position before its message, unless `file` is NULL. */
 void *api_fail(vetbox_error *error, const char *file, const fault *cause);
 void *api_refuse(vetbox_error *error, const char *message);
 
@@ -18,16 +25,17 @@ void *api_refuse(vetbox_error *error, const char *message);
  * way, `text` is left empty. */
 bool api_give_bytes(buffer *text, vetbox_bytes *result, vetbox_error *error);
 
-/* The same for two, of which the caller gets both or neither. */
+/* The same for a text and its JSON, of which the caller gets both or neither. */
 bool api_give_both(buffer *text, vetbox_bytes *text_result, buffer *json, vetbox_bytes *json_result,
                    vetbox_error *error);
 
 vetbox_counts api_counts(finding_counts own);
 
-/* The caller ends the result with input_free(). */
+/* Copies the caller's bytes, or reads the file. The caller ends the result with input_free(). */
 input api_read_input(input_role role, const vetbox_input *given);
 
-/* A caller's list of files. It may be NULL, which stands for an empty one. */
+/* A caller's list of files, as the shelf from which the gate takes those that a policy or a pin
+ * names. `files` may be NULL, which stands for an empty list. */
 typedef struct {
     file_shelf shelf;
     const vetbox_input *files;

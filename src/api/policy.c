@@ -1,3 +1,4 @@
+/* Loading a policy, and telling what it holds. */
 #include "api/handles.h"
 
 #include "base/memory.h"

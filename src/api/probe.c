@@ -1,3 +1,4 @@
+/* vetbox_input_probe(): the damage to a document that a policy still passes. */
 #include "api/handles.h"
 
 #include "api/submission.h"

@@ -76,7 +76,8 @@ void vetbox_registry_await_plugins(vetbox_registry *known)
         known->awaits_plugins = true;
 }
 
-/* A trace that named no plugin would look forged to anyone who replays it without this code. */
+/* Checks and auditors may be added only after their plugin is named. A trace that named none would
+ * look forged to anyone who replays it without this code. */
 static bool can_add(const registry *known, vetbox_error *error)
 {
     return known->plugins.count || known->has_untraced_plugin ||

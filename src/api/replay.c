@@ -1,3 +1,4 @@
+/* Replaying a trace with a caller's pins, and telling the outcome. */
 #include "api/handles.h"
 
 #include "base/environment.h"
@@ -18,7 +19,8 @@ struct vetbox_replay {
     output report; /* empty unless one was asked for */
 };
 
-/* A pin that was dropped in silence would let a forged trace through. */
+/* Fails for a pin that has no value or is repeated. One that was dropped in silence would let a
+ * forged trace through. */
 static bool set_once(const char **place, const char *pinned)
 {
     bool ok = pinned && !*place;
@@ -55,7 +57,8 @@ static bool add_pin(replay_pins *pins, vetbox_pin pin)
     }
 }
 
-/* `references` is zeroed, and has room for the most that there may be and a NULL. */
+/* Sorts the caller's list into `gathered`. `references` is zeroed room for LIMIT_REFERENCES pins
+ * and a NULL. */
 static bool gather_pins(const vetbox_pin *pins, replay_pins *gathered, const char **references,
                         fault *error)
 {
@@ -70,7 +73,7 @@ static bool gather_pins(const vetbox_pin *pins, replay_pins *gathered, const cha
     return true;
 }
 
-/* `format` may be NULL. */
+/* Replays the trace, and keeps a report unless `format` is NULL. */
 static bool replay_into(vetbox_replay *handle, trace_source source, replay_pins pins,
                         const char *format, const registry *known, vetbox_error *error)
 {
@@ -129,7 +132,8 @@ vetbox_replay_outcome vetbox_replay_get_outcome(const vetbox_replay *handle)
                   : VETBOX_TRACE_DIVERGED;
 }
 
-/* A program may take any status but the first for a success, so a superseded trace has that one. */
+/* A program may take any status but VETBOX_REPLAY_DIVERGED for a success, so a superseded trace has
+ * that status too. */
 vetbox_replay_status vetbox_replay_get_status(const vetbox_replay *handle)
 {
     if (!handle || !replay_is_sound(handle->replayed))

@@ -1,3 +1,5 @@
+/* Judging a document for a program. A report keeps the document's bytes, and judges them again for
+ * each format or trace that is asked for later. */
 #include "api/handles.h"
 
 #include "api/submission.h"
@@ -111,7 +113,8 @@ static const report_format *find_format(const char *name, fault *cause)
     return choice_find("format", format_name_at, name, &index, cause) ? format_at(index) : NULL;
 }
 
-/* The date is settled once, so that whatever is rendered later is of the same day. */
+/* Judges the document, and keeps what VETBOX_OPTION_KEEP asks for. The date is settled here, so
+ * that whatever is rendered later is of the same day. */
 static bool evaluate(vetbox_report *handle, fault *cause)
 {
     kept_submission *given = &handle->given;

@@ -1,3 +1,4 @@
+/* Recomputing a schedule, comparing two, and filling in a draft. */
 #include "api/handles.h"
 
 #include "api/submission.h"
@@ -17,7 +18,7 @@ static bool give_reports(review *done, vetbox_review *result, vetbox_error *erro
     return true;
 }
 
-/* Frees both. `cause` is NULL if the review succeeded. */
+/* Hands over the review's reports, or `cause` unless that is NULL. It frees `given` and `done`. */
 static bool finish(kept_submission *given, review *done, const fault *cause, vetbox_review *result,
                    vetbox_error *error)
 {

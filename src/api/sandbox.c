@@ -1,3 +1,4 @@
+/* Loading the zones of a project, and answering questions about them. Nothing here confines. */
 #include "api/sandbox.h"
 
 #include "api/handles.h"
@@ -19,6 +20,8 @@ struct vetbox_sandbox {
     name_list environment; /* a copy, so that a later setenv() cannot pull it away */
 };
 
+/* The list starts with an entry that names no variable, so that it exists even if the environment
+ * is empty. */
 static bool copy_environment(vetbox_sandbox *handle)
 {
     bool ok = names_add(&handle->environment, &handle->pool, "=");

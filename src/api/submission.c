@@ -94,6 +94,7 @@ bool submission_add_references(kept_submission *self, const vetbox_reference *gi
     return true;
 }
 
+/* A sink that passes findings on to `next` without their lines and columns. */
 typedef struct {
     finding_sink sink;
     finding_sink *next;

@@ -7,7 +7,7 @@
 #include "gate/validate/validate.h"
 #include "vetbox.h"
 
-/* `work` points into it, so it must not move once it is started. */
+/* It owns all that `work` points to, so it must not move once it is started. */
 typedef struct {
     submission work;
     input document, baseline;
@@ -19,11 +19,12 @@ typedef struct {
     arena pool;
 } kept_submission;
 
-/* `baseline` may be NULL. Whatever this returns, the caller ends with submission_free(). */
+/* Reads the document and any baseline, and applies the options. Whatever this returns, the caller
+ * ends with submission_free(). */
 bool submission_start(kept_submission *self, const vetbox_input *document,
                       const vetbox_input *baseline, const vetbox_option *options, fault *error);
 
-/* Follows a start that succeeded. */
+/* Reads the references, after a start that succeeded. */
 bool submission_add_references(kept_submission *self, const vetbox_reference *given, fault *error);
 
 /* Judges it into `sink`, which may be NULL, and writes no trace. */

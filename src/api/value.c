@@ -1,3 +1,5 @@
+/* The view of a tree that a plugin gets. A vetbox_value is the gate's own `value` under another
+ * name. */
 #include "api/handles.h"
 
 static vetbox_kind kind_of(const value *node)

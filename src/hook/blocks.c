@@ -18,7 +18,8 @@ static path_text find_folder(char *const *environment)
     return home && home[0] == '/' ? path_join(home, ".local/state/vetbox/hooks") : (path_text){""};
 }
 
-/* The session's name comes from outside, so it never becomes a part of a path. */
+/* The file is named by a digest, since the session's name comes from outside and must not become
+ * part of a path. */
 block_tally blocks_find(char *const *environment, const char *agent_name, span session)
 {
     path_text folder = find_folder(environment);

@@ -1,5 +1,5 @@
-/* How often a session has been stopped from ending. It is kept in the user's state folder, since
- * each event has a process of its own. */
+/* Counts how often a client's session has been blocked from stopping. The count is a file in the
+ * user's state folder, since each event has a process of its own. */
 #pragma once
 
 #include "box/zones/path.h"
@@ -8,6 +8,7 @@ typedef struct {
     path_text file; /* empty if there is no place for it */
 } block_tally;
 
+/* The tally of all blocks of one agent in one session. */
 block_tally blocks_find(char *const *environment, const char *agent_name, span session);
 
 /* A second tally of the same session, for the blocks that follow one another directly. */

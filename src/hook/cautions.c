@@ -20,7 +20,8 @@ static bool add_those_of_client(const hook_client *client, const value *settings
     return ok;
 }
 
-/* Settings that cannot be read hold no hook that vetbox installed. */
+/* Adds the client's cautions if its settings call the hook. Settings that cannot be read are taken
+ * not to. */
 static bool examine(const sandbox *zones, const hook_client *client, const agent_settings *agent,
                     arena *pool, name_list *cautions)
 {

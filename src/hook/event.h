@@ -9,7 +9,7 @@ typedef enum { BEFORE_TOOL, AFTER_TOOL, AT_STOP, AT_START, HOOK_POINT_COUNT } ho
 
 typedef struct {
     hook_point point;
-    span name;          /* the client's own for that point */
+    span name;          /* the client's own name for that point */
     const char *folder; /* absolute, but not resolved */
     span session;       /* may be empty */
     span tool;          /* empty at a start or a stop */
@@ -17,6 +17,6 @@ typedef struct {
     bool was_sent_back; /* a stop that follows a blocked one */
 } hook_event;
 
-/* `source` must be followed by a NUL. Even if this fails, a stop is known as one where that can be
- * told, so that the error is counted. */
+/* Parses an event. `source` must be followed by a NUL. Even if this fails, it sets `point` for a
+ * stop where it can, so that the error counts as an attempt and cannot block for ever. */
 bool hook_event_read(span source, arena *pool, hook_event *event, fault *error);

@@ -10,17 +10,18 @@
 
 #define CUT_SHORT "(cut short)\n"
 
+/* All that is known while one event is answered. */
 typedef struct {
     const hook_setting *setting;
     const hook_event *event;
     sandbox zones;
-    hook_call called; /* its zones and agent serve at a stop too */
+    hook_call called; /* the tool's call; its zones and agent are set for every event */
     arena pool;
     buffer *objections; /* the event passes if there are none */
     buffer brief;
 } hearing;
 
-/* Whole lines, if they fit. */
+/* Adds as much of `text` as fits into `room` bytes. It is cut at a line's end if there is one. */
 static void add_within(buffer *out, span text, size_t room)
 {
     if (text.length <= room) {
@@ -35,7 +36,8 @@ static void add_within(buffer *out, span text, size_t room)
     buffer_add_string(out, end ? CUT_SHORT : " " CUT_SHORT);
 }
 
-/* Each output that fails gets a like share of the room, so that none hides another. */
+/* Adds the feedback on each output that fails. Each gets an equal share of the room, so that none
+ * hides another. */
 static void add_feedback(const draft *drafts, size_t count, buffer *out)
 {
     size_t left = 0;
@@ -49,7 +51,8 @@ static void add_feedback(const draft *drafts, size_t count, buffer *out)
         }
 }
 
-/* Before a write the policy is only loaded, so that no work is spent under a broken one. */
+/* Judges all outputs at a stop, and otherwise those that the call writes. Before the write it only
+ * loads their policies, so that no work is spent under a broken one. */
 static bool judge_outputs(hearing *self, fault *error)
 {
     const agent_settings *agent = self->called.agent;
@@ -74,7 +77,7 @@ static bool judge_outputs(hearing *self, fault *error)
     return ok;
 }
 
-/* Each output gets a like share of the room. */
+/* Gathers the brief on each output. Each gets an equal share of the room. */
 static bool brief_outputs(hearing *self, fault *error)
 {
     const agent_settings *agent = self->called.agent;
@@ -125,7 +128,8 @@ static void object_to_fault(const hearing *self, const char *file, const fault *
     buffer_free(&complaint);
 }
 
-/* With no count, the agent's own word that it was sent back is what ends the loop. */
+/* Counts one more blocked stop. If no count can be kept, the attempts are spent once the client
+ * says that it was sent back, so that the loop still ends. */
 static bool are_attempts_spent(const hearing *self, const block_tally *tally)
 {
     size_t blocks = blocks_add(tally);
@@ -138,9 +142,9 @@ static block_tally find_tally(const hearing *self)
     return blocks_find(self->setting->environment, self->setting->agent_name, self->event->session);
 }
 
-/* Counts this event towards Claude Code's cap on stops. Returns true if it would override a block
- * now, and so end the turn with no word of the outputs. Only Claude Code both sets this variable
- * and calls a stop by that name. */
+/* Counts this event towards Claude Code's cap on stops. Returns true if Claude Code would override
+ * a block now, and so end the turn with no word of the outputs. It is known by two signs together:
+ * it sets CLAUDE_PROJECT_DIR, and it calls the event Stop. */
 static bool count_towards_cap(const hearing *self)
 {
     char *const *environment = self->setting->environment;

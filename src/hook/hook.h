@@ -1,4 +1,14 @@
-/* The answer to one event. It is advice to an agent that asks for it, and releases nothing. */
+/* This folder answers the hooks of Claude Code, Codex and Gemini CLI, here called clients. An
+ * answer is advice to a client that asks for it: it confines nothing and releases nothing. Start at
+ * hook_answer() below.
+ *
+ *     event.h                the event, as the client sends it
+ *     tools.h                what a call of a tool would read, write and run, with patch.h and
+ *                            unwrapping.h
+ *     readings.h             the whole paths that a written one may mean, with patterns.h and
+ * spaces.h permission.h           whether the zones allow all that blocks.h, stop_cap.h   how often
+ * a stop may be blocked install.h              `hook --install`, with settings.h, clients.h and
+ * cautions.h */
 #pragma once
 
 #include "hook/event.h"
@@ -18,6 +28,7 @@ typedef enum {
     HOOK_PASS,
 } hook_outcome;
 
-/* Every error blocks. `unread` is why the event could not be read, or NULL. */
+/* Decides on one event, and adds to `text` what is to be said. Every error blocks. `unread` is why
+ * the event could not be read, or NULL. */
 hook_outcome hook_answer(const hook_setting *setting, const hook_event *event, const fault *unread,
                          buffer *text);

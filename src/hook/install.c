@@ -79,7 +79,8 @@ static bool merge_into(const hook_entry *entry, arena *pool, installation *done,
     return ok;
 }
 
-/* Only the folder is resolved: the project's root starts beside a link, not beside its target. */
+/* Makes the configuration's path absolute. Only its folder is resolved: if the file is a link, the
+ * project's root is beside the link, not beside its target. */
 static bool find_config(const sandbox *zones, path_text *config, fault *error)
 {
     const char *name = file_base_name(zones->config_path);
@@ -102,7 +103,8 @@ static bool check_is_text(const char *path, fault *error)
                      text_quote(span_of(path)).text);
 }
 
-/* An agent may have put a link in the settings' place, to have another file written. */
+/* Resolves the path of the settings. It refuses a link that an agent may have put there to have
+ * another file written. */
 static bool locate_settings(sandbox *zones, const hook_client *client, path_text *file,
                             fault *error)
 {

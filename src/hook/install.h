@@ -10,6 +10,6 @@ typedef struct {
     name_list cautions; /* in the pool of the zones */
 } installation;
 
-/* Fills in the entry's `config` and `attempts`. Leaves the file untouched if it holds that hook
- * already, or cannot be understood. */
+/* Writes `entry` into the settings, after filling in its `config` and `attempts`. The file is left
+ * untouched if it holds that hook already, or cannot be understood. */
 bool hook_install(sandbox *zones, hook_entry entry, installation *done, fault *error);

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/names.h"
 
-/* Fails if the patch names no file, or has a heading that is not known. */
+/* Adds their paths to `files`. Fails if the patch names no file, or has a heading that is not
+ * known. */
 bool patch_list_files(const char *patch, arena *pool, name_list *files, fault *error);
 
 /* Codex also takes a patch as the shell command `apply_patch`. Adds no file if `line` is another

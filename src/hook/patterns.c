@@ -25,7 +25,8 @@ static const char *find_wildcard(const char *pattern)
     return group && (!wildcard || group < wildcard) ? group : wildcard;
 }
 
-/* Of a range such as {1..9}, only the two ends are expanded. */
+/* True for a range such as {1..9}. Brace expansion gives only its two ends, so the files between
+ * would go unjudged. */
 static bool has_range_of_numbers(const char *pattern)
 {
     for (const char *at = pattern; (at = strchr(at, '{')); at++) {
@@ -44,7 +45,8 @@ static const char *folders_before(const char *pattern, const char *end, arena *p
     return end ? arena_string(pool, span_between(pattern, end)) : pattern;
 }
 
-/* Gemini CLI matches without regard to case. A group is taken to match any name. */
+/* True if one step of a pattern matches a name. Gemini CLI matches without regard to case. A group
+ * of choices is taken to match any name. */
 static bool step_matches(const path_reader *in, const char *step, const char *name)
 {
     bool is_dots = strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
@@ -90,7 +92,8 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-/* A `part` that ends with a slash matches folders, and any other matches files. */
+/* Adds what the pattern `part` matches on disk: folders if it ends with a slash, and otherwise
+ * files. */
 static bool add_matches(const path_reader *in, const char *written, const char *part,
                         reading_list *found)
 {
@@ -128,7 +131,8 @@ static bool add_alternative(const path_reader *in, const char *written, const ch
                        opens_matches ? folders_before(pattern, search, in->pool) : start, found);
 }
 
-/* The tool that opens its matches takes a backslash for a slash. */
+/* Gemini CLI's read_many_files, the one tool that opens its matches, takes a backslash for a
+ * slash. */
 static const char *with_forward_slashes(const char *pattern, arena *pool)
 {
     char *copy = arena_printf(pool, "%s", pattern);

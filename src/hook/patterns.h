@@ -4,7 +4,7 @@
 
 #include "hook/readings.h"
 
-/* Adds those of `pattern`, which starts at the reader's folder. If the tool opens what it matches,
- * and does not only list it, each file that matches is added too. */
+/* Adds the paths that `pattern` names, starting at the reader's folder. If the tool opens what it
+ * matches, and does not only list it, each file that matches is added too. */
 bool patterns_add(const path_reader *in, const char *pattern, bool opens_matches,
                   reading_list *found);

@@ -16,8 +16,9 @@ static void freeze(plan *reach, const char *folder, const char *name)
         plan_add(reach, ENTRY_FROZEN, resolved.text, HOLDS_THE_HOOK);
 }
 
-/* A command can remove or rename a client's whole folder, which a file tool cannot. Claude Code
- * keeps work trees in its own, and a command that starts there is at home. */
+/* Makes every client's settings in `base` read-only in the plan. For a command the client's whole
+ * folder is too, since a command could remove or rename it. The exception is a command that starts
+ * inside it, as in the work trees that Claude Code keeps there. */
 static void freeze_settings_in(const hook_call *self, plan *reach, const char *base)
 {
     for (const hook_client *client = hook_clients; client->name; client++) {
@@ -45,10 +46,11 @@ typedef struct {
     decision answer;
     const char *written, *path; /* of a reading; both NULL for the command */
     access_mode mode;
-    bool may_change; /* in a plan that has the runtime */
+    bool may_change; /* a plan that has the runtime might allow it */
 } ruling;
 
-/* File tools get nothing from the runtime but its links, on the way to somewhere else. */
+/* True if the full plan might allow a path that the cautious one refused. For a file tool, the
+ * runtime adds only links that lead somewhere else. */
 static bool may_runtime_open(const plan *reach, const ruling *refused)
 {
     path_text resolved;
@@ -104,7 +106,8 @@ static bool rule_with(plan_maker *make, const hook_call *self, ruling *result, f
 
 enum { MOST_PATH_CHARACTERS = 400 };
 
-/* A refusal would be a riddle if the path as written is allowed. */
+/* Names the refused path as it was written. If another reading of it was refused, that is named
+ * too, or the refusal would make no sense. */
 static void add_refused_path(const hook_call *self, const ruling *refused, buffer *out)
 {
     path_reader plain = {.home = self->zones->home, .folder = self->folder.text};
@@ -116,7 +119,8 @@ static void add_refused_path(const hook_call *self, const ruling *refused, buffe
     text_add_escaped(out, text_prefix(span_of(refused->path), MOST_PATH_CHARACTERS));
 }
 
-/* Whoever was refused a path needs to know where to go. */
+/* Words the refusal. Unless the command is blocked, it names the territory, so that the agent knows
+ * where it may work. */
 static void add_refusal(const hook_call *self, const ruling *refused, buffer *out)
 {
     if (refused->path) {
@@ -136,7 +140,8 @@ static void add_refusal(const hook_call *self, const ruling *refused, buffer *ou
     buffer_add_byte(out, '\n');
 }
 
-/* Most calls stay in the project, and the quicker plan settles those. */
+/* Most calls stay in the project, and the cautious plan, which is quicker to make, settles those.
+ * The full plan is made only if it could change the answer. */
 bool hook_call_check(const hook_call *self, buffer *refusal, fault *error)
 {
     ruling result = {0};
@@ -188,7 +193,8 @@ static bool add_patterns(hook_call *self, const path_reader *in)
     return ok;
 }
 
-/* The search covers folders of which the hook is not told, so its result cannot be judged. */
+/* Refuses an edit for which Gemini CLI would search for the file. The search covers folders of
+ * which the hook is not told, so its result cannot be judged. */
 static bool check_needs_no_search(const tool_call *call, const path_reader *in)
 {
     return !call->searches_if_absent || !reading_is_searched_for(in, call->writes.each[0]) ||

@@ -21,8 +21,9 @@ path_text reading_as_shell(const path_reader *in, const char *written)
     return taken_literally(in, written);
 }
 
-/* The kernel takes `link/..` for the folder above the link's target. The agents' tools strike out
- * both steps before they ask it. `path` must fit in a path_text, and an empty one stays empty. */
+/* Strikes out each `..` with the step before it, as the agents' tools do. The kernel would instead
+ * take `link/..` for the folder above the link's target. `path` must fit in a path_text, and an
+ * empty one stays empty. */
 static path_text without_steps_back(const char *path)
 {
     path_text result = {""};
@@ -82,7 +83,7 @@ static bool add_other_screenshot(const path_reader *in, const char *written, con
     size_t length = strlen(path);
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         size_t ending = strlen(endings[i].ending);
-        if (length < ending || strcmp(path + length - ending, endings[i].ending) != 0)
+        if (!span_ends_with(span_of(path), span_of(endings[i].ending)))
             continue;
         const char *other =
             arena_printf(in->pool, "%.*s%s", (int)(length - ending), path, endings[i].other);
@@ -139,7 +140,8 @@ static path_text percent_decoded(const char *path)
     return is_text ? without_steps_back(decoded.text) : plain;
 }
 
-/* `replace` decodes a path, follows its links, and then decodes the result once more. */
+/* Gemini CLI's `replace` decodes a path, follows its links, and then decodes the result once more.
+ * Both stages are readings. */
 static bool add_decoded(const path_reader *in, const char *written, const char *name,
                         reading_list *found)
 {

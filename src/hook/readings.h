@@ -8,12 +8,13 @@
 
 typedef enum { PATHS_OF_CLAUDE, PATHS_OF_CODEX, PATHS_OF_GEMINI } path_dialect;
 
-/* Two lists of one length. A zeroed one is empty. */
+/* Readings, as two lists of the same length. A zeroed one is empty. */
 typedef struct {
     name_list written; /* what the model wrote, for a message */
     name_list paths;   /* absolute but not resolved; empty where that would be too long */
 } reading_list;
 
+/* What is needed to work out the readings of one call's paths. */
 typedef struct {
     path_dialect dialect;
     const char *home, *folder; /* both absolute */

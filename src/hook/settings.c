@@ -9,7 +9,7 @@
 #define BEFORE_CONFIG " hook --config "
 #define PLAIN_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./+@"
 
-/* A gate may have large documents to judge. */
+/* The hook's time-outs. They are long where it judges outputs, which may be large. */
 static const unsigned seconds_allowed[] = {
     [BEFORE_TOOL] = 30, [AFTER_TOOL] = 300, [AT_STOP] = 300, [AT_START] = 30};
 
@@ -22,8 +22,9 @@ static void add_shell_word(buffer *out, const char *word)
     buffer_add_string(out, quote);
 }
 
-/* If the program is gone, the shell's 127 would let a tool go ahead. At a stop nothing would count
- * those blocks, so they would never end. */
+/* Adds the shell line that calls the hook. If the program is gone, the shell's 127 would let a tool
+ * go ahead, so `|| exit 2` makes that a block. A stop does not get this, since nothing would count
+ * those blocks and they would never end. */
 static void add_command(buffer *out, const hook_entry *entry, hook_point point)
 {
     add_shell_word(out, entry->program);
@@ -67,8 +68,8 @@ static span after_shell_word(span line, size_t start)
     return (span){line.bytes + end, line.length - end};
 }
 
-/* What add_command() wrote, wherever the program lay then. A line of the user's own that calls
- * vetbox among other things is not that. */
+/* True for a handler that add_command() wrote, wherever the program lay then. It is false for a
+ * line of the user's own that calls vetbox among other things. */
 static bool is_own_handler(const value *handler)
 {
     const value *command = value_get(handler, SPAN("command"));
@@ -100,7 +101,8 @@ static bool is_handler_for(const value *handler, const char *agent_name)
            span_is((span){line.bytes + line.length - length, length}, agent_name);
 }
 
-/* At a stop, the agent's name is the last word of the line. */
+/* Only the handlers of the stop are looked at, since there the agent's name is the line's last
+ * word. */
 bool settings_call_hook(const value *settings, const hook_client *client, const char *agent_name)
 {
     const value *groups =
@@ -114,7 +116,7 @@ bool settings_call_hook(const value *settings, const hook_client *client, const 
     return false;
 }
 
-/* Before anything but the first entry of a list or an object. */
+/* Adds a comma, unless a list or an object has just been opened. */
 static void separate(buffer *out)
 {
     if (out->length && !strchr("[{", out->bytes[out->length - 1]))
@@ -150,7 +152,8 @@ static void add_group_without_own(buffer *out, const value *group, const value *
     buffer_add_byte(out, '}');
 }
 
-/* Ours keeps its place, since Codex remembers its trust in each hook by that. */
+/* Adds the groups of one event, with vetbox's own renewed or added. It keeps its place in the list,
+ * since Codex remembers its trust in each hook by that place. */
 static void add_groups(buffer *out, const value *groups, const hook_entry *entry, hook_point point)
 {
     bool is_added = false;

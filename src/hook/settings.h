@@ -4,6 +4,7 @@
 #include "hook/clients.h"
 #include "model/registry.h"
 
+/* The hook to install: for which client, and what its command line is made of. */
 typedef struct {
     const hook_client *client;
     const char *program, *config; /* both absolute */

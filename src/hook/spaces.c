@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 
-/* The two languages agree on all white space but these, of which each knows one. */
+/* JavaScript and Rust agree on all white space but these two. Rust knows the first, and JavaScript
+ * the second. */
 enum { NEXT_LINE = 0x85, BYTE_ORDER_MARK = 0xfeff };
 
 static bool is_common_space(int32_t c)

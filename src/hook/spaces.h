@@ -4,8 +4,8 @@
 
 #include "base/span.h"
 
-/* Takes it off both ends, as Claude Code and Gemini CLI do. */
+/* Takes white space off both ends, as Claude Code and Gemini CLI do. */
 span spaces_trim_as_javascript(span text);
 
-/* Takes it off the end, as Codex does. */
+/* Takes white space off the end, as Codex does. */
 span spaces_trim_end_as_rust(span text);

@@ -1,15 +1,12 @@
 #include "hook/stop_cap.h"
 
-#include "base/ascii.h"
+#include "base/pieces.h"
 
 /* 0 lifts the cap. Whatever is not a short plain number is taken to leave the usual one. */
 static size_t read_cap(span text)
 {
-    enum { MOST_DIGITS = 9 };
-    int64_t number = text.length && text.length <= MOST_DIGITS
-                         ? ascii_fixed_number(text.bytes, (int)text.length, 10)
-                         : -1;
-    if (number < 0)
+    int64_t number;
+    if (!span_take_number(&text, &number) || text.length)
         return USUAL_STOP_CAP;
     return number ? (size_t)number : SIZE_MAX;
 }

@@ -1,5 +1,6 @@
-/* Claude Code lets a turn end, whatever its hooks say, once they have blocked that a number of
- * times with no use of a tool between. A variable sets the number, and its settings can hold it. */
+/* Claude Code's cap on stops. Once hooks have blocked the end of a turn that many times, with no
+ * use of a tool between, it lets the turn end whatever they say. A variable sets the number, and
+ * the settings can hold that variable. */
 #pragma once
 
 #include "model/value.h"
@@ -8,7 +9,8 @@
 
 enum { USUAL_STOP_CAP = 8 };
 
-/* The cap that this value of the variable sets, which may be NULL. SIZE_MAX stands for none. */
+/* The cap that the variable sets with the value `text`, which is NULL if it is unset. SIZE_MAX
+ * stands for no cap. */
 size_t stop_cap_from_variable(const char *text);
 
 /* The cap that Claude Code's `settings` set. */

@@ -35,7 +35,8 @@ static const known_tool tools[] = {
     {"NotebookEdit", WRITES, "notebook_path", PATHS_OF_CLAUDE},
     {"Glob", GLOBS, "path", PATHS_OF_CLAUDE},
     {"Grep", SEARCHES, "path", PATHS_OF_CLAUDE},
-    /* Both have a Bash, but only the patches of Codex's hold paths. */
+    /* Claude Code has a Bash too. The only paths read from a command are those of Codex's
+     * patches. */
     {"Bash", RUNS, "command", PATHS_OF_CODEX},
     {"apply_patch", PATCHES, "command", PATHS_OF_CODEX},
     {"view_image", READS, "path", PATHS_OF_CODEX},

@@ -16,6 +16,7 @@ typedef struct {
     const char *command_folder; /* where that starts; NULL for the event's folder */
 } tool_call;
 
+/* Reads the call from the event, by the table of known tools in tools.c. */
 bool tool_call_read(const hook_event *event, arena *pool, tool_call *call, fault *error);
 
 /* Adds a pattern that matches the names of the tools that can write a file. */

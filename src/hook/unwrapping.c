@@ -55,7 +55,7 @@ static span take_program(span *line)
     return program_of(span_between(start, last.bytes + last.length));
 }
 
-/* The entry that `name` is, in whatever case, or NULL. */
+/* The entry of `shells` that equals `name` in any letter case, or NULL. */
 static const char *find_shell(span name, const char *const *shells, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -84,7 +84,8 @@ static bool refuse(span wrapper, fault *error)
                      text_quote(wrapper).text);
 }
 
-/* A quoted command means the same with its wrapper or without, but may begin with another. */
+/* A quoted command means the same with its wrapper or without. But it may begin with another
+ * wrapper, so the loop goes on inside the quotes. */
 bool unwrapping_check(const char *line, fault *error)
 {
     for (span rest = span_of(line);;) {

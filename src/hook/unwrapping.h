@@ -4,5 +4,5 @@
 
 #include "base/error.h"
 
-/* Fails if `line` would then do something other than it says. */
+/* Fails if `line` would do something else without its wrapper than a shell would do with it. */
 bool unwrapping_check(const char *line, fault *error);

@@ -1,3 +1,4 @@
+/* The tool `brief`, which gives what `vetbox brief` prints. */
 #include "mcp/tool.h"
 
 #include "base/suggest.h"

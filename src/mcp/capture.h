@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 
-/* The start and the end, where a command's first error and its summary stand. Starts zeroed. */
+/* The start and the end of a stream, where a command's first error and its summary stand. It starts
+ * zeroed. */
 typedef struct {
     buffer start, end;
     size_t total;
@@ -13,12 +14,13 @@ typedef struct {
     excerpt out, err;
 } captured;
 
-/* The child has nothing on standard input. What `work` leaves in the `size` bytes at `shared` is
- * there for the caller too. Returns false unless the child ran to its end. The caller must have
- * only one thread, and ends with captured_free(). */
+/* Calls `work` in a child process that has nothing on standard input. What it leaves in the `size`
+ * bytes at `shared` is copied back to the caller. Returns false unless the child ran to its end.
+ * The caller must have only one thread, and ends with captured_free(). */
 bool capture(void (*work)(void *shared), void *shared, size_t size, captured *printed,
              fault *error);
 
+/* Adds the start and the end, with a line between that says how much is left out. */
 void excerpt_add_to(buffer *out, const excerpt *kept);
 
 void captured_free(captured *printed);

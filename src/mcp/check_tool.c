@@ -1,3 +1,4 @@
+/* The tool `check`, which answers as `vetbox check` does for the server's agent. */
 #include "mcp/tool.h"
 
 #include "run/question.h"

@@ -46,7 +46,8 @@ const tool_param document_params[] = {
     {0},
 };
 
-/* As the gate reads an output: no link is followed now, and no pipe can make it wait. */
+/* The file is read as the gate reads an output: no link is followed, and no pipe can make it
+ * wait. */
 input document_call_read(input_role role, const char *written, const char *resolved)
 {
     if (access(resolved, F_OK) != 0 && errno == ENOENT)

@@ -7,15 +7,16 @@
 
 extern const tool_param document_params[];
 
-/* The policy may have failed to load, and the document to be read. */
+/* What a tool does with them. The policy may have failed to load, and the document may be
+ * unreadable. */
 typedef void (*document_handler)(const loaded_policy *loaded, submission work, tool_result *result);
 
-/* Checks what the client gave for those parameters, and passes on what it names. */
+/* Reads the policy, the document and the grounds that the arguments name, and calls `handle`. */
 bool document_call(mcp_scope *scope, const tool_argument *given, document_handler handle,
                    tool_result *result, fault *error);
 
-/* Takes the document that a client gave as a path or as text. `*declared` is the output that it is,
- * or NULL. If this succeeds, the caller ends with input_free(). */
+/* Reads the document that a client gave as a path or as text. It sets `*declared` to the output at
+ * that path, or to NULL. If this succeeds, the caller ends with input_free(). */
 bool document_call_take(mcp_scope *scope, const char *path, span text, reading_flags flags,
                         input *document, const gated_output **declared, fault *error);
 

@@ -1,4 +1,5 @@
-/* Older revisions agree on one in a handshake. The newest names itself in every request. */
+/* With the protocol's older revisions, client and server agree on one in a handshake. With the
+ * newest, each request names it. This server speaks both ways. */
 #include "mcp/methods.h"
 
 #include "formats/json_member.h"
@@ -15,7 +16,8 @@
     "\"capabilities\":{\"tools\":{}},\"instructions\":\"Before you draft a document, call "        \
     "explain to learn its policy. Then call validate, and fix what it lists until it passes.\""
 
-/* The tools' schemas name the policies, which change with the configuration. */
+/* A client must not cache the list of tools, since their schemas name the policies, which change
+ * with the configuration. */
 #define NOT_TO_BE_CACHED "\"ttlMs\":0,\"cacheScope\":\"private\""
 
 /* Newest first. */

@@ -6,7 +6,7 @@
 typedef struct {
     mcp_setting setting;
     const mcp_tool *const *tools; /* ends with NULL */
-    const char *agreed_revision;  /* in a handshake; NULL before one */
+    const char *agreed_revision;  /* of the protocol, from the handshake; NULL before one */
 } mcp_server;
 
 typedef enum {
@@ -24,12 +24,12 @@ typedef struct {
     buffer data; /* JSON, or empty */
 } rpc_error;
 
-/* Returns false. */
+/* Fills `error`, and returns false. */
 bool rpc_fail(rpc_error *error, rpc_code code, const char *format, ...) PRINTF_LIKE(3);
 
-/* Adds the result object. `params` is an object, or NULL. */
+/* Carries out one request, and adds its result object to `out`. `params` is an object, or NULL. */
 bool methods_call(mcp_server *server, span method, const value *params, buffer *out,
                   rpc_error *error);
 
-/* Only one revision of the protocol has them. */
+/* True if the agreed revision of the protocol is the one that allows a list of requests. */
 bool methods_allow_batches(const mcp_server *server);

@@ -1,3 +1,4 @@
+/* The tool `probe`, which gives what `vetbox probe` prints, with a limit on the list. */
 #include "mcp/tool.h"
 
 #include "gate/probe/probe.h"

@@ -1,3 +1,5 @@
+/* The tools `schedule` and `compare`, which give what those commands print, with a limit on each
+ * list. */
 #include "mcp/tool.h"
 
 #include "gate/readers/flags.h"

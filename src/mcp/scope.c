@@ -66,7 +66,8 @@ const char *scope_find_policy(const mcp_scope *scope, const char *name, fault *e
     return NULL;
 }
 
-/* With no agent, what the configuration hides stays hidden. */
+/* Fails unless the zones let the agent read the path. With no agent, what the configuration hides
+ * is still refused. */
 static bool ask_zones(const mcp_scope *scope, const char *path, fault *error)
 {
     agent_settings anyone = {.name = "", .territory = scope->current.text};
@@ -78,7 +79,8 @@ static bool ask_zones(const mcp_scope *scope, const char *path, fault *error)
     return ok && (answer.allowed || fault_set(error, "%s", answer.reason));
 }
 
-/* One answer for every path that leaves the folder, so that none tells what lies outside. */
+/* Fails unless the path is beneath the server's folder. Every path outside gets the same answer, so
+ * that none tells what lies there. */
 static bool check_beneath(const mcp_scope *scope, const char *path, fault *error)
 {
     if (strcmp(scope->current.text, "/") == 0)
@@ -90,8 +92,8 @@ static bool check_beneath(const mcp_scope *scope, const char *path, fault *error
            fault_set(error, "it is not beneath the folder in which the server was started");
 }
 
-/* The path is judged again as resolved, since that is what will be opened, and a link may have
- * changed in between. */
+/* scope_resolve() calls this again on the resolved path, since that is what will be opened, and a
+ * link may have changed in between. */
 static bool check_readable(const mcp_scope *scope, const char *path, fault *error)
 {
     return (scope->agent || check_beneath(scope, path, error)) &&

@@ -1,9 +1,11 @@
-/* What a client may name. It speaks for a model, so it gets no more than the agent would. */
+/* The policies and paths that a client may name. It speaks for a model, so it gets no more than the
+ * agent would. */
 #pragma once
 
 #include "box/zones/sandbox.h"
 #include "model/registry.h"
 
+/* How the server was started. */
 typedef struct {
     const char *config;     /* NULL if there is none */
     const char *agent_name; /* may be NULL; an agent needs a configuration */
@@ -11,7 +13,8 @@ typedef struct {
     char *const *environment;
 } mcp_setting;
 
-/* The configuration is read for each request, since an agent may have changed what it points to. */
+/* What one request may reach. The configuration is read anew for each, since an agent may have
+ * changed the files that it points to. */
 typedef struct {
     const mcp_setting *setting;
     sandbox zones;               /* zeroed if there is no configuration */
@@ -25,11 +28,12 @@ typedef struct {
 bool scope_open(mcp_scope *scope, const mcp_setting *setting, fault *error);
 void scope_close(mcp_scope *scope);
 
-/* What policy_input() takes for that policy, or NULL. */
+/* The path, for policy_input(), of the policy that a client names. It is NULL, with `error` set, if
+ * the client may not use that policy. */
 const char *scope_find_policy(const mcp_scope *scope, const char *name, fault *error);
 
-/* Fails unless the client may read the path. */
+/* Resolves a path that the client gave, and fails unless the client may read it. */
 bool scope_resolve(const mcp_scope *scope, const char *path, path_text *resolved, fault *error);
 
-/* NULL unless the file is declared as an output. */
+/* The output that is declared at this path, or NULL. */
 const gated_output *scope_find_output(const mcp_scope *scope, const char *resolved);

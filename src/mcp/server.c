@@ -62,14 +62,16 @@ static bool call(mcp_server *server, const value *message, buffer *result, rpc_e
            (!result->failed || rpc_fail(error, RPC_INTERNAL_ERROR, OUT_OF_MEMORY));
 }
 
-/* Answering an answer could go back and forth for ever. */
+/* True for a response, which gets no answer, since two sides could go on answering each other for
+ * ever. */
 static bool is_response(const value *message)
 {
     return !value_get(message, SPAN("method")) &&
            (value_get(message, SPAN("result")) || value_get(message, SPAN("error")));
 }
 
-/* No notification asks anything of this server, and none is answered. */
+/* Adds the answer to one message. A notification gets none, and none asks anything of this
+ * server. */
 static void answer_message(mcp_server *server, const value *message, buffer *out)
 {
     const value *id = value_get(message, SPAN("id"));

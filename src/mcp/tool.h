@@ -4,15 +4,15 @@
 #include "mcp/scope.h"
 
 typedef enum {
-    TOOL_STRING, /* with no NUL */
-    TOOL_POLICY, /* one of the scope's */
+    TOOL_STRING, /* a string with no NUL */
+    TOOL_POLICY, /* the name of one of the scope's policies */
     TOOL_DOCUMENT,
     TOOL_NAMED_TEXTS, /* an object, from names to texts such as paths */
     TOOL_COUNT,
     TOOL_SWITCH,
 } tool_param_kind;
 
-/* A list of these ends with {0}. */
+/* One parameter of a tool. A list of these ends with {0}. */
 typedef struct {
     const char *name;
     const char *description;
@@ -20,11 +20,11 @@ typedef struct {
     bool required;
 } tool_param;
 
-/* Zeroed if it was not given. */
+/* The value that a call gives for one parameter. It is zeroed if there is none. */
 typedef struct {
-    span text;     /* followed by a NUL; for a policy, what policy_input() takes */
-    size_t number; /* a count, or 1 for a switch that is on */
-    const value *named;
+    span text;          /* followed by a NUL; for a policy, what policy_input() takes */
+    size_t number;      /* a count, or 1 for a switch that is on */
+    const value *named; /* the object of TOOL_NAMED_TEXTS */
 } tool_argument;
 
 enum { MOST_TOOL_PARAMS = 11 };
@@ -55,6 +55,7 @@ extern const mcp_tool check_tool;
 /* Adds the JSON object that `tools/list` has for it. */
 void tool_add_listing(buffer *out, const mcp_tool *tool, const mcp_scope *scope);
 
-/* `arguments` is an object, or NULL. `given` has a place for each parameter. */
+/* Checks a call's `arguments`, which are an object or NULL, and fills one place of `given` for each
+ * parameter. */
 bool tool_read_arguments(const mcp_tool *tool, mcp_scope *scope, const value *arguments,
                          tool_argument *given, fault *error);

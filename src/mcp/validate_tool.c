@@ -1,10 +1,13 @@
+/* The tool `validate`. Its text is the feedback, and its structured result lists the findings that
+ * are not ok. */
 #include "mcp/tool.h"
 
 #include "formats/json_writer.h"
 #include "gate/report/feedback.h"
 #include "mcp/document_call.h"
 
-/* Those of one kind. Warnings cannot crowd out what blocks, since each kind has its own room. */
+/* The findings of one severity, or the errors, as JSON. Each list has its own limit, so warnings
+ * cannot crowd out what blocks. */
 typedef struct {
     buffer entries;
     size_t count;
@@ -12,7 +15,8 @@ typedef struct {
 
 enum { ERRORS = SEVERITY_INFO + 1, LIST_COUNT };
 
-/* A model's context is dear, so it gets what is not ok, and not all of that. */
+/* A sink that writes the feedback and fills the lists. A model's context is costly, so passing
+ * findings are left out. */
 typedef struct {
     finding_sink sink;
     report feedback;
@@ -59,7 +63,7 @@ static void take(finding_sink *sink, const finding *item)
     }
 }
 
-/* Returns how many findings of those lists are left out. */
+/* Adds those lists as one member, and returns how many of their findings are left out. */
 static size_t add_lists(buffer *out, const char *key, const finding_list *lists, size_t count)
 {
     size_t left_out = 0;
@@ -94,7 +98,7 @@ static void judge(const loaded_policy *loaded, submission work, tool_result *res
 {
     const policy *rules = loaded->is_valid ? &loaded->rules : NULL;
     digest_of_findings found = {.sink.take = take};
-    output text = {.descriptor = -1};
+    output text = {.descriptor = OUTPUT_IN_MEMORY};
     buffer complaints = {0};
     validation done;
     report_start(&found.feedback, &feedback_report_format, (report_style){0}, &text, &complaints);

@@ -25,7 +25,7 @@ static uint64_t letters_of(uint64_t number)
     return word;
 }
 
-/* It then needs no escape in any format. */
+/* True if no format would need to escape any of the word's bytes. */
 static bool is_plain(uint64_t word)
 {
     for (int i = 0; i < 8; i++, word >>= 8)

@@ -1,4 +1,7 @@
-/* What every C test shares: cmocka, and an allocator that counts blocks and fails on request. */
+/* This folder has the tests in C: what cannot be reached through the command, or needs an allocator
+ * that fails. Start with this header, which every test_*.c shares: cmocka, and an allocator that
+ * counts blocks and fails on request. The programs without that prefix serve the tests in
+ * Python. */
 #pragma once
 
 #include <setjmp.h>

@@ -1,3 +1,4 @@
+/* The everyday use of vetbox.h, with files on disk: judging, tracing, replaying and the zones. */
 #include "harness.h"
 
 #include "vetbox.h"

@@ -60,7 +60,8 @@ static const char *const report_formats[] = {"text",   "json", "feedback", "sari
                                              "github", "html", "csv",      "portfolio"};
 static const char *const replay_formats[] = {"text", "json", "html"};
 
-/* Outside the counted allocator, so that reading them neither fails nor leaks. */
+/* What a command left. The texts are outside the counted allocator, so that reading them neither
+ * fails nor leaks. */
 typedef struct {
     int code;
     char *out, *err, *trace;
@@ -150,7 +151,8 @@ static bool copes(const char **words, flaw_finder *find_flaw, const effects *rig
     return !flaw;
 }
 
-/* Logs the command, which any flaws then follow. Leaves what it leaves when nothing fails. */
+/* Fails the command's allocations in turn, and prints the command and then any flaws. It ends with
+ * a run in which nothing fails, so that a trace is left for the next command. */
 static void fail_each_allocation(const char **words, int code, flaw_finder *find_flaw)
 {
     for (const char **word = words; *word; word++)
@@ -322,7 +324,7 @@ static void several_parents_and_a_reference(void **state)
                          flaw_in_result);
 }
 
-/* It has enough bytes and findings to be sealed, and then read, on a second thread. */
+/* The trace has enough bytes and findings to be sealed, and then read, on a second thread. */
 static void a_long_trace(void **state)
 {
     (void)state;
@@ -340,7 +342,7 @@ static void a_long_trace(void **state)
     fail_each_allocation((const char *[]){"replay", scratch_path(), NULL}, 0, flaw_in_result);
 }
 
-/* Without a trace it is read in pieces, which threads share. Blanks make it long. */
+/* Without a trace, the file is read in pieces that threads share. Blanks make it long. */
 static void a_stream_of_json_lines(void **state)
 {
     (void)state;

@@ -1,3 +1,4 @@
+/* The hash map, with ordinary keys and with keys that are chosen to collide. */
 #include "harness.h"
 
 #include "base/hash_map.h"

@@ -1,4 +1,5 @@
-/* Nothing here connects: the addresses are only text to judge. */
+/* Which hosts and addresses an agent's `network` allows. Nothing here connects: they are only
+ * text. */
 #include "harness.h"
 
 #include "base/macros.h"

@@ -16,7 +16,7 @@ static bool has_text(const vetbox_value *value, const char *expected)
     return text && length == strlen(expected) && memcmp(text, expected, length) == 0;
 }
 
-/* Each node tells it what to do. */
+/* A check that does what each node's text tells it to. */
 static vetbox_outcome obey(const vetbox_value *node, const vetbox_value *params,
                            const vetbox_value *document, vetbox_call *call, void *calls)
 {

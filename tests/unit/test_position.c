@@ -1,3 +1,4 @@
+/* Turning an offset into a line and a column. */
 #include "harness.h"
 
 #include "base/position.h"

@@ -9,7 +9,7 @@ static const name_set tests_with_value =
     "-type -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -mtime -atime "
     "-ctime -mmin -amin -cmin -newer -anewer -cnewer -newermt -used -maxdepth -mindepth -printf";
 
-/* These leave practically everything under the start to be acted on. */
+/* These terms select nothing, so an action after them acts on practically all beneath the start. */
 static const name_set selecting_nothing =
     "-depth -xdev -mount -follow -maxdepth -mindepth -print -print0 -printf -ls -true -a -and ( )";
 
@@ -61,7 +61,7 @@ static void inspect_run_under(const search *s, const char *start, word_list acti
     }
 }
 
-/* Returns the last word of the action. */
+/* Inspects the command of -exec or its kin, and returns the action's last word. */
 static word_list inspect_run(const search *s, word_list action)
 {
     word_list end = action + 1;
@@ -82,7 +82,7 @@ static bool selects(word_list test)
     return !set_has(selecting_nothing, span_of(*test));
 }
 
-/* Returns the last word that it has dealt with. */
+/* Inspects one test or action, and returns its last word. */
 static word_list inspect_term(search *s, word_list term)
 {
     span name = span_of(*term);

@@ -81,7 +81,8 @@ bool inspect_call(inspector *self, shell_state *shell, word_list words)
     return function->is_certain && function->shells == shell->shells;
 }
 
-/* A shell that outlives the line may call them later. */
+/* Functions that the line never calls are inspected too, since a shell that outlives the line may
+ * call them later. */
 void inspect_uncalled_functions(inspector *self)
 {
     while (self->defined) {

@@ -2,7 +2,7 @@
 #include "box/commands/inspector.h"
 #include "base/limits.h"
 
-/* So that empty words and commands are not free. */
+/* Every step costs at least this much, so that empty words and commands are not free. */
 enum { LEAST_WORK_BYTES = 4 };
 
 void inspector_refuse(inspector *self, decision refusal)

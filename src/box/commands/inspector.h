@@ -14,7 +14,7 @@
 #define MARK_WILDCARD "\5" /* comes before each active `*`, `?` or `[` */
 #define MARKS_OF_UNKNOWN_TEXT MARK_COMPUTED MARK_FED MARK_PIPE MARK_SETUP
 
-/* Ends with NULL. */
+/* Expanded words. The list ends with NULL. */
 typedef const char *const *word_list;
 
 typedef struct shell_function shell_function;
@@ -25,12 +25,14 @@ typedef struct saved_folder {
     const struct saved_folder *below;
 } saved_folder;
 
-/* Folders are resolved, or NULL where they are computed. */
+/* The folders that cd, pushd and popd keep. Each is resolved, or NULL if only a run could tell
+ * it. */
 typedef struct {
     const char *current, *previous;
     const saved_folder *pushed;
 } shell_folders;
 
+/* What a command gets on standard input, as far as is known. */
 typedef struct {
     bool is_pipe;
     const char *text; /* of a here-document or here-string */
@@ -47,15 +49,16 @@ typedef struct {
     size_t conditions; /* and how many branches */
 } shell_state;
 
+/* The check of one line, with the verdict so far. */
 typedef struct {
     const plan *reach;
     arena pool;
     decision verdict;
     size_t depth, work;
-    bool has_stopped; /* nothing further could change the verdict, or be afforded */
-    size_t downloads;
-    bool last_printed_setup;
-    shell_function *defined; /* in any scope */
+    bool has_stopped;        /* nothing further could change the verdict, or be afforded */
+    size_t downloads;        /* how many programs that download have been seen */
+    bool last_printed_setup; /* the last program prints a script that sets up a shell */
+    shell_function *defined; /* the functions of every scope */
 } inspector;
 
 static inline bool word_is_computed(const char *word)
@@ -68,7 +71,7 @@ static inline bool word_is(const char *word, const char *text)
     return strcmp(word, text) == 0;
 }
 
-/* inspector.c. The first refusal stands, unless a blocked command follows. */
+/* In inspector.c. The first refusal stands, unless a blocked command follows. */
 
 void inspector_refuse(inspector *self, decision refusal);
 void inspector_block(inspector *self, const char *what);
@@ -91,20 +94,23 @@ void inspector_leave(inspector *self);
 const char *inspector_keep(inspector *self, buffer *text);
 bool inspector_add_word(inspector *self, name_list *words, const char *word);
 
-/* walk.c */
+/* In walk.c. */
 
 void inspect_script(inspector *self, shell_state *shell, span text);
 void inspect_commands(inspector *self, shell_state *shell, const shell_command *first);
 
-/* words.c. Expanding a word inspects the commands inside it. */
+/* In words.c. Expanding a word inspects the commands inside it. */
 
+/* Adds the words that `word` expands to. Returns false once the inspector has stopped. */
 bool inspect_expand(inspector *self, const shell_state *shell, const shell_word *word,
                     name_list *words);
 
-/* With no braces, `~` or wildcards. Returns NULL once the inspector has stopped. */
+/* Expands a word as text, with no braces, `~` or wildcards. Returns NULL once the inspector has
+ * stopped. */
 const char *inspect_expand_text(inspector *self, const shell_state *shell, const shell_word *word);
 
-/* `word` with `mark` wherever it has `placeholder`, or NULL as above. */
+/* A copy of `word` with `mark` wherever it has `placeholder`, or NULL once the inspector has
+ * stopped. */
 const char *inspect_replace(inspector *self, const char *word, const char *placeholder,
                             const char *mark);
 
@@ -112,7 +118,7 @@ const char *inspect_replace(inspector *self, const char *word, const char *place
 
 void inspect_define(inspector *self, shell_state *shell, const shell_command *definition);
 
-/* Judges the function that `words` may call. Returns true if that is sure to be what runs. */
+/* Inspects the function that `words` may call. Returns true if that is sure to be what runs. */
 bool inspect_call(inspector *self, shell_state *shell, word_list words);
 void inspect_uncalled_functions(inspector *self);
 
@@ -124,20 +130,20 @@ program_handler inspect_cd, inspect_pushd, inspect_popd;                   /* fo
 program_handler inspect_shell, inspect_source, inspect_eval, inspect_trap; /* shells.c */
 program_handler inspect_find, inspect_tar, inspect_rm;
 
-/* program.c. `words` holds at least the name. */
+/* In program.c. Inspects one program with its arguments. `words` holds at least the name. */
 void inspect_program(inspector *self, shell_state *shell, word_list words);
 
-/* shells.c. Joins `words` with spaces, as eval does. */
+/* In shells.c. Joins `words` with spaces, as eval does, and inspects that as a script. */
 void inspect_joined_script(inspector *self, shell_state *shell, word_list words);
 
-/* wrappers.c and command_tools.c. Each returns false if it does not know the name. */
+/* In wrappers.c and tools.c. Each returns false if it does not know the name. */
 bool inspect_wrapper(inspector *self, shell_state *shell, span name, word_list arguments);
 bool inspect_file_tool(inspector *self, const shell_state *shell, span name, word_list arguments);
 
-/* folders.c. Where `word` leads from `folder`: resolved, or NULL if that is unknown. */
+/* In folders.c. Where `word` leads from `folder`: resolved, or NULL if that is unknown. */
 const char *inspect_folder(inspector *self, const char *folder, const char *word);
 
-/* paths.c */
+/* In paths.c. */
 
 typedef enum {
     USE_NONE,
@@ -146,8 +152,10 @@ typedef enum {
     USE_ENTRY, /* changes the name itself, so a link there is not followed */
 } path_use;
 
+/* Refuses the line if the zones do not allow this use of the path. A path that only a run could
+ * tell is let through. */
 void inspect_path(inspector *self, const char *folder, const char *word, path_use use);
 bool word_names_link(const char *folder, const char *word);
 
-/* removal.c. Blocks the line if removing all of `word` takes the root or the home. */
+/* In removal.c. Blocks the line if removing all of `word` takes the root or the home. */
 void inspect_removal(inspector *self, const char *folder, const char *word);

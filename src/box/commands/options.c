@@ -1,14 +1,10 @@
 #include "box/commands/options.h"
 
+#include "base/pieces.h"
+
 bool set_has(name_set set, span name)
 {
-    while (set && *set) {
-        span member = {set, strcspn(set, " ")};
-        if (span_equals(member, name))
-            return true;
-        set += member.length + (set[member.length] == ' ');
-    }
-    return false;
+    return set && span_is_among(name, set);
 }
 
 static bool takes_value(const option_reader *reader, span name)

@@ -13,7 +13,8 @@ static inline bool names_standard_input(const char *path)
     return set_has("/dev/stdin /dev/fd/0 /proc/self/fd/0", span_of(path));
 }
 
-/* Fill in the first three. Any option that they do not name is a flag. */
+/* Reads a program's words one by one. The caller sets `rest`, `with_value` and
+ * `with_attached_value`. An option that is in none of those sets takes no value. */
 typedef struct {
     word_list rest;
     name_set with_value[4];
@@ -28,5 +29,6 @@ typedef struct {
     const char *value; /* the operand itself, or the option's value; empty if there is none */
 } option;
 
-/* Returns false at the end. `name` lasts until the next call. */
+/* Takes the next option or operand, and returns false at the end. `found->name` lasts until the
+ * next call. */
 bool option_next(option_reader *reader, option *found);

@@ -1,4 +1,4 @@
-/* Judging by zone a path that a command names. */
+/* Asking the zones about a path that a command names. */
 #include "base/text.h"
 #include "box/commands/inspector.h"
 
@@ -26,8 +26,8 @@ static void check_folder_before(inspector *self, const char *folder, const char 
         check(self, folder, holder, use);
 }
 
-/* The pattern is also inspected as if it were a name, which catches `*.pem` where those are hidden.
- */
+/* Checks the folder before the first wildcard, and then the pattern as if it were a name. The
+ * second catches `*.pem` where those are hidden. */
 static void check_pattern(inspector *self, const char *folder, const char *word, path_use use)
 {
     check_folder_before(self, folder, word, strstr(word, MARK_WILDCARD), use);

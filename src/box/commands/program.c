@@ -4,6 +4,8 @@
 #include "box/commands/options.h"
 #include "box/zones/blocked.h"
 
+#include "base/stack.h"
+
 static const struct {
     name_set names;
     program_handler *handle;
@@ -24,7 +26,7 @@ static const struct {
 
 static const name_set downloaders = "curl wget fetch aria2c http https xh nc ncat";
 
-/* Their output is meant for eval, and running it is no more than running the tool. */
+/* Tools that print a script for eval. Running that script is no more than running the tool. */
 static const name_set setup_tools =
     "pyenv rbenv nodenv goenv jenv plenv conda mamba micromamba fnm mise asdf direnv brew opam "
     "luarocks ssh-agent dircolors dbus-launch starship zoxide minikube docker-machine";
@@ -50,9 +52,9 @@ static void inspect_arguments(inspector *self, shell_state *shell, span name, wo
         inspect_file_tool(self, shell, name, arguments);
 }
 
-/* Only the last part of the name counts, so $VENV/bin/python is known and $DIR/sudo is blocked.
- * Apart from its caller, so that the reason is off the stack during the recursion. */
-__attribute__((noinline)) static bool inspect_name(inspector *self, const char *name)
+/* Refuses a name that is computed or blocked. `name` is only the last part of the path, so
+ * $VENV/bin/python is known and $DIR/sudo is blocked. */
+OWN_FRAME static bool inspect_name(inspector *self, const char *name)
 {
     if (strpbrk(name, MARKS_OF_UNKNOWN_TEXT MARK_WILDCARD))
         inspector_refuse(self, decision_refuse(ZONE_SYSTEM, "The command name is computed"));

@@ -24,7 +24,7 @@ void inspect_removal(inspector *self, const char *folder, const char *word)
         inspector_block(self, "recursive removal of the home folder");
 }
 
-/* A long option may be cut short. */
+/* True for -r, -R and --recursive, which may be cut short. */
 static bool is_recursive(word_list arguments)
 {
     option_reader reader = {.rest = arguments};

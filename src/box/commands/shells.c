@@ -43,8 +43,8 @@ static void inspect_script_file(inspector *self, shell_state *shell, const char 
         inspect_path(self, shell->folders.current, path, USE_READ);
 }
 
-/* Returns how many of the following words are values. Unlike getopt, a shell takes the value of
- * -o from the next word even in the middle of a cluster. */
+/* Reads one word of options, and returns how many of the following words are their values. Unlike
+ * getopt, a shell takes the value of -o from the next word even in the middle of a cluster. */
 static size_t read_shell_option(const char *word, shell_options *options)
 {
     if (word[0] == '-' && word[1] == '-') {

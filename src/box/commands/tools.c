@@ -106,7 +106,8 @@ static const file_tool tools[] = {
      .writes = "-O -P -o -a --output-document --directory-prefix --output-file"},
 };
 
-/* Options may follow operands, so all are read before any operand is inspected. */
+/* One call of a tool. Options may follow operands, so all are read before any operand is
+ * inspected. */
 typedef struct {
     inspector *self;
     const char *folder;

@@ -4,6 +4,8 @@
 #include "box/commands/options.h"
 #include "box/shell/parse.h"
 
+#include "base/stack.h"
+
 static void inspect_command(inspector *self, shell_state *shell, const shell_command *command);
 
 static bool is_descriptor(const char *word)
@@ -143,8 +145,7 @@ void inspect_commands(inspector *self, shell_state *shell, const shell_command *
     }
 }
 
-/* Apart from its caller, so that the fault is off the stack during the recursion. */
-__attribute__((noinline)) static const shell_command *parse(inspector *self, span text)
+OWN_FRAME static const shell_command *parse(inspector *self, span text)
 {
     shell_command *script;
     fault error;

@@ -5,6 +5,8 @@
 #include "box/commands/inspector.h"
 #include "box/shell/braces.h"
 
+#include "base/stack.h"
+
 typedef struct {
     buffer text;
     bool is_pattern;
@@ -87,7 +89,7 @@ const char *inspect_expand_text(inspector *self, const shell_state *shell, const
     return inspector_keep(self, &out.text);
 }
 
-/* Returns the rest of the pattern. */
+/* Adds what a leading `~` stands for, and returns the rest of the pattern. */
 static const char *expand_tilde(const inspector *self, const shell_state *shell,
                                 const char *pattern, buffer *out)
 {
@@ -112,9 +114,8 @@ static const char *finish_word(inspector *self, const shell_state *shell, const 
     return inspector_keep(self, &out);
 }
 
-/* Apart from its caller, so that the fault is off the stack during the recursion. */
-__attribute__((noinline)) static bool add_expansions(inspector *self, const shell_state *shell,
-                                                     const char *pattern, name_list *words)
+OWN_FRAME static bool add_expansions(inspector *self, const shell_state *shell, const char *pattern,
+                                     name_list *words)
 {
     brace_result made = {0};
     fault error;

@@ -82,7 +82,7 @@ static void inspect_split_text(unwrapping *u, const char *text)
                           (const char *[]){inspector_keep(u->self, &line), NULL});
 }
 
-/* Returns false if no command can follow this option. */
+/* Applies one of the wrapper's own options. Returns false if no command can follow it. */
 static bool take_option(unwrapping *u, const option *found)
 {
     shell_folders *folders = &u->shell->folders;

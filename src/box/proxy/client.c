@@ -54,7 +54,8 @@ bool client_send(const proxy_client *client, buffer *bytes)
     return ok;
 }
 
-/* Closing with a request's body unread would reset the connection, and lose the reply. */
+/* What the client still sends is read and dropped. Closing with a request's body unread would reset
+ * the connection, and lose the reply. */
 void client_refuse(const proxy_client *client, const char *status, const char *reason)
 {
     dprintf(client->socket,

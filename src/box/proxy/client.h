@@ -24,7 +24,7 @@ typedef struct {
     const proxy_duty *duty;
     const door *entrance;
     int socket;
-    buffer received; /* and not yet used */
+    buffer received; /* the bytes that have come and are not yet used */
 } proxy_client;
 
 /* Waits for more bytes, but not for ever. Returns false if none come. */
@@ -33,9 +33,11 @@ bool client_receive(proxy_client *client);
 /* Forgets the first `count` of the bytes that were received. */
 void client_use(proxy_client *client, size_t count);
 
-/* Waits for a whole head. A bad one is answered here, with `hint`. */
+/* Waits for the whole head of an HTTP request, and parses it. A bad one is answered here, with
+ * `hint` as the reason. */
 bool client_receive_head(proxy_client *client, http_head *head, const char *hint);
 
+/* Sends `bytes`, and empties the buffer. */
 bool client_send(const proxy_client *client, buffer *bytes);
 
 /* Answers in HTTP, and ends the connection. `status` is as in "403 Forbidden". */
@@ -44,14 +46,15 @@ void client_refuse(const proxy_client *client, const char *status, const char *r
 /* The same with the status that fits: the request was forbidden, or its server failed. */
 void client_refuse_with(const proxy_client *client, const decision *answer);
 
-/* No byte may go out before this has succeeded, so that the supervisor knows of all that does. */
+/* Reports a connection to the supervisor. No byte may go out before this has succeeded, so that the
+ * supervisor knows of all that does. */
 bool client_report(const proxy_client *client, const host_port *host, const decision *answer);
 
-/* For something that was allowed, and did not work. */
+/* The decision for a connection that was allowed, but did not work. */
 decision proxy_failure(const char *format, ...) PRINTF_LIKE(1);
 
-/* Each serves one kind of door to the client's end. It may leave the thread in the box's network.
- */
+/* Each of these serves one kind of door until the client is done. It may leave the thread in the
+ * box's network. */
 void proxy_serve_hosts(proxy_client *client);
 void proxy_serve_secret(proxy_client *client);
 void proxy_serve_listed(proxy_client *client);

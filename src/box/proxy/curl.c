@@ -5,7 +5,7 @@
 
 #define LIBRARY "libcurl.so.4"
 
-enum { CONNECT_SECONDS = 30, NEEDS_LOGIN = 407 };
+enum { CONNECT_SECONDS = 30 };
 
 curl_functions curl;
 
@@ -67,8 +67,8 @@ static bool set_login(CURL *handle, const char *value, struct curl_slist **login
     return ok;
 }
 
-/* With the two lists of headers kept apart, the key never goes to the proxy, nor its log-in to the
- * service. */
+/* CURLHEADER_SEPARATE keeps the two lists of headers apart, so the key never goes to the company's
+ * proxy, nor that proxy's log-in to the service. */
 bool curl_choose_route(CURL *handle, const company_proxy *proxy, struct curl_slist **login)
 {
     bool ok = handle && !curl.set(handle, CURLOPT_NOSIGNAL, 1L) &&

@@ -9,6 +9,10 @@
 
 #define THROUGH_COMPANY "Named in network, and reached through the company's proxy"
 
+/* The status with which a company's proxy asks for a log-in. */
+enum { NEEDS_LOGIN = 407 };
+
+/* The functions of libcurl that the proxy calls. */
 typedef struct {
     CURLcode (*global_init)(long flags);
     CURL *(*easy_init)(void);

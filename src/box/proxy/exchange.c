@@ -9,8 +9,9 @@
 #include <poll.h>
 #include <pthread.h>
 
-enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, QUIET_MS = 5000, NEEDS_LOGIN = 407 };
+enum { MOST_IDLE_HANDLES = 16, IDLE_SECONDS = 30, QUIET_MS = 5000 };
 
+/* One request and its reply, as libcurl's callbacks see them. */
 typedef struct {
     proxy_client *client;
     const exchange_order *order;
@@ -26,8 +27,8 @@ typedef struct {
     bool is_chunked;
 } exchange;
 
-/* A handle keeps its connections, so a client that opens a new one for each request does not cost a
- * new handshake each time. */
+/* Handles that wait for another request. A handle keeps its connections to servers, so a client
+ * that connects anew for each request does not cost a new handshake each time. */
 static struct {
     pthread_mutex_t lock;
     CURL *each[MOST_IDLE_HANDLES];
@@ -74,7 +75,9 @@ static size_t give_body(char *room, size_t size, size_t count, void *context)
     }
 }
 
-/* A cookie that the key has earned could stand in for it. A secret's reply has been decoded. */
+/* Passes on one header of the reply, unless it is about this connection alone. A secret's reply
+ * also loses its cookies, which could stand in for the key, and its encoding, which libcurl has
+ * undone. */
 static void add_reply_header(exchange *self, http_header header, bool has_body)
 {
     buffer *out = &self->masked;
@@ -150,9 +153,10 @@ static size_t take_data(const char *bytes, size_t size, size_t count, void *cont
     return self->has_answered && send_masked(self) ? size * count : 0;
 }
 
-/* libcurl calls this about once a second while nothing arrives. A model that goes on writing for a
- * client that has gone costs money. One that has only closed its own side looks the same at first,
- * so that counts once the reply has been quiet for a while. */
+/* Returns true to make libcurl give up. It calls this about once a second while nothing arrives. A
+ * model that goes on writing for a client that has gone costs money. A client that has only closed
+ * its own side looks the same at first, so it counts as gone once the reply has been quiet for a
+ * while. */
 static int has_client_gone(void *context, curl_off_t expected_in, curl_off_t done_in,
                            curl_off_t expected_out, curl_off_t done_out)
 {
@@ -204,7 +208,8 @@ static bool connect_streams(exchange *self)
            !curl.set(handle, CURLOPT_NOPROGRESS, 0L);
 }
 
-/* A service may compress its reply though it was asked not to. The option has libcurl undo that. */
+/* Sets what a secret's request needs: the certificates to trust, and decoding. A service may
+ * compress its reply though it was asked not to, and the key could not be found in that. */
 static bool protect_key(const exchange *self)
 {
     span trusted = self->client->duty->certificates;
@@ -263,7 +268,7 @@ static bool may_reuse_connection(const exchange *self, span method)
             secret_built_in(self->client->entrance->secret.settings->name));
 }
 
-/* This is the last use of `head`, whose bytes are then dropped. */
+/* Takes what is needed from `head`, and then drops its bytes, so that it must not be used again. */
 static bool accept_head(exchange *self, const http_head *head, buffer *method)
 {
     proxy_client *client = self->client;

@@ -14,7 +14,8 @@ typedef struct {
     const char *hidden;         /* a key or a log-in that the reply must not repeat, or NULL */
 } exchange_order;
 
-/* The client's bytes must still start with `head`. Returns whether it may send another request. */
+/* Sends the request with the client's body, and passes on the reply. The client's bytes must still
+ * start with `head`. Returns whether the client may send another request. */
 bool exchange_run(proxy_client *client, const http_head *head, exchange_order *order);
 
 void exchange_order_free(exchange_order *order);

@@ -23,8 +23,9 @@ static bool is_in_token(char byte)
            (byte && strchr("!#$%&'*+-.^_`|~", byte));
 }
 
-/* A server may end a line at a lone CR or a NUL, join an indented line to the one before, or take
- * "Host :" for "Host:". Each would give it another host than the one that was judged. */
+/* True if every server would read these lines alike. A server may end a line at a lone CR or a NUL,
+ * join an indented line to the one before, or take "Host :" for "Host:". Each would give it another
+ * host than the one that was checked. */
 static bool has_plain_lines(span head)
 {
     bool is_first = true;

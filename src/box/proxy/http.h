@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* The spans borrow from what was received. */
+/* The first line and the headers of a request. The spans borrow from what was received. */
 typedef struct {
     span method, target;
     bool is_old;  /* HTTP/1.0 */
@@ -16,7 +16,8 @@ typedef struct {
 /* Where the head ends in what has arrived, or 0 if more must come. */
 size_t http_head_length(span received);
 
-/* `received` holds a whole head, and may hold the start of what follows it. */
+/* Returns false for a head that is malformed. `received` holds a whole head, and may hold the start
+ * of what follows it. */
 bool http_head_parse(span received, http_head *head);
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 /* Takes the next header off the front of `lines`. Returns false after the last. */
 bool http_take_header(span *lines, http_header *header);
 
-/* `names` are apart by spaces. Letter case does not count. */
+/* True if the header has one of `names`, which are apart by spaces. Letter case does not count. */
 bool http_header_is(http_header header, const char *names);
 
 /* True if the head has a header of that name, with `word` among its values. */
@@ -50,7 +51,8 @@ typedef struct {
     uint64_t left; /* of the body, or of its current chunk */
 } http_body;
 
-/* Returns false if the head gives the body's length in an unknown way, or in more than one. */
+/* Readies `body` for reading. Returns false if the head gives the body's length in an unknown way,
+ * or in more than one. */
 bool http_body_start(const http_head *head, http_body *body);
 
 /* Takes up to `most` bytes of the body's data off the front of `received`, and any framing before

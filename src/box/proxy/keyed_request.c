@@ -4,23 +4,24 @@
 #include "base/text.h"
 #include "box/zones/requests.h"
 
-/* Names are compared in lower case and without hyphens or underscores, since servers differ in
- * whether they tell those apart. */
+/* The endings of names that hold credentials. Names are compared in lower case and without hyphens
+ * or underscores, since servers differ in whether they tell those apart. */
 #define CREDENTIAL_ENDINGS "authorization apikey authtoken accesstoken privatetoken securitytoken"
 
-/* With these, a server or the gateway before it would act on another method, path or host. */
+/* Headers and parameters with which a server, or the gateway before it, would act on another
+ * method, path or host. */
 #define DIVERTING_STARTS "xhttpmethod xmethodoverride xoriginal xrewrite xforwarded forwarded xhost"
 #define DIVERTING_PARAMETERS "_method $httpmethod x-http-method-override $req"
 
-/* With these, a reply that repeats the key could be fetched in parts, none of which holds it whole.
- */
+/* Headers with which a reply that repeats the key could be fetched in parts, none of which holds it
+ * whole. */
 #define PART_HEADERS "range ifrange requestrange"
 
 typedef struct {
     char text[128];
 } folded_name;
 
-/* Of a very long name, the start and the end are kept. */
+/* Folds a name for comparing. Of a very long one, the start and the end are kept. */
 static folded_name fold(span name)
 {
     enum { HALF = sizeof(folded_name) / 2 - 1 };
@@ -78,7 +79,8 @@ static bool is_in_parameter(char byte)
     return byte > ' ' && byte < 0x7f && byte != '&' && byte != ';' && byte != '#';
 }
 
-/* Some servers also end a parameter at a semicolon, so each such part is looked at by itself. */
+/* Adds the query without its credentials, and fails for one that is malformed or diverts. Some
+ * servers also end a parameter at a semicolon, so each such part is looked at by itself. */
 static bool add_query(buffer *url, span query, const secret_settings *secret)
 {
     buffer name = {0};
@@ -102,7 +104,8 @@ static bool add_query(buffer *url, span query, const secret_settings *secret)
     return is_plain;
 }
 
-/* A built-in service's address may be given with its version or without. The paths have it too. */
+/* The path to put before a request's own. A built-in service's address may end with its version,
+ * such as /v1, and the request's path starts with that too, so it is taken off here. */
 static span path_of_service(const usable_secret *secret)
 {
     span path = secret->service.path;
@@ -119,8 +122,8 @@ static void add_key(buffer *headers, const usable_secret *secret)
     buffer_printf(headers, "%.*s%s%s\n", (int)(place - form), form, secret->key, place + 2);
 }
 
-/* It takes as long for a near miss as for any other, so that the pass cannot be found bit by bit.
- */
+/* The comparison takes as long for a near miss as for any other, so that the pass cannot be found
+ * byte by byte. */
 bool keyed_request_has_pass(const door *entrance, const http_head *head)
 {
     span pass = span_of(entrance->pass);

@@ -6,16 +6,18 @@
 #include "box/zones/access.h"
 #include "box/zones/doors.h"
 
-/* Starts zeroed, and the caller frees both. */
+/* The request that goes to the server. It starts zeroed, and the caller frees both buffers. */
 typedef struct {
     buffer url;
     buffer headers; /* lines that end with LF */
 } outgoing_request;
 
-/* True unless the door has a pass and the request lacks it. */
+/* True unless the door has a pass, which is an unguessable start of its path, and the request lacks
+ * it. */
 bool keyed_request_has_pass(const door *entrance, const http_head *head);
 
-/* Fills `out` only if the request is allowed. The agent's own credentials are left out of it. */
+/* Decides on the request. If it is allowed, `out` is what to send: with the key, and without any
+ * credentials of the agent's own. */
 decision keyed_request_make(const door *entrance, const http_head *head, outgoing_request *out);
 
 /* Adds the headers that go on to any server: not those about this one connection or the body's

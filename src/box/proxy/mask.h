@@ -3,7 +3,8 @@
 
 #include "base/buffer.h"
 
-/* Set `key`, which may be empty, and leave the rest zeroed. The caller frees `held`. */
+/* The state of one stream. The caller sets `key`, which may be empty, leaves `held` zeroed, and
+ * frees that at the end. */
 typedef struct {
     span key;
     buffer held; /* the end of what came so far, if the key starts with it */

@@ -125,7 +125,8 @@ static _Noreturn void serve_forever(const proxy_duty *duty)
                     admit(duty, &doors->each[i]);
 }
 
-/* Above all this closes the pipe of orders, whose end tells init to end the box. */
+/* Closes every descriptor that the proxy does not need. Above all that is the supervisor's pipe of
+ * orders, since init ends the box only when all its copies are closed. */
 static void close_others(const proxy_duty *duty)
 {
     int kept[MOST_DOORS + 2] = {duty->reports, duty->box_network};
@@ -156,14 +157,15 @@ static bool prepare(const plan *reach, proxy_duty *duty, fault *error)
            (duty->box_network < 0 || prepare_to_dial_inside(duty->box_network, error));
 }
 
-/* Its first message is a fault, which is empty if it is ready. Reports follow. */
+/* The proxy's whole life. It first writes one fault to the pipe of reports, which is empty if it is
+ * ready. */
 static _Noreturn void proxy_main(const plan *reach, proxy_duty duty, pid_t supervisor)
 {
     fault error = {0};
     close_others(&duty);
     bool is_ready = prepare(reach, &duty, &error);
-    /* A change of namespace would clear the first of these. The second keeps keys out of core
-     * files. */
+    /* The signal at the parent's death is asked for only here, since a change of namespace would
+     * clear it. Not being dumpable keeps keys out of core files. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != supervisor ||
         prctl(PR_SET_DUMPABLE, 0) != 0 ||
         !file_write_all(duty.reports, (span){(const char *)&error, sizeof error}) || !is_ready)

@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <sys/socket.h>
 
-/* One direction. It reads again only once all is written, so a slow reader slows the writer. */
+/* One direction of a relay. It reads again only once all is written, so a slow reader slows the
+ * writer. */
 typedef struct {
     int from, to;
     char bytes[32 << 10];

@@ -11,6 +11,7 @@ typedef struct {
     span path;      /* with its query; it may lack the leading slash */
 } proxy_request;
 
+/* Returns false unless the request is a CONNECT with a port, or has an http:// address. */
 bool proxy_request_parse(const http_head *head, proxy_request *request);
 
 /* Adds what to send the host first, with whatever has arrived after the head. */

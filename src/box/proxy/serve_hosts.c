@@ -18,8 +18,9 @@ typedef struct {
     company_tunnel tunnel;
 } route;
 
-/* Once a port of the host's loopback is listed, programs must send all of localhost here. What is
- * not listed then goes back into the box, to the agent's own servers, and is no news. */
+/* Connects to the host if the list allows it, and reports that. Once a port of the host's loopback
+ * is listed, programs must send all of localhost here. An unlisted port of localhost is then tried
+ * inside the box, where the agent's own servers are, and is not reported if one answers. */
 static route open_route(const proxy_client *client, const host_port *host)
 {
     const proxy_duty *duty = client->duty;
@@ -48,8 +49,8 @@ static void use_route(const proxy_client *client, const route *way, const buffer
     curl_close_tunnel(&way->tunnel);
 }
 
-/* A company's proxy would take a second request on the same connection for any host at all, so the
- * client is never joined to it. */
+/* Sends one plain request through a company's proxy. That would take a second request on the same
+ * connection for any host at all, so the client is never joined to it. */
 static void send_to_company(proxy_client *client, const http_head *head,
                             const proxy_request *request, const company_proxy *proxy)
 {

@@ -1,7 +1,7 @@
-/* A secret's door: each request is judged, and sent to the service with the key. */
+/* A secret's door: each request is checked, and sent to the service with the key. */
 #include "box/proxy/exchange.h"
 
-/* Returns whether the client may send another request. */
+/* Serves one request, and returns whether the client may send another. */
 static bool serve_request(proxy_client *client, const http_head *head)
 {
     const usable_secret *secret = &client->entrance->secret;
@@ -11,7 +11,8 @@ static bool serve_request(proxy_client *client, const http_head *head)
         client_refuse(client, "404 Not Found", "This is not the secret's address");
         return false;
     }
-    /* What goes through a WebSocket could not be judged. This status makes Codex do without. */
+    /* What goes through a WebSocket could not be checked. This status makes Codex do without
+     * one. */
     if (http_head_says(head, "upgrade", SPAN("websocket"))) {
         client_refuse(client, "426 Upgrade Required", "A secret's address takes no WebSocket");
         return false;

@@ -73,8 +73,8 @@ void socks_add_greeting(buffer *out, bool is_accepted)
     buffer_add_byte(out, (char)(is_accepted ? NO_LOGIN : NO_METHOD_FITS));
 }
 
-/* The reply also names the proxy's own end of the connection, which is none of the box's business.
- */
+/* A reply also names the proxy's own end of the connection. That is none of the box's business, so
+ * it is all zeroes. */
 void socks_add_reply(buffer *out, socks_answer answer)
 {
     const char start[] = {SOCKS_VERSION, (char)answer, 0, ADDRESS_IPV4};

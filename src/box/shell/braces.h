@@ -1,4 +1,4 @@
-/* Brace expansion. */
+/* Brace expansion, which makes two words of a{b,c}. */
 #pragma once
 
 #include "base/error.h"

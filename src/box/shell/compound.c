@@ -53,15 +53,18 @@ static bool parse_while(shell_parser *p, shell_command *command)
     return parse_guarded_branch(p, &command->body, "do") && scan_expect_keyword(p, "done");
 }
 
-/* The order of data does not matter, so it is added at the front. */
-static bool add_data(shell_parser *p, shell_command *command)
+bool parse_add_data(shell_command *command, shell_word *word)
 {
-    shell_word *word = parse_word(p);
     if (word) {
         word->next = command->data;
         command->data = word;
     }
     return word != NULL;
+}
+
+static bool add_data(shell_parser *p, shell_command *command)
+{
+    return parse_add_data(command, parse_word(p));
 }
 
 static bool parse_loop_values(shell_parser *p, shell_command *command)

@@ -1,18 +1,9 @@
 /* The inside of [[ ]], where `<`, `&&` and parentheses mean something else. */
 #include "box/shell/parser.h"
 
-static bool add_operand(shell_command *test, shell_word *word)
-{
-    if (word) {
-        word->next = test->data;
-        test->data = word;
-    }
-    return word != NULL;
-}
-
 static bool parse_operand(shell_parser *p, shell_command *test)
 {
-    return scan_sees_keyword(p, "]]") ? scan_unexpected(p) : add_operand(test, parse_word(p));
+    return scan_sees_keyword(p, "]]") ? scan_unexpected(p) : parse_add_data(test, parse_word(p));
 }
 
 static bool take_binary_operator(shell_parser *p)
@@ -37,7 +28,7 @@ static bool parse_comparison(shell_parser *p, shell_command *test)
         return false;
     if (is_unary_operator(test->data->source) || take_binary_operator(p))
         return parse_operand(p, test);
-    return !scan_take_keyword(p, "=~") || add_operand(test, parse_regex(p));
+    return !scan_take_keyword(p, "=~") || parse_add_data(test, parse_regex(p));
 }
 
 static bool parse_terms(shell_parser *p, shell_command *test);

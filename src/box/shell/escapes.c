@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "box/shell/parser.h"
 
-/* Returns -1 if there is no digit. */
+/* Reads a number of at most that many digits. Returns -1 if there is no digit. */
 static int64_t take_number(shell_parser *p, int base, int most_digits)
 {
     int64_t number = -1;
@@ -25,7 +25,7 @@ static bool decode_number(shell_parser *p, char letter, buffer *out)
     return true;
 }
 
-/* After the backslash, which is never the last byte. */
+/* Decodes the escape after a backslash. At least one byte must be left. */
 static void decode_escape(shell_parser *p, buffer *out)
 {
     static const char letters[] = "abeEfnrtv\\'\"?";
@@ -45,7 +45,7 @@ static void decode_escape(shell_parser *p, buffer *out)
         buffer_printf(out, "\\%c", letter);
 }
 
-/* NULL when memory runs out. As in bash, a NUL ends the text. */
+/* Returns the decoded text, or NULL when memory runs out. As in bash, a NUL ends the text. */
 static const char *decode(shell_parser *p)
 {
     buffer out = {0};

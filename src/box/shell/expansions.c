@@ -44,9 +44,10 @@ static bool take_backticks(shell_parser *p, part_tail *tail, bool is_quoted)
     return scan_leave(p, parse_script(&inside, &part->script));
 }
 
-/* Counts parentheses, as bash does. Trying one reading and then the other would double the time at
- * each level. A byte is counted once for each `((` around it, so the allowance runs out only if
- * parentheses in comments or here-documents make them seem nested beyond the limit. */
+/* This counts parentheses, as bash does. Trying one reading and then the other would double the
+ * time at each level. A byte is counted against `lookahead_left` once for each `((` around it, so
+ * that runs out only if parentheses in comments or here-documents make them seem nested beyond the
+ * limit. */
 bool parse_sees_arithmetic(const shell_parser *p)
 {
     shell_parser ahead = *p;

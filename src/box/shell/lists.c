@@ -2,6 +2,8 @@
 #include "base/limits.h"
 #include "box/shell/parser.h"
 
+#include "base/pieces.h"
+
 shell_command *parse_new_command(shell_parser *p, shell_command_kind kind)
 {
     shell_command *command = scan_allocate(p, sizeof *command);
@@ -29,11 +31,7 @@ static bool sees_end_of_list(shell_parser *p)
 
 static bool takes_assignments(const shell_word *name)
 {
-    static const char *const names[] = {"declare", "typeset", "local", "export", "readonly"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (span_is(name->source, names[i]))
-            return true;
-    return false;
+    return span_is_among(name->source, "declare typeset local export readonly");
 }
 
 typedef struct {
@@ -193,7 +191,7 @@ static shell_command *parse_pipeline(shell_parser *p)
     return last == first ? first : wrap(p, SHELL_PIPELINE, first);
 }
 
-/* Pipelines joined by && and ||. Returns the last. */
+/* Reads pipelines that are joined by && and ||, and returns the last. */
 static shell_command *parse_chain(shell_parser *p, shell_command **slot)
 {
     for (shell_condition condition = RUNS_ALWAYS; scan_skip_lines(p); slot = &(*slot)->next) {

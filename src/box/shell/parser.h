@@ -6,6 +6,7 @@
 
 typedef struct pending_document pending_document;
 
+/* A place in the text. A copy can look ahead without moving the original. */
 typedef struct {
     const char *at, *end;
     size_t depth;
@@ -16,12 +17,13 @@ typedef struct {
     fault *error;
 } shell_parser;
 
-/* scanner.c. Each of these reads through line continuations. */
+/* In scanner.c. Each of these reads through line continuations. */
 
 /* The next byte, or NUL at the end. */
 char scan_peek(shell_parser *p);
 
-/* Where `text` ends if it comes next, or NULL. */
+/* scan_match() returns where `text` ends if it comes next, or NULL. scan_take() also moves past it,
+ * and scan_expect() also sets the error if it is absent. */
 const char *scan_match(const shell_parser *p, const char *text);
 bool scan_take(shell_parser *p, const char *text);
 bool scan_expect(shell_parser *p, const char *text);
@@ -31,7 +33,8 @@ bool scan_sees_keyword(shell_parser *p, const char *keyword);
 bool scan_take_keyword(shell_parser *p, const char *keyword);
 bool scan_expect_keyword(shell_parser *p, const char *keyword);
 
-/* Skips a comment too. */
+/* The first skips blanks and a comment. The second also skips line breaks, and reads the
+ * here-documents that start after them. */
 void scan_skip_blanks(shell_parser *p);
 bool scan_skip_lines(shell_parser *p);
 bool scan_sees_word(shell_parser *p);
@@ -39,6 +42,7 @@ bool scan_sees_word(shell_parser *p);
 /* Where the variable's name that starts at `at` ends. That is `at` if there is none. */
 const char *scan_name_end(const shell_parser *p, const char *at);
 
+/* Sets the error for the text that comes next, and returns false. */
 bool scan_unexpected(shell_parser *p);
 void *scan_allocate(shell_parser *p, size_t size);
 
@@ -60,7 +64,8 @@ static inline bool byte_ends_word(char byte)
     return !byte || byte_is_one_of(byte, " \t\n;&|<>()");
 }
 
-/* words.c, expansions.c and escapes.c. `tail` is where the next part goes, and moves on. */
+/* In words.c, expansions.c and escapes.c. `tail` is where a word's next part goes, and each part
+ * that is added moves it on. */
 
 typedef struct {
     shell_part **next;
@@ -79,28 +84,28 @@ bool parse_quoted_text(shell_parser *p, part_tail *tail, char closer);
  * there is no nesting. */
 bool parse_enclosed(shell_parser *p, part_tail *tail, char opener, char closer, bool is_quoted);
 
-/* At a `$` or a backtick. */
+/* Reads the expansion that starts here, with a `$` or a backtick. */
 bool parse_expansion(shell_parser *p, part_tail *tail, bool is_quoted);
 
-/* After the opening parenthesis. */
+/* Reads the commands of $( ), <( ) or >( ), whose opening has been taken. */
 bool parse_substitution(shell_parser *p, part_tail *tail, shell_part_kind kind);
 
 /* True at a `((` that opens arithmetic rather than two subshells. */
 bool parse_sees_arithmetic(const shell_parser *p);
 bool parse_arithmetic(shell_parser *p, part_tail *tail);
 
-/* After the opening of $'...'. */
+/* Reads the rest of $'...', whose opening has been taken. */
 bool parse_escaped_string(shell_parser *p, part_tail *tail);
 
-/* redirects.c */
+/* In redirects.c. */
 
 bool parse_sees_redirect(shell_parser *p);
 shell_redirect *parse_redirect(shell_parser *p);
 
-/* Just after a line break. */
+/* Reads the bodies of the here-documents that were waiting for the line break just taken. */
 bool parse_pending_documents(shell_parser *p);
 
-/* lists.c and compound.c */
+/* In lists.c and compound.c. */
 
 shell_command *parse_new_command(shell_parser *p, shell_command_kind kind);
 
@@ -111,8 +116,12 @@ bool parse_list(shell_parser *p, shell_command **first);
 bool parse_script(shell_parser *p, shell_command **first);
 shell_command *parse_command(shell_parser *p);
 
+/* Adds `word` to the front of the command's data, whose order does not matter. Returns false if
+ * `word` is NULL, so that the result of parsing it can be passed straight in. */
+bool parse_add_data(shell_command *command, shell_word *word);
+
 bool parse_sees_compound(shell_parser *p);
 shell_command *parse_compound(shell_parser *p);
 
-/* conditions.c: what follows `[[`. */
+/* In conditions.c. Reads what follows `[[`. */
 bool parse_test(shell_parser *p, shell_command *test);

@@ -16,7 +16,7 @@ typedef struct {
     shell_redirect_kind kind;
 } redirect_operator;
 
-/* Longer ones first. */
+/* An operator comes before any shorter one with which it starts. */
 static const redirect_operator operators[] = {
     {"<<<", REDIRECT_TEXT},      {"<<-", REDIRECT_TEXT},       {"<<", REDIRECT_TEXT},
     {"<&", REDIRECT_COPY_INPUT}, {"<>", REDIRECT_WRITE},       {"<", REDIRECT_READ},
@@ -24,7 +24,8 @@ static const redirect_operator operators[] = {
     {">", REDIRECT_WRITE},       {"&>>", REDIRECT_WRITE},      {"&>", REDIRECT_WRITE},
 };
 
-/* Takes a number or {name}, if there is one. Returns true if that leaves standard input meant. */
+/* Takes the number or {name} before an operator, if there is one. Returns true unless it names
+ * another descriptor than 0. */
 static bool take_descriptor(shell_parser *p)
 {
     shell_parser ahead = *p;

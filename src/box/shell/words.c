@@ -54,7 +54,7 @@ static bool take_quoted_piece(shell_parser *p, part_tail *tail, char closer)
 
 bool parse_quoted_text(shell_parser *p, part_tail *tail, char closer)
 {
-    /* So that even "" leaves a trace. */
+    /* An empty part comes first, so that even "" counts as a word, and as quoted. */
     if (!parse_add_part(p, tail, PART_QUOTED, SPAN("")))
         return false;
     while (scan_peek(p) && *p->at != closer)
@@ -154,7 +154,8 @@ bool parse_sees_assignment(shell_parser *p, bool is_before_command)
 {
     shell_parser ahead = *p;
     ahead.at = scan_name_end(p, p->at);
-    /* There bash reads to the closing bracket, past any blank, `;` or `#`. */
+    /* Before a command, bash reads a subscript to its closing bracket, past any blank, `;` or
+     * `#`. */
     bool has_subscript = is_before_command && scan_match(&ahead, "[");
     return ahead.at != p->at &&
            (has_subscript || scan_match(&ahead, "=") || scan_match(&ahead, "+="));
