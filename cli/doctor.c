@@ -26,7 +26,7 @@ static void add_result(buffer *out, const char *kind, const char *name, bool wor
     if (!works)
         text_add_escaped(out, span_of(error->message));
     /* Running out of memory says nothing of the machine or the plan, so it is an error. */
-    out->failed |= !works && error->kind == FAULT_OUT_OF_MEMORY;
+    out->failed |= !works && fault_lacks_memory(error);
     buffer_add_byte(out, '\n');
 }
 

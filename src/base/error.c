@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/span.h"
+
 #include "base/text.h"
 
 #include <errno.h>
@@ -34,6 +36,11 @@ bool fault_at(fault *error, position at, const char *format, ...)
     fault_vat(error, at, format, arguments);
     va_end(arguments);
     return false;
+}
+
+bool fault_lacks_memory(const fault *error)
+{
+    return span_ends_with(span_of(error->message), SPAN(OUT_OF_MEMORY));
 }
 
 bool fault_out_of_memory(fault *error)

@@ -38,6 +38,10 @@ bool fault_vat(fault *error, position at, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 bool fault_out_of_memory(fault *error);
 
+/* True if memory ran out. Unlike the fault's kind, this also tells when that made a file
+ * unreadable, which an input keeps only as text. */
+bool fault_lacks_memory(const fault *error);
+
 /* Marks the message as borrowed from the first place where `first` stands in it, to the end of
  * `last`. Returns false. */
 bool fault_mark_borrowed(fault *error, const char *first, const char *last);

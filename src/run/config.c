@@ -169,6 +169,8 @@ bool config_load_ground(sandbox *zones, const char *path, char *const *environme
     fault ignored;
     if (config_load(zones, path, environment, &ignored))
         return true;
+    if (fault_lacks_memory(&ignored))
+        return fault_out_of_memory(error);
     sandbox_free(zones);
     agent_settings unnamed = {0};
     if (config_for_current_folder(zones, &unnamed, environment, &ignored)) {
@@ -179,7 +181,7 @@ bool config_load_ground(sandbox *zones, const char *path, char *const *environme
     }
     sandbox_free(zones);
     *zones = (sandbox){.environment = environment, .home = "/"};
-    return ignored.kind != FAULT_OUT_OF_MEMORY || fault_out_of_memory(error);
+    return !fault_lacks_memory(&ignored) || fault_out_of_memory(error);
 }
 
 bool config_digest(const char *path, digest *found, fault *error)

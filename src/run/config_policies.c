@@ -13,7 +13,7 @@ static bool freeze_named_files(sandbox *zones, const char *path, fault *error)
     loaded_policy loaded;
     loaded_policy_start(&loaded, policy_input(path), &known);
     name_list files = {0};
-    bool ok = ((loaded.is_valid || loaded.error.kind != FAULT_OUT_OF_MEMORY) &&
+    bool ok = ((loaded.is_valid || !fault_lacks_memory(&loaded.error)) &&
                loaded_policy_list_files(&loaded, &files, &zones->pool)) ||
               fault_out_of_memory(error);
     const char *resolved;

@@ -46,9 +46,13 @@ bool journal_folder(const sandbox *zones, bool makes_it, path_text *folder, faul
 void journal_hide(plan *reach)
 {
     path_text folder;
-    fault ignored;
-    if (reach->zones->mode == MODE_FULL && journal_folder(reach->zones, false, &folder, &ignored))
+    fault cause;
+    if (reach->zones->mode != MODE_FULL)
+        return;
+    if (journal_folder(reach->zones, false, &folder, &cause))
         plan_add(reach, ENTRY_HIDDEN, folder.text, "The index of runs is private");
+    else
+        reach->failed |= fault_lacks_memory(&cause);
 }
 
 /* Secrets are taken out before it is cut, so that no part of one is left. */

@@ -14,7 +14,7 @@ import subprocess
 
 import pytest
 from changes import BRANCH, FIX, commit_all, git, has_landed
-from gated import BAD, EARLIER, GOOD, gate, kept_traces, released, writing
+from gated import BAD, EARLIER, GOOD, POLICY, gate, kept_traces, released, writing
 from services import Service
 from support import BUILD, heading, rule
 from world import wait_until
@@ -91,7 +91,9 @@ class Failing:
                 return None if left in may_leave else "an error that left something"
         return None if left == right_left else "another effect"
 
-    def each_allocation(self, steps, codes, leaves, may_leave=(), reports_errors_itself=False):
+    def each_allocation(
+        self, steps, codes, leaves, may_leave, reports_errors_itself=False, tries_all=False
+    ):
         """`steps` starts afresh, runs commands, and gives their results and then what they left.
 
         That is `leaves` if nothing fails, and must be among `may_leave` after an error.
@@ -101,7 +103,9 @@ class Failing:
         right = self.attempt(steps, NEVER, NEVER)
         assert ([each.code for each in right[0]], right[1]) == (codes, leaves), right
         total = self.made
-        stride = 1 if os.environ.get("VETBOX_STRESS") else total // SAMPLED_FAILURES + 1
+        stride = (
+            1 if tries_all or os.environ.get("VETBOX_STRESS") else total // SAMPLED_FAILURES + 1
+        )
         flaws = []
         for first in range(total - 1, -1, -stride):
             for last in first, NEVER:
@@ -187,6 +191,32 @@ def test_no_file_that_git_obeys_is_left_out_of_the_plan(world, monkeypatch):
     )
 
 
+def test_a_plan_never_lacks_a_lock(world):
+    """The plan has a lock of every kind that rests on something found on disk."""
+    gate(world, read_access=["~"], write_access=["shared"], home="kept", env=["LANG"], ports=[3000])
+    world.write("project/backend/parent.toml", POLICY)
+    world.write("project/policy.toml", '[policy]\nname = "n"\nextends = "backend/parent.toml"\n')
+    world.write("project/backend/.claude/settings.json", "{}")
+    world.write("project/backend/.venv/pyvenv.cfg", "home = /usr/bin\n")
+    world.host(
+        "git init -q backend; git -C backend config core.hooksPath scripts; mkdir backend/scripts"
+    )
+    world.vetbox("run", "frontend", "--", "true")
+    words = "run --dry-run --trace backend/t.jsonl backend -- python3"
+    Failing(world).each_allocation(lambda: (world.vetbox(*words.split()), None), [0], None, [None])
+
+
+def test_the_parent_of_a_policy_stays_read_only(site):
+    gate(site, {}, False)
+    site.write("project/backend/parent.toml", POLICY)
+    site.write("project/policy.toml", '[policy]\nname = "n"\nextends = "backend/parent.toml"\n')
+
+    def steps():
+        return site.vetbox("check", "backend", "--write", "backend/parent.toml"), None
+
+    Failing(site).each_allocation(steps, [1], None, [None], tries_all=True)
+
+
 def test_a_blocked_command_never_starts(world):
     world.configure({"block": ["terraform"]})
     started = world.backend / "started"
@@ -259,7 +289,7 @@ def test_a_run_over_mcp(world):
 
 @pytest.mark.parametrize(
     "words",
-    ["doctor", "run --dry-run backend", "log", "log --json", "ps", "check backend --read .env"],
+    ["doctor", "log", "log --json", "ps", "check backend --read .env"],
 )
 def test_a_command_that_only_tells(world, words):
     gate(world)
