@@ -145,6 +145,28 @@ static void forget_judgement(draft *self)
     buffer_free(&self->feedback);
 }
 
+/* A sink that passes all on to a report, and notes whether memory ran out during the judgement. */
+typedef struct {
+    finding_sink sink;
+    finding_sink *report;
+    bool lacks_memory;
+} memory_watch;
+
+static void watch_finding(finding_sink *sink, const finding *item)
+{
+    memory_watch *self = (memory_watch *)sink;
+    self->lacks_memory |=
+        item->result == OUTCOME_ERROR && span_ends_with(item->message, SPAN(OUT_OF_MEMORY));
+    self->report->take(self->report, item);
+}
+
+static void pass_on_judged(finding_sink *sink, const judged_document *judged)
+{
+    finding_sink *shown_as = ((memory_watch *)sink)->report;
+    if (shown_as->see_judged)
+        shown_as->see_judged(shown_as, judged);
+}
+
 buffer draft_report(const draft *self, const report_format *format, trace_writer *trace,
                     validation *done)
 {
@@ -153,11 +175,18 @@ buffer draft_report(const draft *self, const report_format *format, trace_writer
     text.shown.style.most_bytes = self->feedback_bytes;
     submission work = {.document = &self->document, .as_of = self->done.as_of, .is_gated = true};
     grounds_apply(&self->against, &work);
+    finding_sink *sink = &text.shown.sink;
+    memory_watch watch = {{watch_finding, sink->wants_passes, pass_on_judged,
+                           .wants_offenders = sink->wants_offenders},
+                          .report = sink};
     if (trace)
-        validate_output(&self->policy, work, &text.shown.sink, trace, done);
+        validate_output(&self->policy, work, &watch.sink, trace, done);
     else
-        validate_document(&self->policy, work, &text.shown.sink, (trace_destination){0}, done);
-    return memory_report_end(&text, &(run_summary){.result = done->result, .counts = done->counts});
+        validate_document(&self->policy, work, &watch.sink, (trace_destination){0}, done);
+    buffer whole =
+        memory_report_end(&text, &(run_summary){.result = done->result, .counts = done->counts});
+    whole.failed |= watch.lacks_memory;
+    return whole;
 }
 
 void draft_judge_input(draft *self, input document, trace_writer *trace)

@@ -44,7 +44,9 @@ void draft_judge(draft *self, trace_writer *trace);
 /* The same for a document that is made by vetbox. This takes it over. */
 void draft_judge_input(draft *self, input document, trace_writer *trace);
 
-/* Judges the bytes that were last read, and returns the report. The caller frees both results. */
+/* Judges the bytes that were last read, and returns the report. The caller frees that and `done`.
+ * The report is marked as failed if memory ran out at any point, since the verdict then says
+ * nothing of the document and would not replay. */
 buffer draft_report(const draft *self, const report_format *format, trace_writer *trace,
                     validation *done);
 

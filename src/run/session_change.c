@@ -162,8 +162,10 @@ static void keep_hidden_tests_out_of_feedback(const change_run *change, draft *j
     input whole = judged->document;
     validation done;
     judged->document = make_document(change, judged, true);
+    bool lacked_memory = judged->feedback.failed;
     buffer_free(&judged->feedback);
     judged->feedback = draft_report(judged, &feedback_report_format, NULL, &done);
+    judged->feedback.failed |= lacked_memory;
     if (done.result == VERDICT_PASS && judged->done.result != VERDICT_PASS) {
         buffer_clear(&judged->feedback);
         buffer_add_string(&judged->feedback, "The change did not pass, because of its effect on "

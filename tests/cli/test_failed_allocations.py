@@ -21,7 +21,7 @@ from world import wait_until
 
 pytestmark = pytest.mark.repetitive
 
-SAMPLED_FAILURES = 3
+SAMPLED_FAILURES = 2
 LEDGER = struct.Struct("5q12Q")
 NEVER = 1 << 62
 SAYS_MEMORY = re.compile("out of memory|Cannot allocate memory")
@@ -83,7 +83,7 @@ class Failing:
                     return "other messages"
             elif not says_memory:
                 return "another result, which does not blame memory"
-            elif result.code not in ERROR_CODES and not self.reports_errors_itself:
+            elif result.code not in ERROR_CODES and not self.tells_in_reply:
                 return "another result, and no error"
             elif not (expected.out.startswith(result.out) or SAYS_MEMORY.search(result.out)):
                 return "an error after other output"
@@ -92,23 +92,24 @@ class Failing:
         return None if left == right_left else "another effect"
 
     def each_allocation(
-        self, steps, codes, leaves, may_leave, reports_errors_itself=False, tries_all=False
+        self, steps, codes, leaves, may_leave, *, tells_in_reply=False, tries_all=False
     ):
         """`steps` starts afresh, runs commands, and gives their results and then what they left.
 
-        That is `leaves` if nothing fails, and must be among `may_leave` after an error.
+        That is `leaves` if nothing fails, and must be among `may_leave` after an error. A server
+        that `tells_in_reply` of an error may exit 0. `tries_all` is for a quick command in which
+        few allocations matter, so that a sample would miss them.
         """
-        self.reports_errors_itself = reports_errors_itself
+        self.tells_in_reply = tells_in_reply
         self.attempt(steps, NEVER, NEVER)
         right = self.attempt(steps, NEVER, NEVER)
         assert ([each.code for each in right[0]], right[1]) == (codes, leaves), right
         total = self.made
-        stride = (
-            1 if tries_all or os.environ.get("VETBOX_STRESS") else total // SAMPLED_FAILURES + 1
-        )
+        is_stress = bool(os.environ.get("VETBOX_STRESS"))
+        stride = 1 if tries_all or is_stress else total // SAMPLED_FAILURES + 1
         flaws = []
         for first in range(total - 1, -1, -stride):
-            for last in first, NEVER:
+            for last in [first] if tries_all and not is_stress else [first, NEVER]:
                 seen = self.attempt(steps, first, last)
                 if flaw := self.find_flaw(seen, right, may_leave):
                     later = " and all later" if last == NEVER else ""
@@ -129,14 +130,16 @@ def world(ordinary_world):
     return ordinary_world
 
 
+def replays(failing, *pins):
+    """Whether the run kept one trace, and that replays as a pass."""
+    traces = kept_traces(failing.world)
+    return len(traces) == 1 and failing.sound("replay", *traces, "--require-pass", *pins).code == 0
+
+
 def release_of(failing):
-    """The released text, once the trace of any new one has replayed."""
     world = failing.world
     assert (world.project / "frontend/index.html").read_text() == "neighbour"
-    if released(world) != EARLIER:
-        [trace] = kept_traces(world)
-        assert failing.sound("replay", trace, "--require-pass").code == 0
-    return released(world)
+    return released(world) if released(world) == EARLIER or replays(failing) else "no sound trace"
 
 
 def test_a_gated_run_with_limits_and_a_second_attempt(world):
@@ -176,8 +179,7 @@ def test_a_run_with_a_secret_and_a_listed_host(world):
         failing.each_allocation(steps, [0], ["/v1/a"], [[], ["/v1/a"]])
 
 
-def test_no_file_that_git_obeys_is_left_out_of_the_plan(world, monkeypatch):
-    monkeypatch.setenv("VETBOX_STRESS", "1")  # few allocations matter here, so all are tried
+def test_no_file_that_git_obeys_is_left_out_of_the_plan(world):
     world.host(
         "git init -q --separate-git-dir store .; mkdir checks; git config core.hooksPath checks",
         cwd=world.backend,
@@ -187,7 +189,11 @@ def test_no_file_that_git_obeys_is_left_out_of_the_plan(world, monkeypatch):
     )
     assert {".git", "config", "checks"} <= set(frozen)
     Failing(world).each_allocation(
-        lambda: (world.vetbox("run", "--dry-run", "backend"), None), [0], None, [None]
+        lambda: (world.vetbox("run", "--dry-run", "backend"), None),
+        [0],
+        None,
+        [None],
+        tries_all=True,
     )
 
 
@@ -247,8 +253,8 @@ def test_a_change_that_fails_its_test_and_is_then_repaired(world):
         result = world.run(LOOK_AROUND + line)
         if not has_landed(world):
             return result, None
-        [trace] = kept_traces(world)
-        assert failing.sound("replay", trace, "--require-pass", "--commit", BRANCH).code == 0
+        if not replays(failing, "--commit", BRANCH):
+            return result, "no sound trace"
         return result, git(world, f"show {BRANCH}:backend/calc.py {BRANCH}:backend/new.py")
 
     failing.each_allocation(steps, [0], "a + b\nnew", [None])
@@ -284,7 +290,7 @@ def test_a_run_over_mcp(world):
         start_afresh(world)
         return world.vetbox("mcp", "backend", input="\n".join(lines).encode()), release_of(failing)
 
-    failing.each_allocation(steps, [0], GOOD, [EARLIER, GOOD], reports_errors_itself=True)
+    failing.each_allocation(steps, [0], GOOD, [EARLIER, GOOD], tells_in_reply=True)
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,8 @@ static bool read_file(trial *self, hash_map *seen, const char *path, size_t *byt
                          (read_options){.errata = &met}, &pool, &report, &self->cause) &&
               (add_tests(self, seen, value_get(&report.root, SPAN("tests"))) ||
                fault_out_of_memory(&self->cause));
+    if (bytes.failed)
+        ok = fault_out_of_memory(&self->cause);
     *bytes_left -= ok ? bytes.length : 0;
     arena_free(&pool);
     buffer_free(&bytes);
