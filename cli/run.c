@@ -1,3 +1,5 @@
+/* `vetbox run`: takes an agent's settings from vetbox.toml or from flags, and has src/run run
+ * it. */
 #include "command.h"
 
 #include "agent.h"
@@ -36,7 +38,7 @@ enum {
 };
 
 static const option_spec options[] = {
-    [CONFIG] = {"--config", "FILE", .help = "default: the " CONFIG_NAME " at or above this folder"},
+    [CONFIG] = CONFIG_OPTION,
     [LINE] = {"-c", "LINE", .help = "run a shell line, in place of a program after --"},
     [TRACE] = {"--trace", "FILE",
                .help = "record the run here; a run with outputs keeps a copy too"},
@@ -205,7 +207,8 @@ static bool load(const arguments *given, char *const *environment, sandbox *zone
     return ok;
 }
 
-/* Whoever keeps a configuration here would take its hidden files for safe. */
+/* Warns if a vetbox.toml applies here that this run does not read. Its owner would take the files
+ * that it hides for safe. */
 static void warn_of_unread_config(console *io)
 {
     path_text found;
@@ -253,14 +256,15 @@ const command run_command = {
     .misuse_code = STATUS_NOT_CONFINED,
     .options = options,
     .details =
-        "Runs a command that can write only in the agent's territory. With no AGENT it reads\n"
-        "no configuration, and the current folder is the territory. An agent's outputs are\n"
-        "then checked, repaired in further attempts, and released only if all pass. For a\n"
-        "change, it works in a private copy, and one commit lands on a branch only if the diff\n"
-        "passes a policy and each command of verify succeeds in a fresh box. Exits with the\n"
-        "command's status, or 123 if the gate refused or the agent gave up, 124 at the time\n"
-        "limit, 125 if it could not confine, 126 if the command is blocked or not executable,\n"
-        "and 127 if it is not found.",
+        "Runs a command that can write only in the agent's territory, and where the agent's\n"
+        "settings allow it. With no AGENT it reads no configuration: the current folder is the\n"
+        "territory, and the command can read the files in it, even a .env.\n"
+        "An agent's outputs are then checked, repaired in further attempts, and released only\n"
+        "if all pass. For a change, it works in a private copy, and one commit lands on a\n"
+        "branch only if the diff passes a policy and each command of verify succeeds in a fresh\n"
+        "box. Exits with the command's status, or 123 if the gate refused or the agent gave up,\n"
+        "124 at the time limit, 125 if it could not confine, 126 if the command is blocked or\n"
+        "not executable, and 127 if it is not found.",
     .example = "vetbox run agent -c 'echo hello > note.txt'",
     .run = run,
 };

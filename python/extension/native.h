@@ -1,6 +1,6 @@
-/* This folder is the module vetbox._native, which reaches the library through vetbox.h alone. Start
- * with python/vetbox/_native.pyi, which documents its functions, and then module.c, which lists
- * them.
+/* This folder is the module vetbox._native, which reaches the library through vetbox.h alone.
+ * Start with python/vetbox/_native.pyi, which documents its functions, and then module.c, which
+ * lists them.
  *
  * gate.c, policy.c, replay.c, review.c and sandbox.c each wrap a section of vetbox.h. plugins.c
  * calls back into Python. to_json.c and from_value.c carry documents each way, and objects.c has

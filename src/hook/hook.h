@@ -1,14 +1,14 @@
 /* This folder answers the hooks of Claude Code, Codex and Gemini CLI, here called clients. An
- * answer is advice to a client that asks for it: it confines nothing and releases nothing. Start at
- * hook_answer() below.
+ * answer is advice to a client that asks for it: it confines nothing and releases nothing.
+ * Start at hook_answer() below.
  *
- *     event.h                the event, as the client sends it
- *     tools.h                what a call of a tool would read, write and run, with patch.h and
- *                            unwrapping.h
- *     readings.h             the whole paths that a written one may mean, with patterns.h and
- * spaces.h permission.h           whether the zones allow all that blocks.h, stop_cap.h   how often
- * a stop may be blocked install.h              `hook --install`, with settings.h, clients.h and
- * cautions.h */
+ *     event.h                            the event, as the client sends it
+ *     tools.h, patch.h, unwrapping.h     what a call of a tool would read, write and run
+ *     readings.h, patterns.h, spaces.h   the whole paths that a written one may mean
+ *     permission.h                       whether the zones allow all that
+ *     blocks.h, stop_cap.h               how often a stop may be blocked
+ *     install.h, settings.h              `hook --install`
+ *     clients.h, cautions.h              how the clients differ */
 #pragma once
 
 #include "hook/event.h"

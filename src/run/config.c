@@ -45,7 +45,8 @@ static bool add_copy(sandbox *zones, name_list *list, span name)
     return names_add(list, &zones->pool, arena_string(&zones->pool, name));
 }
 
-/* pip puts the command in the `bin` of a prefix, and the package under its `lib`. */
+/* Finds the Python package that belongs to this program, so that it can be protected. pip puts the
+ * command in the `bin` of a prefix, and the package under its `lib`. */
 static bool find_own_package(sandbox *zones, const char *program)
 {
     path_text prefix = path_parent(path_parent(program).text);
@@ -58,7 +59,8 @@ static bool find_own_package(sandbox *zones, const char *program)
     return ok;
 }
 
-/* Whatever an agent's territory is, it may not change the program that confines it next time. */
+/* Makes vetbox's own folder and program read-only. Whatever an agent's territory is, it may not
+ * change the program that confines it next time. */
 static bool freeze_own_files(sandbox *zones, fault *error)
 {
     path_text program;
@@ -151,7 +153,8 @@ bool config_for_current_folder(sandbox *zones, agent_settings *agent, char *cons
         return false;
     if (strcmp(current.text, "/") == 0)
         return fault_set(error, "/ cannot be a territory; go to a project's folder first");
-    /* The file is not read, but a later run will trust it. */
+    /* A vetbox.toml here is made read-only. This run does not read it, but a later one will trust
+     * it. */
     if (!names_add(&zones->frozen, &zones->pool, CONFIG_NAME))
         return fault_out_of_memory(error);
     if (!freeze_own_files(zones, error) || !sandbox_settle(zones, current.text, error) ||

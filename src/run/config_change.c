@@ -7,7 +7,7 @@
 static const char *const change_keys[] = {"policy", "branch", "verify", NULL};
 static const char *const verify_keys[] = {"name", "command", "network", "reveal", NULL};
 
-/* `name` makes the usual branch. */
+/* Gives the agent a change with the usual policy, and the branch vetbox/`name`. */
 static bool start_change(agent_settings *agent, const char *name, size_t verify_count, arena *pool,
                          fault *error)
 {

@@ -52,7 +52,8 @@ bool config_read_proxy(settings_reader *in, const value *members, sandbox *zones
     return read_checked(in, members, "proxy", company_check_setting, &zones->proxy);
 }
 
-/* The name is not repeated, since someone may have written the key itself there. */
+/* Checks the name of a secret's variable. A malformed one is not repeated in the error, since
+ * someone may have written the key itself there. */
 static bool check_variable(const char *name, fault *error)
 {
     bool is_plain = !ascii_is_digit(name[0]);

@@ -5,7 +5,8 @@
 #include "gate/validate/bundled.h"
 #include "gate/validate/loaded_policy.h"
 
-/* A policy that does not load stops its own agent's run, and nobody else's. */
+/* Makes the files that a policy names read-only. One that does not load is no error here: it stops
+ * its own agent's run, and nobody else's. */
 static bool freeze_named_files(sandbox *zones, const char *path, fault *error)
 {
     registry known = builtin_registry;

@@ -1,3 +1,5 @@
+/* A plan in words, as `vetbox run --dry-run` and `vetbox doctor` print it. launch.h declares
+ * these. */
 #include "run/launch.h"
 
 #include "base/text.h"

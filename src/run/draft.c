@@ -50,7 +50,8 @@ void draft_add_unused(buffer *out, const draft *self)
     references_add_unused(out, &self->policy, work, input_format_of(&unread)->family);
 }
 
-/* The path is resolved, so any link on it is the agent's, and is not followed. */
+/* Opens the folder that holds `path`, and follows no link. The path was resolved before the run, so
+ * any link on it is the agent's. */
 static int open_folder_of(const char *path)
 {
     int folder = open("/", O_PATH | O_DIRECTORY | O_CLOEXEC);
@@ -103,8 +104,8 @@ static bool check_status(const draft *self, const struct stat *status, fault *ca
                      "the output is missing: this file is from before the run; write it anew");
 }
 
-/* It is looked at before it is opened, since opening a device or a pipe can act or wait; and again
- * afterwards, since another run of the agent may be at work. */
+/* The file is looked at before it is opened, since opening a device or a pipe can act or wait. It
+ * is looked at again afterwards, since another run of the agent may have replaced it. */
 static bool read_contents(const draft *self, buffer *contents, fault *cause)
 {
     const char *name = file_base_name(self->spec->file.resolved);

@@ -1,4 +1,5 @@
-/* One output of an agent: its policy, and the bytes that the gate last saw. */
+/* One output of an agent as the gate sees it: its policy, its grounds, and the bytes that were
+ * judged last. */
 #pragma once
 
 #include "box/zones/sandbox.h"
@@ -11,7 +12,7 @@ typedef struct {
     const gated_output *spec;
     loaded_policy policy;
     grounds against;
-    size_t feedback_bytes; /* the most that its reader takes; 0 for the usual */
+    size_t feedback_bytes; /* the most feedback that the agent can take; 0 for the usual */
     struct stat earlier;   /* of the file that was there before the run; zeroed if none was */
     input document;
     validation done;
@@ -31,22 +32,23 @@ void draft_add_demands(buffer *out, const draft *self);
 /* Adds a line for standard error about each of its grounds that no rule reads. */
 void draft_add_unused(buffer *out, const draft *self);
 
-/* From now on, the file that is there counts as missing until it changes. */
+/* Notes the file that is at the output's path. From now on, that counts as missing until it
+ * changes, so that an earlier run's work cannot pass as this one's. */
 void draft_remember_earlier(draft *self);
 
-/* Only a regular file is read, and no link is followed. This needs nothing but `spec`. */
+/* Reads the output's file, or gives an unreadable input that says why not. Only a regular file is
+ * read, and no link is followed. This needs nothing but `spec`. */
 input draft_read(const draft *self);
 
-/* Reads the file and judges it. `trace` may be NULL. What the agent left in its place is a reason
- * for the verdict, so this cannot fail. */
+/* Reads the file and judges it, which sets `done` and `feedback`. `trace` may be NULL. This cannot
+ * fail: whatever is wrong with the file goes into the verdict. */
 void draft_judge(draft *self, trace_writer *trace);
 
-/* The same for a document that is made by vetbox. This takes it over. */
+/* The same for a document that vetbox made, which the draft then owns. */
 void draft_judge_input(draft *self, input document, trace_writer *trace);
 
-/* Judges the bytes that were last read, and returns the report. The caller frees that and `done`.
- * The report is marked as failed if memory ran out at any point, since the verdict then says
- * nothing of the document and would not replay. */
+/* Judges the bytes that were read last, and returns the report. The caller frees that and
+ * `done`. */
 buffer draft_report(const draft *self, const report_format *format, trace_writer *trace,
                     validation *done);
 

@@ -11,7 +11,8 @@ static bool is_given(const ground_path *path)
            !(path->released_by && access(path->at.resolved, F_OK) != 0 && errno == ENOENT);
 }
 
-/* A release has the bytes of its output, whatever its own name says. */
+/* A ground that is an output's release is read in that output's format, whatever its own name
+ * says. */
 static input read_ground(input_role role, const ground_path *path)
 {
     input file = input_from_file(role, path->at.resolved);

@@ -10,10 +10,12 @@ typedef struct {
     reference_set references;
 } grounds;
 
-/* Reads those that the output declares, but for any that `self` has already. A release that has not
- * been made yet counts as not given. Any other file that cannot be read is kept as unreadable. */
+/* Reads the grounds that the output declares, but for any that `self` has already. A release that
+ * has not been made yet counts as not given. Any other file that cannot be read is kept as
+ * unreadable. */
 bool grounds_read(grounds *self, const gated_output *spec, fault *error);
 
+/* Makes `work` point to them. */
 void grounds_apply(const grounds *self, submission *work);
 
 /* Fails if no document could be judged on these grounds, so that no agent works in vain. */

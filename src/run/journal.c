@@ -42,7 +42,8 @@ bool journal_folder(const sandbox *zones, bool makes_it, path_text *folder, faul
            fault_add_context(error, "%s", folder->text);
 }
 
-/* Mode landlock would have to refuse an agent that may read the home. */
+/* It is hidden only in mode full. Mode landlock cannot hide a folder inside a readable one, and
+ * would have to refuse an agent that may read the home. */
 void journal_hide(plan *reach)
 {
     path_text folder;
@@ -55,7 +56,8 @@ void journal_hide(plan *reach)
         reach->failed |= fault_lacks_memory(&cause);
 }
 
-/* Secrets are taken out before it is cut, so that no part of one is left. */
+/* Adds the run's command, cut to a limit. Secrets are taken out before it is cut, so that no part
+ * of one is left. */
 static void add_command(buffer *out, const launch *start)
 {
     buffer whole = {0};
@@ -90,7 +92,8 @@ static void add_opening(buffer *out, const launch *start, time_t when, bool last
     run_add_list(out, reach, "ports", reach->agent->ports.each);
 }
 
-/* The paths must be found again as they are, so no secret is taken out of them. */
+/* Adds the plan's paths of one kind. A later sweep must find them again, so no secret is taken out
+ * of them. */
 static void add_paths(buffer *out, const plan *reach, const char *key, entry_kind kind)
 {
     const char *before = "";
@@ -180,7 +183,7 @@ static bool parse_line(span line, arena *pool, value *root, bool *lacks_memory)
 
 typedef struct {
     const char *path;
-    bool is_held; /* by a run that is under way; if not, it is ours while we look at it */
+    bool is_held; /* by a run that is under way; if not, this process has the lock */
     span opening;
     value entry, reach;
 } marker;
@@ -192,7 +195,8 @@ typedef struct {
     bool lacks_memory;
 } marker_search;
 
-/* An empty marker is one that its run has yet to lock. One with no name was swept just now. */
+/* Passes over a marker that is empty, since its run has yet to lock it, and one that another
+ * process has just swept away. */
 static bool visit_marker(void *context, const char *path, found_kind kind)
 {
     marker_search *search = context;

@@ -11,7 +11,7 @@
 
 #include <unistd.h>
 
-/* The check reads a line as bash would, so that is the shell to give it to. */
+/* A line is given to bash if there is one, since the command check reads it as bash would. */
 bool launch_choose_command(launch *start, const launch_setting *setting, box_command wanted,
                            arena *pool)
 {
@@ -77,7 +77,7 @@ bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault 
     return !setting->trace || protect_trace(reach, setting->trace, error);
 }
 
-/* A key stays outside only if no other variable carries it in. */
+/* Plans the doors, and fails if a variable that is passed in holds a secret's key. */
 static bool check_doors(launch *start, fault *error)
 {
     plan *reach = &start->reach;

@@ -5,13 +5,15 @@
 #include "box/zones/access.h"
 #include "box/zones/doors.h"
 
+/* A command as its caller asks for it. */
 typedef struct {
-    const char *line;         /* for a shell; or else */
-    const char *const *words; /* a program and its arguments; with neither, nothing is run */
+    const char *line;         /* a line for a shell, or NULL */
+    const char *const *words; /* or a program and its arguments; with neither, nothing runs */
     const char *folder;       /* resolved; NULL for the caller's current one */
 
-    /* If the command exists to read or write one path, it is not started where the zones refuse
-     * that. It might otherwise succeed on the box's scratch space or its made-up files. */
+    /* The one path that the command is meant to read or write, or NULL. If the zones refuse that,
+     * the command is not started. It might otherwise seem to succeed, on the box's scratch space or
+     * its made-up files. */
     const char *subject;
     access_mode access;
 } box_command;
@@ -20,7 +22,7 @@ typedef struct {
 typedef struct {
     const sandbox *zones;
     const agent_settings *agent;
-    path_text current;
+    path_text current;               /* the caller's folder */
     const char *trace, *signing_key; /* resolved, or NULL */
     const project_view *view;        /* NULL outside a gated change */
     bool is_dry;                     /* change nothing on disk */
@@ -33,18 +35,19 @@ typedef struct {
     const char *const *words;
     const char *subject;
     access_mode access;
-    name_list variables, gaps;
-    door_list doors; /* only to describe them; the box plans its own */
+    name_list variables, gaps; /* the names passed in, and what this machine cannot enforce */
+    door_list doors;           /* only to describe them; the box plans its own */
 } launch;
 
-/* Whatever this returns, the caller ends with launch_free(). */
+/* Makes the plan for one command. Whatever this returns, the caller ends with launch_free(). */
 bool launch_make(launch *start, const launch_setting *setting, box_command wanted, fault *error);
 
 /* Sets the command and its folder, and leaves the plan alone. It fails when memory runs out. */
 bool launch_choose_command(launch *start, const launch_setting *setting, box_command wanted,
                            arena *pool);
 
-/* Adds the locks on the run's trace and on its signing key. */
+/* Adds to the plan that the run's trace is read-only, and that it and the signing key are
+ * hidden. */
 bool launch_protect_own_files(plan *reach, const launch_setting *setting, fault *error);
 
 /* Fails if the command is one of the blocked, or holds a secret's key. */
@@ -52,6 +55,6 @@ bool launch_check_command(const launch *start, fault *error);
 
 void launch_free(launch *start);
 
-/* The plan, for people. */
+/* These add the whole plan in words, and only its gaps and warnings. */
 void launch_describe(launch *start, buffer *out);
 void launch_describe_cautions(launch *start, buffer *out);

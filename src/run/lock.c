@@ -33,8 +33,9 @@ bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent
     char name[128];
     snprintf(name, sizeof name, "%s.lock", agent->name);
     lock->path = path_join(folder.text, name);
-    /* Git cannot read a lock, and `git add .` would stop at it. A change leaves the user's files as
-     * they are, so all that it adds is kept out of git. */
+    /* The locks' folder is ignored by git, since `git add .` would stop at a file that it cannot
+     * read. For a change, so is all of vetbox's folder, since a change leaves the user's files as
+     * they are. */
     path_text own = path_parent(folder.text);
     if ((agent->change && access(own.text, F_OK) != 0 &&
          !lock_make_ignored_folder(own.text, error)) ||
@@ -42,7 +43,8 @@ bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent
         return false;
     /* A run that ends removes the file, perhaps just after it was opened here. */
     while (!lock->is_held) {
-        /* Whoever can read a file can lock it, and agents read the project. */
+        /* The file is write-only, since whoever can read a file can lock it, and agents read the
+         * project. */
         lock->descriptor = open(lock->path.text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0222);
         bool is_locked = lock->descriptor >= 0 && flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0;
         lock->is_held = is_locked && is_still_named(lock);

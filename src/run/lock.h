@@ -1,4 +1,5 @@
-/* One agent has one gated run at a time: two would judge each other's files. */
+/* The lock by which an agent has only one gated run at a time. Two would judge each other's
+ * files. */
 #pragma once
 
 #include "box/zones/sandbox.h"
@@ -9,10 +10,11 @@ typedef struct {
     path_text path;
 } run_lock;
 
-/* Fails at once if another run holds it. The kernel frees it if the process dies. */
+/* Takes the lock, and fails at once if another run holds it. The kernel frees it if the process
+ * dies. */
 bool lock_take(run_lock *lock, const sandbox *zones, const agent_settings *agent, fault *error);
 
-/* Accepts a zeroed lock. */
+/* Gives it up. This accepts a zeroed lock. */
 void lock_release(run_lock *lock);
 
 /* Makes a folder of vetbox's, with a file in it that has git ignore it. */

@@ -5,10 +5,10 @@
 
 typedef enum { ASK_WRITE, ASK_READ, ASK_COMMAND } question_kind;
 
-/* A path starts at the current folder, and a command where `run` would start it. An unknown agent
- * is refused. Returns false if there is no answer. */
+/* Sets `answer`. A path starts at the current folder, and a command where `run` would start it. An
+ * unknown agent is refused. Returns false if there is no answer. */
 bool question_ask(const sandbox *zones, const char *agent_name, question_kind kind,
                   const char *subject, decision *answer, fault *error);
 
-/* One line, without its end. */
+/* Adds the answer as one line, with no line break. */
 void question_add_answer(buffer *out, const decision *answer, bool as_json);

@@ -5,47 +5,42 @@
 #include "box/zones/view.h"
 #include "formats/json_writer.h"
 
-typedef struct {
-    buffer *out;
-    const plan *reach;
-} spelling;
-
-static void add_value(spelling to, const char *text)
+static void add_value(buffer *out, const plan *reach, const char *text)
 {
     buffer safe = {0};
-    surroundings_add_without_secrets(to.reach, &safe, text);
-    json_add_safe_text(to.out, buffer_span(&safe));
-    to.out->failed |= safe.failed;
+    surroundings_add_without_secrets(reach, &safe, text);
+    json_add_safe_text(out, buffer_span(&safe));
+    out->failed |= safe.failed;
     buffer_free(&safe);
 }
 
-static void add_text(spelling to, const char *key, const char *text)
+void run_add_text(buffer *out, const plan *reach, const char *key, const char *text)
 {
-    buffer_printf(to.out, ",\"%s\":", key);
-    add_value(to, text);
+    buffer_printf(out, ",\"%s\":", key);
+    add_value(out, reach, text);
 }
 
-static void add_list(spelling to, const char *key, const char *const *texts)
+void run_add_list(buffer *out, const plan *reach, const char *key, const char *const *texts)
 {
-    buffer_printf(to.out, ",\"%s\":[", key);
+    buffer_printf(out, ",\"%s\":[", key);
     for (const char *const *each = texts; each && *each; each++) {
-        buffer_add_string(to.out, each == texts ? "" : ",");
-        add_value(to, *each);
+        buffer_add_string(out, each == texts ? "" : ",");
+        add_value(out, reach, *each);
     }
-    buffer_add_byte(to.out, ']');
+    buffer_add_byte(out, ']');
 }
 
-static void add_entries(spelling to)
+static void add_entries(buffer *out, const plan *reach)
 {
-    buffer_add_string(to.out, ",\"paths\":[");
-    for (size_t i = 0; i < plan_count(to.reach); i++) {
-        const plan_entry *entry = plan_at(to.reach, i);
-        buffer_printf(to.out, "%s{\"access\":\"%s\"", i ? "," : "", entry_kind_name(entry->kind));
-        add_text(to, "path", entry->path);
-        add_text(to, entry->kind == ENTRY_LINK ? "target" : "reason", entry->why);
-        buffer_add_byte(to.out, '}');
+    buffer_add_string(out, ",\"paths\":[");
+    for (size_t i = 0; i < plan_count(reach); i++) {
+        const plan_entry *entry = plan_at(reach, i);
+        buffer_printf(out, "%s{\"access\":\"%s\"", i ? "," : "", entry_kind_name(entry->kind));
+        run_add_text(out, reach, "path", entry->path);
+        run_add_text(out, reach, entry->kind == ENTRY_LINK ? "target" : "reason", entry->why);
+        buffer_add_byte(out, '}');
     }
-    buffer_add_byte(to.out, ']');
+    buffer_add_byte(out, ']');
 }
 
 static void add_outputs(buffer *out, const agent_settings *agent)
@@ -60,16 +55,6 @@ static void add_outputs(buffer *out, const agent_settings *agent)
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
-}
-
-void run_add_text(buffer *out, const plan *reach, const char *key, const char *text)
-{
-    add_text((spelling){out, reach}, key, text);
-}
-
-void run_add_list(buffer *out, const plan *reach, const char *key, const char *const *texts)
-{
-    add_list((spelling){out, reach}, key, texts);
 }
 
 shown run_show_cpus(const agent_limits *limits)
@@ -89,95 +74,93 @@ static void add_limits(buffer *out, const agent_limits *limits)
     buffer_add_byte(out, '}');
 }
 
-static void add_host(spelling to, const host_port *host)
+static void add_host(buffer *out, const plan *reach, const host_port *host)
 {
-    add_text(to, "host", host->name);
-    buffer_printf(to.out, ",\"port\":%u", host->port);
+    run_add_text(out, reach, "host", host->name);
+    buffer_printf(out, ",\"port\":%u", host->port);
 }
 
-static void add_doors(spelling to, const door_list *doors)
+static void add_doors(buffer *out, const plan *reach, const door_list *doors)
 {
     const char *before = ",\"secrets\":[";
     for (size_t i = 0; i < doors->count; i++) {
         const usable_secret *secret = &doors->each[i].secret;
         if (doors->each[i].kind != DOOR_SECRET)
             continue;
-        buffer_printf(to.out, "%s{\"name\":", before);
-        add_value(to, secret->settings->name);
-        add_host(to, &secret->service.host);
-        add_list(to, "allow", secret->settings->allow.each);
-        buffer_add_byte(to.out, '}');
+        buffer_printf(out, "%s{\"name\":", before);
+        add_value(out, reach, secret->settings->name);
+        add_host(out, reach, &secret->service.host);
+        run_add_list(out, reach, "allow", secret->settings->allow.each);
+        buffer_add_byte(out, '}');
         before = ",";
     }
-    buffer_add_string(to.out, to.reach->agent->secrets.count ? "]" : "");
-    if (to.reach->agent->ports.count)
-        add_list(to, "ports", to.reach->agent->ports.each);
+    buffer_add_string(out, reach->agent->secrets.count ? "]" : "");
+    if (reach->agent->ports.count)
+        run_add_list(out, reach, "ports", reach->agent->ports.each);
     if (doors->company.for_tunnels.host.name[0])
-        add_text(to, "proxy", doors->company.for_tunnels.host.name);
+        run_add_text(out, reach, "proxy", doors->company.for_tunnels.host.name);
 }
 
 void run_add_plan(buffer *out, const launch *start)
 {
     const plan *reach = &start->reach;
-    spelling to = {out, reach};
     const agent_settings *agent = reach->agent;
     buffer_add_string(out, "{\"type\":\"plan\"");
-    add_text(to, "agent", agent->name);
-    add_text(to, "mode", box_mode_name(reach->zones->mode));
+    run_add_text(out, reach, "agent", agent->name);
+    run_add_text(out, reach, "mode", box_mode_name(reach->zones->mode));
     if (agent->hosts.count)
-        add_list(to, "network", agent->hosts.each);
+        run_add_list(out, reach, "network", agent->hosts.each);
     else
-        add_text(to, "network", agent->has_host_network ? "host" : "none");
-    add_text(to, "home", agent->keeps_home ? "kept" : "fresh");
+        run_add_text(out, reach, "network", agent->has_host_network ? "host" : "none");
+    run_add_text(out, reach, "home", agent->keeps_home ? "kept" : "fresh");
     add_limits(out, &agent->limits);
-    add_doors(to, &start->doors);
+    add_doors(out, reach, &start->doors);
     if (reach->view)
-        add_text(to, "private_copy", reach->view->top);
-    add_list(to, "env", start->variables.each);
-    add_list(to, "gaps", start->gaps.each);
+        run_add_text(out, reach, "private_copy", reach->view->top);
+    run_add_list(out, reach, "env", start->variables.each);
+    run_add_list(out, reach, "gaps", start->gaps.each);
     add_outputs(out, agent);
-    add_entries(to);
+    add_entries(out, reach);
 }
 
 void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
                      const char *const *words)
 {
     buffer_printf(out, "{\"type\":\"command\",\"attempt\":%zu", attempt);
-    add_list((spelling){out, reach}, "argv", words);
-    add_text((spelling){out, reach}, "cwd", folder);
+    run_add_list(out, reach, "argv", words);
+    run_add_text(out, reach, "cwd", folder);
 }
 
 void run_add_verifying(buffer *out, const plan *reach, const char *name, bool is_on_base)
 {
-    add_text((spelling){out, reach}, "verify", name);
+    run_add_text(out, reach, "verify", name);
     buffer_printf(out, ",\"on\":\"%s\"", is_on_base ? "base" : "change");
 }
 
 void run_add_event(buffer *out, const plan *reach, const box_event *event)
 {
-    spelling to = {out, reach};
     if (event->kind == EVENT_CONNECT) {
         buffer_add_string(out, "{\"type\":\"connection\"");
-        add_text(to, "host", event->subject);
+        run_add_text(out, reach, "host", event->subject);
         buffer_printf(out, ",\"port\":%u,\"allowed\":%s", event->port,
                       event->answer.allowed ? "true" : "false");
     } else {
         buffer_printf(out, "{\"type\":\"denial\",\"access\":\"%s\"", event_kind_name(event->kind));
-        add_text(to, "path", event->subject);
+        run_add_text(out, reach, "path", event->subject);
         buffer_printf(out, ",\"zone\":\"%s\",\"inferred\":true", zone_name(event->answer.where));
     }
-    add_text(to, "reason", event->answer.reason);
+    run_add_text(out, reach, "reason", event->answer.reason);
 }
 
 void run_add_exit(buffer *out, const plan *reach, const command_exit *ending)
 {
     buffer_printf(out, "{\"type\":\"exit\",\"status\":%d", ending->status);
     if (ending->trouble)
-        add_text((spelling){out, reach}, "error", ending->trouble);
+        run_add_text(out, reach, "error", ending->trouble);
     if (ending->gave_up)
-        add_text((spelling){out, reach}, "gave_up", ending->gave_up);
+        run_add_text(out, reach, "gave_up", ending->gave_up);
     if (ending->memory_kills)
         buffer_printf(out, ",\"memory_kills\":%zu", ending->memory_kills);
     buffer_printf(out, ",\"unlisted_events\":%zu", ending->unlisted);
-    add_list((spelling){out, reach}, "new_control_files", ending->new_files.each);
+    run_add_list(out, reach, "new_control_files", ending->new_files.each);
 }

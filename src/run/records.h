@@ -6,11 +6,12 @@
 #include "gate/trace/run_records.h"
 #include "run/launch.h"
 
-/* These add a body, ready for chain_seal(). Of passed variables they hold the names, and where a
- * value turns up in some other text, its name stands in for it. */
+/* Each run_add_ function adds to the body of a record, for chain_seal(). A record holds only the
+ * names of the variables that were passed in. Where one's value turns up in some other text, its
+ * name stands in for it. */
 void run_add_plan(buffer *out, const launch *start);
 
-/* `attempt` counts from 1. */
+/* Starts the record of a command. `attempt` counts from 1. */
 void run_add_command(buffer *out, const plan *reach, size_t attempt, const char *folder,
                      const char *const *words);
 
@@ -19,6 +20,7 @@ void run_add_verifying(buffer *out, const plan *reach, const char *name, bool is
 
 void run_add_event(buffer *out, const plan *reach, const box_event *event);
 
+/* How a command ended. */
 typedef struct {
     int status;
     const char *trouble; /* why the status is vetbox's own, or NULL */

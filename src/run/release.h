@@ -4,7 +4,8 @@
 #include "run/draft.h"
 #include "run/records.h"
 
-/* Fails if something other than a file stands at the output's release path. */
+/* Fails if the output could not be released: its release path holds something other than a file, or
+ * cannot be written. */
 bool release_check(const gated_output *spec, fault *error);
 
 /* Stages every release, then puts the trace in place, and only then the files. Whenever the process

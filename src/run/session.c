@@ -25,7 +25,8 @@ bool session_execute(session *run, int *status, fault *error)
            session_confine(run, (session_command){.start = &run->next}, status, error);
 }
 
-/* All commands come first, since replay takes an attempt's verdicts only from after the last. */
+/* The commands that verify a change run before anything is judged, since replay takes an attempt's
+ * verdicts only from the records after its last command. */
 bool session_gate(session *run, int *status, fault *error)
 {
     const run_observer *observer = &run->request.observer;
@@ -102,7 +103,8 @@ static bool refuse(const session *run, int *status, fault *error)
     return session_word_refusal(run, error);
 }
 
-/* Whoever asked the run to end did not ask for another attempt. */
+/* Runs the command and the gate in turn. After a signal it makes no further attempt, since whoever
+ * sent that asked the run to end. */
 static bool make_attempts(session *run, int *status, fault *error)
 {
     off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
@@ -119,7 +121,8 @@ static bool make_attempts(session *run, int *status, fault *error)
             return true;
         if (!session_can_go_on(run) || run->was_interrupted)
             return refuse(run, status, error);
-        /* A task that comes from a file is there for each attempt. A pipe cannot go back. */
+        /* Standard input is rewound, so that each attempt can read a task from a file. On a pipe
+         * this does nothing. */
         lseek(STDIN_FILENO, input_start, SEEK_SET);
         *status = STATUS_NOT_CONFINED;
         if (!session_prepare(run, run->request.first, error))

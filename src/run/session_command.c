@@ -26,8 +26,9 @@ void session_record_plan(session *run, const launch *start)
     buffer_free(&body);
 }
 
-/* What an observer hears may reach the agent, and its code could spell out a hidden test in the
- * paths that it is denied. */
+/* Records an event of the box, and tells the observer. It is not told while hidden tests run: what
+ * it hears may reach the agent, whose code could spell out a test in the paths that it is
+ * denied. */
 static void hear(void *context, const box_event *event)
 {
     const command_in_session *self = context;
@@ -45,7 +46,8 @@ static void hear(void *context, const box_event *event)
         observer->event(run, observer->context, event);
 }
 
-/* In any other box, a file there would be gone before the next command. */
+/* True if the command's subject lies in a lasting box's scratch space, such as /tmp. That is
+ * allowed only there, since in any other box the file would be gone before the next command. */
 static bool is_in_lasting_scratch(const command_in_session *self)
 {
     const launch *start = self->command.start;
@@ -69,7 +71,8 @@ static bool check_subject(command_in_session *self, fault *error)
     return event.answer.allowed || fault_set(error, "%s", event.answer.reason);
 }
 
-/* An agent that gave up must not be taken for one that finished, even if memory runs out. */
+/* Reads the agent's reason for giving up from the outbox. One that gave up must not be taken for
+ * one that finished, even if memory runs out. */
 static void read_reason(void *context, int outbox)
 {
     session *run = context;

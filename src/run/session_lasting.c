@@ -65,7 +65,8 @@ static command_exit take_stock(session *run, int status)
     return session_describe_exit(run, &run->next, counts, since);
 }
 
-/* With no words, the record stands for what the box's servers did after the last command. */
+/* Records a command, the events since the last record, and its exit. A `start` with no words stands
+ * for what the box's servers did after the last command. */
 static void record(session *run, const launch *start, const command_exit *ending)
 {
     buffer *held = &run->shared->held_records;
@@ -142,7 +143,8 @@ void session_stop_box(session *run)
     git_loan_end(&shared->loan);
 }
 
-/* A trace must have at least one command. */
+/* It adds a record only if something happened after the last command, or if none ran, since a trace
+ * must have at least one. */
 void session_close_box(session *run)
 {
     shared_box *shared = run->shared;
@@ -160,7 +162,7 @@ void session_close_box(session *run)
     run->shared = NULL;
 }
 
-/* Returns false if the box must end before the command has. */
+/* Copies the command's streams until it ends. Returns false if the box must end first. */
 static bool copy_streams(session *run, lasting_command *running, streams *copying, fault *error)
 {
     struct pollfd watched[STREAM_WATCHES + 1];

@@ -1,4 +1,5 @@
-/* All that can be refused is refused here, before the agent has spent any time or money. */
+/* Opening and closing a session. All that can be refused is refused here, before the agent has
+ * spent any time or money. */
 #include "run/session.h"
 
 #include "base/system/file.h"
@@ -79,8 +80,9 @@ static bool load_policies(session *run, fault *error)
     return !run->brief.failed || fault_out_of_memory(error);
 }
 
-/* A configuration with no outputs has no folder for traces. The usual one is made here, since a
- * plan hides it only once it exists. */
+/* Sets `folder` to where the run's trace is stored, or to NULL if it is not. A configuration with
+ * no outputs names no such folder. The usual one is then made here, since a plan hides it only once
+ * it exists. */
 static bool find_trace_folder(session *run, const char **folder, fault *error)
 {
     const sandbox *zones = run->setting.zones;
@@ -106,7 +108,8 @@ static bool start_trace(session *run, fault *error)
     return !run->has_trace || trace_open(&run->trace, where, &header, error);
 }
 
-/* The folder must be there before the first plan, which hides it. */
+/* Makes the folder of the index of runs, which the first plan hides only if it exists, and sweeps
+ * it for runs that were killed. */
 static void open_journal(session *run)
 {
     path_text folder;
@@ -115,7 +118,8 @@ static void open_journal(session *run)
         journal_sweep(run->setting.zones, &run->pool, &run->left_behind);
 }
 
-/* The trace is opened early, so that whatever fails later removes the one of an earlier run. */
+/* Takes the lock and opens the trace. That is done early, so that an earlier run's trace at the
+ * same path is removed whatever fails later. */
 static bool claim_files(session *run, fault *error)
 {
     if (run->request.is_dry)

@@ -20,8 +20,9 @@ static project_view start_view(const session *run, const verify_settings *comman
                           .withheld = run->agent->write_access};
 }
 
-/* It has none of the agent's variables, home or network. All that it writes is thrown away, so it
- * may write the whole project, as the build of a workspace does. */
+/* Plans the box of a verifying command, which has none of the agent's variables, home or network.
+ * All that it writes is thrown away, so it may write the whole project, as the build of a workspace
+ * does. */
 static bool plan_box(const session *run, const verify_settings *command, bool is_dry,
                      fresh_box *box, fault *error)
 {
@@ -90,7 +91,8 @@ bool verify_check_machine(session *run, fault *error)
     return ok;
 }
 
-/* These statuses are the change's doing: its tests hang, or their program is gone. */
+/* True for a status of vetbox's own that is the change's doing: its tests hang, or their program is
+ * gone. */
 static bool is_a_result(int status)
 {
     return status == STATUS_TIME_LIMIT || status == STATUS_NOT_EXECUTABLE ||
@@ -153,9 +155,10 @@ static bool try_on_change(session *run, int *status, fault *error)
     return ok;
 }
 
-/* A change may have silenced a report that a script or a Makefile asks for. Only the base can show
- * that, so it is tried whenever any file of it names the variable. The clean checkout is far
- * quicker to search than git's objects, and the diff holds every line of the base that it lacks. */
+/* Decides whether to run the command on the base too. That is needed once if it reported tests, to
+ * compare them. It is also needed if it reported none but some file of the base names the report's
+ * variable, since the change may have silenced a script that asks for a report. The base is
+ * searched as the clean checkout plus the diff, which is far quicker than git's objects. */
 static bool needs_base(const change_run *change, const verification *each, bool *is_needed,
                        fault *error)
 {

@@ -6,8 +6,10 @@
 /* Refuses a command that could never run, before the agent has worked in vain. */
 bool verify_check_commands(session *run, fault *error);
 
-/* Likewise, this sets up an empty box with an overlay, which not every machine can. */
+/* Sets up an empty box with an overlay, so that a machine which cannot do that is refused as
+ * early. */
 bool verify_check_machine(session *run, fault *error);
 
-/* Runs each on the gathered change, and on the base if that is needed and was not done before. */
+/* Runs each command on the gathered change, and on the base if that is needed and was not done
+ * before. */
 bool verify_all(session *run, int *status, fault *error);

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <unistd.h>
 
-/* The second is the most that a pipe can hold. */
+/* MOST_PIPE_BYTES is the most that a pipe can hold. */
 enum { STEP_BYTES = 64 << 10, MOST_PIPE_BYTES = 1 << 20 };
 
 streams streams_start(int input, int output, int errors, int messages)
@@ -42,7 +42,7 @@ static void feed(streams *self)
     }
 }
 
-/* Returns how many bytes have come. */
+/* Reads what one of the command's pipes has, and returns how many bytes came. */
 static size_t take_printed(streams *self, size_t index)
 {
     if (self->printed[index] < 0 || !buffer_reserve(&self->unwritten, STEP_BYTES))

@@ -35,7 +35,8 @@ static bool mark_files(const workspace *space, git_setting git,
     return ok;
 }
 
-/* Objects that the user's repository borrows in turn lie where the box cannot reach. */
+/* True if the box may see every file of the base, and the user's git. The user's repository must
+ * also hold its objects itself, since any that it borrows lie where the box cannot reach. */
 static bool may_have_history(const workspace *space)
 {
     const plan *reach = space->reach;
@@ -104,8 +105,8 @@ static void add_rule_for(buffer *rules, const char *name)
     buffer_add_byte(rules, '\n');
 }
 
-/* The box may lack the rule by which the user ignores a folder, and `git add` would then take it.
- */
+/* Has the box's git ignore all that the user's ignores. It may lack the user's rule for some
+ * folder, and `git add` would then take that. */
 static bool exclude_users_ignored(const workspace *space, const char *folder, fault *error)
 {
     const name_list *ignored = &space->survey.ignored;

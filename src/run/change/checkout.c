@@ -11,8 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* It has no padding, so its bytes are its key. The stamps are stored beside the folder as they lie
- * in memory. A damaged one matches no file, and that file is written again. */
+/* A file's stamp. It has no padding, so its bytes serve as its key. The stamps are stored beside
+ * the folder as they lie in memory. A damaged one matches no file, and that file is written
+ * again. */
 typedef struct {
     uint64_t inode, size, attributes, mode;
     int64_t changed_seconds, changed_nanoseconds;
@@ -134,7 +135,8 @@ static bool keeps(update *job, const char *path, found_kind kind)
     return true;
 }
 
-/* Only real folders are left, so git can meet no link of an agent's when it writes. */
+/* Removes all that is not a stamped file or a real folder of the tree. Git can then meet no link of
+ * an agent's when it writes. */
 static bool keep_or_remove(void *context, const char *path, found_kind kind)
 {
     update *job = context;
@@ -184,7 +186,8 @@ static bool write_lacking(update *job, git_setting git, fault *error)
     return ok;
 }
 
-/* A file that is changed within the same tick of the kernel's clock would keep its stamp. */
+/* Waits until the kernel's clock has passed the newest stamp. A file that was changed within the
+ * same tick would keep its stamp. */
 static void await_next_tick(struct timespec newest)
 {
     enum { MOST_MILLISECONDS = 20 };

@@ -7,11 +7,12 @@
 
 #include "run/change/tracked.h"
 
-/* Set the first three members, and end with checkout_free(). It must not move. */
+/* The caller sets `folder`, `least` and `must_look_new`, and ends with checkout_free(). It must not
+ * move. */
 typedef struct {
     const char *folder;
-    file_standing least; /* of the files that it holds */
-    bool must_look_new; /* so that no tool takes what the user built from other sources for fresh */
+    file_standing least; /* it holds only files of at least this standing */
+    bool must_look_new;  /* files get new times, so that tools do not trust the user's builds */
     arena pool;
     hash_map stamps;
     uint64_t attributes; /* stands for the tree's attributes, which decide how git writes a file */

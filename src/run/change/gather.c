@@ -49,8 +49,9 @@ static bool stage_ignore_rules(const gathering *job, fault *error)
                       error);
 }
 
-/* Git gives back the ignored ones, in their order. The prefix keeps it from taking a name that
- * starts with a colon for an instruction. */
+/* Admits the new files that the base's rules do not ignore. Git lists the ignored ones, in the
+ * order in which it got them. The prefix keeps it from taking a name that starts with a colon for
+ * an instruction. */
 static bool admit_new_files(gathering *job, fault *error)
 {
     const span prefix = SPAN("./");
@@ -82,7 +83,8 @@ static bool add_to_index(const gathering *job, const name_list *names, fault *er
                             names, error);
 }
 
-/* Git takes attributes from the index, so the agent's own go in last, and so do removals. */
+/* Git takes attributes from the index. So the agent's own .gitattributes, and its removals, go in
+ * after its other files, where they cannot affect how those are stored. */
 static bool make_tree(gathering *job, fault *error)
 {
     gathered_change *change = job->change;
@@ -134,7 +136,8 @@ static bool keep_diff(const gathering *job, fault *error)
     return ok;
 }
 
-/* The box keeps the agent from files that are there, but it cannot lock a name that is absent. */
+/* True if a change may touch this path. The box keeps the agent from locked files that exist, but
+ * it cannot lock a name that is absent, so that is checked here. */
 static bool may_change(const workspace *space, const char *name)
 {
     const plan *reach = space->reach;

@@ -15,8 +15,8 @@ typedef struct {
     buffer diff;
 } gathered_change;
 
-/* It also keeps the diff for `vetbox diff`. If it fails, the cause is most likely the agent's to
- * repair: it changed nothing, too much, or what it may not. */
+/* Makes the change's tree and its diff, and keeps the diff for `vetbox diff`. If this fails, the
+ * cause is most likely the agent's to repair: it changed nothing, too much, or what it may not. */
 bool gather_change(workspace *space, gathered_change *change, fault *error);
 
 /* Removes from the copy what the base lacks, such as builds, which would take room until the next

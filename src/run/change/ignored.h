@@ -17,8 +17,10 @@ typedef struct {
 
 copy_allowance ignored_allowance(void);
 
-/* Chooses for the file or folder at the absolute `path`. A copy is taken off the allowance. */
+/* Chooses how a box gets the file or folder at the absolute `path`. A copy is taken off the
+ * allowance. */
 ignored_handling ignored_choose(const plan *reach, const char *path, copy_allowance *left);
 
-/* Copies all that the agent of `reach` may see of it. Times are kept, since builds go by them. */
+/* Copies to `target` as much of `path` as the agent of `reach` may see. Times are kept, since
+ * builds go by them. */
 bool ignored_copy(const plan *reach, const char *path, const char *target, fault *error);

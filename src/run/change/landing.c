@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 
-/* A git that is killed halfway leaves a lock or a temporary file in the user's repository. */
+/* The user's git, set to finish even if vetbox is killed. One that is killed halfway leaves a lock
+ * or a temporary file in the user's repository. */
 static git_setting users_git(const workspace *space)
 {
     git_setting git = space->users.git;
@@ -27,7 +28,7 @@ bool landing_prepare(workspace *space, const gathered_change *change, fault *err
     return ok;
 }
 
-/* The agent's own messages are in its git, which is never read. */
+/* Writes the commit's message. The agent's own messages are in its git, which is never read. */
 static void add_message(buffer *out, const workspace *space, const gathered_change *change,
                         const char *trace_hash)
 {
@@ -50,7 +51,8 @@ static bool has_identity(git_setting git)
            git_run(git, GIT_WORDS("var", "GIT_COMMITTER_IDENT"), SPAN(""), NULL, &ignored);
 }
 
-/* It is the user's commit. On a machine that has no name for them, as in CI, it is vetbox's. */
+/* The commit is made in the user's name. On a machine that has none for them, as in CI, it is made
+ * in vetbox's. */
 static bool make_commit(workspace *space, const char *tree, const char *message,
                         const char **commit, fault *error)
 {

@@ -21,7 +21,8 @@ static bool locate(repository *self, const sandbox *zones, arena *pool, fault *e
                     &self->object_format, error);
 }
 
-/* A branch's name is a path, so `a` and `a/b` cannot both be branches. */
+/* Notes the tip if this ref is the change's branch. It refuses one that stands in that branch's
+ * way: a name is a path, so `a` and `a/b` cannot both be branches. */
 static bool take_ref(repository *self, span line, arena *pool, fault *error)
 {
     span id = span_take_until(&line, ' ');

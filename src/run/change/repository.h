@@ -30,7 +30,7 @@ typedef struct {
     bool has_uncommitted_work;
 } work_tree_survey;
 
-/* vetbox's own folders count as neither. */
+/* Fills `found` from `git status`. vetbox's own folders count neither as ignored nor as work. */
 bool repository_survey(const repository *self, const sandbox *zones, arena *pool,
                        work_tree_survey *found, fault *error);
 

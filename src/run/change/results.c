@@ -23,7 +23,8 @@ static bool is_hidden(const verification *self)
     return self->command->reveal.count > 0;
 }
 
-/* A runner that is made to exit early leaves the status 0 and no report. */
+/* Returns true, and words `problem`, if a report is unreadable, or is absent where one is due. A
+ * runner that is made to exit early leaves the status 0 and no report. */
 static bool find_problem(const verification *self, fault *problem)
 {
     const trial *unread = self->after.report == REPORT_UNREADABLE ? &self->after : &self->before;

@@ -14,7 +14,8 @@ typedef struct {
 /* True if the command's own words name the variable for the report. */
 bool verification_names_report(const verification *self);
 
-/* Adds a document of the format `change`. One `for_agent` lacks the tests that are hidden. */
+/* Adds the document of the format `change` that the policy judges. `each` has a verification for
+ * each command. With `for_agent`, the hidden tests are left out. */
 void results_add_document(buffer *out, const workspace *space, const gathered_change *change,
                           const verification *each, bool for_agent);
 

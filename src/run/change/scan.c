@@ -29,8 +29,8 @@ static bool is_topmost(const workspace *space, const char *name)
            tracked_has_folder(&space->base, above.text + 1, FILE_IN_TERRITORY);
 }
 
-/* pytest, mypy, ruff and cargo tag their folders, and keep them out of git by a file of their own.
- */
+/* True for a tool's cache, which is no part of a change. pytest, mypy, ruff and cargo tag theirs,
+ * and keep them out of git by an ignore file of their own, which gathering does not obey. */
 static bool is_cache(const char *path)
 {
     struct stat status;
@@ -38,7 +38,8 @@ static bool is_cache(const char *path)
            lstat(path_join(path, "CACHEDIR.TAG").text, &status) == 0;
 }
 
-/* Returns whether to go into it. Git has no way to keep a pipe or a socket. */
+/* Notes a path that the base lacks, and returns whether to go into it. A pipe or a socket is passed
+ * over, since git cannot keep one. */
 static bool visit_unknown(scanner *job, const char *path, const char *name, found_kind kind)
 {
     struct stat status;

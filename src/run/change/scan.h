@@ -1,4 +1,4 @@
-/* Holding the agent's copy against the base. It only lists, and reads no file. */
+/* Comparing the agent's copy with the base. It goes by names and stamps, and reads no file. */
 #pragma once
 
 #include "run/change/workspace.h"
@@ -12,7 +12,8 @@ typedef struct {
     name_list strays;  /* the topmost files and folders that the base lacks */
 } copy_scan;
 
-/* Fails if part of the copy cannot be listed. No process of the agent may be alive. */
+/* Fills `found`, and fails if part of the copy cannot be listed. No process of the agent may be
+ * alive. */
 bool scan_copy(const workspace *space, copy_scan *found, fault *error);
 
 void scan_free(copy_scan *found);

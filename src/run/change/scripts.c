@@ -28,7 +28,8 @@ static bool is_duration(const char *word)
     return span_take_while(&unit, ascii_is_digit).length && unit.length <= 1;
 }
 
-/* Python's -m and a shell's -c take something else than a file. */
+/* Adds the script of one simple command, if it has one. Python's -m and a shell's -c take something
+ * other than a file. */
 static bool add_script_of(const name_list *words, arena *pool, name_list *found)
 {
     for (size_t i = 0; i < words->count; i++) {

@@ -4,7 +4,7 @@
 
 #include "box/zones/sandbox.h"
 
-/* Lists them as the command spells them. Returns false when memory runs out. */
+/* Adds the command's scripts to `found`, as it spells them. Returns false when memory runs out. */
 bool scripts_find(const verify_settings *command, arena *pool, name_list *found);
 
 /* Whether one of them may be the file at `path`. The command may change its folder on the way, so

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A link to the project's root. */
+/* The name of a link from a store to its project's root, by which an abandoned store is known. */
 #define PROJECT_LINK "project"
 
 bool store_find(change_store *self, const sandbox *zones, const agent_settings *agent, arena *pool,

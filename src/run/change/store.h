@@ -20,11 +20,12 @@ typedef struct {
 bool store_find(change_store *self, const sandbox *zones, const agent_settings *agent, arena *pool,
                 fault *error);
 
-/* Makes the folder, and empties `run`. It also removes the stores of projects that are gone. */
+/* Makes the folder, waits for its lock, and empties `run`. It also removes the stores of projects
+ * that are gone. */
 bool store_take(change_store *self, const char *project_root, fault *error);
 
 /* A path in `run`. */
 path_text store_in_run(const change_store *self, const char *name);
 
-/* Accepts a zeroed store. */
+/* Removes `run`, and gives up the lock. This accepts a zeroed store. */
 void store_release(change_store *self);

@@ -9,11 +9,11 @@ enum { MODE_OF_SUBMODULE = 0160000 };
 
 #define ATTRIBUTES_NAME ".gitattributes"
 
-/* From the least to the most. */
+/* What an agent may do with a file, from the least to the most: nothing, read it, or change it. */
 typedef enum { FILE_UNSEEN, FILE_SHOWN, FILE_IN_TERRITORY } file_standing;
 
 typedef struct {
-    const char *path; /* from the top */
+    const char *path; /* from the top of the work tree */
     span id;
     unsigned mode;
     file_standing standing;

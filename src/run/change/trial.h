@@ -20,7 +20,8 @@ typedef struct {
     size_t failed_count;
 } trial;
 
-/* Reads the report of tests: one file, or a folder of them. It fits an outbox_reader. */
+/* Reads the report of tests from the box's outbox: one file, or a folder of them. `self` is the
+ * trial, so that this can serve as an outbox_reader. */
 void trial_read_report(void *self, int outbox);
 
 void trial_free(trial *self);

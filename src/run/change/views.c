@@ -82,7 +82,8 @@ static bool add_clean_checkout(builder *job, fault *error)
     return job->upper || fault_out_of_memory(error);
 }
 
-/* Git keeps no empty folder, and these must be there to be granted. */
+/* Makes the territory and the folders of write_access in the view. Git keeps no empty folder, and a
+ * folder must exist to be granted. */
 static bool make_granted_folders(const builder *job, fault *error)
 {
     const agent_settings *agent = job->space->reach->agent;
@@ -100,8 +101,9 @@ static bool make_granted_folders(const builder *job, fault *error)
     return true;
 }
 
-/* Maven and Gradle keep the class of a source that is gone, and tests would still find it. They
- * compile all sources anew in any case, since those look new. */
+/* True for the build folder of Maven or Gradle, which is left out of a view. They keep the class of
+ * a source that is gone, and tests would still find it. Nothing is lost, since the sources look new
+ * and are all compiled anyway. */
 static bool is_java_build(const tracked_files *files, const char *name)
 {
     static const struct {
@@ -115,7 +117,8 @@ static bool is_java_build(const tracked_files *files, const char *name)
     return false;
 }
 
-/* The user's work tree may be at another commit, and ignore there what this tree tracks. */
+/* Shows one of the user's ignored paths in the view, unless the tree has something there. The
+ * user's work tree may be at another commit, and ignore what this tree tracks. */
 static bool add_ignored(const builder *job, const char *name, copy_allowance *left, fault *error)
 {
     const workspace *space = job->space;
@@ -208,7 +211,8 @@ bool views_copy_has_folder(const workspace *space, const char *path)
     return copy_has(space, path, &status) && S_ISDIR(status.st_mode);
 }
 
-/* The agent may have renamed the folder in which an ignored one was shown. */
+/* True for the layer of an ignored path whose place in the copy is gone, as when the agent has
+ * renamed the folder above it. */
 static bool has_lost_its_place(const workspace *space, const view_layer *layer)
 {
     struct stat point;

@@ -6,19 +6,20 @@
 #include "box/zones/view.h"
 #include "run/change/boxed_git.h"
 
-/* Each view starts zeroed, and ends with views_free(). */
+/* Makes the agent's view. Every view starts zeroed, and ends with views_free(). */
 bool views_make_agents(workspace *space, const git_template *model, project_view *view,
                        fault *error);
 
 /* Readies the agent's view for another box. What the agent has written stays. */
 bool views_renew_agents(const workspace *space, project_view *view, fault *error);
 
-/* The workspace's clean checkout must hold `files`. This takes the place of the last such view.
- * The view's `revealed` is set already. */
+/* Makes the view of a verifying command, in place of the last such view. The workspace's clean
+ * checkout must hold `files`, and the view's `revealed` must be set. */
 bool views_make_fresh(workspace *space, const git_template *model, const tracked_files *files,
                       project_view *view, fault *error);
 
-/* A view that is one overlay on the clean checkout, to try whether the machine can mount that. */
+/* Makes a view that is one overlay on the clean checkout, to try whether the machine can mount
+ * that. */
 bool views_make_trial(workspace *space, project_view *view, fault *error);
 
 /* Where the agent's copy keeps the absolute `path`, which lies in the territory. */

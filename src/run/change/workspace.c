@@ -16,7 +16,8 @@ static bool names_a_filter(span attributes)
     return false;
 }
 
-/* A filter is a program, and would have to read the agent's files outside any box. */
+/* Refuses attributes that name a filter. That is a program, and would have to read the agent's
+ * files outside any box. */
 static bool check_attributes(workspace *self, const tracked_file *file, fault *error)
 {
     const char *id = arena_string(&self->pool, file->id);
@@ -104,7 +105,8 @@ static bool put_line(const char *folder, const char *name, buffer *text, fault *
     return ok;
 }
 
-/* The two protections keep out of a change the names that Windows and macOS take for `.git`. */
+/* protectNTFS and protectHFS keep out of a change the names that Windows and macOS take for
+ * `.git`. */
 bool workspace_write_git_folder(const workspace *self, const char *folder, const char *commit,
                                 const char *objects, fault *error)
 {
@@ -150,7 +152,8 @@ static bool make_private_git(workspace *self, fault *error)
            git_run(self->git, GIT_WORDS("read-tree", users->base_tree), SPAN(""), NULL, error);
 }
 
-/* These hold what was installed, and nothing that was built from the project's sources. */
+/* True if some ignored path may hold what was built from the project's sources. The listed ones
+ * hold only what was installed. */
 static bool may_hold_builds(const name_list *ignored)
 {
     static const char *const others[] = {"node_modules", ".venv", "venv", ".env", BYTECODE_FOLDER};
@@ -183,8 +186,9 @@ static void update_clean(void *context)
     job->ok = checkout_update(&job->self->clean, job->self->git, &job->self->base, &job->error);
 }
 
-/* The agent sees the rest of the project in the clean checkout. A command that verifies will need
- * that too, and the first one is slow to write, so it is written beside the copy. */
+/* Brings the agent's copy to the base. The clean checkout is brought there too, on a second thread,
+ * if the agent sees the rest of the project in it, or if a verifying command will need it and it
+ * has never been written, which is slow. */
 static bool update_checkouts(workspace *self, fault *error)
 {
     side_update clean = {self, .ok = true};
