@@ -178,9 +178,11 @@ static bool serve_request(server *self, span line)
     request asked = {.in = {.source = line, .pool = &pool, .error = &error}};
     bool was_open = self->is_open;
     session_reply_begin(&self->reply, !was_open);
-    bool is_read = json_read(line, LIMIT_DEPTH, &pool, &asked.members, &error) ||
-                   fault_set(&error, "commands and paths must be valid Unicode");
-    self->reply.is_misuse |= !is_read;
+    bool is_read = json_read(line, LIMIT_DEPTH, &pool, &asked.members, &error);
+    if (!is_read && error.kind != FAULT_OUT_OF_MEMORY) {
+        fault_set(&error, "commands and paths must be valid Unicode");
+        self->reply.is_misuse = true;
+    }
     bool ok = is_read && act(self, &asked, &error);
     bool is_sent = send_reply(self, ok ? NULL : &error);
     arena_free(&pool);

@@ -9,14 +9,15 @@ import json
 import os
 import re
 import shutil
+import socket
 import struct
 import subprocess
 
 import pytest
 from changes import BRANCH, FIX, commit_all, git, has_landed
-from gated import BAD, EARLIER, GOOD, POLICY, gate, kept_traces, released, writing
+from gated import BAD, EARLIER, GOOD, OUTPUT, POLICY, gate, kept_traces, released, writing
 from services import Service
-from support import BUILD, heading, rule
+from support import BUILD, Result, heading, rule
 from world import wait_until
 
 pytestmark = pytest.mark.repetitive
@@ -153,6 +154,52 @@ def test_a_gated_run_with_limits_and_a_second_attempt(world):
         return world.run(LOOK_AROUND + line), release_of(failing)
 
     failing.each_allocation(steps, [0], GOOD, [EARLIER])
+
+
+def test_the_weaker_mode_gets_no_weaker(world):
+    world.configure({"mode": "landlock"})
+    line = "cat ../../outside/secret.txt; echo x > ../frontend/index.html; echo ran"
+
+    def steps():
+        result = world.run(line, "--no-watch")
+        return result, (world.project / "frontend/index.html").read_text()
+
+    Failing(world).each_allocation(steps, [0], "neighbour", ["neighbour"])
+
+
+def test_a_session_of_the_python_package(world):
+    gate(world)
+    failing = Failing(world)
+    agents = {"backend": {"path": "backend", "outputs": [OUTPUT]}}
+    requests = [
+        {"tables": {"sandbox": {"project_root": str(world.project)}, "agents": agents}},
+        {"agent": "backend", "gated": True, "lasts": True},
+        {"do": "execute", "command": writing(GOOD)},
+        {"do": "gate"},
+        {"do": "finish"},
+    ]
+
+    def converse(channel):
+        """Like the package, it takes a reply with an error, or none, as the end."""
+        for request in requests:
+            channel.write(json.dumps(request) + "\n")
+            channel.flush()
+            reply = json.loads(channel.readline() or '{"error": "out of memory"}')
+            if "error" in reply:
+                return Result(125, "", reply["error"])
+        return Result(0, json.dumps(reply["released"]), "")
+
+    def steps():
+        start_afresh(world)
+        ours, theirs = socket.socketpair()
+        number = theirs.fileno()
+        with world.start(world.program, "--session", str(number), pass_fds=[number]):
+            theirs.close()
+            with ours, ours.makefile("rw") as channel:
+                result = converse(channel)
+        return result, release_of(failing)
+
+    failing.each_allocation(steps, [0], GOOD, [EARLIER, GOOD])
 
 
 def test_a_run_with_a_secret_and_a_listed_host(world):
