@@ -82,10 +82,3 @@ static inline bool dates_differ(schedule_date a, schedule_date b)
 {
     return a.packed != b.packed;
 }
-
-/* Whether a task takes its dates and progress from other tasks, so that they are not its own to
- * change. */
-static inline bool task_spans_others(const schedule_task *task)
-{
-    return task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT;
-}

@@ -74,7 +74,7 @@ static void audit_actual_dates(schedule_audit *in, audit_place place, const sche
     audit_date(in->context, place, "actual_end", task->details->actual.end);
 }
 
-/* Returns false when memory runs out. */
+/* Imports the tasks' details, unless that has been done. Returns false when memory runs out. */
 static bool import_details(schedule_audit *in)
 {
     audit *context = in->context;
@@ -129,6 +129,8 @@ static bool can_compare(audit *context, audit_rule rule, audit_place place,
     return false;
 }
 
+/* Looks again at a plain link whose dates show no fault, if a task has actual dates or the policy
+ * allows no excuses. */
 static void doubt_plain_link(schedule_audit *in, const schedule_task *task,
                              const schedule_link *link, const schedule_task *needed)
 {
@@ -190,8 +192,9 @@ static void audit_length(schedule_audit *in, audit_place place, const schedule_t
 {
     if (!can_compare(in->context, too_long, place, task, task))
         return;
-    /* These last as long as the work that they stand for, but any task can claim to be one. */
-    bool stands_for_others = task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT;
+    /* A summary or a level of effort is as long as the work that it spans, so it is excused. Any
+     * task can claim to be one, which is why a policy may allow no excuses. */
+    bool stands_for_others = task_spans_others(task);
     const param *limit = &in->params[MAX_TASK_DAYS];
     int64_t days = moment_days_between(date_moment(task->start), date_moment(task->end));
     if ((stands_for_others && in->params[EXCUSES].flag) ||
@@ -223,6 +226,8 @@ static void audit_task(schedule_audit *in, audit_place place, const schedule_tas
     audit_length(in, place, task);
 }
 
+/* Gets the model to audit: a view of an export's own, or one imported from the tree. Only the
+ * latter fills `index`. */
 static bool take_model(audit *context, const value *list, schedule *model, task_index *index)
 {
     const schedule *exported = context->document->schedule;

@@ -1,4 +1,5 @@
-/* The numbered steps are those of docs/reference/schedules.md. */
+/* The link rule. The numbered steps are those under "When is a link broken?" in
+ * docs/reference/schedules.md. */
 #include "gate/schedule/audit_links.h"
 
 #include "base/decimal.h"
@@ -24,14 +25,14 @@ typedef struct {
     task_end a, b;
 } judged_link;
 
-/* Step 1. */
+/* Whether the links of a task are not judged at all (step 1). */
 static bool is_skipped(const schedule *model, const schedule_task *task)
 {
     return task->kind == KIND_LEVEL_OF_EFFORT || task->details->is_inactive ||
            (task->kind == KIND_SUMMARY && model->program == PROGRAM_P6);
 }
 
-/* Step 2. */
+/* Picks the date of a task's start or finish (step 2). */
 static task_end end_of(const schedule_task *task, bool is_finish)
 {
     const task_details *details = task->details;
@@ -103,7 +104,8 @@ static dated_link dates_of(const judged_link *link)
     return (dated_link){link->own, link->a.task, link->b.task, link->a.date, link->b.date};
 }
 
-/* Step 9. A link on an actual date after the data date has been counted already. */
+/* Counts a link that seems to hold as not judged, if there is a reason to doubt it (step 9). A link
+ * on an actual date after the data date has been counted already. */
 static void look_again(link_audit *links, const judged_link *link, link_gap gap)
 {
     dated_link dated = dates_of(link);
@@ -111,7 +113,8 @@ static void look_again(link_audit *links, const judged_link *link, link_gap gap)
         leave_in_doubt(links, dated.to, link->own, typed_link_doubt(links->model, &dated, gap));
 }
 
-/* Step 3. */
+/* Judges a link whose successor's date is an actual one, and so can only be out of sequence (step
+ * 3). */
 static void judge_history(link_audit *links, const judged_link *link)
 {
     const task_end *a = &link->a;
@@ -134,7 +137,8 @@ static void judge_history(link_audit *links, const judged_link *link)
         look_again(links, link, date_is_valid(a->date) ? link_gap_of(&dated) : (link_gap){0});
 }
 
-/* Step 8. An elapsed duration is not working time, so the dates need not fit it. */
+/* Whether a task's dates do not fit its remaining duration (step 8). An elapsed duration is not
+ * working time, so the dates need not fit that. */
 static bool is_stale(const schedule_task *task)
 {
     const task_details *own = task->details;
@@ -193,7 +197,8 @@ static void report_shortfall(link_audit *links, const judged_link *link, int64_t
                  show_date(links, &link->a).text, reason);
 }
 
-/* Step 4. The date keeps its own form, which decides whether a calendar can measure from it. */
+/* The data date, in place of an actual date after it (step 4). It keeps the form of the actual
+ * date, which decides whether a calendar can measure from it. */
 static schedule_date capped_date(const task_end *end)
 {
     moment cap = date_moment(data_date_of(end));
@@ -201,7 +206,7 @@ static schedule_date capped_date(const task_end *end)
     return date_from_moment(cap);
 }
 
-/* Steps 4 to 7. */
+/* Judges a link whose successor's date is a forecast (steps 4 to 7). */
 static void judge_forecast(link_audit *links, const judged_link *link)
 {
     dated_link dated = dates_of(link);

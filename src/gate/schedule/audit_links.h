@@ -5,17 +5,19 @@
 #include "gate/schedule/unjudged.h"
 #include "model/auditor.h"
 
-/* Set the first four. The rest starts zeroed. */
+/* The link rule's state for one document. The caller sets `context`, `model` and the two flags, and
+ * leaves the rest zeroed. */
 typedef struct {
     audit *context;
     const schedule *model;
     bool allows_excuses;
-    bool skips_past_sequence; /* so finished work is not reported as out of sequence */
-    size_t unjudged[UNJUDGED_CAUSES];
+    bool skips_past_sequence;         /* finished work is not reported as out of sequence */
+    size_t unjudged[UNJUDGED_CAUSES]; /* how many links each cause kept from being judged */
     const value *first_unjudged;
 } link_audit;
 
-/* A finding behind which a broken link could hide. It warns, or fails if there are no excuses. */
+/* The rule for a finding behind which a broken link could hide. It warns, or fails if the policy
+ * allows no excuses. */
 static inline audit_rule excusable_rule(int number, bool allows_excuses)
 {
     return (audit_rule){number, allows_excuses ? SEVERITY_WARN : SEVERITY_FAIL};

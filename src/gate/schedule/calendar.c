@@ -31,6 +31,14 @@ const char *weekday_name(size_t weekday)
     return names[weekday];
 }
 
+size_t weekday_of_name(span name)
+{
+    size_t day = 0;
+    while (day < DAYS_PER_WEEK && !span_equals_ignoring_case(name, span_of(weekday_name(day))))
+        day++;
+    return day;
+}
+
 /* Seconds round to the nearest minute, so that 23:59:59 is midnight. */
 static int32_t minutes_of(time_of_day time)
 {

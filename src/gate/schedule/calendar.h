@@ -11,6 +11,9 @@ enum { DAYS_PER_WEEK = 7, MINUTES_PER_DAY = 1440 };
 /* A weekday's name as a document spells it: "monday" for 0. */
 const char *weekday_name(size_t weekday);
 
+/* The weekday with this name in any letter case, or DAYS_PER_WEEK if there is none. */
+size_t weekday_of_name(span name);
+
 /* A stretch of work within a day, in minutes after midnight. */
 typedef struct {
     int32_t from, to;

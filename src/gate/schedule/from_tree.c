@@ -4,8 +4,9 @@
 #include "gate/schedule/tree_fields.h"
 #include "gate/schedule/words.h"
 
-/* Most links name a task that was read just before. Looking it up at once finds it still in the
- * cache, which is several times quicker in a large schedule than doing so at the end. */
+/* Reads what a link names. Most links name a task that was read just before, and looking that up at
+ * once finds it still in the cache. In a large schedule that is several times quicker than
+ * resolving all links at the end. */
 static schedule_link read_link(const schedule *model, const task_index *earlier, const value *entry)
 {
     const value *id = link_id(entry);

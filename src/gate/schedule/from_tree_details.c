@@ -77,7 +77,7 @@ static schedule_flaw read_type(const value *entry, schedule_link *link)
     return flaw_of("a link's type", type, "FS, SS, FF or SF");
 }
 
-/* A lag under a name that is not read would be a lag that is not enforced, so it is a flaw. */
+/* Reads a link's lag. One under a key that is not read would not be enforced, so it is a flaw. */
 static schedule_flaw read_lag(const value *entry, int64_t day_seconds, schedule_link *link)
 {
     for (size_t i = 0; i < value_length(entry); i++) {

@@ -25,7 +25,7 @@ static bool refuse(setting_reader *in, const char *name, const value *found, con
     return false;
 }
 
-/* Null stands for an absent value. */
+/* Treats null as an absent value. */
 static const value *unless_null(setting_reader *in, const value *written)
 {
     if (!value_is(written, VALUE_NULL))
@@ -62,10 +62,7 @@ static bool read_week(setting_reader *in, const value *week, calendar *hours)
         return refuse(in, "week", week, "an object with the keys monday to sunday");
     for (size_t i = 0; i < value_length(week); i++) {
         const value *key = value_key_at(week, i);
-        size_t day = 0;
-        while (day < DAYS_PER_WEEK &&
-               !span_equals_ignoring_case(value_span(key), span_of(weekday_name(day))))
-            day++;
+        size_t day = weekday_of_name(value_span(key));
         if (day == DAYS_PER_WEEK)
             return refuse(in, "a key of week", key, "one of monday to sunday");
         if (!read_hours(in, unless_null(in, value_member_at(week, i)), &hours->week[day]))
@@ -74,7 +71,7 @@ static bool read_week(setting_reader *in, const value *week, calendar *hours)
     return true;
 }
 
-/* A bare date is a day off. */
+/* Reads an exception, which is an object with a date and hours, or a bare date for a day off. */
 static bool read_exception(setting_reader *in, const value *entry, buffer *gathered)
 {
     const value *date = entry->kind == VALUE_OBJECT ? value_get(entry, SPAN("date")) : entry;

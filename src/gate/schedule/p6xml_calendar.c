@@ -65,11 +65,7 @@ static bool read_week(p6xml_reader *in, const xml_element *week, calendar_source
     for (const xml_element *day = week ? week->first_child : NULL; day; day = day->next) {
         if (!field_require(day, "DayOfWeek", in->error))
             return false;
-        span name = xml_child_text(day, "DayOfWeek");
-        size_t weekday = 0;
-        while (weekday < DAYS_PER_WEEK &&
-               !span_equals_ignoring_case(name, span_of(weekday_name(weekday))))
-            weekday++;
+        size_t weekday = weekday_of_name(xml_child_text(day, "DayOfWeek"));
         if (weekday == DAYS_PER_WEEK)
             return field_refuse(xml_child(day, "DayOfWeek"), "is no day of the week", in->error);
         if (!read_hours(in, day, &source->own->hours.week[weekday]))

@@ -1,10 +1,15 @@
 /* This folder reads construction schedules and audits their logic. Start with this file, which is
- * the one typed model of a schedule: tasks, the links between them, projects and calendars. Four
- * importers fill it. xer_reader.c and p6xml_reader.c read Primavera P6's exports and mspdi_reader.c
- * MS Project's, all through export.h, and to_tree.c then makes from the model the tree that rules
- * see. from_tree.c goes the other way, for a schedule that was written as JSON, YAML, TOML or a
- * sheet. The auditor (audit.c) and the merging of a baseline (baseline.c) work on the model,
- * whichever filled it.
+ * the one typed model of a schedule: tasks, the links between them, projects and calendars.
+ *
+ * Four importers fill the model. The files xer_* and p6xml_* read Primavera P6's exports and
+ * mspdi_* MS Project's, all through export.h, and to_tree.h then makes from the model the tree that
+ * rules see. from_tree.h goes the other way, for a schedule that was written as JSON, YAML, TOML or
+ * a sheet.
+ *
+ * The rest works on the model, whichever filled it. audit.h is the auditor, which leaves typed
+ * links to audit_links.h and link_doubts.h, and misnamed keys to unread_keys.h. baseline.h and
+ * tracked.h hold a schedule against its baseline. calendar.h measures working time, and
+ * working_day_functions.h offers that to expressions.
  *
  * Lengths of time count seconds, and are SCHEDULE_BLANK where they are not given. */
 #pragma once
@@ -96,9 +101,9 @@ typedef struct schedule_project {
     span name;
     uint32_t number; /* among all of the file's, from 0 */
     uint32_t line;
-    bool is_listed;   /* in the tree */
-    bool is_baseline; /* in P6's XML or by the user's word, so it is read only if it is picked */
-    const struct schedule_project *baseline; /* the one of those that it is measured against */
+    bool is_listed;   /* the tree lists it under `projects` */
+    bool is_baseline; /* marked so by P6's XML or the user; judged only if picked */
+    const struct schedule_project *baseline; /* its current baseline, if the file has it */
     scheduling_options options;
     size_t task_count;
     schedule_date end;                     /* of its last task */
@@ -156,7 +161,7 @@ typedef struct schedule_task {
     bool is_malformed : 1, has_malformed_id : 1, has_malformed_links : 1;
     bool has_empty_id : 1;    /* it is null or blank, and no link can name it */
     bool shares_id : 1;       /* with another task */
-    bool has_actual_keys : 1; /* in a tree, so its details bear on its plain links too */
+    bool has_actual_keys : 1; /* it has actual_start or actual_end, which bear on plain links too */
 
     /* Its values in the tree, at which findings point. task_origin() gives the others. `node` is
      * NULL if the task is in a project of an export that was not picked. */
@@ -164,45 +169,49 @@ typedef struct schedule_task {
     const value *link_nodes; /* one for each link */
 } schedule_task;
 
-/* Set `pool`, in which everything that is added lives, and `errata`. */
+/* A whole schedule. An importer starts from one in which only `pool` and `errata` are set.
+ * Everything that is added lives in `pool`. */
 typedef struct schedule {
     arena *pool;
-    errata_set *errata;       /* where its importer notes those that it meets; may be NULL */
+    errata_set *errata;       /* where the importer notes the errata that it meets; may be NULL */
     schedule_program program; /* the one that computed the dates */
     schedule_task *tasks;
     size_t task_count;
     schedule_project *first_project, *last_project;
     schedule_calendar *first_calendar, *last_calendar;
-    bool lists_calendars;
+    bool lists_calendars;                  /* the tree has a calendar under `calendars` */
     schedule_flaw *first_flaw, *last_flaw; /* of the calendars, the projects and the root */
 
-    /* Only an export has these. schedule_read_scheduling() uses the last three. */
+    /* Only an export has these. All but `part_count` serve schedule_read_scheduling(). */
     size_t part_count; /* of the WBS */
     bool (*read_scheduling)(void *reader, fault *error);
     void *reader;
     const fault *scheduling_fault;
 } schedule;
 
-/* Completes an export with what scheduling.h describes. A fault there is an error only now, since
- * whoever does not schedule can do without it. */
+/* Completes an export with what scheduling.h describes. A fault in that part of the file is an
+ * error only here, since whoever does not recompute the schedule can do without it. */
 bool schedule_read_scheduling(schedule *model, fault *error);
 
-/* Keeps the first such fault until then. Returns false only if memory has run out. */
+/* Keeps `error`, if it is the first, for schedule_read_scheduling() to report. Returns false only
+ * if memory has run out. */
 bool schedule_defer_fault(schedule *model, fault *error);
 
-/* Each adds a blank one at the end of its list, or returns NULL when memory runs out. */
+/* Each adds a blank project or calendar at the end of its list, or returns NULL when memory runs
+ * out. */
 schedule_project *schedule_add_project(schedule *model, uint32_t line);
 schedule_calendar *schedule_add_calendar(schedule *model, uint32_t line);
 
-/* The first adds to the schedule's own list, and the second makes `link` a flawed one. They return
- * false when memory runs out. */
+/* schedule_add_flaw() adds to the schedule's own list, and schedule_mark_link() makes `link` a
+ * flawed one. Both return false when memory runs out. */
 bool schedule_add_flaw(schedule *model, schedule_flaw flaw);
 bool schedule_mark_link(schedule *model, schedule_link *link, schedule_flaw flaw);
 
-/* The calendar that `link`'s lag is measured on, unless it is on the clock. It may be NULL. */
+/* The calendar that measures the lag of a link between two tasks, unless that lag is on the clock.
+ * It may be NULL. */
 const schedule_calendar *link_calendar(const schedule_task *from, const schedule_task *to);
 
-/* What a message calls it. */
+/* What a message calls a calendar. */
 static inline span calendar_label(const schedule_calendar *own)
 {
     return own->name.length ? own->name : own->id;
@@ -232,13 +241,19 @@ static inline const schedule_task *link_predecessor(const schedule *model,
     return task && task->node ? task : NULL;
 }
 
-/* Its actual dates where it has them, and otherwise its start and end. */
+/* Whether a task is of a kind that takes its dates and progress from other tasks. */
+static inline bool task_spans_others(const schedule_task *task)
+{
+    return task->kind == KIND_SUMMARY || task->kind == KIND_LEVEL_OF_EFFORT;
+}
+
+/* A task's actual dates where it has them, and otherwise its start and end. */
 schedule_dates task_latest_known_dates(const schedule_task *task);
 
 /* The status that the actual dates imply. */
 task_status task_status_by_dates(const task_details *details);
 
-/* What a day of its duration or float is worth. */
+/* The seconds that a day of a task's duration or float is worth. */
 int64_t task_day_seconds(const task_details *details);
 
 /* Tells a task which item of the tree's list it is. Returns the `depends_on` of that, or NULL. */
@@ -258,6 +273,7 @@ static inline const value *task_origin(const schedule_task *task, const char *ke
     return value_get(task->node, span_of(key));
 }
 
+/* The entry of the task's `depends_on` that a link stands for. */
 static inline const value *link_origin(const schedule_task *task, const schedule_link *link)
 {
     return &task->link_nodes[link - task->links];
