@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 
 #include <stdalign.h>
@@ -88,6 +89,24 @@ char *arena_string(arena *pool, span text)
         memcpy(copy, text.bytes, text.length);
     copy[text.length] = '\0';
     return copy;
+}
+
+char *arena_vprintf(arena *pool, const char *format, va_list arguments)
+{
+    buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    char *copy = text.failed ? NULL : arena_string(pool, buffer_span(&text));
+    buffer_free(&text);
+    return copy;
+}
+
+char *arena_printf(arena *pool, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(pool, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 static void free_chunks(arena_chunk *chunk)

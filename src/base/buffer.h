@@ -1,5 +1,5 @@
-/* Growing bytes. A zeroed buffer is empty and ready. Running out of memory sets `failed`, which
- * stays set, so a caller can append freely and check once. */
+/* Buffers: bytes that grow. A zeroed buffer is empty and ready. Running out of memory sets
+ * `failed`, which stays set, so a caller can append freely and check once. */
 #pragma once
 
 #include "base/macros.h"
@@ -36,6 +36,7 @@ static inline void buffer_add_byte(buffer *out, char byte)
     buffer_add(out, (span){&byte, 1});
 }
 
+/* Adds a count in decimal digits. */
 void buffer_add_count(buffer *out, size_t count);
 void buffer_repeat(buffer *out, char byte, size_t count);
 void buffer_printf(buffer *out, const char *format, ...) PRINTF_LIKE(2);
@@ -50,6 +51,7 @@ static inline span buffer_span(const buffer *in)
 /* The contents, ended by a NUL. Valid until the next change. */
 const char *buffer_string(buffer *in);
 
+/* Empties the buffer. It keeps its memory, and `failed`. */
 static inline void buffer_clear(buffer *out)
 {
     out->length = 0;

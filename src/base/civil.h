@@ -19,6 +19,6 @@ typedef struct {
 int64_t civil_day_number(civil_date date);
 civil_date civil_date_of(int64_t day_number);
 
-/* Add 2027-03-01 and 2027-03-01T08:00:00. */
+/* Add a day as 2027-03-01, and a count of seconds since day 0 as 2027-03-01T08:00:00. */
 void civil_add_date(buffer *out, int64_t day_number);
 void civil_add_time(buffer *out, int64_t seconds);

@@ -1,6 +1,7 @@
 #include "base/date.h"
 
 #include "base/ascii.h"
+#include "base/civil.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -66,19 +67,21 @@ bool date_exists(int64_t year, int64_t month, int64_t day)
             day <= days_before_month(year, month + 1) - days_before_month(year, month));
 }
 
+/* As civil_day_number(), but here where it can be inlined, since every date of a document needs
+ * it. */
 static int64_t day_number(int64_t year, int64_t month, int64_t day)
 {
     return days_before_year(year) + days_before_month(year, month) + day - 1;
 }
 
-/* Week 1 is the one that holds 4 January. */
+/* The first day of a year's week 1, which is the week that holds 4 January. */
 static int64_t first_monday(int64_t year)
 {
     return (days_before_year(year) + 3) / 7 * 7;
 }
 
-/* Any character may part date from time, even a hyphen or a digit. Only the count of the digits
- * that follow a week tells whether the first of them is its day. */
+/* Whether a day of the week follows its number. Any character may part date from time, even a
+ * hyphen or a digit, so only the count of the digits that follow can tell. */
 static bool has_weekday(const cursor *in, bool has_hyphens)
 {
     if (has_hyphens)
@@ -102,7 +105,7 @@ static bool take_week_date(cursor *in, int64_t year, bool has_hyphens, int64_t *
     }
     *days = first_monday(year) + (week - 1) * 7 + weekday - 1;
     return week >= 1 && weekday >= 1 && weekday <= 7 && *days < first_monday(year + 1) &&
-           *days < days_before_year(10000);
+           *days <= LAST_DAY;
 }
 
 static bool take_date(cursor *in, int64_t *days)
@@ -205,7 +208,7 @@ static instant parse_any_form(span text)
     return result;
 }
 
-/* More than any part of a date, unless both are digits. */
+/* The value of two digits. If either is no digit, the result is more than any part of a date. */
 static uint32_t two_digits(const char *at)
 {
     uint32_t tens = (uint32_t)(at[0] - '0');
@@ -256,26 +259,19 @@ instant instant_shifted(instant start, nanosecond_count by)
 {
     nanosecond_count total = instant_since(start, (instant){0}) + by;
     nanosecond_count microseconds = total / NANOSECONDS_PER_MICROSECOND;
-    int64_t end_of_time = days_before_year(10000) * DAY;
+    int64_t end_of_time = (LAST_DAY + 1) * DAY;
     start.when.is_valid = total >= 0 && microseconds < end_of_time;
     start.when.microseconds = (int64_t)microseconds;
     start.nanoseconds = (int)(total % NANOSECONDS_PER_MICROSECOND);
     return start;
 }
 
+/* A zone can move a time one day out of the years 1 to 9999, and that day is shown too. */
 static int show_day(int64_t days, shown *result)
 {
-    /* A zone can put the first hours of the year 1 in the day before it. */
-    if (days < 0)
-        return snprintf(result->text, sizeof result->text, "0000-12-31");
-    int64_t year = days / 366 + 1;
-    while (days_before_year(year + 1) <= days)
-        year++;
-    int64_t month = 12;
-    while (day_number(year, month, 1) > days)
-        month--;
-    return snprintf(result->text, sizeof result->text, "%04d-%02d-%02d", (int)year, (int)month,
-                    (int)(days - day_number(year, month, 1) + 1));
+    civil_date date = civil_date_of(days);
+    return snprintf(result->text, sizeof result->text, "%04d-%02d-%02d", (int)date.year,
+                    (int)date.month, (int)date.day);
 }
 
 shown instant_show(instant exact)

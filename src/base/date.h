@@ -8,6 +8,7 @@
 #define MOMENT_SECOND INT64_C(1000000)
 #define MOMENT_DAY (86400 * MOMENT_SECOND)
 
+/* A date and a time, to the microsecond. A zeroed moment is not valid. */
 typedef struct {
     /* Since the start of 0001-01-01: in UTC with a zone, on the local clock without one.
      * Moments can be compared only if both have a zone or neither has. */
@@ -28,19 +29,21 @@ typedef struct {
     bool is_too_fine; /* the text had digits, other than zeros, that even this does not hold */
 } instant;
 
-/* A bare date is its midnight. */
+/* Reads a date, with or without a time. A bare date is its midnight. For any other text the result
+ * is not valid. */
 instant instant_parse(span text);
 
-/* The same without the digits beyond the microsecond, for what is planned in days and hours. */
+/* Like instant_parse(), but drops the digits beyond the microsecond, for what is planned in days
+ * and hours. */
 moment moment_parse(span text);
 
 /* The start of the day that is written, without its time and zone. */
 moment moment_parse_day(span text);
 
-/* YYYY-MM-DD and nothing else. */
+/* Reads YYYY-MM-DD, and no other form. */
 moment moment_parse_plain_day(span text);
 
-/* Not valid if it leaves the years 1 to 9999. */
+/* Moves an instant. The result is not valid if it leaves the years 1 to 9999. */
 instant instant_shifted(instant start, nanosecond_count by);
 
 static inline nanosecond_count instant_since(instant end, instant start)
@@ -50,7 +53,8 @@ static inline nanosecond_count instant_since(instant end, instant start)
            (end.nanoseconds - start.nanoseconds);
 }
 
-/* A midnight without a zone is shown as a bare date, and a time with a zone in UTC. */
+/* These give ISO 8601. A midnight without a zone is shown as a bare date, and a time with a zone in
+ * UTC. */
 shown moment_show(moment when);
 shown instant_show(instant exact);
 

@@ -11,6 +11,7 @@ typedef struct {
     char hex[DIGEST_LENGTH + 1];
 } digest;
 
+/* Hashes bytes that come in pieces. */
 typedef struct sha256_ctx digester;
 
 void digester_start(digester *state);

@@ -1,7 +1,5 @@
 #include "base/error.h"
 
-#include "base/span.h"
-
 #include "base/text.h"
 
 #include <errno.h>

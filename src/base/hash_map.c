@@ -7,8 +7,8 @@ typedef struct hash_map_entry {
     const void *pointer;
 } entry;
 
-/* 0 if free. Otherwise the bits of `cell_mask` number an entry from 1, and the others repeat its
- * hash, which spares a visit to other keys' entries, each a cache miss. */
+/* A cell is 0 if it is free. Otherwise the bits of `cell_mask` number an entry from 1. The other
+ * bits repeat its hash, which spares a visit to other keys' entries, each a cache miss. */
 typedef uint32_t cell;
 
 /* A node of an AA tree. */

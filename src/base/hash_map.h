@@ -11,24 +11,25 @@
 
 typedef struct {
     arena *pool;
-    uint32_t *cells; /* at least twice `capacity` of them */
-    uint32_t cell_mask;
+    uint32_t *cells;    /* at least twice `capacity` of them */
+    uint32_t cell_mask; /* the count of cells, less one */
     struct hash_map_entry *entries;
     size_t count, capacity;
-    struct hash_map_branch *overflow;
+    struct hash_map_branch *overflow; /* the balanced tree */
 } hash_map;
 
-/* `expected` is a hint that saves growing. Returns false when memory runs out. */
+/* Starts an empty map. `expected` is a hint that saves growing. Returns false when memory runs
+ * out. */
 bool hash_map_init(hash_map *map, arena *pool, size_t expected);
 
-/* Returns NULL if `key` is absent. */
+/* The pointer of `key`, or NULL if it is absent. */
 const void *hash_map_get(const hash_map *map, span key);
 
-/* The place of `key`'s pointer, which holds NULL if the key is new, and lasts until the next call.
- * Returns NULL when memory runs out. */
+/* Adds `key` if it is new, and returns where its pointer is held, which is NULL for a new key. That
+ * place lasts until the next call. Returns NULL when memory runs out. */
 const void **hash_map_slot(hash_map *map, span key);
 
-/* The key for a thing's address. It takes the place where a pointer to that thing is held. */
+/* Makes a key of an address. `holder` points to the pointer whose value is to be the key. */
 static inline span hash_map_address_key(const void *holder)
 {
     return (span){holder, sizeof(void *)};

@@ -1,7 +1,5 @@
 #include "base/names.h"
 
-#include "base/buffer.h"
-
 #include <stdlib.h>
 
 bool names_add(name_list *list, arena *pool, const char *name)
@@ -43,16 +41,4 @@ bool names_have_span(const name_list *list, span name)
         if (span_is(name, list->each[i]))
             return true;
     return false;
-}
-
-char *arena_printf(arena *pool, const char *format, ...)
-{
-    buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
-    char *copy = text.failed ? NULL : arena_string(pool, buffer_span(&text));
-    buffer_free(&text);
-    return copy;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/macros.h"
 
 typedef struct {
     const char **each; /* followed by NULL, once there is any */
@@ -18,6 +17,3 @@ void names_sort(name_list *list);
 
 bool names_have(const name_list *list, const char *name);
 bool names_have_span(const name_list *list, span name);
-
-/* NULL when memory runs out. */
-char *arena_printf(arena *pool, const char *format, ...) PRINTF_LIKE(2);

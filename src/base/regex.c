@@ -21,11 +21,13 @@ static const uint32_t style_options[] = {
         PCRE2_UTF | PCRE2_ALT_CIRCUMFLEX | PCRE2_NEVER_BACKSLASH_C | PCRE2_DOLLAR_ENDONLY,
 };
 
-/* Stops a pattern with very many groups, whose every level of depth is large. */
+/* The limit on a match's memory. It stops a pattern with very many groups, whose every level of
+ * depth is large. */
 enum { MOST_HEAP_KIB = 1 << 20 };
 
 /* PCRE2 counts backtracking, but not the text that a lookahead or a possessive repeat runs over.
- * On a longer text that would allow quadratic time, so there a slower copy counts it. */
+ * That would allow quadratic time, so a text longer than this is matched by a slower copy of the
+ * pattern, with a meter that counts it. */
 enum { LONGEST_UNMETERED_TEXT = 256 };
 
 struct regex {
@@ -113,8 +115,9 @@ static bool translate(regex_style style, span pattern, buffer *out, fault *error
     return !out->failed || fault_out_of_memory(error);
 }
 
-/* PCRE2's own search starts its count afresh at each character, which would allow quadratic time.
- * So the pattern does the searching itself. It has been compiled alone, so its brackets match. */
+/* Compiles the pattern again, with a prefix that searches. PCRE2's own search starts its count
+ * afresh at each character, which would allow quadratic time. So the pattern does the searching
+ * itself. It has been compiled alone, so its brackets match. */
 static bool compile_as_search(regex *compiled, span pattern, uint32_t options, arena *pool,
                               fault *error)
 {

@@ -1,4 +1,4 @@
-/* Matching with PCRE2's interpreter. The JIT is never used: it counts steps
+/* Regular expressions, matched with PCRE2's interpreter. Its JIT is never used: that counts steps
  * differently, and a replay must reach the same limit that the first run did. */
 #pragma once
 
@@ -7,6 +7,7 @@
 
 typedef struct regex regex;
 
+/* The dialect of a pattern, and whether it must match the whole text. */
 typedef enum {
     REGEX_WHOLE_AS_PYTHON, /* the `regex` check */
     REGEX_SEARCH_AS_CEL,   /* anywhere in the text, with ASCII classes */
@@ -17,7 +18,8 @@ typedef enum {
     REGEX_SEARCH_SHORT_TEXT,
 } regex_style;
 
-/* The result lives in `pool` and never changes, so threads may share it. */
+/* Compiles a pattern, or returns NULL. The result lives in `pool` and never changes, so threads may
+ * share it. */
 const regex *regex_compile_as(regex_style style, span pattern, arena *pool, fault *error);
 
 static inline const regex *regex_compile(span pattern, arena *pool, fault *error)
@@ -38,7 +40,7 @@ typedef enum {
     REGEX_MATCH,
 } regex_result;
 
-/* `subject` must be valid UTF-8. */
+/* Matches within the limits of limits.h. `subject` must be valid UTF-8. */
 regex_result regex_match(const regex *pattern, span subject, regex_matcher *matcher);
 
 /* The same, for a caller with an allowance of its own. Adds to `cost` roughly what the match took.

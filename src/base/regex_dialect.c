@@ -12,6 +12,7 @@
     "\\x{200b}-\\x{2027}\\x{202a}-\\x{202e}\\x{2030}-\\x{205e}\\x{2060}-\\x{2fff}"                 \
     "\\x{3001}-\\x{10ffff}"
 
+/* A pattern of Python's that is being rewritten. */
 typedef struct {
     const char *at, *end; /* a NUL stands at `end` */
     buffer *out;

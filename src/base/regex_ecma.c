@@ -1,3 +1,4 @@
+/* Rewrites a pattern of JSON Schema for PCRE2; see regex_dialect.h. */
 #include "base/regex_dialect.h"
 
 /* ECMA-262's \s and \S as the inside of a class. */

@@ -22,7 +22,7 @@ value builder_count(tree_builder *out, size_t count)
     return builder_spelt(out, VALUE_NUMBER);
 }
 
-/* The children stay readable until the next one is added. */
+/* Takes what was added since `mark`. It stays readable until the next child is added. */
 static const value *take_children(tree_builder *out, size_t mark, size_t *count)
 {
     *count = (out->gathered.length - mark) / sizeof(value);

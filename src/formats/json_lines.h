@@ -3,7 +3,7 @@
 
 #include "model/reading.h"
 
-/* Set `rest` to the whole text, which is UTF-8. */
+/* A place in the lines. To start, set `rest` to the whole text, which is UTF-8. */
 typedef struct {
     span rest;
     uint32_t lines_passed;
@@ -12,8 +12,9 @@ typedef struct {
 /* Passes over blank lines, and says whether a document follows. */
 bool json_lines_has_next(json_lines *in);
 
-/* The result lives in `pool` alone. After an error, the next line can still be read. */
+/* Reads the next line. The result lives in `pool` alone. After an error, the line after it can
+ * still be read. */
 bool json_lines_read(json_lines *in, arena *pool, reading *result, fault *error);
 
-/* Blank ones included. */
+/* The number of lines, blank ones included. */
 size_t json_lines_count(span text);

@@ -14,7 +14,8 @@ bool member_string(const value *object, const char *key, arena *pool, const char
 bool value_to_string(const value *node, const char *name, arena *pool, const char **string,
                      fault *error);
 
-/* Senders differ in whether they leave out what is unset or make it null. */
+/* Whether a member is there and not null. Senders differ in whether they leave out what is unset or
+ * make it null. */
 static inline bool member_is_given(const value *object, const char *key)
 {
     return !value_is_absent_or_null(value_get(object, span_of(key)));

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "model/value.h"
 
-/* `source` must be followed by a NUL and be at most LIMIT_DOCUMENT_BYTES long. */
+/* Parses `source` into a tree, which lives in `pool` and points into it. `source` must be followed
+ * by a NUL and be at most LIMIT_DOCUMENT_BYTES long. */
 bool json_read(span source, size_t most_levels, arena *pool, value *root, fault *error);
 
 /* The same for UTF-8 that was cut from a file, in which `lines_before` lines stand above it. The

@@ -11,7 +11,8 @@ void json_add_text(buffer *out, span text)
     buffer_add_byte(out, '"');
 }
 
-/* Most text is such. The loop has no branch, so that the compiler takes many bytes at a time. */
+/* Whether text is all printable ASCII with no quote or backslash, as most is. The loop has no
+ * branch, so that the compiler takes many bytes at a time. */
 static bool needs_no_escape(span text)
 {
     unsigned char is_special = 0;
@@ -94,7 +95,7 @@ static void add_value(const style *how, const value *node, size_t depth)
             add_scalar(how, value_key_at(node, i));
             buffer_add_string(how->out, how->is_indented ? ": " : ":");
         }
-        add_value(how, is_object ? value_member_at(node, i) : value_item(node, i), depth + 1);
+        add_value(how, value_child_at(node, i), depth + 1);
     }
     if (value_length(node))
         start_line(how, depth);

@@ -1,3 +1,4 @@
+/* Writing text and trees as JSON. */
 #pragma once
 
 #include "base/system/output.h"
@@ -10,13 +11,15 @@ void json_add_text(buffer *out, span text);
  * too, and a byte that is not UTF-8 becomes U+FFFD. */
 void json_add_safe_text(buffer *out, span text);
 
-/* Without spaces. Numbers stay as written and keys in their order. The second has safe text. */
+/* Add a tree without spaces. Numbers stay as written and keys in their order. The second has safe
+ * text. */
 void json_add_value(buffer *out, const value *node);
 void json_add_safe_value(buffer *out, const value *node);
 
-/* Both have safe text, and hold little of it in memory. The first is for people. */
+/* Write a tree with safe text, and hold little of it in memory. The first is for people. */
 void json_write_indented(output *out, const value *node);
 void json_write_compact(output *out, const value *node);
 
-/* Safe text too. Each entry of a list has one line, which suits a document of many like entries. */
+/* Adds a tree with safe text and one line for each entry of a list, which suits a document of many
+ * like entries. */
 void json_add_readable(buffer *out, const value *node);

@@ -10,13 +10,10 @@ const char *format_family_name(format_family family)
 bool reading_add_note(reading *self, arena *pool, note_kind kind, size_t offset, const char *format,
                       ...)
 {
-    buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&text, format, arguments);
+    const char *message = arena_vprintf(pool, format, arguments);
     va_end(arguments);
-    const char *message = text.failed ? NULL : arena_string(pool, buffer_span(&text));
-    buffer_free(&text);
     reading_note *note = message ? arena_alloc(pool, sizeof *note) : NULL;
     if (!note)
         return false;

@@ -11,17 +11,19 @@ typedef struct {
     span key;
 } selector_step;
 
+/* A parsed scope or field. */
 typedef struct {
     const selector_step *steps;
     size_t count;
     const char *name; /* for messages: as written, escaped and short */
 } selector;
 
-/* A field is a selector without `[]` and `*`. With no steps, either one picks where it starts. */
+/* Parse a scope, and a field, which is a selector without `[]` and `*`. With no steps, either one
+ * picks the node where it starts. */
 bool selector_parse_scope(span text, arena *pool, selector *scope, fault *error);
 bool selector_parse_field(span text, arena *pool, selector *field, fault *error);
 
-/* NULL if the field is absent. */
+/* The value of a field of `node`, or NULL if it is absent. */
 static inline const value *selector_get(const selector *field, const value *node)
 {
     for (size_t i = 0; i < field->count; i++)
@@ -33,7 +35,7 @@ static inline const value *selector_get(const selector *field, const value *node
  * walks the tree, and becomes text only when a finding is wanted. */
 typedef struct trail {
     const struct trail *parent;
-    span key; /* an item of a list has no bytes here */
+    span key; /* of a member; for an item of a list it has no bytes */
     size_t index;
     const value *holder; /* the list or object that this step enters, where that is known */
 } trail;
@@ -55,16 +57,16 @@ static inline size_t trail_depth(const trail *where)
     return depth;
 }
 
-/* The bytes of a key that only a derived value has, and that paths therefore leave out. */
+/* Stands in a trail's `key` for a step that only a derived value has, which paths leave out. */
 extern const char unshown_key[];
 
-/* Adds `$.tasks[3]`. */
+/* Adds the node's path, such as `$.tasks[3]`. */
 void trail_add_path(buffer *out, const trail *where);
 
 /* Adds the scope that picks the node and its like, `tasks[]`. For the root that is nothing. */
 void trail_add_scope(buffer *out, const trail *where);
 
-/* Returns false to stop the walk. */
+/* Called for each node that is picked. Returns false to stop the walk. */
 typedef bool (*node_visitor)(const value *node, const trail *where, void *context);
 
 /* Visits what `scope` picks, in document order. Returns false if the visitor stopped it. */

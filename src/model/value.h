@@ -1,4 +1,12 @@
-/* The tree that every reader yields and every rule sees. It never changes once it is built. */
+/* This folder has what all parts of the gate speak of. Start with the tree in this header, which
+ * every reader yields and every rule sees. It never changes once it is built. The rest is:
+ *
+ * - Trees: selector.h and path.h find nodes, and misfit.h what blocks the way. equality.h, id.h and
+ *   graph.h compare and link nodes, nulls.h drops nulls, and placeholder.h knows "TBD".
+ * - Inputs: input.h, reference.h and attachment.h have the bytes, reading.h and legend.h what a
+ *   reader made of them, and derived.h what is computed from that.
+ * - Rules: check.h, auditor.h, param.h and registry.h, and settings.h for reading a policy.
+ * - Results: finding.h, recording.h and errata.h, and show.h and wording.h for messages. */
 #pragma once
 
 #include "base/arena.h"
@@ -16,7 +24,8 @@ typedef enum {
     VALUE_OBJECT,
 } value_kind;
 
-/* Sixteen bytes, because touching fresh memory is the main cost of reading. */
+/* One node. It is kept to sixteen bytes, because touching fresh memory is the main cost of
+ * reading. */
 typedef struct value {
     union {
         const char *bytes; /* a number or text, often inside the source itself */
@@ -36,7 +45,7 @@ static inline value value_make(value_kind kind, const void *contents, size_t len
     };
 }
 
-/* False for NULL, which stands for an absent value throughout. */
+/* Whether a node is of this kind. False for NULL, which stands for an absent value throughout. */
 static inline bool value_is(const value *node, value_kind kind)
 {
     return node && node->kind == kind;
@@ -52,7 +61,7 @@ static inline bool value_is_container(const value *node)
     return node->kind == VALUE_LIST || node->kind == VALUE_OBJECT;
 }
 
-/* Bytes, items or members. */
+/* The count of a node's bytes, items or members. */
 static inline size_t value_length(const value *node)
 {
     return node->length;
@@ -63,7 +72,8 @@ static inline span value_span(const value *node)
     return (span){node->bytes, node->length};
 }
 
-/* False if `node` is NULL, is no number, or has more digits than a decimal holds. */
+/* Parses a number. Returns false if `node` is NULL, is no number, or has more digits than a decimal
+ * holds. */
 static inline bool value_to_decimal(const value *node, decimal *number)
 {
     return value_is(node, VALUE_NUMBER) && decimal_parse(value_span(node), number);
@@ -74,8 +84,8 @@ static inline const value *value_item(const value *list, size_t index)
     return &list->children[index];
 }
 
-/* The same, for a loop over a whole list. A long list does not fit the cache, so this starts to
- * fetch the members of a later item, and the source text of a nearer one. */
+/* Like value_item(), for a loop over a whole list. A long list does not fit the cache, so this
+ * starts to fetch the members of a later item, and the source text of a nearer one. */
 static inline const value *value_item_in_turn(const value *list, size_t index)
 {
     enum { FAR = 16, NEAR = 8, LINE = 64 };
@@ -94,7 +104,8 @@ static inline const value *value_item_in_turn(const value *list, size_t index)
     return item;
 }
 
-/* Objects with the same keys may share them, and then only the first has their true offsets. */
+/* The key of the member at `index`. Objects with the same keys may share them, and then only the
+ * first has their true offsets. */
 static inline const value *value_key_at(const value *object, size_t index)
 {
     return value_item(&object->children[0], index);
@@ -111,7 +122,7 @@ static inline const value *value_child_at(const value *holder, size_t index)
     return &holder->children[index + (holder->kind == VALUE_OBJECT)];
 }
 
-/* `key` is one of the object's own. */
+/* The member under `key`, which must point to one of the object's own keys. */
 static inline const value *value_under_key(const value *object, const value *key)
 {
     return value_member_at(object, (size_t)(key - value_key_at(object, 0)));
@@ -122,7 +133,7 @@ enum { MOST_UNINDEXED_MEMBERS = 32 };
 
 const value *value_get_indexed(const value *object, span key);
 
-/* NULL unless `node` is an object with that key. */
+/* The member under `key`. NULL unless `node` is an object with that key. */
 static inline const value *value_get(const value *node, span key)
 {
     if (!value_is(node, VALUE_OBJECT))
@@ -140,10 +151,10 @@ static inline bool value_is_text(const value *node, const char *text)
     return value_is(node, VALUE_TEXT) && span_is(value_span(node), text);
 }
 
-/* Absent, null, blank text, or a list or object with nothing in it. */
+/* Whether a value is absent, null, blank text, or a list or object with nothing in it. */
 bool value_is_empty(const value *node);
 
-/* Whether any text or key in `node`, which may be NULL, holds `part`. That is not empty. */
+/* Whether any text or key in `node`, which may be NULL, holds `part`, which must not be empty. */
 bool value_mentions(const value *node, span part);
 
 /* Reads a number of plain digits, at most 18 of them. */
@@ -154,8 +165,9 @@ bool value_to_count(const value *node, size_t *count);
 bool value_fill_list(value *node, const value *items, size_t count, arena *pool);
 bool value_fill_object(value *node, const value *keys_and_values, size_t count, arena *pool);
 
-/* Most objects in a large document have the keys of one before them. Sharing those nearly halves
- * the tree, and keeps the keys in the cache. The second function demands that the first is true. */
+/* Whether gathered members have the keys of `object`, and if so, filling `node` so that it shares
+ * the keys of that `model`. Most objects in a large document have the keys of an earlier one, and
+ * sharing them nearly halves the tree and keeps the keys in the cache. */
 bool value_has_keys(const value *object, const value *keys_and_values, size_t count);
 bool value_fill_object_like(value *node, const value *keys_and_values, const value *model,
                             arena *pool);
@@ -164,7 +176,8 @@ typedef struct {
     const value *first, *second;
 } repeated_key;
 
-/* The repeat that comes earliest in the source, or two NULLs. */
+/* Finds a key that an object has twice: the repeat that comes earliest in the source, or two
+ * NULLs. */
 repeated_key value_find_repeated_key(const value *object);
 
 /* Sorts pointers to keys, as the index of a large object is sorted. */
