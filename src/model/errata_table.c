@@ -91,6 +91,10 @@ const erratum errata[LIMIT_ERRATA] = {
                              "Sheets with longer headings, a sep= line, links or weekdays in other "
                              "languages, or faults in cells that no rule needs were refused or "
                              "misread; they are now read."},
+    [ERRATUM_SCHEMA_ADDRESSES] =
+        {"schema-addresses", 2,
+         "A schema's URL with a query, or with an odd path such as .. above its root, was resolved "
+         "as if it named a file; it now follows RFC 3986."},
 };
 
 _Static_assert((int)ERRATA_COUNT <= LIMIT_ERRATA, "each erratum has a row");

@@ -1,10 +1,11 @@
 """Schemas that declare a draft before 2020-12."""
 
 import json
+from urllib.parse import urljoin
 
 import jsonschema
 import pytest
-from support import check, outcomes, write
+from support import check, heading, outcomes, rule, validate, write
 
 DRAFT_6 = "http://json-schema.org/draft-06/schema#"
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
@@ -95,3 +96,55 @@ def test_a_file_without_a_draft_has_that_of_the_one_that_refers_to_it():
 def test_what_cannot_be_applied_rightly_is_refused(draft, schema, cause):
     result = against({"$schema": draft, **schema}, [])
     assert (result.code, cause in result.out) == (2, True), result.out
+
+
+BASES = ["http://a/b/c/d;p?q", "http://a/b/c/d?q=/x/y", "http://a?q", "http://a/b/é d/"]
+REFERENCES = [
+    "g:h",
+    "g",
+    "./g",
+    "g/",
+    "/g",
+    "//g",
+    "?y",
+    "g?y",
+    "g;x?y",
+    ".",
+    "./",
+    "..",
+    "../",
+    "../g",
+    "../..",
+    "../../",
+    "../../g",
+    "../../../g",
+    "/./g",
+    "/../g",
+    "g.",
+    ".g",
+    "g..",
+    "..g",
+    "./../g",
+    "./g/.",
+    "g/./h",
+    "g/../h",
+    "g;x=1/../y",
+    "g?y/./x",
+    "g?y/../x",
+    "//g?a/b",
+]
+
+
+@pytest.mark.parametrize("base", BASES)
+def test_a_url_is_resolved_as_python_does_it(base):
+    """Each reference must reach the one schema that has its absolute form for an id."""
+    wanted = {each: urljoin(base, each) for each in REFERENCES if urljoin(base, each) != base}
+    schema = {
+        "$id": base,
+        "properties": {each: {"$ref": each} for each in wanted},
+        "$defs": {str(n): {"$id": url, "const": url} for n, url in enumerate(set(wanted.values()))},
+    }
+    policy = heading() + rule("schema", schema=json.dumps(schema))
+    assert validate(wanted, policy).code == 0
+    wrong = validate(dict.fromkeys(wanted, "x"), policy, "--json")
+    assert wrong.json["counts"]["failed"] == len(wanted)

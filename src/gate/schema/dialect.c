@@ -70,7 +70,7 @@ static bool read_custom(compiler *in, const value *given, resource *home)
     uri where;
     if (span_holds(value_span(given), SPAN("json-schema.org/")))
         return refuse_dialect(in, home, given);
-    if (!uri_resolve(home->uri, value_span(given), in->pool, &where, in->error))
+    if (!uri_resolve(home->uri, value_span(given), in->setup, &where))
         return compiler_point_at(in, home, given);
     const resource *meta = document_read(in, where.address, home, given);
     if (!meta)

@@ -61,7 +61,7 @@ static resource *find_resource(compiler *in, span address, const resource *from,
 static const schema *find_target(compiler *in, const resource *from, clause *reference)
 {
     uri wanted;
-    if (!uri_resolve(from->uri, value_span(reference->given), in->pool, &wanted, in->error)) {
+    if (!uri_resolve(from->uri, value_span(reference->given), in->setup, &wanted)) {
         compiler_point_at(in, from, reference->given);
         return NULL;
     }

@@ -82,8 +82,8 @@ OWN_FRAME static bool check_id_beside_reference(compiler *in, const schema *node
         return true;
     uri from_around;
     uri from_own;
-    if (!uri_resolve(around->uri, value_span(reference), in->pool, &from_around, in->error) ||
-        !uri_resolve(own_address, value_span(reference), in->pool, &from_own, in->error))
+    if (!uri_resolve(around->uri, value_span(reference), in->setup, &from_around) ||
+        !uri_resolve(own_address, value_span(reference), in->setup, &from_own))
         return compiler_point_at(in, around, reference);
     if (span_equals(from_around.address, from_own.address))
         return true;
@@ -99,7 +99,7 @@ bool resource_identify(compiler *in, schema *node)
     const value *id = value_get(node->written, SPAN("$id"));
     uri named = {0};
     if (value_is(id, VALUE_TEXT)) {
-        if (!uri_resolve(node->home->uri, value_span(id), in->pool, &named, in->error))
+        if (!uri_resolve(node->home->uri, value_span(id), in->setup, &named))
             return compiler_point_at(in, node->home, id);
         if (value_length(id) && id->bytes[0] != '#' &&
             (!check_id_beside_reference(in, node, named.address) ||

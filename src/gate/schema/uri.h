@@ -1,9 +1,9 @@
-/* Resolving the addresses in $id, $ref and $schema. An address without a scheme is a file, which is
- * named as any other attachment of a policy is. */
+/* Resolving the addresses in $id, $ref and $schema. A URL is resolved as RFC 3986 says, but may
+ * hold any character. An address without a scheme is a file, which is named as any other attachment
+ * of a policy is. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "model/check.h"
 
 /* A reference that has been resolved, split at its #. */
 typedef struct {
@@ -13,9 +13,9 @@ typedef struct {
 
 bool uri_has_scheme(span text);
 
-/* Resolves a reference against the address `base`, which ends in a NUL. The result lives in
- * `pool`. */
-bool uri_resolve(span base, span reference, arena *pool, uri *result, fault *error);
+/* Resolves a reference against the address `base`, which ends in a NUL. The result lives in the
+ * setup's pool. */
+bool uri_resolve(span base, span reference, check_setup *setup, uri *result);
 
 /* Undoes escapes such as %20. */
 bool uri_decode(span text, arena *pool, span *decoded, fault *error);
