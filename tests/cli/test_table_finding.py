@@ -186,6 +186,12 @@ def test_a_total_may_be_the_first_row():
     assert failed(as_workbook(Party=rows), "budget") == [("BUD-003", "Party!B2")]
 
 
+def test_a_register_s_risk_may_be_headed_score():
+    rows = [["Hazard", "Likelihood", "Severity", "Score"], ["Fall", 3, 4, 12]]
+    first = under("corrective_actions", as_workbook(Risks=rows)).json["findings"][0]
+    assert first["risk"] == "12"
+
+
 def test_ratings_may_be_lettered_under_two_headings_and_spelt_with_their_digit():
     rows = [["Hazard", "Initial risk", None, None, "Residual risk"], [None, *"LSRLSR"]]
     rows += [["Fall", "3 - Possible", "Major (4)", 12, 1, 4, 4], ["Dust", 2, 3, 6, 1, 3, 3]]
