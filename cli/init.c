@@ -17,7 +17,7 @@ static const char config_text[] =
     "# `vetbox run --dry-run agent` shows the result.\n"
     "\n"
     "[sandbox]\n"
-    "hide = [\".env\", \"**/*.key\"]         # no agent can read, list or write these\n"
+    "hide = [\"**/.env\", \"**/*.key\"]      # no agent can open those that exist at its start\n"
     "# project_root = \".\"                # the default is this file's folder\n"
     "# framework_root = \"framework\"      # the code that runs the agents; hidden too\n"
     "# runtime = [\"/opt/tools\"]          # more read-only tools\n"

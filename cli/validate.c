@@ -50,7 +50,7 @@ static const option_spec options[] = {
                 .help = "text, json, feedback, html, csv, portfolio, sarif, junit or github",
                 .choice = format_name_at},
     [OUTPUT] = OUTPUT_OPTION,
-    [JSON] = {"--json", .help = "short for --format json: one line for each document"},
+    [JSON] = {"--json", .help = "short for --format json: one object for each document"},
     [VERBOSE] = {"--verbose", .help = "show passing checks too", .short_name = "-v"},
     [JOBS] = {"--jobs", "N", .help = "how many threads to use; default: one for each core"},
     {0},
