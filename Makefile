@@ -16,6 +16,9 @@ configure = $(tool) meson setup $(BUILD) --reconfigure $(OPTIONS) $(1) >$(BUILD)
 	|| { cat $(BUILD)/setup.log; exit 1; }
 pytest = VETBOX_BUILD=$(1) pytest --numprocesses=auto --maxprocesses=4
 
+as_installer = $(shell mkdir -p "$(DESTDIR)$(PREFIX)" 2>/dev/null; \
+	test -w "$(DESTDIR)$(PREFIX)" || echo sudo DESTDIR="$(DESTDIR)" PYTHONDONTWRITEBYTECODE=1)
+
 # The compiler cache knows a source by its path from the build folder. These lie beside $(BUILD),
 # not inside it, so that the paths are the same and nothing is compiled a second time.
 gate_build = $(BUILD)-gate
@@ -208,9 +211,14 @@ wheel:
 	$(tool) auditwheel repair --wheel-dir dist $(BUILD)/wheel/*.whl
 	mv $(BUILD)/wheel/*.tar.gz dist
 
+# Only the copying runs through sudo, and only if PREFIX cannot be written, so the build folder stays
+# the user's. For the same reason, the user makes the log that Meson then writes.
 install: all
 	@$(call configure,--prefix "$(PREFIX)")
-	$(tool) meson install -C $(BUILD) --quiet
+	@$(tool) ninja -C $(BUILD) --quiet
+	@touch $(BUILD)/meson-logs/install-log.txt
+	$(as_installer) .venv/bin/meson install -C $(BUILD) --no-rebuild --quiet
+	$(if $(filter /usr/local,$(DESTDIR)$(PREFIX)),-$(as_installer) ldconfig)
 
 clean:
 	rm -rf $(BUILD) $(gate_build) $(boxless_build) js/dist \

@@ -161,7 +161,7 @@ def test_the_processors_are_known_and_no_other_hardware(world, mode):
 
 def test_the_host_s_names_hold_on_the_host_s_network(world):
     """The test's own file stands in for /etc/hosts, in a mount namespace that ends with the run."""
-    if world.user is not None or not shutil.which("unshare"):
+    if os.geteuid() != 0 or world.user is not None or not shutil.which("unshare"):
         pytest.skip("it needs the right to mount")
     hosts = world.write("outside/hosts", "127.0.0.7 database.test")
     line = "getent -s files hosts database.test vetbox; cat /etc/hosts >&2"
