@@ -34,8 +34,10 @@ def time_peer(path: str, finish: str) -> float:
 
 def race(ours: str, path: str) -> None:
     command = [ours, "schedule", path, "--json"]
-    text = subprocess.run(command[:-1], capture_output=True, text=True, check=False).stdout
-    finish = text.split()[1].rstrip(",")
+    # Only the start is read, since a child's peak memory counts from this process's.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+        assert run.stdout
+        finish = run.stdout.read(200).decode().split('"finish":"')[1].split('"')[0]
     rounds = [
         (run_once(command, may_end=1).seconds, time_peer(path, finish)) for _ in range(ROUNDS)
     ]

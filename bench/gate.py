@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import compare, describe_machine
 from workload import find_workload, write_schedule
 
-ROUNDS_BY_TASKS = {20: 31, 100_000: 3}
+ROUNDS_BY_TASKS = {20: 31, 100_000: 5}
 
 
 def jobs(program: str, document: Path, policy: Path, trace: Path) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from timing import compare, describe_machine
 from workload import find_workload, write_schedule
 
-ROUNDS_BY_TASKS = {20: 15, 10_000: 11, 100_000: 9}
+ROUNDS_BY_TASKS = {20: 31, 10_000: 21, 100_000: 9}
 SLOW = {"vetbox 0.1.0", "conftest", "CUE"}
 TOOLS = Path(__file__).parents[1] / ".venv"
 JSONSCHEMA_RS = """
@@ -38,6 +38,8 @@ def commands(ours: str, old: str, document: str) -> dict[str, list[str]]:
     programs = TOOLS / "conda/bin"
     every = {
         "vetbox": [ours, *validate],
+        "vetbox, installed": [str(Path(ours).parent / "packaging/vetbox"), *validate],
+        "vetbox, one thread": [ours, *validate, "--jobs", "1"],
         **schema_peers(f"{rules}.schema.json", document),
         "vetbox 0.1.0": [old, *validate],
         "conftest": [str(programs / "conftest"), "test", "-p", f"{rules}.rego", document],
