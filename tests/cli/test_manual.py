@@ -16,6 +16,9 @@ from support import EXAMPLES, ROOT, heading, rule, validate, vetbox
 
 BLOCK = re.compile(r"^(```+)(\w+)(?: (file|add)=(\S+))?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
+# `init --from` judges its source as of today, so a page leaves this number out.
+DAILY_COUNT = r"(?<=the source fails )\d+"
+
 
 def page(name):
     [path] = (ROOT / "docs").rglob(f"{name}.md")
@@ -64,7 +67,7 @@ def test_a_page_s_commands_print_what_it_shows(name):
     assert any(language == "console" for _, language, *_ in blocks)
     for _, language, action, file, text in blocks:
         if language == "console":
-            assert run_console(text) == text
+            assert re.sub(DAILY_COUNT, "...", run_console(text)) == text
         else:
             assert action, f"this example is never run:\n{text}"
             with Path(file).open("a" if action == "add" else "w") as out:

@@ -88,7 +88,7 @@ def test_every_rule_of_every_bundled_policy_has_a_case():
 
 def test_every_finding_of_an_auditor_has_a_case():
     """Only the manual lists them. Finding 000 is the all-clear, and each auditor has a 900."""
-    manual = "".join(path.read_text() for path in (ROOT / "docs").rglob("*.md"))
+    manual = "".join(path.read_text() for path in (ROOT / "docs/reference").glob("*.md"))
     findings = set(re.findall(r"\bAUD-[A-Z]{3}-(?!000)\d{3}", manual))
     findings |= {each[:-3] + "900" for each in findings}
     assert len(findings) > 10

@@ -1,7 +1,7 @@
 /* The kinds of file that a document may be, each with its reader.
  *
  * readers.c has the one table of them. The names that --input-format takes, the help texts, the
- * errors and the fuzz targets all come from it. CONTRIBUTING.md says how to add a row.
+ * errors and the fuzz targets all come from it. docs/internals/extending.md says how to add a row.
  *
  * Start with that table. read.h runs a reader on an input, flags.h applies what the user said about
  * it, and text_readers.c makes rows of the parsers in src/formats. */
