@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 BUILD ?= build
 OPTIONS ?=
 
-# A marker of tests that test-gate and sanitize leave out. CI sets it to "repetitive".
+# A marker of tests that test-gate, sanitize and test-threads leave out. CI sets it to "repetitive".
 WITHOUT ?=
 
 # The kernels that test-kernels boots, and whether it runs the quick set of tests or the whole set.
@@ -149,7 +149,8 @@ test-threads:
 	@scripts/setup build cache test
 	@$(MAKE) --no-print-directory all BUILD=$(BUILD)/threads \
 		OPTIONS="-Db_sanitize=thread -Doptimization=0 $(with_lines) $(OPTIONS)"
-	$(tool) VETBOX_BUILD=$(BUILD)/threads pytest tests/cli/test_jobs.py
+	$(tool) VETBOX_BUILD=$(BUILD)/threads pytest tests/cli/test_jobs.py \
+		--numprocesses=auto --maxprocesses=4 -m "$(WITHOUT:%=not %)"
 
 # FUZZ goes to fuzz/run.py, as in FUZZ="--seconds 60 json toml".
 fuzz:

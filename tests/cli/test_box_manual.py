@@ -14,6 +14,8 @@ from services import Authority, CompanyProxy, Service, free_port
 from support import EXAMPLES
 from test_manual import BLOCK, page
 
+pytestmark = pytest.mark.repetitive
+
 BACKEND = '[agents.backend]\npath = "backend"\n'
 REPOSITORY = "git init -qb main; git add -A; git commit -qm First --allow-empty"
 

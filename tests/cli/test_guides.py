@@ -13,6 +13,8 @@ from support import BUILD, EXAMPLES, ROOT, SANITIZER_FLAGS, vetbox, write
 from test_engine_differences import LEVELLED, edit_task, sound
 from test_manual import page
 
+pytestmark = pytest.mark.repetitive
+
 AGREED = 'reason = "Agreed"\nowner = "Planning"\nexpires = 2027-03-31'
 
 

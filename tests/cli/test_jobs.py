@@ -101,7 +101,9 @@ def long_schedule(seed):
     return path
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [0, 3, *(pytest.param(n, marks=pytest.mark.repetitive) for n in (1, 2, 4, 5, 6, 7))]
+)
 @pytest.mark.parametrize("pack", ["schedule", "schedule_draft", "dcma14", "task_plan"])
 def test_one_large_document(pack, seed):
     write("p.toml", f'[policy]\nname = "p"\nextends = "builtin:{pack}"\n')

@@ -9,6 +9,8 @@ import pytest
 from support import EXAMPLES, ROOT, vetbox, write
 from test_guides import assert_shown, blocks_of, split_console
 
+pytestmark = pytest.mark.repetitive
+
 PAGES = sorted(
     [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *ROOT.glob("tests/*/README.md")]
 )
