@@ -32,10 +32,16 @@ def world(ordinary_world):
         world.vetbox("stop", box["agent"])
 
 
+def with_denials_first(printed):
+    """vetbox prints a denial while the command runs on, so it may land anywhere in its output."""
+    denial = re.compile(r"vetbox: denied .*\n")
+    return "".join(denial.findall(printed)) + denial.sub("", printed)
+
+
 def check_console(world, text):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         printed = world.call("bash", "-c", f"exec 2>&1; {command}").out
-        printed = printed.replace(str(world.top), "/home")
+        printed = with_denials_first(printed.replace(str(world.top), "/home"))
         pattern = ".*".join(map(re.escape, shown.split("...")))
         assert re.fullmatch(pattern, printed, re.DOTALL), f"$ {command}\n{printed}"
 
