@@ -274,8 +274,9 @@ static null_free_view *view_without_nulls(const derivation *whole)
 }
 
 /* Starts the rule on the tree that it is to see. Only a plain tree can hold null for a field. */
-static void start_rule(rule_runner *run, const policy_rule *rule, expr_inputs inputs)
+static void start_rule(rule_runner *run, const policy_rule *rule)
 {
+    expr_inputs inputs = run->inputs;
     const reading *document = inputs.derived->document;
     bool sees_view = rule->null_is_absent && document->family == FAMILY_TREE;
     if (sees_view && !run->without_nulls)
@@ -332,7 +333,7 @@ void rule_runner_take_step(rule_runner *run, size_t step)
 {
     const policy *rules = run->rules;
     if (step < rules->rule_count) {
-        start_rule(run, &rules->rules[step], run->inputs);
+        start_rule(run, &rules->rules[step]);
         apply_rule(run, &rules->rules[step]);
         end_rule(run);
         return;

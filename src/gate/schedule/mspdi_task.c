@@ -1,7 +1,6 @@
 /* The tasks of an MS Project XML file, and their links. */
 #include "gate/schedule/mspdi_reading.h"
 
-#include "base/names.h"
 #include "base/pieces.h"
 #include "base/text.h"
 

@@ -1,7 +1,6 @@
 /* The activities of P6's XML. */
 #include "gate/schedule/p6xml_reading.h"
 
-#include "base/names.h"
 #include "base/text.h"
 
 static bool read_type(p6xml_reader *in, const xml_element *record, schedule_task *task)

@@ -1,7 +1,6 @@
 /* The relationships of P6's XML. */
 #include "gate/schedule/p6xml_reading.h"
 
-#include "base/names.h"
 #include "base/text.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* The tables TASK and TASKPRED of an XER file: activities and their links. */
 #include "gate/schedule/xer_reading.h"
 
-#include "base/names.h"
 #include "base/text.h"
 
 /* A predecessor that is not in the file is known by this prefix and its key. */

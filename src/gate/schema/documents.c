@@ -1,7 +1,6 @@
 /* Where the text of a schema comes from: the policy, a file, or the built-in meta-schemas. */
 #include "gate/schema/compiler.h"
 
-#include "base/names.h"
 #include "formats/json_reader.h"
 #include "gate/readers/read.h"
 #include "gate/schema/meta.h"

@@ -1,7 +1,6 @@
 #include "gate/schema/uri.h"
 
 #include "base/limits.h"
-#include "base/names.h"
 #include "base/pieces.h"
 #include "model/attachment.h"
 

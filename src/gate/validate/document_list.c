@@ -1,6 +1,5 @@
 #include "gate/validate/document_list.h"
 
-#include "base/names.h"
 #include "base/pieces.h"
 #include "formats/decode.h"
 #include "formats/reply_reader.h"
